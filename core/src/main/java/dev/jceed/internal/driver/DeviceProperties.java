@@ -1,0 +1,21 @@
+package dev.jceed.internal.driver;
+
+/**
+ * What the engine needs to know of a device. Memory is in bytes.
+ *
+ * @param architecture the compiler's target, features included, such as {@code sm_90} or {@code gfx942:xnack+}
+ * @param sharedPerBlock the most shared memory that one block can have, with an opt-in where one is needed
+ * @param registersPerMultiprocessor in 32-bit registers
+ */
+public record DeviceProperties(
+        String name,
+        String architecture,
+        long memory,
+        int multiprocessors,
+        int waveSize,
+        int threadsPerBlock,
+        int threadsPerMultiprocessor,
+        int sharedPerBlock,
+        int sharedPerMultiprocessor,
+        int registersPerMultiprocessor,
+        UnifiedSupport unified) {}

@@ -1,0 +1,80 @@
+package dev.jceed.internal.driver;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+
+/**
+ * One open device, for one thread at a time.
+ *
+ * <p>Each call makes the device current for its own length only, so any thread may call and other libraries find the
+ * thread as they left it. Streams, events, modules and functions are zero-length segments, and device addresses are
+ * numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the Java heap.
+ */
+public interface Driver extends AutoCloseable {
+    DeviceProperties properties();
+
+    /** The bytes that the driver reports as free. */
+    long freeMemory();
+
+    /** Allocates a positive number of bytes on the device. */
+    long allocate(long bytes);
+
+    /** Frees memory that no queued work uses. This may wait for the whole device. */
+    void free(long address);
+
+    /** Allocates pinned host memory, which kernels reach at the same address. The segment has the given length. */
+    MemorySegment allocatePinned(long bytes);
+
+    /** Frees pinned memory that no queued work uses. This may wait for the whole device. */
+    void freePinned(MemorySegment memory);
+
+    /** Queues a copy of a whole off-heap segment, which must live until the stream has run it. */
+    void upload(long target, MemorySegment source, MemorySegment stream);
+
+    /** Queues a copy that fills an off-heap segment, which must live until the stream has run it. */
+    void download(MemorySegment target, long source, MemorySegment stream);
+
+    /** Creates a stream that does not synchronise with the null stream. */
+    MemorySegment createStream();
+
+    void destroyStream(MemorySegment stream);
+
+    /** Blocks until the stream has run all its work. */
+    void awaitStream(MemorySegment stream);
+
+    /** Creates an event that keeps no time. */
+    MemorySegment createEvent();
+
+    void destroyEvent(MemorySegment event);
+
+    /** Makes the event stand for the work that the stream holds now. */
+    void recordEvent(MemorySegment event, MemorySegment stream);
+
+    /** Blocks until the event's work has run. */
+    void awaitEvent(MemorySegment event);
+
+    /** Holds the stream's later work back until the event's present work has run. Does not block. */
+    void orderAfter(MemorySegment stream, MemorySegment event);
+
+    /** Loads a code object. The file may go afterwards. */
+    MemorySegment loadModule(Path file);
+
+    void unloadModule(MemorySegment module);
+
+    /** Looks up an {@code extern "C"} kernel. */
+    MemorySegment function(MemorySegment module, String name);
+
+    /** Lets a function be launched with up to so many bytes of dynamic shared memory. */
+    void allowSharedMemory(MemorySegment function, int bytes);
+
+    /**
+     * Queues a kernel on a grid that is not empty.
+     *
+     * @param arguments one pointer for each of the kernel's parameters, to values that are copied before this returns
+     */
+    void launch(MemorySegment function, LaunchShape shape, MemorySegment stream, MemorySegment arguments);
+
+    /** Gives the device back. Everything created through it has been released. */
+    @Override
+    void close();
+}

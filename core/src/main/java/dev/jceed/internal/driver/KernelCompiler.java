@@ -1,0 +1,20 @@
+package dev.jceed.internal.driver;
+
+/** A vendor's run-time compiler, for one thread at a time. */
+public interface KernelCompiler extends AutoCloseable {
+    /** A code object that {@link Driver#loadModule} can load once it is in a file, and what the compiler said. */
+    @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
+    record Output(byte[] code, String log) {}
+
+    /** Text that differs whenever the output could: the compiler's release and its options. Compiles nothing. */
+    String identity();
+
+    /**
+     * Compiles C++17 device code, or throws with the compiler's log. The log of a success has the registers, scratch
+     * and shared memory of each kernel.
+     */
+    Output compile(String source, String architecture);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,35 @@
+package dev.jceed.internal.driver;
+
+import java.util.List;
+
+/** One GPU vendor, found by {@link java.util.ServiceLoader}. Creating it loads nothing and cannot fail. */
+public interface Vendor {
+    /** The second part of the vendor's resource names, such as {@code cuda}. */
+    String name();
+
+    /** Lines for a person: the libraries found or the paths tried, their versions, and the devices. Never throws. */
+    List<String> diagnose();
+
+    /** Opens a device, or throws with the reason: no library and the paths tried, no device, or the valid ordinals. */
+    Driver open(int ordinal);
+
+    /** Opens the compiler, which needs no device, or throws with the paths tried. */
+    KernelCompiler openCompiler();
+
+    /**
+     * The device code that stands before every generated kernel. It defines:
+     *
+     * <pre>
+     * JCEED_BOUNDS(threads, blocks)   launch bounds that leave room for so many blocks on a multiprocessor
+     * void jceed_add(double* target, double value, bool own)
+     *                                 an atomic sum; own says that target comes from {@link Driver#allocate}
+     * double jceed_load_once(const double* source)
+     *                                 a load that need not stay in the cache
+     * void jceed_prefetch(const void* source)
+     *                                 a hint that source will be read soon
+     * </pre>
+     *
+     * The engine defines {@code JCEED_WAVE}, the wave size, before it.
+     */
+    String dialect();
+}

@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Matrix-free, high-order finite element operators. Start at {@code dev.jceed.Ceed}. */
+@NullMarked
+@SuppressWarnings("module") // the backends are compiled after this module
+module dev.jceed {
+    requires static transitive org.jspecify;
+    requires org.objectweb.asm;
+    requires org.objectweb.asm.tree;
+
+    exports dev.jceed.device;
+    exports dev.jceed.internal.driver to
+            dev.jceed.cuda,
+            dev.jceed.hip;
+
+    uses dev.jceed.internal.driver.Vendor;
+}
