@@ -1,0 +1,110 @@
+package dev.jceed.internal.cache;
+
+import dev.jceed.internal.driver.KernelCompiler;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles each source once. Any number of threads may share a cache, and any number of processes its folder. */
+public final class KernelCache {
+    private static final long DISK_BYTES = 512L << 20;
+    private static final long MEMORY_BYTES = 64L << 20;
+
+    private static @Nullable KernelCache standard;
+
+    private final Path folder;
+    private final DiskStore disk;
+    private final MemoryStore memory = new MemoryStore(MEMORY_BYTES);
+    private final ConcurrentMap<Key, CompletableFuture<Boolean>> turns = new ConcurrentHashMap<>();
+
+    /** What the loader returned, and whether the compiler had to run. */
+    public record Loaded<T>(T value, boolean compiled) {}
+
+    /** A cache whose files take at most so many bytes. The folder is created when it is first needed. */
+    public KernelCache(Path folder, long maxBytes) {
+        if (maxBytes < 0) {
+            throw new IllegalArgumentException("The kernel cache's size is negative: " + maxBytes);
+        }
+        this.folder = folder;
+        this.disk = new DiskStore(folder, maxBytes);
+    }
+
+    /** The user's cache. Callers get the same one for as long as the settings name the same folder. */
+    public static synchronized KernelCache standard() {
+        Path folder = standardFolder(System::getProperty, System::getenv);
+        if (standard == null || !standard.folder.equals(folder)) {
+            standard = new KernelCache(folder, DISK_BYTES);
+        }
+        return standard;
+    }
+
+    static Path standardFolder(UnaryOperator<@Nullable String> properties, UnaryOperator<@Nullable String> variables) {
+        return path(properties.apply("jceed.cache"))
+                .or(() -> path(variables.apply("JCEED_CACHE")))
+                .or(() -> path(variables.apply("XDG_CACHE_HOME"))
+                        .filter(Path::isAbsolute)
+                        .map(root -> root.resolve("jceed")))
+                // The JVM reports "?" as the home of a user whom the system does not list, as in many containers.
+                .or(() -> path(properties.apply("user.home"))
+                        .filter(Path::isAbsolute)
+                        .map(home -> home.resolve(".cache", "jceed")))
+                .orElseGet(() -> temporaryFolder().resolve("jceed-" + DiskStore.USER))
+                .toAbsolutePath();
+    }
+
+    private static Optional<Path> path(@Nullable String setting) {
+        return Optional.ofNullable(setting).filter(text -> !text.isBlank()).map(Path::of);
+    }
+
+    private static Path temporaryFolder() {
+        return Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    /**
+     * Gives the loader the source's code object, compiling it unless the cache has it.
+     *
+     * @param loader gets a private copy of verified bytes, which no other process can evict or change, and which is
+     *     deleted when the loader returns
+     * @throws dev.jceed.device.DeviceException if the compiler fails, or no folder at all can take the copy
+     */
+    public <T> Loaded<T> load(KernelCompiler compiler, String source, String architecture, Function<Path, T> loader) {
+        Key key = Key.of(compiler.identity(), architecture, source);
+        byte[] code;
+        boolean compiled;
+        CompletableFuture<Boolean> turn = awaitTurn(key);
+        try {
+            Optional<byte[]> kept = memory.read(key).or(() -> disk.read(key));
+            compiled = kept.isEmpty();
+            code = kept.orElseGet(() -> compiler.compile(source, architecture).code());
+            if (compiled && !disk.write(key, code)) {
+                memory.write(key, code);
+            }
+        } finally {
+            turns.remove(key);
+            turn.complete(true);
+        }
+        try (PrivateCopy copy = PrivateCopy.of(code, List.of(temporaryFolder(), Path.of("/dev/shm")))) {
+            return new Loaded<>(loader.apply(copy.file()), compiled);
+        }
+    }
+
+    /** Threads that want the same kernel go one at a time, so that only the first compiles it. */
+    private CompletableFuture<Boolean> awaitTurn(Key key) {
+        CompletableFuture<Boolean> turn = new CompletableFuture<>();
+        CompletableFuture<Boolean> earlier;
+        while ((earlier = turns.putIfAbsent(key, turn)) != null) {
+            earlier.join();
+        }
+        return turn;
+    }
+}
