@@ -1,0 +1,288 @@
+package dev.jceed;
+
+import dev.jceed.internal.physics.Physics;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The physics at one quadrature point, written as plain Java. It is an immutable value that runs on any backend.
+ *
+ * {@snippet :
+ * record Material(double density) {}
+ *
+ * QFunction mass = QFunction.named("mass")
+ *     .parameters(new Material(1.0))
+ *     .input("u", 1, Eval.INTERP)
+ *     .input("volume", 1, Eval.NONE)
+ *     .output("v", 1, Eval.INTERP)
+ *     .body((m, u, volume, v) -> v[0] = m.density() * volume[0] * u[0]);
+ * }
+ *
+ * <p>The body's bytecode is translated once, when it is given. Captured and static final values are constants from
+ * then on, so whatever varies belongs in the parameters. An index out of range, a {@code throw}, or loops that pass the
+ * trip limit fail the apply that meets them.
+ *
+ * <p>Giving the body throws {@link IllegalArgumentException} if there is no output, if it takes another number of
+ * arrays than there are fields, if it fails on every input, or if it uses Java that cannot run in a kernel. The message
+ * then names the file, the line, the construct and a rewrite.
+ */
+public final class QFunction {
+    private final String name;
+    private final List<Field> fields;
+    private final Physics physics;
+
+    record Field(String name, int size, Eval eval, boolean output) {}
+
+    QFunction(String name, List<Field> fields, Physics physics) {
+        this.name = name;
+        this.fields = List.copyOf(fields);
+        this.physics = physics;
+    }
+
+    /**
+     * Starts a QFunction. The name appears in messages.
+     *
+     * @throws IllegalArgumentException if the name is blank
+     */
+    public static Builder named(String name) {
+        return new Builder(new Declaration(name));
+    }
+
+    /** Returns the name that it was given. */
+    public String name() {
+        return name;
+    }
+
+    /** The fields in declaration order. */
+    List<Field> fields() {
+        return fields;
+    }
+
+    Physics physics() {
+        return physics;
+    }
+
+    /** Returns the name and the fields, such as {@code mass(u: 1 INTERP, qdata: 1 NONE) -> (v: 1 INTERP)}. */
+    @Override
+    public String toString() {
+        return name + describe(false) + " -> " + describe(true);
+    }
+
+    private String describe(boolean outputs) {
+        return fields.stream()
+                .filter(field -> field.output() == outputs)
+                .map(field -> field.name() + ": " + field.size() + " " + field.eval())
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    /** Collects the fields of a QFunction, and ends with its body. A builder serves one thread. */
+    public static final class Builder {
+        private final Declaration declaration;
+
+        private Builder(Declaration declaration) {
+            this.declaration = declaration;
+        }
+
+        /**
+         * Declares parameters, which an operator can change with no recompilation. The body then takes the record as
+         * its first argument. Continue with the builder that this returns.
+         *
+         * @param defaults the first values, which are copied, and which fix the length of every array. Components may
+         *     be doubles, ints, booleans, enums, records, and arrays of those.
+         */
+        public <P extends Record> ParameterizedBuilder<P> parameters(P defaults) {
+            return new ParameterizedBuilder<>(declaration.withParameters(defaults));
+        }
+
+        /**
+         * Declares the next field, an input of {@code size} slots at each point.
+         *
+         * @throws IllegalArgumentException if the name is blank or taken, the size is not from 1 to 4096, or a weight's
+         *     size is not 1
+         */
+        public Builder input(String name, int size, Eval eval) {
+            declaration.add(new Field(name, size, eval, false));
+            return this;
+        }
+
+        /**
+         * Declares the next field, an output of {@code size} slots at each point, which start at zero.
+         *
+         * @throws IllegalArgumentException if the name is blank or taken, the size is not from 1 to 4096, or the mode
+         *     is {@link Eval#WEIGHT}
+         */
+        public Builder output(String name, int size, Eval eval) {
+            declaration.add(new Field(name, size, eval, true));
+            return this;
+        }
+
+        /**
+         * Lets jceed read the fields and records of a named module that does not open its package. Pass {@code
+         * MethodHandles.lookup()}.
+         */
+        public Builder lookup(Lookup lookup) {
+            declaration.lookup(lookup);
+            return this;
+        }
+
+        /**
+         * Sets how often the body's loops may repeat, all together, at one point. Past that the apply fails. The
+         * default is 100,000. Loops that are unrolled do not count.
+         *
+         * @throws IllegalArgumentException if the limit is not positive
+         */
+        public Builder tripLimit(int repeats) {
+            declaration.tripLimit(repeats);
+            return this;
+        }
+
+        /** Translates a body of one field. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of1 body) {
+            return declaration.translate(body, 1, (_, f) -> body.apply(f[0]));
+        }
+
+        /** Translates a body of two fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of2 body) {
+            return declaration.translate(body, 2, (_, f) -> body.apply(f[0], f[1]));
+        }
+
+        /** Translates a body of three fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of3 body) {
+            return declaration.translate(body, 3, (_, f) -> body.apply(f[0], f[1], f[2]));
+        }
+
+        /** Translates a body of four fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of4 body) {
+            return declaration.translate(body, 4, (_, f) -> body.apply(f[0], f[1], f[2], f[3]));
+        }
+
+        /** Translates a body of five fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of5 body) {
+            return declaration.translate(body, 5, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4]));
+        }
+
+        /** Translates a body of six fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of6 body) {
+            return declaration.translate(body, 6, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5]));
+        }
+
+        /** Translates a body of seven fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of7 body) {
+            return declaration.translate(body, 7, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
+        }
+
+        /** Translates a body of eight fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.Of8 body) {
+            return declaration.translate(body, 8, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
+        }
+
+        /** Translates a body that finds any number of fields by name. {@link QFunction} lists the failures. */
+        public QFunction pointBody(Body.OfPoint body) {
+            Field[] fields = declaration.fields().toArray(Field[]::new);
+            return declaration.translate(body, fields.length, (_, f) -> body.apply(new Point(fields, f)));
+        }
+    }
+
+    /**
+     * A {@link Builder} whose body takes a record of parameters first. Giving the body also throws {@link
+     * IllegalArgumentException} if the record holds null or a type that cannot be a parameter.
+     *
+     * @param <P> the record's type
+     */
+    public static final class ParameterizedBuilder<P extends Record> {
+        private final Declaration declaration;
+
+        private ParameterizedBuilder(Declaration declaration) {
+            this.declaration = declaration;
+        }
+
+        /**
+         * Declares the next field, an input of {@code size} slots at each point.
+         *
+         * @throws IllegalArgumentException if the name is blank or taken, the size is not from 1 to 4096, or a weight's
+         *     size is not 1
+         */
+        public ParameterizedBuilder<P> input(String name, int size, Eval eval) {
+            declaration.add(new Field(name, size, eval, false));
+            return this;
+        }
+
+        /**
+         * Declares the next field, an output of {@code size} slots at each point, which start at zero.
+         *
+         * @throws IllegalArgumentException if the name is blank or taken, the size is not from 1 to 4096, or the mode
+         *     is {@link Eval#WEIGHT}
+         */
+        public ParameterizedBuilder<P> output(String name, int size, Eval eval) {
+            declaration.add(new Field(name, size, eval, true));
+            return this;
+        }
+
+        /**
+         * Lets jceed read the fields and records of a named module that does not open its package. Pass {@code
+         * MethodHandles.lookup()}.
+         */
+        public ParameterizedBuilder<P> lookup(Lookup lookup) {
+            declaration.lookup(lookup);
+            return this;
+        }
+
+        /**
+         * Sets how often the body's loops may repeat, all together, at one point. Past that the apply fails. The
+         * default is 100,000. Loops that are unrolled do not count.
+         *
+         * @throws IllegalArgumentException if the limit is not positive
+         */
+        public ParameterizedBuilder<P> tripLimit(int repeats) {
+            declaration.tripLimit(repeats);
+            return this;
+        }
+
+        /** Translates a body of one field. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With1<P> body) {
+            return declaration.translate(body, 1, (P p, double[][] f) -> body.apply(p, f[0]));
+        }
+
+        /** Translates a body of two fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With2<P> body) {
+            return declaration.translate(body, 2, (P p, double[][] f) -> body.apply(p, f[0], f[1]));
+        }
+
+        /** Translates a body of three fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With3<P> body) {
+            return declaration.translate(body, 3, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2]));
+        }
+
+        /** Translates a body of four fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With4<P> body) {
+            return declaration.translate(body, 4, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3]));
+        }
+
+        /** Translates a body of five fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With5<P> body) {
+            return declaration.translate(body, 5, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4]));
+        }
+
+        /** Translates a body of six fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With6<P> body) {
+            return declaration.translate(body, 6, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5]));
+        }
+
+        /** Translates a body of seven fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With7<P> body) {
+            return declaration.translate(body, 7, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
+        }
+
+        /** Translates a body of eight fields. {@link QFunction} lists the failures. */
+        public QFunction body(Body.With8<P> body) {
+            return declaration.translate(body, 8, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
+        }
+
+        /** Translates a body that finds any number of fields by name. {@link QFunction} lists the failures. */
+        public QFunction pointBody(Body.WithPoint<P> body) {
+            Field[] fields = declaration.fields().toArray(Field[]::new);
+            return declaration.translate(body, fields.length, (P p, double[][] f) -> body.apply(p, new Point(fields, f)));
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.ir.Memory;
+import dev.jceed.internal.ir.Op;
+import dev.jceed.internal.ir.Statement;
+import dev.jceed.internal.ir.Type;
+import dev.jceed.internal.ir.Value;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Spells the IR's values and operations in C++, and remembers which functions of java_semantics.h they call. */
+final class PhysicsExpressions {
+    /** The file's paragraphs. Each but the first defines one function, and calls no other. */
+    private static final List<String> FUNCTIONS = readFunctions();
+
+    private final Set<String> called = new HashSet<>();
+
+    static String name(Type type) {
+        return switch (type) {
+            case DOUBLE -> "double";
+            case INT -> "int";
+            case LONG -> "long long";
+            case BOOLEAN -> "bool";
+        };
+    }
+
+    static String not(String condition) {
+        return "!" + operand(condition);
+    }
+
+    static String parameter(Type type, String slot) {
+        return (type == Type.DOUBLE ? "" : "(int)") + "parameters[" + slot + "]";
+    }
+
+    /** The definition of a table. C++ has no literal for NaN or infinity, so a table with one holds bits. */
+    static String table(String name, Memory.Table table) {
+        Type stored = holdsBits(table) ? Type.LONG : table.type();
+        StringBuilder text = new StringBuilder("static __device__ const " + name(stored) + " " + name);
+        text.append('[').append(table.entries().size()).append("] = {");
+        for (int i = 0; i < table.entries().size(); i++) {
+            text.append(i % 6 == 0 ? "\n  " : " ");
+            text.append(literal(new Value.Constant(stored, table.entries().get(i).bits()))).append(',');
+        }
+        return text + "\n};\n\n";
+    }
+
+    String entry(Memory.Table table, String name, String index) {
+        String entry = name + "[" + index + "]";
+        return holdsBits(table) ? call("from_bits", entry) : entry;
+    }
+
+    /** The functions called so far. */
+    String definitions() {
+        return FUNCTIONS.stream()
+                .filter(text -> called.stream().anyMatch(name -> text.contains(" " + name + "(")))
+                .map(text -> text.strip() + "\n\n")
+                .collect(Collectors.joining());
+    }
+
+    String leaf(Value value) {
+        return switch (value) {
+            case Value.Variable variable -> "v" + variable.id();
+            case Value.Input input -> "f" + input.field() + "[" + input.slot() + "]";
+            case Value.Parameter parameter -> parameter(parameter.type(), Integer.toString(parameter.slot()));
+            case Value.Unused unused -> literal(new Value.Constant(unused.type(), 0));
+            case Value.Constant constant ->
+                lacksLiteral(constant) ? call("from_bits", literal(Value.ofLong(constant.bits()))) : literal(constant);
+        };
+    }
+
+    String operation(Statement.Compute compute, Function<Value, String> text) {
+        List<String> operands = compute.operands().stream().map(text).toList();
+        String all = String.join(", ", operands);
+        String a = operand(operands.getFirst());
+        String b = operands.size() > 1 ? operand(operands.get(1)) : "";
+        Type type = compute.operands().getFirst().type();
+        boolean real = type == Type.DOUBLE;
+        boolean logical = type == Type.BOOLEAN;
+        Op op = compute.op();
+        String function = op.name().toLowerCase(Locale.ROOT);
+        return switch (op) {
+            case ADD -> real ? a + " + " + b : call(function, all);
+            case SUBTRACT -> real ? a + " - " + b : call(function, all);
+            case MULTIPLY -> real ? a + " * " + b : call(function, all);
+            case DIVIDE -> real ? a + " / " + b : call(function, all);
+            case NEGATE -> real ? "-" + a : call(function, all);
+            case REMAINDER -> real ? "fmod(" + all + ")" : call(function, all);
+            case ABS -> real ? "fabs(" + all + ")" : call(function, all);
+            case MIN, MAX -> call(real ? function : "integer_" + function, all);
+            case SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED, POW, TO_BITS, FROM_BITS -> call(function, all);
+            case AND -> a + (logical ? " && " : " & ") + b;
+            case OR -> a + (logical ? " || " : " | ") + b;
+            case XOR -> a + (logical ? " != " : " ^ ") + b;
+            case NOT -> "!" + a;
+            case LESS -> a + " < " + b;
+            case LESS_OR_EQUAL -> a + " <= " + b;
+            case EQUAL -> a + " == " + b;
+            case SELECT -> a + " ? " + b + " : " + operand(operands.get(2));
+            case TO_DOUBLE -> "(double)" + a;
+            case TO_FLOAT -> "(double)(float)" + a;
+            case TO_INT, TO_LONG -> real ? call(function, all) : "(" + name(compute.result().type()) + ")" + a;
+            case COPY_SIGN -> "copysign(" + all + ")";
+            case IEEE_REMAINDER -> "remainder(" + all + ")";
+            case SCALB -> "scalbn(" + all + ")";
+            case FMA, FLOOR, CEIL, RINT, SQRT, CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, HYPOT -> function + "(" + all + ")";
+            case SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH -> function + "(" + all + ")";
+        };
+    }
+
+    private String call(String function, String arguments) {
+        called.add("physics_" + function);
+        return "physics_" + function + "(" + arguments + ")";
+    }
+
+    /** Brackets an expression that has a sign, or an operator outside all brackets. Each such has spaces around it. */
+    private static String operand(String text) {
+        int depth = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            depth += c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
+            if ((c == ' ' && depth == 0) || (c == '-' && i == 0)) {
+                return "(" + text + ")";
+            }
+        }
+        return text;
+    }
+
+    /** Java prints a double with enough digits to read it back exactly. The least integers have no C++ literal. */
+    private static String literal(Value.Constant constant) {
+        long bits = constant.bits();
+        return switch (constant.type()) {
+            case DOUBLE -> Double.toString(constant.asDouble());
+            case INT -> bits == Integer.MIN_VALUE ? "(" + (bits + 1) + " - 1)" : Long.toString(bits);
+            case LONG -> bits == Long.MIN_VALUE ? "(" + (bits + 1) + "LL - 1)" : bits + "LL";
+            case BOOLEAN -> Boolean.toString(bits != 0);
+        };
+    }
+
+    private static boolean lacksLiteral(Value.Constant constant) {
+        return constant.type() == Type.DOUBLE && !Double.isFinite(constant.asDouble());
+    }
+
+    private static boolean holdsBits(Memory.Table table) {
+        return table.entries().stream().anyMatch(PhysicsExpressions::lacksLiteral);
+    }
+
+    private static List<String> readFunctions() {
+        try (InputStream in = PhysicsExpressions.class.getResourceAsStream("java_semantics.h")) {
+            String text = new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
+            return List.of(text.replace("\r", "").split("\n\n", -1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

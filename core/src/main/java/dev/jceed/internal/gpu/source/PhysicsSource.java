@@ -1,0 +1,248 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.ir.Memory;
+import dev.jceed.internal.ir.Program;
+import dev.jceed.internal.ir.Region;
+import dev.jceed.internal.ir.Statement;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.ir.Value.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+
+/** Prints a program as C++17 that NVRTC, hipRTC and a host compiler all accept. */
+public final class PhysicsSource {
+    /** A value with one use is written into that use while its text is shorter than this. */
+    private static final int INLINE_WIDTH = 64;
+
+    private final Program program;
+    private final PhysicsExpressions expressions = new PhysicsExpressions();
+    private final Map<Memory.Table, String> tables = new LinkedHashMap<>();
+    private final Set<Value> usedOnceNearby = new HashSet<>();
+    private final Map<Value, String> inlined = new HashMap<>();
+    private final StringBuilder body = new StringBuilder();
+    private String indent = "  ";
+
+    private PhysicsSource(Program program) {
+        this.program = program;
+    }
+
+    /**
+     * Returns the definition of {@code int physics(const double* parameters, f0, f1, ...)}, with a pointer for each
+     * field, after the tables and functions that it needs, whose names all start with {@code physics_}. The function
+     * reads its inputs before it writes any output. It returns 0, or zeroes the outputs and returns a fault code.
+     */
+    public static String print(Program program) {
+        return new PhysicsSource(program).text();
+    }
+
+    private String text() {
+        findSingleUses();
+        program.statements().stream()
+                .filter(Statement.Clear.class::isInstance)
+                .map(clear -> ((Statement.Clear) clear).array())
+                .distinct()
+                .forEach(a -> line(PhysicsExpressions.name(a.type()) + " a" + a.id() + "[" + a.length() + "];"));
+        if (program.countsTrips()) {
+            line("int repeats_left = " + program.tripLimit() + ";");
+        }
+        print(program.body());
+        storeOutputs();
+
+        StringBuilder text = new StringBuilder(expressions.definitions());
+        tables.forEach((table, name) -> text.append(PhysicsExpressions.table(name, table)));
+        if (!program.faults().isEmpty()) {
+            text.append(failure());
+        }
+        StringJoiner arguments = new StringJoiner(", ").add("const double* parameters");
+        for (int field = 0; field < program.ports().size(); field++) {
+            arguments.add((program.ports().get(field).output() ? "double* f" : "const double* f") + field);
+        }
+        return text + "__device__ __forceinline__ int physics(" + arguments + ") {\n" + body + "  return 0;\n}\n";
+    }
+
+    private void findSingleUses() {
+        Map<Value, Integer> uses = new HashMap<>();
+        List<Region> regions = new ArrayList<>(List.of(program.body()));
+        for (Statement statement : program.statements()) {
+            regions.addAll(statement.regions());
+            statement.operands().forEach(value -> uses.merge(value, 1, Integer::sum));
+        }
+        regions.forEach(region -> region.yields().forEach(value -> uses.merge(value, 1, Integer::sum)));
+        for (Region region : regions) {
+            Set<Value> nearby = new HashSet<>(region.yields());
+            region.statements().forEach(statement -> nearby.addAll(statement.operands()));
+            for (Statement statement : region.statements()) {
+                if (statement instanceof Statement.Compute compute
+                        && uses.getOrDefault(compute.result(), 0) == 1
+                        && nearby.contains(compute.result())) {
+                    usedOnceNearby.add(compute.result());
+                }
+            }
+        }
+        program.body().yields().forEach(usedOnceNearby::remove);
+    }
+
+    private void print(Region region) {
+        for (Statement statement : region.statements()) {
+            switch (statement) {
+                case Statement.Compute compute -> print(compute);
+                case Statement.Load load -> define(load.result(), read(load.memory(), text(load.index())));
+                case Statement.Store store ->
+                    line(read(store.array(), text(store.index())) + " = " + text(store.value()) + ";");
+                case Statement.Clear clear ->
+                    line("for (int i = 0; i < " + clear.array().length() + "; i++) " + read(clear.array(), "i")
+                            + " = 0;");
+                case Statement.Fail fail -> line("if (" + text(fail.condition()) + ") " + fail(fail.fault()));
+                case Statement.Branch branch -> print(branch);
+                case Statement.Loop loop -> print(loop);
+            }
+        }
+    }
+
+    private void print(Statement.Compute compute) {
+        String text = expressions.operation(compute, this::text);
+        if (usedOnceNearby.contains(compute.result()) && text.length() < INLINE_WIDTH) {
+            inlined.put(compute.result(), text);
+        } else {
+            define(compute.result(), text);
+        }
+    }
+
+    private void print(Statement.Branch branch) {
+        branch.results().forEach(result -> line(declaration(result) + " = 0;"));
+        boolean hasTrue = doesSomething(branch.whenTrue());
+        line("if (" + (hasTrue ? text(branch.condition()) : PhysicsExpressions.not(text(branch.condition()))) + ") {");
+        arm(hasTrue ? branch.whenTrue() : branch.whenFalse(), branch.results());
+        if (hasTrue && doesSomething(branch.whenFalse())) {
+            line("} else {");
+            arm(branch.whenFalse(), branch.results());
+        }
+        line("}");
+    }
+
+    private static boolean doesSomething(Region region) {
+        return !region.statements().isEmpty() || !region.yields().stream().allMatch(Value.Unused.class::isInstance);
+    }
+
+    private void arm(Region region, List<Variable> results) {
+        indented(() -> {
+            print(region);
+            assign(results, region.yields());
+        });
+    }
+
+    private void print(Statement.Loop loop) {
+        loop.results().forEach(result -> line(declaration(result) + " = 0;"));
+        for (int i = 0; i < loop.carried().size(); i++) {
+            line(declaration(loop.carried().get(i)) + " = " + text(loop.initial().get(i)) + ";");
+        }
+        line("for (;;) {");
+        indented(() -> {
+            print(loop.body());
+            line("if (" + PhysicsExpressions.not(text(loop.repeat())) + ") {");
+            indented(() -> {
+                assign(loop.results(), loop.last());
+                line("break;");
+            });
+            line("}");
+            if (loop.fault() != 0) {
+                line("if (repeats_left-- == 0) " + fail(loop.fault()));
+            }
+            // Every next value is computed before any variable changes.
+            for (int i = 0; i < loop.carried().size(); i++) {
+                line("const " + declaration(loop.carried().get(i)) + "_next = " + text(loop.next().get(i)) + ";");
+            }
+            loop.carried().forEach(variable -> line(text(variable) + " = " + text(variable) + "_next;"));
+        });
+        line("}");
+    }
+
+    private void assign(List<Variable> targets, List<Value> values) {
+        for (int i = 0; i < targets.size(); i++) {
+            if (!(values.get(i) instanceof Value.Unused)) {
+                line(text(targets.get(i)) + " = " + text(values.get(i)) + ";");
+            }
+        }
+    }
+
+    private void storeOutputs() {
+        List<String> stores = new ArrayList<>();
+        for (int field : outputs()) {
+            for (int slot = 0; slot < program.ports().get(field).size(); slot++) {
+                Value value = program.body().yields().get(stores.size());
+                String text = text(value);
+                if (value instanceof Value.Input) {
+                    line("const double copy" + stores.size() + " = " + text + ";");
+                    text = "copy" + stores.size();
+                }
+                stores.add("f" + field + "[" + slot + "] = " + text + ";");
+            }
+        }
+        stores.forEach(this::line);
+    }
+
+    private String fail(int fault) {
+        StringJoiner call = new StringJoiner(", f", "return physics_fail(", ");").add(Integer.toString(fault));
+        outputs().forEach(field -> call.add(field.toString()));
+        return call.toString();
+    }
+
+    private String failure() {
+        StringBuilder text = new StringBuilder("__device__ __forceinline__ int physics_fail(int fault");
+        outputs().forEach(field -> text.append(", double* f").append(field));
+        text.append(") {\n");
+        for (int field : outputs()) {
+            for (int slot = 0; slot < program.ports().get(field).size(); slot++) {
+                text.append("  f" + field + "[" + slot + "] = 0.0;\n");
+            }
+        }
+        return text + "  return fault;\n}\n\n";
+    }
+
+    private List<Integer> outputs() {
+        return IntStream.range(0, program.ports().size())
+                .filter(field -> program.ports().get(field).output())
+                .boxed()
+                .toList();
+    }
+
+    private String read(Memory memory, String index) {
+        return switch (memory) {
+            case Memory.Parameters parameters -> PhysicsExpressions.parameter(parameters.type(), index);
+            case Memory.Scratch array -> "a" + array.id() + "[" + index + "]";
+            case Memory.Table table ->
+                expressions.entry(table, tables.computeIfAbsent(table, _ -> "physics_table" + tables.size()), index);
+        };
+    }
+
+    private String text(Value value) {
+        String text = inlined.get(value);
+        return text != null ? text : expressions.leaf(value);
+    }
+
+    private void define(Variable variable, String text) {
+        line("const " + declaration(variable) + " = " + text + ";");
+    }
+
+    private String declaration(Variable variable) {
+        return PhysicsExpressions.name(variable.type()) + " " + expressions.leaf(variable);
+    }
+
+    private void indented(Runnable lines) {
+        String outer = indent;
+        indent += "  ";
+        lines.run();
+        indent = outer;
+    }
+
+    private void line(String text) {
+        body.append(indent).append(text).append('\n');
+    }
+}

@@ -1,0 +1,59 @@
+package dev.jceed.internal.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The physics at one point. Variables and scratch arrays are numbered from zero in order of appearance, so equal
+ * physics gives an equal body.
+ *
+ * @param ports the fields in declaration order
+ * @param body yields every slot of every output, in that order
+ * @param variableCount one more than the highest variable id
+ * @param faults what can go wrong, with file and line; fault code k is entry k - 1
+ * @param tripLimit how often all loops together may repeat at one point
+ */
+public record Program(List<Port> ports, Region body, int variableCount, List<String> faults, int tripLimit) {
+    /** The shape of one field. */
+    public record Port(int size, boolean output) {}
+
+    public Program {
+        ports = List.copyOf(ports);
+        faults = List.copyOf(faults);
+    }
+
+    /** The number of statements, with a loop's body counted once. */
+    public int operationCount() {
+        return statements().size();
+    }
+
+    /** Whether some parameter slot is read at an index that is known only at run time. */
+    public boolean indexesParameters() {
+        return has(s -> s instanceof Statement.Load load && load.memory() instanceof Memory.Parameters);
+    }
+
+    /** Whether some loop can run past the trip limit. */
+    public boolean countsTrips() {
+        return has(s -> s instanceof Statement.Loop loop && loop.fault() != 0);
+    }
+
+    /** Whether the outputs or the faults can depend on this field. Never true of an output. */
+    public boolean reads(int field) {
+        Predicate<List<Value>> names =
+                values -> values.stream().anyMatch(v -> v instanceof Value.Input input && input.field() == field);
+        return names.test(body.yields())
+                || has(s -> names.test(s.operands()) || s.regions().stream().anyMatch(r -> names.test(r.yields())));
+    }
+
+    /** Every statement at any depth, each before those that it holds. */
+    public List<Statement> statements() {
+        List<Statement> all = new ArrayList<>();
+        body.walk(all::add);
+        return all;
+    }
+
+    private boolean has(Predicate<Statement> test) {
+        return statements().stream().anyMatch(test);
+    }
+}

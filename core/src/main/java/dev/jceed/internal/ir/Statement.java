@@ -1,0 +1,109 @@
+package dev.jceed.internal.ir;
+
+import dev.jceed.internal.ir.Value.Variable;
+import java.util.List;
+
+/** One step of a program. A {@link Compute} is safe anywhere. Any other must run only where its region is reached. */
+public sealed interface Statement {
+    /** The values that this statement reads before it runs any region. */
+    List<Value> operands();
+
+    /** The regions that this statement holds. */
+    default List<Region> regions() {
+        return List.of();
+    }
+
+    /** Arithmetic, which has no effect and cannot fail. */
+    record Compute(Variable result, Op op, List<Value> operands) implements Statement {
+        public Compute {
+            operands = List.copyOf(operands);
+        }
+    }
+
+    /** Reads an entry. Earlier statements have made sure that the index is in range. */
+    record Load(Variable result, Memory memory, Value index) implements Statement {
+        @Override
+        public List<Value> operands() {
+            return List.of(index);
+        }
+    }
+
+    /** Writes an entry. Earlier statements have made sure that the index is in range. */
+    record Store(Memory.Scratch array, Value index, Value value) implements Statement {
+        @Override
+        public List<Value> operands() {
+            return List.of(index, value);
+        }
+    }
+
+    /** Sets every entry to zero. */
+    record Clear(Memory.Scratch array) implements Statement {
+        @Override
+        public List<Value> operands() {
+            return List.of();
+        }
+    }
+
+    /** Ends the whole program with a fault code if the condition holds. */
+    record Fail(Value condition, int fault) implements Statement {
+        @Override
+        public List<Value> operands() {
+            return List.of(condition);
+        }
+    }
+
+    /** Runs one of two regions, whose yields become the results. */
+    record Branch(Value condition, Region whenTrue, Region whenFalse, List<Variable> results) implements Statement {
+        public Branch {
+            results = List.copyOf(results);
+        }
+
+        @Override
+        public List<Value> operands() {
+            return List.of(condition);
+        }
+
+        @Override
+        public List<Region> regions() {
+            return List.of(whenTrue, whenFalse);
+        }
+    }
+
+    /**
+     * Runs its body once or more. The carried variables start as {@code initial}. The body yields whether to repeat,
+     * then the carried variables' next values, then the values that become the results if it does not repeat.
+     *
+     * @param fault what ends the program when a repeat takes all loops together past the trip limit; 0 in a program
+     *     that is known to stay within it
+     */
+    record Loop(List<Variable> carried, List<Value> initial, Region body, List<Variable> results, int fault)
+            implements Statement {
+        public Loop {
+            carried = List.copyOf(carried);
+            initial = List.copyOf(initial);
+            results = List.copyOf(results);
+        }
+
+        public Value repeat() {
+            return body.yields().getFirst();
+        }
+
+        public List<Value> next() {
+            return body.yields().subList(1, 1 + carried.size());
+        }
+
+        public List<Value> last() {
+            return body.yields().subList(1 + carried.size(), body.yields().size());
+        }
+
+        @Override
+        public List<Value> operands() {
+            return initial;
+        }
+
+        @Override
+        public List<Region> regions() {
+            return List.of(body);
+        }
+    }
+}

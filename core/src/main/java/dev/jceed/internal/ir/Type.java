@@ -1,0 +1,9 @@
+package dev.jceed.internal.ir;
+
+/** The type of a value. A Java float is a double that has been rounded, and the narrow integers are ints. */
+public enum Type {
+    DOUBLE,
+    INT,
+    LONG,
+    BOOLEAN
+}

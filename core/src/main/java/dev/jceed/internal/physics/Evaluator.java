@@ -1,0 +1,56 @@
+package dev.jceed.internal.physics;
+
+import dev.jceed.internal.ir.Interpreter;
+import dev.jceed.internal.ir.Program;
+import dev.jceed.internal.ir.Statement;
+import java.util.Arrays;
+
+/** Calls the user's own lambda at one point after another, with fixed parameters. An instance serves one thread. */
+public final class Evaluator {
+    private final Program program;
+    private final PointFunction<Record> function;
+    private final Record parameters;
+    private final Interpreter interpreter;
+    private final boolean mayNotEnd;
+
+    Evaluator(Program program, PointFunction<Record> function, Record parameters, double[] slots) {
+        this.program = program;
+        this.function = function;
+        this.parameters = parameters;
+        interpreter = new Interpreter(program, slots);
+        mayNotEnd = program.countsTrips();
+    }
+
+    /**
+     * Zeroes the outputs and calls the lambda. The fields come in declaration order, each with its declared size.
+     *
+     * @throws PhysicsFault if the lambda throws, or would pass the trip limit
+     */
+    public void evaluate(double[][] fields) {
+        for (int field = 0; field < fields.length; field++) {
+            if (program.ports().get(field).output()) {
+                Arrays.fill(fields[field], 0.0);
+            }
+        }
+        // Nothing can stop the lambda once it runs, so the interpreter goes first.
+        if (mayNotEnd) {
+            int fault = interpreter.fault(fields);
+            if (fault != 0 && isTripLimit(fault)) {
+                throw new PhysicsFault(program.faults().get(fault - 1), null);
+            }
+        }
+        try {
+            function.apply(parameters, fields);
+        } catch (RuntimeException | Error e) {
+            if (e instanceof VirtualMachineError) {
+                throw e;
+            }
+            int fault = interpreter.fault(fields);
+            throw new PhysicsFault(fault != 0 ? program.faults().get(fault - 1) : e.toString(), e);
+        }
+    }
+
+    private boolean isTripLimit(int fault) {
+        return program.statements().stream().anyMatch(s -> s instanceof Statement.Loop loop && loop.fault() == fault);
+    }
+}

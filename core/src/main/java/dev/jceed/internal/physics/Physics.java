@@ -1,0 +1,97 @@
+package dev.jceed.internal.physics;
+
+import dev.jceed.internal.ir.Program;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A translated body: its IR, its parameters, and the lambda itself. It is immutable, and any thread may use it. */
+public final class Physics {
+    /**
+     * What there is to translate.
+     *
+     * @param defaults the parameters' first values, or null if there are none
+     * @param adapters the library's classes that run as a part of the body, whose lines no message should name
+     */
+    public record Source(
+            String name,
+            List<String> fieldNames,
+            List<Program.Port> ports,
+            @Nullable Record defaults,
+            PointFunction<?> function,
+            Set<Class<?>> adapters,
+            Lookup lookup,
+            int tripLimit) {}
+
+    private record NoParameters() {}
+
+    private final String name;
+    private final PointFunction<Record> function;
+    private final ParameterLayout layout;
+    private final double[] defaults;
+    private final Program program;
+    private final List<Constants.Watch> watches;
+
+    @SuppressWarnings("unchecked") // the layout makes records of the very type that the function takes
+    private Physics(Source source) {
+        name = source.name();
+        function = (PointFunction<Record>) source.function();
+        Access access = new Access(source.lookup());
+        Record record = source.defaults() != null ? source.defaults() : new NoParameters();
+        layout = new ParameterLayout(record, access);
+        defaults = new double[layout.size()];
+        layout.setAll(defaults, record);
+        Constants constants = new Constants(access);
+        program = Translator.translate(source, layout.root(), constants);
+        watches = constants.watches();
+    }
+
+    /**
+     * Translates a body.
+     *
+     * @throws IllegalArgumentException if it is refused, with the file, the line, the construct and a rewrite
+     */
+    public static Physics translate(Source source) {
+        try {
+            return new Physics(source);
+        } catch (Refusal refusal) {
+            throw new IllegalArgumentException(
+                    "QFunction '" + source.name() + "': " + refusal.getMessage(), refusal.getCause());
+        }
+    }
+
+    public Program program() {
+        return program;
+    }
+
+    public ParameterLayout layout() {
+        return layout;
+    }
+
+    /** Returns a fresh copy of the parameters' first values. */
+    public double[] defaults() {
+        return defaults.clone();
+    }
+
+    /** Returns an evaluator for the values that the slots hold now. */
+    public Evaluator evaluator(double[] slots) {
+        return new Evaluator(program, function, layout.read(slots), slots.clone());
+    }
+
+    /**
+     * Checks that the lambda still computes what the program does.
+     *
+     * @throws IllegalStateException naming a captured or static value that has changed since translation
+     */
+    public void checkConstants() {
+        for (int i = 0; i < watches.size(); i++) {
+            if (!watches.get(i).unchanged().getAsBoolean()) {
+                throw new IllegalStateException("QFunction '" + name + "': "
+                        + watches.get(i).name()
+                        + " has changed since the body was translated. Captured and static values are constants, read"
+                        + " once. Put what varies in parameters(...), or make a new QFunction");
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+// The operations in which Java differs from C++. A kernel gets only the paragraphs that its physics calls, so each
+// paragraph defines one function and calls no other. T is int or long long, and integers wrap around.
+
+template <typename T> __device__ __forceinline__ T physics_add(T a, T b) {
+  return (T)((unsigned long long)a + (unsigned long long)b);
+}
+
+template <typename T> __device__ __forceinline__ T physics_subtract(T a, T b) {
+  return (T)((unsigned long long)a - (unsigned long long)b);
+}
+
+template <typename T> __device__ __forceinline__ T physics_multiply(T a, T b) {
+  return (T)((unsigned long long)a * (unsigned long long)b);
+}
+
+template <typename T> __device__ __forceinline__ T physics_negate(T a) {
+  return (T)(0 - (unsigned long long)a);
+}
+
+template <typename T> __device__ __forceinline__ T physics_abs(T a) {
+  return a < 0 ? (T)(0 - (unsigned long long)a) : a;
+}
+
+// The caller has already failed if it needed a quotient by zero.
+template <typename T> __device__ __forceinline__ T physics_divide(T a, T b) {
+  return b == 0 ? 0 : b == -1 ? (T)(0 - (unsigned long long)a) : a / b;
+}
+
+template <typename T> __device__ __forceinline__ T physics_remainder(T a, T b) {
+  return b == 0 || b == -1 ? 0 : a % b;
+}
+
+template <typename T> __device__ __forceinline__ T physics_integer_min(T a, T b) {
+  return a < b ? a : b;
+}
+
+template <typename T> __device__ __forceinline__ T physics_integer_max(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <typename T> __device__ __forceinline__ T physics_shift_left(T a, int distance) {
+  return (T)((unsigned long long)a << (distance & (8 * sizeof(T) - 1)));
+}
+
+template <typename T> __device__ __forceinline__ T physics_shift_right(T a, int distance) {
+  return a >> (distance & (8 * sizeof(T) - 1));
+}
+
+template <typename T> __device__ __forceinline__ T physics_shift_right_unsigned(T a, int distance) {
+  return sizeof(T) == 4 ? (T)((unsigned)a >> (distance & 31)) : (T)((unsigned long long)a >> (distance & 63));
+}
+
+// NaN wins, and -0.0 is below 0.0.
+__device__ __forceinline__ double physics_min(double a, double b) {
+  return a != a || a < b || (a == b && copysign(1.0, a) < 0.0) ? a : b;
+}
+
+// NaN wins, and 0.0 is above -0.0.
+__device__ __forceinline__ double physics_max(double a, double b) {
+  return a != a || a > b || (a == b && copysign(1.0, a) > 0.0) ? a : b;
+}
+
+// In Java, 1 or -1 to a power that is infinite or NaN is NaN.
+__device__ __forceinline__ double physics_pow(double a, double b) {
+  return fabs(a) == 1.0 && !(fabs(b) <= 1.7976931348623157e308) ? b - b : pow(a, b);
+}
+
+// Saturates, and NaN gives 0.
+__device__ __forceinline__ int physics_to_int(double a) {
+  return a != a ? 0 : a >= 2147483647.0 ? 2147483647 : a <= -2147483648.0 ? -2147483647 - 1 : (int)a;
+}
+
+// Saturates, and NaN gives 0.
+__device__ __forceinline__ long long physics_to_long(double a) {
+  const long long most = 9223372036854775807LL;
+  return a != a ? 0 : a >= 9223372036854775808.0 ? most : a <= -9223372036854775808.0 ? -most - 1 : (long long)a;
+}
+
+__device__ __forceinline__ long long physics_to_bits(double a) {
+  union { double real; long long bits; } both;
+  both.real = a;
+  return both.bits;
+}
+
+__device__ __forceinline__ double physics_from_bits(long long a) {
+  union { double real; long long bits; } both;
+  both.bits = a;
+  return both.real;
+}
