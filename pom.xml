@@ -11,7 +11,10 @@
   <description>Matrix-free, high-order finite element operators on AMD and NVIDIA GPUs</description>
 
   <modules>
+    <module>bindings</module>
     <module>core</module>
+    <module>cuda-backend</module>
+    <module>hip-backend</module>
   </modules>
 
   <properties>

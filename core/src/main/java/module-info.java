@@ -12,6 +12,9 @@ module dev.jceed {
     exports dev.jceed.internal.driver to
             dev.jceed.cuda,
             dev.jceed.hip;
+    exports dev.jceed.internal.vendor to
+            dev.jceed.cuda,
+            dev.jceed.hip;
 
     uses dev.jceed.internal.driver.Vendor;
 }

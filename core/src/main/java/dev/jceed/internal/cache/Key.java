@@ -16,7 +16,8 @@ record Key(String hex) {
         for (String part : parts) {
             byte[] bytes = part.getBytes(UTF_8);
             // The length keeps ("ab", "c") apart from ("a", "bc").
-            digest.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
+            digest.update(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
             digest.update(bytes);
         }
         return new Key(HexFormat.of().formatHex(digest.digest()));

@@ -149,33 +149,6 @@ public class cuda_h extends cuda_h$shared {
     public static int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES() {
         return CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
     }
-    private static final int CUDA_SUCCESS = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_SUCCESS = 0
-     * }
-     */
-    public static int CUDA_SUCCESS() {
-        return CUDA_SUCCESS;
-    }
-    private static final int CUDA_ERROR_OUT_OF_MEMORY = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_OUT_OF_MEMORY = 2
-     * }
-     */
-    public static int CUDA_ERROR_OUT_OF_MEMORY() {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    private static final int CUDA_ERROR_STUB_LIBRARY = (int)34L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STUB_LIBRARY = 34
-     * }
-     */
-    public static int CUDA_ERROR_STUB_LIBRARY() {
-        return CUDA_ERROR_STUB_LIBRARY;
-    }
     private static final int CUDA_ERROR_NO_DEVICE = (int)100L;
     /**
      * {@snippet lang=c :

@@ -59,24 +59,6 @@ public class hip_h extends hip_h$shared {
     public static int hipHostMallocMapped() {
         return hipHostMallocMapped;
     }
-    private static final int hipSuccess = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipSuccess = 0
-     * }
-     */
-    public static int hipSuccess() {
-        return hipSuccess;
-    }
-    private static final int hipErrorOutOfMemory = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorOutOfMemory = 2
-     * }
-     */
-    public static int hipErrorOutOfMemory() {
-        return hipErrorOutOfMemory;
-    }
     private static final int hipErrorNoDevice = (int)100L;
     /**
      * {@snippet lang=c :

@@ -1,0 +1,43 @@
+package dev.jceed.internal.bindings.loader;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties a generated class to its library. The generated class looks each function up in a static initialiser, where a
+ * failure would be permanent, so a library is bound only once it is known to have them all.
+ */
+public final class Binding {
+    private static final String ADDRESS_SUFFIX = "$address";
+
+    private final Class<?> generated;
+    private volatile @Nullable SharedLibrary library;
+
+    public Binding(Class<?> generated) {
+        this.generated = generated;
+    }
+
+    /** Binds the library, or throws with the functions that it lacks. */
+    public void bind(SharedLibrary candidate) {
+        // jextract writes one such accessor for each function. Listing methods initialises nothing.
+        List<String> functions = Arrays.stream(generated.getDeclaredMethods())
+                .map(Method::getName)
+                .filter(name -> name.endsWith(ADDRESS_SUFFIX))
+                .map(name -> name.substring(0, name.length() - ADDRESS_SUFFIX.length()))
+                .sorted()
+                .toList();
+        candidate.require(functions);
+        library = candidate;
+    }
+
+    public MemorySegment symbol(String name) {
+        SharedLibrary bound = library;
+        if (bound == null) {
+            throw new IllegalStateException(name + " was called before its library was loaded");
+        }
+        return bound.symbol(name);
+    }
+}

@@ -1,0 +1,20 @@
+import org.jspecify.annotations.NullMarked;
+
+/** jextract's bindings for CUDA and HIP, and the search for their libraries. Internal to jceed. */
+@NullMarked
+@SuppressWarnings("module") // the backends are compiled after this module
+module dev.jceed.bindings {
+    requires static transitive org.jspecify;
+
+    exports dev.jceed.internal.bindings.loader to
+            dev.jceed.cuda,
+            dev.jceed.hip;
+    exports dev.jceed.internal.bindings.cuda to
+            dev.jceed.cuda;
+    exports dev.jceed.internal.bindings.nvrtc to
+            dev.jceed.cuda;
+    exports dev.jceed.internal.bindings.hip to
+            dev.jceed.hip;
+    exports dev.jceed.internal.bindings.hiprtc to
+            dev.jceed.hip;
+}

@@ -1,0 +1,132 @@
+package dev.jceed.internal.cuda;
+
+import static dev.jceed.internal.cuda.CudaErrors.CUDA;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bindings.cuda.CudaLibrary;
+import dev.jceed.internal.bindings.cuda.cuda_h;
+import dev.jceed.internal.bindings.loader.LibraryException;
+import dev.jceed.internal.bindings.loader.Release;
+import dev.jceed.internal.bindings.nvrtc.NvrtcLibrary;
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.driver.UnifiedSupport;
+import dev.jceed.internal.vendor.NativeVendor;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.IntUnaryOperator;
+
+/** NVIDIA's driver, compiler and dialect. */
+public final class CudaVendor extends NativeVendor {
+    private static final int NAME_BYTES = 256;
+    private static final UnifiedSupport SEPARATE = new UnifiedSupport.Unavailable(
+            "On CUDA the host cannot use device allocations directly. Unified memory needs an AMD APU.");
+
+    public CudaVendor() {}
+
+    @Override
+    public String name() {
+        return "cuda";
+    }
+
+    @Override
+    public String dialect() {
+        return text(CudaVendor.class.getResourceAsStream("dialect.cuh"));
+    }
+
+    @Override
+    public KernelCompiler openCompiler() {
+        return new NvrtcCompiler(nvrtc());
+    }
+
+    @Override
+    protected String describeRuntime() {
+        return "CUDA driver " + driver();
+    }
+
+    @Override
+    protected String describeCompiler() {
+        return "NVRTC " + nvrtc();
+    }
+
+    @Override
+    protected int countDevices() {
+        String absence = "The CUDA " + driver().version() + " driver is installed, but it finds no NVIDIA GPU";
+        int status = cuda_h.cuInit(0);
+        if (status == cuda_h.CUDA_ERROR_NO_DEVICE()) {
+            throw new DeviceException(absence + ": " + CUDA.describe("cuInit", status));
+        }
+        CUDA.check("cuInit", status);
+        int count = CUDA.intFrom("cuDeviceGetCount", cuda_h::cuDeviceGetCount);
+        if (count == 0) {
+            throw new DeviceException(absence + ".");
+        }
+        return count;
+    }
+
+    @Override
+    protected Driver openDevice(int ordinal) {
+        DeviceProperties properties = properties(ordinal);
+        PrimaryContext context = new PrimaryContext(device(ordinal));
+        return bind(new CudaDriver(properties, context), context);
+    }
+
+    @Override
+    protected DeviceProperties properties(int ordinal) {
+        int device = device(ordinal);
+        IntUnaryOperator attribute =
+                id -> CUDA.intFrom("cuDeviceGetAttribute", value -> cuda_h.cuDeviceGetAttribute(value, id, device));
+        return new DeviceProperties(
+                deviceName(device),
+                "sm_"
+                        + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR())
+                        + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR()),
+                CUDA.longFrom("cuDeviceTotalMem_v2", bytes -> cuda_h.cuDeviceTotalMem_v2(bytes, device)),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT()),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_WARP_SIZE()),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK()),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR()),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR()),
+                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR()),
+                SEPARATE);
+    }
+
+    private static int device(int ordinal) {
+        return CUDA.intFrom("cuDeviceGet", device -> cuda_h.cuDeviceGet(device, ordinal));
+    }
+
+    private static String deviceName(int device) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocate(NAME_BYTES + 1);
+            CUDA.check("cuDeviceGetName", cuda_h.cuDeviceGetName(name, NAME_BYTES, device));
+            return name.getString(0);
+        }
+    }
+
+    private static Release driver() {
+        try {
+            return CudaLibrary.load();
+        } catch (LibraryException e) {
+            throw new DeviceException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static Release nvrtc() {
+        try {
+            return NvrtcLibrary.load(newestLoadableMajor());
+        } catch (LibraryException e) {
+            throw new DeviceException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** With no driver there is nothing to load the code, so any compiler will do. */
+    private static int newestLoadableMajor() {
+        try {
+            return CudaLibrary.load().major();
+        } catch (LibraryException e) {
+            return Integer.MAX_VALUE;
+        }
+    }
+}

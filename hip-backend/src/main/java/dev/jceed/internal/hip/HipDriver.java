@@ -1,0 +1,194 @@
+package dev.jceed.internal.hip;
+
+import static dev.jceed.internal.bindings.hip.hip_h.hipEventCreateWithFlags;
+import static dev.jceed.internal.bindings.hip.hip_h.hipEventDestroy;
+import static dev.jceed.internal.bindings.hip.hip_h.hipEventDisableTiming;
+import static dev.jceed.internal.bindings.hip.hip_h.hipEventRecord;
+import static dev.jceed.internal.bindings.hip.hip_h.hipEventSynchronize;
+import static dev.jceed.internal.bindings.hip.hip_h.hipFree;
+import static dev.jceed.internal.bindings.hip.hip_h.hipHostFree;
+import static dev.jceed.internal.bindings.hip.hip_h.hipHostMalloc;
+import static dev.jceed.internal.bindings.hip.hip_h.hipHostMallocMapped;
+import static dev.jceed.internal.bindings.hip.hip_h.hipHostMallocPortable;
+import static dev.jceed.internal.bindings.hip.hip_h.hipMalloc;
+import static dev.jceed.internal.bindings.hip.hip_h.hipMemGetInfo;
+import static dev.jceed.internal.bindings.hip.hip_h.hipMemcpyDtoHAsync;
+import static dev.jceed.internal.bindings.hip.hip_h.hipMemcpyHtoDAsync;
+import static dev.jceed.internal.bindings.hip.hip_h.hipModuleGetFunction;
+import static dev.jceed.internal.bindings.hip.hip_h.hipModuleLaunchKernel;
+import static dev.jceed.internal.bindings.hip.hip_h.hipModuleLoad;
+import static dev.jceed.internal.bindings.hip.hip_h.hipModuleUnload;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamCreateWithFlags;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamDestroy;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamNonBlocking;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamSynchronize;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamWaitEvent;
+import static dev.jceed.internal.hip.HipErrors.HIP;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bindings.loader.Pointers;
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.LaunchShape;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+
+/** The HIP calls behind a driver. They assume that the device is current. */
+final class HipDriver implements Driver {
+    private static final long THREADS_PER_DIMENSION = 1L << 32;
+
+    private final DeviceProperties properties;
+
+    HipDriver(DeviceProperties properties) {
+        this.properties = properties;
+    }
+
+    @Override
+    public DeviceProperties properties() {
+        return properties;
+    }
+
+    @Override
+    public long freeMemory() {
+        try (Arena arena = Arena.ofConfined()) {
+            return HIP.longFrom("hipMemGetInfo", free -> hipMemGetInfo(free, arena.allocate(JAVA_LONG)));
+        }
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        return HIP.longFrom("hipMalloc", address -> hipMalloc(address, bytes));
+    }
+
+    @Override
+    public void free(long address) {
+        HIP.check("hipFree", hipFree(MemorySegment.ofAddress(address)));
+    }
+
+    @Override
+    public MemorySegment allocatePinned(long bytes) {
+        int flags = hipHostMallocPortable() | hipHostMallocMapped();
+        return Pointers.segment(HIP.longFrom("hipHostMalloc", address -> hipHostMalloc(address, bytes, flags)), bytes);
+    }
+
+    @Override
+    public void freePinned(MemorySegment memory) {
+        HIP.check("hipHostFree", hipHostFree(memory));
+    }
+
+    @Override
+    public void upload(long target, MemorySegment source, MemorySegment stream) {
+        HIP.check(
+                "hipMemcpyHtoDAsync",
+                hipMemcpyHtoDAsync(MemorySegment.ofAddress(target), source, source.byteSize(), stream));
+    }
+
+    @Override
+    public void download(MemorySegment target, long source, MemorySegment stream) {
+        HIP.check(
+                "hipMemcpyDtoHAsync",
+                hipMemcpyDtoHAsync(target, MemorySegment.ofAddress(source), target.byteSize(), stream));
+    }
+
+    @Override
+    public MemorySegment createStream() {
+        return HIP.handleFrom(
+                "hipStreamCreateWithFlags", stream -> hipStreamCreateWithFlags(stream, hipStreamNonBlocking()));
+    }
+
+    @Override
+    public void destroyStream(MemorySegment stream) {
+        HIP.check("hipStreamDestroy", hipStreamDestroy(stream));
+    }
+
+    @Override
+    public void awaitStream(MemorySegment stream) {
+        HIP.check("hipStreamSynchronize", hipStreamSynchronize(stream));
+    }
+
+    @Override
+    public MemorySegment createEvent() {
+        return HIP.handleFrom(
+                "hipEventCreateWithFlags", event -> hipEventCreateWithFlags(event, hipEventDisableTiming()));
+    }
+
+    @Override
+    public void destroyEvent(MemorySegment event) {
+        HIP.check("hipEventDestroy", hipEventDestroy(event));
+    }
+
+    @Override
+    public void recordEvent(MemorySegment event, MemorySegment stream) {
+        HIP.check("hipEventRecord", hipEventRecord(event, stream));
+    }
+
+    @Override
+    public void awaitEvent(MemorySegment event) {
+        HIP.check("hipEventSynchronize", hipEventSynchronize(event));
+    }
+
+    @Override
+    public void orderAfter(MemorySegment stream, MemorySegment event) {
+        HIP.check("hipStreamWaitEvent", hipStreamWaitEvent(stream, event, 0));
+    }
+
+    @Override
+    public MemorySegment loadModule(Path file) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocateFrom(file.toString());
+            return HIP.handleFrom("hipModuleLoad of " + file, module -> hipModuleLoad(module, name));
+        }
+    }
+
+    @Override
+    public void unloadModule(MemorySegment module) {
+        HIP.check("hipModuleUnload", hipModuleUnload(module));
+    }
+
+    @Override
+    public MemorySegment function(MemorySegment module, String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            return HIP.handleFrom(
+                    "hipModuleGetFunction of " + name,
+                    function -> hipModuleGetFunction(function, module, arena.allocateFrom(name)));
+        }
+    }
+
+    @Override
+    public void allowSharedMemory(MemorySegment function, int bytes) {
+        // AMD cards need no opt-in.
+        if (bytes > properties.sharedPerBlock()) {
+            throw new DeviceException("A block cannot have " + bytes + " bytes of shared memory: " + properties.name()
+                    + " has " + properties.sharedPerBlock() + ".");
+        }
+    }
+
+    @Override
+    public void launch(MemorySegment function, LaunchShape shape, MemorySegment stream, MemorySegment arguments) {
+        if ((long) shape.gridX() * shape.blockX() >= THREADS_PER_DIMENSION
+                || (long) shape.gridY() * shape.blockY() >= THREADS_PER_DIMENSION
+                || (long) shape.gridZ() * shape.blockZ() >= THREADS_PER_DIMENSION) {
+            throw new DeviceException("hipModuleLaunchKernel takes under 2^32 threads in each dimension, not " + shape);
+        }
+        int status = hipModuleLaunchKernel(
+                function,
+                shape.gridX(),
+                shape.gridY(),
+                shape.gridZ(),
+                shape.blockX(),
+                shape.blockY(),
+                shape.blockZ(),
+                shape.sharedBytes(),
+                stream,
+                arguments,
+                MemorySegment.NULL);
+        HIP.check("hipModuleLaunchKernel", status);
+    }
+
+    @Override
+    public void close() {
+        // HIP has no context to give back.
+    }
+}

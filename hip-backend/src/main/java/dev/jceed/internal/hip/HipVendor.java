@@ -1,0 +1,114 @@
+package dev.jceed.internal.hip;
+
+import static dev.jceed.internal.hip.HipErrors.HIP;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bindings.hip.HipLibrary;
+import dev.jceed.internal.bindings.hip.hipDeviceProp_tR0600;
+import dev.jceed.internal.bindings.hip.hip_h;
+import dev.jceed.internal.bindings.loader.LibraryException;
+import dev.jceed.internal.bindings.loader.Release;
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.hip.compiler.HiprtcCompiler;
+import dev.jceed.internal.vendor.NativeVendor;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** AMD's runtime, compiler and dialect. */
+public final class HipVendor extends NativeVendor {
+    public HipVendor() {}
+
+    @Override
+    public String name() {
+        return "hip";
+    }
+
+    @Override
+    public String dialect() {
+        return text(HipVendor.class.getResourceAsStream("dialect.hip"));
+    }
+
+    @Override
+    public KernelCompiler openCompiler() {
+        return HiprtcCompiler.of(hiprtc());
+    }
+
+    @Override
+    protected String describeRuntime() {
+        return "HIP runtime " + runtime();
+    }
+
+    @Override
+    protected String describeCompiler() {
+        return "hipRTC at " + hiprtc();
+    }
+
+    @Override
+    protected int countDevices() {
+        String absence = "ROCm " + runtime().version() + " is installed, but it finds no AMD GPU";
+        int status = hip_h.hipInit(0);
+        if (status == hip_h.hipErrorNoDevice()) {
+            throw new DeviceException(absence + ": " + HIP.describe("hipInit", status));
+        }
+        HIP.check("hipInit", status);
+        int count = HIP.intFrom("hipGetDeviceCount", hip_h::hipGetDeviceCount);
+        if (count == 0) {
+            throw new DeviceException(absence + ".");
+        }
+        return count;
+    }
+
+    @Override
+    protected Driver openDevice(int ordinal) {
+        return bind(new HipDriver(properties(ordinal)), new SelectedDevice(ordinal));
+    }
+
+    @Override
+    protected DeviceProperties properties(int ordinal) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment device = hipDeviceProp_tR0600.allocate(arena);
+            HIP.check("hipGetDevicePropertiesR0600", hip_h.hipGetDevicePropertiesR0600(device, ordinal));
+            String architecture = hipDeviceProp_tR0600.gcnArchName(device).getString(0);
+            MemoryTraits traits = new MemoryTraits(
+                    architecture,
+                    hipDeviceProp_tR0600.integrated(device) != 0,
+                    hipDeviceProp_tR0600.pageableMemoryAccess(device) != 0);
+            return new DeviceProperties(
+                    hipDeviceProp_tR0600.name(device).getString(0),
+                    architecture,
+                    hipDeviceProp_tR0600.totalGlobalMem(device),
+                    hipDeviceProp_tR0600.multiProcessorCount(device),
+                    hipDeviceProp_tR0600.warpSize(device),
+                    hipDeviceProp_tR0600.maxThreadsPerBlock(device),
+                    hipDeviceProp_tR0600.maxThreadsPerMultiProcessor(device),
+                    (int) hipDeviceProp_tR0600.sharedMemPerBlock(device),
+                    (int) hipDeviceProp_tR0600.maxSharedMemoryPerMultiProcessor(device),
+                    hipDeviceProp_tR0600.regsPerMultiprocessor(device),
+                    traits.unifiedSupport(runtime()));
+        }
+    }
+
+    private static Release runtime() {
+        try {
+            Path file = HipLibrary.load();
+            return HipLibrary.release(file, HIP.intFrom("hipRuntimeGetVersion", hip_h::hipRuntimeGetVersion));
+        } catch (LibraryException e) {
+            throw new DeviceException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** The compiler of the runtime's own release: in its folder, and with its number. */
+    private static Path hiprtc() {
+        Path runtime = runtime().file();
+        Path file = runtime.resolveSibling("libhiprtc.so." + runtime().major());
+        if (!Files.exists(file)) {
+            throw new DeviceException("hipRTC (ROCm's compiler) was not found beside the HIP runtime " + runtime
+                    + ". Install it, or set JCEED_HIP_PATH to a complete ROCm. Tried:\n  " + file + ": no such file");
+        }
+        return file;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.jceed.internal.hip.compiler;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bindings.loader.SharedLibrary;
+import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.hip.compiler.Protocol.Reply;
+import dev.jceed.internal.hip.compiler.Protocol.Request;
+import dev.jceed.internal.vendor.Checker;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles in a child, which it starts when a kernel needs one and replaces when it has gone. */
+public final class HiprtcCompiler implements KernelCompiler {
+    static final String LIMIT_PROPERTY = "jceed.hip.compile.seconds";
+    static final String LIMIT_VARIABLE = "JCEED_HIP_COMPILE_SECONDS";
+
+    private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(5);
+    private static final Duration IDLE = Duration.ofSeconds(30);
+    private static final List<String> OPTIONS = List.of("-std=c++17", "-O3", "-Rpass-analysis=kernel-resource-usage");
+    private static final Pattern ARCHITECTURE = Pattern.compile("gfx[0-9a-z-]+(:[a-z]+[+-])*");
+
+    private final Path library;
+    private final Duration limit;
+    private final Duration idle;
+    private final String identity;
+    private @Nullable CompilerProcess child;
+    private boolean closed;
+
+    HiprtcCompiler(Path library, Duration limit, Duration idle) {
+        this.library = library;
+        this.limit = limit;
+        this.idle = idle;
+        // hiprtcVersion does not identify the release, and the code generator itself is in comgr.
+        this.identity = Stream.of(
+                        library,
+                        library.resolveSibling("libamd_comgr.so.2"),
+                        library.resolveSibling("libamd_comgr.so.3"))
+                .filter(Files::exists)
+                .map(SharedLibrary::fingerprint)
+                .collect(Collectors.joining("; ", "hipRTC (", ") " + OPTIONS));
+    }
+
+    /** A compiler that uses this library, with the time limit that the user has set. */
+    public static HiprtcCompiler of(Path library) {
+        String property = System.getProperty(LIMIT_PROPERTY);
+        Duration limit = property != null
+                ? parseLimit(LIMIT_PROPERTY, property)
+                : parseLimit(LIMIT_VARIABLE, System.getenv(LIMIT_VARIABLE));
+        return new HiprtcCompiler(library, limit, IDLE);
+    }
+
+    static Duration parseLimit(String setting, @Nullable String seconds) {
+        if (seconds == null || seconds.isBlank()) {
+            return DEFAULT_LIMIT;
+        }
+        if (!seconds.strip().matches("[1-9][0-9]{0,8}")) {
+            throw new IllegalArgumentException(
+                    setting + " must be a positive whole number of seconds, not \"" + seconds + "\".");
+        }
+        return Duration.ofSeconds(Long.parseLong(seconds.strip()));
+    }
+
+    @Override
+    public String identity() {
+        return identity;
+    }
+
+    @Override
+    public Output compile(String source, String architecture) {
+        if (closed) {
+            throw new IllegalStateException("The HIP compiler is closed.");
+        }
+        if (!ARCHITECTURE.matcher(architecture).matches()) {
+            throw new DeviceException("hipRTC cannot compile for \"" + architecture
+                    + "\". An AMD architecture looks like gfx942:xnack+.");
+        }
+        List<String> options = new ArrayList<>(OPTIONS);
+        options.add("--offload-arch=" + architecture);
+        Request request = new Request(Checker.withoutNul("The kernel's source", source), options);
+
+        String context = "Cannot compile for " + architecture + ". ";
+        Reply reply;
+        try {
+            reply = livingChild().exchange(request, limit, idle);
+        } catch (DeviceException e) {
+            throw new DeviceException(context + e.getMessage(), e);
+        }
+        if (reply.failed()) {
+            throw new DeviceException(context + reply.text());
+        }
+        return new Output(reply.code(), reply.text());
+    }
+
+    private CompilerProcess livingChild() {
+        if (child == null || !child.resume()) {
+            dismiss();
+            child = CompilerProcess.start(ChildCommand.forLibrary(library));
+        }
+        return child;
+    }
+
+    private void dismiss() {
+        if (child != null) {
+            child.close();
+            child = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        dismiss();
+    }
+}

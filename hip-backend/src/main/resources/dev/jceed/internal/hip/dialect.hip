@@ -1,0 +1,27 @@
+// HIP's second bound counts waves on an execution unit. A compute unit has four of them, with room for eight each.
+#define JCEED_WAVES_PER_UNIT(threads, blocks) (((blocks) * (((threads) + JCEED_WAVE - 1) / JCEED_WAVE) + 3) / 4)
+#define JCEED_BOUNDS(threads, blocks) \
+  __launch_bounds__(threads, (JCEED_WAVES_PER_UNIT(threads, blocks) < 8 ? JCEED_WAVES_PER_UNIT(threads, blocks) : 8))
+
+// On gfx90a the hardware's FP64 atomic silently does nothing to fine-grained memory, so atomicAdd is a slow loop there.
+// Memory from hipMalloc is coarse-grained. From gfx942 on, atomicAdd is the hardware's and is right everywhere.
+__device__ __forceinline__ void jceed_add(double* target, double value, bool own) {
+#ifdef __gfx90a__
+  if (own) {
+    unsafeAtomicAdd(target, value);
+    return;
+  }
+#endif
+  atomicAdd(target, value);
+}
+
+__device__ __forceinline__ double jceed_load_once(const double* source) {
+#ifdef __AMDGCN__
+  return __builtin_nontemporal_load(source);
+#else
+  return *source;
+#endif
+}
+
+// CDNA has no prefetch instruction.
+__device__ __forceinline__ void jceed_prefetch(const void*) {}
