@@ -22,7 +22,7 @@ final class ChildCommand {
             "-Xss64m",
             // A crash is reported through the exception and leaves no file behind.
             "-XX:-UsePerfData",
-            "-XX:+ErrorFileToStderr",
+            "-XX:ErrorFile=/dev/null",
             "-XX:-CreateCoredumpOnCrash");
 
     /** These would give the child the user's agents, debuggers and heap sizes. */

@@ -26,6 +26,9 @@ public final class HiprtcCompiler implements KernelCompiler {
     private static final List<String> OPTIONS = List.of("-std=c++17", "-O3", "-Rpass-analysis=kernel-resource-usage");
     private static final Pattern ARCHITECTURE = Pattern.compile("gfx[0-9a-z-]+(:[a-z]+[+-])*");
 
+    /** The log names the source by its path in a temporary folder that is gone by the time anyone reads it. */
+    private static final Pattern WORK_FOLDER = Pattern.compile("/\\S*comgr-[\\w-]+/input/");
+
     private final Path library;
     private final Duration limit;
     private final Duration idle;
@@ -92,10 +95,11 @@ public final class HiprtcCompiler implements KernelCompiler {
         } catch (DeviceException e) {
             throw new DeviceException(context + e.getMessage(), e);
         }
+        String log = WORK_FOLDER.matcher(reply.text()).replaceAll("");
         if (reply.failed()) {
-            throw new DeviceException(context + reply.text());
+            throw new DeviceException(context + log);
         }
-        return new Output(reply.code(), reply.text());
+        return new Output(reply.code(), log);
     }
 
     private CompilerProcess livingChild() {
