@@ -8,6 +8,7 @@ module dev.jceed {
     requires org.objectweb.asm;
     requires org.objectweb.asm.tree;
 
+    exports dev.jceed;
     exports dev.jceed.device;
     exports dev.jceed.internal.driver to
             dev.jceed.cuda,

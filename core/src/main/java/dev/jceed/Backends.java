@@ -1,0 +1,117 @@
+package dev.jceed;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.cpu.ReferenceBackend;
+import dev.jceed.internal.driver.Vendor;
+import dev.jceed.internal.gpu.GpuBackend;
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Finds and opens the backend that a resource names. */
+final class Backends {
+    /** An open backend and the resource that it is known by. */
+    record Opened(String resource, Backend backend) {}
+
+    private static final String VARIABLE = "JCEED_BACKEND";
+    private static final AtomicBoolean FALLBACK_LOGGED = new AtomicBoolean();
+
+    private Backends() {}
+
+    /** Parses a resource, and lets the environment choose in place of {@code auto}. */
+    static Resource resolve(String text) {
+        Resource resource = Resource.parse(text);
+        String override = System.getenv(VARIABLE);
+        if (!resource.vendor().equals(Resource.AUTO) || override == null || override.isBlank()) {
+            return resource;
+        }
+        try {
+            return Resource.parse(override.strip() + text.strip().substring(Resource.AUTO.length()));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("in the variable " + VARIABLE + ": " + e.getMessage(), e);
+        }
+    }
+
+    static Opened open(Resource resource, Scope scope) {
+        return switch (resource.vendor()) {
+            case Resource.CPU -> new Opened(resource.path(), new ReferenceBackend());
+            case Resource.AUTO -> openBest(resource, scope);
+            default -> new Opened(resource.path(), openGpu(resource.vendor(), resource, scope));
+        };
+    }
+
+    private static Opened openBest(Resource resource, Scope scope) {
+        List<String> reasons = new ArrayList<>();
+        for (String vendor : Resource.GPU_VENDORS) {
+            try {
+                return new Opened(gen(vendor), openGpu(vendor, resource, scope));
+            } catch (DeviceException e) {
+                reasons.add(gen(vendor) + ": " + e.getMessage());
+            }
+        }
+        if (resource.needsGpu()) {
+            throw new DeviceException("the options ask for a GPU, and none works.\n" + String.join("\n", reasons));
+        }
+        if (!FALLBACK_LOGGED.getAndSet(true)) {
+            System.Logger logger = System.getLogger("dev.jceed");
+            logger.log(Level.INFO, "no GPU works here, so auto is " + Resource.REFERENCE + "; `jceed doctor` says why");
+            reasons.forEach(reason -> logger.log(Level.DEBUG, reason));
+        }
+        return new Opened(Resource.REFERENCE, new ReferenceBackend());
+    }
+
+    /** A failed attempt leaves nothing in the scope, so that another can follow. */
+    private static GpuBackend openGpu(String name, Resource resource, Scope scope) {
+        Vendor vendor = find(name)
+                .orElseThrow(() -> new DeviceException("the " + name + " backend is not on the class path or the module"
+                        + " path; add the dependency dev.jceed:jceed-" + name));
+        return Scope.build(attempt -> {
+            GpuBackend backend = new GpuBackend(vendor, resource.deviceId().orElse(0), resource.memory(), attempt);
+            scope.onClose(attempt::close);
+            return backend;
+        });
+    }
+
+    private static Optional<Vendor> find(String name) {
+        return ServiceLoader.load(Vendor.class, Vendor.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(vendor -> vendor.name().equals(name))
+                .findFirst();
+    }
+
+    private static String gen(String vendor) {
+        return "/gpu/" + vendor + "/gen";
+    }
+
+    static List<BackendReport> reports() {
+        List<BackendReport> reports = new ArrayList<>();
+        reports.add(new BackendReport(Resource.REFERENCE, true, List.of("Java " + Runtime.version())));
+        Resource.GPU_VENDORS.forEach(vendor -> reports.add(report(vendor)));
+        return List.copyOf(reports);
+    }
+
+    private static BackendReport report(String vendor) {
+        List<String> details =
+                new ArrayList<>(find(vendor).map(Vendor::diagnose).orElse(List.of()));
+        Scope scope = new Scope();
+        try {
+            boolean unified =
+                    openGpu(vendor, Resource.parse(gen(vendor)), scope).isUnified();
+            scope.close();
+            details.add("memory mode: " + (unified ? "unified" : "separate"));
+            return new BackendReport(gen(vendor), true, details);
+        } catch (DeviceException e) {
+            List<String> said = details.stream().map(String::strip).toList();
+            String.valueOf(e.getMessage())
+                    .lines()
+                    .filter(line -> said.stream().noneMatch(other -> other.contains(line.strip())))
+                    .forEach(details::add);
+            return new BackendReport(gen(vendor), false, details);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.jceed;
+
+import dev.jceed.device.Device;
+import dev.jceed.device.DeviceException;
+import dev.jceed.device.DeviceStream;
+import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.bridge.BridgeDevice;
+import dev.jceed.internal.bridge.BridgeStream;
+import dev.jceed.internal.gpu.GpuBackend;
+import dev.jceed.internal.lifetime.Lifetime;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One backend on one device, and the owner of the vectors and operators that run there.
+ *
+ * <p>A {@code Ceed} and everything made from it can be closed, or tied to an {@link Arena} that closes it. Any order is
+ * safe, and so is closing twice. Closing waits for the queued work that uses the object, and releases it before
+ * returning. An automatic arena is refused.
+ *
+ * <p>Any thread may call. Calls on one {@code Ceed} and its objects take turns; separate ones run side by side.
+ */
+public final class Ceed implements AutoCloseable {
+    private final Lifetime life;
+    private final String resource;
+    private final Backend backend;
+    private final @Nullable Device device;
+    private final AtomicLong vectors = new AtomicLong();
+
+    private Ceed(Lifetime life, Backends.Opened opened) {
+        this.life = life;
+        resource = opened.resource();
+        backend = opened.backend();
+        device = backend instanceof GpuBackend gpu ? new BridgeDevice(gpu, life) : null;
+    }
+
+    /** Opens {@code auto}: the resource in the variable {@code JCEED_BACKEND}, else a GPU that works, else the CPU. */
+    public static Ceed open() {
+        return open(Resource.AUTO);
+    }
+
+    /**
+     * Opens a backend, such as {@code /gpu/hip/gen:device_id=1}. A GPU that was asked for never becomes the CPU.
+     *
+     * @param resource {@code auto}, {@code /cpu/self/ref}, {@code /gpu/cuda/gen} or {@code /gpu/hip/gen}, whose last
+     *     part may be left out; then any of {@code :device_id=N}, {@code :memory=auto|separate|unified} and {@code
+     *     :strict}
+     * @throws IllegalArgumentException for an unknown resource or option, with the valid ones, or a memory mode that the
+     *     device does not have, with the cure
+     * @throws DeviceException if the driver, the compiler or the device is missing, with the paths tried
+     */
+    public static Ceed open(String resource) {
+        return open(resource, Arena.global());
+    }
+
+    /** As {@link #open(String)}, to be closed with the arena. */
+    public static Ceed open(String resource, Arena arena) {
+        Resource parsed = Backends.resolve(resource);
+        return Lifetime.root(
+                "the Ceed " + parsed.path(), arena, life -> new Ceed(life, Backends.open(parsed, life.scope())));
+    }
+
+    /** Tries each backend on this machine, and says what it found. */
+    public static List<BackendReport> backends() {
+        return Backends.reports();
+    }
+
+    /** The resource that was asked for, less its options; for {@code auto}, the one that was chosen. */
+    public String resource() {
+        return resource;
+    }
+
+    /** The memory mode in use. */
+    public MemoryMode memory() {
+        return backend.isUnified() ? MemoryMode.UNIFIED : MemoryMode.SEPARATE;
+    }
+
+    /** What is held now. After closing that is nothing, but for the bytes behind a view that is still open. */
+    public Usage usage() {
+        life.enterEvenIfClosed();
+        try {
+            Backend.Holdings holdings = backend.holdings();
+            return new Usage(holdings.bytes(), holdings.modules(), holdings.streams());
+        } finally {
+            life.exit();
+        }
+    }
+
+    /**
+     * Allocates a vector, which has no values until it is written.
+     *
+     * @throws DeviceException if there is no memory left
+     */
+    public CeedVector vector(long length) {
+        return vector(length, Arena.global());
+    }
+
+    /** As {@link #vector(long)}, to be closed with the arena. */
+    public CeedVector vector(long length, Arena arena) {
+        return vector(length, arena, null);
+    }
+
+    /** Allocates the vector of a restriction, which has no values until it is written. */
+    public CeedVector vector(Restriction restriction) {
+        return vector(restriction.length());
+    }
+
+    /** As {@link #vector(Restriction)}, to be closed with the arena. */
+    public CeedVector vector(Restriction restriction, Arena arena) {
+        return vector(restriction.length(), arena);
+    }
+
+    /** Allocates a vector with a copy of these values. */
+    public CeedVector vector(double[] values) {
+        return vector(values, Arena.global());
+    }
+
+    /** As {@link #vector(double[])}, to be closed with the arena. */
+    public CeedVector vector(double[] values, Arena arena) {
+        return vector(values.length, arena, values);
+    }
+
+    private CeedVector vector(long length, Arena arena, double @Nullable [] values) {
+        Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
+        String name = "vector #" + vectors.incrementAndGet() + " (" + length + " entries)";
+        return life.child(name, arena, own -> {
+            CeedVector vector = new CeedVector(own, backend.allocate(length));
+            if (values != null) {
+                vector.copyFrom(values);
+            }
+            return vector;
+        });
+    }
+
+    /** Starts an operator. Connect each field of the physics, and then build it. */
+    public Operator.Builder operator(QFunction physics) {
+        return life.call(() -> new Operator.Builder(life, backend, physics));
+    }
+
+    /**
+     * Waits for all queued work. Reading a vector needs no such call; timing does.
+     *
+     * @throws PhysicsException for a failure of queued physics that nobody has seen
+     */
+    public void finish() {
+        life.enter();
+        try {
+            backend.finish();
+        } finally {
+            life.exit();
+        }
+    }
+
+    /**
+     * The bridge to the GPU, for kernels and memory of your own.
+     *
+     * @throws IllegalStateException on a CPU backend
+     */
+    public Device device() {
+        return life.call(() -> {
+            if (device == null) {
+                throw new IllegalStateException(resource + " has no device; open a /gpu resource");
+            }
+            return device;
+        });
+    }
+
+    /**
+     * Queues all later work on a stream of the caller's, behind the work so far, so that it runs in order with the
+     * caller's own kernels. When that stream closes, the {@code Ceed} returns to its own.
+     *
+     * @throws IllegalArgumentException if the stream belongs to another {@code Ceed}
+     */
+    public void runOn(DeviceStream stream) {
+        life.run(() -> {
+            var handle = ((BridgeStream) stream).usedBy(life);
+            ((GpuBackend) backend).queue.moveTo(handle);
+        });
+    }
+
+    /**
+     * Closes what is left of its objects, newest first, and gives the device back. A failure does not stop the rest
+     * being released.
+     *
+     * @throws PhysicsException for a failure of queued physics that nobody has seen
+     */
+    @Override
+    public void close() {
+        life.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Ceed " + resource + (device == null ? "" : " on " + device);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.jceed;
+
+import dev.jceed.internal.gpu.GpuBackend.MemoryRequest;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * A parsed resource string.
+ *
+ * @param path as it was written, less the options
+ * @param vendor {@code cuda} or {@code hip}, or one of {@link #CPU} and {@link #AUTO}
+ */
+record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest memory, boolean strict) {
+    static final String AUTO = "auto";
+    static final String CPU = "self";
+    static final String REFERENCE = "/cpu/self/ref";
+    static final List<String> GPU_VENDORS = List.of("cuda", "hip");
+
+    private static final List<String> PATHS =
+            List.of(AUTO, "/cpu/self", REFERENCE, "/gpu/cuda", "/gpu/cuda/gen", "/gpu/hip", "/gpu/hip/gen");
+    private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, strict";
+
+    static Resource parse(String text) {
+        List<String> parts = List.of(text.strip().split(":", -1));
+        String path = parts.getFirst();
+        if (!PATHS.contains(path)) {
+            throw new IllegalArgumentException(
+                    "unknown resource '" + path + "'; the resources are " + String.join(", ", PATHS));
+        }
+        OptionalInt deviceId = OptionalInt.empty();
+        MemoryRequest memory = MemoryRequest.AUTO;
+        boolean strict = false;
+        Set<String> seen = new HashSet<>();
+        for (String option : parts.subList(1, parts.size())) {
+            int equals = option.indexOf('=');
+            String name = equals < 0 ? option : option.substring(0, equals);
+            String value = equals < 0 ? "" : option.substring(equals + 1);
+            switch (name) {
+                case "device_id" -> deviceId = OptionalInt.of(ordinal(value));
+                case "memory" -> memory = memory(value);
+                case "strict" -> strict = flag(name, equals < 0 ? "true" : value);
+                default ->
+                    throw new IllegalArgumentException(
+                            "unknown option '" + name + "' in '" + text + "'; the options are " + OPTIONS);
+            }
+            if (!seen.add(name)) {
+                throw new IllegalArgumentException("the option '" + name + "' is repeated in '" + text + "'");
+            }
+        }
+        String vendor = path.equals(AUTO) ? AUTO : path.split("/", -1)[2];
+        Resource resource = new Resource(path, vendor, deviceId, memory, strict);
+        if (vendor.equals(CPU) && resource.needsGpu()) {
+            throw new IllegalArgumentException("device_id and memory=separate apply only to a GPU, not to " + path);
+        }
+        return resource;
+    }
+
+    /** Whether the options make sense only on a GPU. */
+    boolean needsGpu() {
+        return deviceId.isPresent() || memory == MemoryRequest.SEPARATE;
+    }
+
+    private static int ordinal(String value) {
+        if (!value.matches("[0-9]{1,9}")) {
+            throw new IllegalArgumentException("device_id must be a number from 0, but is '" + value + "'");
+        }
+        return Integer.parseInt(value);
+    }
+
+    private static MemoryRequest memory(String value) {
+        for (MemoryRequest request : MemoryRequest.values()) {
+            if (request.name().toLowerCase(Locale.ROOT).equals(value)) {
+                return request;
+            }
+        }
+        throw new IllegalArgumentException("memory must be auto, separate or unified, but is '" + value + "'");
+    }
+
+    private static boolean flag(String name, String value) {
+        Boolean flag =
+                Map.of("true", true, "1", true, "false", false, "0", false).get(value);
+        if (flag == null) {
+            throw new IllegalArgumentException(name + " must be true or false, but is '" + value + "'");
+        }
+        return flag;
+    }
+}

@@ -1,0 +1,182 @@
+package dev.jceed;
+
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.bridge.BridgeBuffer;
+import dev.jceed.internal.bridge.BridgeStream;
+import dev.jceed.internal.gpu.GpuStorage;
+import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.lifetime.Segments;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The views and the loan that a vector has open, and the calls that they allow. Used under the context's lock. */
+final class VectorState {
+    /** What a view or a loan is for. */
+    enum Access {
+        READ,
+        WRITE,
+        MODIFY;
+
+        boolean reads() {
+            return this != WRITE;
+        }
+
+        boolean writes() {
+            return this != READ;
+        }
+    }
+
+    final Lifetime life;
+    final Storage storage;
+
+    private final String lentMemory;
+    private int readViews;
+    private boolean writeView;
+
+    /** The open views that are the vector's own bytes, which outlive its closing. */
+    private int viewsInPlace;
+
+    private @Nullable Access loan;
+    private @Nullable MemorySegment lentSegment;
+    private @Nullable BridgeBuffer lentBuffer;
+    private long lentAddress;
+
+    VectorState(Lifetime life, Storage storage) {
+        this.life = life;
+        this.storage = storage;
+        lentMemory = "the memory lent to " + life;
+        life.scope().onClose(this::releaseUnlessViewed);
+        life.scope().onClose(storage::settle);
+    }
+
+    private void releaseUnlessViewed() {
+        if (viewsInPlace == 0) {
+            storage.release();
+        }
+    }
+
+    /** Throws unless the vector can be used in this way now. */
+    void check(Access access) {
+        if (writeView || (readViews > 0 && access.writes())) {
+            throw conflict(access.writes() ? "written" : "read");
+        }
+        checkLender();
+        if (access.writes() && loan == Access.READ) {
+            throw new IllegalStateException(life + " cannot be written: it has borrowed its memory as an input");
+        }
+        if (access.reads() && !storage.isWritten()) {
+            throw new IllegalStateException(life + " has no values: it was never written, or not since a loan began or"
+                    + " ended; fill it, copy into it or apply an operator to it first");
+        }
+    }
+
+    void checkLender() {
+        if (lentSegment != null) {
+            Segments.checkReadable(lentSegment, lentMemory);
+        } else if (lentBuffer != null && lentBuffer.isClosed()) {
+            throw new IllegalStateException(lentMemory + ", " + lentBuffer + ", is closed");
+        }
+    }
+
+    void checkNoView(String action) {
+        if (writeView || readViews > 0) {
+            throw conflict(action);
+        }
+    }
+
+    private IllegalStateException conflict(String action) {
+        return new IllegalStateException(life + " cannot be " + action + " while a " + (writeView ? "write" : "read")
+                + " view of it is open; close the view first");
+    }
+
+    void viewOpened(Access access, boolean inPlace) {
+        writeView = access.writes();
+        readViews += access.writes() ? 0 : 1;
+        viewsInPlace += inPlace ? 1 : 0;
+    }
+
+    void viewClosed(Access access, boolean inPlace) {
+        writeView = false;
+        readViews -= access.writes() ? 0 : 1;
+        viewsInPlace -= inPlace ? 1 : 0;
+        if (inPlace && life.isClosed()) {
+            releaseUnlessViewed();
+        }
+    }
+
+    /** Whether both are one vector, or reach the same bytes through a loan. */
+    boolean overlaps(VectorState other) {
+        if (equals(other)) {
+            return true;
+        }
+        if ((loan == null && other.loan == null) || storage.length() == 0 || other.storage.length() == 0) {
+            return false;
+        }
+        long distance = other.address() - address();
+        return distance < storage.bytes() && -distance < other.storage.bytes();
+    }
+
+    /** Host and device addresses are one space on every platform that jceed runs on. */
+    private long address() {
+        return loan != null ? lentAddress : storage.ownAddress();
+    }
+
+    void borrow(MemorySegment memory, Access access) {
+        if (!memory.isNative()) {
+            throw new IllegalArgumentException(
+                    lentMemory + " is on the Java heap, where it can move; allocate it from an"
+                            + " Arena, or use copyFrom and copyTo");
+        }
+        if (access.writes()) {
+            Segments.checkWritable(memory, lentMemory);
+        } else {
+            Segments.checkReadable(memory, lentMemory);
+        }
+        checkLendable(memory.address(), memory.byteSize());
+        MemorySegment used = memory.byteSize() == storage.bytes() ? memory : memory.asSlice(0, storage.bytes());
+        storage.borrow(used, access.reads());
+        loan = access;
+        lentSegment = used;
+        lentAddress = used.address();
+    }
+
+    void borrow(BridgeBuffer buffer, BridgeStream stream, Access access) {
+        stream.usedBy(life);
+        long address = buffer.lentTo(life);
+        checkLendable(address, buffer.bytes());
+        ((GpuStorage) storage).borrow(address, stream, access.reads());
+        loan = access;
+        lentBuffer = buffer;
+        lentAddress = address;
+    }
+
+    private void checkLendable(long address, long bytes) {
+        checkNoView("lent memory");
+        if (loan != null) {
+            throw new IllegalStateException(life + " already has a loan; close that first");
+        }
+        if (bytes < storage.bytes()) {
+            throw new IllegalArgumentException(lentMemory + " has " + bytes + " bytes, and needs " + storage.bytes());
+        }
+        if (address % Double.BYTES != 0) {
+            throw new IllegalArgumentException(lentMemory + " is not aligned to 8 bytes");
+        }
+    }
+
+    /** Memory that its owner has closed can show nobody a result, so its loan just ends. */
+    void endLoan() {
+        if (loan == null || life.isClosed()) {
+            return;
+        }
+        checkNoView("given its own memory back");
+        boolean alive =
+                lentSegment != null ? lentSegment.scope().isAlive() : lentBuffer != null && !lentBuffer.isClosed();
+        if (alive) {
+            checkLender();
+        }
+        loan = null;
+        lentSegment = null;
+        lentBuffer = null;
+        storage.endLoan(alive);
+    }
+}

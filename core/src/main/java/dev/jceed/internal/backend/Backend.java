@@ -1,0 +1,29 @@
+package dev.jceed.internal.backend;
+
+import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.plan.OperatorPlan;
+
+/** A place that holds vectors and runs operators. */
+public interface Backend {
+    /** What the backend holds at one moment. */
+    record Holdings(long bytes, int modules, int streams) {}
+
+    /** Whether the host reads and writes vectors in place. */
+    boolean isUnified();
+
+    Holdings holdings();
+
+    /** Allocates a vector that has no values yet. */
+    Storage allocate(long length);
+
+    /**
+     * Prepares an operator.
+     *
+     * @param physicsFailure the exception for a fault in the physics
+     * @param scope takes whatever must be released, also if this fails half-way
+     */
+    Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope);
+
+    /** Waits for all queued work, and throws a failure of it that nobody has seen. */
+    void finish();
+}

@@ -1,0 +1,45 @@
+package dev.jceed.internal.backend;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why some work failed, kept until what it wrote is read or overwritten. */
+public final class Failure {
+    /** Makes the exception that users get. */
+    public interface Kind {
+        RuntimeException create(String message, @Nullable Throwable cause);
+    }
+
+    private final Kind kind;
+    private final String message;
+    private final @Nullable Throwable cause;
+    private final long order;
+    private boolean seen;
+
+    /** Of two failures, the one with the lower {@code order} came first. */
+    public Failure(Kind kind, String message, @Nullable Throwable cause, long order) {
+        this.kind = kind;
+        this.message = message;
+        this.cause = cause;
+        this.order = order;
+    }
+
+    public static @Nullable Failure first(@Nullable Failure a, @Nullable Failure b) {
+        return a == null || (b != null && b.order < a.order) ? b : a;
+    }
+
+    public boolean isSeen() {
+        return seen;
+    }
+
+    /** A new exception to throw, after which the failure counts as seen. */
+    public RuntimeException report() {
+        seen = true;
+        return kind.create(message, cause);
+    }
+
+    public void throwIfUnseen() {
+        if (!seen) {
+            throw report();
+        }
+    }
+}

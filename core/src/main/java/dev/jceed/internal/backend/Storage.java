@@ -1,0 +1,95 @@
+package dev.jceed.internal.backend;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The memory of a vector, its own or lent, and whether it holds values, none, or the wreck of failed work. */
+public abstract class Storage {
+    private final long length;
+    private boolean written;
+    private boolean changedOnLoan;
+    private @Nullable Failure failure;
+
+    protected Storage(long length) {
+        this.length = length;
+    }
+
+    public final long length() {
+        return length;
+    }
+
+    public final long bytes() {
+        return length * Double.BYTES;
+    }
+
+    public final boolean isWritten() {
+        return written;
+    }
+
+    /** Whether anything was written since the loan began. */
+    protected final boolean isChangedOnLoan() {
+        return changedOnLoan;
+    }
+
+    /** The first failure known so far that the values come from. */
+    public final @Nullable Failure failure() {
+        return failure;
+    }
+
+    /** Records a write, or one that is queued, and the failure that its values come from. */
+    public void markWritten(@Nullable Failure cause) {
+        written = true;
+        changedOnLoan = true;
+        failure = cause;
+    }
+
+    /** Starts afresh, as at both ends of a loan. */
+    protected final void reset(boolean hasValues) {
+        markWritten(null);
+        written = hasValues;
+        changedOnLoan = false;
+    }
+
+    public final void addFailure(@Nullable Failure cause) {
+        failure = Failure.first(failure, cause);
+    }
+
+    /** Waits until the values can be read, and throws the failure that they come from. */
+    public final void awaitValues() {
+        awaitWriters();
+        if (failure != null) {
+            throw failure.report();
+        }
+    }
+
+    protected abstract void awaitWriters();
+
+    /** Waits for all queued work that uses the vector. */
+    public abstract void awaitUsers();
+
+    /** Waits for all queued work that uses the vector, and throws a failure of it that nobody has seen. */
+    public abstract void settle();
+
+    /** Where the vector's own memory starts, on the host or the device. */
+    public abstract long ownAddress();
+
+    /** The vector's own memory, if it is in use and the host can reach it. */
+    public abstract @Nullable MemorySegment ownHostMemory();
+
+    public abstract void fill(double value);
+
+    /** Replaces the values by those of a segment of the same length, on or off the heap. */
+    public abstract void copyFrom(MemorySegment source);
+
+    /** Copies the values to a segment of the same length, on or off the heap. */
+    public abstract void copyTo(MemorySegment target);
+
+    /** Starts a loan of off-heap memory of the same length. */
+    public abstract void borrow(MemorySegment memory, boolean hasValues);
+
+    /** Ends a loan, also if it throws. With {@code deliver}, the owner then has whatever was written. */
+    public abstract void endLoan(boolean deliver);
+
+    /** Frees the vector's own memory, which nothing uses. This may come after the backend has closed. */
+    public abstract void release();
+}

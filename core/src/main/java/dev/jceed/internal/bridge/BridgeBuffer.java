@@ -1,0 +1,97 @@
+package dev.jceed.internal.bridge;
+
+import dev.jceed.device.DeviceBuffer;
+import dev.jceed.internal.gpu.GpuBackend;
+import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.lifetime.Segments;
+import java.lang.foreign.MemorySegment;
+
+/** A buffer of the bridge, allocated or wrapped. */
+public final class BridgeBuffer implements DeviceBuffer {
+    private final GpuBackend backend;
+    private final Lifetime life;
+    private final long address;
+    private final long bytes;
+    private final StreamUses uses = new StreamUses();
+
+    /** Whether the context's own queue has been given it, through a vector. */
+    private boolean lent;
+
+    BridgeBuffer(GpuBackend backend, Lifetime life, long address, long bytes) {
+        this.backend = backend;
+        this.life = life;
+        this.address = address;
+        this.bytes = bytes;
+        life.scope().onClose(uses::settle);
+        life.scope().onClose(this::settleLoans);
+    }
+
+    /** The address, for a kernel on a stream. */
+    long usedBy(Lifetime user, BridgeStream stream) {
+        life.checkUsableBy(user);
+        uses.add(stream);
+        return address;
+    }
+
+    /** The address, for a vector that borrows the buffer. */
+    public long lentTo(Lifetime vector) {
+        life.checkUsableBy(vector);
+        lent = true;
+        return address;
+    }
+
+    /** Under the context's lock. */
+    public boolean isClosed() {
+        return life.isClosed();
+    }
+
+    private void settleLoans() {
+        if (lent) {
+            backend.queue.settle();
+        }
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
+    }
+
+    @Override
+    public long address() {
+        return life.call(() -> address);
+    }
+
+    @Override
+    public void copyFrom(MemorySegment source) {
+        Segments.checkReadable(source, "the source of a copy");
+        copy(source, () -> backend.transfers.upload(address, source));
+    }
+
+    @Override
+    public void copyTo(MemorySegment target) {
+        Segments.checkWritable(target, "the target of a copy");
+        copy(target, () -> backend.transfers.download(target, address));
+    }
+
+    private void copy(MemorySegment segment, Runnable transfer) {
+        if (segment.byteSize() > bytes) {
+            throw new IllegalArgumentException(
+                    "cannot copy " + segment.byteSize() + " bytes: " + life + " has " + bytes);
+        }
+        life.run(() -> {
+            settleLoans();
+            uses.settle();
+            transfer.run();
+        });
+    }
+
+    @Override
+    public void close() {
+        life.close();
+    }
+
+    @Override
+    public String toString() {
+        return life.toString();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jceed.internal.bridge;
+
+import dev.jceed.device.DeviceStream;
+import dev.jceed.internal.gpu.GpuBackend;
+import dev.jceed.internal.gpu.GpuStorage;
+import dev.jceed.internal.lifetime.Lifetime;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A stream of the bridge, created or wrapped. */
+public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream {
+    private final GpuBackend backend;
+    private final Lifetime life;
+    private final MemorySegment handle;
+
+    BridgeStream(GpuBackend backend, Lifetime life, MemorySegment handle) {
+        this.backend = backend;
+        this.life = life;
+        this.handle = handle;
+        life.scope().onClose(() -> backend.queue.leave(handle));
+        life.scope().onClose(this::settle);
+    }
+
+    /** The handle, once the stream is known to be open and of the same context as {@code user}. */
+    public MemorySegment usedBy(Lifetime user) {
+        life.checkUsableBy(user);
+        return handle;
+    }
+
+    @Override
+    public @Nullable MemorySegment handleIfOpen() {
+        return life.isClosed() ? null : handle;
+    }
+
+    void settleIfOpen() {
+        if (!life.isClosed()) {
+            settle();
+        }
+    }
+
+    private void settle() {
+        backend.queue.settleOther(handle, life.toString());
+    }
+
+    @Override
+    public long handle() {
+        return life.call(handle::address);
+    }
+
+    @Override
+    public void finish() {
+        life.enter();
+        try {
+            backend.queue.awaitOther(handle, life.toString());
+        } finally {
+            life.exit();
+        }
+    }
+
+    @Override
+    public void close() {
+        life.close();
+    }
+
+    @Override
+    public String toString() {
+        return life.toString();
+    }
+}

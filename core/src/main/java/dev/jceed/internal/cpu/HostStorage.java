@@ -1,0 +1,91 @@
+package dev.jceed.internal.cpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.jceed.internal.backend.Storage;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A vector in off-heap memory. Lent memory is used in place, and every access to it is checked by the JVM. */
+final class HostStorage extends Storage {
+    private final MemorySegment own;
+    private final Runnable release;
+    private @Nullable MemorySegment lent;
+
+    HostStorage(MemorySegment own, Runnable release) {
+        super(own.byteSize() / Double.BYTES);
+        this.own = own;
+        this.release = release;
+    }
+
+    MemorySegment memory() {
+        return lent == null ? own : lent;
+    }
+
+    boolean isOnLoan() {
+        return lent != null;
+    }
+
+    @Override
+    protected void awaitWriters() {}
+
+    @Override
+    public void awaitUsers() {}
+
+    @Override
+    public void settle() {}
+
+    @Override
+    public long ownAddress() {
+        return own.address();
+    }
+
+    @Override
+    public @Nullable MemorySegment ownHostMemory() {
+        return lent == null ? own : null;
+    }
+
+    @Override
+    public void fill(double value) {
+        MemorySegment memory = memory();
+        for (long i = 0; i < length(); i++) {
+            memory.setAtIndex(JAVA_DOUBLE, i, value);
+        }
+        markWritten(null);
+    }
+
+    @Override
+    public void copyFrom(MemorySegment source) {
+        MemorySegment.copy(source, 0, memory(), 0, bytes());
+        markWritten(null);
+    }
+
+    @Override
+    public void copyTo(MemorySegment target) {
+        awaitValues();
+        MemorySegment.copy(memory(), 0, target, 0, bytes());
+    }
+
+    @Override
+    public void borrow(MemorySegment memory, boolean hasValues) {
+        lent = memory;
+        reset(hasValues);
+    }
+
+    @Override
+    public void endLoan(boolean deliver) {
+        try {
+            if (deliver) {
+                awaitValues();
+            }
+        } finally {
+            lent = null;
+            reset(false);
+        }
+    }
+
+    @Override
+    public void release() {
+        release.run();
+    }
+}

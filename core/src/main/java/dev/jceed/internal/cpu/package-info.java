@@ -1,0 +1,2 @@
+/** The reference backend: plain loops around the user's own lambda, sharing no numerical code with the others. */
+package dev.jceed.internal.cpu;

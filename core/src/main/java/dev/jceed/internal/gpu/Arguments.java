@@ -1,0 +1,49 @@
+package dev.jceed.internal.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * A kernel's arguments as a launch takes them: an array of pointers, then the values. Each value starts an 8-byte word,
+ * and the hosts are little-endian, so a word serves a narrower parameter too.
+ */
+public final class Arguments {
+    private final MemorySegment block;
+    private final long[] starts;
+
+    /** {@code words} has the size of each argument. */
+    public Arguments(Arena arena, int[] words) {
+        starts = new long[words.length];
+        block = arena.allocate(
+                JAVA_LONG, words.length + Arrays.stream(words).asLongStream().sum());
+        long next = (long) words.length * Long.BYTES;
+        for (int i = 0; i < words.length; i++) {
+            starts[i] = next;
+            block.setAtIndex(JAVA_LONG, i, block.address() + next);
+            next += (long) words[i] * Long.BYTES;
+        }
+    }
+
+    /** So many arguments of one word each. */
+    public static Arguments ofWords(Arena arena, int count) {
+        int[] words = new int[count];
+        Arrays.fill(words, 1);
+        return new Arguments(arena, words);
+    }
+
+    public void set(int index, long word) {
+        block.set(JAVA_LONG, starts[index], word);
+    }
+
+    void set(int index, double[] values) {
+        MemorySegment.copy(values, 0, block, JAVA_DOUBLE, starts[index], values.length);
+    }
+
+    public MemorySegment pointers() {
+        return block;
+    }
+}

@@ -1,0 +1,224 @@
+package dev.jceed.internal.gpu;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Failure;
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.driver.LaunchShape;
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A vector on a device. It has one allocation and no copy on the host. With unified memory the host uses that
+ * allocation directly and kernels use lent host memory in place; otherwise a loan is a copy at each of its ends.
+ */
+public final class GpuStorage extends Storage {
+    /** The stream on which the owner of lent device memory works. */
+    public interface OwnerStream {
+        /** Null once the stream has closed. */
+        @Nullable
+        MemorySegment handleIfOpen();
+    }
+
+    /** The tickets of the last queued work that writes the vector, and of the last that uses it at all. */
+    long lastWrite;
+
+    long lastUse;
+
+    /** The queued work that may yet turn out to have failed, as {@link Faults} keeps it. */
+    long doubts;
+
+    private final GpuBackend backend;
+    private final Scope scope;
+    private final long own;
+    private final MemorySegment ownOnHost;
+    private final LaunchShape shape;
+    private final Runnable filling = this::launchFill;
+    private double fillValue;
+
+    /** Where kernels find the values. */
+    private long address;
+
+    private @Nullable MemorySegment lent;
+    private @Nullable OwnerStream owner;
+
+    @SuppressWarnings("restricted")
+    GpuStorage(GpuBackend backend, long length, Scope scope) {
+        super(length);
+        this.backend = backend;
+        this.scope = scope;
+        own = backend.gpu.allocate(bytes(), scope);
+        ownOnHost = backend.isUnified() ? MemorySegment.ofAddress(own).reinterpret(bytes()) : MemorySegment.NULL;
+        address = own;
+        shape = VectorKernels.shape(length);
+    }
+
+    long address() {
+        return address;
+    }
+
+    @Override
+    public long ownAddress() {
+        return own;
+    }
+
+    boolean isOwnMemory() {
+        return address == own;
+    }
+
+    LaunchShape shape() {
+        return shape;
+    }
+
+    /** The lent host memory, if kernels use it. */
+    @Nullable
+    MemorySegment lentInPlace() {
+        return backend.isUnified() ? lent : null;
+    }
+
+    /** The memory that kernels use, if the host can use it too. */
+    private @Nullable MemorySegment onHost() {
+        if (!backend.isUnified() || owner != null) {
+            return null;
+        }
+        return lent != null ? lent : ownOnHost;
+    }
+
+    @Override
+    public @Nullable MemorySegment ownHostMemory() {
+        return lent == null ? onHost() : null;
+    }
+
+    @Override
+    public void markWritten(@Nullable Failure cause) {
+        super.markWritten(cause);
+        backend.faults.setDoubts(this, 0);
+    }
+
+    @Override
+    protected void awaitWriters() {
+        backend.queue.await(lastWrite);
+        backend.faults.collect();
+    }
+
+    @Override
+    public void awaitUsers() {
+        backend.queue.await(lastUse);
+    }
+
+    @Override
+    public void settle() {
+        try {
+            backend.queue.settle(lastUse);
+            backend.faults.collect();
+        } finally {
+            backend.faults.setDoubts(this, 0);
+        }
+        Failure failure = failure();
+        if (failure != null) {
+            failure.throwIfUnseen();
+        }
+    }
+
+    @Override
+    public void fill(double value) {
+        fillValue = value;
+        backend.submission.overwrites(this);
+        backend.submission.run("a fill", null, filling);
+    }
+
+    private void launchFill() {
+        backend.vectorKernels.fill(this, fillValue);
+    }
+
+    @Override
+    public void copyFrom(MemorySegment source) {
+        awaitUsers();
+        MemorySegment memory = onHost();
+        if (memory != null) {
+            memory.copyFrom(source);
+        } else {
+            try {
+                backend.transfers.upload(address, source);
+            } catch (DeviceException e) {
+                String message = "a copy into the vector failed: " + e.getMessage();
+                Failure failure = new Failure(WorkQueue.DEVICE_FAILURE, message, e, backend.queue.issued());
+                markWritten(failure);
+                throw failure.report();
+            }
+        }
+        markWritten(null);
+    }
+
+    @Override
+    public void copyTo(MemorySegment target) {
+        awaitValues();
+        MemorySegment memory = onHost();
+        if (memory != null) {
+            target.copyFrom(memory);
+        } else {
+            backend.transfers.download(target, address);
+        }
+    }
+
+    @Override
+    public void borrow(MemorySegment memory, boolean hasValues) {
+        if (backend.isUnified()) {
+            address = memory.address();
+        } else if (hasValues) {
+            copyFrom(memory);
+        }
+        lent = memory;
+        reset(hasValues);
+    }
+
+    /** Starts a loan of device memory, whose use waits for what the owner's stream holds now. */
+    public void borrow(long deviceAddress, OwnerStream stream, boolean hasValues) {
+        lastWrite = backend.queue.follow(requireNonNull(stream.handleIfOpen()), "a loan");
+        lastUse = lastWrite;
+        address = deviceAddress;
+        owner = stream;
+        reset(hasValues);
+    }
+
+    @Override
+    public void endLoan(boolean deliver) {
+        try {
+            if (owner != null) {
+                returnDeviceMemory(owner.handleIfOpen());
+            }
+            if (deliver && isChangedOnLoan()) {
+                if (lent != null && !backend.isUnified()) {
+                    copyTo(lent);
+                } else if (doubts != 0 || failure() != null) {
+                    awaitValues();
+                }
+            }
+        } finally {
+            address = own;
+            lent = null;
+            owner = null;
+            reset(false);
+        }
+    }
+
+    private void returnDeviceMemory(@Nullable MemorySegment stream) {
+        if (stream == null) {
+            awaitUsers();
+            return;
+        }
+        try {
+            backend.queue.precede(stream, lastUse);
+        } catch (DeviceException e) {
+            backend.queue.settle(lastUse);
+            throw e;
+        }
+    }
+
+    @Override
+    public void release() {
+        scope.close();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.jceed.internal.gpu;
+
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.LaunchShape;
+import dev.jceed.internal.gpu.source.Argument;
+import dev.jceed.internal.gpu.source.KernelSource;
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** A generated kernel, compiled and loaded, with its arguments packed for a launch that allocates nothing. */
+final class LoadedKernel {
+    /** HIP counts a grid's threads in 32 bits. */
+    private static final int MOST_THREADS = Integer.MAX_VALUE;
+
+    private final GpuBackend backend;
+    private final Driver driver;
+    private final Bindings bindings;
+    private final String text;
+    private final boolean compiled;
+    private final MemorySegment function;
+    private final Argument[] kinds;
+    private final Arguments arguments;
+    private final LaunchShape[] grids;
+    private final long itemsPerGrid;
+
+    LoadedKernel(GpuBackend backend, KernelSource source, Bindings bindings, Scope scope) {
+        this.backend = backend;
+        this.bindings = bindings;
+        driver = backend.gpu.driver();
+        text = backend.gpu.inDialect(source.text());
+        Gpu.Program program = backend.gpu.compileShared(text, scope);
+        compiled = program.compiled();
+        function = driver.function(program.module(), source.name());
+        if (source.sharedBytes() > 0) {
+            driver.allowSharedMemory(function, source.sharedBytes());
+        }
+
+        itemsPerGrid = (long) (MOST_THREADS / source.threads()) * source.itemsPerBlock();
+        grids = new LaunchShape[Math.toIntExact(Math.ceilDiv(source.items(), itemsPerGrid))];
+        Arrays.setAll(grids, i -> {
+            long items = Math.min(itemsPerGrid, source.items() - i * itemsPerGrid);
+            int blocks = (int) Math.ceilDiv(items, source.itemsPerBlock());
+            return LaunchShape.linear(blocks, source.threads(), source.sharedBytes());
+        });
+
+        kinds = source.arguments().toArray(Argument[]::new);
+        Arena arena = Arena.ofShared();
+        scope.onClose(arena::close);
+        int[] words = Arrays.stream(kinds)
+                .mapToInt(kind -> kind instanceof Argument.ParameterValues values ? values.count() : 1)
+                .toArray();
+        arguments = new Arguments(arena, words);
+        for (int i = 0; i < kinds.length; i++) {
+            switch (kinds[i]) {
+                case Argument.Number number -> arguments.set(i, number.value());
+                case Argument.Offsets offsets -> arguments.set(i, backend.addressOf(offsets.map(), scope));
+                case Argument.ParameterAddress _ -> arguments.set(i, bindings.parameterAddress());
+                default -> {}
+            }
+        }
+    }
+
+    /** The source as the compiler got it. */
+    String text() {
+        return text;
+    }
+
+    boolean compiled() {
+        return compiled;
+    }
+
+    void launch() {
+        for (int grid = 0; grid < grids.length; grid++) {
+            for (int i = 0; i < kinds.length; i++) {
+                // Not a pattern switch, which is slow until it is compiled.
+                Argument kind = kinds[i];
+                if (kind instanceof Argument.Vector vector) {
+                    arguments.set(i, bindings.vector(vector.slot()).address());
+                } else if (kind instanceof Argument.Writing writing) {
+                    arguments.set(i, bindings.modes[writing.slot()].ordinal());
+                } else if (kind instanceof Argument.FirstItem) {
+                    arguments.set(i, grid * itemsPerGrid);
+                } else if (kind instanceof Argument.FaultCode) {
+                    arguments.set(i, backend.faults.nextAddress());
+                } else if (kind instanceof Argument.ParameterValues) {
+                    arguments.set(i, bindings.parameters);
+                }
+            }
+            driver.launch(function, grids[grid], backend.queue.stream(), arguments.pointers());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.jceed.internal.gpu;
+
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.lifetime.Pin;
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Copies between host and device. They have a stream of their own, so that they wait for no unrelated work, and each
+ * has finished when it returns.
+ */
+public final class Transfers {
+    /** The heap can move, so its arrays pass through off-heap memory in pieces that stay in the cache. */
+    private static final long PIECE = 2 << 20;
+
+    private final Driver driver;
+    private final WorkQueue queue;
+    private final MemorySegment stream;
+    private final Pin pin = new Pin();
+
+    // The present copy, kept here so that one of lent memory allocates nothing.
+    private final Runnable task = this::copy;
+    private MemorySegment host = MemorySegment.NULL;
+    private long device;
+    private boolean toDevice;
+
+    Transfers(Gpu gpu, WorkQueue queue, Scope scope) {
+        driver = gpu.driver();
+        this.queue = queue;
+        stream = gpu.createStream(scope);
+    }
+
+    public void upload(long target, MemorySegment source) {
+        transfer(target, source, true);
+    }
+
+    public void download(MemorySegment target, long source) {
+        transfer(source, target, false);
+    }
+
+    private void transfer(long address, MemorySegment segment, boolean upload) {
+        long bytes = segment.byteSize();
+        if (bytes == 0) {
+            return;
+        }
+        queue.checkUsable();
+        if (segment.isNative()) {
+            transferOffHeap(address, segment, upload);
+            return;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment staging = arena.allocate(Math.min(PIECE, bytes));
+            for (long done = 0; done < bytes; done += PIECE) {
+                MemorySegment piece = staging.asSlice(0, Math.min(PIECE, bytes - done));
+                if (upload) {
+                    MemorySegment.copy(segment, done, piece, 0, piece.byteSize());
+                }
+                transferOffHeap(address + done, piece, upload);
+                if (!upload) {
+                    MemorySegment.copy(piece, 0, segment, done, piece.byteSize());
+                }
+            }
+        }
+    }
+
+    private void transferOffHeap(long address, MemorySegment segment, boolean upload) {
+        host = segment;
+        device = address;
+        toDevice = upload;
+        pin.add(segment);
+        try {
+            pin.run(task);
+        } finally {
+            host = MemorySegment.NULL;
+        }
+    }
+
+    private void copy() {
+        try {
+            if (toDevice) {
+                driver.upload(device, host, stream);
+            } else {
+                driver.download(host, device, stream);
+            }
+        } finally {
+            // Also after a failure: the host memory may go as soon as this returns.
+            queue.awaitOther(stream, toDevice ? "a copy to the device" : "a copy from the device");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jceed.internal.gpu.source;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Indented lines of device code. */
+final class Code {
+    private final List<String> lines = new ArrayList<>();
+    private int depth;
+
+    void line(String text) {
+        lines.add(text.isEmpty() ? text : "  ".repeat(depth) + text);
+    }
+
+    /** As {@link #line}, with each {@code $} replaced by the next value. */
+    void line(String template, Object... values) {
+        line(fill(template, values));
+    }
+
+    static String fill(String template, Object... values) {
+        StringBuilder text = new StringBuilder();
+        int from = 0;
+        for (Object value : values) {
+            int at = template.indexOf('$', from);
+            text.append(template, from, at).append(value);
+            from = at + 1;
+        }
+        return text.append(template, from, template.length()).toString();
+    }
+
+    void block(String head, Runnable body) {
+        line(head.isEmpty() ? "{" : head + " {");
+        depth++;
+        body.run();
+        depth--;
+        line("}");
+    }
+
+    /** Runs the body under a condition, unless that is empty. */
+    void when(String condition, Runnable body) {
+        if (condition.isEmpty()) {
+            body.run();
+        } else {
+            block("if (" + condition + ")", body);
+        }
+    }
+
+    void unrolled(String index, int count, Runnable body) {
+        block(loop(index, count), body);
+    }
+
+    /** The head of an unrolled loop. */
+    static String loop(String index, int count) {
+        return fill("UNROLL for (int $ = 0; $ < $; $++)", index, index, count, index);
+    }
+
+    void append(Code other) {
+        other.lines.forEach(this::line);
+    }
+
+    boolean isEmpty() {
+        return lines.isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        return lines.isEmpty() ? "" : String.join("\n", lines) + "\n";
+    }
+}

@@ -1,0 +1,56 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.model.Lagrange;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Mode;
+import dev.jceed.internal.plan.Space;
+
+/**
+ * The gradient of a multilinear field, such as the coordinates of straight-sided cells. It needs no tile and no
+ * barrier: each thread reads all the corners and keeps the few linear functions that describe its column.
+ */
+final class CornerInput implements Leg.Input {
+    private static final double[] ENDS = {-1, 1};
+
+    private final Frame frame;
+    private final Space space;
+    private final String name;
+    private final String abscissae;
+
+    static boolean suits(Space space, TensorBasis basis) {
+        double[] points = basis.rule().points();
+        return space.has(Mode.GRAD)
+                && basis.dimension() > 1
+                && !basis.interp().isIdentity()
+                && basis.interp().equals(Lagrange.values(ENDS, points))
+                && basis.grad().equals(Lagrange.derivatives(ENDS, points));
+    }
+
+    CornerInput(Frame frame, Space space, TensorBasis basis) {
+        this.frame = frame;
+        this.space = space;
+        name = "linear" + space.index();
+        abscissae = frame.tables.array("points", basis.rule().points());
+        frame.phase(Phase.DECLARE).line("Linear $[$][$];", name, space.components(), frame.dimension);
+        Lines columns = frame.columns();
+        String x = Code.fill("$[$]", abscissae, columns.index(0));
+        String place = frame.dimension == 2 ? x : Code.fill("$, $[$]", x, abscissae, columns.index(1));
+        frame.eachComponent(Phase.COLUMN, frame.has(columns), space.components(), code -> {
+            code.line("double corners[$];", basis.nodes());
+            code.line("$ corners[n] = $;", Code.loop("n", basis.nodes()), frame.addressing.load(space, "n", "c"));
+            code.line("column_of_corners(corners, $, $[c]);", place, name);
+        });
+    }
+
+    @Override
+    public String read(int direction, int component) {
+        return direction == frame.lastDirection()
+                ? Code.fill("$[$][0].slope", name, component)
+                : Code.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);
+    }
+
+    @Override
+    public int heldDoubles() {
+        return 2 * frame.dimension * space.components();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jceed.internal.gpu.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** The fixed device code, which lies in resource files. */
+public final class DeviceCode {
+    public static final String VECTORS = read("vectors.cuh");
+
+    static final String COMMON = read("common.cuh");
+    static final String LINES = read("lines.cuh");
+
+    private DeviceCode() {}
+
+    static String read(String name) {
+        try (InputStream in = requireNonNull(DeviceCode.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.jceed.internal.gpu.source;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What the stages of one fused kernel share: the shape of its threads, its tables, its tiles and its phases. */
+final class Frame {
+    final Signature signature = new Signature();
+    final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
+    final Tables tables = new Tables();
+    final Code prefetches = new Code();
+    final Tiles tiles;
+    final int dimension;
+
+    /** The quadrature points along one direction. */
+    final int points;
+
+    final int threadsPerElement;
+
+    private final Map<Phase, Code> phases = new EnumMap<>(Phase.class);
+
+    /** {@code side} is the most nodes or points that any field has along one direction. */
+    Frame(int dimension, int points, int side) {
+        this.dimension = dimension;
+        this.points = points;
+        tiles = new Tiles(dimension, side);
+        threadsPerElement = (int) Math.pow(side, dimension - 1);
+    }
+
+    Code phase(Phase phase) {
+        return phases.computeIfAbsent(phase, _ -> new Code());
+    }
+
+    int lastDirection() {
+        return dimension - 1;
+    }
+
+    /** The lines through the quadrature points along one direction. */
+    Lines pointLines(int direction) {
+        int[] box = new int[dimension];
+        Arrays.fill(box, points);
+        return Lines.along(direction, box);
+    }
+
+    Lines columns() {
+        return pointLines(lastDirection());
+    }
+
+    /** The condition under which a thread has one of these lines; empty if all have. */
+    String has(Lines lines) {
+        return lines.count() == threadsPerElement ? "" : "line < " + lines.count();
+    }
+
+    /** As {@link #has}, and the thread's element is real. */
+    String writes(Lines lines) {
+        return has(lines).isEmpty() ? "live" : "live && " + has(lines);
+    }
+
+    /** Adds a loop over the components {@code c} to a phase, for the threads that meet the condition. */
+    void eachComponent(Phase phase, String condition, int components, Consumer<Code> body) {
+        Code code = phase(phase);
+        code.when(condition, () -> code.unrolled("c", components, () -> body.accept(code)));
+    }
+
+    /** Writes the phases that have work, with a barrier wherever threads change lines. */
+    void writePhases(Code code) {
+        Phase previous = Phase.DECLARE;
+        for (Phase phase : Phase.values()) {
+            if (phase(phase).isEmpty()) {
+                continue;
+            }
+            if (previous != Phase.DECLARE && (previous.crossesColumns() || phase.crossesColumns())) {
+                code.line("__syncthreads();");
+            }
+            code.line("");
+            code.line("// " + phase.comment());
+            code.append(phase(phase));
+            previous = phase;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.jceed.internal.gpu.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * The parallel lines of an element along one direction. The thread with the number {@code line} takes one.
+ *
+ * @param extents how many lines there are along each of the other directions, the faster first
+ */
+record Lines(int direction, List<Integer> extents) {
+    /** The lines through a box of these sizes, one for each direction. */
+    static Lines along(int direction, int... box) {
+        List<Integer> extents = new ArrayList<>();
+        for (int d = 0; d < box.length; d++) {
+            if (d != direction) {
+                extents.add(box[d]);
+            }
+        }
+        return new Lines(direction, List.copyOf(extents));
+    }
+
+    int count() {
+        return extents.stream().reduce(1, (a, b) -> a * b);
+    }
+
+    /** The direction of the {@code i}th extent. */
+    int across(int i) {
+        return i < direction ? i : i + 1;
+    }
+
+    /** The expression for the thread's index along the {@code i}th extent. */
+    String index(int i) {
+        return extents.size() == 1 ? "line" : "line " + (i == 0 ? "% " : "/ ") + extents.getFirst();
+    }
+
+    /** The expression for where the thread's line starts, given the stride of each direction. */
+    String start(IntFunction<String> stride) {
+        List<String> terms = new ArrayList<>();
+        for (int i = 0; i < extents.size(); i++) {
+            terms.add(across(i) == 0 ? index(i) : index(i) + " * " + stride.apply(across(i)));
+        }
+        return terms.isEmpty() ? "0" : String.join(" + ", terms);
+    }
+
+    /** The expression for entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
+    String inCube(int side, String n) {
+        IntFunction<String> stride = d -> Integer.toString((int) Math.pow(side, d));
+        if (direction == extents.size() && extents.stream().allMatch(extent -> extent == side)) {
+            return extents.isEmpty() ? n : n + " * " + count() + " + line";
+        }
+        return start(stride) + " + " + n + " * " + stride.apply(direction);
+    }
+
+    /** Where a line starts in a tile with these strides. */
+    int start(int line, int[] strides) {
+        int faster = extents.getFirst();
+        return extents.size() == 1
+                ? line * strides[across(0)]
+                : line % faster * strides[across(0)] + line / faster * strides[across(1)];
+    }
+}

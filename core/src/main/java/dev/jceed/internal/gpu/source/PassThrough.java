@@ -1,0 +1,20 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.plan.Space;
+
+/**
+ * A space with no basis, whose nodes are the points.
+ *
+ * @param point the expression for the present point's number in its element
+ */
+record PassThrough(Addressing addressing, Space space, String point) implements Leg.Input, Leg.Output {
+    @Override
+    public String read(int direction, int component) {
+        return addressing.loadOnce(space, point, Integer.toString(component));
+    }
+
+    @Override
+    public String write(int direction, int component, String value) {
+        return "if (live) " + addressing.write(space, point, Integer.toString(component), value);
+    }
+}

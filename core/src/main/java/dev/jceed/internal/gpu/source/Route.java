@@ -1,0 +1,155 @@
+package dev.jceed.internal.gpu.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Mode;
+import dev.jceed.internal.plan.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The contractions, tiles and registers between a space's nodes and its points, in either direction.
+ *
+ * <p>A channel takes the nodes to one column a thread, with one matrix a direction. Where the points determine the
+ * function, one channel interpolates it and the gradient is taken at the points. Otherwise each derivative is a channel
+ * of its own.
+ *
+ * <p>Directions go y, x, z, so that neighbouring threads touch neighbouring nodes in the gather and neighbouring points
+ * in the physics.
+ */
+final class Route {
+    private static final String AXES = "xyz";
+
+    final Frame frame;
+    final Space space;
+    final int nodes;
+
+    /** The derivative that each channel takes, or {@link Leg#VALUE}. */
+    final List<Integer> channels = new ArrayList<>();
+
+    private final TensorBasis basis;
+    private final @Nullable Matrix collocatedGrad;
+    private final int firstTile;
+
+    Route(Frame frame, Space space, TensorBasis basis) {
+        this.frame = frame;
+        this.space = space;
+        this.basis = basis;
+        nodes = basis.nodes1d();
+        boolean gradient = space.has(Mode.GRAD);
+        collocatedGrad =
+                gradient && frame.dimension > 1 ? basis.collocatedGrad().orElse(null) : null;
+        if (space.has(Mode.INTERP) || derivesAtPoints()) {
+            channels.add(Leg.VALUE);
+        }
+        if (gradient && !derivesAtPoints()) {
+            IntStream.range(0, frame.dimension).forEach(channels::add);
+        }
+        int tiles = Math.max(sweeps() ? channels.size() : 0, derivesAtPoints() ? frame.lastDirection() : 0);
+        firstTile = frame.tiles.reserve(space.output(), tiles * space.components());
+        for (int channel : channels) {
+            declareColumn(channel);
+        }
+        if (derivesAtPoints()) {
+            declareColumn(frame.lastDirection());
+        }
+    }
+
+    private void declareColumn(int direction) {
+        frame.phase(Phase.DECLARE).line("double $[$][$];", column(direction), space.components(), frame.points);
+    }
+
+    boolean derivesAtPoints() {
+        return collocatedGrad != null;
+    }
+
+    /** Whether the nodes go through tiles, rather than straight to each thread's column. */
+    boolean sweeps() {
+        return frame.dimension > 1 && !(basis.interp().isIdentity() && channels.equals(List.of(Leg.VALUE)));
+    }
+
+    /** The array {@code [component][point]} in which a thread holds the value or a derivative along its column. */
+    String column(int direction) {
+        return (space.output() ? "out" : "in")
+                + space.index()
+                + (direction == Leg.VALUE ? "" : "_d" + AXES.charAt(direction));
+    }
+
+    /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
+    String atPoint(int direction, String component) {
+        return derivesAtPoints() && direction != Leg.VALUE && direction != frame.lastDirection()
+                ? frame.tiles.entry(Code.fill("($ + $)", tile(direction), component), frame.columns())
+                : Code.fill("$[$][k]", column(direction), component);
+    }
+
+    int heldDoubles() {
+        int columns = derivesAtPoints() && space.has(Mode.INTERP) ? 2 : channels.size();
+        return columns * space.components() * frame.points;
+    }
+
+    /** The lines along which nodes are gathered or scattered. */
+    Lines nodeLines() {
+        int[] box = new int[frame.dimension];
+        Arrays.fill(box, nodes);
+        return Lines.along(sweeps() ? 1 : frame.lastDirection(), box);
+    }
+
+    /** The lines along x, once y runs over points. */
+    Lines sweepLines() {
+        return Lines.along(0, Arrays.copyOf(new int[] {nodes, frame.points, nodes}, frame.dimension));
+    }
+
+    /** The start and the step of the thread's line in the {@code index}th tile of the component {@code c}. */
+    String tileLine(int index, Lines lines, int walks) {
+        return frame.tiles.line(tile(index), lines, walks * space.components());
+    }
+
+    private int tile(int index) {
+        return firstTile + index * space.components();
+    }
+
+    /** A channel's matrix along a direction, transposed for an output. */
+    String matrix(int channel, int direction) {
+        return channel == direction ? table("Grad", basis.grad()) : table("Interp", basis.interp());
+    }
+
+    /** A channel's matrix between a tile and the column. In 2D the sweeps have done both directions. */
+    String columnMatrix(int channel) {
+        return frame.dimension == 2 ? Tables.identity(frame.points) : matrix(channel, frame.lastDirection());
+    }
+
+    /** The derivative at the points, transposed for an output. */
+    String derivative() {
+        return table("Derive", requireNonNull(collocatedGrad));
+    }
+
+    private String table(String role, Matrix matrix) {
+        return space.output()
+                ? frame.tables.matrix(role + "Back", matrix.transpose())
+                : frame.tables.matrix(role, matrix);
+    }
+
+    /** Contracts each channel along x, in place. */
+    void sweep(Phase phase) {
+        Lines lines = sweepLines();
+        frame.eachComponent(phase, frame.has(lines), space.components(), code -> {
+            for (int i = 0; i < channels.size(); i++) {
+                code.line("within_tile<$>($);", matrix(channels.get(i), 0), tileLine(i, lines, 2));
+            }
+        });
+    }
+
+    /** Differentiates one tile along each direction that crosses the columns, in place. */
+    void derive(Phase phase) {
+        frame.eachComponent(phase, frame.has(frame.columns()), space.components(), code -> {
+            for (int d = 0; d < frame.lastDirection(); d++) {
+                code.line("within_tile<$>($);", derivative(), tileLine(d, frame.pointLines(d), 2));
+            }
+        });
+    }
+}

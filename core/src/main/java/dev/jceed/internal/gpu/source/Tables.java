@@ -1,0 +1,85 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.model.Matrix;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Defines a kernel's matrices and rules in constant memory. All threads want the same coefficient at the same time, so
+ * it costs no load.
+ */
+final class Tables {
+    /** Folding a line costs more than it saves up to this many entries of a matrix. */
+    private static final int MOST_DENSE_ENTRIES = 9;
+
+    private static final int VALUES_PER_LINE = 4;
+
+    private final Code code = new Code();
+    private final Map<Matrix, String> matrices = new HashMap<>();
+    private final Map<String, String> arrays = new HashMap<>();
+
+    /** The name of a matrix type, as {@code lines.cuh} describes them. A new one is named for its role. */
+    String matrix(String role, Matrix matrix) {
+        if (matrix.isIdentity()) {
+            return identity(matrix.rows());
+        }
+        return matrices.computeIfAbsent(matrix, _ -> define(role + matrices.size(), matrix));
+    }
+
+    static String identity(int size) {
+        return "Identity<" + size + ">";
+    }
+
+    /** The name of an array of these values. */
+    String array(String role, double[] values) {
+        return arrays.computeIfAbsent(role + Arrays.toString(values), _ -> {
+            String name = role + arrays.size();
+            defineArray(name, values);
+            return name;
+        });
+    }
+
+    private String define(String name, Matrix matrix) {
+        int rows = matrix.rows();
+        int columns = matrix.columns();
+        boolean foldable = rows * columns > MOST_DENSE_ENTRIES && rows > 1 && columns > 1;
+        int sign = !foldable ? 0 : matrix.isCentrosymmetric(1) ? 1 : matrix.isCentrosymmetric(-1) ? -1 : 0;
+        defineArray(name + "_table", (sign == 0 ? matrix : fold(matrix)).toArray());
+        String multiply = sign == 0
+                ? Code.fill("multiply_dense<$, $>", rows, columns)
+                : Code.fill("multiply_folded<$, $, $>", rows, columns, sign);
+        code.line("struct $ {", name);
+        code.line("  static constexpr int ROWS = $, COLUMNS = $;", rows, columns);
+        code.line("  static INLINE void apply(const double* in, double* out) { $($_table, in, out); }", multiply, name);
+        code.line("};");
+        return name;
+    }
+
+    private static Matrix fold(Matrix matrix) {
+        int columns = matrix.columns();
+        int sums = (columns + 1) / 2;
+        return new Matrix((matrix.rows() + 1) / 2, columns, (row, column) -> {
+            int left = column % sums;
+            int right = columns - 1 - left;
+            double mirrored = column < sums ? matrix.at(row, right) : -matrix.at(row, right);
+            return left == right ? matrix.at(row, left) : (matrix.at(row, left) + mirrored) / 2;
+        });
+    }
+
+    private void defineArray(String name, double[] values) {
+        code.line("__constant__ double $[$] = {", name, values.length);
+        for (int from = 0; from < values.length; from += VALUES_PER_LINE) {
+            code.line(Arrays.stream(values, from, Math.min(values.length, from + VALUES_PER_LINE))
+                    .mapToObj(Double::toString)
+                    .collect(Collectors.joining(", ", "    ", ",")));
+        }
+        code.line("};");
+    }
+
+    @Override
+    public String toString() {
+        return code.toString();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.jceed.internal.gpu.source;
+
+import java.util.function.Consumer;
+
+/** Gathers a space's nodes and takes them along its {@link Route} to the points. */
+final class TensorInput implements Leg.Input {
+    private final Route route;
+    private final Frame frame;
+    private final int components;
+
+    TensorInput(Route route) {
+        this.route = route;
+        frame = route.frame;
+        components = route.space.components();
+        if (route.sweeps()) {
+            gatherToTiles();
+            route.sweep(Phase.SWEEP);
+            readColumns();
+        } else {
+            gatherToColumns();
+        }
+        if (route.derivesAtPoints()) {
+            startDerivatives();
+            route.derive(Phase.DERIVE);
+        }
+    }
+
+    private void gather(Phase phase, Consumer<Code> use) {
+        Lines lines = route.nodeLines();
+        frame.eachComponent(phase, frame.has(lines), components, code -> {
+            String entry = frame.addressing.load(route.space, lines.inCube(route.nodes, "n"), "c");
+            code.line("double nodes[$];", route.nodes);
+            code.line("$ nodes[n] = $;", Code.loop("n", route.nodes), entry);
+            use.accept(code);
+        });
+    }
+
+    private void gatherToColumns() {
+        gather(Phase.DECLARE, code -> {
+            for (int channel : route.channels) {
+                code.line("$::apply(nodes, $[c]);", route.columnMatrix(channel), route.column(channel));
+            }
+        });
+    }
+
+    private void gatherToTiles() {
+        gather(Phase.GATHER, code -> {
+            for (int i = 0; i < route.channels.size(); i++) {
+                String matrix = route.matrix(route.channels.get(i), 1);
+                code.line("to_tile<$>(nodes, $);", matrix, route.tileLine(i, route.nodeLines(), 1));
+            }
+        });
+    }
+
+    private void readColumns() {
+        frame.eachComponent(Phase.COLUMN, frame.has(frame.columns()), components, code -> {
+            for (int i = 0; i < route.channels.size(); i++) {
+                int channel = route.channels.get(i);
+                String line = route.tileLine(i, frame.columns(), 1);
+                code.line("from_tile<$>($, $[c]);", route.columnMatrix(channel), line, route.column(channel));
+            }
+        });
+    }
+
+    /** Differentiates along the column, and leaves a copy of it in a tile for each other direction. */
+    private void startDerivatives() {
+        String values = route.column(VALUE);
+        frame.eachComponent(Phase.COLUMN, frame.has(frame.columns()), components, code -> {
+            for (int d = 0; d < frame.lastDirection(); d++) {
+                String line = route.tileLine(d, frame.columns(), 1);
+                code.line("to_tile<$>($[c], $);", Tables.identity(frame.points), values, line);
+            }
+            code.line("$::apply($[c], $[c]);", route.derivative(), values, route.column(frame.lastDirection()));
+        });
+    }
+
+    @Override
+    public String read(int direction, int component) {
+        return route.atPoint(direction, Integer.toString(component));
+    }
+
+    @Override
+    public int heldDoubles() {
+        return route.heldDoubles();
+    }
+}

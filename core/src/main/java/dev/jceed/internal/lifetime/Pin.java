@@ -1,0 +1,92 @@
+package dev.jceed.internal.lifetime;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps callers' segments from being closed while a task runs, for one thread at a time.
+ *
+ * <p>The only thing that holds a segment open is a downcall that has it as an argument, and a launch with its wait is
+ * several downcalls. So the task runs inside one more downcall, whose target is an upcall to Java.
+ */
+public final class Pin {
+    private static final ThreadLocal<@Nullable Pin> CURRENT = new ThreadLocal<>();
+
+    private final List<MemorySegment> waiting = new ArrayList<>();
+    private @Nullable Runnable task;
+    private @Nullable Throwable failure;
+
+    /** Adds an off-heap segment to those that the next {@link #run} holds. */
+    public void add(MemorySegment segment) {
+        waiting.add(segment);
+    }
+
+    /** Runs the task while the added segments cannot be closed, and forgets them. Allocates nothing. */
+    public void run(Runnable work) {
+        if (waiting.isEmpty()) {
+            work.run();
+            return;
+        }
+        task = work;
+        CURRENT.set(this);
+        descend();
+        Throwable thrown = failure;
+        CURRENT.set(null);
+        waiting.clear();
+        task = null;
+        failure = null;
+        if (thrown instanceof Error error) {
+            throw error;
+        } else if (thrown != null) {
+            throw (RuntimeException) thrown;
+        }
+    }
+
+    /** Never throws: an exception that leaves an upcall ends the JVM. */
+    private void descend() {
+        try {
+            if (waiting.isEmpty()) {
+                requireNonNull(task).run();
+            } else {
+                RoundTrip.HOLD.invokeExact(waiting.removeLast());
+            }
+        } catch (Throwable thrown) {
+            failure = thrown;
+        }
+    }
+
+    /** Linked at the first use, which many programs never reach. */
+    private static final class RoundTrip {
+        static final MethodHandle HOLD = link();
+
+        @SuppressWarnings("restricted")
+        private static MethodHandle link() {
+            try {
+                MethodHandle resume = MethodHandles.lookup()
+                        .findStatic(RoundTrip.class, "resume", MethodType.methodType(void.class, long.class));
+                Linker linker = Linker.nativeLinker();
+                MemorySegment stub = linker.upcallStub(resume, FunctionDescriptor.ofVoid(JAVA_LONG), Arena.global());
+                return linker.downcallHandle(stub, FunctionDescriptor.ofVoid(ADDRESS));
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("cannot find the upcall's target", e);
+            }
+        }
+
+        @SuppressWarnings("unused") // the target of the upcall
+        private static void resume(long address) {
+            requireNonNull(CURRENT.get()).descend();
+        }
+    }
+}

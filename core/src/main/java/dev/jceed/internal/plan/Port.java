@@ -1,0 +1,21 @@
+package dev.jceed.internal.plan;
+
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.TensorBasis;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of the physics and what it is connected to.
+ *
+ * @param index the field's place in the order of declaration
+ * @param map null for a weight
+ * @param basis null for a pass-through field
+ */
+public record Port(
+        int index,
+        int size,
+        Mode mode,
+        boolean output,
+        boolean active,
+        @Nullable ElementMap map,
+        @Nullable TensorBasis basis) {}

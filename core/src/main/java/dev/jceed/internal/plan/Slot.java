@@ -1,0 +1,4 @@
+package dev.jceed.internal.plan;
+
+/** One of the vectors of an apply. The active inputs share a slot, as do the active outputs. */
+public record Slot(boolean output, boolean active, long length) {}
