@@ -15,6 +15,9 @@
     <module>core</module>
     <module>cuda-backend</module>
     <module>hip-backend</module>
+    <module>cli</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -102,6 +105,29 @@
             </archive>
           </configuration>
         </plugin>
+        <!-- A module that is run from scripts/ names this plugin, and finds what it needs in target/lib. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <configuration>
+            <stripVersion>true</stripVersion>
+            <overWriteReleases>true</overWriteReleases>
+            <overWriteSnapshots>true</overWriteSnapshots>
+          </configuration>
+          <executions>
+            <execution>
+              <id>copy-libraries</id>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
@@ -181,6 +207,39 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For scripts/bundle: gathers the libraries of every module's tests, and a launcher for them. -->
+    <profile>
+      <id>bundle-tests</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>copy-test-libraries</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <!-- The last two take 13 MB, for the architecture rules and the soft assertions of AssertJ. -->
+                  <excludeGroupIds>dev.jceed,com.tngtech.archunit,net.bytebuddy</excludeGroupIds>
+                  <outputDirectory>${maven.multiModuleProjectDirectory}/target/test-lib</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -1,0 +1,212 @@
+package dev.jceed.internal.comparison;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.bakeoff.BakeOff;
+import dev.jceed.internal.bakeoff.Box;
+import dev.jceed.internal.bakeoff.Case;
+import dev.jceed.internal.bakeoff.Geometry;
+import dev.jceed.internal.bakeoff.Measurement;
+import dev.jceed.internal.bakeoff.Problem;
+import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.cli.BackendOption;
+import dev.jceed.internal.cli.Conventions;
+import dev.jceed.internal.cli.Numbers;
+import dev.jceed.internal.comparison.RunFolder.Program;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The entry point. The two programs take turns, and nothing else of this run uses the card during a timing. */
+@Command(
+        name = "compare",
+        description = "Time jceed and an installed libCEED on the same card, and write the ratios and a plot.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class CompareCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Option(names = "--libceed", paramLabel = "PREFIX", description = "The folder in which libCEED is installed.")
+    private @Nullable Path libceed;
+
+    @Mixin
+    private BackendOption backend;
+
+    @Option(
+            names = "--libceed-backend",
+            paramLabel = "RESOURCE",
+            description = "libCEED's resource. Default: the same name and device_id as jceed's.")
+    private @Nullable String libceedBackend;
+
+    @Option(names = "--problem", paramLabel = "LIST", defaultValue = "1-6", description = "Default: ${DEFAULT-VALUE}.")
+    private Numbers problems;
+
+    @Option(names = "--degree", paramLabel = "LIST", defaultValue = "1-8", description = "Default: ${DEFAULT-VALUE}.")
+    private Numbers degrees;
+
+    @Option(
+            names = "--size",
+            paramLabel = "SIZE",
+            split = ",",
+            defaultValue = "1e7",
+            description = "One or more sizes, such as 1e7,1e4. Default: ${DEFAULT-VALUE}.")
+    private List<String> sizes;
+
+    @Option(
+            names = "--geometry",
+            paramLabel = "MODE",
+            split = ",",
+            defaultValue = "stored",
+            description = "One or both of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+    private List<Geometry> geometries;
+
+    @Option(
+            names = "--jobs",
+            paramLabel = "N",
+            defaultValue = "1",
+            description = "How many libCEED processes set up at once. They are timed one by one, but all hold their"
+                    + " device memory meanwhile. Default: ${DEFAULT-VALUE}.")
+    private int jobs;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FOLDER",
+            defaultValue = "comparison",
+            description = "Where the files go. Default: ${DEFAULT-VALUE}.")
+    private Path output;
+
+    @Option(names = "--report-only", description = "Time nothing, and redo the report from the folder's CSV files.")
+    private boolean reportOnly;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
+    private boolean help;
+
+    private CompareCommand() {}
+
+    public static void main(String[] arguments) {
+        Conventions.runAndExit(commandLine(), arguments);
+    }
+
+    static CommandLine commandLine() {
+        return Conventions.commandLine(new CompareCommand());
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        RunFolder folder = new RunFolder(output);
+        if (reportOnly == (libceed != null)) {
+            throw new ParameterException(spec.commandLine(), "Give either --libceed PREFIX or --report-only");
+        }
+        if (jobs < 1) {
+            throw new ParameterException(spec.commandLine(), "--jobs must be at least 1, but is " + jobs);
+        }
+        if (libceed != null) {
+            // Every case is checked before the first one runs.
+            sizes.forEach(size -> series(size).forEach(Series::cases));
+            folder.requireUnused();
+            Path scratch = Files.createTempDirectory("jceed-compare");
+            try {
+                measure(LibceedDriver.build(libceed, scratch), folder);
+            } finally {
+                delete(scratch);
+            }
+        }
+        spec.commandLine().getOut().print(folder.report());
+        return 0;
+    }
+
+    private List<Series> series(String size) {
+        return Series.all(
+                problems.values().stream().map(Problem::numbered).toList(),
+                degrees.values(),
+                size,
+                geometries.stream().distinct().toList());
+    }
+
+    private void measure(LibceedDriver driver, RunFolder folder) throws IOException, InterruptedException {
+        String theirResource;
+        try (Ceed ceed = backend.open()) {
+            theirResource =
+                    Objects.requireNonNullElse(libceedBackend, counterpart(ceed.resource(), backend.requested()));
+            folder.begin("jceed on " + Measurement.place(ceed) + " with Java "
+                    + Runtime.version().feature() + ", libCEED on " + theirResource + ", in one run.");
+        }
+        fillKernelCache();
+        for (String size : sizes.stream().distinct().toList()) {
+            List<Series> all = series(size);
+            for (int first = 0; first < all.size(); first += jobs) {
+                List<Series> group = all.subList(first, (int) Math.min(all.size(), (long) first + jobs));
+                driver.time(theirResource, group, result -> keep(folder, Program.LIBCEED, size, result));
+            }
+            try (Ceed ceed = backend.open()) {
+                for (Series series : all) {
+                    for (Case posed : series.cases()) {
+                        keep(
+                                folder,
+                                Program.JCEED,
+                                size,
+                                Measurement.take(ceed, posed).result());
+                    }
+                }
+            }
+        }
+    }
+
+    /** libCEED's name for the same backend on the same card. Of jceed's options it knows only the device. */
+    static String counterpart(String opened, String requested) {
+        return opened.replaceFirst(":.*", "")
+                + Stream.of(requested.split(":", -1))
+                        .filter(option -> option.startsWith("device_id="))
+                        .map(option -> ":" + option)
+                        .findFirst()
+                        .orElse("");
+    }
+
+    /** Compiles jceed's kernels on all cores, so that the timed pass does not wait for one compilation after another. */
+    private void fillKernelCache() {
+        spec.commandLine().getErr().println("Compiling jceed's kernels");
+        List<Case> tiny = series(sizes.getFirst()).stream()
+                .flatMap(series -> series.casesAt(new Box(1, 1, 1)).stream())
+                .toList();
+        tiny.parallelStream().forEach(posed -> {
+            try (Ceed ceed = backend.open();
+                    Arena arena = Arena.ofConfined()) {
+                new BakeOff(ceed, posed, arena).newOperator().close();
+            }
+        });
+    }
+
+    private void keep(RunFolder folder, Program program, String size, Result result) {
+        folder.append(program, size, result);
+        spec.commandLine()
+                .getErr()
+                .println(String.format(
+                        Locale.ROOT, "%s %s: %.3g GDOF/s", program.word(), result.posed(), result.gdofPerSecond()));
+    }
+
+    private static void delete(Path flatFolder) throws IOException {
+        try (Stream<Path> files = Files.list(flatFolder)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(flatFolder);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.jceed.internal.comparison;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jceed.internal.bakeoff.Result;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.w3c.dom.Document;
+
+class CompareTest {
+    @TempDir
+    Path folder;
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    private static String row(int problem, String layout, double microseconds, String checks) {
+        return "/gpu/cuda/gen,apply,stored," + layout + "," + problem + ",2,3x2x4," + (problem == 1 ? 315 : 945)
+                + ",0.1," + microseconds + ",0,0," + checks;
+    }
+
+    private void write(String name, String... rows) throws IOException {
+        Files.writeString(folder.resolve(name), Result.CSV_HEADER + "\n" + String.join("\n", rows) + "\n");
+    }
+
+    private int compare(String... arguments) {
+        return CompareCommand.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(Stream.concat(Stream.of("--output", folder.toString()), Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
+
+    @BeforeEach
+    void writeLibceedsResults() throws IOException {
+        write(
+                "libceed-3x2x4.csv",
+                row(1, "blocked", 80, "2,3"),
+                row(2, "blocked", 30, "5,7"),
+                row(2, "interleaved", 90, "5,7"));
+    }
+
+    private void writeOurResults(String lastChecks) throws IOException {
+        write(
+                "jceed-3x2x4.csv",
+                row(1, "blocked", 10, "2,3"),
+                row(2, "interleaved", 60, "5,7"),
+                row(2, "blocked", 70, lastChecks));
+    }
+
+    @Test
+    void theReportTakesEachProgramInItsFasterLayout() throws IOException {
+        writeOurResults("5,7.00000000001");
+
+        assertThat(compare("--report-only")).isZero();
+
+        assertThat(out.toString())
+                .isEqualTo(Files.readString(folder.resolve("ratios.md")))
+                .contains(
+                        "Geometric mean 2.00x over 2 cases, minimum 0.50x (BP2, degree 2)",
+                        "| BP1 | 8.00 | 8.00 |",
+                        "| BP2 | 0.50 | 0.50 |",
+                        "| BP2 | 0.0158 i / 0.0315 b | 0.50 |");
+    }
+
+    @Test
+    void thePlotHasAMarkForEachRateAndKeepsTheSettingAsText() throws Exception {
+        writeOurResults("5,7");
+        Files.writeString(folder.resolve("setting.txt"), "A <card> & its 'driver'\n");
+
+        assertThat(compare("--report-only")).isZero();
+
+        Document plot = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(folder.resolve("ratios.svg").toFile());
+        assertThat(plot.getElementsByTagName("circle").getLength()).isEqualTo(4);
+        assertThat(plot.getDocumentElement().getTextContent()).contains("A <card> & its 'driver'", "BP1: 8.00x");
+    }
+
+    @Test
+    void aWrongAnswerFailsTheReportEvenInTheSlowerLayout() throws IOException {
+        for (String checks : new String[] {"5,7.000000001", "5.00000001,7", "NaN,7"}) {
+            writeOurResults(checks);
+
+            assertThat(compare("--report-only")).as(checks).isEqualTo(1);
+        }
+        assertThat(err.toString()).contains("BP2, degree 2", "disagree");
+        assertThat(folder.resolve("ratios.md")).doesNotExist();
+    }
+
+    @Test
+    void aCaseThatOnlyOneProgramRanIsRefused() throws IOException {
+        write("jceed-3x2x4.csv", row(1, "blocked", 10, "2,3"));
+
+        assertThat(compare("--report-only")).isEqualTo(2);
+        assertThat(err.toString()).contains("BP2 at degree 2 ran in the layouts [] with jceed");
+    }
+
+    @Test
+    void aSizeThatOnlyLibceedRanIsRefused() throws IOException {
+        writeOurResults("5,7");
+        write("libceed-1e4.csv");
+
+        assertThat(compare("--report-only")).isEqualTo(2);
+        assertThat(err.toString()).contains("jceed-1e4.csv is missing");
+    }
+
+    @Test
+    void aDamagedRowIsRefusedWithItsFile() throws IOException {
+        write("jceed-3x2x4.csv", "/gpu/cuda/gen,apply,stored");
+
+        assertThat(compare("--report-only")).isEqualTo(2);
+        assertThat(err.toString()).contains("jceed-3x2x4.csv", "is not an apply row");
+    }
+
+    @Test
+    void anEarlierRunIsNeverOverwritten() throws IOException {
+        String before = Files.readString(folder.resolve("libceed-3x2x4.csv"));
+
+        assertThat(compare("--libceed", folder.toString())).isEqualTo(2);
+
+        assertThat(err.toString()).contains("earlier run");
+        assertThat(folder.resolve("libceed-3x2x4.csv")).hasContent(before);
+    }
+
+    @Test
+    void aFolderWithoutLibceedIsRefused() throws IOException {
+        Files.delete(folder.resolve("libceed-3x2x4.csv"));
+
+        assertThat(compare("--libceed", folder.toString())).isEqualTo(2);
+        assertThat(err.toString()).contains("is not an installed libCEED");
+    }
+
+    @Test
+    void libceedIsSentToTheSameCardWithoutOurOtherOptions() {
+        assertThat(CompareCommand.counterpart("/gpu/hip/gen", "/gpu/hip:strict=true:device_id=3"))
+                .isEqualTo("/gpu/hip/gen:device_id=3");
+        assertThat(CompareCommand.counterpart("/gpu/cuda/gen", "auto")).isEqualTo("/gpu/cuda/gen");
+    }
+}

@@ -1,0 +1,28 @@
+package dev.jceed.internal.bakeoff;
+
+import java.util.stream.IntStream;
+
+/** Two sums that identify the result v of an apply to u. Neither depends on the layout or the geometry mode. */
+public record CheckValues(double uDotV, double normV) {
+    /** The greatest {@linkplain #distanceFrom distance} between two correct results. */
+    public static final double TOLERANCE = 1e-11;
+
+    static CheckValues of(double[] u, double[] v) {
+        return new CheckValues(dot(u, v), Math.sqrt(dot(v, v)));
+    }
+
+    /** The larger of the error in the norm relative to norm(v), and in the product relative to norm(u) norm(v). */
+    public double distanceFrom(CheckValues reference, Case posed) {
+        double inNorm = Math.abs(normV - reference.normV);
+        double inProduct = Math.abs(uDotV - reference.uDotV) / posed.inputNorm();
+        return Math.max(inNorm, inProduct) / reference.normV;
+    }
+
+    /** A stream's sum is compensated, so its error does not grow with the length. */
+    private static double dot(double[] a, double[] b) {
+        return IntStream.range(0, a.length)
+                .parallel()
+                .mapToDouble(i -> a[i] * b[i])
+                .sum();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.bakeoff.Case;
+import dev.jceed.internal.bakeoff.Geometry;
+import dev.jceed.internal.bakeoff.Layout;
+import dev.jceed.internal.bakeoff.Measurement;
+import dev.jceed.internal.bakeoff.Problem;
+import dev.jceed.internal.bakeoff.Size;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "bp",
+        description = "Time the CEED bake-off operators, and print their check values.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class BpCommand implements Runnable {
+    enum Task {
+        APPLY;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private BackendOption backend;
+
+    @Option(
+            names = "--problem",
+            paramLabel = "LIST",
+            defaultValue = "1-6",
+            description = "1 and 2 are mass, 3 to 6 Laplace; the even ones have three components."
+                    + " Default: ${DEFAULT-VALUE}.")
+    private Numbers problems;
+
+    @Option(
+            names = "--degree",
+            paramLabel = "LIST",
+            defaultValue = "2,4",
+            description = "Polynomial degrees, such as 3 or 1-8. Default: ${DEFAULT-VALUE}.")
+    private Numbers degrees;
+
+    @Option(
+            names = "--size",
+            paramLabel = "SIZE",
+            description = "Unknowns, such as 1e6, or elements, such as 3x2x4. Default: 1e7 on a GPU, 1e4 on the CPU.")
+    private @Nullable Size size;
+
+    @Option(
+            names = "--geometry",
+            paramLabel = "MODE",
+            defaultValue = "stored",
+            description = "One of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+    private Geometry geometry;
+
+    @Option(
+            names = "--layout",
+            paramLabel = "LAYOUT",
+            defaultValue = "interleaved",
+            description = "One of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+    private Layout layout;
+
+    @Option(
+            names = "--task",
+            paramLabel = "TASK",
+            defaultValue = "apply",
+            description = "What to time: ${COMPLETION-CANDIDATES}.")
+    private Task task;
+
+    @Option(names = "--csv", description = "Print comma-separated values, as the libCEED driver does.")
+    private boolean csv;
+
+    @Option(
+            names = "--memory",
+            description = "Add the memory that each case holds, the least that it could, and the Java heap that a"
+                    + " warm apply allocates.")
+    private boolean memory;
+
+    @Override
+    public void run() {
+        List<Problem> chosen = problems.values().stream().map(Problem::numbered).toList();
+        PrintWriter out = spec.commandLine().getOut();
+        try (Ceed ceed = backend.open()) {
+            Size wanted = Objects.requireNonNullElse(size, Measurement.defaultSize(ceed));
+            // Every case is checked before the first one runs.
+            List<Case> cases = chosen.stream()
+                    .flatMap(problem ->
+                            degrees.values().stream().map(degree -> Case.of(problem, degree, wanted, geometry, layout)))
+                    .toList();
+
+            BpFormat format = csv ? BpFormat.CSV : BpFormat.TABLE;
+            if (!csv) {
+                out.println(task + " on " + Measurement.place(ceed) + ", " + geometry + " geometry, " + layout
+                        + " components");
+            }
+            out.println(format.header() + (memory ? format.memoryHeader() : ""));
+            for (Case posed : cases) {
+                if (out.checkError()) {
+                    return;
+                }
+                Measurement measured = Measurement.take(ceed, posed);
+                out.println(format.row(measured.result()) + (memory ? format.memory(measured) : ""));
+            }
+        }
+    }
+}

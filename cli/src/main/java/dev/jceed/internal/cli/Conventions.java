@@ -1,0 +1,103 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bakeoff.Choices;
+import dev.jceed.internal.bakeoff.Geometry;
+import dev.jceed.internal.bakeoff.Layout;
+import dev.jceed.internal.bakeoff.Size;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** What every command shares: the types of options, the wording of errors, and the exit statuses. */
+public final class Conventions {
+    private Conventions() {}
+
+    /** A parser for an object with picocli's annotations. */
+    public static CommandLine commandLine(Object command) {
+        return new CommandLine(command)
+                .registerConverter(Size.class, explaining(Size::parse))
+                .registerConverter(Numbers.class, explaining(Numbers::parse))
+                .registerConverter(Geometry.class, explaining(Geometry::named))
+                .registerConverter(Layout.class, explaining(Layout::named))
+                .registerConverter(
+                        BpCommand.Task.class, explaining(name -> Choices.named(name, BpCommand.Task.values())))
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                // Straight over the stream, so that checkError sees a full disk or a closed pipe.
+                .setOut(new PrintWriter(System.out, true, System.out.charset()))
+                .setExecutionStrategy(Conventions::execute)
+                .setParameterExceptionHandler((misuse, _) -> explainMisuse(misuse))
+                .setExecutionExceptionHandler((failure, line, _) -> explainFailure(failure, line));
+    }
+
+    /** The body of a {@code main} method. The library's log lines then look like the command's own messages. */
+    public static void runAndExit(CommandLine line, String[] arguments) {
+        System.getProperties()
+                .putIfAbsent("java.util.logging.SimpleFormatter.format", line.getCommandName() + ": %5$s%6$s%n");
+        System.exit(line.execute(arguments));
+    }
+
+    private static int execute(ParseResult parsed) {
+        CommandLine line = parsed.commandSpec().commandLine();
+        try {
+            int status = new RunLast().execute(parsed);
+            return line.getOut().checkError() ? fail(line, "Standard output could not be written") : status;
+        } catch (OutOfMemoryError exhausted) {
+            return fail(
+                    line,
+                    "Out of memory (" + exhausted.getMessage()
+                            + "). Choose a smaller size, or a larger heap with JCEED_JAVA_OPTIONS=-Xmx16g");
+        }
+    }
+
+    private static int explainMisuse(ParameterException misuse) {
+        CommandLine line = misuse.getCommandLine();
+        say(line, misuse.getMessage());
+        UnmatchedArgumentException.printSuggestions(misuse, line.getErr());
+        line.getErr().println("Try '" + line.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    /** Any other exception is a fault of ours, and picocli prints its stack trace. */
+    private static int explainFailure(Exception failure, CommandLine line) throws Exception {
+        return switch (failure) {
+            case IllegalArgumentException _ -> {
+                say(line, failure.getMessage());
+                yield ExitCode.USAGE;
+            }
+            case DeviceException _, IllegalStateException _ -> fail(line, failure.getMessage());
+            case IOException _, UncheckedIOException _ -> fail(line, failure.toString());
+            default -> throw failure;
+        };
+    }
+
+    private static int fail(CommandLine line, @Nullable String message) {
+        say(line, message);
+        return ExitCode.SOFTWARE;
+    }
+
+    private static void say(CommandLine line, @Nullable String message) {
+        line.getErr().println(line.getCommandSpec().root().name() + ": " + message);
+    }
+
+    private static <T> ITypeConverter<T> explaining(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException refusal) {
+                throw new TypeConversionException(refusal.getMessage());
+            }
+        };
+    }
+}

@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code jceed} command. */
+@NullMarked
+module dev.jceed.cli {
+    requires dev.jceed;
+    requires info.picocli;
+    requires jdk.management;
+
+    opens dev.jceed.internal.cli to
+            info.picocli;
+}
