@@ -33,6 +33,12 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <excludes>dev/jceed/testing/gpu/**,**/*$*</excludes>
+        </configuration>
+      </plugin>
       <!-- The conformance suite and the simulated runtime, which each backend runs. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

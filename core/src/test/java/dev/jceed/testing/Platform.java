@@ -1,0 +1,120 @@
+package dev.jceed.testing;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.Vendor;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One resource of the platform that {@code jceed.test.platform} names. */
+public final class Platform {
+    private final Machine machine;
+    private final String resource;
+
+    Platform(String resource) {
+        this.machine = Machine.current();
+        this.resource = resource;
+    }
+
+    /** Every resource of this JVM's platform, for tests that cannot be injected, such as jqwik's. May skip the test. */
+    public static List<Platform> all() {
+        return resources().stream().map(Platform::new).toList();
+    }
+
+    /** Known without setting anything up, so that a skipped test still has its name. */
+    static List<String> resources() {
+        if (Machine.isCpu()) {
+            return List.of("/cpu/self/ref");
+        }
+        String vendor = List.of("cuda", "sim-cuda").contains(Machine.NAME) ? "cuda" : "hip";
+        return List.of("/gpu/" + vendor + "/gen");
+    }
+
+    /** Such as {@code sim-mi300a}. */
+    public String name() {
+        return machine.name();
+    }
+
+    /** Such as {@code /gpu/hip/gen}, with no option. */
+    public String resource() {
+        return resource;
+    }
+
+    public boolean isGpu() {
+        return !Machine.isCpu();
+    }
+
+    /** The GPU's vendor, for tests below the operator API. */
+    public Vendor vendor() {
+        return machine.vendor();
+    }
+
+    /** Opens the resource with options such as {@code "memory=separate"}. A GPU's is strict unless they say not. */
+    public Ceed open(String... options) {
+        Map<String, String> byName = new LinkedHashMap<>(isGpu() ? Map.of("strict", ":strict=true") : Map.of());
+        for (String option : options) {
+            byName.put(option.split("=", 2)[0], ":" + option);
+        }
+        return Ceed.open(resource + String.join("", byName.values()));
+    }
+
+    /** Zeroed memory that may be lent to a vector on this platform, and that goes with the arena. */
+    public MemorySegment lendable(Arena arena, long doubles) {
+        if (!machine.lendsPinnedMemory() || doubles == 0) {
+            return arena.allocate(JAVA_DOUBLE, doubles);
+        }
+        Driver driver = vendor().open(0);
+        MemorySegment pinned = driver.allocatePinned(doubles * Double.BYTES).fill((byte) 0);
+        return pinned.reinterpret(arena, _ -> {
+            try (driver) {
+                driver.freePinned(pinned);
+            }
+        });
+    }
+
+    /** The options that give another JVM this platform and this kernel cache, whether or not it has the test classes. */
+    public List<String> jvmArguments() {
+        List<String> arguments = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
+        Stream.of("jceed.test.platform", "jceed.test.folder", "jceed.cuda.path", "jceed.hip.path", "jceed.cache")
+                .filter(property -> System.getProperty(property) != null)
+                .forEach(property -> arguments.add("-D" + property + "=" + System.getProperty(property)));
+        return arguments;
+    }
+
+    /** The command that runs a class of this class path in another JVM. An option overrides {@link #jvmArguments}. */
+    public List<String> javaCommand(Class<?> main, String... jvmOptions) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(jvmArguments());
+        command.addAll(List.of(jvmOptions));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        return command;
+    }
+
+    /**
+     * Marks {@code operator.plan().source()} as the kernel of one bake-off case, for the check that none uses scratch
+     * memory. Does nothing where kernels are not collected.
+     *
+     * @param geometry {@code stored} or {@code onthefly}
+     */
+    public void labelBakeOffKernel(int problem, int degree, String geometry, String source) {
+        if (Machine.isSimulated()) {
+            Card card = machine.simulation().orElseThrow().card();
+            KernelCollection.of(vendor().name())
+                    .ifPresent(kernels -> kernels.label(card, problem, degree, geometry, source));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return resource + " on " + name();
+    }
+}

@@ -1,0 +1,132 @@
+// The device language, for the host. It includes no system header, so that a compilation is quick.
+// __global__, __launch_bounds__, __shared__ and asm stay as they are here: translation.h rewrites them.
+#include "../common/kernel_contract.h"
+
+extern "C" {
+jceed_sim::Thread jceed_sim_thread;
+int printf(const char*, ...);
+}
+
+using size_t = decltype(sizeof 0);
+
+#define __host__
+#define __device__
+#define __constant__
+#define __grid_constant__
+#define __forceinline__ inline __attribute__((always_inline))
+#define __noinline__ __attribute__((noinline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+#define threadIdx (static_cast<const jceed_sim::Dim&>(jceed_sim_thread.index))
+#define blockIdx (static_cast<const jceed_sim::Dim&>(jceed_sim_thread.block))
+#define blockDim (static_cast<const jceed_sim::Dim&>(jceed_sim_thread.block_size))
+#define gridDim (static_cast<const jceed_sim::Dim&>(jceed_sim_thread.grid_size))
+#define __syncthreads() jceed_sim_thread.barrier(__COUNTER__, __LINE__)
+#define __threadfence() void()
+#define __threadfence_block() void()
+
+namespace jceed_sim {
+
+template <class T> struct Same { using Type = T; };
+template <class T> constexpr bool is_pointer = false;
+template <class T> constexpr bool is_pointer<T*> = true;
+
+template <auto kernel, class Signature = decltype(kernel)> struct Describe;
+
+template <auto kernel, class... P> struct Describe<kernel, void (*)(P...)> {
+  template <int... I> static void spread(void* const* arguments) { kernel(*static_cast<P*>(arguments[I])...); }
+  template <int... I> struct Indices { static constexpr auto run = spread<I...>; };
+
+  static constexpr Parameter parameters[] = {{sizeof(P), is_pointer<P>}..., {}};
+
+  static constexpr Kernel with_bounds(long long threads = 1024, long long = 0) {
+    return {Indices<__integer_pack(int(sizeof...(P)))...>::run, parameters, sizeof...(P), threads};
+  }
+};
+
+}  // namespace jceed_sim
+
+// A fiber gives way only at a barrier, so a plain update is atomic.
+#define JCEED_SIM_ATOMIC(name, result) \
+  template <class T> T name(T* target, typename jceed_sim::Same<T>::Type value) { \
+    const T old = *target; \
+    *target = result; \
+    return old; \
+  }
+JCEED_SIM_ATOMIC(atomicAdd, old + value)
+JCEED_SIM_ATOMIC(atomicSub, old - value)
+JCEED_SIM_ATOMIC(atomicExch, value)
+JCEED_SIM_ATOMIC(atomicMin, value < old ? value : old)
+JCEED_SIM_ATOMIC(atomicMax, value > old ? value : old)
+JCEED_SIM_ATOMIC(atomicAnd, old & value)
+JCEED_SIM_ATOMIC(atomicOr, old | value)
+
+template <class T> T atomicCAS(T* target, typename jceed_sim::Same<T>::Type expected, typename jceed_sim::Same<T>::Type value) {
+  return *target == expected ? atomicExch(target, value) : *target;
+}
+
+template <class T> T __ldg(const T* source) { return *source; }
+
+#ifdef __CUDA_ARCH__
+constexpr int warpSize = 32;
+#define __trap() __builtin_trap()
+template <class T> T __ldcs(const T* source) { return *source; }
+template <class T> T __ldcg(const T* source) { return *source; }
+template <class T> void __stcs(T* target, T value) { *target = value; }
+#else
+constexpr int warpSize = 64;
+#define __builtin_nontemporal_load(source) (*(source))
+#define __builtin_nontemporal_store(value, target) void(*(target) = (value))
+
+inline double unsafeAtomicAdd(double* target, double value) {
+  return jceed_sim_thread.hardware_atomic_lands(target) ? atomicAdd<double>(target, value) : 0;
+}
+
+#ifdef JCEED_SIM_UNSAFE_ATOMICS
+inline double atomicAdd(double* target, double value) { return unsafeAtomicAdd(target, value); }
+#endif
+#endif
+
+#define JCEED_SIM_UNARY(name) double name(double) noexcept; float name##f(float) noexcept;
+#define JCEED_SIM_BINARY(name) double name(double, double) noexcept; float name##f(float, float) noexcept;
+extern "C" {
+JCEED_SIM_UNARY(sqrt) JCEED_SIM_UNARY(cbrt) JCEED_SIM_UNARY(fabs) JCEED_SIM_UNARY(erf) JCEED_SIM_UNARY(erfc)
+JCEED_SIM_UNARY(exp) JCEED_SIM_UNARY(exp2) JCEED_SIM_UNARY(expm1) JCEED_SIM_UNARY(logb)
+JCEED_SIM_UNARY(log) JCEED_SIM_UNARY(log2) JCEED_SIM_UNARY(log10) JCEED_SIM_UNARY(log1p)
+JCEED_SIM_UNARY(sin) JCEED_SIM_UNARY(cos) JCEED_SIM_UNARY(tan)
+JCEED_SIM_UNARY(asin) JCEED_SIM_UNARY(acos) JCEED_SIM_UNARY(atan)
+JCEED_SIM_UNARY(sinh) JCEED_SIM_UNARY(cosh) JCEED_SIM_UNARY(tanh)
+JCEED_SIM_UNARY(asinh) JCEED_SIM_UNARY(acosh) JCEED_SIM_UNARY(atanh)
+JCEED_SIM_UNARY(floor) JCEED_SIM_UNARY(ceil) JCEED_SIM_UNARY(trunc)
+JCEED_SIM_UNARY(round) JCEED_SIM_UNARY(rint) JCEED_SIM_UNARY(nearbyint)
+JCEED_SIM_BINARY(pow) JCEED_SIM_BINARY(atan2) JCEED_SIM_BINARY(hypot) JCEED_SIM_BINARY(fmod) JCEED_SIM_BINARY(remainder)
+JCEED_SIM_BINARY(fmin) JCEED_SIM_BINARY(fmax) JCEED_SIM_BINARY(copysign) JCEED_SIM_BINARY(nextafter)
+double fma(double, double, double) noexcept;
+float fmaf(float, float, float) noexcept;
+double ldexp(double, int) noexcept;
+double scalbn(double, int) noexcept;
+int ilogb(double) noexcept;
+long long llrint(double) noexcept;
+long long llround(double) noexcept;
+double nan(const char*) noexcept;
+void sincos(double, double*, double*) noexcept;
+void* memcpy(void*, const void*, size_t) noexcept;
+}
+
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+inline bool isnan(double x) { return __builtin_isnan(x); }
+inline bool isinf(double x) { return __builtin_isinf(x); }
+inline bool isfinite(double x) { return __builtin_isfinite(x); }
+inline bool signbit(double x) { return __builtin_signbit(x); }
+inline double min(double a, double b) { return fmin(a, b); }
+inline double max(double a, double b) { return fmax(a, b); }
+inline double abs(double x) { return fabs(x); }
+template <class A, class B> auto min(A a, B b) { return a < b ? a : b; }
+template <class A, class B> auto max(A a, B b) { return a > b ? a : b; }
+template <class T> T abs(T x) { return x < 0 ? -x : x; }
+inline double __dadd_rn(double a, double b) { return a + b; }
+inline double __dsub_rn(double a, double b) { return a - b; }
+inline double __dmul_rn(double a, double b) { return a * b; }
+inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
+inline double __longlong_as_double(long long bits) { return __builtin_bit_cast(double, bits); }
+inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }

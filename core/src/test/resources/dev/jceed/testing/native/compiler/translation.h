@@ -1,0 +1,138 @@
+// Rewrites what macros cannot, in preprocessed device code, and appends a description of each kernel.
+#pragma once
+
+#include <cctype>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace jceed_sim {
+
+class Translation {
+ public:
+  Translation(const std::string& source, bool has_ptx) {
+    split(source);
+    for (size_t at = 0; at < tokens.size(); at++) {
+      const std::string word = tokens[at].text;
+      if (word == "__global__") note_kernel(at);
+      if (word == "__shared__") rewrite_shared(at);
+      if (has_ptx && (word == "asm" || word == "__asm__")) drop_prefetch(at);
+    }
+  }
+
+  std::string text() const {
+    std::string result;
+    for (const Token& token : tokens) result += token.gap + token.text;
+    for (const auto& [name, bounds] : kernels)
+      result += "\nextern \"C\" const jceed_sim::Kernel jceed_sim_kernel_" + name + " = jceed_sim::Describe<&" + name +
+                ">::with_bounds" + (bounds.empty() ? "()" : bounds) + ";";
+    return result + "\nextern \"C\" const int jceed_sim_kernel_count = " + std::to_string(kernels.size()) + ";\n";
+  }
+
+ private:
+  // The gap is the space and the directives before a token. Keeping it keeps the line numbers in messages right.
+  struct Token {
+    std::string gap, text;
+  };
+
+  std::vector<Token> tokens;
+  std::map<std::string, std::string> kernels;  // to the launch bounds, in their parentheses
+
+  static bool is_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+  // The source ends with a newline, as the preprocessor's output does.
+  void split(const std::string& source) {
+    size_t gap = 0;
+    for (size_t at = 0; at < source.size();) {
+      const char first = source[at];
+      size_t end = at + 1;
+      if (first == '#') {
+        end = source.find('\n', at);
+      } else if (!isspace((unsigned char)first)) {
+        if (is_word(first)) {
+          while (is_word(source[end]) || (isdigit((unsigned char)first) && source[end] == '\'')) end++;
+        } else if (first == '"' || first == '\'') {
+          while (source[end] != first && source[end] != '\n') end += source[end] == '\\' ? 2 : 1;
+          end++;
+        }
+        tokens.push_back({source.substr(gap, at - gap), source.substr(at, end - at)});
+        gap = end;
+      }
+      at = end;
+    }
+  }
+
+  const std::string& word_at(size_t at) const {
+    static const std::string beyond = ";";
+    return at < tokens.size() ? tokens[at].text : beyond;
+  }
+
+  size_t declaration_start(size_t at) const {
+    while (at > 0 && word_at(at - 1) != ";" && word_at(at - 1) != "{" && word_at(at - 1) != "}") at--;
+    return at;
+  }
+
+  size_t after_parentheses(size_t open) const {
+    int depth = 0;
+    do depth += (word_at(open) == "(") - (word_at(open) == ")");
+    while (++open < tokens.size() && depth > 0);
+    return open;
+  }
+
+  // Removes tokens, and returns them without their gaps' line breaks.
+  std::string cut(size_t from, size_t to) {
+    std::string removed;
+    for (; from < to && from < tokens.size(); from++) {
+      if (!tokens[from].gap.empty()) removed += ' ';
+      removed += tokens[from].text;
+      tokens[from].text.clear();
+    }
+    return removed;
+  }
+
+  void note_kernel(size_t marker) {
+    cut(marker, marker + 1);
+    std::string bounds;
+    bool is_template = false;
+    for (size_t at = declaration_start(marker); at < tokens.size(); at++) {
+      is_template |= word_at(at) == "template";
+      if (word_at(at + 1) != "(") continue;
+      const size_t end = after_parentheses(at + 1);
+      if (word_at(at) == "__launch_bounds__") {
+        cut(at, at + 1);
+        bounds = cut(at + 1, end);
+      } else if (at > marker && word_at(at) != "__attribute__") {
+        if (!is_template && kernels[word_at(at)].empty()) kernels[word_at(at)] = bounds;
+        return;
+      }
+      at = end - 1;
+    }
+  }
+
+  // "extern __shared__ T name[]" becomes a name for the launch's dynamic shared memory.
+  void rewrite_shared(size_t marker) {
+    size_t keyword = declaration_start(marker);
+    while (keyword <= marker + 1 && word_at(keyword) != "extern") keyword++;
+    if (word_at(keyword) != "extern") {
+      tokens[marker].text = "thread_local";
+      return;
+    }
+    size_t bracket = marker;
+    while (word_at(bracket) != "[" && word_at(bracket) != ";") bracket++;
+    if (word_at(bracket + 1) != "]") return;  // the compiler reports it
+    const std::string name = word_at(bracket - 1);
+    cut(marker, marker + 1);
+    cut(bracket, bracket + 2);
+    tokens[keyword].text = "static";
+    tokens[bracket - 1].text = "* const& " + name + " = reinterpret_cast<decltype(" + name + ")>(jceed_sim_thread.dynamic_shared)";
+  }
+
+  // A prefetch has no effect that a program can see. Other PTX is left for the assembler to refuse.
+  void drop_prefetch(size_t keyword) {
+    size_t open = keyword;
+    while (word_at(open) != "(" && word_at(open) != ";") open++;
+    if (word_at(open + 1).rfind("\"prefetch", 0) == 0) cut(keyword, after_parentheses(open));
+  }
+};
+
+}  // namespace jceed_sim

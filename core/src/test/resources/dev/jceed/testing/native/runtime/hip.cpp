@@ -1,0 +1,73 @@
+// The simulated runtime as libamdhip64.so.N. It plays the major version of ROCm that its file name says.
+#include "../common/hip_abi.h"
+#include "control.h"
+
+using namespace jceed_sim;
+
+static int rocm_major() { return library_path().back() - '0'; }
+
+static void describe(char* target) {
+  if (rocm_major() < 6) reject(not_supported, "ROCm 5 has no such symbol");
+  const bool reports_integrated = hip_version(rocm_major(), rocm_minor) >= hip_version(6, 2);
+  HipProperties{card->name, card->architecture, size_t(card->gibibytes) << 30, card->multiprocessors, 64,
+                card->apu && reports_integrated, card->xnack}
+      .write(target);
+}
+
+EXPORT const char* hipGetErrorName(int status) { return text_of(status).hip; }
+EXPORT const char* hipGetErrorString(int status) { return text_of(status).meaning; }
+
+EXPORT int hipInit(unsigned flags) { return CALL(query, require(flags == 0, invalid_value); checked_ordinal(0)); }
+EXPORT int hipRuntimeGetVersion(int* version) { return CALL(query, *version = hip_version(rocm_major(), rocm_minor)); }
+EXPORT int hipGetDeviceCount(int* count) { return CALL(query, *count = device_count; checked_ordinal(0)); }
+EXPORT int hipGetDevice(int* device) { return CALL(query, *device = current_device()); }
+EXPORT int hipSetDevice(int device) { return CALL(query, make_current(checked_ordinal(device))); }
+
+EXPORT int hipGetDevicePropertiesR0600(char* properties, int device) {
+  return CALL(query, checked_ordinal(device); describe(properties));
+}
+
+EXPORT int hipMemGetInfo(size_t* free, size_t* total) {
+  return CALL(work, *free = free_bytes(current_device()); *total = card->gibibytes << 30);
+}
+
+EXPORT int hipMalloc(char** address, size_t bytes) {
+  return CALL(work, *address = bytes ? allocate(Space::device, bytes) : nullptr);
+}
+
+EXPORT int hipHostMalloc(char** address, size_t bytes, unsigned) {
+  return CALL(work, *address = bytes ? allocate(Space::pinned, bytes) : nullptr);
+}
+
+EXPORT int hipFree(char* address) { return CALL(wait, release(Space::device, address)); }
+EXPORT int hipHostFree(char* address) { return CALL(wait, release(Space::pinned, address)); }
+
+EXPORT int hipMemcpyHtoDAsync(char* target, const char* source, size_t bytes, Handle stream) {
+  return CALL(work, copy(Direction::to_device, target, source, bytes, stream));
+}
+
+EXPORT int hipMemcpyDtoHAsync(char* target, const char* source, size_t bytes, Handle stream) {
+  return CALL(work, copy(Direction::to_host, target, source, bytes, stream));
+}
+
+EXPORT int hipStreamCreateWithFlags(Handle* stream, unsigned flags) { return CALL(work, *stream = create_stream(flags)); }
+EXPORT int hipStreamDestroy(Handle stream) { return CALL(release, streams.take(stream)); }
+EXPORT int hipStreamSynchronize(Handle stream) { return CALL(wait, reach(end_of(queue_of(stream)))); }
+EXPORT int hipStreamWaitEvent(Handle stream, Handle event, unsigned) { return CALL(work, order_after(stream, event)); }
+
+EXPORT int hipEventCreateWithFlags(Handle* event, unsigned) { return CALL(work, *event = create_event()); }
+EXPORT int hipEventDestroy(Handle event) { return CALL(release, events.take(event)); }
+EXPORT int hipEventRecord(Handle event, Handle stream) { return CALL(work, record_event(event, stream)); }
+EXPORT int hipEventSynchronize(Handle event) { return CALL(wait, reach(events.get(event)->mark)); }
+
+EXPORT int hipModuleLoad(Handle* module, const char* path) { return CALL(work, *module = load_module(path)); }
+EXPORT int hipModuleUnload(Handle module) { return CALL(release, unload_module(module)); }
+
+EXPORT int hipModuleGetFunction(Handle* function, Handle module, const char* name) {
+  return CALL(work, *function = find_function(module, name));
+}
+
+EXPORT int hipModuleLaunchKernel(Handle function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
+                                 unsigned bz, unsigned shared_bytes, Handle stream, void** arguments, void** extra) {
+  return CALL(work, launch(function, {gx, gy, gz}, {bx, by, bz}, shared_bytes, stream, arguments, extra));
+}

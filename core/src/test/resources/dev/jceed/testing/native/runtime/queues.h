@@ -1,0 +1,123 @@
+// Streams and events. Work runs only when something waits for it, and then only what that wait depends on.
+#pragma once
+
+#include <set>
+
+#include "handles.h"
+#include "traps.h"
+
+namespace jceed_sim {
+
+struct Queue;
+
+// The first so many entries of a queue.
+struct Mark {
+  std::shared_ptr<Queue> queue;
+  long long count = 0;
+};
+
+// Either work, or a mark that must be reached first. Freeing what an entry still shares is a fault.
+struct Entry {
+  std::function<void()> work;
+  std::vector<std::shared_ptr<Allocation>> touched;
+  Mark after;
+};
+
+struct Queue {
+  int device;
+  long long done = 0;
+  std::deque<Entry> entries;
+};
+
+struct Event {
+  int device;
+  Mark mark;
+};
+
+inline Handles<Queue> streams = {"the stream"};
+inline Handles<Event> events = {"the event"};
+inline std::shared_ptr<Queue> null_streams[max_devices];
+
+// The queues that hold entries. A destroyed stream stays here, with its work undone.
+inline std::set<std::shared_ptr<Queue>> busy;
+
+// 0 is the null stream, and 1 and 2 are the vendors' other names for a default stream.
+inline std::shared_ptr<Queue> queue_of(Handle stream) {
+  if (stream > 2) return streams.get(stream);
+  const int device = current_device();
+  if (!null_streams[device]) null_streams[device] = std::make_shared<Queue>(Queue{device});
+  return null_streams[device];
+}
+
+inline Mark end_of(const std::shared_ptr<Queue>& queue) { return {queue, queue->done + (long long)queue->entries.size()}; }
+
+inline void enqueue(Handle stream, Entry entry) {
+  const auto queue = queue_of(stream);
+  queue->entries.push_back(std::move(entry));
+  busy.insert(queue);
+}
+
+inline long long queued_work() {
+  long long count = 0;
+  for (const auto& queue : busy)
+    for (const Entry& entry : queue->entries) count += bool(entry.work);
+  return count;
+}
+
+inline void drop_work(int device) {
+  for (const auto& queue : std::set(busy)) {
+    if (queue->device != device) continue;
+    queue->done += queue->entries.size();
+    queue->entries.clear();
+    busy.erase(queue);
+  }
+}
+
+inline void fail_device(int device, Status status) {
+  if (!devices[device].fault) devices[device].fault = status;
+  drop_work(device);
+}
+
+inline void perform(const Entry& entry, int device) {
+  try {
+    for (const auto& allocation : entry.touched) expose(allocation);
+    entry.work();
+    if (!conceal_all()) throw DeviceFault{illegal_address, "queued work wrote just outside an allocation"};
+  } catch (const DeviceFault& fault) {
+    conceal_all();
+    violations.push_back(fault.violation);
+    fail_device(device, fault.status);
+  }
+}
+
+inline void reach(const Mark& mark) {
+  while (mark.queue && mark.queue->done < mark.count) {
+    Queue& queue = *mark.queue;
+    const Entry entry = std::move(queue.entries.front());
+    queue.entries.pop_front();
+    queue.done++;
+    if (queue.entries.empty()) busy.erase(mark.queue);
+    if (entry.work) perform(entry, queue.device);
+    else reach(entry.after);
+  }
+}
+
+inline void await_device(int device) {
+  totals.device_waits++;
+  for (const auto& queue : std::set(busy))
+    if (queue->device == device) reach(end_of(queue));
+}
+
+inline Handle create_stream(unsigned flags) {
+  constexpr unsigned non_blocking = 1;
+  if (flags != non_blocking) reject(not_supported, "only non-blocking streams are simulated");
+  return streams.add(std::make_shared<Queue>(Queue{current_device()}));
+}
+
+inline Handle create_event() { return events.add(std::make_shared<Event>(Event{current_device()})); }
+
+inline void record_event(Handle event, Handle stream) { events.get(event)->mark = end_of(queue_of(stream)); }
+
+inline void order_after(Handle stream, Handle event) { enqueue(stream, {nullptr, {}, events.get(event)->mark}); }
+
+}  // namespace jceed_sim

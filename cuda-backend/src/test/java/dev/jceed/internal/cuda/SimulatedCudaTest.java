@@ -1,0 +1,78 @@
+package dev.jceed.internal.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.driver.LaunchShape;
+import dev.jceed.internal.driver.UnifiedSupport;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.Platform;
+import dev.jceed.testing.SimulatedRuntime;
+import dev.jceed.testing.gpu.Kernels;
+import dev.jceed.testing.gpu.OpenDevice;
+import java.util.List;
+
+class SimulatedCudaTest {
+    @BackendTest
+    void anH100IsDescribedAndHasNoUnifiedMemory(Platform platform, SimulatedRuntime runtime) {
+        try (Driver driver = platform.vendor().open(0)) {
+            UnifiedSupport unified = driver.properties().unified();
+
+            assertThat(unified).isInstanceOf(UnifiedSupport.Unavailable.class);
+            assertThat(driver.properties())
+                    .isEqualTo(new DeviceProperties(
+                            "Simulated H100",
+                            "sm_90",
+                            80L << 30,
+                            132,
+                            32,
+                            1024,
+                            2048,
+                            227 << 10,
+                            228 << 10,
+                            65536,
+                            unified));
+            assertThat(runtime.ledger().contexts()).isEqualTo(1);
+        }
+    }
+
+    @BackendTest
+    void freeingMemoryThatQueuedWorkTouchesFaults(Platform platform, SimulatedRuntime runtime) {
+        try (var device = new OpenDevice(platform)) {
+            long x = device.driver.allocate(8);
+            device.launch(device.kernel(Kernels.SCALE), LaunchShape.linear(1, 1, 0), x, 2.0, x);
+
+            assertThatThrownBy(() -> device.driver.free(x)).hasMessageContaining("CUDA_ERROR_ILLEGAL_ADDRESS");
+
+            assertThat(runtime.takeViolations()).containsExactly("cuMemFree_v2: queued work still uses the memory");
+            runtime.recover();
+        }
+    }
+
+    @BackendTest
+    void theOptInForSharedMemoryHasALimit(Platform platform, SimulatedRuntime runtime) {
+        try (var device = new OpenDevice(platform)) {
+            var kernel = device.kernel(Kernels.SCALE);
+            int most = device.driver.properties().sharedPerBlock();
+
+            assertThatThrownBy(() -> device.driver.allowSharedMemory(kernel, most + 1))
+                    .hasMessageContaining("cuFuncSetAttribute");
+        }
+    }
+
+    @BackendTest
+    void aCompilationThatFailsHalfWayDestroysItsProgram(Platform platform, SimulatedRuntime runtime) {
+        try (KernelCompiler compiler = platform.vendor().openCompiler()) {
+            for (String symbol : List.of("nvrtcCompileProgram", "nvrtcGetProgramLog", "nvrtcGetCUBIN")) {
+                runtime.failCall(symbol, 1);
+
+                assertThatThrownBy(() -> compiler.compile(Kernels.SCALE, "sm_90"))
+                        .hasMessageContainingAll(symbol, "NVRTC_ERROR_INTERNAL_ERROR");
+                assertThat(runtime.ledger().programs()).isZero();
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.jceed.internal.hip;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.hip.compiler.HiprtcCompiler;
+import dev.jceed.internal.vendor.InstalledCompiler;
+import dev.jceed.testing.Card;
+import dev.jceed.testing.Installations;
+import dev.jceed.testing.KernelCollection;
+import dev.jceed.testing.KernelCollection.Kernel;
+import dev.jceed.testing.Prerequisites;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.ThrowingConsumer;
+
+/** Gives the real compilers what ran on the simulated runtime earlier in this build. */
+@Tag("real-compiler")
+@Tag("collected-kernels")
+class CollectedKernelsTest {
+    private static final String MI300A = "gfx942:xnack+";
+    private static final Pattern SCRATCH = Pattern.compile("ScratchSize \\[bytes/lane]: (\\d+)");
+
+    @AutoClose
+    private KernelCompiler compiler;
+
+    @TestFactory
+    Stream<DynamicTest> eachKernelCompilesForGfx90aAndGfx942() {
+        compiler = InstalledCompiler.of(new HipVendor());
+        return each(KernelCollection.collected("hip").kernels(), kernel -> {
+            for (String architecture : List.of("gfx90a", MI300A)) {
+                assertThat(text(kernel.compile(compiler, architecture))).contains("amdhsa--" + architecture);
+            }
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> noBakeOffKernelUsesScratchMemoryOnGfx942() {
+        compiler = InstalledCompiler.of(new HipVendor());
+        return each(
+                KernelCollection.collected("hip").bakeOffKernels(Card.MI300A),
+                kernel -> assertThat(scratchBytes(kernel.compile(compiler, MI300A)))
+                        .as("scratch bytes a lane of %s", kernel.file())
+                        .containsOnly(0));
+    }
+
+    @Test
+    void scratchMemoryWouldBeNoticed() {
+        compiler = InstalledCompiler.of(new HipVendor());
+        String source = """
+                extern "C" __global__ void k(double* y, const int* at) {
+                  double table[500];
+                  for (int i = 0; i < 500; i++) table[at[i]] = y[i];
+                  y[0] = table[at[500]];
+                }
+                """;
+
+        assertThat(scratchBytes(compiler.compile(source, MI300A)).getFirst()).isGreaterThanOrEqualTo(4000);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> eachKernelCompilesForHipOverCudaWithTheRealNvrtc() {
+        List<Kernel> kernels = KernelCollection.collected("hip").kernels();
+        compiler = HiprtcCompiler.of(
+                Installations.hipOverCuda(Installations.nvidiaFolders()).resolve("libhiprtc.so.6"));
+        try {
+            compiler.compile("", "gfx-sm90");
+        } catch (DeviceException e) {
+            throw e.getMessage().contains("NVRTC was not found") ? Prerequisites.missingTool(e.getMessage()) : e;
+        }
+        return each(
+                kernels,
+                kernel -> assertThat(text(kernel.compile(compiler, "gfx-sm90"))).contains("sm_90"));
+    }
+
+    private static Stream<DynamicTest> each(List<Kernel> kernels, ThrowingConsumer<Kernel> check) {
+        return DynamicTest.stream(kernels.stream(), Kernel::toString, check);
+    }
+
+    private static String text(KernelCompiler.Output output) {
+        return new String(output.code(), ISO_8859_1);
+    }
+
+    private static List<Integer> scratchBytes(KernelCompiler.Output output) {
+        return SCRATCH.matcher(output.log())
+                .results()
+                .map(remark -> Integer.valueOf(remark.group(1)))
+                .toList();
+    }
+}
