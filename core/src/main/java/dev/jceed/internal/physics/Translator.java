@@ -1,7 +1,67 @@
 package dev.jceed.internal.physics;
+
 import dev.jceed.internal.ir.Program;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.physics.Datum.Scalar;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+
+/** Calls a body with symbolic fields and parameters, and takes what is then in its outputs as the program. */
 final class Translator {
+    private Translator() {}
+
     static Program translate(Physics.Source source, ParameterNode parameters, Constants constants) {
-        throw new UnsupportedOperationException("The bytecode translator is not written yet");
+        ClassFiles classes = new ClassFiles();
+        Set<Shape> inMemory = new HashSet<>();
+        while (true) {
+            Execution execution = new Execution(classes, constants, source.adapters(), inMemory, source.tripLimit());
+            try {
+                return run(execution, source, parameters);
+            } catch (ArrayAccess.NeedsMemory restart) {
+                inMemory.add(restart.shape);
+            } catch (Paths.End end) {
+                throw new Refusal(
+                        "a body that fails on every input (" + execution.builder.lastFault() + ")",
+                        "Correct that line, and check that the body takes the fields in the order of their declaration");
+            } catch (StackOverflowError e) {
+                throw new Refusal(
+                        "a body whose branches nest too deeply for this thread's stack",
+                        "Replace a long chain of cases by a table, or translate on a thread with a larger stack");
+            }
+        }
+    }
+
+    private static Program run(Execution execution, Physics.Source source, ParameterNode parameters) {
+        State state = new State(0, 0, new Heap(), Integer.MAX_VALUE);
+        List<Program.Port> ports = source.ports();
+        Datum[] fields = new Datum[ports.size()];
+        Arrays.setAll(fields, field -> field(execution, source, field, state));
+        Datum all = execution.allocate(state, new Shape.Array(double[][].class, fields.length, "", ""), fields.clone());
+
+        Datum function = new Datum.Captured(source.function(), "the body");
+        List<Datum> arguments = List.of(function, execution.fields.parameter(parameters), all);
+        execution.calls.call(
+                Opcodes.INVOKEINTERFACE, PointFunction.class, "apply", "(Ljava/lang/Object;[[D)V", arguments, state);
+
+        List<Value> outputs = new ArrayList<>();
+        for (int field = 0; field < fields.length; field++) {
+            for (int slot = 0; ports.get(field).output() && slot < ports.get(field).size(); slot++) {
+                outputs.add(execution.arrays.load(fields[field], Value.ofInt(slot), state).value());
+            }
+        }
+        return execution.builder.build(ports, outputs, source.tripLimit());
+    }
+
+    private static Datum field(Execution execution, Physics.Source source, int field, State state) {
+        Program.Port port = source.ports().get(field);
+        String name = source.fieldNames().get(field);
+        Datum[] slots = new Datum[port.size()];
+        Arrays.setAll(slots, slot -> new Scalar(port.output() ? Value.of(0.0) : new Value.Input(field, slot)));
+        Shape.Array shape = new Shape.Array(double[].class, port.size(), name, port.output() ? "" : name);
+        return execution.arrays.allocate(shape, slots, state);
     }
 }

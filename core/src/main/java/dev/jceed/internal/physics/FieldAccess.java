@@ -1,0 +1,128 @@
+package dev.jceed.internal.physics;
+
+import static dev.jceed.internal.physics.Datum.Special.NONE;
+
+import dev.jceed.internal.ir.Type;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.physics.Datum.Scalar;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.FieldInsnNode;
+
+/** Makes objects, and reads and writes their fields. */
+final class FieldAccess {
+    private final Execution execution;
+
+    FieldAccess(Execution execution) {
+        this.execution = execution;
+    }
+
+    /** What a new field or array element holds. */
+    static Datum zero(Class<?> type) {
+        if (!type.isPrimitive()) {
+            return Datum.Special.NULL;
+        }
+        boolean real = type == double.class || type == float.class;
+        return new Scalar(new Value.Constant(real ? Type.DOUBLE : type == long.class ? Type.LONG : Type.INT, 0));
+    }
+
+    Datum newObject(Class<?> type, State state) {
+        if (Throwable.class.isAssignableFrom(type)) {
+            return execution.allocate(state, new Shape.Instance(type), Datum.Special.NULL);
+        }
+        if (ClassFiles.isPlatform(type) && type != Object.class && !Constants.isBox(type)) {
+            throw Intrinsics.unsupported(execution, "new " + ClassFiles.shortName(type), type);
+        }
+        Datum[] slots = execution.classes.instanceFields(type).stream()
+                .map(field -> zero(field.getType()))
+                .toArray(Datum[]::new);
+        return execution.allocate(state, new Shape.Instance(type), slots);
+    }
+
+    void execute(FieldInsnNode instruction, State state) {
+        Field field = execution.classes.field(execution.resolve(instruction.owner), instruction.name);
+        int size = org.objectweb.asm.Type.getType(instruction.desc).getSize();
+        switch (instruction.getOpcode()) {
+            case Opcodes.GETSTATIC -> state.push(readStatic(field), size);
+            case Opcodes.GETFIELD -> {
+                Datum owner = execution.references.nonNull(state.pop());
+                state.push(execution.choices.map(owner, object -> read(object, field, state)), size);
+            }
+            case Opcodes.PUTFIELD -> {
+                Datum value = state.pop(size);
+                execution.branches.forEachOption(execution.references.nonNull(state.pop()), state, (object, inner) -> {
+                    Datum.Local target = execution.references.writable(object, inner);
+                    inner.heap.set(target.id(), slot(target, field, inner), value);
+                    return NONE;
+                });
+            }
+            default ->
+                throw new Refusal(
+                        "a store to the static field " + Access.name(field),
+                        "Points run in parallel and share nothing. Write to an output");
+        }
+    }
+
+    /** A part of the parameters as the bytecode sees it. */
+    Datum parameter(ParameterNode node) {
+        if (!(node instanceof ParameterNode.Single)) {
+            return new Datum.Parameter(node);
+        }
+        return single(node.type, new Value.Parameter(node.type == double.class ? Type.DOUBLE : Type.INT, node.offset));
+    }
+
+    /** A parameter of one slot, from that slot's value. */
+    Datum single(Class<?> type, Value slot) {
+        if (type == boolean.class) {
+            execution.builder.ranges().assume(slot, 0, 1);
+        } else if (type.isEnum()) {
+            execution.builder.ranges().assume(slot, 0, type.getEnumConstants().length - 1);
+            return execution.references.enumConstant(type, slot);
+        }
+        return new Scalar(slot);
+    }
+
+    private Datum read(Datum object, Field field, State state) {
+        return switch (object) {
+            case Datum.Local local -> state.heap.get(local).slots[slot(local, field, state)];
+            case Datum.Captured captured -> execution.constants.field(captured.object(), field);
+            case Datum.Parameter(ParameterNode.Group group) -> parameter(group.component(field.getName()));
+            default -> throw Messages.notConstant();
+        };
+    }
+
+    private int slot(Datum.Local object, Field field, State state) {
+        Class<?> type = References.classOf(object, state);
+        if (Throwable.class.isAssignableFrom(type)) {
+            throw new Refusal("a use of the exception's field " + Access.name(field), "Only throw the exception");
+        }
+        return execution.classes.instanceFields(type).indexOf(field);
+    }
+
+    private Datum readStatic(Field field) {
+        Class<?> owner = field.getDeclaringClass();
+        if (field.isEnumConstant()) {
+            return References.enumConstants(owner).stream()
+                    .filter(c -> ((Enum<?>) ((Datum.Captured) c).object()).name().equals(field.getName()))
+                    .findFirst()
+                    .orElseThrow();
+        }
+        if (owner == System.class) {
+            throw Intrinsics.unsupported(execution, Access.name(field), owner);
+        }
+        if (!Modifier.isFinal(field.getModifiers())) {
+            throw new Refusal(
+                    "a read of " + Access.name(field) + ", which is static but not final",
+                    "Make it final, or put it in parameters(...) if it varies");
+        }
+        try {
+            return execution.constants.field(null, field);
+        } catch (Refusal closed) {
+            if (!field.isSynthetic() || !field.getName().equals("$assertionsDisabled")) {
+                throw closed;
+            }
+            return Scalar.ofBoolean(!owner.getNestHost().desiredAssertionStatus());
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.jceed.internal.physics;
+
+import dev.jceed.internal.ir.LoopExit;
+import dev.jceed.internal.ir.ProgramBuilder;
+import dev.jceed.internal.ir.ProgramBuilder.Scope;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.physics.Paths.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Unrolls a loop if that ends soon, and otherwise keeps it as a loop of the IR. */
+final class Loops {
+    /**
+     * When to stop unrolling.
+     *
+     * @param guardedTrips the most trips of a loop that data may have ended already
+     * @param trips the most trips of a loop that leaves operations behind
+     * @param operations the most operations that two trips or more may leave
+     */
+    private record Patience(int guardedTrips, int trips, int operations) {}
+
+    private static final Patience FIRST_TIME = new Patience(16, 128, 8192);
+    /** Nested loops are tried again for each try of the loop around them, so a repeated try must be short. */
+    private static final Patience AGAIN = new Patience(4, 4, 8192);
+
+    private static final Patience LAST_RESORT = new Patience(256, 65_536, Execution.MAX_OPERATIONS);
+    private static final int MAX_CONSTANT_TRIPS = 100_000;
+    private static final int MAX_WIDENINGS = 64;
+
+    private final Execution execution;
+    private final ProgramBuilder builder;
+    private final int tripLimit;
+    private final Set<Block> rolled = new HashSet<>();
+
+    Loops(Execution execution, int tripLimit) {
+        this.execution = execution;
+        this.tripLimit = tripLimit;
+        builder = execution.builder;
+    }
+
+    /** Runs a loop to its end, and returns the paths that leave it. */
+    Paths run(Block header, State entry) {
+        entry.collectGarbage();
+        Paths paths = unroll(header, entry.copy(), rolled.contains(header) ? AGAIN : FIRST_TIME);
+        if (paths != null) {
+            return paths;
+        }
+        rolled.add(header);
+        Scope attempt = builder.open();
+        try {
+            paths = roll(header, entry);
+            builder.keep(attempt);
+            return paths;
+        } catch (Refusal refusal) {
+            // A counter that was concrete is symbolic in a rolled loop, where it cannot be an array's length.
+            execution.frame().at = header.start;
+            refusal.at(execution.location());
+            builder.discard(attempt);
+            paths = refusal.isLimit() ? null : unroll(header, entry, LAST_RESORT);
+            if (paths == null) {
+                throw refusal;
+            }
+            return paths;
+        }
+    }
+
+    private @Nullable Paths unroll(Block header, State entry, Patience patience) {
+        Scope scope = builder.open();
+        int sizeBefore = builder.size();
+        Paths paths = Paths.to(header.index, entry);
+        for (int trips = 0; paths.leadTo(header.index); trips++) {
+            int operations = builder.size() - sizeBefore;
+            if ((trips > patience.guardedTrips() && paths.byTarget.size() > 1)
+                    || (trips > patience.trips() && operations > patience.trips())
+                    || (trips > 1 && operations > patience.operations())
+                    || trips > MAX_CONSTANT_TRIPS) {
+                builder.discard(scope);
+                return null;
+            }
+            paths = execution.branches.resume(paths, header.index, state -> execution.control.trip(header, state));
+        }
+        builder.keep(scope);
+        return paths;
+    }
+
+    /** Runs the body on ever more general states, until one stands for every trip. */
+    private Paths roll(Block header, State entry) {
+        CarriedState carried = new CarriedState(execution, entry);
+        for (int round = 0; round < MAX_WIDENINGS; round++) {
+            Scope body = builder.open();
+            State head = carried.open();
+            Paths exits = execution.control.trip(header, head.copy());
+            Path back = exits.remove(header.index);
+            if (back != null && carried.widen(head, back.state(), round > 2)) {
+                builder.discard(body);
+                continue;
+            }
+            List<Value> next = carried.valuesIn(back == null ? head : back.state());
+            builder.close(body);
+            List<Value> initial = carried.valuesIn(entry);
+            LoopExit loop = new LoopExit(builder, body);
+            exits.byTarget.replaceAll((_, path) -> {
+                path.state().replace(loop::export);
+                return new Path(loop.export(path.guard()), path.state());
+            });
+            execution.frame().at = header.start;
+            int fault = execution.fault(
+                    "loops repeat more than " + tripLimit + " times at one point; tripLimit(n) sets this limit");
+            loop.finish(carried.variables(), initial, back == null ? Value.FALSE : back.guard(), next, fault);
+            return exits;
+        }
+        throw CarriedState.growing();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.jceed.internal.physics;
+
+import static dev.jceed.internal.physics.Datum.Special.NONE;
+import static dev.jceed.internal.physics.Datum.Special.NULL;
+
+import dev.jceed.internal.ir.Op;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.physics.Datum.Captured;
+import dev.jceed.internal.physics.Datum.Local;
+import dev.jceed.internal.physics.Datum.Scalar;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Answers what the JVM asks of any reference: its class, its identity, and whether it may be written. */
+final class References {
+    private final Execution execution;
+
+    References(Execution execution) {
+        this.execution = execution;
+    }
+
+    /** The class of one object. That of a lambda which the body made is its interface. */
+    static Class<?> classOf(Datum object, State state) {
+        return switch (object) {
+            case Local local -> state.heap.get(local).shape.type();
+            case Captured captured -> captured.object().getClass();
+            case Datum.Parameter parameter -> parameter.node().type;
+            case Datum.Text _ -> String.class;
+            default -> throw new IllegalStateException(object + " is not one object");
+        };
+    }
+
+    /** Fails the program where a reference is null, and returns what it can be elsewhere. */
+    Datum nonNull(Datum reference) {
+        return require(reference, option -> option != NULL, "a reference is null");
+    }
+
+    Datum cast(Datum reference, Class<?> type, State state) {
+        Predicate<Datum> fits = option -> option == NULL || type.isAssignableFrom(classOf(option, state));
+        return require(reference, fits, "an object is not a " + ClassFiles.shortName(type));
+    }
+
+    Datum isInstance(Datum reference, Class<?> type, State state) {
+        return toInt(execution.choices.test(reference, o -> o != NULL && type.isAssignableFrom(classOf(o, state))));
+    }
+
+    Datum toInt(Value condition) {
+        return execution.choices.choose(condition, Scalar.ofInt(1), Scalar.ofInt(0));
+    }
+
+    Value same(Datum a, Datum b, State state) {
+        if (a != NULL && b != NULL) {
+            for (Datum reference : List.of(a, b)) {
+                if (reference.options().stream().anyMatch(o -> o instanceof Local l && state.heap.get(l).duplicate)) {
+                    throw new Refusal(
+                            "== on an object that a loop hands from one trip to the next", "Compare its numbers");
+                }
+                if (reference.options().stream().anyMatch(Datum.Text.class::isInstance)) {
+                    throw Messages.notConstant();
+                }
+            }
+        }
+        Datum answer = execution.choices.map(a, option -> toInt(execution.choices.test(b, option::equals)));
+        return execution.builder.compute(Op.EQUAL, answer.value(), Value.ofInt(1));
+    }
+
+    /** Returns the object if the body may store into it. */
+    Local writable(Datum object, State state) {
+        String copy = "Write to a local copy, or to an output";
+        if (object instanceof Captured captured) {
+            throw new Refusal("a store to " + captured.name(), "What the body captures is constant. " + copy);
+        }
+        if (object instanceof Datum.Parameter parameter) {
+            throw new Refusal("a store to parameter '" + parameter.node().name + "'", copy);
+        }
+        Heap.Entry entry = state.heap.get((Local) object);
+        String input =
+                switch (entry.shape) {
+                    case Shape.Array array -> array.input();
+                    case Shape.Scratch scratch -> scratch.input();
+                    default -> "";
+                };
+        if (!input.isEmpty()) {
+            throw new Refusal("a store to input '" + input + "'", copy);
+        }
+        if (entry.duplicate) {
+            throw new Refusal(
+                    "a store to an object that an earlier trip of a loop made, and that two variables may share",
+                    "Make the object before the loop, and copy into it");
+        }
+        return (Local) object;
+    }
+
+    /** The constant of an enum with a given ordinal. */
+    Datum enumConstant(Class<?> type, Value ordinal) {
+        return execution.choices.pick(ordinal, enumConstants(type));
+    }
+
+    static List<Datum> enumConstants(Class<?> type) {
+        return Arrays.stream(type.getEnumConstants())
+                .<Datum>map(c -> new Captured(c, ClassFiles.shortName(type) + "." + ((Enum<?>) c).name()))
+                .toList();
+    }
+
+    private Datum require(Datum reference, Predicate<Datum> valid, String problem) {
+        if (reference.options().stream().allMatch(valid)) {
+            return reference;
+        }
+        execution.failIf(execution.choices.test(reference, valid.negate()), problem);
+        return execution.choices.mapAnywhere(reference, option -> valid.test(option) ? option : NONE);
+    }
+}
