@@ -26,7 +26,8 @@ struct CodeObject {
     if (digest(bytes.substr(0, body)) != bytes.substr(body)) return std::nullopt;
     bytes.copy(reinterpret_cast<char*>(sizes), sizeof sizes, parts);
     const size_t source = sizes[0] + sizes[1];
-    return CodeObject{bytes.substr(0, sizes[0]), bytes.substr(sizes[0], sizes[1]), bytes.substr(source, parts - source)};
+    return CodeObject{bytes.substr(0, sizes[0]), bytes.substr(sizes[0], sizes[1]),
+                      bytes.substr(source, parts - source)};
   }
 };
 

@@ -13,7 +13,8 @@ EXPORT const char* hiprtcGetErrorString(int status) {
   return (text = "HIPRTC_" + jceed_sim::name_of(status)).c_str();
 }
 
-EXPORT int hiprtcCreateProgram(Program** program, const char* source, const char* name, int, const char**, const char**) {
+EXPORT int hiprtcCreateProgram(Program** program, const char* source, const char* name, int, const char**,
+                               const char**) {
   return *program = new Program(source, name), 0;
 }
 

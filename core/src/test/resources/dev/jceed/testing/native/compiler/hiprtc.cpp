@@ -10,7 +10,8 @@ static int compile_hip(Program& program, const std::string& architecture, int co
     program.log = "the simulated compiler does not know the architecture '" + architecture + "'";
     return invalid_option;
   }
-  Words macros = {"-D__HIP__", "-D__HIPCC_RTC__", "-D__HIP_DEVICE_COMPILE__", "-D__AMDGCN__", "-D__" + processor + "__"};
+  Words macros = {"-D__HIP__", "-D__HIPCC_RTC__", "-D__HIP_DEVICE_COMPILE__", "-D__AMDGCN__",
+                  "-D__" + processor + "__"};
   if (option("-munsafe-", count, options) == "fp-atomics") macros.push_back("-DJCEED_SIM_UNSAFE_ATOMICS");
   return compile(program, architecture, macros, count, options);
 }

@@ -42,7 +42,8 @@ struct Workspace {
     const int error = posix_spawnp(&child, "g++", &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     int status = -1;
-    while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
     log += error ? std::string("cannot start g++: ") + strerror(error) : read_file(file("log")).value_or("");
     return status == 0;
   }
@@ -53,8 +54,10 @@ inline std::string sibling(const std::string& name) { return library_folder() + 
 
 inline std::optional<std::string> build(Program& program, Words macros, bool has_ptx) {
   const Workspace work(sibling("kernels"));
-  const std::string source = work.file("source.cpp"), translated = work.file("source.ii"), library = work.file("module.so");
-  macros.insert(macros.end(), {"-E", "-nostdinc", "-include", sibling("sources/compiler/prelude.h"), source, "-o", translated});
+  const std::string source = work.file("source.cpp"), translated = work.file("source.ii"),
+                    library = work.file("module.so");
+  macros.insert(macros.end(),
+                {"-E", "-nostdinc", "-include", sibling("sources/compiler/prelude.h"), source, "-o", translated});
   if (!write_file(source, "#line 1 \"" + program.name + "\"\n" + program.source + "\n")) {
     program.log = "cannot write " + source;
     return std::nullopt;
@@ -62,16 +65,31 @@ inline std::optional<std::string> build(Program& program, Words macros, bool has
   if (!work.run_compiler(macros, program.log)) return std::nullopt;
   write_file(translated, Translation(read_file(translated).value_or(""), has_ptx).text());
   const Words command = {
-      "-O0", "-shared", "-fPIC", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-fno-gnu-unique",
-      "-fno-asynchronous-unwind-tables", "-fstack-clash-protection",
+      "-O0",
+      "-shared",
+      "-fPIC",
+      "-fno-exceptions",
+      "-fno-rtti",
+      "-fno-threadsafe-statics",
+      "-fno-gnu-unique",
+      "-fno-asynchronous-unwind-tables",
+      "-fstack-clash-protection",
 #if __GNUC__ >= 12
       "-ftrivial-auto-var-init=pattern",  // a local that is read before it is written is about -5e303
 #endif
-      translated, "-o", library, "-nostdlib", "-Wl,-Bsymbolic,-z,defs", "-lm", "-lc", "-lgcc"};
+      translated,
+      "-o",
+      library,
+      "-nostdlib",
+      "-Wl,-Bsymbolic,-z,defs",
+      "-lm",
+      "-lc",
+      "-lgcc"};
   return work.run_compiler(command, program.log) ? read_file(library) : std::nullopt;
 }
 
-inline int compile(Program& program, const std::string& architecture, Words macros, int count, const char* const* options) {
+inline int compile(Program& program, const std::string& architecture, Words macros, int count,
+                   const char* const* options) {
   for (int i = 0; i < count; i++)
     if (strncmp(options[i], "-D", 2) == 0) macros.push_back(options[i]);
   std::string key = program.source;

@@ -14,7 +14,9 @@ static long long tell_runtime(const char* entry, Argument argument) {
   return runtime ? reinterpret_cast<long long (*)(Argument)>(dlsym(runtime, entry))(argument) : 0;
 }
 
-static int injected(const char* call) { return tell_runtime("jceed_sim_compiler_call", call) ? internal_error : compiled; }
+static int injected(const char* call) {
+  return tell_runtime("jceed_sim_compiler_call", call) ? internal_error : compiled;
+}
 
 #define CALL(...) (injected(__func__) ? internal_error : (__VA_ARGS__, compiled))
 
@@ -27,7 +29,8 @@ EXPORT int nvrtcVersion(int* major, int* minor) { return CALL(*major = 13, *mino
 EXPORT int nvrtcGetNumSupportedArchs(int* count) { return CALL(*count = std::size(architectures)); }
 EXPORT int nvrtcGetSupportedArchs(int* target) { return CALL(memcpy(target, architectures, sizeof architectures)); }
 
-EXPORT int nvrtcCreateProgram(Program** program, const char* source, const char* name, int, const char**, const char**) {
+EXPORT int nvrtcCreateProgram(Program** program, const char* source, const char* name, int, const char**,
+                              const char**) {
   return CALL(*program = new Program(source, name), tell_runtime("jceed_sim_count_programs", 1LL));
 }
 

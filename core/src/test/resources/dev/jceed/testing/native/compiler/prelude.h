@@ -13,7 +13,7 @@ using size_t = decltype(sizeof 0);
 #define __device__
 #define __constant__
 #define __grid_constant__
-#define __forceinline__ inline __attribute__((always_inline))
+#define __forceinline__ inline
 #define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
@@ -61,7 +61,8 @@ JCEED_SIM_ATOMIC(atomicMax, value > old ? value : old)
 JCEED_SIM_ATOMIC(atomicAnd, old & value)
 JCEED_SIM_ATOMIC(atomicOr, old | value)
 
-template <class T> T atomicCAS(T* target, typename jceed_sim::Same<T>::Type expected, typename jceed_sim::Same<T>::Type value) {
+template <class T>
+T atomicCAS(T* target, typename jceed_sim::Same<T>::Type expected, typename jceed_sim::Same<T>::Type value) {
   return *target == expected ? atomicExch(target, value) : *target;
 }
 

@@ -124,7 +124,8 @@ class Translation {
     cut(marker, marker + 1);
     cut(bracket, bracket + 2);
     tokens[keyword].text = "static";
-    tokens[bracket - 1].text = "* const& " + name + " = reinterpret_cast<decltype(" + name + ")>(jceed_sim_thread.dynamic_shared)";
+    tokens[bracket - 1].text =
+        "* const& " + name + " = reinterpret_cast<decltype(" + name + ")>(jceed_sim_thread.dynamic_shared)";
   }
 
   // A prefetch has no effect that a program can see. Other PTX is left for the assembler to refuse.

@@ -88,7 +88,8 @@ EXPORT int hipGetDevicePropertiesR0600(char* target, int ordinal) {
   TRY(CU(cuDeviceGetAttribute, &properties.multiprocessors, multiprocessor_count, device));
   TRY(CU(cuDeviceGetAttribute, &major, capability_major, device));
   TRY(CU(cuDeviceGetAttribute, &minor, capability_minor, device));
-  const std::string title = std::string("HIP over ") + name, architecture = "gfx-sm" + std::to_string(10 * major + minor);
+  const std::string title = std::string("HIP over ") + name,
+                    architecture = "gfx-sm" + std::to_string(10 * major + minor);
   properties.name = title.c_str();
   properties.architecture = architecture.c_str();
   properties.integrated = properties.pageable_access = apu;
@@ -130,7 +131,9 @@ EXPORT int hipMemcpyDtoHAsync(void* target, void* source, size_t bytes, void* st
 EXPORT int hipStreamCreateWithFlags(void** stream, unsigned flags) { return FORWARD(cuStreamCreate, stream, flags); }
 EXPORT int hipStreamDestroy(void* stream) { return FORWARD(cuStreamDestroy_v2, stream); }
 EXPORT int hipStreamSynchronize(void* stream) { return FORWARD(cuStreamSynchronize, stream); }
-EXPORT int hipStreamWaitEvent(void* stream, void* event, unsigned flags) { return FORWARD(cuStreamWaitEvent, stream, event, flags); }
+EXPORT int hipStreamWaitEvent(void* stream, void* event, unsigned flags) {
+  return FORWARD(cuStreamWaitEvent, stream, event, flags);
+}
 
 EXPORT int hipEventCreateWithFlags(void** event, unsigned flags) { return FORWARD(cuEventCreate, event, flags); }
 EXPORT int hipEventDestroy(void* event) { return FORWARD(cuEventDestroy_v2, event); }

@@ -17,13 +17,15 @@ static int compile_hip(Program& program, const std::string& architecture, int co
     return internal_error;
   }
   const std::string source = *shim + "#line 1\n" + program.source;
-  const std::string target = "--gpu-architecture=sm_" + architecture.substr(architecture.find_last_not_of("0123456789") + 1);
+  const std::string target =
+      "--gpu-architecture=sm_" + architecture.substr(architecture.find_last_not_of("0123456789") + 1);
   std::vector<const char*> passed = {target.c_str(), "--std=c++17"};
   for (int i = 0; i < count; i++)
     if (strncmp(options[i], "-D", 2) == 0) passed.push_back(options[i]);
 
   void* own;
-  if (const int status = NVRTC(nvrtcCreateProgram, &own, source.c_str(), program.name.c_str(), 0, (void*)0, (void*)0)) return status;
+  if (const int status = NVRTC(nvrtcCreateProgram, &own, source.c_str(), program.name.c_str(), 0, (void*)0, (void*)0))
+    return status;
   int status = NVRTC(nvrtcCompileProgram, own, int(passed.size()), passed.data());
   size_t bytes = 0;
   if (NVRTC(nvrtcGetProgramLogSize, own, &bytes) == compiled) {

@@ -41,8 +41,8 @@ int invoke(void* function, int otherwise, Arguments... arguments) {
 }  // namespace jceed_sim
 
 // Looks a symbol up once for each place that names it.
-#define SYMBOL(library, name) \
-  [] { \
+#define SYMBOL(library, name)                                               \
+  [] {                                                                      \
     static void* const address = library ? dlsym(library, #name) : nullptr; \
-    return address; \
+    return address;                                                         \
   }()

@@ -29,7 +29,8 @@ enum class Kind { query, detach, work, release, wait };
 
 inline bool is_due(const char* name) {
   totals.calls++;
-  if (injection.countdown == 0 || !(injection.name.empty() || injection.name == name) || --injection.countdown > 0) return false;
+  if (injection.countdown == 0 || !(injection.name.empty() || injection.name == name) || --injection.countdown > 0)
+    return false;
   injection.failed_call = name;
   if (injection.fatal) fail_device(std::max(current_ordinal(), 0), launch_failed);
   return true;

@@ -70,7 +70,8 @@ CONTROL(seed, long long seed) {
 
 CONTROL(limit_free_memory, long long bytes) {
   LOCKED;
-  return capacity = std::min(default_capacity, *std::max_element(live_bytes, live_bytes + max_devices) + std::min(bytes, default_capacity));
+  return capacity = std::min(default_capacity, *std::max_element(live_bytes, live_bytes + max_devices) +
+                                                   std::min(bytes, default_capacity));
 }
 
 CONTROL(fail, const char* name, long long countdown, long long fatal) {
@@ -132,11 +133,23 @@ CONTROL(ledger, long long* target) {
   LOCKED;
   long long contexts = 0;
   for (const Device& device : devices) contexts += device.retains;
-  const long long values[] = {
-      contexts, count_allocations(Space::device), count_allocations(Space::pinned), (long long)streams.live.size(),
-      (long long)events.live.size(), (long long)modules.live.size(), live_programs, live_device_bytes(), live_pinned_bytes,
-      queued_work(), totals.peak_bytes, totals.allocations, totals.copies, totals.copied_bytes, totals.device_waits,
-      totals.launches, totals.calls};
+  const long long values[] = {contexts,
+                              count_allocations(Space::device),
+                              count_allocations(Space::pinned),
+                              (long long)streams.live.size(),
+                              (long long)events.live.size(),
+                              (long long)modules.live.size(),
+                              live_programs,
+                              live_device_bytes(),
+                              live_pinned_bytes,
+                              queued_work(),
+                              totals.peak_bytes,
+                              totals.allocations,
+                              totals.copies,
+                              totals.copied_bytes,
+                              totals.device_waits,
+                              totals.launches,
+                              totals.calls};
   memcpy(target, values, sizeof values);
   return 0;
 }

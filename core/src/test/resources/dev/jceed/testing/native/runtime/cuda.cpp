@@ -46,20 +46,32 @@ static void require_attribute(int which, int simulated) {
 EXPORT int cuGetErrorName(int status, const char** text) { return *text = text_of(status).cuda, success; }
 EXPORT int cuGetErrorString(int status, const char** text) { return *text = text_of(status).meaning, success; }
 
-EXPORT int cuInit(unsigned flags) { return CALL(query, require(flags == 0, invalid_value); checked_ordinal(0); initialized = true); }
+EXPORT int cuInit(unsigned flags) {
+  return CALL(query, require(flags == 0, invalid_value); checked_ordinal(0); initialized = true);
+}
 EXPORT int cuDriverGetVersion(int* version) { return CALL(query, *version = 13000); }
-EXPORT int cuDeviceGetCount(int* count) { return CALL(query, require(initialized, not_initialized); *count = device_count); }
+EXPORT int cuDeviceGetCount(int* count) {
+  return CALL(query, require(initialized, not_initialized); *count = device_count);
+}
 EXPORT int cuDeviceGet(int* device, int ordinal) { return CALL(query, *device = started(ordinal)); }
-EXPORT int cuDeviceGetName(char* name, int room, int device) { return CALL(query, started(device); copy_text(card->name, name, room)); }
-EXPORT int cuDeviceGetAttribute(int* value, int which, int device) { return CALL(query, started(device); *value = attribute(which)); }
-EXPORT int cuDeviceTotalMem_v2(size_t* bytes, int device) { return CALL(query, started(device); *bytes = card->gibibytes << 30); }
+EXPORT int cuDeviceGetName(char* name, int room, int device) {
+  return CALL(query, started(device); copy_text(card->name, name, room));
+}
+EXPORT int cuDeviceGetAttribute(int* value, int which, int device) {
+  return CALL(query, started(device); *value = attribute(which));
+}
+EXPORT int cuDeviceTotalMem_v2(size_t* bytes, int device) {
+  return CALL(query, started(device); *bytes = card->gibibytes << 30);
+}
 
 EXPORT int cuDevicePrimaryCtxRetain(Handle* context, int device) {
   return CALL(query, devices[started(device)].retains++; *context = context_of(device));
 }
 
 EXPORT int cuDevicePrimaryCtxRelease_v2(int device) { return CALL(detach, release_context(started(device))); }
-EXPORT int cuCtxGetCurrent(Handle* context) { return CALL(query, started(0); *context = context_of(current_ordinal())); }
+EXPORT int cuCtxGetCurrent(Handle* context) {
+  return CALL(query, started(0); *context = context_of(current_ordinal()));
+}
 EXPORT int cuCtxSetCurrent(Handle context) { return CALL(query, set_context(context)); }
 EXPORT int cuCtxSynchronize() { return CALL(wait, await_device(current_device())); }
 
@@ -105,7 +117,8 @@ EXPORT int cuModuleGetFunction(Handle* function, Handle module, const char* name
 
 EXPORT int cuFuncGetAttribute(int* value, int which, Handle function) {
   constexpr int static_shared_bytes = 1;
-  return CALL(work, require_attribute(which, static_shared_bytes); *value = functions.get(function)->static_shared_bytes);
+  return CALL(work, require_attribute(which, static_shared_bytes);
+              *value = functions.get(function)->static_shared_bytes);
 }
 
 EXPORT int cuFuncSetAttribute(Handle function, int which, int value) {

@@ -81,8 +81,8 @@ inline int current_device() {
 inline void require_current(int owner, const std::string& what) {
   const int device = current_device();
   if (owner != device)
-    reject(invalid_context,
-           what + " belongs to device " + std::to_string(owner) + ", but device " + std::to_string(device) + " is current");
+    reject(invalid_context, what + " belongs to device " + std::to_string(owner) + ", but device " +
+                                std::to_string(device) + " is current");
 }
 
 }  // namespace jceed_sim

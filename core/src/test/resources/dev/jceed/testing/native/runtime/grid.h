@@ -28,7 +28,11 @@ inline uint64_t draw_below(uint64_t bound) {
 class Grid {
  public:
   Grid(const Module& module, const Kernel& kernel, Dim blocks, Dim threads, size_t shared_bytes, void* const* arguments)
-      : module(module), kernel(kernel), arguments(arguments), lanes(volume(threads)), static_shared(module.static_shared()) {
+      : module(module),
+        kernel(kernel),
+        arguments(arguments),
+        lanes(volume(threads)),
+        static_shared(module.static_shared()) {
     char* shared = shared_end() - round_up(shared_bytes, 8);
     *module.thread = {{}, {}, threads, blocks, shared, barrier, hardware_atomic_lands};
     for (size_t i = 0; i < lanes.size(); i++) {
@@ -47,7 +51,8 @@ class Grid {
     if (signal == SIGSEGV || signal == SIGBUS) throw DeviceFault{illegal_address, where + " went out of bounds"};
     if (signal) throw DeviceFault{launch_failed, where + " trapped: " + strsignal(signal)};
     if (divergent_line)
-      throw DeviceFault{launch_failed, where + " disagrees with another about the barrier on line " + std::to_string(divergent_line)};
+      throw DeviceFault{launch_failed,
+                        where + " disagrees with another about the barrier on line " + std::to_string(divergent_line)};
   }
 
  private:

@@ -9,8 +9,13 @@ static int rocm_major() { return library_path().back() - '0'; }
 static void describe(char* target) {
   if (rocm_major() < 6) reject(not_supported, "ROCm 5 has no such symbol");
   const bool reports_integrated = hip_version(rocm_major(), rocm_minor) >= hip_version(6, 2);
-  HipProperties{card->name, card->architecture, size_t(card->gibibytes) << 30, card->multiprocessors, 64,
-                card->apu && reports_integrated, card->xnack}
+  HipProperties{card->name,
+                card->architecture,
+                size_t(card->gibibytes) << 30,
+                card->multiprocessors,
+                64,
+                card->apu && reports_integrated,
+                card->xnack}
       .write(target);
 }
 
@@ -50,7 +55,9 @@ EXPORT int hipMemcpyDtoHAsync(char* target, const char* source, size_t bytes, Ha
   return CALL(work, copy(Direction::to_host, target, source, bytes, stream));
 }
 
-EXPORT int hipStreamCreateWithFlags(Handle* stream, unsigned flags) { return CALL(work, *stream = create_stream(flags)); }
+EXPORT int hipStreamCreateWithFlags(Handle* stream, unsigned flags) {
+  return CALL(work, *stream = create_stream(flags));
+}
 EXPORT int hipStreamDestroy(Handle stream) { return CALL(release, streams.take(stream)); }
 EXPORT int hipStreamSynchronize(Handle stream) { return CALL(wait, reach(end_of(queue_of(stream)))); }
 EXPORT int hipStreamWaitEvent(Handle stream, Handle event, unsigned) { return CALL(work, order_after(stream, event)); }

@@ -32,7 +32,8 @@ inline bool is_poison(const char* begin, const char* end) {
 
 // Maps inaccessible pages. At a given place, what was there goes back to the system.
 inline char* reserve(size_t bytes, char* place = nullptr) {
-  void* start = mmap(place, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0), -1, 0);
+  void* start =
+      mmap(place, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0), -1, 0);
   return start == MAP_FAILED ? nullptr : static_cast<char*>(start);
 }
 
@@ -93,7 +94,8 @@ inline char* allocate(Space space, size_t bytes) {
   range.used += span + page;
   poison(pages, span);
   char* begin = pages + span - round_up(bytes, 8);
-  const auto allocation = std::make_shared<Allocation>(Allocation{device, space, pages, pages + span, begin, begin + bytes});
+  const auto allocation =
+      std::make_shared<Allocation>(Allocation{device, space, pages, pages + span, begin, begin + bytes});
   if (allocation->is_hidden_from_host()) allocation->protect(PROT_NONE);
   allocations[begin] = allocation;
   (space == Space::device ? live_bytes[device] : live_pinned_bytes) += bytes;
@@ -103,7 +105,8 @@ inline char* allocate(Space space, size_t bytes) {
 }
 
 inline void discard(const Allocation& allocation) {
-  (allocation.space == Space::device ? live_bytes[allocation.device] : live_pinned_bytes) -= allocation.end - allocation.begin;
+  (allocation.space == Space::device ? live_bytes[allocation.device] : live_pinned_bytes) -=
+      allocation.end - allocation.begin;
   reserve(allocation.pages_end - allocation.pages, allocation.pages);
   const char* key = allocation.begin;
   allocations.erase(key);
@@ -119,7 +122,8 @@ inline void expose(const std::shared_ptr<Allocation>& allocation) {
 
 // Returns whether the work kept within the bounds that no guard page watches.
 inline bool conceal_all() {
-  const bool intact = std::all_of(exposed.begin(), exposed.end(), [](auto& each) { return each->has_intact_margins(); });
+  const bool intact =
+      std::all_of(exposed.begin(), exposed.end(), [](auto& each) { return each->has_intact_margins(); });
   for (const auto& allocation : exposed)
     if (allocation->is_hidden_from_host()) allocation->protect(PROT_NONE);
   exposed.clear();

@@ -82,7 +82,8 @@ inline Handle load_module(const char* path) {
   require(code.has_value(), invalid_image);
   require(fits_card(code->architecture), no_binary_for_gpu);
   module->file = memfd_create("simulated-module", MFD_CLOEXEC);
-  require(write(module->file, code->library.data(), code->library.size()) == ssize_t(code->library.size()), out_of_memory);
+  require(write(module->file, code->library.data(), code->library.size()) == ssize_t(code->library.size()),
+          out_of_memory);
   module->library = dlopen(("/proc/self/fd/" + std::to_string(module->file)).c_str(), RTLD_NOW);
   if (!module->library) reject(invalid_image, dlerror());
   module->thread = module->symbol<Thread>("jceed_sim_thread");

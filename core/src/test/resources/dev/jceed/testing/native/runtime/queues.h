@@ -49,7 +49,9 @@ inline std::shared_ptr<Queue> queue_of(Handle stream) {
   return null_streams[device];
 }
 
-inline Mark end_of(const std::shared_ptr<Queue>& queue) { return {queue, queue->done + (long long)queue->entries.size()}; }
+inline Mark end_of(const std::shared_ptr<Queue>& queue) {
+  return {queue, queue->done + (long long)queue->entries.size()};
+}
 
 inline void enqueue(Handle stream, Entry entry) {
   const auto queue = queue_of(stream);
@@ -97,8 +99,10 @@ inline void reach(const Mark& mark) {
     queue.entries.pop_front();
     queue.done++;
     if (queue.entries.empty()) busy.erase(mark.queue);
-    if (entry.work) perform(entry, queue.device);
-    else reach(entry.after);
+    if (entry.work)
+      perform(entry, queue.device);
+    else
+      reach(entry.after);
   }
 }
 

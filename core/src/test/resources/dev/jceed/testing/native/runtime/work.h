@@ -45,7 +45,8 @@ struct Arguments {
   // Any word of a struct may be a pointer. Only a parameter's type tells a host address from a number.
   const char* follow(const char* word, bool is_pointer, int device) {
     if (const auto allocation = allocation_at(word)) {
-      if (allocation->space == Space::device && allocation->device != device) return is_pointer ? "another device's memory" : nullptr;
+      if (allocation->space == Space::device && allocation->device != device)
+        return is_pointer ? "another device's memory" : nullptr;
       touched.push_back(allocation);
       return nullptr;
     }
@@ -55,12 +56,14 @@ struct Arguments {
   }
 };
 
-inline void launch(Handle handle, Dim blocks, Dim threads, size_t shared_bytes, Handle stream, void** sources, void** extra) {
+inline void launch(Handle handle, Dim blocks, Dim threads, size_t shared_bytes, Handle stream, void** sources,
+                   void** extra) {
   const auto function = functions.get(handle);
   if (extra) reject(not_supported, "only kernelParams is simulated");
   check_shape(*function, blocks, threads, shared_bytes);
   Arguments arguments(*function, sources);
-  auto work = [=, module = function->module.lock(), values = std::move(arguments.values), flaw = arguments.flaw]() mutable {
+  auto work = [=, module = function->module.lock(), values = std::move(arguments.values),
+               flaw = arguments.flaw]() mutable {
     totals.launches++;
     if (!flaw.empty()) throw DeviceFault{illegal_address, flaw};
     std::vector<void*> pointers;
@@ -77,7 +80,8 @@ inline void copy(Direction direction, char* target, const char* source, size_t b
   const char* on_device = direction == Direction::to_device ? target : source;
   const char* on_host = direction == Direction::to_device ? source : target;
   const auto allocation = allocation_at(on_device), pinned = allocation_at(on_host);
-  if (!allocation || bytes > size_t(allocation->end - on_device)) reject(invalid_value, "the copy does not lie within a live allocation");
+  if (!allocation || bytes > size_t(allocation->end - on_device))
+    reject(invalid_value, "the copy does not lie within a live allocation");
   if (allocation->space == Space::device) require_current(allocation->device, "the memory");
   if (range.holds(on_host) && (!pinned || pinned->is_hidden_from_host() || bytes > size_t(pinned->end - on_host)))
     reject(invalid_value, "the copy's host side is not live host memory");
@@ -104,7 +108,8 @@ void fault_if_in_use(const std::shared_ptr<T>& released, const std::string& what
 inline void release(Space space, const char* address) {
   if (!address) return;
   const auto allocation = allocation_at(address);
-  if (!allocation || allocation->begin != address) reject(invalid_value, "the memory was freed before, or never allocated");
+  if (!allocation || allocation->begin != address)
+    reject(invalid_value, "the memory was freed before, or never allocated");
   if (allocation->space != space) reject(invalid_value, "the memory is of the other kind");
   require_current(allocation->device, "the memory");
   if (card->is_amd()) await_device(allocation->device);
