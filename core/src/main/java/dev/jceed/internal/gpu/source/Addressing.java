@@ -21,18 +21,18 @@ final class Addressing {
         this.nodeCount = nodeCount;
     }
 
-    String load(Space space, String node, String component) {
+    String load(Space space, Node node, String component) {
         return entry(space, node, component);
     }
 
     /** As {@link #load}, for an entry that only this thread reads, and once. */
-    String loadOnce(Space space, String node, String component) {
+    String loadOnce(Space space, Node node, String component) {
         String entry = entry(space, node, component);
         return space.map() instanceof ElementMap.PointData ? "jceed_load_once(&" + entry + ")" : entry;
     }
 
     /** The statement that sums a value into the vector, or stores it there. */
-    String write(Space space, String node, String component, String value) {
+    String write(Space space, Node node, String component, String value) {
         String mode = signature.use("int", "mode" + space.slot(), new Argument.Writing(space.slot()));
         String function = space.map() instanceof ElementMap.Offsets ? "add" : "put";
         return Code.fill("$(&$, $, $);", function, entry(space, node, component), value, mode);
@@ -50,16 +50,16 @@ final class Addressing {
         pointers.values().forEach(code::line);
     }
 
-    private String entry(Space space, String node, String component) {
+    private String entry(Space space, Node node, String component) {
         ElementMap map = space.map();
         String count = nodeCount.apply(map);
         int id = identify(map);
         return switch (map) {
-            case ElementMap.PointData _ -> Code.fill("$[$ * $ + $]", pointData(space), component, count, node);
+            case ElementMap.PointData _ -> node.in(pointData(space), Code.fill("$ * $ + ", component, count));
             case ElementMap.Offsets offsets -> {
                 String table = signature.use("const int* __restrict__", "offsets" + id, new Argument.Offsets(offsets));
                 String position =
-                        Code.fill("$[$]", pointer("const int*", "nodes" + id, table + " + e * " + count), node);
+                        node.in(pointer("const int*", "nodes" + id, table + " + e * " + count), "");
                 if (map.components() > 1) {
                     Argument stride = new Argument.Number(offsets.componentStride());
                     position += " + " + component + " * " + signature.use("int", "component_stride" + id, stride);

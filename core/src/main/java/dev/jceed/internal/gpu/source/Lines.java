@@ -44,13 +44,11 @@ record Lines(int direction, List<Integer> extents) {
         return terms.isEmpty() ? "0" : String.join(" + ", terms);
     }
 
-    /** The expression for entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
-    String inCube(int side, String n) {
+    /** Entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
+    Node inCube(int side, String n) {
         IntFunction<String> stride = d -> Integer.toString((int) Math.pow(side, d));
-        if (direction == extents.size() && extents.stream().allMatch(extent -> extent == side)) {
-            return extents.isEmpty() ? n : n + " * " + count() + " + line";
-        }
-        return start(stride) + " + " + n + " * " + stride.apply(direction);
+        boolean inOrder = !extents.isEmpty() && direction == extents.size() && extents.getFirst() == side;
+        return new Node(inOrder ? "line" : start(stride), n + " * " + stride.apply(direction));
     }
 
     /** Where a line starts in a tile with these strides. */

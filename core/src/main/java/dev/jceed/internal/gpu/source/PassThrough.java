@@ -5,9 +5,9 @@ import dev.jceed.internal.plan.Space;
 /**
  * A space with no basis, whose nodes are the points.
  *
- * @param point the expression for the present point's number in its element
+ * @param point the present point's number in its element
  */
-record PassThrough(Addressing addressing, Space space, String point) implements Leg.Input, Leg.Output {
+record PassThrough(Addressing addressing, Space space, Node point) implements Leg.Input, Leg.Output {
     @Override
     public String read(int direction, int component) {
         return addressing.loadOnce(space, point, Integer.toString(component));

@@ -19,7 +19,7 @@ final class PointwiseKernel {
         Addressing addressing = new Addressing(signature, _ -> "points");
         PointStage physics = new PointStage(plan, signature);
         for (Space space : plan.spaces()) {
-            PassThrough leg = new PassThrough(addressing, space, "point");
+            PassThrough leg = new PassThrough(addressing, space, new Node("point", "0"));
             if (space.output()) {
                 physics.write(space, leg);
             } else if (physics.needs(space)) {

@@ -1,0 +1,20 @@
+package dev.jceed.internal.gpu.source;
+
+/**
+ * A node's number in its element, as the sum of two expressions. Added to a pointer one after the other, the first is
+ * computed once and the second becomes a literal offset of each load.
+ *
+ * @param start the part that depends on the thread
+ * @param step the part that is constant once loops are unrolled
+ */
+record Node(String start, String step) {
+    /** The node's entry of an array, {@code offset} further on; the offset is empty or ends in a plus sign. */
+    String in(String array, String offset) {
+        return Code.fill("$[$$]", start.equals("0") ? array : "(" + array + " + " + start + ")", offset, step);
+    }
+
+    @Override
+    public String toString() {
+        return start + " + " + step;
+    }
+}
