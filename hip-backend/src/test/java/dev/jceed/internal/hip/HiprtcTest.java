@@ -62,7 +62,7 @@ class HiprtcTest {
                     long[] old = garbage.getAndSet(i & 4095, i % 100_003 == 0 ? null : new long[64]);
                     old[i & 63]++;
                 } catch (NullPointerException e) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
             }
         }
