@@ -1,0 +1,113 @@
+package examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jceed.Ceed;
+import dev.jceed.Gallery;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.Platform;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExamplesTest {
+    /** By dimension, less one. */
+    private static final double[] VOLUMES = {1, 0.75 * Math.PI, 0.75 * Math.PI};
+
+    private static final double[] SURFACES = {2, 6 * Math.PI, 36 * Math.PI * Math.PI};
+
+    @TempDir
+    Path folder;
+
+    @BackendTest
+    void theMassOperatorGivesTheVolume(Ceed ceed) {
+        for (int dimension = 1; dimension <= 3; dimension++) {
+            double own = Example1Volume.volume(
+                    ceed, dimension, 4, Example1Volume.measure(dimension), Example1Volume.mass());
+            double gallery = Example1Volume.volume(ceed, dimension, 4, Gallery.massBuild(dimension), Gallery.mass(1));
+
+            assertThat(own).isCloseTo(VOLUMES[dimension - 1], within(dimension == 1 ? 200 * Math.ulp(1.0) : 1e-10));
+            assertThat(gallery).isCloseTo(own, within(1e-13));
+        }
+        assertThat(ceed.usage().bytes()).isZero();
+    }
+
+    @BackendTest
+    void theDiffusionOperatorGivesTheSurfaceToHighOrder(Ceed ceed) {
+        for (int dimension = 1; dimension <= 3; dimension++) {
+            double exact = SURFACES[dimension - 1];
+            Example2Surface.Mesh fine = new Example2Surface.Mesh(dimension, 8);
+            double own = Example2Surface.surface(ceed, fine);
+            double coarse = Example2Surface.surface(ceed, new Example2Surface.Mesh(dimension, 4));
+
+            assertThat(own).isCloseTo(exact, within(exact * (dimension == 1 ? 1e-13 : 1e-7)));
+            assertThat(Example2Surface.surfaceByGallery(ceed, fine)).isCloseTo(own, within(1e-12 * exact));
+            if (dimension > 1) {
+                assertThat(Math.abs(coarse - exact)).isGreaterThan(32 * Math.abs(own - exact));
+            }
+        }
+    }
+
+    @BackendTest
+    void massAndDiffusionEachGiveTheVolume(Ceed ceed) {
+        for (int dimension = 1; dimension <= 3; dimension++) {
+            Example3MassAndDiffusion.Volumes volumes = Example3MassAndDiffusion.volumes(ceed, dimension, 5);
+
+            assertThat(volumes.byMass()).isCloseTo(VOLUMES[dimension - 1], within(1e-10));
+            assertThat(volumes.byDiffusion()).isCloseTo(VOLUMES[dimension - 1], within(1e-10));
+        }
+    }
+
+    @BackendTest
+    void ownKernelsShareDeviceMemoryWithAnOperator(Ceed ceed, Platform platform) {
+        assumeTrue(platform.isGpu(), "the bridge needs a GPU");
+
+        assertThat(Example4OwnKernel.integral(ceed, 301)).isCloseTo(0.2, within(1e-14));
+        assertThat(ceed.usage().bytes()).isZero();
+        assertThat(ceed.usage().modules()).isZero();
+    }
+
+    @BackendTest
+    void eachProgramRunsFromItsSource(Platform platform) throws Exception {
+        assertPrints(platform, "Example1Volume", 3, VOLUMES);
+        assertPrints(platform, "Example2Surface", 3, SURFACES);
+        assertPrints(platform, "Example3MassAndDiffusion", 3, VOLUMES);
+        if (platform.isGpu()) {
+            assertPrints(platform, "Example4OwnKernel", 2, 0.2);
+        }
+    }
+
+    /** Each line must have so many numbers, all near that line's expected value. */
+    private void assertPrints(Platform platform, String program, int numbers, double... expected) throws Exception {
+        Path source = Path.of(
+                getClass().getResource("/sources/examples/" + program + ".java").toURI());
+        List<String> command = new ArrayList<>(platform.jvmArguments());
+        command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), source.toString(), platform.resource()));
+        Path out = folder.resolve("out");
+        Path err = folder.resolve("err");
+
+        int status = new ProcessBuilder(command)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start()
+                .waitFor();
+
+        assertThat(status).as("the status of %s, which said: %s", program, Files.readString(err)).isZero();
+        List<String> lines = Files.readAllLines(out);
+        assertThat(lines).hasSameSizeAs(expected);
+        for (int line = 0; line < expected.length; line++) {
+            double wanted = expected[line];
+            assertThat(Pattern.compile("\\d+\\.\\d{9,}").matcher(lines.get(line)).results())
+                    .as(lines.get(line))
+                    .hasSize(numbers)
+                    .allSatisfy(number ->
+                            assertThat(Double.parseDouble(number.group())).isCloseTo(wanted, within(1e-7 * wanted)));
+        }
+    }
+}
