@@ -49,6 +49,82 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
+      <!-- A JVM loads a vendor's library once, so each platform has an execution of its own. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <includes>**/BakeOffTest.java</includes>
+          <systemPropertyVariables>
+            <jceed.test.collection>${project.build.directory}/collected-kernels/${maven.build.timestamp}</jceed.test.collection>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <includes>**/*Test.java</includes>
+              <excludes>**/BakeOffKernelsTest.java</excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>sim-mi300a</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>sim-mi300a</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>sim-mi300a</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>sim-cuda</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>sim-cuda</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>sim-cuda</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cuda</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>cuda</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>cuda</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hip</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>hip</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>hip</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>collected-kernels</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>**/BakeOffKernelsTest.java</includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -47,5 +47,49 @@
         <targetPath>sources</targetPath>
       </testResource>
     </testResources>
+    <plugins>
+      <!-- A JVM loads a vendor's library once, so each platform has an execution of its own. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sim-cuda</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>sim-cuda</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>sim-cuda</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cuda</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>cuda</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>cuda</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hip</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>hip</reportNameSuffix>
+              <systemPropertyVariables>
+                <jceed.test.platform>hip</jceed.test.platform>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>
