@@ -27,8 +27,8 @@ class ExamplesTest {
     @BackendTest
     void theMassOperatorGivesTheVolume(Ceed ceed) {
         for (int dimension = 1; dimension <= 3; dimension++) {
-            double own = Example1Volume.volume(
-                    ceed, dimension, 4, Example1Volume.measure(dimension), Example1Volume.mass());
+            double own =
+                    Example1Volume.volume(ceed, dimension, 4, Example1Volume.measure(dimension), Example1Volume.mass());
             double gallery = Example1Volume.volume(ceed, dimension, 4, Gallery.massBuild(dimension), Gallery.mass(1));
 
             assertThat(own).isCloseTo(VOLUMES[dimension - 1], within(dimension == 1 ? 200 * Math.ulp(1.0) : 1e-10));
@@ -98,12 +98,16 @@ class ExamplesTest {
                 .start()
                 .waitFor();
 
-        assertThat(status).as("the status of %s, which said: %s", program, Files.readString(err)).isZero();
+        assertThat(status)
+                .as("the status of %s, which said: %s", program, Files.readString(err))
+                .isZero();
         List<String> lines = Files.readAllLines(out);
         assertThat(lines).hasSameSizeAs(expected);
         for (int line = 0; line < expected.length; line++) {
             double wanted = expected[line];
-            assertThat(Pattern.compile("\\d+\\.\\d{9,}").matcher(lines.get(line)).results())
+            assertThat(Pattern.compile("\\d+\\.\\d{9,}")
+                            .matcher(lines.get(line))
+                            .results())
                     .as(lines.get(line))
                     .hasSize(numbers)
                     .allSatisfy(number ->

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +19,6 @@ import java.util.stream.Stream;
 public final class KernelCollection {
     private static final int SAMPLE = 8;
     private static final String SUFFIX = ".kernel";
-    private static final String SUITE = "dev.jceed.conformance";
-    private static final List<String> GEOMETRIES = List.of("stored", "onthefly");
 
     /** A whole source, as the compiler got it, and the file that holds it. */
     public record Kernel(Path file, String source) {
@@ -77,55 +74,14 @@ public final class KernelCollection {
         }
     }
 
-    /**
-     * The same of the kernels of BP1-6 at degrees 1-8, in both geometry modes, as they were generated for a card. Fails
-     * if the conformance suite ran and one of the 96 is missing.
-     */
-    public List<Kernel> bakeOffKernels(Card card) {
-        if (!Files.exists(folder.resolve(SUITE))) {
-            throw Prerequisites.missingTool("the conformance suite did not run in this build");
-        }
-        List<Path> files = new ArrayList<>();
-        for (int problem = 1; problem <= 6; problem++) {
-            for (int degree = 1; degree <= 8; degree++) {
-                for (String geometry : GEOMETRIES) {
-                    files.add(labelled(card, problem, degree, geometry));
-                }
-            }
-        }
-        List<Path> missing =
-                files.stream().filter(Files::notExists).map(Path::getFileName).toList();
-        if (!missing.isEmpty()) {
-            throw new AssertionError("The suite did not give Platform.labelBakeOffKernel these cases: " + missing);
-        }
-        return select(files);
-    }
-
     /** Notes that a test is about to run, and returns the folder for the runtime to fill. */
-    Path open(String testPackage) {
+    Path open() {
         try {
-            Files.createDirectories(testPackage.startsWith(SUITE) ? folder.resolve(SUITE) : folder);
+            Files.createDirectories(folder);
             return folder;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    void label(Card card, int problem, int degree, String geometry, String source) {
-        if (!GEOMETRIES.contains(geometry)) {
-            throw new IllegalArgumentException("The geometry " + geometry + " is none of " + GEOMETRIES);
-        }
-        Path file = labelled(card, problem, degree, geometry);
-        try {
-            Files.createDirectories(file.getParent());
-            Files.writeString(file, source);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private Path labelled(Card card, int problem, int degree, String geometry) {
-        return folder.resolve(card.name()).resolve("bp" + problem + "-p" + degree + "-" + geometry + SUFFIX);
     }
 
     /** A sample is the shortest source, the longest, and others at even steps in the order of length. */

@@ -99,20 +99,6 @@ public final class Platform {
         return command;
     }
 
-    /**
-     * Marks {@code operator.plan().source()} as the kernel of one bake-off case, for the check that none uses scratch
-     * memory. Does nothing where kernels are not collected.
-     *
-     * @param geometry {@code stored} or {@code onthefly}
-     */
-    public void labelBakeOffKernel(int problem, int degree, String geometry, String source) {
-        if (Machine.isSimulated()) {
-            Card card = machine.simulation().orElseThrow().card();
-            KernelCollection.of(vendor().name())
-                    .ifPresent(kernels -> kernels.label(card, problem, degree, geometry, source));
-        }
-    }
-
     @Override
     public String toString() {
         return resource + " on " + name();

@@ -40,8 +40,7 @@ final class PlatformExtension implements ExecutionCondition, BeforeEachCallback,
             store(context).put(Ledger.class, runtime.ledger());
             if (Machine.isSimulated()) {
                 KernelCollection.of(machine.vendorName().orElseThrow())
-                        .ifPresent(kernels -> runtime.collectInto(
-                                kernels.open(context.getRequiredTestClass().getPackageName())));
+                        .ifPresent(kernels -> runtime.collectInto(kernels.open()));
             }
         });
     }

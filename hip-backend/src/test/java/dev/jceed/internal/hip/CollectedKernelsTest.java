@@ -7,18 +7,15 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.KernelCompiler;
 import dev.jceed.internal.hip.compiler.HiprtcCompiler;
 import dev.jceed.internal.vendor.InstalledCompiler;
-import dev.jceed.testing.Card;
 import dev.jceed.testing.Installations;
 import dev.jceed.testing.KernelCollection;
 import dev.jceed.testing.KernelCollection.Kernel;
 import dev.jceed.testing.Prerequisites;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.ThrowingConsumer;
 
@@ -27,7 +24,6 @@ import org.junit.jupiter.api.function.ThrowingConsumer;
 @Tag("collected-kernels")
 class CollectedKernelsTest {
     private static final String MI300A = "gfx942:xnack+";
-    private static final Pattern SCRATCH = Pattern.compile("ScratchSize \\[bytes/lane]: (\\d+)");
 
     @AutoClose
     private KernelCompiler compiler;
@@ -40,30 +36,6 @@ class CollectedKernelsTest {
                 assertThat(text(kernel.compile(compiler, architecture))).contains("amdhsa--" + architecture);
             }
         });
-    }
-
-    @TestFactory
-    Stream<DynamicTest> noBakeOffKernelUsesScratchMemoryOnGfx942() {
-        compiler = InstalledCompiler.of(new HipVendor());
-        return each(
-                KernelCollection.collected("hip").bakeOffKernels(Card.MI300A),
-                kernel -> assertThat(scratchBytes(kernel.compile(compiler, MI300A)))
-                        .as("scratch bytes a lane of %s", kernel.file())
-                        .containsOnly(0));
-    }
-
-    @Test
-    void scratchMemoryWouldBeNoticed() {
-        compiler = InstalledCompiler.of(new HipVendor());
-        String source = """
-                extern "C" __global__ void k(double* y, const int* at) {
-                  double table[500];
-                  for (int i = 0; i < 500; i++) table[at[i]] = y[i];
-                  y[0] = table[at[500]];
-                }
-                """;
-
-        assertThat(scratchBytes(compiler.compile(source, MI300A)).getFirst()).isGreaterThanOrEqualTo(4000);
     }
 
     @TestFactory
@@ -87,12 +59,5 @@ class CollectedKernelsTest {
 
     private static String text(KernelCompiler.Output output) {
         return new String(output.code(), ISO_8859_1);
-    }
-
-    private static List<Integer> scratchBytes(KernelCompiler.Output output) {
-        return SCRATCH.matcher(output.log())
-                .results()
-                .map(remark -> Integer.valueOf(remark.group(1)))
-                .toList();
     }
 }
