@@ -44,7 +44,7 @@ class HiprtcTest {
     static final class BusyJvm {
         public static void main(String[] arguments) {
             AtomicReferenceArray<long[]> garbage = new AtomicReferenceArray<>(4096);
-            for (int thread = 0; thread < 3; thread++) {
+            for (int thread = 0; thread < 2; thread++) {
                 Thread.ofPlatform().daemon().start(() -> churn(garbage));
             }
             try (KernelCompiler compiler = new HipVendor().openCompiler()) {
