@@ -25,7 +25,7 @@ final class ArrayAccess {
     static final int MAX_SELECTED_LENGTH = 32;
     static final int MAX_LOCAL_LENGTH = 65_536;
     static final int MAX_TABLE_LENGTH = 65_536;
-    /** Both vendors give a thread at least 128 KiB of private memory. */
+    /** Of all arrays in memory together, which keeps a thread's private memory to 64 KiB. */
     static final int MAX_SCRATCH_LENGTH = 8192;
 
     /** Unwinds the whole translation, which starts again with arrays of this shape in memory from their creation. */

@@ -74,6 +74,10 @@ final class Code {
         return lines.get(index) == 0 || file.isEmpty() ? name() : file + ":" + lines.get(index);
     }
 
+    int line(int index) {
+        return lines.get(index);
+    }
+
     /** The name of an argument, if the class was compiled with the names of its variables. */
     Optional<String> argumentName(int slot) {
         return Stream.ofNullable(method.localVariables)
@@ -86,6 +90,15 @@ final class Code {
     boolean isReturn(int index) {
         int opcode = instruction(index).getOpcode();
         return opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN;
+    }
+
+    /** Whether an instruction jumps, switches, returns or throws. */
+    boolean transfersControl(int index) {
+        int opcode = instruction(index).getOpcode();
+        return (opcode >= Opcodes.IFEQ && opcode <= Opcodes.RETURN && opcode != Opcodes.JSR && opcode != Opcodes.RET)
+                || opcode == Opcodes.IFNULL
+                || opcode == Opcodes.IFNONNULL
+                || opcode == Opcodes.ATHROW;
     }
 
     /** The instructions that can run after one, exceptions aside. */

@@ -81,7 +81,7 @@ final class Constants {
         boolean primitive = field.getType().isPrimitive();
         boolean fixed = Modifier.isFinal(field.getModifiers());
         String name = (owner == null ? "the static field " : "the captured field ") + Access.name(field);
-        // Even a static final field changes if the body is translated while its class is still being initialised.
+        // Even a static final field can change, if the body is translated while its class is being initialised.
         if (owner == null || !fixed) {
             boolean byValue = primitive || (value != null && isBox(value.getClass()));
             watches.add(new Watch(

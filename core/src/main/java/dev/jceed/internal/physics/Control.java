@@ -83,7 +83,7 @@ final class Control {
                 frame.at = index;
                 execution.step();
                 AbstractInsnNode instruction = frame.code.instruction(index);
-                if (transfersControl(instruction.getOpcode())) {
+                if (frame.code.transfersControl(index)) {
                     return transfer(block, instruction, state);
                 }
                 execution.instructions.execute(instruction, state);
@@ -94,13 +94,6 @@ final class Control {
         } catch (Refusal refusal) {
             throw refusal.isLocated() ? refusal : refusal.at(execution.location());
         }
-    }
-
-    private static boolean transfersControl(int opcode) {
-        return (opcode >= Opcodes.IFEQ && opcode <= Opcodes.RETURN && opcode != Opcodes.JSR && opcode != Opcodes.RET)
-                || opcode == Opcodes.IFNULL
-                || opcode == Opcodes.IFNONNULL
-                || opcode == Opcodes.ATHROW;
     }
 
     private Paths transfer(Block block, AbstractInsnNode instruction, State state) {

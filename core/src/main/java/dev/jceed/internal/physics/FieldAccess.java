@@ -7,6 +7,8 @@ import dev.jceed.internal.ir.Value;
 import dev.jceed.internal.physics.Datum.Scalar;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldInsnNode;
 
@@ -116,13 +118,40 @@ final class FieldAccess {
                     "a read of " + Access.name(field) + ", which is static but not final",
                     "Make it final, or put it in parameters(...) if it varies");
         }
+        Datum value;
         try {
-            return execution.constants.field(null, field);
+            value = execution.constants.field(null, field);
         } catch (Refusal closed) {
             if (!field.isSynthetic() || !field.getName().equals("$assertionsDisabled")) {
                 throw closed;
             }
             return Scalar.ofBoolean(!owner.getNestHost().desiredAssertionStatus());
         }
+        if (value.equals(zero(field.getType())) && !field.isSynthetic() && awaitsItsValue(field)) {
+            throw new Refusal(
+                    "a read of " + Access.name(field) + ", which has no value yet",
+                    "Declare it above the field whose initializer makes this QFunction");
+        }
+        return value;
+    }
+
+    /** Whether this thread is in the initializer of the field's class, above the line that assigns the field. */
+    private boolean awaitsItsValue(Field field) {
+        Class<?> owner = field.getDeclaringClass();
+        Optional<Integer> reached = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.filter(frame -> frame.getDeclaringClass() == owner
+                                && frame.getMethodName().equals("<clinit>"))
+                        .map(StackWalker.StackFrame::getLineNumber)
+                        .filter(line -> line > 0)
+                        .findFirst());
+        if (reached.isEmpty()) {
+            return false;
+        }
+        Code initializer = execution.classes.method(owner, "<clinit>", "()V");
+        return IntStream.range(0, initializer.length())
+                .anyMatch(i -> initializer.instruction(i) instanceof FieldInsnNode put
+                        && put.getOpcode() == Opcodes.PUTSTATIC
+                        && put.name.equals(field.getName())
+                        && initializer.line(i) > reached.get());
     }
 }

@@ -40,9 +40,8 @@ final class FlowGraph {
     private void split() {
         byStart.put(0, new Block(0));
         for (int i = 0; i < code.length(); i++) {
-            List<Integer> next = code.successors(i);
-            if (!next.equals(List.of(i + 1))) {
-                next.forEach(target -> byStart.computeIfAbsent(target, Block::new));
+            if (code.transfersControl(i)) {
+                code.successors(i).forEach(target -> byStart.computeIfAbsent(target, Block::new));
                 byStart.computeIfAbsent(i + 1, Block::new);
             }
         }

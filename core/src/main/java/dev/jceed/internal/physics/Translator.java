@@ -1,6 +1,7 @@
 package dev.jceed.internal.physics;
 
 import dev.jceed.internal.ir.Program;
+import dev.jceed.internal.ir.Statement;
 import dev.jceed.internal.ir.Value;
 import dev.jceed.internal.physics.Datum.Scalar;
 import java.util.ArrayList;
@@ -53,7 +54,17 @@ final class Translator {
                 outputs.add(execution.arrays.load(fields[field], Value.ofInt(slot), state).value());
             }
         }
-        return execution.builder.build(ports, outputs, source.tripLimit());
+        Program program = execution.builder.build(ports, outputs, source.tripLimit());
+        int scratch = program.statements().stream()
+                .mapToInt(statement -> statement instanceof Statement.Clear clear ? clear.array().length() : 0)
+                .sum();
+        if (scratch > ArrayAccess.MAX_SCRATCH_LENGTH) {
+            throw new Refusal(
+                    "long local arrays with run-time indices that hold " + scratch + " elements in all, where the limit is "
+                            + ArrayAccess.MAX_SCRATCH_LENGTH,
+                    "Make one array and reuse it");
+        }
+        return program;
     }
 
     private static Datum field(Execution execution, Physics.Source source, int field, State state) {
