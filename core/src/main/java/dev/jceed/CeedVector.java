@@ -189,7 +189,7 @@ public final class CeedVector implements AutoCloseable {
     /**
      * Makes the start of device memory the vector's values, in place, to be read only. Work on the vector waits for
      * what the owner's stream holds now, and when the loan ends that stream waits for it in turn. The host waits for
-     * neither.
+     * neither, but for physics that can fail: the loan's end then waits to learn whether it did.
      *
      * @throws IllegalArgumentException unless both are this {@code Ceed}'s, and the memory is aligned and long enough
      */
@@ -321,7 +321,12 @@ public final class CeedVector implements AutoCloseable {
             return segment;
         }
 
-        /** Hands what was written to the vector, and ends the view. Does nothing the second time. */
+        /**
+         * Hands what was written to the vector, and ends the view. Does nothing the second time.
+         *
+         * @throws IllegalStateException if that goes to lent memory which is another thread's, and the view then stays
+         *     open; or to lent memory which has been closed
+         */
         @Override
         public void close() {
             vector.life.enterEvenIfClosed();
@@ -336,6 +341,9 @@ public final class CeedVector implements AutoCloseable {
 
         private void end() {
             boolean delivers = access.writes() && !vector.life.isClosed();
+            if (delivers) {
+                vector.checkLenderReachable();
+            }
             try {
                 if (delivers && inPlace) {
                     vector.storage.markWritten(null);

@@ -41,11 +41,17 @@ final class VectorState {
     private @Nullable BridgeBuffer lentBuffer;
     private long lentAddress;
 
+    /** The last lent memory that was longer than the vector, and its start, so that lending it again is free. */
+    private MemorySegment longer = MemorySegment.NULL;
+
+    private MemorySegment startOfLonger = MemorySegment.NULL;
+
     VectorState(Lifetime life, Storage storage) {
         this.life = life;
         this.storage = storage;
         lentMemory = "the memory lent to " + life;
         life.scope().onClose(this::releaseUnlessViewed);
+        life.scope().onClose(this::forgetLender);
         life.scope().onClose(storage::settle);
     }
 
@@ -76,6 +82,17 @@ final class VectorState {
         } else if (lentBuffer != null && lentBuffer.isClosed()) {
             throw new IllegalStateException(lentMemory + ", " + lentBuffer + ", is closed");
         }
+    }
+
+    /** Throws if the lent memory is alive, but out of this thread's reach. The right thread can then try again. */
+    void checkLenderReachable() {
+        if (isLenderAlive()) {
+            checkLender();
+        }
+    }
+
+    private boolean isLenderAlive() {
+        return lentSegment != null ? lentSegment.scope().isAlive() : lentBuffer != null && !lentBuffer.isClosed();
     }
 
     void checkNoView(String action) {
@@ -109,11 +126,16 @@ final class VectorState {
         if (equals(other)) {
             return true;
         }
-        if ((loan == null && other.loan == null) || storage.length() == 0 || other.storage.length() == 0) {
+        if ((loan == null && other.loan == null) || !hasBytes() || !other.hasBytes()) {
             return false;
         }
         long distance = other.address() - address();
         return distance < storage.bytes() && -distance < other.storage.bytes();
+    }
+
+    /** Memory that is gone overlaps nothing, although its address may be in use again. */
+    private boolean hasBytes() {
+        return storage.length() > 0 && !life.isClosed() && (loan == null || isLenderAlive());
     }
 
     /** Host and device addresses are one space on every platform that jceed runs on. */
@@ -133,18 +155,28 @@ final class VectorState {
             Segments.checkReadable(memory, lentMemory);
         }
         checkLendable(memory.address(), memory.byteSize());
-        MemorySegment used = memory.byteSize() == storage.bytes() ? memory : memory.asSlice(0, storage.bytes());
+        MemorySegment used = memory.byteSize() == storage.bytes() ? memory : startOf(memory);
         storage.borrow(used, access.reads());
         loan = access;
         lentSegment = used;
         lentAddress = used.address();
     }
 
+    @SuppressWarnings("ReferenceEquality") // equal segments may belong to different arenas
+    private MemorySegment startOf(MemorySegment memory) {
+        if (memory != longer) {
+            longer = memory;
+            startOfLonger = memory.asSlice(0, storage.bytes());
+        }
+        return startOfLonger;
+    }
+
     void borrow(BridgeBuffer buffer, BridgeStream stream, Access access) {
         stream.usedBy(life);
-        long address = buffer.lentTo(life);
+        long address = buffer.addressFor(life);
         checkLendable(address, buffer.bytes());
         ((GpuStorage) storage).borrow(address, stream, access.reads());
+        buffer.loanBegan();
         loan = access;
         lentBuffer = buffer;
         lentAddress = address;
@@ -165,18 +197,22 @@ final class VectorState {
 
     /** Memory that its owner has closed can show nobody a result, so its loan just ends. */
     void endLoan() {
-        if (loan == null || life.isClosed()) {
+        if (loan == null) {
             return;
         }
         checkNoView("given its own memory back");
-        boolean alive =
-                lentSegment != null ? lentSegment.scope().isAlive() : lentBuffer != null && !lentBuffer.isClosed();
-        if (alive) {
-            checkLender();
+        checkLenderReachable();
+        boolean alive = isLenderAlive();
+        forgetLender();
+        storage.endLoan(alive);
+    }
+
+    private void forgetLender() {
+        if (lentBuffer != null) {
+            lentBuffer.loanEnded();
         }
         loan = null;
         lentSegment = null;
         lentBuffer = null;
-        storage.endLoan(alive);
     }
 }

@@ -1,5 +1,6 @@
 package dev.jceed.internal.backend;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Why some work failed, kept until what it wrote is read or overwritten. */
@@ -13,14 +14,26 @@ public final class Failure {
     private final String message;
     private final @Nullable Throwable cause;
     private final long order;
-    private boolean seen;
+
+    /** Shared with the failure's repeats. */
+    private final AtomicBoolean seen;
 
     /** Of two failures, the one with the lower {@code order} came first. */
     public Failure(Kind kind, String message, @Nullable Throwable cause, long order) {
+        this(kind, message, cause, order, new AtomicBoolean());
+    }
+
+    private Failure(Kind kind, String message, @Nullable Throwable cause, long order, AtomicBoolean seen) {
         this.kind = kind;
         this.message = message;
         this.cause = cause;
         this.order = order;
+        this.seen = seen;
+    }
+
+    /** The same failure in later work. Whoever sees one of the two has seen both. */
+    public Failure repeatedAt(long laterOrder) {
+        return new Failure(kind, message, cause, laterOrder, seen);
     }
 
     public static @Nullable Failure first(@Nullable Failure a, @Nullable Failure b) {
@@ -28,17 +41,17 @@ public final class Failure {
     }
 
     public boolean isSeen() {
-        return seen;
+        return seen.get();
     }
 
     /** A new exception to throw, after which the failure counts as seen. */
     public RuntimeException report() {
-        seen = true;
+        seen.set(true);
         return kind.create(message, cause);
     }
 
     public void throwIfUnseen() {
-        if (!seen) {
+        if (!isSeen()) {
             throw report();
         }
     }

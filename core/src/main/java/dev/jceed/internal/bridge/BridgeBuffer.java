@@ -14,8 +14,10 @@ public final class BridgeBuffer implements DeviceBuffer {
     private final long bytes;
     private final StreamUses uses = new StreamUses();
 
-    /** Whether the context's own queue has been given it, through a vector. */
-    private boolean lent;
+    private int openLoans;
+
+    /** The newest ticket of the context's queue when a loan last ended. */
+    private long lastLoanTicket;
 
     BridgeBuffer(GpuBackend backend, Lifetime life, long address, long bytes) {
         this.backend = backend;
@@ -33,11 +35,19 @@ public final class BridgeBuffer implements DeviceBuffer {
         return address;
     }
 
-    /** The address, for a vector that borrows the buffer. */
-    public long lentTo(Lifetime vector) {
+    /** The address, for a vector that is about to borrow the buffer. */
+    public long addressFor(Lifetime vector) {
         life.checkUsableBy(vector);
-        lent = true;
         return address;
+    }
+
+    public void loanBegan() {
+        openLoans++;
+    }
+
+    public void loanEnded() {
+        openLoans--;
+        lastLoanTicket = backend.queue.issued();
     }
 
     /** Under the context's lock. */
@@ -46,9 +56,7 @@ public final class BridgeBuffer implements DeviceBuffer {
     }
 
     private void settleLoans() {
-        if (lent) {
-            backend.queue.settle();
-        }
+        backend.queue.settle(openLoans > 0 ? backend.queue.issued() : lastLoanTicket);
     }
 
     @Override

@@ -192,7 +192,7 @@ public final class GpuStorage extends Storage {
             if (deliver && isChangedOnLoan()) {
                 if (lent != null && !backend.isUnified()) {
                     copyTo(lent);
-                } else if (doubts != 0 || failure() != null) {
+                } else if (doubts != 0 || failure() != null || backend.queue.isLost()) {
                     awaitValues();
                 }
             }
@@ -206,7 +206,7 @@ public final class GpuStorage extends Storage {
 
     private void returnDeviceMemory(@Nullable MemorySegment stream) {
         if (stream == null) {
-            awaitUsers();
+            backend.queue.settle(lastUse);
             return;
         }
         try {

@@ -97,13 +97,16 @@ final class Submission {
             outputs.forEach(output -> output.markWritten(failure));
             throw failure.report();
         }
-        long doubts = source == null ? 0 : faults.expect(ticket, source);
+        long doubts = 0;
         Failure failure = null;
         for (int i = 0; i < inputs.size(); i++) {
             GpuStorage input = inputs.get(i);
             input.lastUse = ticket;
             doubts |= input.doubts;
             failure = Failure.first(failure, input.failure());
+        }
+        if (source != null) {
+            doubts |= faults.expect(ticket, source, doubts, failure);
         }
         for (int i = 0; i < outputs.size(); i++) {
             GpuStorage output = outputs.get(i);

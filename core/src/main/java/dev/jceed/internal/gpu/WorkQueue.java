@@ -53,13 +53,18 @@ public final class WorkQueue {
     }
 
     /** The newest ticket. */
-    long issued() {
+    public long issued() {
         return issued;
     }
 
     /** The newest ticket that is known to have run. */
     long completed() {
         return completed;
+    }
+
+    /** Whether the device has had a fatal error. */
+    boolean isLost() {
+        return fatal != null;
     }
 
     /** Throws the device's fatal error, if it has had one. */
@@ -94,7 +99,7 @@ public final class WorkQueue {
     }
 
     /** As {@link #await}, before a release: a fatal error is thrown only if nobody has seen it. */
-    void settle(long ticket) {
+    public void settle(long ticket) {
         reach(ticket);
         if (ticket > completed && fatal != null) {
             fatal.throwIfUnseen();
@@ -182,8 +187,7 @@ public final class WorkQueue {
 
     /** Holds another stream's later work back until a ticket's work has run. */
     void precede(MemorySegment other, long ticket) {
-        checkUsable();
-        if (ticket > completed && other.address() != stream.address()) {
+        if (fatal == null && ticket > completed && other.address() != stream.address()) {
             driver.orderAfter(other, events[place(withEvent(ticket))]);
         }
     }

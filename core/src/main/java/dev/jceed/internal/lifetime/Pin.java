@@ -60,10 +60,19 @@ public final class Pin {
             if (waiting.isEmpty()) {
                 requireNonNull(task).run();
             } else {
-                RoundTrip.HOLD.invokeExact(waiting.removeLast());
+                hold(waiting.removeLast());
             }
         } catch (Throwable thrown) {
             failure = thrown;
+        }
+    }
+
+    /** What the task throws is caught inside the upcall, so an exception here is the downcall's refusal. */
+    private static void hold(MemorySegment segment) throws Throwable {
+        try {
+            RoundTrip.HOLD.invokeExact(segment);
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException("the memory lent or given to this call has been closed by another thread", e);
         }
     }
 
