@@ -3,7 +3,9 @@ package dev.jceed.testing;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.jceed.Ceed;
+import dev.jceed.device.Device;
 import dev.jceed.internal.driver.Driver;
+import dev.jceed.internal.driver.KernelCompiler;
 import dev.jceed.internal.driver.Vendor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One resource of the platform that {@code jceed.test.platform} names. */
@@ -78,6 +81,18 @@ public final class Platform {
                 driver.freePinned(pinned);
             }
         });
+    }
+
+    /** What the platform's compiler makes of a source for a device, as a user would have it in a file. */
+    public byte[] codeObject(String source, Device device) {
+        try (KernelCompiler compiler = vendor().openCompiler()) {
+            return compiler.compile(source, device.architecture()).code();
+        }
+    }
+
+    /** The runtime of a {@code sim-} platform, for a program in another JVM, where nothing is injected. */
+    public Optional<SimulatedRuntime> simulation() {
+        return machine.simulation().filter(_ -> Machine.isSimulated());
     }
 
     /** The options that give another JVM this platform and this kernel cache, whether or not it has the test classes. */

@@ -21,7 +21,6 @@ final class ArenaTies {
     private ArenaTies() {}
 
     /** Makes the arena close the object, and returns the action that undoes this. */
-    @SuppressWarnings("restricted")
     static Runnable tie(Arena arena, Lifetime object) {
         MemorySegment.Scope scope = arena.scope();
         if (scope.equals(Arena.global().scope())) {
@@ -36,7 +35,7 @@ final class ArenaTies {
             if (!scope.isAlive()) {
                 throw new IllegalStateException("cannot tie " + object + " to an arena that is closed");
             }
-            if (!MemorySegment.NULL.reinterpret(arena, null).isAccessibleBy(Thread.currentThread())) {
+            if (isAnotherThreads(arena)) {
                 throw new IllegalStateException("cannot tie " + object + " to an arena that is confined to another"
                         + " thread; use Arena.ofShared()");
             }
@@ -47,6 +46,16 @@ final class ArenaTies {
                     members.remove(object);
                 }
             };
+        }
+    }
+
+    /** Some JDKs refuse to make the segment, and others only to access it. */
+    @SuppressWarnings("restricted")
+    private static boolean isAnotherThreads(Arena arena) {
+        try {
+            return !MemorySegment.NULL.reinterpret(arena, null).isAccessibleBy(Thread.currentThread());
+        } catch (WrongThreadException e) {
+            return true;
         }
     }
 
