@@ -9,7 +9,7 @@ INLINE void add(double* target, double value, int mode) { jceed_add(target, valu
 // For an entry that no other thread may write, if the host has found that to be so.
 INLINE void put(double* target, double value, int mode) {
   if (mode == STORE) {
-    *target = value;
+    *target = 0.0 + value;  // as if summed into zeros, which leaves no negative zero
   } else {
     add(target, value, mode);
   }
