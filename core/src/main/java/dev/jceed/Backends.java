@@ -23,7 +23,7 @@ final class Backends {
 
     private Backends() {}
 
-    /** Parses a resource, and lets the environment choose in place of {@code auto}. */
+    /** Parses a resource, and lets the environment choose in place of {@code auto}. Its options win over the caller's. */
     static Resource resolve(String text) {
         Resource resource = Resource.parse(text);
         String override = System.getenv(VARIABLE);
@@ -31,7 +31,7 @@ final class Backends {
             return resource;
         }
         try {
-            return Resource.parse(override.strip() + text.strip().substring(Resource.AUTO.length()));
+            return Resource.parse(Resource.withMissingOptions(override, text));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("in the variable " + VARIABLE + ": " + e.getMessage(), e);
         }

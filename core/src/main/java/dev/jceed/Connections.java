@@ -90,7 +90,8 @@ final class Connections {
         if (size != field.size()) {
             throw refusal(
                     field,
-                    "has size " + field.size() + ", but its restriction has " + restriction.components() + " components"
+                    "has size " + field.size() + ", but its restriction has " + restriction.components()
+                            + (restriction.components() == 1 ? " component" : " components")
                             + (field.eval() == Eval.GRAD
                                     ? ", whose gradient in " + directions + "D has size " + size
                                     : ""));
@@ -101,35 +102,43 @@ final class Connections {
         }
     }
 
+    /** Bases come first, since unequal numbers of points would only be their symptom. */
     private void checkAgreement(Connection fresh, Connection earlier) {
-        checkSame(fresh, earlier, "points an element", Connection::points);
         if (fresh.basis != null && earlier.basis != null) {
-            checkSame(fresh, earlier, "dimensions", c -> requireNonNull(c.basis).dimension());
             checkSame(
-                    fresh, earlier, "a direction", c -> requireNonNull(c.basis).quadrature());
+                    fresh,
+                    earlier,
+                    "a basis in %sD",
+                    c -> requireNonNull(c.basis).dimension());
+            checkSame(
+                    fresh,
+                    earlier,
+                    "%s a direction",
+                    c -> requireNonNull(c.basis).quadrature());
         }
+        checkSame(fresh, earlier, "%s points an element", Connection::points);
         if (fresh.restriction != null && earlier.restriction != null) {
             checkSame(
                     fresh,
                     earlier,
-                    "elements",
+                    "%s elements",
                     c -> requireNonNull(c.restriction).elements());
         }
         if (fresh.isActive() && earlier.isActive() && fresh.field.output() == earlier.field.output()) {
             checkSame(
                     fresh,
                     earlier,
-                    "entries in the active vector",
+                    "%s entries in the active vector",
                     c -> requireNonNull(c.restriction).length());
         }
     }
 
-    private void checkSame(Connection fresh, Connection earlier, String unit, Function<Connection, Object> measure) {
+    private void checkSame(Connection fresh, Connection earlier, String format, Function<Connection, Object> measure) {
         if (!measure.apply(fresh).equals(measure.apply(earlier))) {
             throw refusal(
                     fresh.field,
-                    "has " + measure.apply(fresh) + " " + unit + ", but field '" + earlier.field.name() + "' has "
-                            + measure.apply(earlier));
+                    "has " + format.formatted(measure.apply(fresh)) + ", but field '" + earlier.field.name() + "' has "
+                            + format.formatted(measure.apply(earlier)));
         }
     }
 

@@ -129,7 +129,12 @@ public final class Operator implements AutoCloseable {
      * @throws IllegalStateException if the physics has none
      */
     public Record parameters() {
-        return life.call(() -> layout.read(parameters));
+        return life.call(() -> {
+            if (parameters.length == 0) {
+                throw new IllegalStateException(life + " has no parameters");
+            }
+            return layout.read(parameters);
+        });
     }
 
     /** Which tier runs the operator and why, with its generated source. */

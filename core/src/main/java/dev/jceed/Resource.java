@@ -25,7 +25,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
     private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, strict";
 
     static Resource parse(String text) {
-        List<String> parts = List.of(text.strip().split(":", -1));
+        List<String> parts = parts(text);
         String path = parts.getFirst();
         if (!PATHS.contains(path)) {
             throw new IllegalArgumentException(
@@ -37,7 +37,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
         Set<String> seen = new HashSet<>();
         for (String option : parts.subList(1, parts.size())) {
             int equals = option.indexOf('=');
-            String name = equals < 0 ? option : option.substring(0, equals);
+            String name = nameOf(option);
             String value = equals < 0 ? "" : option.substring(equals + 1);
             switch (name) {
                 case "device_id" -> deviceId = OptionalInt.of(ordinal(value));
@@ -57,6 +57,23 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
             throw new IllegalArgumentException("device_id and memory=separate apply only to a GPU, not to " + path);
         }
         return resource;
+    }
+
+    /** Adds to a resource those options of another that it does not name itself. */
+    static String withMissingOptions(String text, String other) {
+        List<String> named = parts(text).stream().skip(1).map(Resource::nameOf).toList();
+        return parts(other).stream()
+                .skip(1)
+                .filter(option -> !named.contains(nameOf(option)))
+                .reduce(text.strip(), (joined, option) -> joined + ":" + option);
+    }
+
+    private static List<String> parts(String text) {
+        return List.of(text.strip().split(":", -1));
+    }
+
+    private static String nameOf(String option) {
+        return option.split("=", 2)[0];
     }
 
     /** Whether the options make sense only on a GPU. */
