@@ -1,0 +1,61 @@
+package dev.jceed.conformance;
+
+import dev.jceed.Basis;
+import dev.jceed.Eval;
+
+/** A basis as whole-element matrices, from its nodes and its points alone, with no sum factorisation. */
+final class DenseBasis {
+    private DenseBasis() {}
+
+    /** As {@code [direction][point][node]}, where only a gradient has more than one direction. */
+    static double[][][] tabulate(Basis basis, Eval eval) {
+        double[] nodes = basis.nodes1d();
+        double[] points = basis.quadrature().points();
+        int directions = eval == Eval.GRAD ? basis.dimension() : 1;
+        double[][][] table = new double[directions][basis.pointCount()][basis.nodeCount()];
+        for (int direction = 0; direction < directions; direction++) {
+            for (int q = 0; q < basis.pointCount(); q++) {
+                for (int n = 0; n < basis.nodeCount(); n++) {
+                    double product = 1;
+                    for (int d = 0; d < basis.dimension(); d++) {
+                        Dual factor = cardinal(nodes, digit(n, d, nodes.length), points[digit(q, d, points.length)]);
+                        product *= eval == Eval.GRAD && d == direction ? factor.slope : factor.value;
+                    }
+                    table[direction][q][n] = product;
+                }
+            }
+        }
+        return table;
+    }
+
+    static double weight(Basis basis, int point) {
+        double[] weights = basis.quadrature().weights();
+        double product = 1;
+        for (int d = 0; d < basis.dimension(); d++) {
+            product *= weights[digit(point, d, weights.length)];
+        }
+        return product;
+    }
+
+    /** The place along one direction of an entry of a cube, x fastest. */
+    static int digit(int index, int direction, int side) {
+        return index / (int) Math.pow(side, direction) % side;
+    }
+
+    private record Dual(double value, double slope) {}
+
+    /** The polynomial that is 1 at one node and 0 at the others, with its slope by the product rule. */
+    private static Dual cardinal(double[] nodes, int node, double x) {
+        double value = 1;
+        double slope = 0;
+        double atNode = 1;
+        for (int other = 0; other < nodes.length; other++) {
+            if (other != node) {
+                slope = slope * (x - nodes[other]) + value;
+                value *= x - nodes[other];
+                atNode *= nodes[node] - nodes[other];
+            }
+        }
+        return new Dual(value / atNode, slope / atNode);
+    }
+}
