@@ -1,0 +1,69 @@
+package dev.jceed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jceed.internal.ir.Interpreter;
+import dev.jceed.internal.physics.Evaluator;
+import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsFault;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.ToIntBiFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The property jceed.test.bodies sets how many bodies to try. */
+class RandomBodyTest {
+    private static final int COUNT = Integer.getInteger("jceed.test.bodies", 40);
+    private static final int COMPILED = 12;
+
+    @Test
+    void randomControlFlowGivesTheLambdasBitsAndFaults(@TempDir Path folder) throws Exception {
+        StringBuilder members = new StringBuilder(RandomBodyWriter.MEMBERS);
+        for (int seed = 0; seed < COUNT; seed++) {
+            members.append("public static Body.Of2 seed%d() { return %s; }\n".formatted(seed, new RandomBodyWriter(seed).body()));
+        }
+        CompiledSnippets.compile(folder, members.toString(), "-g");
+        List<QFunction> functions = new ArrayList<>();
+        try (URLClassLoader loader = CompiledSnippets.loader(folder)) {
+            for (int seed = 0; seed < COUNT; seed++) {
+                QFunction function = CompiledSnippets.translate(loader, "seed" + seed, RandomBodyWriter.SIZE);
+                Interpreter interpreter = new Interpreter(function.physics().program(), new double[0]);
+                compare(function, (x, y) -> interpreter.run(new double[][] {x, y}));
+                functions.add(function);
+            }
+            List<QFunction> sample = functions.stream()
+                    .filter(function -> function.physics().program().operationCount() < 600)
+                    .limit(Math.max(COMPILED, COUNT / 4))
+                    .toList();
+            HostCompiledPhysics compiled = new HostCompiledPhysics(sample, folder);
+            sample.forEach(function -> compare(function, (x, y) -> compiled.run(function, new double[0], x, y)));
+        }
+    }
+
+    private static void compare(QFunction function, ToIntBiFunction<double[], double[]> translation) {
+        Physics physics = function.physics();
+        Evaluator lambda = physics.evaluator(new double[0]);
+        Random random = new Random(1);
+        for (int point = 0; point < 40; point++) {
+            double[] x = random.doubles(RandomBodyWriter.SIZE, -3, 3).toArray();
+            double[] expected = new double[x.length];
+            double[] actual = new double[x.length];
+            int fault = translation.applyAsInt(x, actual);
+            String where = function.name() + " at " + Arrays.toString(x);
+            try {
+                lambda.evaluate(new double[][] {x, expected});
+                assertThat(fault).as(where).isZero();
+                assertThat(Arrays.toString(actual)).as(where).isEqualTo(Arrays.toString(expected));
+            } catch (PhysicsFault thrown) {
+                assertThat(thrown).as(where).hasCauseInstanceOf(Throwable.class);
+                assertThat(fault).as(where).isPositive();
+                assertThat(physics.program().faults().get(fault - 1)).as(where).isEqualTo(thrown.getMessage());
+            }
+        }
+    }
+}
