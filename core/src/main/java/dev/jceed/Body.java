@@ -128,7 +128,16 @@ public final class Body {
     @FunctionalInterface
     public interface With8<P extends Record> extends Serializable {
         /** Computes the outputs at one point. */
-        void apply(P parameters, double[] a, double[] b, double[] c, double[] d, double[] e, double[] f, double[] g, double[] h);
+        void apply(
+                P parameters,
+                double[] a,
+                double[] b,
+                double[] c,
+                double[] d,
+                double[] e,
+                double[] f,
+                double[] g,
+                double[] h);
     }
 
     /** A body of parameters and any number of fields. */

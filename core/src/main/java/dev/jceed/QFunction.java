@@ -266,23 +266,27 @@ public final class QFunction {
 
         /** Translates a body of six fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With6<P> body) {
-            return declaration.translate(body, 6, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5]));
+            return declaration.translate(
+                    body, 6, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5]));
         }
 
         /** Translates a body of seven fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With7<P> body) {
-            return declaration.translate(body, 7, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
+            return declaration.translate(
+                    body, 7, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
         }
 
         /** Translates a body of eight fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With8<P> body) {
-            return declaration.translate(body, 8, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
+            return declaration.translate(
+                    body, 8, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
         }
 
         /** Translates a body that finds any number of fields by name. {@link QFunction} lists the failures. */
         public QFunction pointBody(Body.WithPoint<P> body) {
             Field[] fields = declaration.fields().toArray(Field[]::new);
-            return declaration.translate(body, fields.length, (P p, double[][] f) -> body.apply(p, new Point(fields, f)));
+            return declaration.translate(
+                    body, fields.length, (P p, double[][] f) -> body.apply(p, new Point(fields, f)));
         }
     }
 }

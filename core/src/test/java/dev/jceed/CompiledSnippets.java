@@ -31,7 +31,9 @@ final class CompiledSnippets {
         all.addAll(List.of(arguments));
         StringWriter log = new StringWriter();
         PrintWriter out = new PrintWriter(log);
-        assertThat(javac.run(out, out, all.toArray(String[]::new))).as("%s", log).isZero();
+        assertThat(javac.run(out, out, all.toArray(String[]::new)))
+                .as("%s", log)
+                .isZero();
     }
 
     /** Compiles the members of a class named User. They start on line 2 of User.java. */

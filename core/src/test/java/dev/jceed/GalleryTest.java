@@ -54,7 +54,8 @@ class GalleryTest {
     @Test
     void symmetricDataHoldsTheDiagonalAndThenTheEntries12And02And01() {
         double[] du = {1, 10, 100};
-        assertThat(apply(Gallery.poisson(3, 1), du, new double[] {1, 2, 3, 4, 5, 6})).containsExactly(561, 426, 345);
+        assertThat(apply(Gallery.poisson(3, 1), du, new double[] {1, 2, 3, 4, 5, 6}))
+                .containsExactly(561, 426, 345);
         assertThat(apply(Gallery.poisson(2, 1), du, new double[] {1, 2, 3})).containsExactly(31, 23);
     }
 
@@ -69,8 +70,8 @@ class GalleryTest {
     @Test
     void theGalleryIsStraightLineArithmeticWithNothingToSpare() {
         for (int dim = 1; dim <= 3; dim++) {
-            for (QFunction function :
-                    List.of(Gallery.massBuild(dim), Gallery.poissonBuild(dim), Gallery.mass(dim), Gallery.poisson(dim, 3))) {
+            for (QFunction function : List.of(
+                    Gallery.massBuild(dim), Gallery.poissonBuild(dim), Gallery.mass(dim), Gallery.poisson(dim, 3))) {
                 assertThat(PhysicsSource.print(function.physics().program()))
                         .doesNotContain("0.0", "1.0", "if ", "for ", "?", "physics_");
             }
@@ -80,8 +81,12 @@ class GalleryTest {
 
     @Test
     void aBadDimensionOrCountIsRefused() {
-        assertThatIllegalArgumentException().isThrownBy(() -> Gallery.massBuild(4)).withMessageContaining("not 4");
-        assertThatIllegalArgumentException().isThrownBy(() -> Gallery.poisson(0, 1)).withMessageContaining("1, 2 or 3");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Gallery.massBuild(4))
+                .withMessageContaining("not 4");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Gallery.poisson(0, 1))
+                .withMessageContaining("1, 2 or 3");
         assertThatIllegalArgumentException().isThrownBy(() -> Gallery.mass(0)).withMessageContaining("components");
     }
 

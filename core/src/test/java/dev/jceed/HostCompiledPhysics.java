@@ -30,7 +30,8 @@ final class HostCompiledPhysics {
     /** Skips the test where there is no g++, unless this is CI. Undefined behaviour would trap. */
     HostCompiledPhysics(List<QFunction> functions, Path folder) throws IOException, InterruptedException {
         this.functions = functions;
-        StringBuilder text = new StringBuilder("#include <cmath>\n#define __device__\n#define __forceinline__ inline\n");
+        StringBuilder text =
+                new StringBuilder("#include <cmath>\n#define __device__\n#define __forceinline__ inline\n");
         for (int i = 0; i < functions.size(); i++) {
             text.append("namespace n%d {\n%sextern \"C\" int run%d(const double* p, const double* x, double* y) {"
                     .formatted(i, PhysicsSource.print(functions.get(i).physics().program()), i));

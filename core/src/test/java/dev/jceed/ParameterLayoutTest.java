@@ -64,7 +64,8 @@ class ParameterLayoutTest {
 
     @Test
     void onlyRealNamesAreKnown() {
-        assertThat(List.of("kappa", "inner", "inner.mu", "table[2]", "parts[1].on")).allMatch(layout::has);
+        assertThat(List.of("kappa", "inner", "inner.mu", "table[2]", "parts[1].on"))
+                .allMatch(layout::has);
         assertThat(List.of("", "mu", "table[3]", "table[-1]", "table[99999999999]", "kappa[0]", "parts[2].mu"))
                 .noneMatch(layout::has);
     }

@@ -32,8 +32,22 @@ class PhysicsAgreementTest {
     private static final List<String> ROUNDED = List.of("exp(", "log(", "sin(", "cos(", "atan(", "pow(");
 
     private static final double[] SPECIAL = {
-        Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 0.0, -0.0, 1, -1, 0.5, -0.5, 2.5,
-        0.49999999999999994, Double.MIN_VALUE, -Double.MAX_VALUE, 0x1p31, -0x1p63, 0x1p52 + 1
+        Double.NaN,
+        Double.POSITIVE_INFINITY,
+        Double.NEGATIVE_INFINITY,
+        0.0,
+        -0.0,
+        1,
+        -1,
+        0.5,
+        -0.5,
+        2.5,
+        0.49999999999999994,
+        Double.MIN_VALUE,
+        -Double.MAX_VALUE,
+        0x1p31,
+        -0x1p63,
+        0x1p52 + 1
     };
 
     @TempDir
@@ -88,7 +102,9 @@ class PhysicsAgreementTest {
         lambda.evaluate(fields);
         x[0] = 2.5;
         PhysicsFault fault = catchThrowableOfType(PhysicsFault.class, () -> lambda.evaluate(fields));
-        assertThat(fault.getMessage()).matches("FaultingBodies.java:\\d+.*").isIn(physics.program().faults());
+        assertThat(fault.getMessage())
+                .matches("FaultingBodies.java:\\d+.*")
+                .isIn(physics.program().faults());
         if (fault.getCause() != null) {
             StackTraceElement thrower = Arrays.stream(fault.getCause().getStackTrace())
                     .filter(frame -> "FaultingBodies.java".equals(frame.getFileName()))

@@ -27,8 +27,7 @@ public class PhysicsLaunchTest {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
     private static final String TRIPLE = "public static Body.Of2 body() { return (x, y) -> y[0] = 3 * x[0]; }";
 
-    private static final String MODULE_MAIN =
-            """
+    private static final String MODULE_MAIN = """
             package user.app;
             import dev.jceed.*;
             import java.lang.invoke.MethodHandles;
@@ -77,7 +76,8 @@ public class PhysicsLaunchTest {
 
     @Test
     void anotherProcessPrintsTheSameSource() throws Exception {
-        assertThat(ChildJvm.output(ChildJvm.of(List.of("-ea"), PhysicsLaunchTest.class).start()))
+        assertThat(ChildJvm.output(
+                        ChildJvm.of(List.of("-ea"), PhysicsLaunchTest.class).start()))
                 .isEqualTo(corpusText());
     }
 
@@ -87,22 +87,23 @@ public class PhysicsLaunchTest {
         assertThat(lines).hasSize(10).contains("plain works", "enum works");
         assertThat(lines.subList(1, 4))
                 .allSatisfy(line -> assertThat(line)
-                        .contains("module user does not open", "opens user.app to dev.jceed;", "MethodHandles.lookup()"));
+                        .contains(
+                                "module user does not open", "opens user.app to dev.jceed;", "MethodHandles.lookup()"));
         assertThat(lines.get(1)).contains("Main.java:14", "Main.TABLE");
         assertThat(lines.subList(5, 10)).allMatch(line -> line.endsWith(" with lookup works"));
     }
 
     @Test
     void aModuleThatOpensItsPackageNeedsNoLookup() throws Exception {
-        assertThat(runModule("opens user.app to dev.jceed;").lines()).hasSize(10).allMatch(line -> line.endsWith(" works"));
+        assertThat(runModule("opens user.app to dev.jceed;").lines())
+                .hasSize(10)
+                .allMatch(line -> line.endsWith(" works"));
     }
 
     @Test
     void theSourceLauncherWorks() throws Exception {
         requireTool("javac");
-        Path source = write(
-                folder.resolve("Script.java"),
-                """
+        Path source = write(folder.resolve("Script.java"), """
                 import dev.jceed.*;
                 public class Script {
                   static final double[] TABLE = {1, 2, 3.5};
@@ -113,7 +114,8 @@ public class PhysicsLaunchTest {
                   }
                 }
                 """);
-        assertThat(ChildJvm.run(ChildJvm.launcher(), "-cp", CLASS_PATH, source.toString())).isEqualTo("10.5");
+        assertThat(ChildJvm.run(ChildJvm.launcher(), "-cp", CLASS_PATH, source.toString()))
+                .isEqualTo("10.5");
     }
 
     @Test
@@ -165,11 +167,16 @@ public class PhysicsLaunchTest {
     @Test
     void anAssertIsAFaultOnlyWhereAssertionsAreEnabled() throws Exception {
         CompiledSnippets.compile(
-                folder, "public static Body.Of2 body() { return (x, y) -> { assert x[0] > 0 : \"x = \" + x[0]; }; }", "-g");
+                folder,
+                "public static Body.Of2 body() { return (x, y) -> { assert x[0] > 0 : \"x = \" + x[0]; }; }",
+                "-g");
         for (boolean enabled : new boolean[] {true, false}) {
             try (URLClassLoader loader = CompiledSnippets.loader(folder)) {
                 loader.setDefaultAssertionStatus(enabled);
-                assertThat(CompiledSnippets.translate(loader, "body", 1).physics().program().faults())
+                assertThat(CompiledSnippets.translate(loader, "body", 1)
+                                .physics()
+                                .program()
+                                .faults())
                         .isEqualTo(enabled ? List.of("User.java:2: throws AssertionError: x = ?") : List.of());
             }
         }
@@ -188,13 +195,19 @@ public class PhysicsLaunchTest {
     private String runModule(String opens) throws Exception {
         StringJoiner modules = new StringJoiner(File.pathSeparator);
         for (Class<?> type : List.of(QFunction.class, ClassReader.class, MethodNode.class, Nullable.class)) {
-            modules.add(Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
+            modules.add(Path.of(type.getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI())
+                    .toString());
         }
-        Path descriptor = write(folder.resolve("module-info.java"), "module user { requires dev.jceed; " + opens + " }");
+        Path descriptor =
+                write(folder.resolve("module-info.java"), "module user { requires dev.jceed; " + opens + " }");
         Path main = write(folder.resolve("user/app/Main.java"), MODULE_MAIN);
         String classes = folder.resolve("classes").toString();
         CompiledSnippets.javac("-p", modules.toString(), "-d", classes, descriptor.toString(), main.toString());
-        return ChildJvm.run(ChildJvm.launcher(), "-ea", "-p", modules.add(classes).toString(), "-m", "user/user.app.Main");
+        return ChildJvm.run(
+                ChildJvm.launcher(), "-ea", "-p", modules.add(classes).toString(), "-m", "user/user.app.Main");
     }
 
     private static String requireTool(String name) {

@@ -56,24 +56,30 @@ class PhysicsProgramTest {
 
     @Test
     void aCounterThatWouldWrapAroundIsNotTakenForABound() {
-        Physics physics = builder().tripLimit(1000).body((x, y) -> {
-            for (int i = Integer.MAX_VALUE - 900; i < Integer.MAX_VALUE; i += 7) {
-                y[0] += x[0];
-            }
-        }).physics();
+        Physics physics = builder()
+                .tripLimit(1000)
+                .body((x, y) -> {
+                    for (int i = Integer.MAX_VALUE - 900; i < Integer.MAX_VALUE; i += 7) {
+                        y[0] += x[0];
+                    }
+                })
+                .physics();
         assertThatThrownBy(() -> evaluate(physics, 1)).isInstanceOf(PhysicsFault.class);
     }
 
     @Test
     void theTripLimitCountsTheRepeatsOfAllLoopsTogether() {
-        Physics physics = builder().tripLimit(40).body((x, y) -> {
-            while (y[0] < x[0]) {
-                y[0]++;
-            }
-            while (y[1] < x[0]) {
-                y[1]++;
-            }
-        }).physics();
+        Physics physics = builder()
+                .tripLimit(40)
+                .body((x, y) -> {
+                    while (y[0] < x[0]) {
+                        y[0]++;
+                    }
+                    while (y[1] < x[0]) {
+                        y[1]++;
+                    }
+                })
+                .physics();
         assertThat(evaluate(physics, 20)).containsExactly(20, 20);
         assertThatThrownBy(() -> evaluate(physics, 21))
                 .isInstanceOf(PhysicsFault.class)
@@ -133,12 +139,14 @@ class PhysicsProgramTest {
 
     @Test
     void theSourceDependsOnNeitherNamesNorLinesNorParameterValues() {
-        QFunction first = builder().parameters(new Settings(1, Mode.SLOW, TABLE)).body((s, x, y) -> {
-            if (x[0] < 0) {
-                throw new IllegalStateException("*/ negative");
-            }
-            y[0] = s.gain() * x[(int) x[1]];
-        });
+        QFunction first = builder()
+                .parameters(new Settings(1, Mode.SLOW, TABLE))
+                .body((s, x, y) -> {
+                    if (x[0] < 0) {
+                        throw new IllegalStateException("*/ negative");
+                    }
+                    y[0] = s.gain() * x[(int) x[1]];
+                });
         QFunction second = QFunction.named("\"; }")
                 .parameters(new Renamed(7))
                 .input("int", 2, NONE)

@@ -47,7 +47,10 @@ class PhysicsRefusalTest {
             new Row("y[0] = halve(x[0]);", "calls of User.halve more than 100 deep", "as a loop"),
             new Row("y[0] = tree(20, x[0]);", "more than 100000 operations", "loops"),
             new Row("y[0] = fibonacci(45);", "more than 20000000 steps", "beforehand"),
-            new Row("y[0] = LAWS[0].applyAsDouble(x[0]);", "User.LAWS[0], a lambda", "(DoubleUnaryOperator & Serializable)"),
+            new Row(
+                    "y[0] = LAWS[0].applyAsDouble(x[0]);",
+                    "User.LAWS[0], a lambda",
+                    "(DoubleUnaryOperator & Serializable)"),
             new Row("y[0] = either.applyAsDouble(x[0]);", "'either', a lambda", "inside the body"),
             new Row("y[0] = branched.applyAsDouble(x[0]);", "'branched', a lambda", "inside the body"),
             new Row(
@@ -61,8 +64,7 @@ class PhysicsRefusalTest {
             new Row("y[0] = x[3];", "index 3 is out of range for length 3", "order of their declaration"),
             new Row("throw new IllegalStateException(\"to do\");", "throws IllegalStateException: to do", "Correct"));
 
-    private static final String SHARED =
-            """
+    private static final String SHARED = """
             static final double[] TABLE = {1, 2}, HUGE = new double[70000];
             static final List<Double> LIST = List.of(1.0);
             static final DoubleUnaryOperator[] LAWS = {t -> t, t -> -t};

@@ -25,7 +25,8 @@ class RandomBodyTest {
     void randomControlFlowGivesTheLambdasBitsAndFaults(@TempDir Path folder) throws Exception {
         StringBuilder members = new StringBuilder(RandomBodyWriter.MEMBERS);
         for (int seed = 0; seed < COUNT; seed++) {
-            members.append("public static Body.Of2 seed%d() { return %s; }\n".formatted(seed, new RandomBodyWriter(seed).body()));
+            members.append("public static Body.Of2 seed%d() { return %s; }\n"
+                    .formatted(seed, new RandomBodyWriter(seed).body()));
         }
         CompiledSnippets.compile(folder, members.toString(), "-g");
         List<QFunction> functions = new ArrayList<>();

@@ -9,8 +9,7 @@ final class RandomBodyWriter {
     static final int SIZE = 4;
 
     /** What the bodies use, as members of the class that holds them. */
-    static final String MEMBERS =
-            """
+    static final String MEMBERS = """
             record R(double p, int q) { R next(double t) { return t > p ? new R(t, q + 1) : this; } }
             static final class C { double v; }
             static final double[] T = {0.5, -1.5, 2.25, 3.5, -0.75, 1.125, 0.25};
@@ -35,7 +34,8 @@ final class RandomBodyWriter {
     private String block(int depth) {
         StringBuilder text = new StringBuilder();
         for (int n = 1 + random.nextInt(3); n > 0; n--) {
-            text.append(depth > 0 && random.nextInt(5) < 3 ? compound(depth - 1) : simple()).append('\n');
+            text.append(depth > 0 && random.nextInt(5) < 3 ? compound(depth - 1) : simple())
+                    .append('\n');
         }
         return text.toString();
     }
@@ -73,12 +73,14 @@ final class RandomBodyWriter {
             case 7 -> pick("r = r.next(" + real(1) + ");", "r = new R(" + real(1) + ", r.q());");
             case 8 -> pick("{ double[] t = u; u = w; w = t; }", "{ C t = c; c = d; d = t; }");
             case 9 -> pick("w = u.clone();", "u = new double[] {w[1], a, u[0], b};", "c = new C();");
-            case 10 -> "if (" + condition(1) + " && x[" + random.nextInt(SIZE) + "] > 2) { y[1] = " + real(1) + "; return; }";
+            case 10 ->
+                "if (" + condition(1) + " && x[" + random.nextInt(SIZE) + "] > 2) { y[1] = " + real(1) + "; return; }";
             case 11 -> "if (" + condition(1) + " && x[" + random.nextInt(SIZE) + "] > 2.7) throw new Error(\"\" + a);";
-            case 12 -> "if (x[" + random.nextInt(SIZE) + "] > 2) b = T[" + whole(1) + " & 7] + 5 / (" + whole(1) + " | i);";
+            case 12 ->
+                "if (x[" + random.nextInt(SIZE) + "] > 2) b = T[" + whole(1) + " & 7] + 5 / (" + whole(1) + " | i);";
             default ->
-                "if (" + condition(1) + ") " + pick("break", "continue") + " L" + loops.get(random.nextInt(loops.size()))
-                        + ";";
+                "if (" + condition(1) + ") " + pick("break", "continue") + " L"
+                        + loops.get(random.nextInt(loops.size())) + ";";
         };
     }
 

@@ -67,7 +67,10 @@ final class ControlBodies {
                     }
                 }),
                 of("labelled jumps", 3, ControlBodies::labelled),
-                of("a return from nested loops", 1, (x, y) -> y[0] = search(x) + 0.25 * search(new double[] {x[3], x[4]})),
+                of(
+                        "a return from nested loops",
+                        1,
+                        (x, y) -> y[0] = search(x) + 0.25 * search(new double[] {x[3], x[4]})),
                 of("a long counted loop", 2, (x, y) -> {
                     double term = 1;
                     for (int i = 1; i <= 1000; i++) {

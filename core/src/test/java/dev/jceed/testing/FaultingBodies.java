@@ -25,8 +25,9 @@ final class FaultingBodies {
                 }),
                 of("a throw with an elaborate message", 1, (x, y) -> {
                     if (x[0] >= 2 || x[0] < 0) {
-                        throw new ArithmeticException(
-                                new StringBuilder("at ").append(Arrays.toString(x)).toString());
+                        throw new ArithmeticException(new StringBuilder("at ")
+                                .append(Arrays.toString(x))
+                                .toString());
                     }
                     y[0] = x[1];
                 }),

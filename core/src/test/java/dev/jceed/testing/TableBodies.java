@@ -24,7 +24,15 @@ final class TableBodies {
 
     @SuppressWarnings("ArrayRecordComponent")
     record Material(
-            double kappa, int terms, boolean damped, Phase phase, Vec drift, double[] curve, double[][] grid, Layer[] layers, Phase[] phases) {}
+            double kappa,
+            int terms,
+            boolean damped,
+            Phase phase,
+            Vec drift,
+            double[] curve,
+            double[][] grid,
+            Layer[] layers,
+            Phase[] phases) {}
 
     static List<Case> cases() {
         Vec[] corners = new Vec[7];

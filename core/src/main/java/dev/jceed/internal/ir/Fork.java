@@ -83,7 +83,8 @@ public final class Fork {
 
     private static long cost(Scope arm) {
         return arm.statements.stream()
-                .mapToLong(s -> s instanceof Statement.Compute compute ? compute.op().cost() : CHEAP + 1)
+                .mapToLong(s ->
+                        s instanceof Statement.Compute compute ? compute.op().cost() : CHEAP + 1)
                 .sum();
     }
 }

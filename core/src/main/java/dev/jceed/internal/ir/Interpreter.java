@@ -61,7 +61,8 @@ public final class Interpreter {
                 case Statement.Load load -> variables[load.result().id()] = load(load);
                 case Statement.Store store ->
                     scratch.get(store.array().id())[(int) read(store.index())] = read(store.value());
-                case Statement.Clear clear -> Arrays.fill(scratch.get(clear.array().id()), 0);
+                case Statement.Clear clear ->
+                    Arrays.fill(scratch.get(clear.array().id()), 0);
                 case Statement.Fail fail -> fault = read(fail.condition()) != 0 ? fail.fault() : 0;
                 case Statement.Branch branch -> {
                     Region taken = read(branch.condition()) != 0 ? branch.whenTrue() : branch.whenFalse();

@@ -39,7 +39,8 @@ public final class Picks {
                 return entry;
             }
         }
-        if (options.size() > FEW && options.stream().allMatch(v -> v instanceof Constant || v instanceof Value.Unused)) {
+        if (options.size() > FEW
+                && options.stream().allMatch(v -> v instanceof Constant || v instanceof Value.Unused)) {
             List<Constant> entries = new ArrayList<>();
             options.forEach(v -> entries.add(v instanceof Constant constant ? constant : new Constant(type, 0)));
             if (entries.stream().allMatch(entries.getFirst()::equals)) {

@@ -51,7 +51,10 @@ final class Pruning {
                     };
             if (needed) {
                 kept.add(statement);
-                live.addAll(statement instanceof Loop loop ? feeding(loop.carried(), loop.initial()) : statement.operands());
+                live.addAll(
+                        statement instanceof Loop loop
+                                ? feeding(loop.carried(), loop.initial())
+                                : statement.operands());
                 any = true;
             }
         }

@@ -83,7 +83,10 @@ final class ArrayAccess {
 
     /** The length of a reference that is not null. */
     Value length(Datum reference, State state) {
-        return execution.choices.map(reference, array -> Scalar.ofInt(size(array, state))).value();
+        return execution
+                .choices
+                .map(reference, array -> Scalar.ofInt(size(array, state)))
+                .value();
     }
 
     Datum load(Datum reference, Value index, State state) {
@@ -91,7 +94,8 @@ final class ArrayAccess {
         if (array instanceof Datum.Choice choice) {
             List<Datum> rows = choice.options();
             if (index instanceof Value.Constant at && rows.stream().noneMatch(row -> isScratch(row, state))) {
-                return execution.choices.map(array, row -> at.bits() < size(row, state) ? element(row, index, state) : NONE);
+                return execution.choices.map(
+                        array, row -> at.bits() < size(row, state) ? element(row, index, state) : NONE);
             }
             if (rows.stream().allMatch(row -> row instanceof Parameter(ParameterNode.Row _))) {
                 Datum start = execution.choices.map(array, row -> Scalar.ofInt(((Parameter) row).node().offset));

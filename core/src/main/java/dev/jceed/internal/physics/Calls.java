@@ -77,7 +77,8 @@ final class Calls {
     private Code target(Code declared, Datum object, State state) {
         return declared.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
                 ? declared
-                : execution.classes.method(References.classOf(object, state), declared.method.name, declared.method.desc);
+                : execution.classes.method(
+                        References.classOf(object, state), declared.method.name, declared.method.desc);
     }
 
     private Datum invoke(Code code, List<Datum> arguments, State state) {
@@ -160,8 +161,9 @@ final class Calls {
             return datum;
         }
         return execution.choices.map(execution.references.nonNull(datum), box -> {
-            Datum number =
-                    box instanceof Local local ? state.heap.get(local).slots[0] : Constants.scalar(((Captured) box).object());
+            Datum number = box instanceof Local local
+                    ? state.heap.get(local).slots[0]
+                    : Constants.scalar(((Captured) box).object());
             return adapt(number, Type.getType(Constants.unboxed(References.classOf(box, state))), to, lambda, state);
         });
     }

@@ -44,7 +44,8 @@ record CapturedLambda(Lambda lambda, List<Datum> captures) {
         return of(execution, lambda, fields.size(), i -> execution.constants.raw(object, fields.get(i)));
     }
 
-    private static CapturedLambda of(Execution execution, Lambda lambda, int count, IntFunction<@Nullable Object> values) {
+    private static CapturedLambda of(
+            Execution execution, Lambda lambda, int count, IntFunction<@Nullable Object> values) {
         Handle target = lambda.implementation();
         Type[] types = lambda.implementationArguments();
         List<Datum> captures = new ArrayList<>();

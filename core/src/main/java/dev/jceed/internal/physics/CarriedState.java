@@ -145,7 +145,8 @@ final class CarriedState {
                 Heap.Entry copied = copied(option, heap);
                 int position = copied == null
                         ? contents.older.indexOf(option)
-                        : contents.older.size() + List.copyOf(contents.made.keySet()).indexOf(copied.shape);
+                        : contents.older.size()
+                                + List.copyOf(contents.made.keySet()).indexOf(copied.shape);
                 return option == NONE ? NONE : Scalar.ofInt(position);
             });
             values.add(index == NONE ? new Value.Unused(Type.INT) : index.value());
@@ -232,7 +233,8 @@ final class CarriedState {
     /** The object, if it travels by value: one that a trip made, or any record, which saves a choice at each read. */
     private Heap.@Nullable Entry copied(Datum option, Heap heap) {
         return option instanceof Local local
-                        && (entry.heap.find(local.id()) == null || heap.get(local).shape.type().isRecord())
+                        && (entry.heap.find(local.id()) == null
+                                || heap.get(local).shape.type().isRecord())
                 ? heap.get(local)
                 : null;
     }

@@ -47,7 +47,9 @@ final class Choices {
     /** Applies a function with no effects to whichever object a reference is. */
     Datum map(Datum reference, UnaryOperator<Datum> function) {
         return reference instanceof Choice choice
-                ? pick(choice.selector(), choice.options().stream().map(function).toList())
+                ? pick(
+                        choice.selector(),
+                        choice.options().stream().map(function).toList())
                 : function.apply(reference);
     }
 

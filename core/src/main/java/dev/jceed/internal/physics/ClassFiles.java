@@ -91,7 +91,8 @@ final class ClassFiles {
                     .filter(code -> !code.has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE))
                     .toList();
             return inherited.stream()
-                    .filter(code -> inherited.stream().noneMatch(o -> o != code && code.owner.isAssignableFrom(o.owner)))
+                    .filter(code ->
+                            inherited.stream().noneMatch(o -> o != code && code.owner.isAssignableFrom(o.owner)))
                     .reduce((a, b) -> a.has(Opcodes.ACC_ABSTRACT) ? b : a)
                     .orElseThrow(() -> stale(type, name));
         });
@@ -150,7 +151,8 @@ final class ClassFiles {
         if (type.getSuperclass() != null) {
             parents.add(type.getSuperclass());
         }
-        return Stream.concat(Arrays.stream(type.getDeclaredFields()), parents.stream().flatMap(ClassFiles::visibleFields));
+        return Stream.concat(
+                Arrays.stream(type.getDeclaredFields()), parents.stream().flatMap(ClassFiles::visibleFields));
     }
 
     private static void addInterfaces(Class<?> type, Set<Class<?>> interfaces) {

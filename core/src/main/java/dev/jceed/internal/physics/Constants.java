@@ -102,7 +102,9 @@ final class Constants {
                 @Override
                 public Datum get(int index) {
                     Object element = Array.get(copy, index);
-                    return type.isPrimitive() ? scalar(element) : of(element, false, array.name() + "[" + index + "]", null);
+                    return type.isPrimitive()
+                            ? scalar(element)
+                            : of(element, false, array.name() + "[" + index + "]", null);
                 }
 
                 @Override

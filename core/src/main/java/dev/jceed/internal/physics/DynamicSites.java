@@ -15,7 +15,9 @@ final class DynamicSites {
 
     static void execute(Execution execution, InvokeDynamicInsnNode site, State state) {
         List<Datum> arguments = Calls.popArguments(site.desc, state);
-        state.push(result(execution, site, arguments, state), Type.getReturnType(site.desc).getSize());
+        state.push(
+                result(execution, site, arguments, state),
+                Type.getReturnType(site.desc).getSize());
     }
 
     private static Datum result(Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, State state) {
@@ -41,7 +43,8 @@ final class DynamicSites {
     }
 
     /** The index of the first label that matches, from the one at which a failed guard restarts. Null gives -1. */
-    private static Datum firstMatch(Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, State state) {
+    private static Datum firstMatch(
+            Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, State state) {
         if (arguments.getFirst() instanceof Scalar) {
             throw new Refusal("a pattern switch on a number", "Use if and else");
         }
@@ -64,9 +67,11 @@ final class DynamicSites {
     private static boolean matches(Execution execution, Object label, Datum object, boolean onEnum, State state) {
         Object known = object instanceof Captured captured ? captured.object() : null;
         return switch (label) {
-            case Type type when type.getSort() >= Type.ARRAY ->
+            case Type type
+            when type.getSort() >= Type.ARRAY ->
                 execution.resolve(type.getInternalName()).isAssignableFrom(References.classOf(object, state));
-            case String name when onEnum -> known instanceof Enum<?> constant && constant.name().equals(name);
+            case String name
+            when onEnum -> known instanceof Enum<?> constant && constant.name().equals(name);
             case String text when known != null -> text.equals(known);
             // A qualified enum constant is EnumDesc.of(ClassDesc.of(className), name).
             case ConstantDynamic description

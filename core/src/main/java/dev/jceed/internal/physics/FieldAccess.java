@@ -106,7 +106,8 @@ final class FieldAccess {
         Class<?> owner = field.getDeclaringClass();
         if (field.isEnumConstant()) {
             return References.enumConstants(owner).stream()
-                    .filter(c -> ((Enum<?>) ((Datum.Captured) c).object()).name().equals(field.getName()))
+                    .filter(c ->
+                            ((Enum<?>) ((Datum.Captured) c).object()).name().equals(field.getName()))
                     .findFirst()
                     .orElseThrow();
         }

@@ -134,9 +134,13 @@ final class FlowGraph {
         }
         for (Block block : order.subList(1, order.size())) {
             Block parent = order.get(dominator[block.index]);
-            boolean oneWayIn = block.predecessors.stream().filter(p -> p.index < block.index).count() == 1;
+            boolean oneWayIn = block.predecessors.stream()
+                            .filter(p -> p.index < block.index)
+                            .count()
+                    == 1;
             Block left = loops.entrySet().stream()
-                    .filter(loop -> loop.getValue().get(parent.index) && !loop.getValue().get(block.index))
+                    .filter(loop -> loop.getValue().get(parent.index)
+                            && !loop.getValue().get(block.index))
                     .map(loop -> order.get(loop.getKey()))
                     .findFirst()
                     .orElse(null);

@@ -49,7 +49,8 @@ final class Instructions {
             case IincInsnNode increment ->
                 state.slots[increment.var] = new Scalar(
                         builder.compute(Op.ADD, state.slots[increment.var].value(), Value.ofInt(increment.incr)));
-            case IntInsnNode array when opcode == NEWARRAY ->
+            case IntInsnNode array
+            when opcode == NEWARRAY ->
                 newArray("[" + ARRAY_TYPES.charAt(array.operand - T_BOOLEAN), 1, instruction, state);
             case IntInsnNode number -> state.push(Scalar.ofInt(number.operand));
             case LdcInsnNode literal -> literal(literal.cst, state);
@@ -81,7 +82,8 @@ final class Instructions {
     private void literal(Object value, State state) {
         switch (value) {
             case String text -> state.push(Messages.constant(text));
-            case Type type when type.getSort() != Type.METHOD ->
+            case Type type
+            when type.getSort() != Type.METHOD ->
                 state.push(new Datum.Captured(execution.resolve(type.getInternalName()), type.getClassName()));
             case Number number ->
                 state.push(Constants.scalar(number), number instanceof Double || number instanceof Long ? 2 : 1);
@@ -135,7 +137,8 @@ final class Instructions {
         } else if (opcode >= I2B && opcode <= I2S) {
             Value unused = Value.ofInt(opcode == I2B ? 24 : 16);
             Value high = builder.compute(Op.SHIFT_LEFT, state.pop().value(), unused);
-            state.push(new Scalar(builder.compute(opcode == I2C ? Op.SHIFT_RIGHT_UNSIGNED : Op.SHIFT_RIGHT, high, unused)));
+            state.push(new Scalar(
+                    builder.compute(opcode == I2C ? Op.SHIFT_RIGHT_UNSIGNED : Op.SHIFT_RIGHT, high, unused)));
         } else if (opcode >= LCMP && opcode <= DCMPG) {
             int size = opcode == FCMPL || opcode == FCMPG ? 1 : 2;
             Value right = state.pop(size).value();
@@ -186,6 +189,8 @@ final class Instructions {
         Value result = op == Op.NEGATE
                 ? builder.compute(op, right)
                 : builder.compute(op, state.pop(type.getSize()).value(), right);
-        state.push(new Scalar(type.getSort() == Type.FLOAT ? builder.compute(Op.TO_FLOAT, result) : result), type.getSize());
+        state.push(
+                new Scalar(type.getSort() == Type.FLOAT ? builder.compute(Op.TO_FLOAT, result) : result),
+                type.getSize());
     }
 }

@@ -61,7 +61,8 @@ final class Intrinsics {
         if (name.endsWith(".random") || RandomGenerator.class.isAssignableFrom(owner)) {
             rewrite = "Draw the random numbers beforehand, and pass them in as a field";
         } else if (owner == System.class || owner == PrintStream.class) {
-            rewrite = "A kernel cannot reach the host. Write to an output, or set a breakpoint and run on /cpu/self/ref";
+            rewrite =
+                    "A kernel cannot reach the host. Write to an output, or set a breakpoint and run on /cpu/self/ref";
         } else if (owner.getPackageName().equals("java.util.stream") || name.endsWith(".stream")) {
             rewrite = "Write a loop";
         } else if (owner.getPackageName().startsWith("java.util")) {
@@ -118,7 +119,8 @@ final class Intrinsics {
             case "System.arraycopy" -> {
                 Value from = arguments.get(1).value();
                 Value to = arguments.get(3).value();
-                execution.arrays.copy(first, from, arguments.get(2), to, arguments.get(4).value(), state);
+                execution.arrays.copy(
+                        first, from, arguments.get(2), to, arguments.get(4).value(), state);
                 yield NONE;
             }
             default -> null;
@@ -127,7 +129,8 @@ final class Intrinsics {
 
     private static Datum ofEnum(Execution execution, Datum reference, Function<Enum<?>, Datum> function) {
         return execution.choices.map(
-                execution.references.nonNull(reference), option -> function.apply((Enum<?>) ((Captured) option).object()));
+                execution.references.nonNull(reference),
+                option -> function.apply((Enum<?>) ((Captured) option).object()));
     }
 
     private static @Nullable Value math(ProgramBuilder builder, String name, Type result, Value[] arguments) {
@@ -137,7 +140,8 @@ final class Intrinsics {
             case "max" -> builder.compute(Op.MAX, arguments);
             case "copySign" -> builder.compute(Op.COPY_SIGN, arguments);
             case "IEEEremainder" -> builder.compute(Op.IEEE_REMAINDER, arguments);
-            case "round" -> builder.compute(result.getSort() == Type.INT ? Op.TO_INT : Op.TO_LONG, round(builder, arguments[0]));
+            case "round" ->
+                builder.compute(result.getSort() == Type.INT ? Op.TO_INT : Op.TO_LONG, round(builder, arguments[0]));
             default -> {
                 Op op = REAL_FUNCTIONS.get(name);
                 yield op != null && result.getSort() == Type.DOUBLE ? builder.compute(op, arguments) : null;

@@ -38,7 +38,8 @@ final class LambdaSites {
 
     static Lambda find(ClassFiles classes, Captured captured) {
         Class<?> type = captured.object().getClass();
-        Class<?> host = classes.resolve(type, type.getName().substring(0, type.getName().lastIndexOf("$$Lambda")));
+        Class<?> host =
+                classes.resolve(type, type.getName().substring(0, type.getName().lastIndexOf("$$Lambda")));
         Class<?> face = type.getInterfaces()[0];
         if (!ClassFiles.isPlatform(host)) {
             List<Site> all = new ArrayList<>();

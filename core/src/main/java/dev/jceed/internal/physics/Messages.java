@@ -75,16 +75,21 @@ final class Messages {
             case "length" -> withString(execution, first, text -> Scalar.ofInt(text.length()));
             case "isEmpty" -> withString(execution, first, text -> Scalar.ofBoolean(text.isEmpty()));
             case "equals" ->
-                withString(execution, first, text -> execution.choices.map(arguments.get(1), other -> {
-                    if (other instanceof Text) {
-                        throw notConstant();
-                    }
-                    return Scalar.ofBoolean(other instanceof Captured captured && text.equals(captured.object()));
-                }));
+                withString(
+                        execution,
+                        first,
+                        text -> execution.choices.map(arguments.get(1), other -> {
+                            if (other instanceof Text) {
+                                throw notConstant();
+                            }
+                            return Scalar.ofBoolean(
+                                    other instanceof Captured captured && text.equals(captured.object()));
+                        }));
             case "format", "formatted" -> new Text(sketch(arguments.get(arguments.size() - 2)));
             case "valueOf", "toString" -> {
                 Type[] types = Type.getArgumentTypes(descriptor);
-                String known = arguments.size() == 1 ? exact(first, types.length == 1 ? types[0] : Type.VOID_TYPE) : null;
+                String known =
+                        arguments.size() == 1 ? exact(first, types.length == 1 ? types[0] : Type.VOID_TYPE) : null;
                 yield known != null ? constant(known) : new Text(sketch(first));
             }
             default -> null;

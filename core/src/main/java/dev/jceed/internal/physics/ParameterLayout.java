@@ -61,7 +61,8 @@ public final class ParameterLayout {
             checked = read(changed);
         } catch (RuntimeException e) {
             throw new IllegalArgumentException(
-                    root.type.getSimpleName() + " rejects this value of parameter '" + name + "': " + e.getMessage(), e);
+                    root.type.getSimpleName() + " rejects this value of parameter '" + name + "': " + e.getMessage(),
+                    e);
         }
         setAll(slots, checked);
     }
@@ -209,8 +210,9 @@ public final class ParameterLayout {
         if (node.name.isEmpty() && nodes.isEmpty()) {
             return new IllegalArgumentException("This physics has no parameters, so it cannot take a " + given);
         }
-        return new IllegalArgumentException((node.name.isEmpty() ? "The parameters have" : "Parameter '" + node.name + "' has")
-                + " type " + node.type.getSimpleName() + ", not " + given);
+        return new IllegalArgumentException(
+                (node.name.isEmpty() ? "The parameters have" : "Parameter '" + node.name + "' has") + " type "
+                        + node.type.getSimpleName() + ", not " + given);
     }
 
     private static Object read(ParameterNode node, double[] slots) {

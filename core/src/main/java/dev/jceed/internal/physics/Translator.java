@@ -50,18 +50,25 @@ final class Translator {
 
         List<Value> outputs = new ArrayList<>();
         for (int field = 0; field < fields.length; field++) {
-            for (int slot = 0; ports.get(field).output() && slot < ports.get(field).size(); slot++) {
-                outputs.add(execution.arrays.load(fields[field], Value.ofInt(slot), state).value());
+            for (int slot = 0;
+                    ports.get(field).output() && slot < ports.get(field).size();
+                    slot++) {
+                outputs.add(execution
+                        .arrays
+                        .load(fields[field], Value.ofInt(slot), state)
+                        .value());
             }
         }
         Program program = execution.builder.build(ports, outputs, source.tripLimit());
         int scratch = program.statements().stream()
-                .mapToInt(statement -> statement instanceof Statement.Clear clear ? clear.array().length() : 0)
+                .mapToInt(statement -> statement instanceof Statement.Clear clear
+                        ? clear.array().length()
+                        : 0)
                 .sum();
         if (scratch > ArrayAccess.MAX_SCRATCH_LENGTH) {
             throw new Refusal(
-                    "long local arrays with run-time indices that hold " + scratch + " elements in all, where the limit is "
-                            + ArrayAccess.MAX_SCRATCH_LENGTH,
+                    "long local arrays with run-time indices that hold " + scratch
+                            + " elements in all, where the limit is " + ArrayAccess.MAX_SCRATCH_LENGTH,
                     "Make one array and reuse it");
         }
         return program;

@@ -48,7 +48,9 @@ final class PhysicsExpressions {
         text.append('[').append(table.entries().size()).append("] = {");
         for (int i = 0; i < table.entries().size(); i++) {
             text.append(i % 6 == 0 ? "\n  " : " ");
-            text.append(literal(new Value.Constant(stored, table.entries().get(i).bits()))).append(',');
+            text.append(literal(
+                            new Value.Constant(stored, table.entries().get(i).bits())))
+                    .append(',');
         }
         return text + "\n};\n\n";
     }
@@ -107,7 +109,8 @@ final class PhysicsExpressions {
             case SELECT -> a + " ? " + b + " : " + operand(operands.get(2));
             case TO_DOUBLE -> "(double)" + a;
             case TO_FLOAT -> "(double)(float)" + a;
-            case TO_INT, TO_LONG -> real ? call(function, all) : "(" + name(compute.result().type()) + ")" + a;
+            case TO_INT, TO_LONG ->
+                real ? call(function, all) : "(" + name(compute.result().type()) + ")" + a;
             case COPY_SIGN -> "copysign(" + all + ")";
             case IEEE_REMAINDER -> "remainder(" + all + ")";
             case SCALB -> "scalbn(" + all + ")";

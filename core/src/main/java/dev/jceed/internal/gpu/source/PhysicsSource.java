@@ -141,7 +141,8 @@ public final class PhysicsSource {
     private void print(Statement.Loop loop) {
         loop.results().forEach(result -> line(declaration(result) + " = 0;"));
         for (int i = 0; i < loop.carried().size(); i++) {
-            line(declaration(loop.carried().get(i)) + " = " + text(loop.initial().get(i)) + ";");
+            line(declaration(loop.carried().get(i)) + " = "
+                    + text(loop.initial().get(i)) + ";");
         }
         line("for (;;) {");
         indented(() -> {
@@ -157,7 +158,8 @@ public final class PhysicsSource {
             }
             // Every next value is computed before any variable changes.
             for (int i = 0; i < loop.carried().size(); i++) {
-                line("const " + declaration(loop.carried().get(i)) + "_next = " + text(loop.next().get(i)) + ";");
+                line("const " + declaration(loop.carried().get(i)) + "_next = "
+                        + text(loop.next().get(i)) + ";");
             }
             loop.carried().forEach(variable -> line(text(variable) + " = " + text(variable) + "_next;"));
         });
