@@ -32,6 +32,7 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
     }
 
     /** Sets the machine up once. What goes wrong is kept for the tests that need it. */
+    @SuppressWarnings("StaticAssignmentOfThrowable") // trying again for each test would repeat a failed build
     static synchronized void prepare() {
         if (current != null || obstacle != null) {
             return;
