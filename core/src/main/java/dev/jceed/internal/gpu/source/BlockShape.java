@@ -3,13 +3,17 @@ package dev.jceed.internal.gpu.source;
 import dev.jceed.internal.driver.DeviceProperties;
 
 /**
- * How many elements a block takes, and how many blocks the compiler must leave registers for.
+ * How many elements a block takes, and how many blocks the compiler must leave registers for. The rule was fitted to
+ * timings of the bake-off operators on an H100, and scales with a device's limits.
  *
  * @param sharedBudget the bytes that a block may have, padding included, without crowding another block out
  */
 record BlockShape(int elements, int residentBlocks, int sharedBudget) {
-    private static final int TARGET_THREADS = 128;
-    private static final int MOST_REGISTERS = 255;
+    /** Small elements do better in small blocks, whose barriers hold fewer of them up. */
+    private static final int SMALL_ELEMENT = 16;
+
+    private static final int SMALL_BLOCK = 64;
+    private static final int BLOCK = 128;
 
     /** What the runtime keeps of a multiprocessor's shared memory for each block. */
     private static final int RESERVED_BYTES = 1024;
@@ -17,20 +21,32 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
     /**
      * What one element asks of the device.
      *
-     * @param doubles an estimate of the doubles that a thread has in registers at once
+     * @param heldDoubles the columns that a thread keeps, and the line that it contracts
+     * @param streamedDoubles what the physics loads from memory at each point
+     * @param operations the size of the physics
      */
-    record Demand(int threads, long sharedBytes, int doubles) {}
+    record Demand(int threads, long sharedBytes, int heldDoubles, int streamedDoubles, int operations) {
+        private static final int FOR_ADDRESSES = 28;
+        private static final int MOST = 255;
+
+        /** Streamed values want several points' loads in flight, and large physics has temporaries of its own. */
+        int registers() {
+            long streaming = 11L * Math.min(streamedDoubles, 8);
+            long temporaries = Math.max(0, operations - 200) / 4;
+            return (int) Math.min(MOST, FOR_ADDRESSES + 2L * heldDoubles + streaming + temporaries);
+        }
+    }
 
     static BlockShape choose(Demand demand, DeviceProperties device) {
-        long perElement = Math.max(1, demand.sharedBytes);
-        int elements =
-                Math.clamp(device.sharedPerBlock() / 2 / perElement, 1, Math.max(1, TARGET_THREADS / demand.threads));
+        long bytes = Math.max(1, demand.sharedBytes);
+        int wanted = Math.max(1, (demand.threads <= SMALL_ELEMENT ? SMALL_BLOCK : BLOCK) / demand.threads);
+        int elements = Math.clamp(device.sharedPerBlock() / 2 / bytes, 1, wanted);
         int threads = Math.ceilDiv(elements * demand.threads, device.waveSize()) * device.waveSize();
-        int registers = Math.min(MOST_REGISTERS, 2 * demand.doubles + 24);
-        long byRegisters = device.registersPerMultiprocessor() / (registers * threads);
-        long byShared = device.sharedPerMultiprocessor() / (elements * perElement * 9 / 8 + RESERVED_BYTES);
-        int blocks = Math.clamp(
-                Math.min(byRegisters, byShared), 1, Math.max(1, device.threadsPerMultiprocessor() / threads));
+
+        double byRegisters = (double) device.registersPerMultiprocessor() / (demand.registers() * threads);
+        long byShared = device.sharedPerMultiprocessor() / (elements * (bytes + bytes / 16) + RESERVED_BYTES);
+        int byThreads = Math.max(1, device.threadsPerMultiprocessor() / threads);
+        int blocks = Math.clamp(Math.min((long) (byRegisters + 0.25), byShared), 1, byThreads);
         int budget = Math.min(device.sharedPerBlock(), device.sharedPerMultiprocessor() / blocks - RESERVED_BYTES);
         return new BlockShape(elements, blocks, budget);
     }

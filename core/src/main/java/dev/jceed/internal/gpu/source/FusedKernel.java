@@ -28,6 +28,7 @@ public final class FusedKernel {
     private final PointStage physics;
     private int heldByInputs;
     private int heldByOutputs;
+    private int streamed;
 
     /**
      * Writes an operator's kernel for a device.
@@ -66,6 +67,7 @@ public final class FusedKernel {
         Leg.Input leg;
         if (basis == null) {
             prefetch(space);
+            streamed += space.components();
             leg = passThrough(space);
         } else if (CornerInput.suits(space, basis)) {
             leg = new CornerInput(frame, space, basis);
@@ -120,10 +122,13 @@ public final class FusedKernel {
 
     private KernelSource assemble(DeviceProperties device) {
         checkFits(device);
-        int fieldSlots = plan.ports().stream().mapToInt(Port::size).sum();
-        int doubles = Math.max(heldByInputs, heldByOutputs) + 2 * frame.points + fieldSlots;
-        BlockShape shape = BlockShape.choose(
-                new BlockShape.Demand(frame.threadsPerElement, frame.tiles.leastBytes(), doubles), device);
+        BlockShape.Demand demand = new BlockShape.Demand(
+                frame.threadsPerElement,
+                frame.tiles.leastBytes(),
+                Math.max(heldByInputs, heldByOutputs) + frame.points,
+                streamed,
+                plan.physics().program().operationCount());
+        BlockShape shape = BlockShape.choose(demand, device);
         int threads = shape.elements() * frame.threadsPerElement;
         boolean tiled = frame.tiles.count() > 0;
         Tiles.Layout layout = frame.tiles.pad(shape.elements(), frame.threadsPerElement, shape.sharedBudget());
