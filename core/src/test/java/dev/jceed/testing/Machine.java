@@ -1,6 +1,7 @@
 package dev.jceed.testing;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.Vendor;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -119,7 +120,11 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
             return;
         }
         try {
-            vendor().open(0).close();
+            Driver driver = vendor().open(0);
+            // A card stays open, or each test would pay for a new context. A simulation's ledger must start empty.
+            if (simulation.isPresent()) {
+                driver.close();
+            }
         } catch (DeviceException e) {
             throw simulation.isPresent() ? e : Prerequisites.missingCard(name + " has no card: " + e.getMessage());
         }

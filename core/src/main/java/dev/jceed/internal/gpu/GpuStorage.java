@@ -143,7 +143,7 @@ public final class GpuStorage extends Storage {
             try {
                 backend.transfers.upload(address, source);
             } catch (DeviceException e) {
-                String message = "a copy into the vector failed: " + e.getMessage();
+                String message = "the vector's values were lost: " + e.getMessage();
                 Failure failure = new Failure(WorkQueue.DEVICE_FAILURE, message, e, backend.queue.issued());
                 markWritten(failure);
                 throw failure.report();
@@ -212,8 +212,7 @@ public final class GpuStorage extends Storage {
         try {
             backend.queue.precede(stream, lastUse);
         } catch (DeviceException e) {
-            backend.queue.settle(lastUse);
-            throw e;
+            throw backend.queue.abandon("the end of a loan", e).report();
         }
     }
 

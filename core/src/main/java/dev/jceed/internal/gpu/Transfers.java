@@ -1,5 +1,6 @@
 package dev.jceed.internal.gpu;
 
+import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.lifetime.Pin;
 import dev.jceed.internal.lifetime.Scope;
@@ -77,15 +78,17 @@ public final class Transfers {
     }
 
     private void copy() {
+        String label = toDevice ? "a copy to the device" : "a copy from the device";
         try {
             if (toDevice) {
                 driver.upload(device, host, stream);
             } else {
                 driver.download(host, device, stream);
             }
-        } finally {
-            // Also after a failure: the host memory may go as soon as this returns.
-            queue.awaitOther(stream, toDevice ? "a copy to the device" : "a copy from the device");
+        } catch (DeviceException e) {
+            // The copy may be queued all the same, and the host memory may go as soon as this returns.
+            throw queue.abandonOther(stream, label, e);
         }
+        queue.awaitOther(stream, label);
     }
 }

@@ -147,14 +147,19 @@ public final class WorkQueue {
         try {
             driver.awaitStream(other);
         } catch (DeviceException e) {
-            try {
-                driver.awaitStream(other);
-            } catch (DeviceException again) {
-                lose(label, e);
-                checkUsable();
-            }
-            throw new DeviceException("waiting for " + label + " failed: " + e.getMessage(), e);
+            throw abandonOther(other, "the wait for " + label, e);
         }
+    }
+
+    /** After a call on another stream failed: waits for that stream, and returns what to throw. */
+    RuntimeException abandonOther(MemorySegment other, String label, DeviceException cause) {
+        try {
+            driver.awaitStream(other);
+        } catch (DeviceException again) {
+            lose(label, cause);
+            checkUsable();
+        }
+        return new DeviceException(label + " failed: " + cause.getMessage(), cause);
     }
 
     /** As {@link #awaitOther}, before a release: it does not repeat a fatal error. */
