@@ -146,9 +146,11 @@ class BridgeTest {
         try (Ceed other = platform.open()) {
             DeviceBuffer foreignBuffer = other.device().allocate(64);
             DeviceStream foreignStream = other.device().createStream();
-            assertRefused("argument 0 of kernel 'reverse_blocks' is a double[]", () -> reverse.launch(stream, grid, values));
+            assertRefused(
+                    "argument 0 of kernel 'reverse_blocks' is a double[]", () -> reverse.launch(stream, grid, values));
             assertRefused("is null", () -> reverse.launch(stream, grid, (Object) null));
-            assertRefused(foreignBuffer + " belongs to another Ceed", () -> reverse.launch(stream, grid, foreignBuffer));
+            assertRefused(
+                    foreignBuffer + " belongs to another Ceed", () -> reverse.launch(stream, grid, foreignBuffer));
             assertRefused(foreignStream + " belongs to another Ceed", () -> reverse.launch(foreignStream, grid, x));
         }
         assertRefused("allows 1024", () -> reverse.launch(stream, Grid.of(1, 1025), x));

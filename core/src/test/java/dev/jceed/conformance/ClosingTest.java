@@ -280,8 +280,8 @@ class ClosingTest {
                 () -> operator.set("factor", 2.0),
                 () -> operator.set(new Mixer.Gain(2)),
                 operator::parameters);
-        operatorUses.forEach(use ->
-                assertThatIllegalStateException().isThrownBy(use).withMessage("operator 'mixer' is closed"));
+        operatorUses.forEach(
+                use -> assertThatIllegalStateException().isThrownBy(use).withMessage("operator 'mixer' is closed"));
 
         u.close();
         List<ThrowingCallable> vectorUses = List.of(

@@ -135,7 +135,9 @@ class DeviceLoanTest {
         x.close();
         owner.close();
 
-        assertThatIllegalStateException().isThrownBy(() -> operator.apply(u, v)).withMessageContainingAll("" + x, "closed");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> operator.apply(u, v))
+                .withMessageContainingAll("" + x, "closed");
         in.close();
         out.close();
         assertClose(valuesOf(y), mixer.answer(mixer.u));
@@ -161,9 +163,12 @@ class DeviceLoanTest {
         u.copyFrom(mixer.u);
         try (Ceed other = platform.open()) {
             Map<String, ThrowingCallable> loans = Map.of(
-                    "needs " + mixer.bytes(), () -> u.borrow(device.allocate(mixer.bytes() - 1), owner),
-                    "aligned", () -> u.borrow(device.wrapBuffer(wide + 4, mixer.bytes()), owner),
-                    "buffer #1 belongs to another", () -> u.borrow(other.device().allocate(mixer.bytes()), owner));
+                    "needs " + mixer.bytes(),
+                    () -> u.borrow(device.allocate(mixer.bytes() - 1), owner),
+                    "aligned",
+                    () -> u.borrow(device.wrapBuffer(wide + 4, mixer.bytes()), owner),
+                    "buffer #1 belongs to another",
+                    () -> u.borrow(other.device().allocate(mixer.bytes()), owner));
             loans.forEach((reason, loan) ->
                     assertThatIllegalArgumentException().isThrownBy(loan).withMessageContaining(reason));
             DeviceStream foreign = other.device().createStream();

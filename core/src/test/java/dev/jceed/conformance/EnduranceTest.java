@@ -54,7 +54,8 @@ class EnduranceTest {
                             .filter(line -> line.startsWith("VmRSS:"))
                             .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                             .sum();
-            return new Footprint(ceed.usage(), platform.isGpu() ? ceed.device().freeMemory() : 0, heap, kibibytes << 10);
+            return new Footprint(
+                    ceed.usage(), platform.isGpu() ? ceed.device().freeMemory() : 0, heap, kibibytes << 10);
         }
     }
 

@@ -90,7 +90,9 @@ class HeapAllocationTest {
     /** The JVM allocates while it links and compiles the calls, for a time that depends on the machine. */
     private static void assertAllocatesNothingOnceWarm(Runnable step) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        assertThat(threads.getCurrentThreadAllocatedBytes()).as("the JVM's count").isPositive();
+        assertThat(threads.getCurrentThreadAllocatedBytes())
+                .as("the JVM's count")
+                .isPositive();
         long bytes = -1;
         for (int batch = 0; batch < MOST_BATCHES && bytes != 0; batch++) {
             long before = threads.getCurrentThreadAllocatedBytes();

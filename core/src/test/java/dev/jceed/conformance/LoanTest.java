@@ -170,10 +170,14 @@ class LoanTest {
     void unfitMemoryIsRefusedAndTheVectorKeepsItsValues() {
         u.copyFrom(mixer.w);
         Map.of(
-                        "Java heap", MemorySegment.ofArray(mixer.u),
-                        "aligned", platform.lendable(arena, mixer.length + 1).asSlice(4),
-                        "needs " + mixer.bytes(), x.asSlice(8),
-                        "read-only", x.asReadOnly())
+                        "Java heap",
+                        MemorySegment.ofArray(mixer.u),
+                        "aligned",
+                        platform.lendable(arena, mixer.length + 1).asSlice(4),
+                        "needs " + mixer.bytes(),
+                        x.asSlice(8),
+                        "read-only",
+                        x.asReadOnly())
                 .forEach((reason, memory) -> assertThatIllegalArgumentException()
                         .isThrownBy(() -> u.borrow(memory))
                         .withMessageContainingAll("" + u, reason));
@@ -342,7 +346,9 @@ class LoanTest {
     }
 
     private static void assertOverlap(ThrowingCallable apply, String role) {
-        assertThatIllegalArgumentException().isThrownBy(apply).withMessageContainingAll("the output", "overlaps " + role);
+        assertThatIllegalArgumentException()
+                .isThrownBy(apply)
+                .withMessageContainingAll("the output", "overlaps " + role);
     }
 
     @BackendTest
@@ -359,6 +365,8 @@ class LoanTest {
 
         assertThatIllegalStateException().isThrownBy(() -> operator.apply(u, v)).withMessageContaining("closed");
         w.close();
-        assertThatIllegalStateException().isThrownBy(() -> operator.apply(u, v)).withMessageContaining(w + " is closed");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> operator.apply(u, v))
+                .withMessageContaining(w + " is closed");
     }
 }

@@ -158,7 +158,9 @@ class MemoryModeTest {
             }
 
             Ledger ledger = runtime.ledger();
-            assertThat(ledger).extracting(Ledger::allocations, Ledger::deviceWaits).containsOnly(0L);
+            assertThat(ledger)
+                    .extracting(Ledger::allocations, Ledger::deviceWaits)
+                    .containsOnly(0L);
             assertThat(ledger.handles()).isEqualTo(handles);
             assertThat(ledger.copiedBytes()).isEqualTo(ceed.memory() == MemoryMode.UNIFIED ? 0 : 2 * mixer.bytes());
             assertClose(valuesIn(y), mixer.answer(mixer.u));
@@ -172,8 +174,8 @@ class MemoryModeTest {
         CeedVector u = ceed.vector(mixer.u);
         CeedVector v = ceed.vector(mixer.length);
         CeedVector unrelated = ceed.vector(mixer.length);
-        List<Runnable> accesses = List.of(
-                v::toArray, () -> v.read().close(), () -> v.modify().close(), () -> u.copyFrom(mixer.u));
+        List<Runnable> accesses =
+                List.of(v::toArray, () -> v.read().close(), () -> v.modify().close(), () -> u.copyFrom(mixer.u));
         for (Runnable access : accesses) {
             operator.apply(u, v);
             unrelated.fill(1);

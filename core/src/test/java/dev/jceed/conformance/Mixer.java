@@ -60,7 +60,8 @@ final class Mixer {
 
     /** Point {@code i} is entry {@code i}. */
     static Restriction inOrder(int elements) {
-        return Restriction.strided(elements, POINTS, 1, (long) elements * POINTS, new Restriction.Strides(1, 0, POINTS));
+        return Restriction.strided(
+                elements, POINTS, 1, (long) elements * POINTS, new Restriction.Strides(1, 0, POINTS));
     }
 
     /** More random values of the right length. */

@@ -56,7 +56,8 @@ class NativeFailureTest {
             mixer.assertWorksOn(ceed);
         });
 
-        System.out.println(platform + ": " + calls + " calls of building, applying, reading and closing failed in turn");
+        System.out.println(
+                platform + ": " + calls + " calls of building, applying, reading and closing failed in turn");
     }
 
     @BackendTest

@@ -195,7 +195,8 @@ class VectorModelTest {
             Supplier<CeedVector.View> open = List.<Supplier<CeedVector.View>>of(
                             model.vector::read, model.vector::write, model.vector::modify)
                     .get(kind);
-            if (attempt((!reads || model.isReadable()) && (!writes || model.isWritable()), () -> model.view = open.get())) {
+            if (attempt(
+                    (!reads || model.isReadable()) && (!writes || model.isWritable()), () -> model.view = open.get())) {
                 model.viewWrites = writes;
                 model.values = reads ? model.values.clone() : new double[mixer.length];
             }
@@ -217,7 +218,9 @@ class VectorModelTest {
         private void borrow(Model model, Owner owner) {
             int kind = random.nextInt(3);
             if (!owner.lent
-                    && attempt(model.loan == null && model.view == null, () -> model.loan = start(model.vector, owner, kind))) {
+                    && attempt(
+                            model.loan == null && model.view == null,
+                            () -> model.loan = start(model.vector, owner, kind))) {
                 model.loanWrites = kind != 0;
                 model.values = kind == 1 ? null : owner.values;
                 model.owner = owner;

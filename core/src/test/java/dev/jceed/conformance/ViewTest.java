@@ -113,8 +113,9 @@ class ViewTest {
             uses.add(() -> operator.apply(vector, other));
             uses.add(() -> withItPassive.apply(ceed.vector(mixer.w), other));
 
-            uses.forEach(use ->
-                    assertThatIllegalStateException().isThrownBy(use).withMessageContainingAll("" + vector, "write view"));
+            uses.forEach(use -> assertThatIllegalStateException()
+                    .isThrownBy(use)
+                    .withMessageContainingAll("" + vector, "write view"));
 
             assertThat(valuesIn(view.segment())).isEqualTo(mixer.u);
         }
@@ -143,7 +144,8 @@ class ViewTest {
         assertThat(vector.toArray()).isEqualTo(mixer.u);
     }
 
-    private List<ThrowingCallable> writes(CeedVector vector, Operator operator, CeedVector input, MemorySegment memory) {
+    private List<ThrowingCallable> writes(
+            CeedVector vector, Operator operator, CeedVector input, MemorySegment memory) {
         return new ArrayList<>(List.of(
                 vector::write,
                 vector::modify,
@@ -182,15 +184,11 @@ class ViewTest {
         Operator operator = mixer.build(ceed);
         CeedVector u = ceed.vector(mixer.length);
         CeedVector v = ceed.vector(mixer.length);
-        List<Runnable> writes = List.of(
-                () -> u.write().close(),
-                () -> u.copyFrom(mixer.w),
-                () -> u.fill(9),
-                () -> {
-                    try (var view = u.modify()) {
-                        view.segment().fill((byte) 0x40);
-                    }
-                });
+        List<Runnable> writes = List.of(() -> u.write().close(), () -> u.copyFrom(mixer.w), () -> u.fill(9), () -> {
+            try (var view = u.modify()) {
+                view.segment().fill((byte) 0x40);
+            }
+        });
         for (Runnable write : writes) {
             double[] input = mixer.fresh();
             u.copyFrom(input);

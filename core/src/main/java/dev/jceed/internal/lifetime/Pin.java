@@ -72,7 +72,8 @@ public final class Pin {
         try {
             RoundTrip.HOLD.invokeExact(segment);
         } catch (IllegalStateException e) {
-            throw new IllegalStateException("the memory lent or given to this call has been closed by another thread", e);
+            throw new IllegalStateException(
+                    "the memory lent or given to this call has been closed by another thread", e);
         }
     }
 
