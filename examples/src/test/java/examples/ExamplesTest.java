@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jceed.Ceed;
 import dev.jceed.Gallery;
+import dev.jceed.Usage;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Platform;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
@@ -66,12 +68,13 @@ class ExamplesTest {
     @BackendTest
     void ownKernelsShareDeviceMemoryWithAnOperator(Ceed ceed, Platform platform) {
         assumeTrue(platform.isGpu(), "the bridge needs a GPU");
+        Usage before = ceed.usage();
 
         assertThat(Example4OwnKernel.integral(ceed, 301)).isCloseTo(0.2, within(1e-14));
-        assertThat(ceed.usage().bytes()).isZero();
-        assertThat(ceed.usage().modules()).isZero();
+        assertThat(ceed.usage()).isEqualTo(before);
     }
 
+    @Tag("slow")
     @BackendTest
     void eachProgramRunsFromItsSource(Platform platform) throws Exception {
         assertPrints(platform, "Example1Volume", 3, VOLUMES);
