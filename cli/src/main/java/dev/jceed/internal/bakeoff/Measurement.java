@@ -11,7 +11,7 @@ import java.util.Arrays;
  * What one case costs, timed in the same way as by the libCEED driver.
  *
  * @param memoryBytes what the warm case holds: on a GPU the fall in the driver's free memory, else the backend's count
- * @param heapBytesPerApply what the calling thread allocated on the Java heap in the last batch, for each apply
+ * @param heapBytesPerApply what the calling thread allocated on the Java heap for each apply, in the best batch
  */
 public record Measurement(Result result, long memoryBytes, double heapBytesPerApply) {
     private static final int BATCHES = 7;
@@ -31,11 +31,12 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
                 int repeats = (int) Math.max(1, BATCH_SECONDS / secondsPerApply(ceed, operator, bakeOff, 1));
 
                 double[] batches = new double[BATCHES];
-                long allocated = 0;
+                // The least, because the JVM allocates once in a while as it compiles method handles.
+                long allocated = Long.MAX_VALUE;
                 for (int batch = 0; batch < BATCHES; batch++) {
                     long before = THREADS.getCurrentThreadAllocatedBytes();
                     batches[batch] = secondsPerApply(ceed, operator, bakeOff, repeats);
-                    allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
+                    allocated = Math.min(allocated, THREADS.getCurrentThreadAllocatedBytes() - before);
                 }
                 Arrays.sort(batches);
                 long memory = bytesInUse(ceed) - idleBytes;
