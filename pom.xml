@@ -193,7 +193,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all,-incubating</arg>
+                    <arg>-Xlint:all,-incubating,-processing</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -7,6 +7,7 @@ import static dev.jceed.Eval.WEIGHT;
 import dev.jceed.QFunction;
 
 /** Mass and Laplace physics that take the geometry from the coordinate gradient, as a user would write them. */
+@SuppressWarnings("serial") // the bodies are serializable so that their bytecode can be found, and are never stored
 final class OnTheFly {
     private OnTheFly() {}
 
