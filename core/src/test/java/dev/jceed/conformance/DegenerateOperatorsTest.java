@@ -18,7 +18,6 @@ import dev.jceed.Restriction;
 import dev.jceed.Restriction.Strides;
 import dev.jceed.conformance.Layout.Kind;
 import dev.jceed.testing.BackendTest;
-import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
@@ -60,11 +59,11 @@ class DegenerateOperatorsTest {
     }
 
     private Problem onConstants(int elements) {
-        Basis basis = Basis.lagrange(3, 0, Quadrature.gauss(3));
+        Basis basis = Basis.lagrange(2, 0, Quadrature.gauss(10));
         Layout cells = Layout.random(random, Kind.INTERLEAVED, elements, 1, 2);
         return Problem.linear()
                 .reads(U, cells, basis, INTERP, GRAD)
-                .reads("data", Layout.pointData(elements, 27, 1))
+                .reads("data", Layout.pointData(elements, 100, 1))
                 .writes(V, cells, basis, INTERP, GRAD);
     }
 
@@ -83,32 +82,6 @@ class DegenerateOperatorsTest {
                         .weights(constant)
                         .writes(V, corners, trilinear, INTERP, GRAD)
                         .writes("residual", cells, constant, INTERP, GRAD));
-    }
-
-    @BackendTest
-    void anOperatorWithNoBasisTakesAnyNumberOfPoints(Ceed ceed) {
-        for (int points : List.of(1, 7, 1031)) {
-            Agreement.check(
-                    ceed,
-                    new Problem(RoughLaw.seeded(1))
-                            .reads(U, Layout.random(random, Kind.OFFSETS, 5, points, 2))
-                            .reads("data", Layout.pointData(5, points, 3))
-                            .writes(V, Layout.random(random, Kind.BLOCKED, 5, points, 3)));
-        }
-    }
-
-    @BackendTest
-    void anInputMayGoUnreadAndAnOutputUnwritten(Ceed ceed) {
-        Basis basis = Basis.lagrange(2, 2, Quadrature.gauss(3));
-        Layout nodes = Layout.random(random, Kind.INTERLEAVED, 5, 9, 1);
-
-        Agreement.check(
-                ceed,
-                new Problem((in, out) -> out[1] = 3 * in[3])
-                        .reads("ignored", nodes, basis, GRAD)
-                        .weights(basis)
-                        .reads(U, nodes, basis, INTERP, GRAD)
-                        .writes(V, nodes, basis, GRAD, INTERP));
     }
 
     /** Otherwise 1 / x in later physics would depend on whether a backend stores an entry or adds to it. */

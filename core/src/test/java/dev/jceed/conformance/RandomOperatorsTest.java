@@ -4,24 +4,32 @@ import static dev.jceed.Eval.GRAD;
 import static dev.jceed.Eval.INTERP;
 import static dev.jceed.Quadrature.gauss;
 import static dev.jceed.Quadrature.gaussLobatto;
+import static dev.jceed.conformance.Problem.U;
+import static dev.jceed.conformance.Problem.V;
 import static dev.jceed.conformance.RandomOperator.space;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.Eval;
+import dev.jceed.Plan;
 import dev.jceed.Quadrature;
 import dev.jceed.conformance.Layout.Kind;
 import dev.jceed.conformance.Problem.Field;
 import dev.jceed.conformance.RandomOperator.Space;
 import dev.jceed.conformance.RoughLaw.State;
+import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OnPlatform;
 import dev.jceed.testing.Platform;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -127,6 +135,10 @@ class RandomOperatorsTest {
                     List.of(space(7, 3, INTERP, GRAD), space(5, 2, GRAD)),
                     space(6, 3, INTERP, GRAD)));
 
+    private static final Pattern ELEMENTS_PER_BLOCK = Pattern.compile("(\\d+) elements");
+
+    private final Random random = new Random(10);
+
     private static RandomOperator shape(
             long seed, int dimension, Quadrature rule, int elements, List<Space> inputs, Space... outputs) {
         return new RandomOperator(seed, dimension, rule, elements, inputs, List.of(outputs));
@@ -145,11 +157,54 @@ class RandomOperatorsTest {
     void anOperatorAgreesWithItsDenseConstructionAndWithTheReference(RandomOperator operator) {
         for (Platform platform : Platform.all()) {
             try (Ceed ceed = platform.open()) {
-                assertThat(platform.resource())
-                        .endsWith(
-                                "/" + Agreement.check(ceed, operator.problem()).tier());
+                Plan plan = Agreement.check(ceed, operator.problem());
+                assertThat(platform.resource()).endsWith("/" + plan.tier());
+                if (platform.isGpu() && CHOSEN.contains(operator)) {
+                    assertLastBlockIsNotFull(plan, operator.elements());
+                }
             }
         }
+    }
+
+    @BackendTest
+    void anOperatorWithNoBasisTakesAnyNumberOfPoints(Ceed ceed) {
+        for (int points : List.of(1, 7, 1031)) {
+            Agreement.check(
+                    ceed,
+                    new Problem(RoughLaw.seeded(1))
+                            .reads(U, Layout.random(random, Kind.OFFSETS, 5, points, 2))
+                            .reads("data", Layout.pointData(5, points, 3))
+                            .writes(V, Layout.random(random, Kind.BLOCKED, 5, points, 3)));
+        }
+    }
+
+    @BackendTest
+    void anInputMayGoUnreadAndAnOutputUnwritten(Ceed ceed) {
+        Basis basis = Basis.lagrange(2, 2, Quadrature.gauss(3));
+        Layout nodes = Layout.random(random, Kind.INTERLEAVED, 5, 9, 1);
+
+        Agreement.check(
+                ceed,
+                new Problem((in, out) -> out[1] = 3 * in[3])
+                        .reads("ignored", nodes, basis, GRAD)
+                        .weights(basis)
+                        .reads(U, nodes, basis, INTERP, GRAD)
+                        .writes(V, nodes, basis, GRAD, INTERP));
+    }
+
+    /** Spare threads skip physics that can fail, but run this, and must still write nothing. */
+    @BackendTest
+    void physicsThatCannotFailTakesItsFewParametersByValue(Ceed ceed) {
+        Basis in = Basis.lagrange(3, 1, gauss(3));
+        Basis out = Basis.lagrange(3, 2, gauss(3));
+
+        Agreement.check(
+                ceed,
+                Problem.linear()
+                        .withLawAsParameters()
+                        .reads(U, Layout.random(random, Kind.BLOCKED, 29, 8, 2), in, GRAD)
+                        .writes(V, Layout.random(random, Kind.INTERLEAVED, 29, 27, 1), out, GRAD)
+                        .writes("state", Layout.pointData(29, 27, 2)));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -211,6 +266,16 @@ class RandomOperatorsTest {
             assertThat(distinct(fields, Field::eval)).contains(Eval.NONE);
         }
         assertThat(distinct(fields(false), Field::eval)).contains(Eval.WEIGHT);
+    }
+
+    /** A block of one element cannot be part empty, which is why most of the chosen elements are small. */
+    private static void assertLastBlockIsNotFull(Plan plan, int elements) {
+        Matcher shape = ELEMENTS_PER_BLOCK.matcher(plan.reason());
+        assertThat(shape.find()).as(plan.reason()).isTrue();
+        int perBlock = Integer.parseInt(shape.group(1));
+        if (perBlock > 1) {
+            assertThat(elements % perBlock).as("the elements of the last block").isPositive();
+        }
     }
 
     private static String pointsAgainstNodes(Field field) {
