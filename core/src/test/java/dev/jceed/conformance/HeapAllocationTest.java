@@ -88,7 +88,7 @@ class HeapAllocationTest {
     }
 
     /** The JVM allocates while it links and compiles the calls, for a time that depends on the machine. */
-    private static void assertAllocatesNothingOnceWarm(Runnable step) {
+    static void assertAllocatesNothingOnceWarm(Runnable step) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         assertThat(threads.getCurrentThreadAllocatedBytes())
                 .as("the JVM's count")
