@@ -55,6 +55,20 @@ class PhysicsProgramTest {
     }
 
     @Test
+    void aShortLoopStaysALoopIfTwoTripsWouldPassTheSizeLimit() {
+        Program program = program((x, y) -> {
+            for (int i = 0; i < 2; i++) {
+                y[0] = tree(14, y[0] + x[0]);
+            }
+        });
+        assertThat(program.operationCount()).isBetween(1 << 15, 100_000);
+    }
+
+    private static double tree(int depth, double t) {
+        return depth == 0 ? t : tree(depth - 1, t + 1) * tree(depth - 1, t * 3) - t;
+    }
+
+    @Test
     void aCounterThatWouldWrapAroundIsNotTakenForABound() {
         Physics physics = builder()
                 .tripLimit(1000)

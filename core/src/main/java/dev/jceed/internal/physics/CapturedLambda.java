@@ -34,7 +34,6 @@ record CapturedLambda(Lambda lambda, List<Datum> captures) {
                     false);
             Lambda lambda = new Lambda(
                     execution.classes.resolve(object.getClass(), form.getCapturingClass()),
-                    form.getFunctionalInterfaceMethodName(),
                     Type.getMethodType(form.getInstantiatedMethodType()),
                     implementation);
             return of(execution, lambda, form.getCapturedArgCount(), form::getCapturedArg);

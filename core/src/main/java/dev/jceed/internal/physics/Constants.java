@@ -23,8 +23,8 @@ final class Constants {
 
     private final Access access;
     private final List<Watch> watches = new ArrayList<>();
-    private final Map<@Nullable Object, Map<Field, Datum>> fields = new IdentityHashMap<>();
-    private final Map<Object, List<Datum>> arrays = new IdentityHashMap<>();
+    private final IdentityHashMap<@Nullable Object, Map<Field, Datum>> fields = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, List<Datum>> arrays = new IdentityHashMap<>();
 
     Constants(Access access) {
         this.access = access;

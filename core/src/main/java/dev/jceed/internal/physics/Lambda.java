@@ -9,16 +9,15 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
  * What a lambda or a method reference does: it calls a method with its captured values and then its arguments.
  *
  * @param host the class whose code made it
- * @param name the name of the interface's method
  * @param type the types that the interface's method takes and returns here, with generic types filled in
  */
-record Lambda(Class<?> host, String name, Type type, Handle implementation) {
+record Lambda(Class<?> host, Type type, Handle implementation) {
     static boolean isMadeBy(InvokeDynamicInsnNode site) {
         return site.bsm.getOwner().equals("java/lang/invoke/LambdaMetafactory");
     }
 
     static Lambda of(Class<?> host, InvokeDynamicInsnNode site) {
-        return new Lambda(host, site.name, (Type) site.bsmArgs[2], (Handle) site.bsmArgs[1]);
+        return new Lambda(host, (Type) site.bsmArgs[2], (Handle) site.bsmArgs[1]);
     }
 
     boolean constructs() {

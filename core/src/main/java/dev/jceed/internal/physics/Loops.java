@@ -79,7 +79,16 @@ final class Loops {
                 builder.discard(scope);
                 return null;
             }
-            paths = execution.branches.resume(paths, header.index, state -> execution.control.trip(header, state));
+            try {
+                paths = execution.branches.resume(paths, header.index, state -> execution.control.trip(header, state));
+            } catch (Refusal refusal) {
+                // The size that the trips before this one took may be all that is wrong.
+                if (trips == 0 || builder.size() <= Execution.MAX_OPERATIONS) {
+                    throw refusal;
+                }
+                builder.discard(scope);
+                return null;
+            }
         }
         builder.keep(scope);
         return paths;

@@ -176,6 +176,7 @@ public final class ParameterLayout {
                 .collect(Collectors.joining(", ", "The names are ", ""));
     }
 
+    @SuppressWarnings("EnumOrdinal") // slots never outlive the process
     private void write(ParameterNode node, @Nullable Object value, double[] slots) {
         if (node instanceof Single) {
             slots[node.offset] = switch (value) {
