@@ -32,11 +32,19 @@ class RandomBodyTest {
         List<QFunction> functions = new ArrayList<>();
         try (URLClassLoader loader = CompiledSnippets.loader(folder)) {
             for (int seed = 0; seed < COUNT; seed++) {
-                QFunction function = CompiledSnippets.translate(loader, "seed" + seed, RandomBodyWriter.SIZE);
+                QFunction function;
+                try {
+                    function = CompiledSnippets.translate(loader, "seed" + seed, RandomBodyWriter.SIZE);
+                } catch (IllegalArgumentException refusal) {
+                    // The writer may swap two new objects in a loop and then store to one, which is a stated refusal.
+                    assertThat(refusal).hasMessageContaining("two variables may share");
+                    continue;
+                }
                 Interpreter interpreter = new Interpreter(function.physics().program(), new double[0]);
                 compare(function, (x, y) -> interpreter.run(new double[][] {x, y}));
                 functions.add(function);
             }
+            assertThat(functions).hasSizeGreaterThanOrEqualTo(COUNT - COUNT / 50);
             List<QFunction> sample = functions.stream()
                     .filter(function -> function.physics().program().operationCount() < 600)
                     .limit(Math.max(COMPILED, COUNT / 4))

@@ -97,7 +97,7 @@ final class ArrayAccess {
                 return execution.choices.map(
                         array, row -> at.bits() < size(row, state) ? element(row, index, state) : NONE);
             }
-            if (rows.stream().allMatch(row -> row instanceof Parameter(ParameterNode.Row _))) {
+            if (rows.stream().allMatch(row -> row instanceof Parameter p && p.node() instanceof ParameterNode.Row)) {
                 Datum start = execution.choices.map(array, row -> Scalar.ofInt(((Parameter) row).node().offset));
                 return parameterAt(((Parameter) rows.getFirst()).node(), start.value(), index);
             }
@@ -210,7 +210,7 @@ final class ArrayAccess {
             List<Datum> elements = execution.constants.elements(captured);
             return execution.choices.pick(index, constant ? elements : table(elements, 0));
         }
-        if (array instanceof Parameter(ParameterNode.Sequence sequence)) {
+        if (array instanceof Parameter parameter && parameter.node() instanceof ParameterNode.Sequence sequence) {
             if (index instanceof Value.Constant at) {
                 return execution.fields.parameter(sequence.element((int) at.bits()));
             }
@@ -226,7 +226,7 @@ final class ArrayAccess {
         if (entry.shape instanceof Shape.Scratch scratch) {
             return new Scalar(builder.load(scratch.memory(), index));
         }
-        if (!constant && !Arrays.stream(entry.slots).allMatch(e -> e instanceof Scalar(Value.Constant _))) {
+        if (!constant && !Arrays.stream(entry.slots).allMatch(e -> e instanceof Scalar s && s.value() instanceof Value.Constant)) {
             requireShort(entry);
         }
         return execution.choices.pick(index, Arrays.asList(entry.slots));

@@ -52,10 +52,10 @@ final class Messages {
 
     /** Stands for an exception's constructor, of which only the message matters. */
     static void initialize(List<Datum> arguments, State state) {
-        if (arguments.getFirst() instanceof Datum.Local(int id) && arguments.size() > 1) {
+        if (arguments.getFirst() instanceof Datum.Local exception && arguments.size() > 1) {
             Datum message = arguments.get(1);
             if (message instanceof Text || (message instanceof Captured text && text.object() instanceof String)) {
-                state.heap.set(id, 0, message);
+                state.heap.set(exception.id(), 0, message);
             }
         }
     }
@@ -107,7 +107,7 @@ final class Messages {
 
     /** The text of a value, if it is certain without running any of the user's code. */
     private static @Nullable String exact(Datum datum, Type type) {
-        if (datum instanceof Scalar(Value.Constant number)) {
+        if (datum instanceof Scalar && datum.value() instanceof Value.Constant number) {
             return switch (type.getSort()) {
                 case Type.DOUBLE -> Double.toString(number.asDouble());
                 case Type.FLOAT -> Float.toString((float) number.asDouble());
