@@ -20,7 +20,7 @@ class GalleryTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void massAndPoissonGiveThePhysicalIntegrands(int dim) {
-        double[] factors = random.doubles(dim * dim, 0.5, 1.5).toArray();
+        double[] factors = random.doubles((long) dim * dim, 0.5, 1.5).toArray();
         double[] dx = new double[dim * dim];
         double[] weight = {0.7};
         double volume = weight[0];

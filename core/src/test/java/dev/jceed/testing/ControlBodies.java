@@ -1,7 +1,7 @@
 package dev.jceed.testing;
 
 import static dev.jceed.testing.PhysicsCorpus.index;
-import static dev.jceed.testing.PhysicsCorpus.of;
+import static dev.jceed.testing.PhysicsCorpus.named;
 
 import dev.jceed.testing.PhysicsCorpus.Case;
 import java.util.List;
@@ -12,7 +12,7 @@ final class ControlBodies {
 
     static List<Case> cases() {
         return List.of(
-                of("nested branches", 2, (x, y) -> {
+                named("nested branches", 2, (x, y) -> {
                     double a = x[5];
                     if (x[0] > 0) {
                         a = Math.exp(x[1]);
@@ -25,8 +25,8 @@ final class ControlBodies {
                     }
                     y[0] = a + y[1];
                 }),
-                of("switches", 3, ControlBodies::switches),
-                of("Newton's method", 2, (x, y) -> {
+                named("switches", 3, ControlBodies::switches),
+                named("Newton's method", 2, (x, y) -> {
                     double target = 1 + Math.abs(x[0]);
                     double root = 1;
                     while (Math.abs(root * root * root - target) > 1e-14 * target) {
@@ -35,7 +35,7 @@ final class ControlBodies {
                     y[0] = root;
                     y[1] = x[1] * root;
                 }),
-                of("do-while", 2, (x, y) -> {
+                named("do-while", 2, (x, y) -> {
                     int n = 1 + index(x[0], 200);
                     do {
                         n = n % 2 == 0 ? n / 2 : 3 * n + 1;
@@ -43,7 +43,7 @@ final class ControlBodies {
                         y[1] = Math.max(y[1], n);
                     } while (n != 1);
                 }),
-                of("break and continue", 3, (x, y) -> {
+                named("break and continue", 3, (x, y) -> {
                     int i;
                     for (i = 0; i < 40; i++) {
                         if (index(x[0] * i, 5) == 0) {
@@ -57,7 +57,7 @@ final class ControlBodies {
                     }
                     y[2] = i;
                 }),
-                of("a short loop with a break", 2, (x, y) -> {
+                named("a short loop with a break", 2, (x, y) -> {
                     for (double value : x) {
                         if (value > 2) {
                             y[1] = value;
@@ -66,12 +66,12 @@ final class ControlBodies {
                         y[0] += value;
                     }
                 }),
-                of("labelled jumps", 3, ControlBodies::labelled),
-                of(
+                named("labelled jumps", 3, ControlBodies::labelled),
+                named(
                         "a return from nested loops",
                         1,
                         (x, y) -> y[0] = search(x) + 0.25 * search(new double[] {x[3], x[4]})),
-                of("a long counted loop", 2, (x, y) -> {
+                named("a long counted loop", 2, (x, y) -> {
                     double term = 1;
                     for (int i = 1; i <= 1000; i++) {
                         term *= x[0] / i;
@@ -81,7 +81,7 @@ final class ControlBodies {
                         y[1] = 0.5 * y[1] + x[1] * i;
                     }
                 }),
-                of("variables that trade places", 3, (x, y) -> {
+                named("variables that trade places", 3, (x, y) -> {
                     double a = x[0];
                     double b = x[1];
                     double c = 1;
@@ -95,7 +95,7 @@ final class ControlBodies {
                     y[1] = b;
                     y[2] = c;
                 }),
-                of("a shift register", 2, (x, y) -> {
+                named("a shift register", 2, (x, y) -> {
                     double[] cells = new double[100];
                     for (int n = index(x[0], 150); n > 0; n--) {
                         System.arraycopy(cells, 0, cells, 1, 99);
@@ -104,7 +104,7 @@ final class ControlBodies {
                     y[0] = cells[3];
                     y[1] = cells[99];
                 }),
-                of("a loop under a condition", 1, (x, y) -> {
+                named("a loop under a condition", 1, (x, y) -> {
                     double left = x[0];
                     if (left > 0.1 && left < 4) {
                         while (left < 10) {
@@ -113,7 +113,7 @@ final class ControlBodies {
                     }
                     y[0] = left;
                 }),
-                of("three loops that depend on data", 1, (x, y) -> {
+                named("three loops that depend on data", 1, (x, y) -> {
                     for (int i = 0; i < index(x[0], 5); i++) {
                         for (int j = i; j < index(x[1], 6); j++) {
                             for (int k = 0; k <= j; k++) {
@@ -122,7 +122,7 @@ final class ControlBodies {
                         }
                     }
                 }),
-                of("a loop that only unrolling can translate", 1, (x, y) -> {
+                named("a loop that only unrolling can translate", 1, (x, y) -> {
                     for (int n = 1; n < 30; n++) {
                         double[] row = new double[n];
                         row[n - 1] = x[n % 6];
@@ -132,15 +132,15 @@ final class ControlBodies {
                         }
                     }
                 }),
-                of("a loop over constants", 1, (x, y) -> {
+                named("a loop over constants", 1, (x, y) -> {
                     double sum = 0;
                     for (int i = 1; i <= 5000; i++) {
                         sum += 1.0 / i;
                     }
                     y[0] = sum * x[0];
                 }),
-                of("recursion", 1, (x, y) -> y[0] = legendre(7, x[0] / 3)),
-                of("finally", 2, (x, y) -> {
+                named("recursion", 1, (x, y) -> y[0] = legendre(7, x[0] / 3)),
+                named("finally", 2, (x, y) -> {
                     try {
                         if (x[0] > 0) {
                             return;

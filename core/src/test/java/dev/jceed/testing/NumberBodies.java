@@ -1,17 +1,18 @@
 package dev.jceed.testing;
 
-import static dev.jceed.testing.PhysicsCorpus.of;
+import static dev.jceed.testing.PhysicsCorpus.named;
 
 import dev.jceed.testing.PhysicsCorpus.Case;
 import java.util.List;
 
 /** Arithmetic, comparisons, casts and Math. */
+@SuppressWarnings({"UnnecessaryParentheses", "CompareToZero"}) // the exact bytecode is what is tested
 final class NumberBodies {
     private NumberBodies() {}
 
     static List<Case> cases() {
         return List.of(
-                of("arithmetic", 6, (x, y) -> {
+                named("arithmetic", 6, (x, y) -> {
                     y[0] = x[0] + x[1] * x[2] - x[3] / x[4];
                     y[1] = -x[0] % x[1];
                     y[2] += x[5];
@@ -19,7 +20,7 @@ final class NumberBodies {
                     y[4] = (x[0] + 0.0) * 1 - 0.0;
                     y[5] = -(-x[1]) / 1 + -0.0;
                 }),
-                of("literals", 6, (x, y) -> {
+                named("literals", 6, (x, y) -> {
                     y[0] = x[0] * 0.1 + 1e-310;
                     y[1] = x[1] - -Math.PI;
                     y[2] = Math.min(x[2], Double.POSITIVE_INFINITY);
@@ -27,7 +28,7 @@ final class NumberBodies {
                     y[4] = -0.0;
                     y[5] = ((int) x[4] + Integer.MIN_VALUE) + (double) ((long) x[5] + Long.MIN_VALUE);
                 }),
-                of("comparisons", 12, (x, y) -> {
+                named("comparisons", 12, (x, y) -> {
                     double a = Math.rint(x[0]);
                     double b = Math.rint(x[1]);
                     y[0] = a < b ? 1 : 2;
@@ -43,14 +44,14 @@ final class NumberBodies {
                     y[10] = Double.compare(a, b);
                     y[11] = (float) a < (float) b ? 1 : (float) a >= (float) b ? 2 : 3;
                 }),
-                of("logic", 3, (x, y) -> {
+                named("logic", 3, (x, y) -> {
                     boolean p = x[0] > 0 && (x[1] > 0 || !(x[2] < 1));
                     boolean q = (x[3] > 0) ^ p;
                     y[0] = p ? x[4] : x[5];
                     y[1] = p == q ? 1 : q ? 2 : 3;
                     y[2] = Double.isFinite(x[0]) && !Double.isInfinite(x[1]) ? 1 : 0;
                 }),
-                of("ints", 12, (x, y) -> {
+                named("ints", 12, (x, y) -> {
                     int a = (int) (x[0] * 1e9);
                     int b = (int) (x[1] * 1e9);
                     int small = (int) (x[2] * 20);
@@ -67,7 +68,7 @@ final class NumberBodies {
                     y[10] = Math.floorMod(a, 7) + Math.floorDiv(b, 9) + Math.ceilDiv(a, 5);
                     y[11] = Integer.bitCount(a) + Integer.signum(b) + Integer.compare(a, b) + a / -1;
                 }),
-                of("longs", 6, (x, y) -> {
+                named("longs", 6, (x, y) -> {
                     long a = (long) (x[0] * 4e18);
                     long b = (long) (x[1] * 1e6);
                     int distance = (int) (x[2] * 40);
@@ -78,14 +79,14 @@ final class NumberBodies {
                     y[4] = (double) (Double.doubleToLongBits(x[3]) >>> 52);
                     y[5] = Double.longBitsToDouble((b & 0xffff) | 0x3ff0000000000000L) + (float) -Math.abs(a);
                 }),
-                of("floats", 3, (x, y) -> {
+                named("floats", 3, (x, y) -> {
                     float a = (float) x[0];
                     float b = (float) x[1];
                     y[0] = a * b + a / b - 2f;
                     y[1] = Math.round(a * 10) + Math.signum(b) + Math.abs(a);
                     y[2] = (float) (int) (x[2] * 1e9);
                 }),
-                of("exact functions", 16, (x, y) -> {
+                named("exact functions", 16, (x, y) -> {
                     y[0] = Math.min(x[0], x[1]);
                     y[1] = Math.max(x[0], x[1]);
                     y[2] = Math.signum(x[0]);
@@ -103,7 +104,7 @@ final class NumberBodies {
                     y[14] = Math.ulp(x[0]) + (Math.nextUp(x[1]) - Math.nextDown(x[1]));
                     y[15] = Math.toDegrees(x[0]) + Math.toRadians(x[1]) + Math.clamp((long) x[2], -1, 1);
                 }),
-                of("transcendental functions", 17, (x, y) -> {
+                named("transcendental functions", 17, (x, y) -> {
                     y[0] = Math.exp(x[0]);
                     y[1] = Math.expm1(x[0]);
                     y[2] = Math.log(Math.abs(x[0]));
@@ -122,14 +123,14 @@ final class NumberBodies {
                     y[15] = Math.cbrt(x[0]);
                     y[16] = Math.hypot(x[0], x[1]);
                 }),
-                of("powers", 5, (x, y) -> {
+                named("powers", 5, (x, y) -> {
                     y[0] = Math.pow(Math.abs(x[0]), x[1]);
                     y[1] = Math.pow(x[0], Math.rint(x[1]));
                     y[2] = Math.pow(x[0], 2);
                     y[3] = Math.pow(Math.abs(x[0]), 0.5) + Math.pow(x[1], 0);
                     y[4] = Math.pow(x[0], 1) + Math.pow(1, x[1]);
                 }),
-                of("compound assignments", 4, (x, y) -> {
+                named("compound assignments", 4, (x, y) -> {
                     int[] counts = {1, 2};
                     int i = x[0] > 0 ? 1 : 0;
                     y[0] = y[1] = x[1];

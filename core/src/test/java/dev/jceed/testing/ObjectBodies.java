@@ -1,7 +1,7 @@
 package dev.jceed.testing;
 
 import static dev.jceed.testing.PhysicsCorpus.index;
-import static dev.jceed.testing.PhysicsCorpus.of;
+import static dev.jceed.testing.PhysicsCorpus.named;
 
 import dev.jceed.Body;
 import dev.jceed.testing.PhysicsCorpus.Case;
@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 
 /** Records, objects, enums, calls and lambdas. */
+@SuppressWarnings({"UnnecessaryLambda", "CompareToZero"}) // the exact bytecode is what is tested
 final class ObjectBodies {
     private static final DoubleUnaryOperator SQUARE = t -> t * t;
     private static final DoubleUnaryOperator CUBE = t -> t * t * t;
@@ -105,24 +106,24 @@ final class ObjectBodies {
         DoubleUnaryOperator ramp = t -> t * shift.b();
         DoubleBinaryOperator larger = Math::max;
         return List.of(
-                of("a bound method reference", 1, amplifier::amplify),
+                named("a bound method reference", 1, amplifier::amplify),
                 amplifier.capturingThis(),
-                of("an ordinary class as the body", 1, new Body.Of2() {
+                named("an ordinary class as the body", 1, new Body.Of2() {
                     @Override
                     public void apply(double[] x, double[] y) {
                         y[0] = x[0] * shift.a();
                     }
                 }),
-                of("captured objects", 2, (x, y) -> {
+                named("captured objects", 2, (x, y) -> {
                     y[0] = new Vec(x[0], x[1]).plus(shift).b() * boxed;
                     y[1] = captured.doubled() * x[2];
                 }),
-                of("captured lambdas", 3, (x, y) -> {
+                named("captured lambdas", 3, (x, y) -> {
                     y[0] = wave.applyAsDouble(x[0]) + 3 * ramp.applyAsDouble(x[1]);
                     y[1] = SQUARE.applyAsDouble(x[2]) + 3 * CUBE.applyAsDouble(x[3]);
                     y[2] = larger.applyAsDouble(x[4], (x[0] > 0 ? SQUARE : wave).applyAsDouble(x[5]));
                 }),
-                of("lambdas made in the body", 4, (x, y) -> {
+                named("lambdas made in the body", 4, (x, y) -> {
                     DoubleUnaryOperator line = t -> x[0] * t + x[1];
                     IntToDoubleFunction root = Math::sqrt;
                     Function<Double, Double> magnitude = Math::abs;
@@ -132,7 +133,7 @@ final class ObjectBodies {
                     y[2] = magnitude.apply(x[4]);
                     y[3] = make.apply(x[4], x[5]).b();
                 }),
-                of("records through branches", 2, (x, y) -> {
+                named("records through branches", 2, (x, y) -> {
                     Vec v = new Vec(x[0], x[1]);
                     for (int i = 2; i < 6; i++) {
                         if (x[i] > 0) {
@@ -142,7 +143,7 @@ final class ObjectBodies {
                     y[0] = v.a();
                     y[1] = v.b();
                 }),
-                of("records through a loop", 3, (x, y) -> {
+                named("records through a loop", 3, (x, y) -> {
                     Segment s = new Segment(shift, new Vec(x[0], x[1]));
                     Vec best = null;
                     for (int n = index(x[2], 30); n > 0; n--) {
@@ -155,7 +156,7 @@ final class ObjectBodies {
                     y[1] = s.to().b();
                     y[2] = best == null ? -1 : best.b();
                 }),
-                of("mutable objects", 4, (x, y) -> {
+                named("mutable objects", 4, (x, y) -> {
                     Tally plain = new Tally();
                     Tally squares = new SquareTally();
                     for (int n = index(x[0], 25); n > 0; n--) {
@@ -168,8 +169,8 @@ final class ObjectBodies {
                     y[2] = Objects.requireNonNull(plain).count;
                     y[3] = alias == plain ? squares.count : -1;
                 }),
-                of("sealed types", 3, ObjectBodies::figures),
-                of("enums", 4, ObjectBodies::phases),
+                named("sealed types", 3, ObjectBodies::figures),
+                named("enums", 4, ObjectBodies::phases),
                 new Case(
                         PhysicsCorpus.fields("a point", 1).pointBody(point -> {
                             point.output("y")[0] = point.input("x")[1] * point.input("x")[4];
@@ -182,7 +183,7 @@ final class ObjectBodies {
     }
 
     private Case capturingThis() {
-        return of("a captured this", 1, (x, y) -> y[0] = gain + x[1]);
+        return named("a captured this", 1, (x, y) -> y[0] = gain + x[1]);
     }
 
     private static void figures(double[] x, double[] y) {

@@ -45,11 +45,11 @@ public final class PhysicsCorpus {
         return random.doubles(INPUT_SIZE, -RANGE, RANGE).toArray();
     }
 
-    static Case of(String name, int outputSize, Body.Of2 body) {
+    static Case named(String name, int outputSize, Body.Of2 body) {
         return new Case(fields(name, outputSize).body(body), outputSize);
     }
 
-    static <P extends Record> Case of(String name, int outputSize, P parameters, Body.With2<P> body) {
+    static <P extends Record> Case named(String name, int outputSize, P parameters, Body.With2<P> body) {
         return new Case(fields(name, outputSize).parameters(parameters).body(body), outputSize);
     }
 

@@ -1,7 +1,7 @@
 package dev.jceed.testing;
 
 import static dev.jceed.testing.PhysicsCorpus.index;
-import static dev.jceed.testing.PhysicsCorpus.of;
+import static dev.jceed.testing.PhysicsCorpus.named;
 
 import dev.jceed.testing.ObjectBodies.Phase;
 import dev.jceed.testing.ObjectBodies.Vec;
@@ -50,7 +50,7 @@ final class TableBodies {
                 layers,
                 new Phase[] {Phase.WATER, Phase.ICE, Phase.STEAM, Phase.ICE});
         return List.of(
-                of("constant tables", 5, (x, y) -> {
+                named("constant tables", 5, (x, y) -> {
                     int i = Math.min(Math.max((int) (30 * x[0] + 100), 0), SAMPLES.length - 2);
                     y[0] = SAMPLES[i] + x[1] * (SAMPLES[i + 1] - SAMPLES[i]);
                     double[] row = JAGGED[index(x[1], 4)];
@@ -59,7 +59,7 @@ final class TableBodies {
                     y[3] = corners[index(x[4], 7)].b();
                     y[4] = Math.atan(EDGES[index(x[5], 6)]);
                 }),
-                of("a binary search", 1, (x, y) -> {
+                named("a binary search", 1, (x, y) -> {
                     int low = 0;
                     int high = EDGES.length - 1;
                     while (high - low > 1) {
@@ -72,7 +72,7 @@ final class TableBodies {
                     }
                     y[0] = low;
                 }),
-                of("an insertion sort", 6, (x, y) -> {
+                named("an insertion sort", 6, (x, y) -> {
                     double[] sorted = x.clone();
                     for (int i = 1; i < sorted.length; i++) {
                         double value = sorted[i];
@@ -84,8 +84,8 @@ final class TableBodies {
                     }
                     System.arraycopy(sorted, 0, y, 0, 6);
                 }),
-                of("elimination with pivoting", 3, TableBodies::eliminate),
-                of("copies and fills", 6, (x, y) -> {
+                named("elimination with pivoting", 3, TableBodies::eliminate),
+                named("copies and fills", 6, (x, y) -> {
                     double[] longer = Arrays.copyOf(x, 8);
                     Arrays.fill(longer, 1, 3, x[5]);
                     System.arraycopy(longer, 0, longer, 1, 4);
@@ -93,7 +93,7 @@ final class TableBodies {
                     double[] part = Arrays.copyOfRange(longer, 2, 8);
                     Arrays.setAll(y, i -> part[i] + i);
                 }),
-                of("a long local array", 3, (x, y) -> {
+                named("a long local array", 3, (x, y) -> {
                     double[] bins = new double[64];
                     boolean[] touched = new boolean[64];
                     bins[5] = x[5];
@@ -107,11 +107,11 @@ final class TableBodies {
                     y[1] = bins[5];
                     y[2] = touched[index(x[3], 64)] ? 1 : 0;
                 }),
-                of("a long output", 40, (x, y) -> {
+                named("a long output", 40, (x, y) -> {
                     y[index(x[0], 40)] = x[1];
                     y[index(x[2], 40)] += 1;
                 }),
-                of("arrays that a loop swaps and replaces", 4, (x, y) -> {
+                named("arrays that a loop swaps and replaces", 4, (x, y) -> {
                     double[] now = {x[0], x[1]};
                     double[] then = new double[2];
                     double[] fresh = x;
@@ -128,7 +128,7 @@ final class TableBodies {
                     y[2] = fresh[0];
                     y[3] = fresh.length;
                 }),
-                of("single parameters", 4, material, (m, x, y) -> {
+                named("single parameters", 4, material, (m, x, y) -> {
                     y[0] = m.kappa() * x[0] + m.drift().b() + m.curve()[3] + m.grid()[1][2];
                     for (int i = 0; i < m.terms(); i++) {
                         y[1] = y[1] * x[1] + 1;
@@ -140,7 +140,7 @@ final class TableBodies {
                         case STEAM -> m.phase().weight(x[3]);
                     };
                 }),
-                of("parameters by index", 4, material, (m, x, y) -> {
+                named("parameters by index", 4, material, (m, x, y) -> {
                     y[0] = m.curve()[index(x[0], m.curve().length)];
                     y[1] = m.grid()[index(x[1], 2)][index(x[2], 3)];
                     Layer layer = m.layers()[index(x[3], 6)];

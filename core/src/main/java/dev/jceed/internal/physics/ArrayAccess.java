@@ -226,7 +226,9 @@ final class ArrayAccess {
         if (entry.shape instanceof Shape.Scratch scratch) {
             return new Scalar(builder.load(scratch.memory(), index));
         }
-        if (!constant && !Arrays.stream(entry.slots).allMatch(e -> e instanceof Scalar s && s.value() instanceof Value.Constant)) {
+        if (!constant
+                && !Arrays.stream(entry.slots)
+                        .allMatch(e -> e instanceof Scalar s && s.value() instanceof Value.Constant)) {
             requireShort(entry);
         }
         return execution.choices.pick(index, Arrays.asList(entry.slots));

@@ -74,6 +74,7 @@ final class Intrinsics {
     }
 
     /** The result of a method that is built in, or null for any other. */
+    @SuppressWarnings("EnumOrdinal") // the body asked for it
     static @Nullable Datum apply(
             Execution execution, Class<?> owner, String name, String descriptor, List<Datum> arguments, State state) {
         if (name.equals("<init>") && Throwable.class.isAssignableFrom(owner)) {
