@@ -22,6 +22,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -275,7 +276,7 @@ class LoanTest {
                 operator.apply(u, v);
                 var closer = onAnotherThread(() -> {
                     while (catchThrowable(contested::close) instanceof IllegalStateException) {
-                        Thread.yield();
+                        LockSupport.parkNanos(20_000);
                     }
                 });
                 Throwable stopped = catchThrowable(() -> {

@@ -24,6 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
@@ -97,7 +98,7 @@ class ThreadTest {
                 second.start();
                 other.vector(mixer.length).fill(3);
                 while (second.getState() == Thread.State.RUNNABLE) {
-                    Thread.yield();
+                    LockSupport.parkNanos(20_000);
                 }
                 assertThat(second.getState()).isNotEqualTo(Thread.State.TERMINATED);
             } finally {
@@ -199,9 +200,9 @@ class ThreadTest {
                 CeedVector v = ceed.vector(mixer.length, arena);
                 MemorySegment y = platform.lendable(arena, mixer.length);
                 try (var _ = v.borrowOutput(y)) {
-                    Thread.yield();
+                    LockSupport.parkNanos(20_000);
                     operator.apply(u, v);
-                    Thread.yield();
+                    LockSupport.parkNanos(20_000);
                 }
                 assertClose(valuesIn(y), mixer.answer(mixer.u));
             }

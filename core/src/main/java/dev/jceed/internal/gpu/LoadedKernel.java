@@ -71,6 +71,7 @@ final class LoadedKernel {
         return compiled;
     }
 
+    @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
     void launch() {
         for (int grid = 0; grid < grids.length; grid++) {
             for (int i = 0; i < kinds.length; i++) {
