@@ -54,7 +54,7 @@ final class LoadedKernel {
         arguments = new Arguments(arena, words);
         for (int i = 0; i < kinds.length; i++) {
             switch (kinds[i]) {
-                case Argument.Number number -> arguments.set(i, number.value());
+                case Argument.Fixed number -> arguments.set(i, number.value());
                 case Argument.Offsets offsets -> arguments.set(i, backend.addressOf(offsets.map(), scope));
                 case Argument.ParameterAddress _ -> arguments.set(i, bindings.parameterAddress());
                 default -> {}

@@ -58,10 +58,9 @@ final class Addressing {
             case ElementMap.PointData _ -> node.in(pointData(space), Code.fill("$ * $ + ", component, count));
             case ElementMap.Offsets offsets -> {
                 String table = signature.use("const int* __restrict__", "offsets" + id, new Argument.Offsets(offsets));
-                String position =
-                        node.in(pointer("const int*", "nodes" + id, table + " + e * " + count), "");
+                String position = node.in(pointer("const int*", "nodes" + id, table + " + e * " + count), "");
                 if (map.components() > 1) {
-                    Argument stride = new Argument.Number(offsets.componentStride());
+                    Argument stride = new Argument.Fixed(offsets.componentStride());
                     position += " + " + component + " * " + signature.use("int", "component_stride" + id, stride);
                 }
                 yield vector(space) + "[" + position + "]";

@@ -5,7 +5,7 @@ import dev.jceed.internal.model.ElementMap;
 /** What the host passes for one parameter of a generated kernel. All but {@link ParameterValues} take 8 bytes or less. */
 public sealed interface Argument {
     /** A size or a stride, which is fixed for the operator. */
-    record Number(long value) implements Argument {}
+    record Fixed(long value) implements Argument {}
 
     /** The first item of this launch. A grid too large for one launch takes several. */
     record FirstItem() implements Argument {}

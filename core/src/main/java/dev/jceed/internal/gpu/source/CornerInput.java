@@ -37,7 +37,10 @@ final class CornerInput implements Leg.Input {
         String place = frame.dimension == 2 ? x : Code.fill("$, $[$]", x, abscissae, columns.index(1));
         frame.eachComponent(Phase.COLUMN, frame.has(columns), space.components(), code -> {
             code.line("double corners[$];", basis.nodes());
-            code.line("$ corners[n] = $;", Code.loop("n", basis.nodes()), frame.addressing.load(space, new Node("0", "n"), "c"));
+            code.line(
+                    "$ corners[n] = $;",
+                    Code.loop("n", basis.nodes()),
+                    frame.addressing.load(space, new Node("0", "n"), "c"));
             code.line("column_of_corners(corners, $, $[c]);", place, name);
         });
     }

@@ -15,7 +15,7 @@ final class PointwiseKernel {
         Signature signature = new Signature();
         signature.use("long long", "first", new Argument.FirstItem());
         signature.number("items", items);
-        signature.use("int", "points", new Argument.Number(plan.points()));
+        signature.use("int", "points", new Argument.Fixed(plan.points()));
         Addressing addressing = new Addressing(signature, _ -> "points");
         PointStage physics = new PointStage(plan, signature);
         for (Space space : plan.spaces()) {

@@ -18,7 +18,7 @@ final class Signature {
     }
 
     String number(String name, long value) {
-        return use("long long", name, new Argument.Number(value));
+        return use("long long", name, new Argument.Fixed(value));
     }
 
     List<Argument> arguments() {

@@ -55,7 +55,8 @@ final class Tiles {
     /** Entry {@code k} of the thread's line in a tile. */
     String entry(String tile, Lines lines) {
         walks.merge(lines, 1, Integer::sum);
-        return new Node(lines.start(d -> STRIDES[d]), "k * " + STRIDES[lines.direction()]).in("tiles", tile + " * TILE + ");
+        return new Node(lines.start(d -> STRIDES[d]), "k * " + STRIDES[lines.direction()])
+                .in("tiles", tile + " * TILE + ");
     }
 
     /** The bytes of one element with no padding. */
