@@ -108,7 +108,7 @@ final class PhysicsExpressions {
             case EQUAL -> a + " == " + b;
             case SELECT -> a + " ? " + b + " : " + operand(operands.get(2));
             case TO_DOUBLE -> "(double)" + a;
-            case TO_FLOAT -> "(double)(float)" + a;
+            case TO_FLOAT -> call(function, all);
             case TO_INT, TO_LONG ->
                 real ? call(function, all) : "(" + name(compute.result().type()) + ")" + a;
             case COPY_SIGN -> "copysign(" + all + ")";

@@ -87,3 +87,9 @@ __device__ __forceinline__ double physics_from_bits(long long a) {
   both.bits = a;
   return both.real;
 }
+
+// The sign is already right. Copying it keeps the compiler from narrowing the arithmetic around the cast to float, and
+// then fusing a product with a sum, which would differ from Java in the seventh digit.
+__device__ __forceinline__ double physics_to_float(double a) {
+  return copysign((double)(float)a, a);
+}
