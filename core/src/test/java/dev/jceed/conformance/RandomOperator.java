@@ -17,6 +17,8 @@ import java.util.stream.Stream;
  */
 record RandomOperator(
         long seed, int dimension, Quadrature quadrature, int elements, List<Space> inputs, List<Space> outputs) {
+    private static final List<Kind> KINDS = List.of(Kind.values());
+
     /** A basis, and the fields that go through it and one restriction. */
     record Space(int degree, int components, List<Eval> evals) {
         @Override
@@ -97,7 +99,7 @@ record RandomOperator(
     }
 
     private Layout layout(Random random, int nodes, int components) {
-        return Layout.random(random, Kind.values()[random.nextInt(Kind.values().length)], elements, nodes, components);
+        return Layout.random(random, KINDS.get(random.nextInt(KINDS.size())), elements, nodes, components);
     }
 
     @Override
