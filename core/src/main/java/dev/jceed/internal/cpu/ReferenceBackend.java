@@ -34,7 +34,8 @@ public final class ReferenceBackend implements Backend {
         MemorySegment memory;
         try {
             memory = arena.allocate(size, ALIGNMENT);
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError | IndexOutOfBoundsException e) {
+            // Java 22 throws the second where the size and its alignment overflow.
             arena.close();
             throw new DeviceException("out of memory: the host cannot give " + size + " bytes for a vector", e);
         }
