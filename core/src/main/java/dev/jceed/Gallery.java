@@ -101,6 +101,49 @@ public final class Gallery {
                 .body((input, output) -> System.arraycopy(input, 0, output, 0, size));
     }
 
+    /**
+     * Returns a copy of the first of the {@code size} values of "input" to "output", which has one value.
+     *
+     * @throws IllegalArgumentException also if {@code out} is WEIGHT, or {@code in} is and the size is not 1
+     */
+    public static QFunction identityToScalar(int size, Eval in, Eval out) {
+        return QFunction.named("identityToScalar")
+                .input("input", size, in)
+                .output("output", 1, out)
+                .body((input, output) -> output[0] = input[0]);
+    }
+
+    /**
+     * Returns the product, value by value, of "input" and "scale" (NONE) as "output". All three have {@code size}
+     * values.
+     *
+     * @throws IllegalArgumentException also if {@code out} is WEIGHT, or {@code in} is and the size is not 1
+     */
+    public static QFunction scale(int size, Eval in, Eval out) {
+        return scaling("scale", size, size, in, out);
+    }
+
+    /**
+     * Returns the {@code size} values of "input" times the one value of "scale" (NONE) as "output".
+     *
+     * @throws IllegalArgumentException also if {@code out} is WEIGHT, or {@code in} is and the size is not 1
+     */
+    public static QFunction scaleByScalar(int size, Eval in, Eval out) {
+        return scaling("scaleByScalar", size, 1, in, out);
+    }
+
+    private static QFunction scaling(String name, int size, int factors, Eval in, Eval out) {
+        return QFunction.named(name)
+                .input("input", size, in)
+                .input("scale", factors, NONE)
+                .output("output", size, out)
+                .body((input, scale, output) -> {
+                    for (int i = 0; i < size; i++) {
+                        output[i] = input[i] * scale[factors == 1 ? 0 : i];
+                    }
+                });
+    }
+
     private static QFunction.Builder geometry(String name, int dimension) {
         return QFunction.named(name)
                 .input("dx", checkDimension(dimension) * dimension, GRAD)

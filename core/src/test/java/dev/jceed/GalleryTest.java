@@ -71,7 +71,13 @@ class GalleryTest {
     void theGalleryIsStraightLineArithmeticWithNothingToSpare() {
         for (int dim = 1; dim <= 3; dim++) {
             for (QFunction function : List.of(
-                    Gallery.massBuild(dim), Gallery.poissonBuild(dim), Gallery.mass(dim), Gallery.poisson(dim, 3))) {
+                    Gallery.massBuild(dim),
+                    Gallery.poissonBuild(dim),
+                    Gallery.mass(dim),
+                    Gallery.poisson(dim, 3),
+                    Gallery.identityToScalar(dim, Eval.NONE, Eval.NONE),
+                    Gallery.scale(dim, Eval.NONE, Eval.NONE),
+                    Gallery.scaleByScalar(dim, Eval.NONE, Eval.NONE))) {
                 assertThat(PhysicsSource.print(function.physics().program()))
                         .doesNotContain("0.0", "1.0", "if ", "for ", "?", "physics_");
             }
@@ -88,6 +94,12 @@ class GalleryTest {
                 .isThrownBy(() -> Gallery.poisson(0, 1))
                 .withMessageContaining("1, 2 or 3");
         assertThatIllegalArgumentException().isThrownBy(() -> Gallery.mass(0)).withMessageContaining("components");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Gallery.scaleByScalar(0, Eval.NONE, Eval.NONE))
+                .withMessageContaining("input");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Gallery.identityToScalar(2, Eval.NONE, Eval.WEIGHT))
+                .withMessageContaining("WEIGHT");
     }
 
     private static double dot(double[] a, int offset, double[] b) {
