@@ -11,6 +11,7 @@ import dev.jceed.Operator;
 import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
+import dev.jceed.VectorView;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Locale;
@@ -127,7 +128,7 @@ public final class Example2Surface {
     private static double sumOfLengths(Operator diffusion, CeedVector positions, CeedVector normals, int n) {
         diffusion.apply(positions, normals);
         // The apply is only queued. A view waits for it, and is the host's way into the vector.
-        try (CeedVector.View view = normals.read()) {
+        try (VectorView view = normals.read()) {
             double sum = 0;
             for (long first = 0; first < view.length(); first += n) {
                 double length = 0;

@@ -71,7 +71,8 @@ final class Backends {
                 .orElseThrow(() -> new DeviceException("the " + name + " backend is not on the class path or the module"
                         + " path; add the dependency dev.jceed:jceed-" + name));
         return Scope.build(attempt -> {
-            GpuBackend backend = new GpuBackend(vendor, resource.deviceId().orElse(0), resource.memory(), attempt);
+            GpuBackend backend = new GpuBackend(
+                    vendor, resource.deviceId().orElse(0), resource.memory(), resource.options(), attempt);
             scope.onClose(attempt::close);
             return backend;
         });

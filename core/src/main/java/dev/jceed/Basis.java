@@ -1,39 +1,131 @@
 package dev.jceed;
 
-import dev.jceed.internal.model.Lagrange;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Projection;
 import dev.jceed.internal.model.Rule;
+import dev.jceed.internal.model.Simplex;
+import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.model.TensorBasis;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates an element's nodal values at its quadrature points. An immutable value that serves any backend and any
  * number of components.
  *
- * <p>The reference element is [-1, 1] in each direction. Nodes and points run x fastest.
+ * <p>A tensor-product basis lives on [-1, 1] in each direction, and its nodes and points run x fastest. Tables are
+ * flat arrays, {@code [point][node]} or {@code [direction][point][node]}. They are copied, and a factory throws {@link
+ * IllegalArgumentException} if one has the wrong size or an entry that is not finite.
  */
 public final class Basis {
-    private final Quadrature quadrature;
-    private final double[] nodes;
-    private final TensorBasis tables;
+    private static final int MAX_SIMPLEX_DEGREE = 8;
 
-    private Basis(int dimension, double[] nodes, Quadrature quadrature) {
+    /** What only a ready-made Lagrange basis has. Its nodes are 1D for a tensor product. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared, and copied on the way out
+    private record Nodal(int degree, double[] nodes) {}
+
+    private final String kind;
+    private final Tabulation tables;
+    private final @Nullable Quadrature quadrature;
+    private final @Nullable Nodal nodal;
+
+    private Basis(String kind, Tabulation tables, @Nullable Quadrature quadrature, @Nullable Nodal nodal) {
+        this.kind = kind;
+        this.tables = tables;
         this.quadrature = quadrature;
-        this.nodes = nodes;
-        double[] points = quadrature.points();
-        tables = new TensorBasis(
-                dimension, quadrature.rule(), Lagrange.values(nodes, points), Lagrange.derivatives(nodes, points));
+        this.nodal = nodal;
     }
 
     /**
      * The Lagrange basis on a line, a quadrilateral or a hexahedron. Its nodes are the Gauss-Lobatto points, whatever
      * the quadrature; degree 0 has one node, in the middle.
      *
-     * @throws IllegalArgumentException unless the dimension is 1 to 3 and the degree 0 to 127
+     * @throws IllegalArgumentException unless the dimension is 1 to 3, the degree 0 to 127, and the rule 1D
      */
     public static Basis lagrange(int dimension, int degree, Quadrature quadrature) {
-        Checks.range("the dimension of a basis", dimension, 1, 3);
         Checks.range("the degree of a basis", degree, 0, Quadrature.MAX_POINTS - 1);
-        Rule nodes = degree == 0 ? Rule.gauss(1) : Rule.gaussLobatto(degree + 1);
-        return new Basis(dimension, nodes.points(), quadrature);
+        double[] nodes = lagrangeNodes(degree).points();
+        return new Basis(
+                "Lagrange basis",
+                BasisTables.lagrange(dimension, nodes, quadrature),
+                quadrature,
+                new Nodal(degree, nodes));
+    }
+
+    private static Quadrature lagrangeNodes(int degree) {
+        return degree == 0 ? Quadrature.gauss(1) : Quadrature.gaussLobatto(degree + 1);
+    }
+
+    /**
+     * The Lagrange basis on the triangle of {@link Quadrature#triangle}. Its nodes are equally spaced, and run x fastest
+     * and then y; degree 0 has one node, at the centroid.
+     *
+     * @throws IllegalArgumentException unless the degree is 0 to 8 and the rule 2D
+     */
+    public static Basis triangle(int degree, Quadrature quadrature) {
+        return simplex("Lagrange triangle", 2, degree, quadrature);
+    }
+
+    /** As {@link #triangle}, on the tetrahedron of {@link Quadrature#tetrahedron}. */
+    public static Basis tetrahedron(int degree, Quadrature quadrature) {
+        return simplex("Lagrange tetrahedron", 3, degree, quadrature);
+    }
+
+    private static Basis simplex(String kind, int dimension, int degree, Quadrature quadrature) {
+        Checks.range("the degree of a " + kind, degree, 0, MAX_SIMPLEX_DEGREE);
+        double[] nodes = Arrays.stream(Simplex.nodes(dimension, degree))
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
+        return new Basis(
+                kind, BasisTables.simplex(dimension, degree, quadrature), quadrature, new Nodal(degree, nodes));
+    }
+
+    /** The tensor product of a 1D basis, given by its values and its derivatives at the points of a 1D rule. */
+    public static Basis tensor(int dimension, Quadrature quadrature, double[] interp, double[] grad) {
+        return new Basis("tensor basis", BasisTables.tensor(dimension, quadrature, interp, grad), quadrature, null);
+    }
+
+    /** A scalar basis on any element, given by its values and its gradient at the points of a rule. */
+    public static Basis h1(Quadrature quadrature, double[] interp, double[] grad) {
+        Tabulation tables = BasisTables.dense(quadrature, 1, interp, Mode.GRAD, quadrature.dimension(), grad);
+        return new Basis("H1 basis", tables, quadrature, null);
+    }
+
+    /**
+     * A basis of vectors, given by their components in each direction and their divergence. The Piola map is the
+     * physics' job.
+     */
+    public static Basis hdiv(Quadrature quadrature, double[] interp, double[] div) {
+        Tabulation tables = BasisTables.dense(quadrature, quadrature.dimension(), interp, Mode.DIV, 1, div);
+        return new Basis("H(div) basis", tables, quadrature, null);
+    }
+
+    /** As {@link #hdiv}, with the curl, which has three directions in 3D and is otherwise a scalar. */
+    public static Basis hcurl(Quadrature quadrature, double[] interp, double[] curl) {
+        int dimension = quadrature.dimension();
+        Tabulation tables = BasisTables.dense(quadrature, dimension, interp, Mode.CURL, dimension == 3 ? 3 : 1, curl);
+        return new Basis("H(curl) basis", tables, quadrature, null);
+    }
+
+    /**
+     * The basis whose nodes are those of {@code from} and whose points are the nodes of {@code to}. Its {@code INTERP}
+     * gives the nodal values with which {@code to} best fits the function at their common quadrature points, and its
+     * {@code GRAD}, where {@code from} has one, fits each derivative likewise. It is a tensor product if both are.
+     *
+     * @throws IllegalArgumentException if the bases differ in their number of points or in the parts of their values, or
+     *     the points do not determine the functions of {@code to}
+     */
+    public static Basis projection(Basis from, Basis to) {
+        if (from.pointCount() != to.pointCount() || from.size(Eval.INTERP) != to.size(Eval.INTERP)) {
+            throw new IllegalArgumentException("cannot project from the " + from + " to the " + to
+                    + ": they must have the same points, and both be scalar or both have the same directions");
+        }
+        boolean tensor = from.isTensor() && to.isTensor() && from.dimension() == to.dimension();
+        Quadrature nodes = tensor && to.nodal != null ? lagrangeNodes(to.nodal.degree) : null;
+        Tabulation tables = Projection.between(from.tables, to.tables, nodes == null ? Rule.NONE : nodes.rule())
+                .orElseThrow(() -> new IllegalArgumentException("cannot project to the " + to
+                        + ": its points do not determine its functions; use more points"));
+        return new Basis("projection", tables, nodes, null);
     }
 
     /** The dimension of the reference element. */
@@ -41,9 +133,9 @@ public final class Basis {
         return tables.dimension();
     }
 
-    /** The polynomial degree in each direction. */
-    public int degree() {
-        return nodes.length - 1;
+    /** Whether it is one 1D basis in each direction, which is faster, and which operators at points need. */
+    public boolean isTensor() {
+        return tables instanceof TensorBasis;
     }
 
     /** The nodes of one element. */
@@ -56,17 +148,90 @@ public final class Basis {
         return tables.points();
     }
 
-    /** The rule in each direction. */
+    /** The slots that a field has for each component, such as 3 for {@code GRAD} in 3D; 0 if the basis has no such field. */
+    public int size(Eval eval) {
+        return tables.parts(eval.mode());
+    }
+
+    /**
+     * A copy of the table for the whole element: {@code [slot][point][node]}, or {@code [point]} for {@code WEIGHT}.
+     *
+     * @throws IllegalArgumentException if the basis has no such field, or the table is too large for an array
+     */
+    public double[] table(Eval eval) {
+        if (size(eval) == 0) {
+            throw new IllegalArgumentException("the " + this + " has no " + eval);
+        }
+        if (eval == Eval.WEIGHT) {
+            return tables.weights();
+        }
+        Checks.range("the size of a table", (long) size(eval) * pointCount() * nodeCount(), 0, Integer.MAX_VALUE - 8);
+        return tables.table(eval.mode()).toArray();
+    }
+
+    /**
+     * The rule; for a tensor product, that of each direction.
+     *
+     * @throws IllegalStateException for a projection to nodes whose places are unknown
+     */
     public Quadrature quadrature() {
+        if (quadrature == null) {
+            throw new IllegalStateException("the points of the " + this + " are no quadrature rule");
+        }
         return quadrature;
     }
 
-    /** A copy of the nodes' reference coordinates along one direction, in ascending order. */
-    public double[] nodes1d() {
-        return nodes.clone();
+    /**
+     * The polynomial degree; for a tensor product, in each direction.
+     *
+     * @throws IllegalStateException unless this is a ready-made Lagrange basis
+     */
+    public int degree() {
+        return nodal().degree;
     }
 
-    TensorBasis tables() {
+    /**
+     * The reference coordinates of the nodes, as {@code [direction][node]}.
+     *
+     * @throws IllegalStateException unless this is a ready-made Lagrange basis
+     */
+    public double[] nodes() {
+        double[] known = nodal().nodes;
+        if (!isTensor()) {
+            return known.clone();
+        }
+        double[] nodes = new double[dimension() * nodeCount()];
+        Arrays.setAll(
+                nodes, i -> known[i % nodeCount() / (int) Math.pow(known.length, i / nodeCount()) % known.length]);
+        return nodes;
+    }
+
+    /**
+     * The nodes' reference coordinates along one direction, in ascending order.
+     *
+     * @throws IllegalStateException unless this is a basis from {@link #lagrange}
+     */
+    public double[] nodes1d() {
+        if (!isTensor()) {
+            throw new IllegalStateException("the " + this + " is no tensor product; use nodes()");
+        }
+        return nodal().nodes.clone();
+    }
+
+    private Nodal nodal() {
+        if (nodal == null) {
+            throw new IllegalStateException(
+                    "the " + this + " is known only by its tables, so it has no degree and no nodes");
+        }
+        return nodal;
+    }
+
+    /** Whether it comes from {@link #lagrange}. */
+    boolean isTensorLagrange() {
+        return nodal != null && isTensor();
+    }
+
+    Tabulation tables() {
         return tables;
     }
 
@@ -82,6 +247,8 @@ public final class Basis {
 
     @Override
     public String toString() {
-        return dimension() + "D Lagrange basis of degree " + degree() + " on " + quadrature + " a direction";
+        String size = nodal != null ? " of degree " + nodal.degree : " with " + nodeCount() + " nodes";
+        String points = quadrature == null ? pointCount() + " points" : quadrature + (isTensor() ? " a direction" : "");
+        return dimension() + "D " + kind + size + " on " + points;
     }
 }

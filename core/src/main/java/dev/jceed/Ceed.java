@@ -44,9 +44,9 @@ public final class Ceed implements AutoCloseable {
     /**
      * Opens a backend, such as {@code /gpu/hip/gen:device_id=1}. A GPU that was asked for never becomes the CPU.
      *
-     * @param resource {@code auto}, {@code /cpu/self/ref}, {@code /gpu/cuda/gen} or {@code /gpu/hip/gen}, whose last
-     *     part may be left out; then any of {@code :device_id=N}, {@code :memory=auto|separate|unified} and {@code
-     *     :strict}
+     * @param resource {@code auto}, {@code /cpu/self/ref}, or {@code /gpu/cuda} or {@code /gpu/hip} with the tier {@code
+     *     /gen} (the default), {@code /shared} or {@code /ref}; then any of {@code :device_id=N}, {@code
+     *     :memory=auto|separate|unified}, {@code :deterministic} and {@code :strict}
      * @throws IllegalArgumentException for an unknown resource or option, with the valid ones, or a memory mode that the
      *     device does not have, with the cure
      * @throws DeviceException if the driver, the compiler or the device is missing, with the paths tried
@@ -75,6 +75,11 @@ public final class Ceed implements AutoCloseable {
     /** The memory mode in use. */
     public MemoryMode memory() {
         return backend.isUnified() ? MemoryMode.UNIFIED : MemoryMode.SEPARATE;
+    }
+
+    /** Whether each apply gives the same bits on every run, as with {@code :deterministic} and on a {@code ref} tier. */
+    public boolean isDeterministic() {
+        return backend.isDeterministic();
     }
 
     /** What is held now. After closing that is nothing, but for the bytes behind a view that is still open. */
@@ -126,7 +131,7 @@ public final class Ceed implements AutoCloseable {
         Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
         String name = "vector #" + vectors.incrementAndGet() + " (" + length + " entries)";
         return life.child(name, arena, own -> {
-            CeedVector vector = new CeedVector(own, backend.allocate(length));
+            CeedVector vector = new CeedVector(own, backend.allocate(length), backend.algebra());
             if (values != null) {
                 vector.copyFrom(values);
             }
@@ -137,6 +142,20 @@ public final class Ceed implements AutoCloseable {
     /** Starts an operator. Connect each field of the physics, and then build it. */
     public Operator.Builder operator(QFunction physics) {
         return life.call(() -> new Operator.Builder(life, backend, physics));
+    }
+
+    /**
+     * Starts an operator that is the sum of others.
+     *
+     * @throws IllegalArgumentException if there is no part, or a part is itself a composite
+     */
+    public Composite composite(List<Operator> parts) {
+        return life.call(() -> new Composite(life, backend, parts));
+    }
+
+    /** As {@link #composite(List)}. */
+    public Composite composite(Operator... parts) {
+        return composite(List.of(parts));
     }
 
     /**

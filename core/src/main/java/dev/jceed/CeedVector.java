@@ -1,25 +1,26 @@
 package dev.jceed;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import dev.jceed.VectorState.Access;
 import dev.jceed.device.DeviceBuffer;
 import dev.jceed.device.DeviceStream;
+import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.backend.Algebra.Formula;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.bridge.BridgeBuffer;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Segments;
 import dev.jceed.internal.model.ElementMap;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 
 /**
  * A vector of doubles where a {@link Ceed}'s operators can reach it. A new one has no values, and reading it throws.
  *
- * <p>The host gets at it by a copy, a {@link View} or a {@link Loan}. Each waits for the queued work on this vector
+ * <p>The host gets at it by a copy, a {@link VectorView} or a {@link VectorLoan}. Each waits for the queued work on this vector
  * alone. Reading the output of failed work, or anything computed from it, throws the first cause.
+ *
+ * <p>Arithmetic runs on the device and is queued, but for norms and dot products, which wait for their result. Its
+ * operands must have this vector's length and {@code Ceed}, and may be this vector.
  *
  * <p>A call on a closed vector, or one that conflicts with an open view, throws {@link IllegalStateException} and
  * changes nothing. There may be many read views, or one that writes.
@@ -30,13 +31,15 @@ public final class CeedVector implements AutoCloseable {
     private final Lifetime life;
     private final Storage storage;
     private final VectorState state;
-    private final Loan loan;
+    private final VectorLoan loan;
+    private final VectorAlgebra algebra;
 
-    CeedVector(Lifetime life, Storage storage) {
+    CeedVector(Lifetime life, Storage storage, Algebra backend) {
         this.life = life;
         this.storage = storage;
         state = new VectorState(life, storage);
-        loan = new Loan(state);
+        loan = new VectorLoan(state);
+        algebra = new VectorAlgebra(state, backend);
     }
 
     VectorState state() {
@@ -57,6 +60,72 @@ public final class CeedVector implements AutoCloseable {
         } finally {
             life.exit();
         }
+    }
+
+    /**
+     * Sets the entries from {@code start} to before {@code stop}, {@code step} apart. The others keep their values.
+     *
+     * @throws IllegalArgumentException unless {@code 0 <= start <= stop <= length()} and the step is positive
+     */
+    public void fill(double value, long start, long stop, long step) {
+        algebra.set(algebra.range(start, stop, step), Formula.CONSTANT, state, state, value, 0);
+    }
+
+    /** Replaces the values by a copy of another vector's. */
+    public void copyFrom(CeedVector source) {
+        algebra.set(algebra.all, Formula.COPY, source.state, source.state, 0, 0);
+    }
+
+    /** Copies the entries that {@link #fill(double, long, long, long)} would set from the same places of another vector. */
+    public void copyFrom(CeedVector source, long start, long stop, long step) {
+        algebra.set(algebra.range(start, stop, step), Formula.COPY, source.state, source.state, 0, 0);
+    }
+
+    /** Multiplies each entry by {@code a}. */
+    public void scale(double a) {
+        algebra.set(algebra.all, Formula.SCALE, state, state, a, 0);
+    }
+
+    /** Adds {@code a * x} to this vector. */
+    public void axpy(double a, CeedVector x) {
+        axpby(a, x, 1);
+    }
+
+    /** Replaces this vector y by {@code a * x + b * y}. */
+    public void axpby(double a, CeedVector x, double b) {
+        algebra.set(algebra.all, Formula.COMBINE, x.state, state, a, b);
+    }
+
+    /** Replaces each entry by the product of those of {@code x} and {@code y}. */
+    public void pointwiseProduct(CeedVector x, CeedVector y) {
+        algebra.set(algebra.all, Formula.PRODUCT, x.state, y.state, 0, 0);
+    }
+
+    /** Replaces each entry by its reciprocal. An entry of magnitude at most {@code Math.ulp(1.0)} stays as it is. */
+    public void reciprocal() {
+        algebra.set(algebra.all, Formula.RECIPROCAL, state, state, Math.ulp(1.0), 0);
+    }
+
+    /**
+     * Zeroes each entry whose magnitude is at most the threshold.
+     *
+     * @throws IllegalArgumentException if the threshold is negative or NaN
+     */
+    public void filter(double threshold) {
+        if (!(threshold >= 0)) {
+            throw new IllegalArgumentException("the threshold of a filter must be at least 0, but is " + threshold);
+        }
+        algebra.set(algebra.all, Formula.FILTER, state, state, threshold, 0);
+    }
+
+    /** The dot product, with the same bits on every run. */
+    public double dot(CeedVector other) {
+        return algebra.dot(other.state);
+    }
+
+    /** A norm, with the same bits on every run: 0 if there are no entries, and NaN if one is. */
+    public double norm(Norm norm) {
+        return algebra.norm(norm);
     }
 
     /**
@@ -142,18 +211,18 @@ public final class CeedVector implements AutoCloseable {
     }
 
     /** Opens a read-only view, once the queued work that writes the vector has run. */
-    public View read() {
-        return life.call(() -> new View(state, Access.READ));
+    public VectorView read() {
+        return life.call(() -> new VectorView(state, Access.READ));
     }
 
     /** Opens a view that starts as zeros and replaces the values, once the queued work that uses them has run. */
-    public View write() {
-        return life.call(() -> new View(state, Access.WRITE));
+    public VectorView write() {
+        return life.call(() -> new VectorView(state, Access.WRITE));
     }
 
     /** Opens a view that starts as the values and replaces them, once the queued work that uses them has run. */
-    public View modify() {
-        return life.call(() -> new View(state, Access.MODIFY));
+    public VectorView modify() {
+        return life.call(() -> new VectorView(state, Access.MODIFY));
     }
 
     /**
@@ -162,21 +231,21 @@ public final class CeedVector implements AutoCloseable {
      * @throws IllegalArgumentException unless the memory is off the heap, aligned to 8 bytes and long enough
      * @throws IllegalStateException if the vector has a loan or a view, or the memory is closed or another thread's
      */
-    public Loan borrowInput(MemorySegment memory) {
+    public VectorLoan borrowInput(MemorySegment memory) {
         return borrow(memory, Access.READ);
     }
 
     /** As {@link #borrowInput(MemorySegment)}, for memory that gets what is written. The vector starts with no values. */
-    public Loan borrowOutput(MemorySegment memory) {
+    public VectorLoan borrowOutput(MemorySegment memory) {
         return borrow(memory, Access.WRITE);
     }
 
     /** As {@link #borrowInput(MemorySegment)}, for memory that gives the values and gets what is written. */
-    public Loan borrow(MemorySegment memory) {
+    public VectorLoan borrow(MemorySegment memory) {
         return borrow(memory, Access.MODIFY);
     }
 
-    private Loan borrow(MemorySegment memory, Access access) {
+    private VectorLoan borrow(MemorySegment memory, Access access) {
         life.enter();
         try {
             state.borrow(memory, access);
@@ -193,21 +262,21 @@ public final class CeedVector implements AutoCloseable {
      *
      * @throws IllegalArgumentException unless both are this {@code Ceed}'s, and the memory is aligned and long enough
      */
-    public Loan borrowInput(DeviceBuffer memory, DeviceStream owner) {
+    public VectorLoan borrowInput(DeviceBuffer memory, DeviceStream owner) {
         return borrow(memory, owner, Access.READ);
     }
 
     /** As {@link #borrowInput(DeviceBuffer, DeviceStream)}, to be written. The vector starts with no values. */
-    public Loan borrowOutput(DeviceBuffer memory, DeviceStream owner) {
+    public VectorLoan borrowOutput(DeviceBuffer memory, DeviceStream owner) {
         return borrow(memory, owner, Access.WRITE);
     }
 
     /** As {@link #borrowInput(DeviceBuffer, DeviceStream)}, to be read and written. */
-    public Loan borrow(DeviceBuffer memory, DeviceStream owner) {
+    public VectorLoan borrow(DeviceBuffer memory, DeviceStream owner) {
         return borrow(memory, owner, Access.MODIFY);
     }
 
-    private Loan borrow(DeviceBuffer memory, DeviceStream owner, Access access) {
+    private VectorLoan borrow(DeviceBuffer memory, DeviceStream owner, Access access) {
         life.enter();
         try {
             state.borrow((BridgeBuffer) memory, (BridgeStream) owner, access);
@@ -237,159 +306,23 @@ public final class CeedVector implements AutoCloseable {
         }
     }
 
+    /** The name and up to {@code mostEntries} values, one a line, for a person. It reads the vector, if that has values. */
+    public String describe(int mostEntries) {
+        Checks.range("the number of entries to show", mostEntries, 0, Integer.MAX_VALUE);
+        if (!life.call(storage::isWritten)) {
+            return life + " with no values";
+        }
+        StringBuilder text = new StringBuilder(life.toString());
+        try (VectorView values = read()) {
+            for (long i = 0; i < Math.min(length(), mostEntries); i++) {
+                text.append("\n  ").append(i).append(": ").append(values.get(i));
+            }
+        }
+        return text + (length() > mostEntries ? "\n  and " + (length() - mostEntries) + " more" : "");
+    }
+
     @Override
     public String toString() {
         return life.toString();
-    }
-
-    /**
-     * A vector's values in host memory, for any thread, until the view closes. With unified memory they are the very
-     * bytes that kernels use, and otherwise a copy. A view outlives the closing of its vector's arena or {@code Ceed}.
-     */
-    public static final class View implements AutoCloseable {
-        private final VectorState vector;
-        private final Access access;
-        private final Arena arena;
-        private final boolean inPlace;
-        private final MemorySegment segment;
-
-        @SuppressWarnings("restricted")
-        private View(VectorState vector, Access access) {
-            this.vector = vector;
-            this.access = access;
-            Storage storage = vector.storage;
-            vector.check(access);
-            if (access.reads()) {
-                storage.awaitValues();
-            }
-            if (access.writes()) {
-                storage.awaitUsers();
-            }
-            // Lent memory is never viewed in place, since its owner could close it under the view.
-            MemorySegment own = storage.ownHostMemory();
-            inPlace = own != null;
-            arena = Arena.ofShared();
-            MemorySegment memory;
-            try {
-                memory = own != null ? own.reinterpret(arena, null) : arena.allocate(JAVA_DOUBLE, storage.length());
-                if (inPlace && !access.reads()) {
-                    memory.fill((byte) 0);
-                } else if (!inPlace && access.reads()) {
-                    storage.copyTo(memory);
-                }
-            } catch (RuntimeException | Error e) {
-                arena.close();
-                throw e;
-            }
-            segment = access.writes() ? memory : memory.asReadOnly();
-            vector.viewOpened(access, inPlace);
-        }
-
-        /** The number of entries. */
-        public long length() {
-            return vector.storage.length();
-        }
-
-        /**
-         * One entry.
-         *
-         * @throws IndexOutOfBoundsException if there is no such entry
-         * @throws IllegalStateException if the view is closed
-         */
-        public double get(long index) {
-            return segment().getAtIndex(JAVA_DOUBLE, Objects.checkIndex(index, length()));
-        }
-
-        /**
-         * Sets one entry.
-         *
-         * @throws IllegalStateException if the view is closed, or is a read view
-         */
-        public void set(long index, double value) {
-            if (!access.writes()) {
-                throw new IllegalStateException(
-                        "this view of " + vector.life + " is read-only; use write() or modify()");
-            }
-            segment().setAtIndex(JAVA_DOUBLE, Objects.checkIndex(index, length()), value);
-        }
-
-        /** The entries as a segment, which dies with the view. That of a read view is read-only. */
-        public MemorySegment segment() {
-            if (!segment.scope().isAlive()) {
-                throw new IllegalStateException("this view of " + vector.life + " is closed");
-            }
-            return segment;
-        }
-
-        /**
-         * Hands what was written to the vector, and ends the view. Does nothing the second time.
-         *
-         * @throws IllegalStateException if that goes to lent memory which is another thread's, and the view then stays
-         *     open; or to lent memory which has been closed
-         */
-        @Override
-        public void close() {
-            vector.life.enterEvenIfClosed();
-            try {
-                if (segment.scope().isAlive()) {
-                    end();
-                }
-            } finally {
-                vector.life.exit();
-            }
-        }
-
-        private void end() {
-            boolean delivers = access.writes() && !vector.life.isClosed();
-            if (delivers) {
-                vector.checkLenderReachable();
-            }
-            try {
-                if (delivers && inPlace) {
-                    vector.storage.markWritten(null);
-                } else if (delivers) {
-                    vector.checkLender();
-                    vector.storage.copyFrom(segment);
-                }
-            } finally {
-                arena.close();
-                vector.viewClosed(access, inPlace);
-            }
-        }
-    }
-
-    /**
-     * The time for which a vector stands for its caller's memory. The owner leaves the memory alone meanwhile, and has
-     * the result once the loan is closed. The vector's earlier values are lost, and afterwards it has none.
-     *
-     * <p>With unified memory, kernels use lent host memory in place: a call that uses it returns when they are done, and
-     * until then the memory cannot be closed. Otherwise it is copied when the loan begins and ends. Every call checks
-     * that it is still alive and open to the calling thread.
-     *
-     * <p>So that a loan allocates nothing, a vector has one such object, which stands for its present loan.
-     */
-    public static final class Loan implements AutoCloseable {
-        private final VectorState vector;
-
-        private Loan(VectorState vector) {
-            this.vector = vector;
-        }
-
-        /**
-         * Delivers what was written, and ends the loan. Does nothing if there is no loan, and delivers nothing to memory
-         * that has been closed.
-         *
-         * @throws IllegalStateException if a view is open, or the memory is another thread's; the loan then goes on
-         * @throws PhysicsException if what was written comes from a failure; the loan has then ended
-         */
-        @Override
-        public void close() {
-            vector.life.enterEvenIfClosed();
-            try {
-                vector.endLoan();
-            } finally {
-                vector.life.exit();
-            }
-        }
     }
 }

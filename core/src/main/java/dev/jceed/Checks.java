@@ -15,4 +15,12 @@ final class Checks {
             throw new IllegalArgumentException(what + " must be at most " + most + ", but is " + value);
         }
     }
+
+    static void finite(String what, double[] values) {
+        for (int i = 0; i < values.length; i++) {
+            if (!Double.isFinite(values[i])) {
+                throw new IllegalArgumentException("entry " + i + " of " + what + " is " + values[i]);
+            }
+        }
+    }
 }

@@ -2,12 +2,15 @@ package dev.jceed;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.plan.Mode;
+import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.Port;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +38,27 @@ final class Connections {
                     ? basis.pointCount()
                     : requireNonNull(restriction).nodesPerElement();
         }
+
+        @Nullable
+        Cells cells() {
+            return restriction == null ? null : cellsOf(restriction);
+        }
+
+        @Override
+        public String toString() {
+            String kind = restriction == null ? "" : isActive() ? "active " : "passive ";
+            return kind + (field.output() ? "output '" : "input '") + field.name() + "': " + field.eval() + " of size "
+                    + field.size() + (restriction == null ? "" : "; " + restriction)
+                    + (basis == null ? "" : "; " + basis);
+        }
     }
+
+    /** Where the points of an operator at points lie. */
+    record Locations(Restriction points, CeedVector coordinates) {}
 
     private final QFunction physics;
     private final Map<String, Connection> connections = new LinkedHashMap<>();
+    private @Nullable Locations locations;
 
     Connections(QFunction physics) {
         this.physics = physics;
@@ -58,8 +78,68 @@ final class Connections {
         if (restriction != null) {
             checkSizes(connection, restriction);
         }
+        if (locations != null) {
+            checkAtPoints(connection, locations.points);
+        }
         connections.values().forEach(earlier -> checkAgreement(connection, earlier));
         connections.put(name, connection);
+    }
+
+    void setLocations(Restriction points, CeedVector coordinates) {
+        if (locations != null || !connections.isEmpty()) {
+            throw new IllegalStateException(
+                    "atPoints(...) comes once, before the fields of '" + physics.name() + "' are connected");
+        }
+        if (cellsOf(points) == null || points.components() > 3) {
+            throw new IllegalArgumentException(
+                    "the coordinates of points need Restriction.atPoints with 1 to 3 components, but got the "
+                            + points);
+        }
+        if (coordinates.length() != points.length()) {
+            throw new IllegalArgumentException(
+                    "the coordinates of the points need " + points.length() + " entries, but got " + coordinates);
+        }
+        locations = new Locations(points, coordinates);
+    }
+
+    @Nullable
+    Locations locations() {
+        return locations;
+    }
+
+    private static @Nullable Cells cellsOf(Restriction restriction) {
+        return restriction.map() instanceof ElementMap.Points points ? points.cells() : null;
+    }
+
+    private void checkAtPoints(Connection connection, Restriction points) {
+        Basis basis = connection.basis;
+        if (basis == null && !requireNonNull(cellsOf(points)).equals(connection.cells())) {
+            throw refusal(
+                    connection.field,
+                    "has no basis, so it needs a restriction at the operator's own points, such as points.withComponents("
+                            + connection.field.size() + ")");
+        }
+        if (connection.restriction != null && connection.restriction.elements() != points.elements()) {
+            throw refusal(
+                    connection.field,
+                    "has " + connection.restriction.elements() + " elements, but the points lie in "
+                            + points.elements());
+        }
+        if (basis == null || connection.restriction == null) {
+            return;
+        }
+        if (!(basis.tables() instanceof TensorBasis tensor) || tensor.series() == null) {
+            throw refusal(
+                    connection.field,
+                    "cannot be evaluated at arbitrary points with the " + basis
+                            + ": that needs a Lagrange tensor basis, or tensor tables at as many distinct points as nodes");
+        }
+        if (basis.dimension() != points.components()) {
+            throw refusal(
+                    connection.field,
+                    "has a basis in " + basis.dimension() + "D, but the points have " + points.components()
+                            + " coordinates");
+        }
     }
 
     private void checkKind(Connection connection) {
@@ -74,6 +154,12 @@ final class Connections {
                     "is " + field.eval()
                             + (connection.basis == null ? ", so it needs a basis" : ", so it takes no basis"));
         }
+        if (connection.basis != null && connection.basis.size(field.eval()) == 0) {
+            throw refusal(field, "is " + field.eval() + ", which the " + connection.basis + " does not have");
+        }
+        if (connection.basis != null && connection.cells() != null) {
+            throw refusal(field, "has a restriction at points, which takes no basis; declare the field as NONE");
+        }
     }
 
     private void checkSizes(Connection connection, Restriction restriction) {
@@ -85,15 +171,16 @@ final class Connections {
                     "has a restriction with " + restriction.nodesPerElement() + " nodes an element, but a basis with "
                             + basis.nodeCount());
         }
-        int directions = basis != null && field.eval() == Eval.GRAD ? basis.dimension() : 1;
+        int directions = basis == null ? 1 : basis.size(field.eval());
         long size = (long) restriction.components() * directions;
         if (size != field.size()) {
             throw refusal(
                     field,
                     "has size " + field.size() + ", but its restriction has " + restriction.components()
                             + (restriction.components() == 1 ? " component" : " components")
-                            + (field.eval() == Eval.GRAD
-                                    ? ", whose gradient in " + directions + "D has size " + size
+                            + (basis != null && (directions > 1 || field.eval() == Eval.GRAD)
+                                    ? ", whose " + (field.eval() == Eval.GRAD ? "gradient" : field.eval()) + " in "
+                                            + basis.dimension() + "D has size " + size
                                     : ""));
         }
         if (connection.vector != null && connection.vector.length() != restriction.length()) {
@@ -102,21 +189,10 @@ final class Connections {
         }
     }
 
-    /** Bases come first, since unequal numbers of points would only be their symptom. */
     private void checkAgreement(Connection fresh, Connection earlier) {
-        if (fresh.basis != null && earlier.basis != null) {
-            checkSame(
-                    fresh,
-                    earlier,
-                    "a basis in %sD",
-                    c -> requireNonNull(c.basis).dimension());
-            checkSame(
-                    fresh,
-                    earlier,
-                    "%s a direction",
-                    c -> requireNonNull(c.basis).quadrature());
+        if (locations == null) {
+            checkSamePoints(fresh, earlier);
         }
-        checkSame(fresh, earlier, "%s points an element", Connection::points);
         if (fresh.restriction != null && earlier.restriction != null) {
             checkSame(
                     fresh,
@@ -131,6 +207,32 @@ final class Connections {
                     "%s entries in the active vector",
                     c -> requireNonNull(c.restriction).length());
         }
+    }
+
+    /** Lagrange bases come first, since unequal numbers of points would only be their symptom. */
+    private void checkSamePoints(Connection fresh, Connection earlier) {
+        if (!Objects.equals(fresh.cells(), earlier.cells())) {
+            throw refusal(
+                    fresh.field,
+                    "and field '" + earlier.field.name() + "' do not have the same points;"
+                            + " an operator with bases at arbitrary points starts with atPoints(...)");
+        }
+        if (fresh.basis != null
+                && earlier.basis != null
+                && fresh.basis.isTensorLagrange()
+                && earlier.basis.isTensorLagrange()) {
+            checkSame(
+                    fresh,
+                    earlier,
+                    "a basis in %sD",
+                    c -> requireNonNull(c.basis).dimension());
+            checkSame(
+                    fresh,
+                    earlier,
+                    "%s a direction",
+                    c -> requireNonNull(c.basis).quadrature());
+        }
+        checkSame(fresh, earlier, "%s points an element", Connection::points);
     }
 
     private void checkSame(Connection fresh, Connection earlier, String format, Function<Connection, Object> measure) {
@@ -162,7 +264,7 @@ final class Connections {
             ports.add(new Port(
                     ports.size(),
                     c.field.size(),
-                    Mode.valueOf(c.field.eval().name()),
+                    c.field.eval().mode(),
                     c.field.output(),
                     c.isActive(),
                     c.restriction == null ? null : c.restriction.map(),

@@ -3,148 +3,182 @@ package dev.jceed;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.VectorState.Access;
-import dev.jceed.internal.backend.Accumulation;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Lifetime;
-import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Slot;
-import dev.jceed.internal.plan.Space;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The vectors of an operator, by slot, and the checks that come before each apply. A check allocates nothing. */
+/** Gathers the vectors of an apply from an operator's terms, and checks them. A check allocates nothing. */
 final class Operands {
+    /** One slot of one term. */
+    private record Operand(int term, SingleAction action, int index, Slot slot, String role) {}
+
+    /** By term and slot, once {@link #prepare} has returned. */
+    final Storage[][] storages;
+
+    final boolean[][] keeps;
+
     private final Lifetime operator;
-    private final Slot[] slots;
+    private final boolean sequential;
+    private final Operand[] operands;
 
-    /** How messages name each slot. */
-    private final String[] roles;
-
-    private final Map<String, Integer> passiveSlots = new LinkedHashMap<>();
+    /** By operand, during an apply. */
     private final @Nullable VectorState[] vectors;
-    private final Storage[] storages;
-    private int activeInput = -1;
-    private int activeOutput = -1;
 
-    Operands(Lifetime operator, OperatorPlan plan, List<Connections.Connection> connections) {
+    /** By operand: whether an earlier term writes its vector. */
+    private final boolean[] follows;
+
+    private final boolean hasInput;
+    private final boolean hasOutput;
+
+    Operands(Lifetime operator, List<SingleAction> terms, boolean sequential) {
         this.operator = operator;
-        slots = plan.slots().toArray(Slot[]::new);
-        roles = new String[slots.length];
-        vectors = new VectorState[slots.length];
-        storages = new Storage[slots.length];
-        for (Space space : plan.spaces()) {
-            int slot = space.slot();
-            Connections.Connection connection =
-                    connections.get(space.ports().getFirst().index());
-            CeedVector passive = connection.vector();
-            if (passive != null) {
-                roles[slot] = "field '" + connection.field().name() + "'";
-                passiveSlots.put(connection.field().name(), slot);
-                put(slot, passive);
-            } else if (space.output()) {
-                roles[slot] = "the output";
-                activeOutput = slot;
-            } else {
-                roles[slot] = "the input";
-                activeInput = slot;
+        this.sequential = sequential;
+        storages = terms.stream().map(term -> new Storage[term.slots.length]).toArray(Storage[][]::new);
+        keeps = terms.stream().map(term -> new boolean[term.slots.length]).toArray(boolean[][]::new);
+        List<Operand> all = new ArrayList<>();
+        for (int t = 0; t < terms.size(); t++) {
+            SingleAction term = terms.get(t);
+            checkPart(operator, term);
+            for (int i = 0; i < term.slots.length; i++) {
+                boolean own = term.slots[i].active() || term.life.equals(operator);
+                all.add(new Operand(
+                        t, term, i, term.slots[i], own ? term.roles[i] : term.roles[i] + " in the part " + term.life));
             }
         }
-        checkOverlaps();
+        operands = all.toArray(Operand[]::new);
+        vectors = new VectorState[operands.length];
+        follows = new boolean[operands.length];
+        hasInput = hasActive(false);
+        hasOutput = hasActive(true);
+        collect(null, null);
+        release();
     }
 
-    /** Overlaps wait for the apply, so that two fields can swap their vectors. */
-    void bind(String field, CeedVector vector) {
-        Integer slot = passiveSlots.get(field);
-        if (slot == null) {
-            throw new IllegalArgumentException(operator + " has no passive field '" + field
-                    + "'; its passive fields are "
-                    + (passiveSlots.isEmpty() ? "none" : "'" + String.join("', '", passiveSlots.keySet()) + "'"));
+    /** Throws unless the terms that have such a vector agree on its length. */
+    private boolean hasActive(boolean output) {
+        List<Operand> active = Arrays.stream(operands)
+                .filter(operand -> operand.slot.active() && operand.slot.output() == output)
+                .toList();
+        for (Operand operand : active) {
+            Operand first = active.getFirst();
+            if (operand.slot.length() != first.slot.length()) {
+                throw new IllegalArgumentException(operand.role + " of " + operator + " has " + first.slot.length()
+                        + " entries in the part " + first.action.life + ", but " + operand.slot.length()
+                        + " in the part " + operand.action.life);
+            }
         }
-        put(slot, vector);
+        return !active.isEmpty();
     }
 
-    private void put(int slot, CeedVector vector) {
-        check(slot, vector.state(), null);
-        if (vector.length() != slots[slot].length()) {
-            throw new IllegalArgumentException(
-                    roles[slot] + " of " + operator + " needs " + slots[slot].length() + " entries, but got " + vector);
+    /** Checks everything about an apply. {@link #release} must follow. */
+    void prepare(@Nullable CeedVector input, @Nullable CeedVector output, Accumulation accumulation) {
+        if ((input != null) != hasInput || (output != null) != hasOutput) {
+            throw new IllegalArgumentException(operator + " has " + (hasInput ? "an" : "no") + " active input and "
+                    + (hasOutput ? "an" : "no") + " active output, so call " + fittingCall());
         }
-        vectors[slot] = vector.state();
-    }
-
-    /** Checks everything about an apply, and returns its vectors. {@link #dropActive} must follow. */
-    Storage[] prepare(@Nullable CeedVector input, @Nullable CeedVector output, Accumulation accumulation) {
-        if ((input == null) != (activeInput < 0) || (output == null) != (activeOutput < 0)) {
-            throw new IllegalArgumentException(
-                    operator + " has " + (activeInput < 0 ? "no" : "an") + " active input and "
-                            + (activeOutput < 0 ? "no" : "an") + " active output, so call " + fittingCall());
-        }
-        if (input != null) {
-            put(activeInput, input);
-        }
-        if (output != null) {
-            put(activeOutput, output);
-        }
-        checkOverlaps();
-        for (int i = 0; i < slots.length; i++) {
+        collect(input, output);
+        for (int i = 0; i < operands.length; i++) {
+            Operand operand = operands[i];
             VectorState vector = requireNonNull(vectors[i]);
-            Access written = accumulation.keeps(slots[i]) ? Access.MODIFY : Access.WRITE;
-            check(i, vector, slots[i].output() ? written : Access.READ);
-            storages[i] = vector.storage;
+            boolean kept = operand.slot.output() && accumulation.keeps(operand.slot);
+            if (!follows[i]) {
+                Access access = !operand.slot.output() ? Access.READ : kept ? Access.MODIFY : Access.WRITE;
+                check(operand.role, operator, vector, operand.slot, access);
+            }
+            storages[operand.term][operand.index] = vector.storage;
+            keeps[operand.term][operand.index] = kept || follows[i];
         }
-        return storages;
     }
 
     private String fittingCall() {
-        if (activeInput < 0) {
-            return activeOutput < 0 ? "apply()" : "applyTo(output) or addTo(output)";
+        if (!hasInput) {
+            return hasOutput ? "applyTo(output) or addTo(output)" : "apply()";
         }
-        return activeOutput < 0 ? "applyFrom(input)" : "apply(input, output) or add(input, output)";
+        return hasOutput ? "apply(input, output) or add(input, output)" : "applyFrom(input)";
     }
 
-    void dropActive() {
-        if (activeInput >= 0) {
-            vectors[activeInput] = null;
+    /** Forgets the vectors, which the operator does not own. */
+    void release() {
+        Arrays.fill(vectors, null);
+        for (Storage[] ofTerm : storages) {
+            Arrays.fill(ofTerm, null);
         }
-        if (activeOutput >= 0) {
-            vectors[activeOutput] = null;
-        }
-        Arrays.fill(storages, null);
     }
 
-    private void check(int slot, VectorState vector, @Nullable Access access) {
+    private void collect(@Nullable CeedVector input, @Nullable CeedVector output) {
+        for (int i = 0; i < operands.length; i++) {
+            Operand operand = operands[i];
+            CeedVector active = operand.slot.output() ? output : input;
+            VectorState vector =
+                    operand.slot.active() && active != null ? active.state() : operand.action.passive[operand.index];
+            checkPart(operator, operand.action);
+            if (vector != null) {
+                check(operand.role, operator, vector, operand.slot, null);
+            }
+            vectors[i] = vector;
+            follows[i] = false;
+        }
+        for (int i = 0; i < operands.length; i++) {
+            VectorState written = vectors[i];
+            for (int j = 0; written != null && operands[i].slot.output() && j < operands.length; j++) {
+                VectorState other = vectors[j];
+                if (j != i && other != null && written.overlaps(other)) {
+                    checkSharing(operands[i], written, operands[j], other);
+                    follows[j] |= operands[i].term < operands[j].term;
+                }
+            }
+        }
+    }
+
+    /** Outputs of one kind may share a vector, and are summed. In order, a part may read another's passive output. */
+    private void checkSharing(Operand writer, VectorState written, Operand user, VectorState used) {
+        boolean alike = written.equals(used) && writer.slot.active() == user.slot.active();
+        boolean feeds = alike && !user.slot.output() && !user.slot.active() && writer.term != user.term;
+        if ((alike && user.slot.output()) || (feeds && sequential)) {
+            return;
+        }
+        throw new IllegalArgumentException(writer.role + " of " + operator + " overlaps " + user.role + ": "
+                + (written.equals(used)
+                        ? "both are " + written.life
+                        : written.life + " and " + used.life + " have the same memory")
+                + (feeds
+                        ? "; a composite in which one part reads what another writes must be sequential()"
+                        : "; an apply needs separate memory for what it writes"));
+    }
+
+    /** Throws unless the part is open and of the same context. */
+    static void checkPart(Lifetime operator, SingleAction part) {
+        try {
+            part.life.checkUsableBy(operator);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw within("a part", operator, e);
+        }
+    }
+
+    /** Throws unless the vector fits the slot and, if an access is given, allows that now. */
+    static void check(String role, Lifetime operator, VectorState vector, Slot slot, @Nullable Access access) {
         try {
             vector.life.checkUsableBy(operator);
             if (access != null) {
                 vector.check(access);
             }
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(roles[slot] + " of " + operator + ": " + e.getMessage(), e);
-        } catch (IllegalStateException e) {
-            throw new IllegalStateException(roles[slot] + " of " + operator + ": " + e.getMessage(), e);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw within(role, operator, e);
+        }
+        if (vector.storage.length() != slot.length()) {
+            throw new IllegalArgumentException(
+                    role + " of " + operator + " needs " + slot.length() + " entries, but got " + vector.life);
         }
     }
 
-    /** Passive outputs may share a vector, and are then summed. Nothing else that is written may overlap anything. */
-    private void checkOverlaps() {
-        for (int i = 0; i < slots.length; i++) {
-            VectorState written = vectors[i];
-            for (int j = 0; written != null && slots[i].output() && j < slots.length; j++) {
-                VectorState other = vectors[j];
-                if (j == i || other == null || !written.overlaps(other)) {
-                    continue;
-                }
-                if (!(written.equals(other) && slots[j].output() && !slots[i].active() && !slots[j].active())) {
-                    throw new IllegalArgumentException(roles[i] + " of " + operator + " overlaps " + roles[j] + ": "
-                            + (written.equals(other)
-                                    ? "both are " + written.life
-                                    : written.life + " and " + other.life + " have the same memory")
-                            + "; an apply needs separate memory for what it writes");
-                }
-            }
-        }
+    private static RuntimeException within(String role, Lifetime operator, RuntimeException cause) {
+        String message = role + " of " + operator + ": " + cause.getMessage();
+        return cause instanceof IllegalArgumentException
+                ? new IllegalArgumentException(message, cause)
+                : new IllegalStateException(message, cause);
     }
 }

@@ -3,14 +3,11 @@ package dev.jceed;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.device.DeviceException;
-import dev.jceed.internal.backend.Accumulation;
 import dev.jceed.internal.backend.Backend;
-import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.lifetime.Lifetime;
-import dev.jceed.internal.physics.ParameterLayout;
-import dev.jceed.internal.plan.OperatorPlan;
 import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,22 +23,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Operator implements AutoCloseable {
     private final Lifetime life;
+    private final String name;
     private final Operands operands;
-    private final Executable executable;
-    private final ParameterLayout layout;
-    private final double[] parameters;
+    private final Action action;
+    private final List<Operator> parts;
 
-    private Operator(Lifetime life, Backend backend, QFunction physics, List<Connections.Connection> connections) {
+    Operator(Lifetime life, String name, Operands operands, Action action, List<Operator> parts) {
         this.life = life;
-        OperatorPlan plan = OperatorPlan.of(life.toString(), physics.physics(), Connections.ports(connections));
-        operands = new Operands(life, plan, connections);
-        layout = physics.physics().layout();
-        parameters = physics.physics().defaults();
-        try {
-            executable = backend.build(plan, PhysicsException::new, life.scope());
-        } catch (DeviceException e) {
-            throw new DeviceException("cannot build " + life + ": " + e.getMessage(), e);
-        }
+        this.name = name;
+        this.operands = operands;
+        this.action = action;
+        this.parts = parts;
+    }
+
+    /** The action of an operator that is no composite. */
+    SingleAction onlyTerm() {
+        return (SingleAction) action;
     }
 
     /** Overwrites the active output and the passive outputs with the operator's action. */
@@ -82,9 +79,10 @@ public final class Operator implements AutoCloseable {
     private void run(@Nullable CeedVector input, @Nullable CeedVector output, Accumulation accumulation) {
         life.enter();
         try {
-            executable.apply(operands.prepare(input, output, accumulation), accumulation);
+            operands.prepare(input, output, accumulation);
+            action.apply(operands.storages, operands.keeps);
         } finally {
-            operands.dropActive();
+            operands.release();
             life.exit();
         }
     }
@@ -95,52 +93,70 @@ public final class Operator implements AutoCloseable {
      * @throws IllegalArgumentException if there is no such passive field, or the vector does not fit it
      */
     public void bind(String field, CeedVector vector) {
-        life.run(() -> operands.bind(field, vector));
+        life.run(() -> action.bind(field, vector));
     }
 
     /**
-     * Sets one parameter for the applies that follow. The value is copied, and nothing is compiled.
+     * Sets one parameter for the applies that follow. The value is copied, and nothing is compiled. On a composite it reaches
+     * each part that has it.
      *
-     * @param name a component of the physics' record, such as {@code kappa}, {@code solid.mu} or {@code table[2]}
+     * @param parameter a component of the physics' record, such as {@code kappa}, {@code solid.mu} or {@code table[2]}
      * @throws IllegalArgumentException for an unknown name, with the valid ones, or a value of another type or length
      */
-    public void set(String name, Object value) {
-        life.run(() -> {
-            layout.set(parameters, name, value);
-            executable.setParameters(parameters);
-        });
+    public void set(String parameter, Object value) {
+        life.run(() -> action.set(parameter, value));
     }
 
     /**
-     * Sets all parameters for the applies that follow.
+     * Sets all parameters for the applies that follow; on a composite, those of each part with this type of record.
      *
      * @throws IllegalArgumentException unless the record has the type and the array lengths of the physics' own
      */
     public void set(Record values) {
-        life.run(() -> {
-            layout.setAll(parameters, values);
-            executable.setParameters(parameters);
-        });
+        life.run(() -> action.set(values));
     }
 
     /**
-     * A copy of the present parameters.
+     * A copy of the present parameters; for a composite, those of the first part that has any.
      *
      * @throws IllegalStateException if the physics has none
      */
     public Record parameters() {
-        return life.call(() -> {
-            if (parameters.length == 0) {
-                throw new IllegalStateException(life + " has no parameters");
-            }
-            return layout.read(parameters);
-        });
+        return life.call(action::parameters);
     }
 
     /** Which tier runs the operator and why, with its generated source. */
     public Plan plan() {
-        Executable.Description description = life.call(executable::description);
-        return new Plan(description.tier(), description.reason(), description.source(), description.compiled());
+        return life.call(action::plan);
+    }
+
+    /** An estimate of the work of one apply. */
+    public Cost cost() {
+        List<Cost> costs =
+                life.call(() -> action.terms().stream().map(SingleAction::cost).toList());
+        return new Cost(
+                costs.stream().mapToLong(Cost::flops).sum(),
+                costs.stream().mapToLong(Cost::bytes).sum());
+    }
+
+    /** The name that its builder was given, or else that of its physics. */
+    public String name() {
+        return name;
+    }
+
+    /** The parts of a composite, in order; empty for any other operator. */
+    public List<Operator> parts() {
+        return parts;
+    }
+
+    /** The first part of this name. */
+    public Optional<Operator> part(String partName) {
+        return parts.stream().filter(part -> part.name.equals(partName)).findFirst();
+    }
+
+    /** Several lines for a person: its fields and what they are connected to, its parameters, its tier and its parts. */
+    public String describe() {
+        return life + "\n  " + String.join("\n  ", life.call(action::describe));
     }
 
     /**
@@ -161,8 +177,8 @@ public final class Operator implements AutoCloseable {
 
     /**
      * Connects each field of a {@link QFunction} once. Each call throws {@link IllegalArgumentException} at once for an
-     * unknown or repeated field, or for sizes that do not match the field or the fields before it. All bases must have
-     * the same dimension and quadrature. A builder is for one thread.
+     * unknown or repeated field, or for sizes that do not match the field or the fields before it. All fields must have
+     * the same points, and bases from {@link Basis#lagrange} the same dimension and quadrature. A builder is for one thread.
      */
     public static final class Builder {
         private final Lifetime context;
@@ -185,7 +201,21 @@ public final class Operator implements AutoCloseable {
             return this;
         }
 
-        /** Connects an {@code INTERP} or {@code GRAD} field to the input or the output of each apply. */
+        /**
+         * Evaluates the physics at arbitrary points in place of the bases' own, as the material point method does.
+         * This comes before the fields. Their bases must be tensor products, {@code NONE} fields need restrictions at
+         * the same points, and a weight is 1.
+         *
+         * @param points from {@link Restriction#atPoints}, with a component for each direction
+         * @param coordinates each point's reference coordinates in its cell, which every apply reads afresh
+         * @throws IllegalStateException if this was called before, or a field is already connected
+         */
+        public Builder atPoints(Restriction points, CeedVector coordinates) {
+            connections.setLocations(points, coordinates);
+            return this;
+        }
+
+        /** Connects a field that has a basis to the input or the output of each apply. */
         public Builder active(String field, Restriction restriction, Basis basis) {
             connections.add(field, requireNonNull(restriction, "restriction"), requireNonNull(basis, "basis"), null);
             return this;
@@ -197,7 +227,7 @@ public final class Operator implements AutoCloseable {
             return this;
         }
 
-        /** Connects an {@code INTERP} or {@code GRAD} field to a vector of its own. */
+        /** Connects a field that has a basis to a vector of its own. */
         public Builder passive(String field, Restriction restriction, Basis basis, CeedVector vector) {
             connections.add(
                     field,
@@ -224,7 +254,7 @@ public final class Operator implements AutoCloseable {
          *
          * @throws IllegalStateException if a field is not connected, or a passive vector is closed
          * @throws IllegalArgumentException if a passive vector is another {@code Ceed}'s or is both read and written, or
-         *     an element is too large for the device
+         *     the {@code Ceed} is strict and the operator does not fit its tier
          * @throws DeviceException if the compiler or the device fails
          */
         public Operator build() {
@@ -233,9 +263,12 @@ public final class Operator implements AutoCloseable {
 
         /** As {@link #build()}, to be closed with the arena. */
         public Operator build(Arena arena) {
-            List<Connections.Connection> complete = connections.complete();
-            return context.child(
-                    "operator '" + name + "'", arena, life -> new Operator(life, backend, physics, complete));
+            return context.child("operator '" + name + "'", arena, life -> {
+                SingleAction action = new SingleAction(life, physics, connections);
+                Operands operands = new Operands(life, List.of(action), false);
+                action.build(backend);
+                return new Operator(life, name, operands, action, List.of());
+            });
         }
     }
 }

@@ -63,6 +63,14 @@ public final class QFunction {
         return physics;
     }
 
+    /** The same physics, for values that are already at the points. */
+    QFunction passingThrough() {
+        List<Field> plain = fields.stream()
+                .map(field -> new Field(field.name, field.size, Eval.NONE, field.output))
+                .toList();
+        return new QFunction(name, plain, physics);
+    }
+
     /** Returns the name and the fields, such as {@code mass(u: 1 INTERP, qdata: 1 NONE) -> (v: 1 INTERP)}. */
     @Override
     public String toString() {

@@ -1,16 +1,24 @@
 package dev.jceed;
 
+import dev.jceed.internal.model.Cubature;
 import dev.jceed.internal.model.Rule;
+import dev.jceed.internal.model.Simplex;
+import java.util.Arrays;
 
-/** A quadrature rule on [-1, 1], which a tensor-product {@link Basis} uses in each direction. An immutable value. */
+/**
+ * Points and weights on a reference element. A tensor-product {@link Basis} uses a one-dimensional rule on [-1, 1] in
+ * each direction. An immutable value.
+ */
 public final class Quadrature {
     static final int MAX_POINTS = 128;
 
     private final String family;
+    private final int dimension;
     private final Rule rule;
 
-    private Quadrature(String family, Rule rule) {
+    private Quadrature(String family, int dimension, Rule rule) {
         this.family = family;
+        this.dimension = dimension;
         this.rule = rule;
     }
 
@@ -21,7 +29,7 @@ public final class Quadrature {
      */
     public static Quadrature gauss(int points) {
         Checks.range("the number of Gauss points", points, 1, MAX_POINTS);
-        return new Quadrature("Gauss", Rule.gauss(points));
+        return new Quadrature("Gauss", 1, Rule.gauss(points));
     }
 
     /**
@@ -31,7 +39,55 @@ public final class Quadrature {
      */
     public static Quadrature gaussLobatto(int points) {
         Checks.range("the number of Gauss-Lobatto points", points, 2, MAX_POINTS);
-        return new Quadrature("Gauss-Lobatto", Rule.gaussLobatto(points));
+        return new Quadrature("Gauss-Lobatto", 1, Rule.gaussLobatto(points));
+    }
+
+    /**
+     * A rule with positive weights on the triangle (0, 0), (1, 0), (0, 1), exact to a total degree.
+     *
+     * @throws IllegalArgumentException unless the degree is 0 to 20
+     */
+    public static Quadrature triangle(int degree) {
+        return simplex("triangle", 2, degree);
+    }
+
+    /** As {@link #triangle}, on the tetrahedron whose vertices are the origin and the unit vectors. */
+    public static Quadrature tetrahedron(int degree) {
+        return simplex("tetrahedron", 3, degree);
+    }
+
+    private static Quadrature simplex(String cell, int dimension, int degree) {
+        Checks.range("the degree of a rule on a " + cell, degree, 0, Simplex.MAX_DEGREE);
+        Cubature cubature = Simplex.cubature(dimension, degree);
+        double[] points = Arrays.stream(cubature.coordinates())
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
+        return new Quadrature(cell, dimension, new Rule(points, cubature.weights()));
+    }
+
+    /**
+     * A rule of the caller's. The arrays are copied.
+     *
+     * @param points as {@code [direction][point]}
+     * @throws IllegalArgumentException unless the dimension is 1 to 3, there is at least one weight, each has a point,
+     *     and all numbers are finite
+     */
+    public static Quadrature of(int dimension, double[] points, double[] weights) {
+        Checks.range("the dimension of a rule", dimension, 1, 3);
+        Checks.range("the number of weights", weights.length, 1, Integer.MAX_VALUE);
+        if (points.length != (long) dimension * weights.length) {
+            throw new IllegalArgumentException(weights.length + " points in " + dimension + "D have "
+                    + (long) dimension * weights.length + " coordinates, but there are " + points.length);
+        }
+        Rule rule = new Rule(points, weights);
+        Checks.finite("the points", rule.points());
+        Checks.finite("the weights", rule.weights());
+        return new Quadrature("given", dimension, rule);
+    }
+
+    /** The dimension of the points. */
+    public int dimension() {
+        return dimension;
     }
 
     /** The number of points. */
@@ -39,12 +95,12 @@ public final class Quadrature {
         return rule.size();
     }
 
-    /** A copy of the points, in ascending order. */
+    /** A copy of the points, as {@code [direction][point]}. Gauss and Gauss-Lobatto points ascend. */
     public double[] points() {
         return rule.points();
     }
 
-    /** A copy of the weights, which sum to 2. */
+    /** A copy of the weights. Those of a ready-made rule sum to the measure of its element. */
     public double[] weights() {
         return rule.weights();
     }

@@ -1,6 +1,9 @@
 package dev.jceed;
 
 import dev.jceed.internal.gpu.GpuBackend.MemoryRequest;
+import dev.jceed.internal.gpu.source.Pipeline;
+import dev.jceed.internal.gpu.source.Tier;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -14,15 +17,25 @@ import java.util.Set;
  * @param path as it was written, less the options
  * @param vendor {@code cuda} or {@code hip}, or one of {@link #CPU} and {@link #AUTO}
  */
-record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest memory, boolean strict) {
+record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest memory, Pipeline.Options options) {
     static final String AUTO = "auto";
     static final String CPU = "self";
     static final String REFERENCE = "/cpu/self/ref";
     static final List<String> GPU_VENDORS = List.of("cuda", "hip");
 
-    private static final List<String> PATHS =
-            List.of(AUTO, "/cpu/self", REFERENCE, "/gpu/cuda", "/gpu/cuda/gen", "/gpu/hip", "/gpu/hip/gen");
-    private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, strict";
+    private static final List<String> PATHS = List.of(
+            AUTO,
+            "/cpu/self",
+            REFERENCE,
+            "/gpu/cuda",
+            "/gpu/cuda/gen",
+            "/gpu/cuda/shared",
+            "/gpu/cuda/ref",
+            "/gpu/hip",
+            "/gpu/hip/gen",
+            "/gpu/hip/shared",
+            "/gpu/hip/ref");
+    private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, deterministic, strict";
 
     static Resource parse(String text) {
         List<String> parts = parts(text);
@@ -34,6 +47,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
         OptionalInt deviceId = OptionalInt.empty();
         MemoryRequest memory = MemoryRequest.AUTO;
         boolean strict = false;
+        boolean deterministic = false;
         Set<String> seen = new HashSet<>();
         for (String option : parts.subList(1, parts.size())) {
             int equals = option.indexOf('=');
@@ -42,6 +56,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
             switch (name) {
                 case "device_id" -> deviceId = OptionalInt.of(ordinal(value));
                 case "memory" -> memory = memory(value);
+                case "deterministic" -> deterministic = flag(name, equals < 0 ? "true" : value);
                 case "strict" -> strict = flag(name, equals < 0 ? "true" : value);
                 default ->
                     throw new IllegalArgumentException(
@@ -52,7 +67,12 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
             }
         }
         String vendor = path.equals(AUTO) ? AUTO : path.split("/", -1)[2];
-        Resource resource = new Resource(path, vendor, deviceId, memory, strict);
+        Tier tier = Arrays.stream(Tier.values())
+                .filter(named -> path.endsWith("/" + named))
+                .findFirst()
+                .orElse(Tier.GEN);
+        Resource resource =
+                new Resource(path, vendor, deviceId, memory, new Pipeline.Options(tier, deterministic, strict));
         if (vendor.equals(CPU) && resource.needsGpu()) {
             throw new IllegalArgumentException("device_id and memory=separate apply only to a GPU, not to " + path);
         }

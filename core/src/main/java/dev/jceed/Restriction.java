@@ -1,6 +1,7 @@
 package dev.jceed;
 
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.NodeTable;
 import java.math.BigInteger;
 
 /**
@@ -39,14 +40,15 @@ public final class Restriction {
         for (int i = 0; i < offsets.length; i++) {
             offsets[i] *= components;
         }
-        return new Restriction(new ElementMap.Offsets(nodesPerElement, components, 1, nodeCount * components, offsets));
+        return new Restriction(new ElementMap.Offsets(
+                nodesPerElement, components, 1, nodeCount * components, new NodeTable(offsets), null));
     }
 
     /** As {@link #interleaved}, for a vector that is {@code [component][node]}. */
     public static Restriction blocked(int nodesPerElement, int components, long nodeCount, int[] nodes) {
         int[] offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes);
-        return new Restriction(
-                new ElementMap.Offsets(nodesPerElement, components, (int) nodeCount, nodeCount * components, offsets));
+        return new Restriction(new ElementMap.Offsets(
+                nodesPerElement, components, (int) nodeCount, nodeCount * components, new NodeTable(offsets), null));
     }
 
     /**
@@ -66,10 +68,10 @@ public final class Restriction {
                 + (components > 1
                         ? ", and each node takes " + components + " of them, " + componentStride + " apart"
                         : "");
-        int[] copy =
-                checkedTable("offset", offsets, nodesPerElement, length - (components - 1) * componentStride, limit);
-        return new Restriction(
-                new ElementMap.Offsets(nodesPerElement, components, (int) componentStride, length, copy));
+        int[] copy = RestrictionTables.offsets(
+                "offset", offsets, nodesPerElement, length - (components - 1) * componentStride, limit);
+        return new Restriction(new ElementMap.Offsets(
+                nodesPerElement, components, (int) componentStride, length, new NodeTable(copy), null));
     }
 
     /**
@@ -102,14 +104,107 @@ public final class Restriction {
         return new Restriction(new ElementMap.PointData(elements, pointsPerElement, components));
     }
 
+    /**
+     * A restriction of data at points that lie in cells in any numbers, as {@code [point][component]}. It takes no
+     * basis. The arrays are copied.
+     *
+     * @param pointCount the points that the vector has room for, of which some may lie in no cell
+     * @param cellStarts for each cell where its points start in {@code points}, from 0, and then the end
+     * @param points the numbers of the points of one cell after those of the other
+     * @throws IllegalArgumentException if the starts do not ascend over the list, or a number is out of range or repeated
+     */
+    public static Restriction atPoints(int components, long pointCount, int[] cellStarts, int[] points) {
+        checkShape(1, components);
+        return new Restriction(
+                new ElementMap.Points(RestrictionTables.cells(pointCount, cellStarts, points), components, true));
+    }
+
+    /**
+     * This restriction at points, for a vector with another number of components. The two share their tables.
+     *
+     * @throws IllegalArgumentException unless this comes from {@link #atPoints}
+     */
+    public Restriction withComponents(int components) {
+        if (!(map instanceof ElementMap.Points points)) {
+            throw new IllegalArgumentException("the " + this + " is not a restriction at points");
+        }
+        checkShape(1, components);
+        return new Restriction(new ElementMap.Points(points.cells(), components, points.numbered()));
+    }
+
+    /**
+     * This restriction with some nodes negated, all components alike, in the gather and in its transpose. It replaces
+     * any earlier orientation.
+     *
+     * @param flips as {@code [element][node]}, true to negate; they are copied
+     * @throws IllegalArgumentException unless this has offsets, and there is a flag for each
+     */
+    public Restriction oriented(boolean[] flips) {
+        return new Restriction(withOffsets().with(RestrictionTables.signs(withOffsets(), flips)));
+    }
+
+    /**
+     * This restriction with each element's gathered nodes multiplied by a tridiagonal matrix. The transpose uses that
+     * matrix's transpose, not its inverse. It replaces any earlier orientation.
+     *
+     * @param rows as {@code [element][node][3]}: the entries below, on and above the diagonal, from -127 to 127. The
+     *     two that lie outside the matrix are ignored. They are copied.
+     * @throws IllegalArgumentException unless this has offsets, and there are three entries for each
+     */
+    public Restriction curlOriented(byte[] rows) {
+        return new Restriction(withOffsets().with(RestrictionTables.tridiagonal(withOffsets(), rows)));
+    }
+
+    /** This restriction with the magnitudes of its orientation: signs go, and swaps stay. */
+    public Restriction unsigned() {
+        return map instanceof ElementMap.Offsets offsets
+                        && offsets.orientation() != null
+                        && offsets.orientation().band() > 1
+                ? new Restriction(offsets.with(offsets.orientation().absolute()))
+                : unoriented();
+    }
+
+    /** This restriction with no orientation. */
+    public Restriction unoriented() {
+        return map instanceof ElementMap.Offsets offsets && offsets.orientation() != null
+                ? new Restriction(offsets.with(null))
+                : this;
+    }
+
+    private ElementMap.Offsets withOffsets() {
+        if (!(map instanceof ElementMap.Offsets offsets)) {
+            throw new IllegalArgumentException("the " + this + " has no offsets");
+        }
+        return offsets;
+    }
+
+    /**
+     * A copy of the positions of component 0, as {@code [element][node]}.
+     *
+     * @throws IllegalArgumentException unless this has offsets
+     */
+    public int[] offsets() {
+        return withOffsets().offsets().toArray();
+    }
+
     /** The number of elements. */
     public long elements() {
         return map.elements();
     }
 
-    /** The nodes, or the points, of one element. */
+    /** The nodes, or the points, of one element; at points, the most that any has. */
     public int nodesPerElement() {
         return map.nodes();
+    }
+
+    /**
+     * The nodes, or the points, of this element.
+     *
+     * @throws IllegalArgumentException if there is no such element
+     */
+    public int nodesIn(long element) {
+        Checks.range("the number of an element", element, 0, elements() - 1);
+        return map.nodesIn(element);
     }
 
     /** The components of each node. */
@@ -120,6 +215,25 @@ public final class Restriction {
     /** The length of the vector. */
     public long length() {
         return map.length();
+    }
+
+    /** The length of what {@link Stages#gather} gives: all components of all nodes of all elements. */
+    public long elementVectorLength() {
+        return map.totalNodes() * components();
+    }
+
+    /** The restriction of this one's element vector. */
+    Restriction elementVector() {
+        return map instanceof ElementMap.Points points
+                ? new Restriction(new ElementMap.Points(points.cells(), components(), false))
+                : byElement(elements(), nodesPerElement(), components());
+    }
+
+    /** The restriction of a vector that is {@code [element][component][node]} on every backend. */
+    static Restriction byElement(long elements, int nodes, int components) {
+        checkCount(elements, nodes, components);
+        long size = (long) nodes * components;
+        return strided(elements, nodes, components, elements * size, new Strides(1, nodes, size));
     }
 
     ElementMap map() {
@@ -143,24 +257,8 @@ public final class Restriction {
                 nodeCount,
                 0,
                 Integer.MAX_VALUE / components);
-        return checkedTable("node number", nodes, nodesPerElement, nodeCount, "there are " + nodeCount + " nodes");
-    }
-
-    /** Checks the copy, which no other thread can change afterwards. */
-    private static int[] checkedTable(String what, int[] table, int nodesPerElement, long bound, String limit) {
-        if (table.length % nodesPerElement != 0) {
-            throw new IllegalArgumentException(
-                    table.length + " " + what + "s do not make whole elements of " + nodesPerElement + " nodes");
-        }
-        int[] copy = table.clone();
-        for (int i = 0; i < copy.length; i++) {
-            if (copy[i] < 0 || copy[i] >= bound) {
-                throw new IllegalArgumentException(what + " " + copy[i] + " at node " + i % nodesPerElement
-                        + " of element " + i / nodesPerElement + " is out of range: "
-                        + (copy[i] < 0 ? "it is negative" : limit));
-            }
-        }
-        return copy;
+        return RestrictionTables.offsets(
+                "node number", nodes, nodesPerElement, nodeCount, "there are " + nodeCount + " nodes");
     }
 
     private static BigInteger times(long a, long b) {
@@ -171,11 +269,18 @@ public final class Restriction {
     public String toString() {
         String kind =
                 switch (map) {
-                    case ElementMap.Offsets _ -> "offset";
+                    case ElementMap.Offsets offsets ->
+                        offsets.orientation() == null
+                                ? "offset"
+                                : offsets.orientation().band() == 1 ? "oriented" : "curl-oriented";
+                    case ElementMap.Points _ -> "at-points";
                     case ElementMap.Strided _ -> "strided";
                     case ElementMap.PointData _ -> "point data";
                 };
-        return kind + " restriction of " + length() + " entries to " + elements() + " elements of " + nodesPerElement()
-                + " nodes with " + components() + (components() == 1 ? " component" : " components");
+        return kind + " restriction of " + length() + " entries to " + elements() + " elements of "
+                + (map instanceof ElementMap.Points
+                        ? "up to " + nodesPerElement() + " points"
+                        : nodesPerElement() + " nodes")
+                + " with " + components() + (components() == 1 ? " component" : " components");
     }
 }

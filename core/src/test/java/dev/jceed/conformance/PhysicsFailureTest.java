@@ -13,6 +13,7 @@ import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.PhysicsException;
 import dev.jceed.Usage;
+import dev.jceed.VectorLoan;
 import dev.jceed.device.Device;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Platform;
@@ -164,7 +165,7 @@ class PhysicsFailureTest {
     @BackendTest
     void theEndOfALoanThrowsInPlaceOfDelivering(Ceed ceed, Platform platform) {
         try (Arena arena = Arena.ofConfined()) {
-            List<Supplier<CeedVector.Loan>> loans = new ArrayList<>();
+            List<Supplier<VectorLoan>> loans = new ArrayList<>();
             loans.add(() -> v.borrowOutput(platform.lendable(arena, mixer.length)));
             if (platform.isGpu()) {
                 Device device = ceed.device();

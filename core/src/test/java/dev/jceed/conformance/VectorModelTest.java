@@ -13,6 +13,8 @@ import dev.jceed.CeedVector;
 import dev.jceed.MemoryMode;
 import dev.jceed.Operator;
 import dev.jceed.Usage;
+import dev.jceed.VectorLoan;
+import dev.jceed.VectorView;
 import dev.jceed.device.DeviceBuffer;
 import dev.jceed.device.DeviceStream;
 import dev.jceed.testing.BackendTest;
@@ -68,9 +70,9 @@ class VectorModelTest {
         /** Null while it has no values. */
         double[] values;
 
-        CeedVector.View view;
+        VectorView view;
         boolean viewWrites;
-        CeedVector.Loan loan;
+        VectorLoan loan;
         boolean loanWrites;
         Owner owner;
 
@@ -192,7 +194,7 @@ class VectorModelTest {
             int kind = random.nextInt(3);
             boolean reads = kind != 1;
             boolean writes = kind != 0;
-            Supplier<CeedVector.View> open = List.<Supplier<CeedVector.View>>of(
+            Supplier<VectorView> open = List.<Supplier<VectorView>>of(
                             model.vector::read, model.vector::write, model.vector::modify)
                     .get(kind);
             if (attempt(
@@ -228,7 +230,7 @@ class VectorModelTest {
             }
         }
 
-        private CeedVector.Loan start(CeedVector vector, Owner owner, int kind) {
+        private VectorLoan start(CeedVector vector, Owner owner, int kind) {
             boolean host = owner.host != null;
             DeviceStream stream = host ? null : streams.getFirst();
             return switch (kind) {

@@ -38,7 +38,10 @@ public final class Platform {
             return List.of("/cpu/self/ref");
         }
         String vendor = List.of("cuda", "sim-cuda").contains(Machine.NAME) ? "cuda" : "hip";
-        return List.of("/gpu/" + vendor + "/gen");
+        return Stream.of(
+                        System.getProperty("jceed.test.tiers", "gen,shared,ref").split(",", -1))
+                .map(tier -> "/gpu/" + vendor + "/" + tier)
+                .toList();
     }
 
     /** Such as {@code sim-mi300a}. */

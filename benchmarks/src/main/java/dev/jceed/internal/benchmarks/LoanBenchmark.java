@@ -1,7 +1,7 @@
 package dev.jceed.internal.benchmarks;
 
-import dev.jceed.CeedVector;
 import dev.jceed.Operator;
+import dev.jceed.VectorView;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public class LoanBenchmark extends BakeOffBenchmark {
     @Param("arena")
     public String owner;
 
-    private final List<CeedVector.View> views = new ArrayList<>();
+    private final List<VectorView> views = new ArrayList<>();
     private Operator operator;
     private MemorySegment x;
     private MemorySegment y;
@@ -65,6 +65,6 @@ public class LoanBenchmark extends BakeOffBenchmark {
 
     @TearDown
     public void closeViews() {
-        views.forEach(CeedVector.View::close);
+        views.forEach(VectorView::close);
     }
 }

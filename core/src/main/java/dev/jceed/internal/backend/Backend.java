@@ -2,6 +2,7 @@ package dev.jceed.internal.backend;
 
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.plan.OperatorPlan;
+import java.util.List;
 
 /** A place that holds vectors and runs operators. */
 public interface Backend {
@@ -11,7 +12,12 @@ public interface Backend {
     /** Whether the host reads and writes vectors in place. */
     boolean isUnified();
 
+    /** Whether an apply gives the same bits on every run. */
+    boolean isDeterministic();
+
     Holdings holdings();
+
+    Algebra algebra();
 
     /** Allocates a vector that has no values yet. */
     Storage allocate(long length);
@@ -23,6 +29,13 @@ public interface Backend {
      * @param scope takes whatever must be released, also if this fails half-way
      */
     Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope);
+
+    /**
+     * Prepares a composite of this backend's operators, which it does not own.
+     *
+     * @param sequential whether a part may read what an earlier one writes
+     */
+    Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope);
 
     /** Waits for all queued work, and throws a failure of it that nobody has seen. */
     void finish();

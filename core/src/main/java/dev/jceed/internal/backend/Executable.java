@@ -18,6 +18,7 @@ public interface Executable {
      * Queues an apply.
      *
      * @param vectors one for each slot of the plan; outputs overlap no input, and only passive ones may repeat
+     * @param keeps by slot, whether an output is summed into rather than overwritten
      */
-    void apply(Storage[] vectors, Accumulation accumulation);
+    void apply(Storage[] vectors, boolean[] keeps);
 }

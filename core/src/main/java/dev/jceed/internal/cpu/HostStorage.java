@@ -3,6 +3,7 @@ package dev.jceed.internal.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.lifetime.Pin;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +19,22 @@ final class HostStorage extends Storage {
         this.release = release;
     }
 
-    MemorySegment memory() {
-        return lent == null ? own : lent;
+    static MemorySegment memoryOf(Storage vector) {
+        return ((HostStorage) vector).memory();
     }
 
-    boolean isOnLoan() {
-        return lent != null;
+    /** Adds whatever memory the vectors have borrowed to the pin. */
+    static void pinLoans(Pin pin, Storage... vectors) {
+        for (Storage vector : vectors) {
+            MemorySegment memory = ((HostStorage) vector).lent;
+            if (memory != null) {
+                pin.add(memory);
+            }
+        }
+    }
+
+    private MemorySegment memory() {
+        return lent == null ? own : lent;
     }
 
     @Override

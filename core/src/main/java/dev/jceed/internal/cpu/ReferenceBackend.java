@@ -1,7 +1,9 @@
 package dev.jceed.internal.cpu;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
@@ -9,17 +11,29 @@ import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** {@code /cpu/self/ref}. It queues nothing: each call has finished, or failed, when it returns. */
 public final class ReferenceBackend implements Backend {
     private static final int ALIGNMENT = 64;
 
+    private final Algebra algebra = new HostAlgebra();
     private long bytes;
     private long failures;
 
     @Override
     public boolean isUnified() {
         return true;
+    }
+
+    @Override
+    public boolean isDeterministic() {
+        return true;
+    }
+
+    @Override
+    public Algebra algebra() {
+        return algebra;
     }
 
     @Override
@@ -49,6 +63,12 @@ public final class ReferenceBackend implements Backend {
     @Override
     public Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
         return new ReferenceOperator(plan, physicsFailure, () -> ++failures);
+    }
+
+    @Override
+    public Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope) {
+        return new ReferenceComposition(
+                parts.stream().map(ReferenceOperator.class::cast).toList());
     }
 
     @Override

@@ -3,32 +3,28 @@ package dev.jceed.internal.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Mode;
-import dev.jceed.internal.plan.Port;
+import dev.jceed.internal.model.Orientation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one field of one element between a vector and the quadrature points, where it is {@code [slot][point]}. */
+/** Takes one field of one element between a vector and its points. */
 final class ReferenceField {
-    private final Port port;
     private final int vector;
     private final ElementMap map;
-    private final @Nullable TensorProduct product;
+    private final @Nullable Orientation orientation;
+    private final @Nullable ElementBasis basis;
     private final double[] nodes;
+    private final double[][] atPoints;
 
-    ReferenceField(Port port, int vector, ElementMap map) {
-        this.port = port;
+    /** {@code atPoints} is where the field is kept, as {@code [slot][point]}. */
+    ReferenceField(int vector, ElementMap map, @Nullable ElementBasis basis, double[][] atPoints) {
         this.vector = vector;
         this.map = map;
-        TensorBasis basis = port.basis();
-        product = basis == null ? null : new TensorProduct(basis);
+        this.basis = basis;
+        this.atPoints = atPoints;
+        orientation = map instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
         nodes = new double[map.nodes()];
-    }
-
-    Port port() {
-        return port;
     }
 
     /** The place of the field's vector among those of an apply. */
@@ -36,38 +32,54 @@ final class ReferenceField {
         return vector;
     }
 
-    void gather(MemorySegment source, long element, double[][] atPoints) {
-        for (int slot = 0; slot < port.size(); slot++) {
-            double[] gathered = product == null ? atPoints[slot] : nodes;
-            for (int node = 0; node < nodes.length; node++) {
-                gathered[node] = source.getAtIndex(JAVA_DOUBLE, map.position(element, node, component(slot)));
+    void gather(MemorySegment source, long element) {
+        int reach = orientation == null ? 0 : orientation.band() / 2;
+        for (int slot = 0; slot < atPoints.length; slot++) {
+            double[] gathered = basis == null ? atPoints[slot] : nodes;
+            for (int node = 0; node < map.nodesIn(element); node++) {
+                // Adding to negative zero changes nothing, not even a zero's sign.
+                gathered[node] = -0.0;
+                for (int shift = -reach; shift <= reach; shift++) {
+                    int factor = factor(element, node, shift);
+                    if (factor != 0) {
+                        gathered[node] +=
+                                factor * source.getAtIndex(JAVA_DOUBLE, position(element, node + shift, slot));
+                    }
+                }
             }
-            if (product != null) {
+            if (basis != null) {
                 Arrays.fill(atPoints[slot], 0);
-                product.toPoints(direction(slot), nodes, atPoints[slot]);
+                basis.toPoints(slot / map.components(), nodes, atPoints[slot]);
             }
         }
     }
 
-    void scatter(double[][] atPoints, long element, MemorySegment target) {
-        for (int slot = 0; slot < port.size(); slot++) {
-            double[] scattered = product == null ? atPoints[slot] : nodes;
-            if (product != null) {
+    void scatter(MemorySegment target, long element) {
+        int reach = orientation == null ? 0 : orientation.band() / 2;
+        for (int slot = 0; slot < atPoints.length; slot++) {
+            double[] scattered = basis == null ? atPoints[slot] : nodes;
+            if (basis != null) {
                 Arrays.fill(nodes, 0);
-                product.toNodes(direction(slot), atPoints[slot], nodes);
+                basis.toNodes(slot / map.components(), atPoints[slot], nodes);
             }
-            for (int node = 0; node < nodes.length; node++) {
-                long position = map.position(element, node, component(slot));
-                target.setAtIndex(JAVA_DOUBLE, position, target.getAtIndex(JAVA_DOUBLE, position) + scattered[node]);
+            for (int node = 0; node < map.nodesIn(element); node++) {
+                for (int shift = -reach; shift <= reach; shift++) {
+                    int factor = factor(element, node, shift);
+                    if (factor != 0) {
+                        long position = position(element, node + shift, slot);
+                        double sum = target.getAtIndex(JAVA_DOUBLE, position) + factor * scattered[node];
+                        target.setAtIndex(JAVA_DOUBLE, position, sum);
+                    }
+                }
             }
         }
     }
 
-    private int component(int slot) {
-        return slot % map.components();
+    private int factor(long element, int node, int shift) {
+        return orientation == null ? 1 : orientation.at((int) element * nodes.length + node, shift);
     }
 
-    private int direction(int slot) {
-        return port.mode() == Mode.GRAD ? slot / map.components() : TensorProduct.VALUE;
+    private long position(long element, int node, int slot) {
+        return map.position(element, node, slot % map.components());
     }
 }

@@ -2,24 +2,24 @@ package dev.jceed.internal.cpu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.backend.Accumulation;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Pin;
+import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.physics.Evaluator;
 import dev.jceed.internal.physics.PhysicsFault;
-import dev.jceed.internal.plan.Mode;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Slot;
 import dev.jceed.internal.plan.Space;
-import java.lang.foreign.MemorySegment;
+import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Applies an operator an element, a field and a point at a time. */
 final class ReferenceOperator implements Executable {
@@ -29,7 +29,7 @@ final class ReferenceOperator implements Executable {
     private final List<ReferenceField> inputs = new ArrayList<>();
     private final List<ReferenceField> outputs = new ArrayList<>();
     private final Pin pin = new Pin();
-    private final int points;
+    private final @Nullable Cells cells;
 
     /** As {@code [field][slot][point]}. */
     private final double[][][] element;
@@ -37,39 +37,52 @@ final class ReferenceOperator implements Executable {
     /** As {@code [field][slot]}. */
     private final double[][] point;
 
+    /** The points of the present element. */
+    private int points;
+
     private Evaluator evaluator;
 
     ReferenceOperator(OperatorPlan plan, Failure.Kind physicsFailure, LongSupplier failureOrder) {
         this.plan = plan;
         this.physicsFailure = physicsFailure;
         this.failureOrder = failureOrder;
-        points = plan.points();
-        element = plan.ports().stream()
+        Stage stage = plan.whole();
+        cells = stage.cells().orElse(null);
+        points = stage.points();
+        element = stage.ports().stream()
                 .map(port -> new double[port.size()][points])
                 .toArray(double[][][]::new);
-        point = plan.ports().stream().map(port -> new double[port.size()]).toArray(double[][]::new);
-        for (Space space : plan.spaces()) {
+        point = stage.ports().stream().map(port -> new double[port.size()]).toArray(double[][]::new);
+        Space locations = stage.locations();
+        double[][] coordinates = locations == null ? null : new double[locations.components()][points];
+        if (locations != null) {
+            inputs.add(new ReferenceField(locations.slot(), locations.map(), null, requireNonNull(coordinates)));
+        }
+        for (Space space : stage.spaces()) {
             for (Port port : space.ports()) {
-                (space.output() ? outputs : inputs).add(new ReferenceField(port, space.slot(), space.map()));
+                (space.output() ? outputs : inputs)
+                        .add(new ReferenceField(
+                                space.slot(), space.map(), basisOf(port, coordinates), element[port.index()]));
             }
         }
-        for (Port port : plan.ports()) {
-            if (port.mode() == Mode.WEIGHT) {
-                tabulateWeights(requireNonNull(port.basis()), element[port.index()][0]);
+        for (Port port : stage.weights()) {
+            if (locations != null) {
+                Arrays.fill(element[port.index()][0], 1);
+            } else {
+                element[port.index()][0] = requireNonNull(port.basis()).weights();
             }
         }
         evaluator = plan.physics().evaluator(plan.physics().defaults());
     }
 
-    private static void tabulateWeights(TensorBasis basis, double[] target) {
-        double[] weights = basis.rule().weights();
-        Arrays.setAll(target, point -> {
-            double product = 1;
-            for (int d = 0, rest = point; d < basis.dimension(); d++, rest /= weights.length) {
-                product *= weights[rest % weights.length];
-            }
-            return product;
-        });
+    private @Nullable ElementBasis basisOf(Port port, double @Nullable [][] coordinates) {
+        Tabulation basis = port.basis();
+        if (basis instanceof TensorBasis tensor) {
+            return coordinates == null
+                    ? new TensorProduct(tensor, port.mode())
+                    : new PointProduct(tensor, port.mode(), coordinates, () -> points);
+        }
+        return basis == null ? null : new DenseProduct(basis.table(port.mode()), basis.points());
     }
 
     @Override
@@ -83,47 +96,55 @@ final class ReferenceOperator implements Executable {
     }
 
     @Override
-    public void apply(Storage[] vectors, Accumulation accumulation) {
-        plan.physics().checkConstants();
-        for (Storage vector : vectors) {
-            if (vector instanceof HostStorage host && host.isOnLoan()) {
-                pin.add(host.memory());
+    public void apply(Storage[] vectors, boolean[] keeps) {
+        checkConstants();
+        HostStorage.pinLoans(pin, vectors);
+        pin.run(() -> {
+            Failure failure = run(vectors, keeps);
+            if (failure != null) {
+                throw failure.report();
             }
-        }
-        pin.run(() -> run(vectors, accumulation));
+        });
     }
 
-    private void run(Storage[] vectors, Accumulation accumulation) {
+    void checkConstants() {
+        plan.physics().checkConstants();
+    }
+
+    /** Returns the failure of its own physics, if there is one. */
+    @Nullable
+    Failure run(Storage[] vectors, boolean[] keeps) {
         Failure inherited = null;
         for (ReferenceField input : inputs) {
             inherited = Failure.first(inherited, vectors[input.vector()].failure());
         }
         for (ReferenceField output : outputs) {
             Storage vector = vectors[output.vector()];
-            Slot slot = plan.slots().get(output.vector());
-            if (!accumulation.keeps(slot)) {
+            if (!keeps[output.vector()]) {
                 vector.fill(0);
             }
             vector.markWritten(Failure.first(vector.failure(), inherited));
         }
-        if (inherited != null) {
-            return;
-        }
         try {
-            for (long e = 0; e < plan.elements(); e++) {
+            for (long e = 0; inherited == null && e < plan.whole().elements(); e++) {
                 applyElement(e, vectors);
             }
+            return null;
         } catch (PhysicsFault fault) {
             String message = plan.label() + " failed: " + fault.getMessage();
             Failure failure = new Failure(physicsFailure, message, fault.getCause(), failureOrder.getAsLong());
             outputs.forEach(output -> vectors[output.vector()].addFailure(failure));
-            throw failure.report();
+            return failure;
         }
     }
 
     private void applyElement(long e, Storage[] vectors) {
+        points = cells == null ? points : cells.pointsIn((int) e);
+        if (points == 0) {
+            return;
+        }
         for (ReferenceField input : inputs) {
-            input.gather(memory(vectors, input), e, element[input.port().index()]);
+            input.gather(HostStorage.memoryOf(vectors[input.vector()]), e);
         }
         for (int q = 0; q < points; q++) {
             for (int field = 0; field < point.length; field++) {
@@ -139,11 +160,7 @@ final class ReferenceOperator implements Executable {
             }
         }
         for (ReferenceField output : outputs) {
-            output.scatter(element[output.port().index()], e, memory(vectors, output));
+            output.scatter(HostStorage.memoryOf(vectors[output.vector()]), e);
         }
-    }
-
-    private static MemorySegment memory(Storage[] vectors, ReferenceField field) {
-        return ((HostStorage) vectors[field.vector()]).memory();
     }
 }

@@ -1,33 +1,33 @@
 package dev.jceed.internal.cpu;
 
 import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
 import java.util.Arrays;
 
-/** Takes one component of one element between a tensor basis's nodes and its points, a direction at a time. */
-final class TensorProduct {
-    /** In place of a direction: no derivative is taken. */
-    static final int VALUE = -1;
-
+/** A tensor basis at its own points, contracted a direction at a time. */
+final class TensorProduct implements ElementBasis {
     private final TensorBasis basis;
+    private final Mode mode;
     private final Matrix interpTransposed;
     private final Matrix gradTransposed;
     private final double[][] scratch;
 
-    TensorProduct(TensorBasis basis) {
+    TensorProduct(TensorBasis basis, Mode mode) {
+        this.mode = mode;
         this.basis = basis;
         interpTransposed = basis.interp().transpose();
         gradTransposed = basis.grad().transpose();
         scratch = new double[2][Math.max(basis.nodes(), basis.points())];
     }
 
-    /** Adds the values at the points, or their derivatives along {@code direction}, to {@code points}. */
-    void toPoints(int direction, double[] nodes, double[] points) {
+    @Override
+    public void toPoints(int direction, double[] nodes, double[] points) {
         add(basis.interp(), basis.grad(), direction, nodes, points);
     }
 
-    /** Adds the transpose of {@link #toPoints} to {@code nodes}. */
-    void toNodes(int direction, double[] points, double[] nodes) {
+    @Override
+    public void toNodes(int direction, double[] points, double[] nodes) {
         add(interpTransposed, gradTransposed, direction, points, nodes);
     }
 
@@ -38,7 +38,7 @@ final class TensorProduct {
         int slower = from.length / columns;
         double[] source = from;
         for (int d = 0; d < basis.dimension(); d++) {
-            Matrix matrix = d == direction ? grad : interp;
+            Matrix matrix = mode == Mode.GRAD && d == direction ? grad : interp;
             boolean last = d == basis.dimension() - 1;
             double[] target = last ? to : scratch[d % 2];
             if (!last) {

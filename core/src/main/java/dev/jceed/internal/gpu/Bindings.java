@@ -1,19 +1,18 @@
 package dev.jceed.internal.gpu;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jceed.internal.gpu.source.WriteMode;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
 
 /** What an operator's kernels are given that changes from one apply to the next. */
 final class Bindings {
-    /** By slot, during an apply. */
-    final @Nullable GpuStorage[] vectors;
+    /** By slot, the scratch vectors included. */
+    final long[] addresses;
 
     final WriteMode[] modes;
     final double[] parameters;
+    int faultBase;
 
     private final GpuBackend backend;
     private final Scope scope;
@@ -24,12 +23,9 @@ final class Bindings {
         this.backend = backend;
         this.scope = scope;
         this.parameters = parameters;
-        vectors = new GpuStorage[slots];
+        addresses = new long[slots];
         modes = new WriteMode[slots];
-    }
-
-    GpuStorage vector(int slot) {
-        return requireNonNull(vectors[slot]);
+        Arrays.fill(modes, WriteMode.STORE);
     }
 
     void setParameters(double[] values) {

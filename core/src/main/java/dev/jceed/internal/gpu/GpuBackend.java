@@ -1,15 +1,19 @@
 package dev.jceed.internal.gpu;
 
+import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.driver.UnifiedSupport;
 import dev.jceed.internal.driver.Vendor;
+import dev.jceed.internal.gpu.source.Pipeline;
 import dev.jceed.internal.lifetime.Scope;
-import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Table;
 import dev.jceed.internal.plan.OperatorPlan;
+import java.util.List;
 
 /** One context on one device of any vendor, and the parts that its vectors and operators share. */
 public final class GpuBackend implements Backend {
@@ -20,6 +24,9 @@ public final class GpuBackend implements Backend {
         UNIFIED
     }
 
+    /** The streams of a composite. Each costs three calls an apply, and a few fill a device. */
+    private static final int LANES = 4;
+
     public final Gpu gpu;
     public final WorkQueue queue;
     public final Transfers transfers;
@@ -28,17 +35,19 @@ public final class GpuBackend implements Backend {
     final VectorKernels vectorKernels;
 
     private final boolean unified;
-    private final Shared<ElementMap.Offsets, Long> offsets = new Shared<>();
+    private final Pipeline.Options options;
+    private final Shared<Table, Long> tables = new Shared<>();
 
     /** Opens a device. The scope takes whatever must be released, also if this fails half-way. */
-    public GpuBackend(Vendor vendor, int ordinal, MemoryRequest memory, Scope scope) {
+    public GpuBackend(Vendor vendor, int ordinal, MemoryRequest memory, Pipeline.Options options, Scope scope) {
+        this.options = options;
         gpu = new Gpu(vendor, ordinal, scope);
         unified = isUnified(memory, gpu.properties());
         queue = new WorkQueue(gpu, scope);
         transfers = new Transfers(gpu, queue, scope);
         faults = new Faults(gpu, queue, scope);
         submission = new Submission(queue, faults);
-        vectorKernels = new VectorKernels(gpu, queue, scope);
+        vectorKernels = new VectorKernels(gpu, queue, submission, scope);
         scope.onClose(queue::settle);
     }
 
@@ -56,6 +65,16 @@ public final class GpuBackend implements Backend {
     }
 
     @Override
+    public boolean isDeterministic() {
+        return options.isDeterministic();
+    }
+
+    @Override
+    public Algebra algebra() {
+        return vectorKernels;
+    }
+
+    @Override
     public Holdings holdings() {
         return gpu.holdings();
     }
@@ -69,7 +88,19 @@ public final class GpuBackend implements Backend {
     @Override
     public Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
         queue.checkUsable();
-        return new GpuOperator(this, plan, physicsFailure, scope);
+        return new GpuOperator(this, plan, Pipeline.of(plan, options, gpu.properties()), physicsFailure, scope);
+    }
+
+    /** Parts that run side by side add to shared entries in no fixed order. */
+    @Override
+    public Composition compose(String label, List<Executable> executables, boolean sequential, Scope scope) {
+        queue.checkUsable();
+        List<GpuOperator> parts =
+                executables.stream().map(GpuOperator.class::cast).toList();
+        List<String> descriptions = parts.stream()
+                .flatMap(part -> part.faults.stream().map(fault -> "in its part " + part.label + ", " + fault))
+                .toList();
+        return new GpuComposition(this, label, parts, descriptions, sequential || isDeterministic() ? 1 : LANES, scope);
     }
 
     @Override
@@ -78,11 +109,11 @@ public final class GpuBackend implements Backend {
         faults.throwUnseen();
     }
 
-    /** The address of a table of offsets on the device, until the scope closes. */
-    long addressOf(ElementMap.Offsets map, Scope user) {
-        return offsets.acquire(map, user, scope -> {
-            long address = gpu.allocate(map.table().byteSize(), scope);
-            transfers.upload(address, map.table());
+    /** The address of a table on the device, until the scope closes. */
+    long addressOf(Table table, Scope user) {
+        return tables.acquire(table, user, scope -> {
+            long address = gpu.allocate(table.data().byteSize(), scope);
+            transfers.upload(address, table.data());
             return address;
         });
     }

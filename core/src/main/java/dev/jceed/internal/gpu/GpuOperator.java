@@ -1,59 +1,70 @@
 package dev.jceed.internal.gpu;
 
-import dev.jceed.internal.backend.Accumulation;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
-import dev.jceed.internal.gpu.source.FusedKernel;
-import dev.jceed.internal.gpu.source.KernelSource;
+import dev.jceed.internal.gpu.source.Pipeline;
 import dev.jceed.internal.gpu.source.WriteMode;
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Slot;
-import dev.jceed.internal.plan.Space;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
-/** An operator on a device: zeroes the outputs that need it, and launches the fused kernel. */
+/** An operator on a device: its loaded kernels, and the scratch vectors between them. */
 final class GpuOperator implements Executable {
+    final String label;
+    final Failure.Kind physicsFailure;
+
+    /** The text for each fault code from 1. */
+    final List<String> faults;
+
+    /** The ticket of the last apply, by itself or as a part. */
+    long lastTicket;
+
     private final GpuBackend backend;
-    private final OperatorPlan plan;
     private final Slot[] slots;
-
-    /** Whether the kernel writes each entry of a slot's vector exactly once. */
-    private final boolean[] writesOnce;
-
+    private final boolean[] writtenOnce;
     private final Bindings bindings;
-    private final LoadedKernel kernel;
+    private final LoadedKernel[] kernels;
     private final Description description;
-    private final Faults.@Nullable Source faultSource;
-    private final Runnable launches = this::launch;
-    private Accumulation accumulation = Accumulation.NONE;
-    private long lastTicket;
 
-    GpuOperator(GpuBackend backend, OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
+    // By itself it is the only part of a composition.
+    private final GpuComposition alone;
+    private final Storage[][] ownVectors = new Storage[1][];
+    private final boolean[][] ownKeeps = new boolean[1][];
+
+    GpuOperator(GpuBackend backend, OperatorPlan plan, Pipeline pipeline, Failure.Kind physicsFailure, Scope scope) {
         this.backend = backend;
-        this.plan = plan;
+        this.physicsFailure = physicsFailure;
+        label = plan.label();
+        faults = plan.physics().program().faults();
         slots = plan.slots().toArray(Slot[]::new);
-        writesOnce = new boolean[slots.length];
-        for (int i = 0; i < slots.length; i++) {
-            int slot = i;
-            List<Space> spaces =
-                    plan.spaces().stream().filter(space -> space.slot() == slot).toList();
-            writesOnce[i] = spaces.size() == 1 && spaces.getFirst().map().isBijective();
+        writtenOnce = new boolean[slots.length];
+        pipeline.writtenOnce().forEach(slot -> writtenOnce[slot] = true);
+        bindings = new Bindings(
+                backend,
+                slots.length + pipeline.scratch().size(),
+                plan.physics().defaults(),
+                scope);
+        for (int i = 0; i < pipeline.scratch().size(); i++) {
+            bindings.addresses[slots.length + i] =
+                    backend.gpu.allocate(pipeline.scratch().get(i) * Double.BYTES, scope);
         }
-        KernelSource source = FusedKernel.generate(plan, backend.gpu.properties());
-        bindings = new Bindings(backend, slots.length, plan.physics().defaults(), scope);
-        kernel = new LoadedKernel(backend, source, bindings, scope);
-        description =
-                new Description("gen", "one fused kernel, with " + source.summary(), kernel.text(), kernel.compiled());
-        List<String> faults = plan.physics().program().faults();
-        Faults.Source fallible = faults.isEmpty() ? null : new Faults.Source(plan.label(), faults, physicsFailure);
-        faultSource = fallible;
-        if (fallible != null) {
-            scope.onClose(() -> backend.faults.retire(fallible));
-        }
+        kernels = pipeline.kernels().stream()
+                .map(source -> new LoadedKernel(backend, source, bindings, scope))
+                .toArray(LoadedKernel[]::new);
+        description = new Description(
+                pipeline.tier().toString(),
+                pipeline.reason(),
+                Arrays.stream(kernels)
+                        .map(LoadedKernel::text)
+                        .distinct()
+                        .collect(Collectors.joining("\n// ---- The next module. ----\n\n")),
+                Arrays.stream(kernels).anyMatch(LoadedKernel::compiled));
+        alone = new GpuComposition(backend, label, List.of(this), faults, 1, scope);
         scope.onClose(() -> backend.queue.settle(lastTicket));
     }
 
@@ -68,52 +79,52 @@ final class GpuOperator implements Executable {
     }
 
     @Override
-    public void apply(Storage[] vectors, Accumulation how) {
+    public void apply(Storage[] vectors, boolean[] keeps) {
+        ownVectors[0] = vectors;
+        ownKeeps[0] = keeps;
+        alone.apply(ownVectors, ownKeeps);
+    }
+
+    void uploadParameters() {
         bindings.uploadParametersAfter(lastTicket);
-        accumulation = how;
+    }
+
+    /** Names the vectors to the submission that is being made. */
+    void enlist(Storage[] vectors, boolean[] keeps) {
         for (int i = 0; i < slots.length; i++) {
             GpuStorage vector = (GpuStorage) vectors[i];
-            bindings.vectors[i] = vector;
-            if (!slots[i].output()) {
-                backend.submission.reads(vector);
-            } else if (how.keeps(slots[i])) {
-                backend.submission.updates(vector);
-            } else {
-                backend.submission.overwrites(vector);
-            }
-        }
-        try {
-            backend.submission.run(plan.label(), faultSource, launches);
-        } finally {
-            lastTicket = backend.queue.issued();
-            Arrays.fill(bindings.vectors, null);
-        }
-    }
-
-    private void launch() {
-        for (int i = 0; i < slots.length; i++) {
             if (slots[i].output()) {
-                GpuStorage vector = bindings.vector(i);
-                boolean keeps = accumulation.keeps(slots[i]);
-                if (!keeps && writesOnce[i] && !isRepeated(i)) {
-                    bindings.modes[i] = WriteMode.STORE;
-                } else {
-                    bindings.modes[i] = vector.isOwnMemory() ? WriteMode.ADD_TO_OWN : WriteMode.ADD_TO_LENT;
-                    if (!keeps) {
-                        backend.vectorKernels.fill(vector, 0);
-                    }
-                }
+                backend.submission.writes(vector, keeps[i]);
+            } else {
+                backend.submission.reads(vector);
             }
         }
-        kernel.launch();
     }
 
-    private boolean isRepeated(int slot) {
-        for (int other = 0; other < slots.length; other++) {
-            if (other != slot && bindings.vector(other).equals(bindings.vector(slot))) {
-                return true;
+    /** Queues the zeroing of the outputs that are overwritten by sums, on the queue's stream. */
+    void zeroOutputs(Storage[] vectors, boolean[] keeps) {
+        for (int i = 0; i < slots.length; i++) {
+            GpuStorage vector = (GpuStorage) vectors[i];
+            if (slots[i].output() && !keeps[i] && !stores(i, vector)) {
+                backend.vectorKernels.fill(vector, 0);
             }
         }
-        return false;
+    }
+
+    void launch(MemorySegment stream, Storage[] vectors, boolean[] keeps, int faultBase) {
+        for (int i = 0; i < slots.length; i++) {
+            GpuStorage vector = (GpuStorage) vectors[i];
+            WriteMode sum = vector.isOwnMemory() ? WriteMode.ADD_TO_OWN : WriteMode.ADD_TO_LENT;
+            bindings.addresses[i] = vector.address();
+            bindings.modes[i] = !keeps[i] && stores(i, vector) ? WriteMode.STORE : sum;
+        }
+        bindings.faultBase = faultBase;
+        for (LoadedKernel kernel : kernels) {
+            kernel.launch(stream);
+        }
+    }
+
+    private boolean stores(int slot, GpuStorage vector) {
+        return writtenOnce[slot] && vector.writers == 1;
     }
 }

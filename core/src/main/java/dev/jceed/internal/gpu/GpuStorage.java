@@ -30,6 +30,9 @@ public final class GpuStorage extends Storage {
     /** The queued work that may yet turn out to have failed, as {@link Faults} keeps it. */
     long doubts;
 
+    /** How many slots of the submission that is being made write the vector. */
+    int writers;
+
     private final GpuBackend backend;
     private final Scope scope;
     private final long own;
@@ -125,7 +128,7 @@ public final class GpuStorage extends Storage {
     @Override
     public void fill(double value) {
         fillValue = value;
-        backend.submission.overwrites(this);
+        backend.submission.writes(this, false);
         backend.submission.run("a fill", null, filling);
     }
 

@@ -55,7 +55,7 @@ final class LoadedKernel {
         for (int i = 0; i < kinds.length; i++) {
             switch (kinds[i]) {
                 case Argument.Fixed number -> arguments.set(i, number.value());
-                case Argument.Offsets offsets -> arguments.set(i, backend.addressOf(offsets.map(), scope));
+                case Argument.Constant constant -> arguments.set(i, backend.addressOf(constant.table(), scope));
                 case Argument.ParameterAddress _ -> arguments.set(i, bindings.parameterAddress());
                 default -> {}
             }
@@ -72,24 +72,26 @@ final class LoadedKernel {
     }
 
     @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
-    void launch() {
+    void launch(MemorySegment stream) {
         for (int grid = 0; grid < grids.length; grid++) {
             for (int i = 0; i < kinds.length; i++) {
                 // Not a pattern switch, which is slow until it is compiled.
                 Argument kind = kinds[i];
                 if (kind instanceof Argument.Vector vector) {
-                    arguments.set(i, bindings.vector(vector.slot()).address());
+                    arguments.set(i, bindings.addresses[vector.slot()]);
                 } else if (kind instanceof Argument.Writing writing) {
                     arguments.set(i, bindings.modes[writing.slot()].ordinal());
                 } else if (kind instanceof Argument.FirstItem) {
                     arguments.set(i, grid * itemsPerGrid);
                 } else if (kind instanceof Argument.FaultCode) {
                     arguments.set(i, backend.faults.nextAddress());
+                } else if (kind instanceof Argument.FaultBase) {
+                    arguments.set(i, bindings.faultBase);
                 } else if (kind instanceof Argument.ParameterValues) {
                     arguments.set(i, bindings.parameters);
                 }
             }
-            driver.launch(function, grids[grid], backend.queue.stream(), arguments.pointers());
+            driver.launch(function, grids[grid], stream, arguments.pointers());
         }
     }
 }

@@ -35,17 +35,21 @@ final class Submission {
         this.faults = faults;
     }
 
+    /** What an earlier part of the same work has overwritten brings no failure from before. */
     void reads(GpuStorage vector) {
-        inputs.add(vector);
+        if (vector.writers == 0 || kept.contains(vector)) {
+            inputs.add(vector);
+        }
     }
 
-    void overwrites(GpuStorage vector) {
-        outputs.add(vector);
-    }
-
-    void updates(GpuStorage vector) {
-        outputs.add(vector);
-        kept.add(vector);
+    /** Of several writers, the first decides whether the vector keeps what it held. */
+    void writes(GpuStorage vector, boolean keeps) {
+        if (vector.writers++ == 0) {
+            outputs.add(vector);
+            if (keeps) {
+                kept.add(vector);
+            }
+        }
     }
 
     /**
@@ -68,6 +72,9 @@ final class Submission {
             pin.run(task);
             return queue.issued();
         } finally {
+            for (int i = 0; i < outputs.size(); i++) {
+                outputs.get(i).writers = 0;
+            }
             inputs.clear();
             outputs.clear();
             kept.clear();

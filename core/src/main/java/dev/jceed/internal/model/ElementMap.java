@@ -1,15 +1,24 @@
 package dev.jceed.internal.model;
 
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** Where each component of each node of each element lies in a vector. Every position is within the vector. */
 public sealed interface ElementMap {
     long elements();
 
-    /** The nodes of one element. */
+    /** The nodes of an element, or the most that any has. */
     int nodes();
+
+    default int nodesIn(long element) {
+        return nodes();
+    }
+
+    /** The nodes of all elements together. */
+    default long totalNodes() {
+        return elements() * nodes();
+    }
 
     int components();
 
@@ -18,61 +27,39 @@ public sealed interface ElementMap {
 
     long position(long element, int node, int component);
 
+    /** Whether it is known that no entry of the vector belongs to two nodes or components. */
+    boolean isInjective();
+
     /** Whether each entry of the vector is known to belong to exactly one node and component. */
-    boolean isBijective();
+    default boolean isBijective() {
+        return isInjective() && totalNodes() * components() == length();
+    }
 
-    /** A table of positions. Equal only to itself, so that operators find a shared table without reading it. */
-    final class Offsets implements ElementMap {
-        private final int nodes;
-        private final int components;
-        private final int componentStride;
-        private final long length;
-        private final int[] offsets;
-
-        /** Keeps {@code offsets}, which are {@code [element][node]}. */
-        public Offsets(int nodes, int components, int componentStride, long length, int[] offsets) {
-            this.nodes = nodes;
-            this.components = components;
-            this.componentStride = componentStride;
-            this.length = length;
-            this.offsets = offsets;
+    /** A table of positions, and perhaps a matrix that then mixes each element's nodes. */
+    record Offsets(
+            int nodes,
+            int components,
+            int componentStride,
+            long length,
+            NodeTable offsets,
+            @Nullable Orientation orientation)
+            implements ElementMap {
+        public Offsets with(@Nullable Orientation other) {
+            return new Offsets(nodes, components, componentStride, length, offsets, other);
         }
 
         @Override
         public long elements() {
-            return offsets.length / nodes;
-        }
-
-        @Override
-        public int nodes() {
-            return nodes;
-        }
-
-        @Override
-        public int components() {
-            return components;
-        }
-
-        @Override
-        public long length() {
-            return length;
-        }
-
-        public int componentStride() {
-            return componentStride;
-        }
-
-        public MemorySegment table() {
-            return MemorySegment.ofArray(offsets).asReadOnly();
+            return offsets.size() / nodes;
         }
 
         @Override
         public long position(long element, int node, int component) {
-            return offsets[(int) element * nodes + node] + (long) component * componentStride;
+            return offsets.at((int) element * nodes + node) + (long) component * componentStride;
         }
 
         @Override
-        public boolean isBijective() {
+        public boolean isInjective() {
             return false;
         }
     }
@@ -93,17 +80,17 @@ public sealed interface ElementMap {
         }
 
         @Override
-        public boolean isBijective() {
+        public boolean isInjective() {
             long[][] axes = {{nodeStride, nodes}, {componentStride, components}, {elementStride, elements}};
             Arrays.sort(axes, Comparator.comparingLong(axis -> axis[0]));
-            long covered = 1;
+            long reach = 0;
             for (long[] axis : axes) {
-                if (axis[1] > 1 && axis[0] != covered) {
-                    return false;
+                if (axis[1] > 1 && axis[0] <= reach) {
+                    return elements == 0;
                 }
-                covered *= axis[1];
+                reach += Math.max(0, axis[1] - 1) * axis[0];
             }
-            return covered == length;
+            return true;
         }
     }
 
@@ -120,7 +107,50 @@ public sealed interface ElementMap {
         }
 
         @Override
-        public boolean isBijective() {
+        public boolean isInjective() {
+            return true;
+        }
+    }
+
+    /**
+     * Data at points whose count differs from cell to cell, as {@code [point][component]}.
+     *
+     * @param numbered whether points go by their numbers, rather than by their places
+     */
+    record Points(Cells cells, int components, boolean numbered) implements ElementMap {
+        @Override
+        public long elements() {
+            return cells.count();
+        }
+
+        @Override
+        public int nodes() {
+            return cells.mostPoints();
+        }
+
+        @Override
+        public int nodesIn(long element) {
+            return cells.pointsIn((int) element);
+        }
+
+        @Override
+        public long totalNodes() {
+            return cells.places();
+        }
+
+        @Override
+        public long length() {
+            return (numbered ? cells.pointCount() : cells.places()) * components;
+        }
+
+        @Override
+        public long position(long element, int node, int component) {
+            int place = cells.place((int) element, node);
+            return (long) (numbered ? cells.number(place) : place) * components + component;
+        }
+
+        @Override
+        public boolean isInjective() {
             return true;
         }
     }

@@ -41,6 +41,21 @@ public final class Matrix {
         return new Matrix(columns, rows, (row, column) -> at(column, row));
     }
 
+    public Matrix times(Matrix right) {
+        return new Matrix(rows, right.columns, (row, column) -> {
+            double sum = 0;
+            for (int k = 0; k < columns; k++) {
+                sum += at(row, k) * right.at(k, column);
+            }
+            return sum;
+        });
+    }
+
+    /** The largest magnitude of an entry, or NaN if there is one. */
+    public double largest() {
+        return Arrays.stream(values).map(Math::abs).max().orElse(0);
+    }
+
     public boolean isIdentity() {
         for (int i = 0; i < values.length; i++) {
             if (values[i] != (i / columns == i % columns ? 1 : 0)) {
@@ -52,8 +67,7 @@ public final class Matrix {
 
     /** Whether turning the matrix by half a turn multiplies it by {@code sign}, to rounding. */
     public boolean isCentrosymmetric(int sign) {
-        double tolerance =
-                16 * Math.ulp(Arrays.stream(values).map(Math::abs).max().orElse(0));
+        double tolerance = 16 * Math.ulp(largest());
         for (int i = 0; i < values.length; i++) {
             if (!(Math.abs(values[values.length - 1 - i] - sign * values[i]) <= tolerance)) {
                 return false;

@@ -2,8 +2,11 @@ package dev.jceed.internal.model;
 
 import java.util.Arrays;
 
-/** A quadrature rule on [-1, 1]. */
+/** A quadrature rule. Its points are {@code [direction][point]}. */
 public final class Rule {
+    /** In place of the rule of a basis whose points are unknown and have no weights. */
+    public static final Rule NONE = new Rule(0);
+
     private static final int NEWTON_STEPS = 10;
 
     private final double[] points;
@@ -12,6 +15,12 @@ public final class Rule {
     private Rule(int size) {
         points = new double[size];
         weights = new double[size];
+    }
+
+    /** Copies the arrays. */
+    public Rule(double[] points, double[] weights) {
+        this.points = points.clone();
+        this.weights = weights.clone();
     }
 
     /** The roots of the Legendre polynomial of degree {@code size}. */
@@ -56,7 +65,7 @@ public final class Rule {
     }
 
     public int size() {
-        return points.length;
+        return weights.length;
     }
 
     public double[] points() {

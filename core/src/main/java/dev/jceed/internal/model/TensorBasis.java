@@ -1,14 +1,25 @@
 package dev.jceed.internal.model;
 
+import java.util.Arrays;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A basis that is the same 1D basis in each direction. Nodes and points run x fastest.
  *
  * @param interp the 1D values, as {@code [point][node]}
  * @param grad the 1D derivatives, as {@code [point][node]}
+ * @param series the 1D functions as Chebyshev series, {@code [node][degree]}; null if they are known only at the points
  */
-public record TensorBasis(int dimension, Rule rule, Matrix interp, Matrix grad) {
+public record TensorBasis(
+        int dimension,
+        Rule rule,
+        Matrix interp,
+        Matrix grad,
+        @Nullable Matrix series) implements Tabulation {
+    /** Relative to the derivatives: how nearly a shortcut to them must agree with their table. */
+    private static final double AGREEMENT = 5e-14;
+
     public int nodes1d() {
         return interp.columns();
     }
@@ -17,18 +28,68 @@ public record TensorBasis(int dimension, Rule rule, Matrix interp, Matrix grad) 
         return interp.rows();
     }
 
+    @Override
     public int nodes() {
         return (int) Math.pow(nodes1d(), dimension);
     }
 
+    @Override
     public int points() {
         return (int) Math.pow(points1d(), dimension);
     }
 
+    @Override
+    public int parts(Mode mode) {
+        return switch (mode) {
+            case INTERP -> 1;
+            case GRAD -> dimension;
+            case WEIGHT -> Math.min(1, rule.size());
+            case NONE, DIV, CURL -> 0;
+        };
+    }
+
+    /** The 1D matrix along one direction, for one part of a mode. */
+    public Matrix factor(Mode mode, int part, int direction) {
+        return mode == Mode.GRAD && part == direction ? grad : interp;
+    }
+
+    @Override
+    public Matrix table(Mode mode) {
+        int points = points();
+        return new Matrix(parts(mode) * points, nodes(), (row, column) -> {
+            double product = 1;
+            for (int d = 0, point = row % points, node = column; d < dimension; d++) {
+                product *= factor(mode, row / points, d).at(point % points1d(), node % nodes1d());
+                point /= points1d();
+                node /= nodes1d();
+            }
+            return product;
+        });
+    }
+
+    @Override
+    public double[] weights() {
+        double[] line = rule.weights();
+        double[] weights = new double[line.length == 0 ? 0 : points()];
+        Arrays.setAll(weights, point -> {
+            double product = 1;
+            for (int d = 0, rest = point; d < dimension; d++, rest /= line.length) {
+                product *= line[rest % line.length];
+            }
+            return product;
+        });
+        return weights;
+    }
+
     /** The matrix that takes values at the points to derivatives there, where the points determine the function. */
     public Optional<Matrix> collocatedGrad() {
-        return points1d() < nodes1d()
-                ? Optional.empty()
-                : Optional.of(Lagrange.derivatives(rule.points(), rule.points()));
+        if (rule.size() < nodes1d()) {
+            return Optional.empty();
+        }
+        Matrix candidate = Lagrange.derivatives(rule.points(), rule.points());
+        Matrix reached = candidate.times(interp);
+        Matrix error = new Matrix(
+                grad.rows(), grad.columns(), (row, column) -> reached.at(row, column) - grad.at(row, column));
+        return error.largest() <= AGREEMENT * grad.largest() ? Optional.of(candidate) : Optional.empty();
     }
 }

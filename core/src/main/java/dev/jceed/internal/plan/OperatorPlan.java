@@ -3,14 +3,12 @@ package dev.jceed.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.physics.Physics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param label how messages name the operator; it never reaches generated source
  */
-public record OperatorPlan(String label, Physics physics, List<Port> ports, List<Space> spaces, List<Slot> slots) {
+public record OperatorPlan(String label, Stage whole, List<Slot> slots) {
     /** Groups the ports, which agree on their elements and points. */
-    public static OperatorPlan of(String label, Physics physics, List<Port> ports) {
-        record Key(int slot, ElementMap map, @Nullable TensorBasis basis) {}
+    public static OperatorPlan of(String label, Physics physics, List<Port> ports, @Nullable ElementMap locations) {
+        record Key(int slot, ElementMap map, @Nullable Tabulation basis) {}
 
         List<Slot> slots = new ArrayList<>();
         Map<Key, List<Port>> groups = new LinkedHashMap<>();
@@ -40,26 +38,16 @@ public record OperatorPlan(String label, Physics physics, List<Port> ports, List
         List<Space> spaces = new ArrayList<>();
         groups.forEach((key, members) -> spaces.add(new Space(
                 spaces.size(), key.slot, slots.get(key.slot).output(), key.map, key.basis, List.copyOf(members))));
-        return new OperatorPlan(label, physics, List.copyOf(ports), List.copyOf(spaces), List.copyOf(slots));
+        Space points = null;
+        if (locations != null) {
+            points = new Space(-1, slots.size(), false, locations, null, List.of());
+            slots.add(new Slot(false, false, locations.length()));
+        }
+        return new OperatorPlan(
+                label, new Stage(physics, List.copyOf(ports), List.copyOf(spaces), points), List.copyOf(slots));
     }
 
-    public long elements() {
-        return spaces.getFirst().map().elements();
-    }
-
-    /** The quadrature points of one element. */
-    public int points() {
-        return anyBasis()
-                .map(TensorBasis::points)
-                .orElse(spaces.getFirst().map().nodes());
-    }
-
-    /** One of the bases, which all have the same dimension and quadrature. */
-    public Optional<TensorBasis> anyBasis() {
-        return ports.stream()
-                .map(Port::basis)
-                .filter(Objects::nonNull)
-                .map(basis -> requireNonNull(basis))
-                .findFirst();
+    public Physics physics() {
+        return requireNonNull(whole.physics());
     }
 }

@@ -1,7 +1,8 @@
 package dev.jceed.internal.plan;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Tabulation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,4 +19,4 @@ public record Port(
         boolean output,
         boolean active,
         @Nullable ElementMap map,
-        @Nullable TensorBasis basis) {}
+        @Nullable Tabulation basis) {}

@@ -1,14 +1,15 @@
 package dev.jceed.internal.plan;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Tabulation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Fields that go through one vector, restriction and basis in one direction, and so share a gather or a scatter.
  *
- * @param index the space's place in its plan
+ * @param index a number that no other space of its stage has
  * @param slot the place of its vector among those of an apply
  */
 public record Space(
@@ -16,13 +17,23 @@ public record Space(
         int slot,
         boolean output,
         ElementMap map,
-        @Nullable TensorBasis basis,
+        @Nullable Tabulation basis,
         List<Port> ports) {
     public boolean has(Mode mode) {
         return ports.stream().anyMatch(port -> port.mode() == mode);
     }
 
+    /** The distinct modes of its fields. */
+    public List<Mode> modes() {
+        return ports.stream().map(Port::mode).distinct().toList();
+    }
+
     public int components() {
         return map.components();
+    }
+
+    /** The same fields, through another vector. */
+    public Space through(int otherSlot, ElementMap otherMap) {
+        return new Space(index, otherSlot, output, otherMap, basis, ports);
     }
 }

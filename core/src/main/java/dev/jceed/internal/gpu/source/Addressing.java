@@ -1,18 +1,18 @@
 package dev.jceed.internal.gpu.source;
 
+import dev.jceed.internal.model.Cells;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Orientation;
 import dev.jceed.internal.plan.Space;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Writes the restrictions: the expressions that reach a node's entry of a vector, for the element {@code e}. */
 final class Addressing {
     private final Signature signature;
     private final Function<ElementMap, String> nodeCount;
-    private final List<ElementMap> maps = new ArrayList<>();
     private final Map<String, String> pointers = new LinkedHashMap<>();
 
     /** {@code nodeCount} gives the expression for the nodes of one element. */
@@ -22,72 +22,134 @@ final class Addressing {
     }
 
     String load(Space space, Node node, String component) {
+        if (space.map() instanceof ElementMap.Offsets map && map.orientation() != null) {
+            Orientation orientation = map.orientation();
+            return orientation.band() == 1
+                    ? sign(map, orientation, node) + " * " + entry(space, node, component)
+                    : "gather_mixed(" + mixing(space, map, orientation, node, component) + ")";
+        }
         return entry(space, node, component);
     }
 
     /** As {@link #load}, for an entry that only this thread reads, and once. */
     String loadOnce(Space space, Node node, String component) {
-        String entry = entry(space, node, component);
-        return space.map() instanceof ElementMap.PointData ? "jceed_load_once(&" + entry + ")" : entry;
+        String value = load(space, node, component);
+        return space.map() instanceof ElementMap.PointData ? "jceed_load_once(&" + value + ")" : value;
     }
 
     /** The statement that sums a value into the vector, or stores it there. */
     String write(Space space, Node node, String component, String value) {
-        String mode = signature.use("int", "mode" + space.slot(), new Argument.Writing(space.slot()));
-        String function = space.map() instanceof ElementMap.Offsets ? "add" : "put";
-        return Code.fill("$(&$, $, $);", function, entry(space, node, component), value, mode);
+        String mode = signature.use("int", signature.name("mode", space.slot()), new Argument.Writing(space.slot()));
+        if (!(space.map() instanceof ElementMap.Offsets map)) {
+            return Code.fill("put(&$, $, $);", entry(space, node, component), value, mode);
+        }
+        Orientation orientation = map.orientation();
+        if (orientation != null && orientation.band() > 1) {
+            return Code.fill("scatter_mixed($, $, $);", mixing(space, map, orientation, node, component), value, mode);
+        }
+        String signed = orientation == null ? value : sign(map, orientation, node) + " * (" + value + ")";
+        return Code.fill("add(&$, $, $);", entry(space, node, component), signed, mode);
     }
 
     /** The start of the element's point data. */
     String pointData(Space space) {
         String type = space.output() ? "double*" : "const double*";
         String start = Code.fill("$ + e * $ * $", vector(space), space.components(), nodeCount.apply(space.map()));
-        return pointer(type, "data" + space.index(), start);
+        return pointer(type, signature.name("data", space.index()), start);
     }
 
-    /** Declares the pointers that the expressions so far have used. */
+    /** The cell in which the point at some place lies. */
+    String cellOf(Cells cells, String place) {
+        String occupied = signature.table("int", "occupied", cells.tables().occupied());
+        return Code.fill(
+                "$[$[$]]",
+                occupied,
+                signature.table("int", "ranks", cells.tables().ranks()),
+                place);
+    }
+
+    /** Declares the pointers that the expressions since the last declaration have used. */
     void declarePointers(Code code) {
         pointers.values().forEach(code::line);
+        pointers.clear();
+    }
+
+    /** Writes some code, with the pointers that it uses before it. */
+    void scoped(Code code, Consumer<Code> writer) {
+        Code body = new Code();
+        writer.accept(body);
+        declarePointers(code);
+        code.append(body);
     }
 
     private String entry(Space space, Node node, String component) {
-        ElementMap map = space.map();
-        String count = nodeCount.apply(map);
-        int id = identify(map);
-        return switch (map) {
-            case ElementMap.PointData _ -> node.in(pointData(space), Code.fill("$ * $ + ", component, count));
-            case ElementMap.Offsets offsets -> {
-                String table = signature.use("const int* __restrict__", "offsets" + id, new Argument.Offsets(offsets));
-                String position = node.in(pointer("const int*", "nodes" + id, table + " + e * " + count), "");
-                if (map.components() > 1) {
-                    Argument stride = new Argument.Fixed(offsets.componentStride());
-                    position += " + " + component + " * " + signature.use("int", "component_stride" + id, stride);
-                }
-                yield vector(space) + "[" + position + "]";
-            }
-            case ElementMap.Strided strided ->
+        return switch (space.map()) {
+            case ElementMap.PointData map ->
+                node.in(pointData(space), Code.fill("$ * $ + ", component, nodeCount.apply(map)));
+            case ElementMap.Offsets map ->
+                Code.fill("$[$$]", vector(space), node.in(offsets(map), ""), shift(map, component));
+            case ElementMap.Strided map ->
                 Code.fill(
                         "$[e * $ + $ * $ + ($) * $]",
                         vector(space),
-                        signature.number("element_stride" + space.index(), strided.elementStride()),
+                        stride("element_step", space, map.elementStride()),
                         component,
-                        signature.number("component_stride_of" + space.index(), strided.componentStride()),
+                        stride("component_step", space, map.componentStride()),
                         node,
-                        signature.number("node_stride" + space.index(), strided.nodeStride()));
+                        stride("node_step", space, map.nodeStride()));
+            case ElementMap.Points map -> {
+                String point = map.numbered()
+                        ? node.in(
+                                signature.table(
+                                        "int", "numbers", map.cells().tables().numbers()),
+                                "")
+                        : "(" + node + ")";
+                yield Code.fill("$[$ * $LL + $]", vector(space), point, map.components(), component);
+            }
         };
     }
 
-    /** Numbers the tables of offsets, so that spaces with the same one share its loads. */
-    private int identify(ElementMap map) {
-        if (map instanceof ElementMap.Offsets && !maps.contains(map)) {
-            maps.add(map);
+    private String stride(String role, Space space, long value) {
+        return signature.number(signature.name(role, space.index()), value);
+    }
+
+    /** Spaces with the same table share one pointer, and so its loads. */
+    private String offsets(ElementMap.Offsets map) {
+        String table = signature.table("int", "offsets", map.offsets().table());
+        return pointer("const int*", "own_" + table, table + " + e * " + nodeCount.apply(map));
+    }
+
+    /** What a component adds to an offset. */
+    private String shift(ElementMap.Offsets map, String component) {
+        if (map.components() == 1) {
+            return "";
         }
-        return maps.indexOf(map);
+        String name = signature.name("component_stride", map);
+        return " + " + component + " * " + signature.use("int", name, new Argument.Fixed(map.componentStride()));
+    }
+
+    private String rows(ElementMap.Offsets map, Orientation orientation) {
+        String table = signature.table("signed char", "orientation", orientation.table());
+        String start = Code.fill("$ + e * $ * $", table, nodeCount.apply(map), orientation.band());
+        return pointer("const signed char*", "own_" + table, start);
+    }
+
+    private String sign(ElementMap.Offsets map, Orientation orientation, Node node) {
+        return node.in(rows(map, orientation), "");
+    }
+
+    private String mixing(Space space, ElementMap.Offsets map, Orientation orientation, Node node, String component) {
+        return Code.fill(
+                "$$, &$, $ + 3 * ($)",
+                vector(space),
+                shift(map, component),
+                node.in(offsets(map), ""),
+                rows(map, orientation),
+                node);
     }
 
     private String vector(Space space) {
-        String type = space.output() ? "double*" : "const double* __restrict__";
-        return signature.use(type, "vector" + space.slot(), new Argument.Vector(space.slot()));
+        return signature.vector(space.slot(), space.output());
     }
 
     private String pointer(String type, String name, String value) {

@@ -1,6 +1,6 @@
 package dev.jceed.internal.gpu.source;
 
-import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Table;
 
 /** What the host passes for one parameter of a generated kernel. All but {@link ParameterValues} take 8 bytes or less. */
 public sealed interface Argument {
@@ -15,10 +15,14 @@ public sealed interface Argument {
     /** The ordinal of a {@link WriteMode}. */
     record Writing(int slot) implements Argument {}
 
-    record Offsets(ElementMap.Offsets map) implements Argument {}
+    /** The address of a table on the device. */
+    record Constant(Table table) implements Argument {}
 
     /** Where a failing point stores its fault code. */
     record FaultCode() implements Argument {}
+
+    /** What a kernel adds to its fault codes, so that the parts of a composite can share one word. */
+    record FaultBase() implements Argument {}
 
     /** The physics' parameters, as a struct of doubles. */
     record ParameterValues(int count) implements Argument {}

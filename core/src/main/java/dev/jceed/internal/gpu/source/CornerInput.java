@@ -1,8 +1,8 @@
 package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.model.Lagrange;
+import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Mode;
 import dev.jceed.internal.plan.Space;
 
 /**
@@ -46,7 +46,8 @@ final class CornerInput implements Leg.Input {
     }
 
     @Override
-    public String read(int direction, int component) {
+    public String read(Mode mode, int part, int component) {
+        int direction = Route.direction(mode, part);
         return direction == frame.lastDirection()
                 ? Code.fill("$[$][0].slope", name, component)
                 : Code.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);

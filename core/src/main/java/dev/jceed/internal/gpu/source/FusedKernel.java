@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Mode;
-import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
 import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.Stage;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The one kernel that gathers, interpolates, evaluates the physics, integrates and scatters.
@@ -16,54 +18,66 @@ import dev.jceed.internal.plan.Space;
  * <p>An element has a thread for each of its lines. A thread contracts a whole line in registers, and threads swap
  * lines through tiles in shared memory between one direction and the next.
  */
-public final class FusedKernel {
+final class FusedKernel {
     private static final String NAME = "jceed_apply";
     private static final int DOUBLES_PER_CACHE_LINE = 16;
 
     /** Past this many operations, copies of the physics cost more in compiling and fetching than they save. */
     private static final int MOST_UNROLLED_OPERATIONS = 4000;
 
-    private final OperatorPlan plan;
+    private static final int LONGEST_LINE = 32;
+
+    private final Stage stage;
     private final Frame frame;
     private final PointStage physics;
     private int heldByInputs;
     private int heldByOutputs;
     private int streamed;
 
-    /**
-     * Writes an operator's kernel for a device.
-     *
-     * @throws IllegalArgumentException if one element needs more threads or shared memory than a block has
-     */
-    public static KernelSource generate(OperatorPlan plan, DeviceProperties device) {
-        return plan.anyBasis()
-                .map(basis -> new FusedKernel(plan, basis).assemble(device))
-                .orElseGet(() -> PointwiseKernel.generate(plan));
+    /** Whether all the stage's bases are tensor products over one lattice of points. */
+    static boolean suits(Stage stage) {
+        List<Tabulation> bases = new ArrayList<>(stage.bases());
+        stage.weights().forEach(weight -> bases.add(requireNonNull(weight.basis())));
+        return bases.stream()
+                .allMatch(basis -> basis instanceof TensorBasis
+                        && basis.dimension() == bases.getFirst().dimension());
     }
 
-    private FusedKernel(OperatorPlan plan, TensorBasis anyBasis) {
-        this.plan = plan;
-        int side = anyBasis.points1d();
-        for (Space space : plan.spaces()) {
-            side = Math.max(side, space.basis() == null ? 0 : space.basis().nodes1d());
+    static KernelSource generate(Stage stage, DeviceProperties device) {
+        List<TensorBasis> bases =
+                stage.bases().stream().map(TensorBasis.class::cast).toList();
+        int points = bases.getFirst().points1d();
+        int side = bases.stream().mapToInt(TensorBasis::nodes1d).reduce(points, Math::max);
+        Frame frame = new Frame(bases.getFirst().dimension(), points, side);
+        if (side > LONGEST_LINE) {
+            throw new TooLarge("a line of " + side + " nodes or points does not fit a thread's registers");
         }
-        frame = new Frame(anyBasis.dimension(), anyBasis.points1d(), side);
-        frame.signature.use("long long", "first", new Argument.FirstItem());
-        frame.signature.number("elements", plan.elements());
-        physics = new PointStage(plan, frame.signature);
-        plan.spaces().stream().filter(physics::needs).forEach(space -> {
+        if (frame.threadsPerElement > device.threadsPerBlock()) {
+            throw new TooLarge("an element needs " + frame.threadsPerElement + " threads, and a block has "
+                    + device.threadsPerBlock());
+        }
+        return new FusedKernel(stage, frame).assemble(device);
+    }
+
+    private FusedKernel(Stage stage, Frame frame) {
+        this.stage = stage;
+        this.frame = frame;
+        frame.signature.first();
+        frame.signature.number("elements", stage.elements());
+        physics = new PointStage(stage, frame.signature);
+        for (Space space : stage.neededSpaces()) {
             if (space.output()) {
                 addOutput(space);
             } else {
                 addInput(space);
             }
-        });
-        plan.ports().stream().filter(port -> port.mode() == Mode.WEIGHT).forEach(this::addWeight);
+        }
+        stage.weights().forEach(this::addWeight);
         addPhysics();
     }
 
     private void addInput(Space space) {
-        TensorBasis basis = space.basis();
+        TensorBasis basis = (TensorBasis) space.basis();
         Leg.Input leg;
         if (basis == null) {
             prefetch(space);
@@ -79,7 +93,7 @@ public final class FusedKernel {
     }
 
     private void addOutput(Space space) {
-        TensorBasis basis = space.basis();
+        TensorBasis basis = (TensorBasis) space.basis();
         Leg.Output leg = basis == null ? passThrough(space) : new TensorOutput(new Route(frame, space, basis));
         physics.write(space, leg);
         heldByOutputs += leg.heldDoubles();
@@ -103,7 +117,7 @@ public final class FusedKernel {
 
     private void addWeight(Port port) {
         String table = frame.tables.array(
-                "weights", requireNonNull(port.basis()).rule().weights());
+                "weights", ((TensorBasis) requireNonNull(port.basis())).rule().weights());
         StringBuilder product = new StringBuilder();
         for (int i = 0; i < frame.lastDirection(); i++) {
             product.append(Code.fill("$[$] * ", table, frame.columns().index(i)));
@@ -112,7 +126,7 @@ public final class FusedKernel {
     }
 
     private void addPhysics() {
-        boolean unrolled = (long) plan.physics().program().operationCount() * frame.points <= MOST_UNROLLED_OPERATIONS;
+        boolean unrolled = (long) physics.operations() * frame.points <= MOST_UNROLLED_OPERATIONS;
         String loop = unrolled
                 ? Code.loop("k", frame.points)
                 : Code.fill("_Pragma(\"unroll 1\") for (int k = 0; k < $; k++)", frame.points);
@@ -121,13 +135,13 @@ public final class FusedKernel {
     }
 
     private KernelSource assemble(DeviceProperties device) {
-        checkFits(device);
+        TooLarge.checkShared("an element", frame.tiles.leastBytes(), device);
         BlockShape.Demand demand = new BlockShape.Demand(
                 frame.threadsPerElement,
                 frame.tiles.leastBytes(),
                 Math.max(heldByInputs, heldByOutputs) + frame.points,
                 streamed,
-                plan.physics().program().operationCount());
+                physics.operations());
         BlockShape shape = BlockShape.choose(demand, device);
         int threads = shape.elements() * frame.threadsPerElement;
         boolean tiled = frame.tiles.count() > 0;
@@ -168,23 +182,10 @@ public final class FusedKernel {
                 NAME,
                 text,
                 frame.signature.arguments(),
-                plan.elements(),
+                stage.elements(),
                 shape.elements(),
                 threads,
                 sharedBytes,
                 summary);
-    }
-
-    private void checkFits(DeviceProperties device) {
-        String need = null;
-        if (frame.threadsPerElement > device.threadsPerBlock()) {
-            need = frame.threadsPerElement + " threads, and a block has " + device.threadsPerBlock();
-        } else if (frame.tiles.leastBytes() > device.sharedPerBlock()) {
-            need = frame.tiles.leastBytes() + " bytes of shared memory, and a block has " + device.sharedPerBlock();
-        }
-        if (need != null) {
-            throw new IllegalArgumentException(plan.label() + " does not fit " + device.name() + ": an element needs "
-                    + need + "; use fewer points, a lower degree, or fewer components in one operator");
-        }
     }
 }

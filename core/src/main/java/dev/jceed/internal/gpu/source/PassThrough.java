@@ -1,5 +1,6 @@
 package dev.jceed.internal.gpu.source;
 
+import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.plan.Space;
 
 /**
@@ -9,12 +10,12 @@ import dev.jceed.internal.plan.Space;
  */
 record PassThrough(Addressing addressing, Space space, Node point) implements Leg.Input, Leg.Output {
     @Override
-    public String read(int direction, int component) {
+    public String read(Mode mode, int part, int component) {
         return addressing.loadOnce(space, point, Integer.toString(component));
     }
 
     @Override
-    public String write(int direction, int component, String value) {
+    public String write(Mode mode, int part, int component, String value) {
         return "if (live) " + addressing.write(space, point, Integer.toString(component), value);
     }
 }

@@ -3,8 +3,8 @@ package dev.jceed.internal.gpu.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Mode;
 import dev.jceed.internal.plan.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,13 +23,16 @@ import org.jspecify.annotations.Nullable;
  * in the physics.
  */
 final class Route {
+    /** In place of a direction: the value itself. */
+    static final int VALUE = -1;
+
     private static final String AXES = "xyz";
 
     final Frame frame;
     final Space space;
     final int nodes;
 
-    /** The derivative that each channel takes, or {@link Leg#VALUE}. */
+    /** The derivative that each channel takes, or {@link #VALUE}. */
     final List<Integer> channels = new ArrayList<>();
 
     private final TensorBasis basis;
@@ -45,7 +48,7 @@ final class Route {
         collocatedGrad =
                 gradient && frame.dimension > 1 ? basis.collocatedGrad().orElse(null) : null;
         if (space.has(Mode.INTERP) || derivesAtPoints()) {
-            channels.add(Leg.VALUE);
+            channels.add(VALUE);
         }
         if (gradient && !derivesAtPoints()) {
             IntStream.range(0, frame.dimension).forEach(channels::add);
@@ -64,25 +67,30 @@ final class Route {
         frame.phase(Phase.DECLARE).line("double $[$][$];", column(direction), space.components(), frame.points);
     }
 
+    /** The derivative that one part of a mode is, or {@link #VALUE}. */
+    static int direction(Mode mode, int part) {
+        return mode == Mode.GRAD ? part : VALUE;
+    }
+
     boolean derivesAtPoints() {
         return collocatedGrad != null;
     }
 
     /** Whether the nodes go through tiles, rather than straight to each thread's column. */
     boolean sweeps() {
-        return frame.dimension > 1 && !(basis.interp().isIdentity() && channels.equals(List.of(Leg.VALUE)));
+        return frame.dimension > 1 && !(basis.interp().isIdentity() && channels.equals(List.of(VALUE)));
     }
 
     /** The array {@code [component][point]} in which a thread holds the value or a derivative along its column. */
     String column(int direction) {
         return (space.output() ? "out" : "in")
                 + space.index()
-                + (direction == Leg.VALUE ? "" : "_d" + AXES.charAt(direction));
+                + (direction == VALUE ? "" : "_d" + AXES.charAt(direction));
     }
 
     /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
     String atPoint(int direction, String component) {
-        return derivesAtPoints() && direction != Leg.VALUE && direction != frame.lastDirection()
+        return derivesAtPoints() && direction != VALUE && direction != frame.lastDirection()
                 ? frame.tiles.entry(Code.fill("($ + $)", tile(direction), component), frame.columns())
                 : Code.fill("$[$][k]", column(direction), component);
     }

@@ -1,5 +1,11 @@
 package dev.jceed.internal.gpu.source;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.model.Table;
+import dev.jceed.internal.plan.Port;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +16,7 @@ final class Signature {
     private record Parameter(String type, Argument argument) {}
 
     private final Map<String, Parameter> parameters = new LinkedHashMap<>();
+    private final Map<String, List<Object>> owners = new HashMap<>();
 
     /** Declares the parameter if it is new, and returns its name. */
     String use(String type, String name, Argument argument) {
@@ -17,8 +24,45 @@ final class Signature {
         return name;
     }
 
+    /** Numbers the owners of a role in order of appearance, so that like kernels of different operators read alike. */
+    String name(String role, Object owner) {
+        List<Object> known = owners.computeIfAbsent(role, _ -> new ArrayList<>());
+        if (!known.contains(owner)) {
+            known.add(owner);
+        }
+        return role + known.indexOf(owner);
+    }
+
     String number(String name, long value) {
         return use("long long", name, new Argument.Fixed(value));
+    }
+
+    void first() {
+        use("long long", "first", new Argument.FirstItem());
+    }
+
+    String vector(int slot, boolean written) {
+        return use(written ? "double*" : "const double* __restrict__", name("vector", slot), new Argument.Vector(slot));
+    }
+
+    String table(String type, String role, Table table) {
+        return use("const " + type + "* __restrict__", name(role, table), new Argument.Constant(table));
+    }
+
+    /** The weight of each point of the element. */
+    String weights(Port weight) {
+        return table(
+                "double", "weights", Table.of(requireNonNull(weight.basis()).weights()));
+    }
+
+    /** Starts the body of a kernel in which each thread has an {@code item}. */
+    Code oneThreadAnItem(long items, int threads) {
+        first();
+        number("items", items);
+        Code code = new Code();
+        code.line("const long long item = first + (long long)blockIdx.x * $ + threadIdx.x;", threads);
+        code.line("if (item >= items) return;");
+        return code;
     }
 
     List<Argument> arguments() {
@@ -27,11 +71,9 @@ final class Signature {
 
     /** The kernel's head, up to its opening brace. */
     String head(String name, int threads, int blocks) {
+        String start = Code.fill("extern \"C\" __global__ void JCEED_BOUNDS($, $) $(", threads, blocks, name);
         return parameters.entrySet().stream()
                 .map(entry -> "\n    " + entry.getValue().type + " " + entry.getKey())
-                .collect(Collectors.joining(
-                        ",",
-                        Code.fill("extern \"C\" __global__ void JCEED_BOUNDS($, $) $(", threads, blocks, name),
-                        ")"));
+                .collect(Collectors.joining(",", start, ")"));
     }
 }

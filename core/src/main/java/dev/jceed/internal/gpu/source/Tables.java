@@ -16,9 +16,13 @@ final class Tables {
 
     private static final int VALUES_PER_LINE = 4;
 
+    /** Of 64 KiB. The rest is for the physics' own constants. */
+    private static final int MOST_BYTES = 48 << 10;
+
     private final Code code = new Code();
     private final Map<Matrix, String> matrices = new HashMap<>();
     private final Map<String, String> arrays = new HashMap<>();
+    private int bytes;
 
     /** The name of a matrix type, as {@code lines.cuh} describes them. A new one is named for its role. */
     String matrix(String role, Matrix matrix) {
@@ -69,6 +73,10 @@ final class Tables {
     }
 
     private void defineArray(String name, double[] values) {
+        bytes += values.length * Double.BYTES;
+        if (bytes > MOST_BYTES) {
+            throw new TooLarge("the bases need more than " + MOST_BYTES + " bytes of constant memory");
+        }
         code.line("__constant__ double $[$] = {", name, values.length);
         for (int from = 0; from < values.length; from += VALUES_PER_LINE) {
             code.line(Arrays.stream(values, from, Math.min(values.length, from + VALUES_PER_LINE))

@@ -1,5 +1,6 @@
 package dev.jceed.internal.gpu.source;
 
+import dev.jceed.internal.model.Mode;
 import java.util.function.Consumer;
 
 /** Gathers a space's nodes and takes them along its {@link Route} to the points. */
@@ -64,7 +65,7 @@ final class TensorInput implements Leg.Input {
 
     /** Differentiates along the column, and leaves a copy of it in a tile for each other direction. */
     private void startDerivatives() {
-        String values = route.column(VALUE);
+        String values = route.column(Route.VALUE);
         frame.eachComponent(Phase.COLUMN, frame.has(frame.columns()), components, code -> {
             for (int d = 0; d < frame.lastDirection(); d++) {
                 String line = route.tileLine(d, frame.columns(), 1);
@@ -75,8 +76,8 @@ final class TensorInput implements Leg.Input {
     }
 
     @Override
-    public String read(int direction, int component) {
-        return route.atPoint(direction, Integer.toString(component));
+    public String read(Mode mode, int part, int component) {
+        return route.atPoint(Route.direction(mode, part), Integer.toString(component));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.jceed.internal.gpu.source;
 
-import dev.jceed.internal.plan.Mode;
+import dev.jceed.internal.model.Mode;
 import java.util.function.BiFunction;
 
 /** Takes a space's outputs back along its {@link Route} and sums them into the nodes: the transpose of an input. */
@@ -41,7 +41,7 @@ final class TensorOutput implements Leg.Output {
             String assign = route.space.has(Mode.INTERP) ? "+=" : "=";
             code.line("double along[$];", frame.points);
             code.line("$::apply($[c], along);", route.derivative(), route.column(frame.lastDirection()));
-            code.line("$ $ $ $;", Code.loop("k", frame.points), route.atPoint(VALUE, "c"), assign, sum);
+            code.line("$ $ $ $;", Code.loop("k", frame.points), route.atPoint(Route.VALUE, "c"), assign, sum);
         });
     }
 
@@ -71,8 +71,8 @@ final class TensorOutput implements Leg.Output {
     }
 
     @Override
-    public String write(int direction, int component, String value) {
-        return route.atPoint(direction, Integer.toString(component)) + " = " + value + ";";
+    public String write(Mode mode, int part, int component, String value) {
+        return route.atPoint(Route.direction(mode, part), Integer.toString(component)) + " = " + value + ";";
     }
 
     @Override

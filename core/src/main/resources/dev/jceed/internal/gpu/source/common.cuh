@@ -14,3 +14,19 @@ INLINE void put(double* target, double value, int mode) {
     add(target, value, mode);
   }
 }
+
+// A node of an element whose nodes a tridiagonal matrix mixes, given its offset and its row. A zero skips its
+// neighbour, which may lie outside the element.
+INLINE double gather_mixed(const double* vector, const int* offset, const signed char* row) {
+  double sum = -0.0;
+  UNROLL for (int shift = -1; shift <= 1; shift++) {
+    if (row[shift + 1] != 0) sum += row[shift + 1] * vector[offset[shift]];
+  }
+  return sum;
+}
+
+INLINE void scatter_mixed(double* vector, const int* offset, const signed char* row, double value, int mode) {
+  UNROLL for (int shift = -1; shift <= 1; shift++) {
+    if (row[shift + 1] != 0) add(vector + offset[shift], row[shift + 1] * value, mode);
+  }
+}

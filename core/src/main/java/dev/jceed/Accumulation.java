@@ -1,14 +1,14 @@
-package dev.jceed.internal.backend;
+package dev.jceed;
 
 import dev.jceed.internal.plan.Slot;
 
 /** Which outputs of an apply keep what they held. */
-public enum Accumulation {
+enum Accumulation {
     NONE,
     ACTIVE,
     ALL;
 
-    public boolean keeps(Slot slot) {
+    boolean keeps(Slot slot) {
         return this == ALL || (this == ACTIVE && slot.active());
     }
 }

@@ -1,0 +1,93 @@
+package dev.jceed;
+
+import dev.jceed.VectorState.Access;
+import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.backend.Algebra.Formula;
+import dev.jceed.internal.backend.Algebra.Range;
+import dev.jceed.internal.backend.Algebra.Reduction;
+
+/** The checks around one vector's arithmetic. */
+final class VectorAlgebra {
+    /** A sum of squares under this may have lost terms to underflow. */
+    private static final double SMALLEST_SAFE_SUM = 0x1p-900;
+
+    private static final int LARGEST_SCALING = 1000;
+
+    private final VectorState self;
+    private final Algebra algebra;
+    final Range all;
+
+    VectorAlgebra(VectorState self, Algebra algebra) {
+        this.self = self;
+        this.algebra = algebra;
+        all = new Range(0, 1, self.storage.length());
+    }
+
+    Range range(long start, long stop, long step) {
+        Checks.range("the end of a range of " + self.life, stop, 0, all.count());
+        Checks.range("the start of a range that ends at " + stop, start, 0, stop);
+        Checks.range("the step of a range", step, 1, Long.MAX_VALUE);
+        return new Range(start, step, Math.ceilDiv(stop - start, step));
+    }
+
+    void set(Range range, Formula formula, VectorState x, VectorState y, double a, double b) {
+        self.life.run(() -> {
+            self.check(range.count() < all.count() ? Access.MODIFY : Access.WRITE);
+            if (formula != Formula.CONSTANT) {
+                checkOperand(x);
+                checkOperand(y);
+                checkApart(x);
+                checkApart(y);
+            }
+            algebra.set(self.storage, range, formula, x.storage, y.storage, a, b);
+        });
+    }
+
+    double dot(VectorState other) {
+        return self.life.call(() -> reduce(Reduction.DOT, other, 1));
+    }
+
+    double norm(Norm norm) {
+        return self.life.call(() -> switch (norm) {
+            case ONE -> reduce(Reduction.ABSOLUTE_SUM, self, 1);
+            case TWO -> euclideanLength();
+            case MAX -> reduce(Reduction.LARGEST, self, 1);
+        });
+    }
+
+    /** Where the squares leave the range of doubles, they are summed again after scaling by a power of two. */
+    private double euclideanLength() {
+        double squares = reduce(Reduction.DOT, self, 1);
+        if (Double.isNaN(squares) || (squares >= SMALLEST_SAFE_SUM && Double.isFinite(squares))) {
+            return Math.sqrt(squares);
+        }
+        double largest = reduce(Reduction.LARGEST, self, 1);
+        if (largest == 0 || Double.isInfinite(largest)) {
+            return largest;
+        }
+        double scale = Math.scalb(1.0, Math.clamp(-Math.getExponent(largest), -LARGEST_SCALING, LARGEST_SCALING));
+        return Math.sqrt(reduce(Reduction.DOT, self, scale)) / scale;
+    }
+
+    private double reduce(Reduction reduction, VectorState other, double scale) {
+        self.check(Access.READ);
+        checkOperand(other);
+        return algebra.reduce(reduction, self.storage, other.storage, scale);
+    }
+
+    private void checkOperand(VectorState operand) {
+        operand.life.checkUsableBy(self.life);
+        if (operand.storage.length() != all.count()) {
+            throw new IllegalArgumentException(operand.life + " and " + self.life + " differ in length");
+        }
+        operand.check(Access.READ);
+    }
+
+    /** Two loans of one memory would see each other's writes in one memory mode, and not in the other. */
+    private void checkApart(VectorState operand) {
+        if (!operand.equals(self) && self.overlaps(operand)) {
+            throw new IllegalArgumentException(self.life + " is written and overlaps " + operand.life
+                    + ", which is read; pass one vector as both, or separate memory");
+        }
+    }
+}

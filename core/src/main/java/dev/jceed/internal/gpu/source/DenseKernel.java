@@ -1,0 +1,192 @@
+package dev.jceed.internal.gpu.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Table;
+import dev.jceed.internal.model.Tabulation;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Port;
+import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.Stage;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * The fused kernel for bases that are no tensor products, such as those of simplices, H(div) and H(curl).
+ *
+ * <p>A block takes a few elements through three steps, with a record for each in shared memory. Its threads first take
+ * a node each and gather it, then a point each, and then a node each again, which they integrate and scatter.
+ */
+final class DenseKernel {
+    private static final String NAME = "jceed_apply_dense";
+    private static final String TEMPLATES = DeviceCode.read("dense.cuh");
+    private static final int THREADS = 128;
+
+    /** Past this, writing a tensor basis out as one matrix costs more than a kernel of its own for it. */
+    private static final long MOST_EXPANDED_ENTRIES = 1 << 20;
+
+    /** A space's nodes, with the mode {@code NONE}, or its outputs of one mode at the points. */
+    private record Region(int space, Mode mode) {}
+
+    private final Stage stage;
+    private final int points;
+    private final Signature signature = new Signature();
+    private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
+    private final Map<Region, Long> regions = new HashMap<>();
+    private final Code body = new Code();
+
+    /** In doubles. */
+    private long recordSize;
+
+    static KernelSource generate(Stage stage, DeviceProperties device) {
+        return new DenseKernel(stage).assemble(device);
+    }
+
+    private DenseKernel(Stage stage) {
+        this.stage = stage;
+        points = stage.points();
+        for (Space space : stage.neededSpaces()) {
+            Tabulation basis = space.basis();
+            if (basis == null) {
+                continue;
+            }
+            if (basis instanceof TensorBasis && (long) basis.nodes() * points > MOST_EXPANDED_ENTRIES) {
+                throw new TooLarge(
+                        "a tensor basis of " + basis.nodes() + " nodes is too large to join others as a matrix");
+            }
+            if (space.output()) {
+                space.modes().forEach(mode -> reserve(space, mode, (long) basis.parts(mode) * points));
+            } else {
+                reserve(space, Mode.NONE, basis.nodes());
+            }
+        }
+        recordSize |= 1;
+    }
+
+    private void reserve(Space space, Mode mode, long perComponent) {
+        regions.put(new Region(space.index(), mode), recordSize);
+        recordSize += perComponent * space.components();
+    }
+
+    private String region(Space space, Mode mode) {
+        return "record + " + regions.get(new Region(space.index(), mode));
+    }
+
+    private KernelSource assemble(DeviceProperties device) {
+        long bytes = recordSize * Double.BYTES;
+        TooLarge.checkShared("an element", bytes, device);
+        int elements = Math.clamp(device.sharedPerBlock() / 4 / bytes, 1, Math.max(1, THREADS / points));
+        signature.first();
+        signature.number("elements", stage.elements());
+        PointStage physics = new PointStage(stage, signature);
+        body.line("extern __shared__ double shared[];");
+        body.line("const long long begin = first + (long long)blockIdx.x * $;", elements);
+        body.line("const int count = elements - begin < $ ? (int)(elements - begin) : $;", elements, elements);
+        body.line("const bool live = true;");
+        eachWithBasis(false, this::gather);
+        body.line("__syncthreads();");
+        tasks("point", points, code -> atPoint(code, physics));
+        body.line("__syncthreads();");
+        eachWithBasis(true, this::scatter);
+
+        Code code = new Code();
+        code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
+        String text = String.join("\n", DeviceCode.COMMON, TEMPLATES, physics.definitions(), code.toString());
+        int shared = (int) bytes * elements;
+        String summary = Code.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
+        return new KernelSource(
+                NAME, text, signature.arguments(), stage.elements(), elements, THREADS, shared, summary);
+    }
+
+    private void eachWithBasis(boolean output, Consumer<Space> action) {
+        stage.neededSpaces().stream()
+                .filter(space -> space.basis() != null && space.output() == output)
+                .forEach(action);
+    }
+
+    /** Spreads so many tasks for each of the block's elements over its threads. */
+    private void tasks(String index, int perElement, Consumer<Code> task) {
+        body.block(Code.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, THREADS), () -> {
+            body.line("const int $ = task % $;", index, perElement);
+            body.line("const long long e = begin + task / $;", perElement);
+            body.line("double* record = shared + task / $ * $;", perElement, recordSize);
+            addressing.scoped(body, task);
+        });
+    }
+
+    private void gather(Space space) {
+        int nodes = space.map().nodes();
+        tasks(
+                "node",
+                nodes,
+                code -> code.line(
+                        "$ ($)[c * $ + node] = $;",
+                        Code.loop("c", space.components()),
+                        region(space, Mode.NONE),
+                        nodes,
+                        addressing.load(space, new Node("node", "0"), "c")));
+    }
+
+    private void atPoint(Code code, PointStage physics) {
+        for (Space space : stage.neededSpaces()) {
+            int components = space.components();
+            if (space.basis() == null) {
+                physics.connect(new PassThrough(addressing, space, new Node("point", "0")));
+            } else if (space.output()) {
+                physics.write(
+                        space,
+                        (mode, part, c, value) -> Code.fill(
+                                "($)[$ * $ + point] = $;", region(space, mode), part * components + c, points, value));
+            } else {
+                space.modes().forEach(mode -> evaluate(code, space, mode));
+                physics.read(space, (mode, part, c) -> Code.fill("$[$]", name(space, mode), part * components + c));
+            }
+        }
+        for (Port weight : stage.weights()) {
+            physics.read(weight, signature.weights(weight) + "[point]");
+        }
+        physics.writeCall(code);
+    }
+
+    private void evaluate(Code code, Space space, Mode mode) {
+        Tabulation basis = requireNonNull(space.basis());
+        code.line("double $[$];", name(space, mode), basis.parts(mode) * space.components());
+        String table = table(basis.table(mode).transpose());
+        code.line(
+                "to_point<$>($ + point, $, $);",
+                sizes(space, mode),
+                table,
+                region(space, Mode.NONE),
+                name(space, mode));
+    }
+
+    private void scatter(Space space) {
+        tasks("node", space.map().nodes(), code -> {
+            code.line("double sums[$] = {};", space.components());
+            for (Mode mode : space.modes()) {
+                String table = table(requireNonNull(space.basis()).table(mode));
+                code.line("add_to_node<$>($ + node, $, sums);", sizes(space, mode), table, region(space, mode));
+            }
+            String write = addressing.write(space, new Node("node", "0"), "c", "sums[c]");
+            code.line("$ $", Code.loop("c", space.components()), write);
+        });
+    }
+
+    private String table(Matrix matrix) {
+        return signature.table("double", "basis", Table.of(matrix.toArray()));
+    }
+
+    private String sizes(Space space, Mode mode) {
+        Tabulation basis = requireNonNull(space.basis());
+        return Code.fill("$, $, $, $", basis.nodes(), points, basis.parts(mode), space.components());
+    }
+
+    private static String name(Space space, Mode mode) {
+        return mode.name().toLowerCase(Locale.ROOT) + "_of" + space.index();
+    }
+}

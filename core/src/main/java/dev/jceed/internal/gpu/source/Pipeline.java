@@ -1,0 +1,52 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.plan.OperatorPlan;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The kernels of one operator, in the order in which they run.
+ *
+ * @param scratch the lengths of the vectors between the kernels, whose slots follow those of the plan
+ * @param writtenOnce the plan's slots whose every entry the kernels write exactly once
+ */
+public record Pipeline(
+        Tier tier, String reason, List<KernelSource> kernels, List<Long> scratch, Set<Integer> writtenOnce) {
+    /** What the resource asked for. With {@code strict} an operator may not drop to a slower tier. */
+    public record Options(Tier tier, boolean deterministic, boolean strict) {
+        public boolean isDeterministic() {
+            return deterministic || tier == Tier.REF;
+        }
+    }
+
+    /**
+     * Writes an operator's kernels on the first tier that it fits, from the one that was asked for.
+     *
+     * @throws IllegalArgumentException if it would have to drop a tier, and may not
+     */
+    public static Pipeline of(OperatorPlan plan, Options options, DeviceProperties device) {
+        StringBuilder drops = new StringBuilder();
+        for (Tier tier : List.of(Tier.values())) {
+            if (tier.compareTo(options.tier) < 0) {
+                continue;
+            }
+            try {
+                return new PipelineBuilder(plan, tier, options.deterministic, device).build(drops.toString());
+            } catch (TooLarge e) {
+                if (options.strict && tier != Tier.REF) {
+                    throw new IllegalArgumentException(
+                            plan.label() + " does not fit the " + tier + " tier on " + device.name() + ": "
+                                    + e.getMessage() + "; without the option strict it runs on a slower tier",
+                            e);
+                }
+                drops.append("not ")
+                        .append(tier)
+                        .append(", since ")
+                        .append(e.getMessage())
+                        .append("; ");
+            }
+        }
+        throw new IllegalArgumentException(plan.label() + " fits no tier on " + device.name() + ": " + drops);
+    }
+}

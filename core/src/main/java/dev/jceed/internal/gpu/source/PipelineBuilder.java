@@ -1,0 +1,219 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.plan.OperatorPlan;
+import dev.jceed.internal.plan.Port;
+import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.Stage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Cuts an operator into the stages of a tier, with scratch vectors between them.
+ *
+ * <p>Where the result must have the same bits on every run, no two threads of a kernel add to one entry: they leave
+ * their elements' values in scratch, and a later kernel sums those in a fixed order.
+ */
+final class PipelineBuilder {
+    private final Stage whole;
+    private final int slots;
+    private final Tier tier;
+    private final boolean deterministic;
+    private final DeviceProperties device;
+    private final List<KernelSource> kernels = new ArrayList<>();
+    private final List<Long> scratch = new ArrayList<>();
+    private final Map<Integer, Boolean> writtenOnce = new HashMap<>();
+
+    PipelineBuilder(OperatorPlan plan, Tier tier, boolean deterministic, DeviceProperties device) {
+        whole = plan.whole();
+        slots = plan.slots().size();
+        this.tier = tier;
+        this.deterministic = deterministic || tier == Tier.REF;
+        this.device = device;
+    }
+
+    /** {@code drops} says why no faster tier was taken. */
+    Pipeline build(String drops) {
+        String shape;
+        if (tier == Tier.GEN) {
+            add(whole);
+            shape = "one fused kernel, with " + kernels.getFirst().summary()
+                    + (kernels.size() > 1 ? ", and then sums in a fixed order" : "");
+        } else {
+            split();
+            shape = kernels.size() + " kernels, one for each stage, with contractions in "
+                    + (tier == Tier.SHARED ? "shared" : "device") + " memory";
+        }
+        Set<Integer> once = writtenOnce.entrySet().stream()
+                .filter(entry -> entry.getKey() < slots && entry.getValue())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        return new Pipeline(tier, drops + shape, List.copyOf(kernels), List.copyOf(scratch), once);
+    }
+
+    /** Puts a vector at the points between the physics and each field that has a basis. */
+    private void split() {
+        List<Space> aroundPhysics = new ArrayList<>();
+        List<Runnable> afterwards = new ArrayList<>();
+        int next = whole.spaces().size();
+        for (Space space : whole.neededSpaces()) {
+            if (space.basis() == null) {
+                aroundPhysics.add(space);
+                continue;
+            }
+            List<Space> atPoints = new ArrayList<>();
+            for (Port port : space.ports()) {
+                ElementMap map = whole.cells()
+                        .<ElementMap>map(cells -> new ElementMap.Points(cells, port.size(), false))
+                        .orElseGet(() -> new ElementMap.PointData(whole.elements(), whole.points(), port.size()));
+                atPoints.add(passThrough(next++, port.index(), space.output(), scratch(map.length()), map));
+            }
+            aroundPhysics.addAll(atPoints);
+            if (space.output()) {
+                afterwards.add(() -> integrate(atPoints, space));
+            } else {
+                evaluate(space, atPoints);
+            }
+        }
+        add(whole.with(aroundPhysics));
+        afterwards.forEach(Runnable::run);
+    }
+
+    private void evaluate(Space space, List<Space> atPoints) {
+        if (tier == Tier.SHARED) {
+            add(Stage.copying(List.of(space), reversed(atPoints), whole.locations()));
+            return;
+        }
+        Space elements = inScratch(space);
+        copy(space, elements);
+        for (int i = 0; i < atPoints.size(); i++) {
+            addBasis(elements, space.ports().get(i).mode(), atPoints.get(i), false);
+        }
+    }
+
+    private void integrate(List<Space> atPoints, Space space) {
+        if (tier == Tier.SHARED) {
+            add(Stage.copying(reversed(atPoints), List.of(space), whole.locations()));
+            return;
+        }
+        Space elements = inScratch(space);
+        for (int i = 0; i < atPoints.size(); i++) {
+            addBasis(elements, space.ports().get(i).mode(), atPoints.get(i), i > 0);
+        }
+        sum(elements, space);
+    }
+
+    private void addBasis(Space elements, Mode mode, Space atPoints, boolean adds) {
+        Space locations = whole.locations();
+        kernels.add(
+                locations == null
+                        ? ContractionKernel.generate(elements, mode, atPoints.slot(), adds, device, this::scratch)
+                        : SimplePointKernels.generate(elements, mode, atPoints.slot(), adds, locations));
+    }
+
+    /** Adds the kernel that does a whole stage. */
+    private void add(Stage stage) {
+        boolean atPoints = stage.locations() != null && !stage.bases().isEmpty();
+        int pointsPerBlock = atPoints ? AtPointsKernel.pointsPerBlock(stage, device) : 0;
+        List<Space> spaces = new ArrayList<>();
+        List<Runnable> sums = new ArrayList<>();
+        // Two spaces may reach the same entries, so only one writes its vector directly.
+        boolean direct = false;
+        for (Space space : stage.neededSpaces()) {
+            boolean inPieces = atPoints && space.basis() != null;
+            boolean ownScratch = space.slot() >= slots;
+            if (!space.output() || ownScratch) {
+                spaces.add(space);
+            } else if (!deterministic || (!direct && !inPieces && space.map().isInjective())) {
+                direct = true;
+                spaces.add(space);
+                wrote(space.slot(), space.map().isBijective() && !inPieces);
+            } else if (inPieces) {
+                spaces.add(inPieces(space, stage.cells().orElseThrow(), pointsPerBlock, sums));
+            } else {
+                Space elements = inScratch(space);
+                spaces.add(elements);
+                sums.add(() -> sum(elements, space));
+            }
+        }
+        kernels.add(generate(stage.with(spaces), pointsPerBlock));
+        sums.forEach(Runnable::run);
+    }
+
+    private KernelSource generate(Stage stage, int pointsPerBlock) {
+        if (stage.bases().isEmpty()) {
+            return PointwiseKernel.generate(stage);
+        }
+        if (stage.locations() != null) {
+            return AtPointsKernel.generate(stage, pointsPerBlock, deterministic);
+        }
+        return FusedKernel.suits(stage) ? FusedKernel.generate(stage, device) : DenseKernel.generate(stage, device);
+    }
+
+    /** A cell's points can lie in several blocks, each of which then leaves a piece of its values. */
+    private Space inPieces(Space space, Cells cells, int pointsPerBlock, List<Runnable> sums) {
+        long count = cells.tables().occupiedCount() + (long) cells.places() / pointsPerBlock;
+        ElementMap map = new ElementMap.PointData(count, space.map().nodes(), space.components());
+        Space pieces = space.through(scratch(map.length()), map);
+        sums.add(() -> {
+            Space elements = inScratch(space);
+            kernels.add(SumKernels.ofPieces(cells, pointsPerBlock, pieces, elements));
+            sum(elements, space);
+        });
+        return pieces;
+    }
+
+    /** Sums elements' values into a space's vector, in a fixed order. */
+    private void sum(Space elements, Space space) {
+        if (space.map().isInjective()) {
+            copy(elements, space);
+            wrote(space.slot(), space.map().isBijective());
+        } else {
+            SumKernels.Sum sum = SumKernels.ofElements(elements.slot(), space);
+            kernels.addAll(sum.kernels());
+            wrote(space.slot(), sum.writesEachEntryOnce());
+        }
+    }
+
+    private void copy(Space from, Space to) {
+        Space source = passThrough(0, 0, false, from.slot(), from.map());
+        Space target = passThrough(1, 1, true, to.slot(), to.map());
+        kernels.add(PointwiseKernel.generate(Stage.copying(List.of(source), List.of(target), null)));
+    }
+
+    private void wrote(int slot, boolean eachEntryOnce) {
+        writtenOnce.merge(slot, eachEntryOnce, (_, _) -> false);
+    }
+
+    /** The same fields, through a new vector that has each element's nodes apart. */
+    private Space inScratch(Space space) {
+        ElementMap map = space.map() instanceof ElementMap.Points points
+                ? new ElementMap.Points(points.cells(), points.components(), false)
+                : new ElementMap.PointData(space.map().elements(), space.map().nodes(), space.components());
+        return space.through(scratch(map.length()), map);
+    }
+
+    private int scratch(long length) {
+        scratch.add(length);
+        return slots + scratch.size() - 1;
+    }
+
+    /** The other ends of the vectors around the physics. */
+    private static List<Space> reversed(List<Space> spaces) {
+        return spaces.stream()
+                .map(space -> passThrough(space.index(), 0, !space.output(), space.slot(), space.map()))
+                .toList();
+    }
+
+    private static Space passThrough(int index, int field, boolean output, int slot, ElementMap map) {
+        Port port = new Port(field, map.components(), Mode.NONE, output, false, map, null);
+        return new Space(index, slot, output, map, null, List.of(port));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.jceed.internal.gpu.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Table;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Space;
+
+/** A tensor basis as {@code points.cuh} evaluates it at any point, with its slopes or without. */
+record PointBasis(TensorBasis basis, boolean slopes) {
+    static final String TEMPLATES = DeviceCode.read("points.cuh");
+
+    static PointBasis of(Space space) {
+        return new PointBasis((TensorBasis) requireNonNull(space.basis()), space.has(Mode.GRAD));
+    }
+
+    /** Its type in device code. */
+    String type() {
+        return Code.fill("AtPoint<$, $, $>", basis.dimension(), basis.nodes1d(), slopes);
+    }
+
+    /** The doubles of its factors at one point. */
+    int factors() {
+        return basis.dimension() * basis.nodes1d() * (slopes ? 2 : 1);
+    }
+
+    /** The doubles of one component at one point. */
+    int field() {
+        return slopes ? basis.dimension() + 1 : 1;
+    }
+
+    /** Where one part of a mode is among those. */
+    static int inField(Mode mode, int part) {
+        return mode == Mode.GRAD ? 1 + part : 0;
+    }
+
+    /** The lines of nodes along x. */
+    int lines() {
+        return basis.nodes() / basis.nodes1d();
+    }
+
+    /** Writes the statements that leave its factors at the point {@code place} in an array. */
+    void tabulate(Code code, Signature signature, Addressing addressing, Space locations, String factors) {
+        Matrix series = requireNonNull(basis.series());
+        String table = signature.table("double", "series", Table.of(series.toArray()));
+        for (int d = 0; d < basis.dimension(); d++) {
+            String x = addressing.load(locations, Node.PLACE, Integer.toString(d));
+            code.line("$::tabulate<$>($, $, $, $);", type(), series.columns(), table, d, x, factors);
+        }
+    }
+
+    /** The statement that evaluates the component {@code c} of a space in the element {@code e}. */
+    String evaluate(Addressing addressing, Space space, String factors, String field) {
+        String node = addressing.load(space, new Node("start", "n"), "c");
+        return Code.fill("$::evaluate($, [&](int start, int n) { return $; }, $);", type(), factors, node, field);
+    }
+}

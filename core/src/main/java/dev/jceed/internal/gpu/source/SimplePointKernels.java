@@ -1,0 +1,94 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Space;
+import java.util.function.Consumer;
+
+/** The simple kernels of a basis at arbitrary points, which need no shared memory and no atomics. */
+final class SimplePointKernels {
+    private static final String NAME = "jceed_basis_at_points";
+    private static final int THREADS = 64;
+
+    private final Signature signature = new Signature();
+    private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
+    private final Space elements;
+    private final Space locations;
+    private final Cells cells;
+    private final PointBasis basis;
+    private final int parts;
+    private final String inField;
+    private final String atPoints;
+
+    /** The arguments are those of {@link ContractionKernel#generate}. */
+    static KernelSource generate(Space elements, Mode mode, int pointSlot, boolean adds, Space locations) {
+        SimplePointKernels kernels = new SimplePointKernels(elements, mode, pointSlot, locations);
+        return elements.output() ? kernels.integrate(adds) : kernels.evaluate();
+    }
+
+    private SimplePointKernels(Space elements, Mode mode, int pointSlot, Space locations) {
+        this.elements = elements;
+        this.locations = locations;
+        cells = ((ElementMap.Points) locations.map()).cells();
+        TensorBasis tensor = PointBasis.of(elements).basis();
+        basis = new PointBasis(tensor, mode == Mode.GRAD);
+        parts = tensor.parts(mode);
+        inField = "field[" + PointBasis.inField(mode, 0) + " + part]";
+        atPoints = Code.fill(
+                "$[(place * $ + part) * $ + c]",
+                signature.vector(pointSlot, !elements.output()),
+                parts + "LL",
+                elements.components());
+    }
+
+    /** One thread a point. */
+    private KernelSource evaluate() {
+        return assemble(cells.places(), code -> {
+            code.line("const int place = (int)item;");
+            code.line("const long long e = $;", addressing.cellOf(cells, "place"));
+            addressing.scoped(code, body -> {
+                tabulate(body);
+                body.block(Code.fill("for (int c = 0; c < $; c++)", elements.components()), () -> {
+                    body.line(basis.evaluate(addressing, elements, "factors", "field"));
+                    body.line("$ $ = $;", Code.loop("part", parts), atPoints, inField);
+                });
+            });
+        });
+    }
+
+    /** One thread for each line of nodes of each component, which goes through the cell's points in order. */
+    private KernelSource integrate(boolean adds) {
+        int nodes = basis.basis().nodes1d();
+        return assemble(elements.map().length() / nodes, code -> {
+            String starts = signature.table("int", "starts", cells.tables().starts());
+            String vector = signature.vector(elements.slot(), true);
+            code.line(
+                    "const int line = item % $, c = item / $ % $;",
+                    basis.lines(), basis.lines(), elements.components());
+            code.line("const long long e = item / $;", basis.lines() * elements.components());
+            code.line("double nodes[$] = {};", nodes);
+            code.block(Code.fill("for (int place = $[e]; place < $[e + 1]; place++)", starts, starts), () -> {
+                tabulate(code);
+                code.line("$ $ = $;", Code.loop("part", parts), inField, atPoints);
+                code.line("$::integrate(factors, field, line, nodes);", basis.type());
+            });
+            code.line("$ $[item * $ + n] $ nodes[n];", Code.loop("n", nodes), vector, nodes, adds ? "+=" : "=");
+        });
+    }
+
+    private void tabulate(Code code) {
+        code.line("double factors[$], field[$] = {};", basis.factors(), basis.field());
+        basis.tabulate(code, signature, addressing, locations, "factors");
+    }
+
+    private KernelSource assemble(long items, Consumer<Code> work) {
+        Code body = signature.oneThreadAnItem(items, THREADS);
+        work.accept(body);
+        Code code = new Code();
+        code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
+        String text = String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, code.toString());
+        return new KernelSource(NAME, text, signature.arguments(), items, THREADS, THREADS, 0, "one thread an item");
+    }
+}

@@ -1,0 +1,83 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.NodeTable;
+import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.plan.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Launches of the fixed kernels of {@code sums.cuh}, which add in the same order on every run. */
+final class SumKernels {
+    private static final String TEXT = DeviceCode.COMMON + "\n" + DeviceCode.read("sums.cuh");
+    private static final int THREADS = 256;
+
+    /** Kernels that together add elements' values to a vector. */
+    record Sum(List<KernelSource> kernels, boolean writesEachEntryOnce) {}
+
+    private SumKernels() {}
+
+    /** Components that fall on each other's entries take a launch each. */
+    static Sum ofElements(int elementSlot, Space target) {
+        ElementMap.Offsets map = withOffsets(target.map());
+        NodeTable.Inverse inverse = map.offsets().inverse();
+        Orientation orientation = map.orientation();
+        boolean collide = map.offsets().componentsCollide(map.components(), map.componentStride());
+        int step = collide ? 1 : map.components();
+        List<KernelSource> kernels = new ArrayList<>();
+        for (int c = 0; c < map.components(); c += step) {
+            kernels.add(launch(
+                    "jceed_sum_elements",
+                    inverse.count(),
+                    new Argument.Constant(inverse.offsets()),
+                    new Argument.Constant(inverse.starts()),
+                    new Argument.Constant(inverse.uses()),
+                    orientation == null ? new Argument.Fixed(0) : new Argument.Constant(orientation.table()),
+                    new Argument.Fixed(orientation == null ? 0 : orientation.band()),
+                    new Argument.Fixed(map.nodes()),
+                    new Argument.Fixed(map.components()),
+                    new Argument.Fixed(c),
+                    new Argument.Fixed(c + step),
+                    new Argument.Fixed(map.componentStride()),
+                    new Argument.Vector(elementSlot),
+                    new Argument.Vector(target.slot()),
+                    new Argument.Writing(target.slot())));
+        }
+        return new Sum(kernels, !collide && (long) inverse.count() * map.components() == map.length());
+    }
+
+    private static ElementMap.Offsets withOffsets(ElementMap map) {
+        if (map instanceof ElementMap.Offsets offsets) {
+            return offsets;
+        }
+        if (map.length() > Integer.MAX_VALUE || map.totalNodes() > Integer.MAX_VALUE - 8) {
+            throw new TooLarge(
+                    "summing through overlapping strides in a fixed order needs under 2^31 entries and nodes");
+        }
+        int[] offsets = new int[(int) map.totalNodes()];
+        Arrays.setAll(offsets, i -> (int) map.position(i / map.nodes(), i % map.nodes(), 0));
+        int stride = map.components() == 1 ? 0 : (int) map.position(0, 0, 1);
+        return new ElementMap.Offsets(
+                map.nodes(), map.components(), stride, map.length(), new NodeTable(offsets), null);
+    }
+
+    static KernelSource ofPieces(Cells cells, int pointsPerBlock, Space pieces, Space elements) {
+        return launch(
+                "jceed_sum_pieces",
+                elements.map().length(),
+                new Argument.Constant(cells.tables().starts()),
+                new Argument.Constant(cells.tables().ranks()),
+                new Argument.Fixed(pointsPerBlock),
+                new Argument.Fixed((long) elements.map().nodes() * elements.components()),
+                new Argument.Vector(pieces.slot()),
+                new Argument.Vector(elements.slot()));
+    }
+
+    private static KernelSource launch(String name, long items, Argument... rest) {
+        List<Argument> arguments = new ArrayList<>(List.of(new Argument.FirstItem(), new Argument.Fixed(items)));
+        arguments.addAll(List.of(rest));
+        return new KernelSource(name, TEXT, arguments, items, THREADS, THREADS, 0, "one thread a sum");
+    }
+}

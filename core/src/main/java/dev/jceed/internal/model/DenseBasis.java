@@ -1,0 +1,35 @@
+package dev.jceed.internal.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+
+/** A basis with no structure to use, given by a matrix for each of its modes. */
+public record DenseBasis(int dimension, int points, Rule rule, Map<Mode, Matrix> tables) implements Tabulation {
+    public DenseBasis {
+        tables = Map.copyOf(tables);
+    }
+
+    @Override
+    public int nodes() {
+        return table(Mode.INTERP).columns();
+    }
+
+    @Override
+    public int parts(Mode mode) {
+        if (mode == Mode.WEIGHT) {
+            return Math.min(1, rule.size());
+        }
+        return tables.containsKey(mode) ? table(mode).rows() / points : 0;
+    }
+
+    @Override
+    public Matrix table(Mode mode) {
+        return requireNonNull(tables.get(mode));
+    }
+
+    @Override
+    public double[] weights() {
+        return rule.weights();
+    }
+}

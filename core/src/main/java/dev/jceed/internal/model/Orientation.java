@@ -1,0 +1,40 @@
+package dev.jceed.internal.model;
+
+/**
+ * A banded matrix for each element, which multiplies its gathered nodes: a diagonal of signs, or three diagonals.
+ * Equal only to itself.
+ */
+public final class Orientation {
+    private final int band;
+    private final byte[] rows;
+    private final Table table;
+
+    /** Keeps {@code rows}, which are {@code [element][node][band]} and are zero where they reach outside an element. */
+    public Orientation(int band, byte[] rows) {
+        this.band = band;
+        this.rows = rows;
+        table = Table.of(rows);
+    }
+
+    /** 1 or 3. */
+    public int band() {
+        return band;
+    }
+
+    /** The entry {@code shift} to the right of the diagonal, in the row {@code element * nodes + node}. */
+    public int at(int row, int shift) {
+        return rows[row * band + band / 2 + shift];
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    public Orientation absolute() {
+        byte[] absolute = new byte[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            absolute[i] = (byte) Math.abs(rows[i]);
+        }
+        return new Orientation(band, absolute);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.jceed.internal.model;
+
+/** A basis, as its values at the quadrature points of the reference element. */
+public sealed interface Tabulation permits TensorBasis, DenseBasis {
+    int dimension();
+
+    int nodes();
+
+    int points();
+
+    /** How many numbers a mode has for each component, such as 3 for a gradient in 3D; 0 if the basis lacks it. */
+    int parts(Mode mode);
+
+    /** A mode's matrix for the whole element, as {@code [part][point][node]}. Not for weights. */
+    Matrix table(Mode mode);
+
+    /** The weight of each point. Empty if the points are no quadrature rule. */
+    double[] weights();
+}

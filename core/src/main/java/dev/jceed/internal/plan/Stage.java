@@ -1,0 +1,93 @@
+package dev.jceed.internal.plan;
+
+import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Tabulation;
+import dev.jceed.internal.physics.Physics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that one pass over the elements can do: a whole operator, or a piece of one.
+ *
+ * @param physics null where each input field is just copied to the output field of the same rank
+ * @param locations the reference coordinates of the points, where they are data rather than a quadrature rule
+ */
+public record Stage(
+        @Nullable Physics physics,
+        List<Port> ports,
+        List<Space> spaces,
+        @Nullable Space locations) {
+    /** A stage that copies the fields of some spaces to those of others. */
+    public static Stage copying(List<Space> from, List<Space> to, @Nullable Space locations) {
+        List<Port> ports = new ArrayList<>();
+        List<Space> spaces = new ArrayList<>();
+        for (List<Space> side : List.of(from, to)) {
+            for (Space space : side) {
+                int first = ports.size();
+                for (Port port : space.ports()) {
+                    ports.add(new Port(
+                            ports.size(), port.size(), port.mode(), space.output(), false, space.map(), space.basis()));
+                }
+                List<Port> own = List.copyOf(ports.subList(first, ports.size()));
+                spaces.add(new Space(spaces.size(), space.slot(), space.output(), space.map(), space.basis(), own));
+            }
+        }
+        return new Stage(null, List.copyOf(ports), List.copyOf(spaces), locations);
+    }
+
+    public Stage with(List<Space> otherSpaces) {
+        return new Stage(physics, ports, List.copyOf(otherSpaces), locations);
+    }
+
+    public long elements() {
+        return spaces.getFirst().map().elements();
+    }
+
+    /** The points of each cell, where their count is data. */
+    public Optional<Cells> cells() {
+        ElementMap map = (locations != null ? locations : spaces.getFirst()).map();
+        return map instanceof ElementMap.Points points ? Optional.of(points.cells()) : Optional.empty();
+    }
+
+    /** The points of one element, or the most that any has. */
+    public int points() {
+        Space space = locations != null ? locations : spaces.getFirst();
+        return space.basis() != null ? space.basis().points() : space.map().nodes();
+    }
+
+    public long totalPoints() {
+        return cells().map(cells -> (long) cells.places()).orElseGet(() -> elements() * points());
+    }
+
+    /** The distinct bases of the spaces. */
+    public List<Tabulation> bases() {
+        List<Tabulation> bases = new ArrayList<>();
+        for (Space space : spaces) {
+            if (space.basis() != null && !bases.contains(space.basis())) {
+                bases.add(space.basis());
+            }
+        }
+        return bases;
+    }
+
+    public List<Port> weights() {
+        return ports.stream().filter(port -> port.mode() == Mode.WEIGHT).toList();
+    }
+
+    /** Whether a space is an output, or an input that is read. */
+    public boolean needs(Space space) {
+        Physics body = physics;
+        return space.output()
+                || body == null
+                || space.ports().stream().anyMatch(port -> body.program().reads(port.index()));
+    }
+
+    /** The spaces that it {@link #needs}. */
+    public List<Space> neededSpaces() {
+        return spaces.stream().filter(this::needs).toList();
+    }
+}
