@@ -115,9 +115,12 @@ final class PointStage {
             return;
         }
         code.line("const int fault = live ? $) : 0;", call);
+        // The first cause stays: a later part of a composite may fail only on what this one left.
+        String word = signature.use("int*", "fault_code", new Argument.FaultCode());
         code.line(
-                "if (fault != 0) *$ = $ + fault;",
-                signature.use("int*", "fault_code", new Argument.FaultCode()),
+                "if (fault != 0 && *$ == 0) *$ = $ + fault;",
+                word,
+                word,
                 signature.use("int", "fault_base", new Argument.FaultBase()));
     }
 
