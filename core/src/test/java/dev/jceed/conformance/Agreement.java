@@ -39,6 +39,14 @@ final class Agreement {
         }
     }
 
+    /** For an operator that the dense oracle does not cover, and whose action on the values is known. */
+    static Plan check(Instance instance, Map<String, double[]> values, Map<String, double[]> action) {
+        Agreement agreement = new Agreement(instance, values, action);
+        agreement.check("apply", instance::apply, _ -> false);
+        agreement.checkSums();
+        return instance.operator().plan();
+    }
+
     private void compareWithReference(Problem problem) {
         try (Ceed reference = Ceed.open(REFERENCE);
                 Instance twin = new Instance(reference, problem, values)) {

@@ -28,6 +28,17 @@ final class DenseBasis {
         return table;
     }
 
+    /** One node's function at any point, or for a gradient its derivative in one direction. */
+    static double at(Basis basis, Eval eval, int direction, int node, double[] x) {
+        double[] nodes = basis.nodes1d();
+        double product = 1;
+        for (int d = 0; d < x.length; d++) {
+            Dual factor = cardinal(nodes, digit(node, d, nodes.length), x[d]);
+            product *= eval == Eval.GRAD && d == direction ? factor.slope : factor.value;
+        }
+        return product;
+    }
+
     static double weight(Basis basis, int point) {
         double[] weights = basis.quadrature().weights();
         double product = 1;

@@ -18,9 +18,13 @@ final class Instance implements AutoCloseable {
     private final Operator operator;
 
     Instance(Ceed ceed, Problem problem, Map<String, double[]> values) {
+        this(ceed, problem, values, ceed.operator(problem.physics()));
+    }
+
+    /** Takes a builder for the problem's physics, with no field connected. */
+    Instance(Ceed ceed, Problem problem, Map<String, double[]> values, Operator.Builder builder) {
         layouts = problem.vectors();
         layouts.forEach((name, layout) -> vectors.put(name, layout.vector(ceed, values.get(name))));
-        Operator.Builder builder = ceed.operator(problem.physics());
         problem.fields().forEach(field -> connect(builder, field));
         operator = builder.build();
     }
