@@ -43,6 +43,23 @@ public final class ParameterLayout {
     }
 
     /**
+     * The slot of one parameter of type double.
+     *
+     * @throws IllegalArgumentException if the name is unknown, or is that of anything else
+     */
+    public int slotOfDouble(String name) {
+        ParameterNode node = find(name);
+        if (node == null) {
+            throw new IllegalArgumentException("No parameter is named '" + name + "'. " + validNames());
+        }
+        if (node.type != double.class) {
+            throw new IllegalArgumentException(
+                    "Parameter '" + name + "' has type " + node.type.getSimpleName() + ", not double. " + validNames());
+        }
+        return node.offset;
+    }
+
+    /**
      * Sets one parameter, such as "kappa", "inner.mu", "table" or "table[2]". The record's constructor sees the new
      * values, so its checks hold on every backend.
      *

@@ -3,6 +3,7 @@ package dev.jceed.internal.physics;
 import dev.jceed.internal.ir.Program;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,12 @@ public final class Physics {
             Set<Class<?>> adapters,
             Lookup lookup,
             int tripLimit) {}
+
+    /** The tangent of the passive input {@code field} is a parameter times that of the active input {@code follows}. */
+    public record Variation(int field, int follows, int parameterSlot) {}
+
+    /** The derivative of an output's slot by an input's slot. */
+    public record Entry(int outputField, int outputSlot, int inputField, int inputSlot) {}
 
     private record NoParameters() {}
 
@@ -63,6 +70,26 @@ public final class Physics {
 
     public Program program() {
         return program;
+    }
+
+    public Physics linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
+        throw new UnsupportedOperationException();
+    }
+
+    public List<String> warnings() {
+        throw new UnsupportedOperationException();
+    }
+
+    public Optional<String> nonlinearity(List<Integer> activeInputs, List<Integer> activeOutputs) {
+        throw new UnsupportedOperationException();
+    }
+
+    public Physics coefficients(List<Integer> activeInputs, List<List<List<Entry>>> outputs) {
+        throw new UnsupportedOperationException();
+    }
+
+    public Physics withoutOutputs(List<Integer> dropped) {
+        throw new UnsupportedOperationException();
     }
 
     public ParameterLayout layout() {
