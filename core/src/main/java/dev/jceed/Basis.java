@@ -128,6 +128,11 @@ public final class Basis {
         return new Basis("projection", tables, nodes, null);
     }
 
+    /** A basis that the library has derived. */
+    static Basis of(String kind, Tabulation tables) {
+        return new Basis(kind, tables, null, null);
+    }
+
     /** The dimension of the reference element. */
     public int dimension() {
         return tables.dimension();

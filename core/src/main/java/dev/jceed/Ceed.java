@@ -26,6 +26,7 @@ public final class Ceed implements AutoCloseable {
     private final Lifetime life;
     private final String resource;
     private final Backend backend;
+    private final Workshop shop;
     private final @Nullable Device device;
     private final AtomicLong vectors = new AtomicLong();
 
@@ -33,6 +34,7 @@ public final class Ceed implements AutoCloseable {
         this.life = life;
         resource = opened.resource();
         backend = opened.backend();
+        shop = new Workshop(life, backend);
         device = backend instanceof GpuBackend gpu ? new BridgeDevice(gpu, life) : null;
     }
 
@@ -130,8 +132,8 @@ public final class Ceed implements AutoCloseable {
     private CeedVector vector(long length, Arena arena, double @Nullable [] values) {
         Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
         String name = "vector #" + vectors.incrementAndGet() + " (" + length + " entries)";
-        return life.child(name, arena, own -> {
-            CeedVector vector = new CeedVector(own, backend.allocate(length), backend.algebra());
+        return shop.within(name, arena, own -> {
+            CeedVector vector = own.asVector(length);
             if (values != null) {
                 vector.copyFrom(values);
             }
@@ -141,7 +143,7 @@ public final class Ceed implements AutoCloseable {
 
     /** Starts an operator. Connect each field of the physics, and then build it. */
     public Operator.Builder operator(QFunction physics) {
-        return life.call(() -> new Operator.Builder(life, backend, physics));
+        return life.call(() -> shop.builder(physics));
     }
 
     /**
@@ -150,7 +152,7 @@ public final class Ceed implements AutoCloseable {
      * @throws IllegalArgumentException if there is no part, or a part is itself a composite
      */
     public Composite composite(List<Operator> parts) {
-        return life.call(() -> new Composite(life, backend, parts));
+        return life.call(() -> new Composite(shop, parts));
     }
 
     /** As {@link #composite(List)}. */

@@ -2,8 +2,6 @@ package dev.jceed;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.backend.Backend;
-import dev.jceed.internal.lifetime.Lifetime;
 import java.lang.foreign.Arena;
 import java.util.List;
 
@@ -17,13 +15,12 @@ import java.util.List;
  * run in order if it is {@link #sequential}, or if the {@code Ceed} is deterministic.
  */
 public final class Composite {
-    private final Lifetime context;
-    private final Backend backend;
+    private final Workshop shop;
     private final List<Operator> parts;
     private String name = "composite";
     private boolean sequential;
 
-    Composite(Lifetime context, Backend backend, List<Operator> parts) {
+    Composite(Workshop shop, List<Operator> parts) {
         if (parts.isEmpty()) {
             throw new IllegalArgumentException("a composite needs at least one part");
         }
@@ -32,8 +29,7 @@ public final class Composite {
                 throw new IllegalArgumentException(part + " is itself a composite; list its parts() instead");
             }
         }
-        this.context = context;
-        this.backend = backend;
+        this.shop = shop;
         this.parts = List.copyOf(parts);
     }
 
@@ -65,10 +61,6 @@ public final class Composite {
 
     /** As {@link #build()}, to be closed with the arena. */
     public Operator build(Arena arena) {
-        return context.child("operator '" + name + "'", arena, life -> {
-            List<SingleAction> terms = parts.stream().map(Operator::onlyTerm).toList();
-            Operands operands = new Operands(life, terms, sequential);
-            return new Operator(life, name, operands, new CompositeAction(life, backend, terms, sequential), parts);
-        });
+        return shop.operator(name, arena, own -> own.asComposite(name, parts, sequential));
     }
 }

@@ -43,6 +43,9 @@ final class CompositeAction implements Action {
 
     @Override
     public void apply(Storage[][] vectors, boolean[][] keeps) {
+        for (int i = 0; i < terms.size(); i++) {
+            terms.get(i).deliverParameters();
+        }
         composition.apply(vectors, keeps);
     }
 
@@ -54,14 +57,17 @@ final class CompositeAction implements Action {
 
     @Override
     public void set(String name, Object value) {
-        setWhere(term -> term.hasParameter(name), term -> term.setting(name, value), "a parameter '" + name + "'");
+        setWhere(
+                term -> term.hasParameter(name),
+                term -> term.definition.parameters().setting(name, value),
+                "a parameter '" + name + "'");
     }
 
     @Override
     public void set(Record values) {
         setWhere(
                 term -> term.hasParameters() && term.parameters().getClass() == values.getClass(),
-                term -> term.setting(values),
+                term -> term.definition.parameters().setting(values),
                 "parameters of the type " + values.getClass().getSimpleName());
     }
 

@@ -2,11 +2,11 @@ package dev.jceed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.Definition.Binding;
+import dev.jceed.Definition.Wire;
 import dev.jceed.internal.model.Cells;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Port;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,14 +42,6 @@ final class Connections {
         @Nullable
         Cells cells() {
             return restriction == null ? null : cellsOf(restriction);
-        }
-
-        @Override
-        public String toString() {
-            String kind = restriction == null ? "" : isActive() ? "active " : "passive ";
-            return kind + (field.output() ? "output '" : "input '") + field.name() + "': " + field.eval() + " of size "
-                    + field.size() + (restriction == null ? "" : "; " + restriction)
-                    + (basis == null ? "" : "; " + basis);
         }
     }
 
@@ -100,11 +92,6 @@ final class Connections {
                     "the coordinates of the points need " + points.length() + " entries, but got " + coordinates);
         }
         locations = new Locations(points, coordinates);
-    }
-
-    @Nullable
-    Locations locations() {
-        return locations;
     }
 
     private static @Nullable Cells cellsOf(Restriction restriction) {
@@ -244,8 +231,8 @@ final class Connections {
         }
     }
 
-    /** The connections in the order in which the fields were declared. Throws unless every field has one. */
-    List<Connection> complete() {
+    /** Throws unless every field is connected. Each definition has bindings and parameters of its own. */
+    Definition definition() {
         List<QFunction.Field> unset = physics.fields().stream()
                 .filter(field -> !connections.containsKey(field.name()))
                 .toList();
@@ -253,24 +240,36 @@ final class Connections {
             throw new IllegalStateException(
                     "these fields of '" + physics.name() + "' are not connected: " + names(unset));
         }
-        return physics.fields().stream()
+        List<Wire> wires = physics.fields().stream()
                 .map(field -> requireNonNull(connections.get(field.name())))
+                .map(c -> new Wire(
+                        c.field, c.restriction, c.basis, c.vector == null ? null : new Binding(c.vector, true)))
                 .toList();
+        Wire points = null;
+        if (locations != null) {
+            QFunction.Field field =
+                    new QFunction.Field("point coordinates", locations.points.components(), Eval.NONE, false);
+            points = new Wire(field, locations.points, null, new Binding(locations.coordinates, false));
+        }
+        return new Definition(physics.physics(), wires, points, new Parameters(physics.physics()), List.of());
     }
 
-    static List<Port> ports(List<Connection> complete) {
-        List<Port> ports = new ArrayList<>();
-        for (Connection c : complete) {
-            ports.add(new Port(
-                    ports.size(),
-                    c.field.size(),
-                    c.field.eval().mode(),
-                    c.field.output(),
-                    c.isActive(),
-                    c.restriction == null ? null : c.restriction.map(),
-                    c.basis == null ? null : c.basis.tables()));
+    /** Throws unless a definition with some of a caller's spaces fits together as a builder's would. */
+    static void check(String name, Definition definition) {
+        List<QFunction.Field> fields =
+                definition.wires().stream().map(Wire::field).toList();
+        Connections connections = new Connections(new QFunction(name, fields, definition.physics()));
+        Wire points = definition.locations();
+        if (points != null) {
+            connections.setLocations(requireNonNull(points.restriction()), requireNonNull(points.binding()).vector);
         }
-        return ports;
+        for (Wire wire : definition.wires()) {
+            connections.add(
+                    wire.field().name(),
+                    wire.restriction(),
+                    wire.basis(),
+                    wire.binding() == null ? null : wire.binding().vector);
+        }
     }
 
     private IllegalArgumentException refusal(QFunction.Field field, String problem) {

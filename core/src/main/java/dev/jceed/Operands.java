@@ -101,6 +101,20 @@ final class Operands {
         return hasOutput ? "apply(input, output) or add(input, output)" : "applyFrom(input)";
     }
 
+    /** Throws if a term reads what another writes, so that it is more than a function of the active input. */
+    void checkIndependent() {
+        for (Operand writer : operands) {
+            VectorState written = writer.slot.output() ? writer.action.passive(writer.index) : null;
+            for (int j = 0; written != null && j < operands.length; j++) {
+                Operand reader = operands[j];
+                if (!reader.slot.output() && written.equals(reader.action.passive(reader.index))) {
+                    throw new IllegalArgumentException(reader.role + " of " + operator + " reads what " + writer.role
+                            + " writes; merge those parts, or derive from each by itself");
+                }
+            }
+        }
+    }
+
     /** Forgets the vectors, which the operator does not own. */
     void release() {
         Arrays.fill(vectors, null);
@@ -114,7 +128,7 @@ final class Operands {
             Operand operand = operands[i];
             CeedVector active = operand.slot.output() ? output : input;
             VectorState vector =
-                    operand.slot.active() && active != null ? active.state() : operand.action.passive[operand.index];
+                    operand.slot.active() && active != null ? active.state() : operand.action.passive(operand.index);
             checkPart(operator, operand.action);
             if (vector != null) {
                 check(operand.role, operator, vector, operand.slot, null);
@@ -156,6 +170,12 @@ final class Operands {
             part.life.checkUsableBy(operator);
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw within("a part", operator, e);
+        }
+        List<Lifetime> sources = part.definition.sources();
+        for (int i = 0; i < sources.size(); i++) {
+            if (sources.get(i).isClosed()) {
+                throw new IllegalStateException(operator + " is derived from " + sources.get(i) + ", which is closed");
+            }
         }
     }
 

@@ -3,7 +3,6 @@ package dev.jceed;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.device.DeviceException;
-import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.lifetime.Lifetime;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -28,12 +27,36 @@ public final class Operator implements AutoCloseable {
     private final Action action;
     private final List<Operator> parts;
 
-    Operator(Lifetime life, String name, Operands operands, Action action, List<Operator> parts) {
-        this.life = life;
+    private final Workshop shop;
+    private @Nullable Assembly assembly;
+
+    /** Null unless this is a Jacobian. */
+    private Linearization.@Nullable State point;
+
+    Operator(Workshop shop, String name, Operands operands, Action action, List<Operator> parts) {
+        this.shop = shop;
+        life = shop.owner();
         this.name = name;
         this.operands = operands;
         this.action = action;
         this.parts = parts;
+    }
+
+    /** Where to make what is derived from this operator, but may outlive it. */
+    Workshop context() {
+        return shop.root();
+    }
+
+    /** Under the lock: the terms from which something is derived. Throws unless all are open and none feeds another. */
+    List<SingleAction> independentTerms() {
+        life.checkUsableBy(life);
+        action.terms().forEach(term -> Operands.checkPart(life, term));
+        operands.checkIndependent();
+        return action.terms();
+    }
+
+    void keep(Linearization.State state) {
+        point = state;
     }
 
     /** The action of an operator that is no composite. */
@@ -130,6 +153,41 @@ public final class Operator implements AutoCloseable {
         return life.call(action::plan);
     }
 
+    /** The diagonal, the matrix and the other entries of a linear operator. */
+    public Assembly assembly() {
+        return life.call(() -> {
+            if (assembly == null) {
+                assembly = new Assembly(this, shop);
+            }
+            return assembly;
+        });
+    }
+
+    /** Starts the Jacobian: the derivative of the active output by the active input. */
+    public Linearization linearize() {
+        return life.call(() -> new Linearization(this));
+    }
+
+    /**
+     * Copies the point at which this Jacobian is taken, with the passive inputs that were declared to vary. Nothing else
+     * changes that point.
+     *
+     * @throws IllegalStateException unless this operator comes from {@link #linearize}
+     */
+    public void linearizeAt(CeedVector input) {
+        life.run(() -> {
+            if (point == null) {
+                throw new IllegalStateException(life + " is no Jacobian; build one with linearize()");
+            }
+            point.set(shop, input);
+        });
+    }
+
+    /** Starts a level of p-multigrid under this operator. */
+    public Coarsening coarsen() {
+        return life.call(() -> new Coarsening(this));
+    }
+
     /** An estimate of the work of one apply. */
     public Cost cost() {
         List<Cost> costs =
@@ -181,16 +239,12 @@ public final class Operator implements AutoCloseable {
      * the same points, and bases from {@link Basis#lagrange} the same dimension and quadrature. A builder is for one thread.
      */
     public static final class Builder {
-        private final Lifetime context;
-        private final Backend backend;
-        private final QFunction physics;
+        private final Workshop shop;
         private final Connections connections;
         private String name;
 
-        Builder(Lifetime context, Backend backend, QFunction physics) {
-            this.context = context;
-            this.backend = backend;
-            this.physics = physics;
+        Builder(Workshop shop, QFunction physics) {
+            this.shop = shop;
             connections = new Connections(physics);
             name = physics.name();
         }
@@ -263,12 +317,12 @@ public final class Operator implements AutoCloseable {
 
         /** As {@link #build()}, to be closed with the arena. */
         public Operator build(Arena arena) {
-            return context.child("operator '" + name + "'", arena, life -> {
-                SingleAction action = new SingleAction(life, physics, connections);
-                Operands operands = new Operands(life, List.of(action), false);
-                action.build(backend);
-                return new Operator(life, name, operands, action, List.of());
-            });
+            Definition definition = definition();
+            return shop.operator(name, arena, own -> own.asOperator(name, definition));
+        }
+
+        Definition definition() {
+            return connections.definition();
         }
     }
 }

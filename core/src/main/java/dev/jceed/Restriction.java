@@ -24,7 +24,7 @@ public final class Restriction {
 
     private final ElementMap map;
 
-    private Restriction(ElementMap map) {
+    Restriction(ElementMap map) {
         this.map = map;
     }
 
@@ -274,7 +274,7 @@ public final class Restriction {
                                 ? "offset"
                                 : offsets.orientation().band() == 1 ? "oriented" : "curl-oriented";
                     case ElementMap.Points _ -> "at-points";
-                    case ElementMap.Strided _ -> "strided";
+                    case ElementMap.Strided _, ElementMap.Patterned _ -> "strided";
                     case ElementMap.PointData _ -> "point data";
                 };
         return kind + " restriction of " + length() + " entries to " + elements() + " elements of "

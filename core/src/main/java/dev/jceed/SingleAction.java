@@ -2,13 +2,13 @@ package dev.jceed;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.Connections.Connection;
+import dev.jceed.Definition.Binding;
+import dev.jceed.Definition.Wire;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Lifetime;
-import dev.jceed.internal.physics.ParameterLayout;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Slot;
 import dev.jceed.internal.plan.Space;
@@ -27,52 +27,59 @@ final class SingleAction implements Action {
     /** By slot, how messages name it. */
     final String[] roles;
 
+    final Definition definition;
+    final OperatorPlan plan;
+
     /** By slot; null where it is active. */
-    final @Nullable VectorState[] passive;
+    private final @Nullable Binding[] bindings;
 
-    private final OperatorPlan plan;
     private final Map<String, Integer> passiveSlots = new LinkedHashMap<>();
-
-    /** By field, its description and its slot, or -1. */
-    private final Map<String, Integer> fieldLines = new LinkedHashMap<>();
-
-    private final ParameterLayout layout;
-    private final double[] parameters;
+    private final Parameters parameters;
     private @Nullable Executable executable;
 
-    /** Checks the passive vectors. {@link #build} must follow. */
-    SingleAction(Lifetime life, QFunction physics, Connections connections) {
+    /** The parameters that the executable has; none at first. */
+    private double[] delivered = {};
+
+    /** {@link #build} must follow. */
+    SingleAction(Lifetime life, Definition definition) {
         this.life = life;
-        List<Connection> complete = connections.complete();
-        Connections.Locations locations = connections.locations();
-        plan = OperatorPlan.of(
-                life.toString(),
-                physics.physics(),
-                Connections.ports(complete),
-                locations == null ? null : locations.points().map());
-        layout = physics.physics().layout();
-        parameters = physics.physics().defaults();
+        this.definition = definition;
+        plan = definition.plan(life.toString());
+        parameters = definition.parameters();
         slots = plan.slots().toArray(Slot[]::new);
         roles = new String[slots.length];
-        passive = new VectorState[slots.length];
+        bindings = new Binding[slots.length];
         for (Space space : plan.whole().spaces()) {
-            Connection connection = complete.get(space.ports().getFirst().index());
-            CeedVector vector = connection.vector();
-            if (vector == null) {
-                roles[space.slot()] = space.output() ? "the output" : "the input";
-            } else {
-                roles[space.slot()] = "field '" + connection.field().name() + "'";
-                passiveSlots.put(connection.field().name(), space.slot());
-                put(space.slot(), vector);
+            Wire wire = definition.wires().get(space.ports().getFirst().index());
+            Binding binding = wire.binding();
+            bindings[space.slot()] = binding;
+            roles[space.slot()] = binding != null
+                    ? "field '" + wire.field().name() + "'"
+                    : space.output() ? "the output" : "the input";
+            if (binding != null && binding.open) {
+                passiveSlots.put(wire.field().name(), space.slot());
             }
         }
-        complete.forEach(connection -> fieldLines.put(
-                connection.toString(),
-                passiveSlots.getOrDefault(connection.field().name(), -1)));
+        Wire locations = definition.locations();
         if (locations != null) {
             roles[slots.length - 1] = "the point coordinates";
-            put(slots.length - 1, locations.coordinates());
-            fieldLines.put("at points: " + locations.points(), slots.length - 1);
+            bindings[slots.length - 1] = locations.binding();
+        }
+    }
+
+    /** The vector that a slot has at present; null if it is active. */
+    @Nullable
+    VectorState passive(int slot) {
+        Binding binding = bindings[slot];
+        return binding == null ? null : binding.vector.state();
+    }
+
+    /** Hands the executable any parameters that were set since its last apply, through this operator or another. */
+    @SuppressWarnings("ReferenceEquality")
+    void deliverParameters() {
+        if (delivered != parameters.values) {
+            delivered = parameters.values;
+            executable().setParameters(delivered);
         }
     }
 
@@ -95,6 +102,7 @@ final class SingleAction implements Action {
 
     @Override
     public void apply(Storage[][] vectors, boolean[][] keeps) {
+        deliverParameters();
         executable().apply(vectors[0], keeps[0]);
     }
 
@@ -106,49 +114,26 @@ final class SingleAction implements Action {
             throw new IllegalArgumentException(life + " has no passive field '" + field + "'; its passive fields are "
                     + (passiveSlots.isEmpty() ? "none" : "'" + String.join("', '", passiveSlots.keySet()) + "'"));
         }
-        put(slot, vector);
-    }
-
-    private void put(int slot, CeedVector vector) {
         Operands.check(roles[slot], life, vector.state(), slots[slot], null);
-        passive[slot] = vector.state();
+        requireNonNull(bindings[slot]).vector = vector;
     }
 
     boolean hasParameter(String name) {
-        return layout.has(name);
+        return parameters.layout.has(name);
     }
 
     boolean hasParameters() {
-        return parameters.length > 0;
-    }
-
-    /** Checks a new value, and returns the step that sets it. */
-    Runnable setting(String name, Object value) {
-        double[] changed = parameters.clone();
-        layout.set(changed, name, value);
-        return () -> replaceParameters(changed);
-    }
-
-    /** Checks new values, and returns the step that sets them. */
-    Runnable setting(Record values) {
-        double[] changed = parameters.clone();
-        layout.setAll(changed, values);
-        return () -> replaceParameters(changed);
-    }
-
-    private void replaceParameters(double[] changed) {
-        System.arraycopy(changed, 0, parameters, 0, changed.length);
-        executable().setParameters(parameters);
+        return parameters.values.length > 0;
     }
 
     @Override
     public void set(String name, Object value) {
-        setting(name, value).run();
+        parameters.setting(name, value).run();
     }
 
     @Override
     public void set(Record values) {
-        setting(values).run();
+        parameters.setting(values).run();
     }
 
     @Override
@@ -156,7 +141,7 @@ final class SingleAction implements Action {
         if (!hasParameters()) {
             throw new IllegalStateException(life + " has no parameters");
         }
-        return layout.read(parameters);
+        return parameters.layout.read(parameters.values);
     }
 
     @Override
@@ -173,8 +158,11 @@ final class SingleAction implements Action {
     public List<String> describe() {
         List<String> lines = new ArrayList<>();
         lines.add(plan.whole().elements() + " elements with " + plan.whole().totalPoints() + " points in all");
-        fieldLines.forEach(
-                (line, slot) -> lines.add(slot < 0 ? line : line + "; " + requireNonNull(passive[slot]).life));
+        definition.wires().forEach(wire -> lines.add(wire.toString()));
+        Wire locations = definition.locations();
+        if (locations != null) {
+            lines.add("at points: " + locations.restriction() + "; " + requireNonNull(locations.binding()).vector);
+        }
         if (hasParameters()) {
             lines.add("parameters: " + parameters());
         }

@@ -2,6 +2,7 @@ package dev.jceed;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A restriction, a basis or a QFunction by itself, as an operator. Each method returns a builder whose fields are all
@@ -32,11 +33,15 @@ public final class Stages {
      * plays no part.
      */
     public static Operator.Builder multiplicity(Ceed ceed, Restriction restriction) {
+        return multiplicity(ceed::operator, restriction);
+    }
+
+    static Operator.Builder multiplicity(Function<QFunction, Operator.Builder> start, Restriction restriction) {
         int components = restriction.components();
         QFunction ones = QFunction.named("multiplicity")
                 .output("count", components, Eval.NONE)
                 .body(count -> Arrays.fill(count, 1));
-        return ceed.operator(ones).active("count", restriction.unoriented());
+        return start.apply(ones).active("count", restriction.unoriented());
     }
 
     /**

@@ -61,6 +61,12 @@ final class VectorState {
         }
     }
 
+    /** As {@link #check}, once the vector is known to be open and of the same context as {@code user}. */
+    void checkFor(Lifetime user, Access access) {
+        life.checkUsableBy(user);
+        check(access);
+    }
+
     /** Throws unless the vector can be used in this way now. */
     void check(Access access) {
         if (writeView || (readViews > 0 && access.writes())) {

@@ -21,7 +21,7 @@ class ArchitectureTest {
             internal("ir"),
             internal("physics..", "model.."),
             internal("plan.."),
-            internal("backend..", "gpu.source.."),
+            internal("backend..", "gpu.source..", "assembly.."),
             internal("cpu..", "gpu"),
             internal("bridge.."));
 

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Separable;
+import java.util.Arrays;
 import java.util.function.IntSupplier;
 
 /**
@@ -13,8 +14,11 @@ import java.util.function.IntSupplier;
  * <p>Its functions are summed from the Chebyshev polynomials T and U, where the derivative of T(k) is k U(k - 1).
  */
 final class PointProduct implements ElementBasis {
-    private final TensorBasis basis;
-    private final Matrix series;
+    private final Separable basis;
+
+    /** By direction. A gradient is derived from the values here, and not from the basis's own series for it. */
+    private final Matrix[] series;
+
     private final Mode mode;
     private final double[][] coordinates;
     private final IntSupplier count;
@@ -23,12 +27,13 @@ final class PointProduct implements ElementBasis {
     private final double[][] factors;
 
     /** {@code coordinates} are {@code [direction][point]}, and hold {@code count} points when a method is called. */
-    PointProduct(TensorBasis basis, Mode mode, double[][] coordinates, IntSupplier count) {
+    PointProduct(Separable basis, Mode mode, double[][] coordinates, IntSupplier count) {
         this.basis = basis;
         this.mode = mode;
         this.coordinates = coordinates;
         this.count = count;
-        series = requireNonNull(basis.series());
+        series = new Matrix[basis.dimension()];
+        Arrays.setAll(series, d -> requireNonNull(basis.series(Mode.INTERP, 0, d)));
         factors = new double[basis.dimension()][basis.nodes1d()];
     }
 
@@ -68,8 +73,8 @@ final class PointProduct implements ElementBasis {
                 double t = 1;
                 double u = 0;
                 double sum = 0;
-                for (int k = 0; k < series.columns(); k++) {
-                    sum += series.at(node, k) * (derivative ? k * u : t);
+                for (int k = 0; k < series[d].columns(); k++) {
+                    sum += series[d].at(node, k) * (derivative ? k * u : t);
                     double next = x * t - (1 - x * x) * u;
                     u = x * u + t;
                     t = next;

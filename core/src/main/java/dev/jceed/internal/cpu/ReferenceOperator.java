@@ -7,8 +7,8 @@ import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Pin;
 import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.physics.Evaluator;
 import dev.jceed.internal.physics.PhysicsFault;
 import dev.jceed.internal.plan.OperatorPlan;
@@ -77,7 +77,7 @@ final class ReferenceOperator implements Executable {
 
     private @Nullable ElementBasis basisOf(Port port, double @Nullable [][] coordinates) {
         Tabulation basis = port.basis();
-        if (basis instanceof TensorBasis tensor) {
+        if (basis instanceof Separable tensor) {
             return coordinates == null
                     ? new TensorProduct(tensor, port.mode())
                     : new PointProduct(tensor, port.mode(), coordinates, () -> points);

@@ -2,44 +2,47 @@ package dev.jceed.internal.cpu;
 
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Separable;
 import java.util.Arrays;
 
-/** A tensor basis at its own points, contracted a direction at a time. */
+/** A separable basis at its own points, contracted a direction at a time. */
 final class TensorProduct implements ElementBasis {
-    private final TensorBasis basis;
-    private final Mode mode;
-    private final Matrix interpTransposed;
-    private final Matrix gradTransposed;
+    /** As {@code [part][direction]}. */
+    private final Matrix[][] factors;
+
+    private final Matrix[][] transposes;
     private final double[][] scratch;
 
-    TensorProduct(TensorBasis basis, Mode mode) {
-        this.mode = mode;
-        this.basis = basis;
-        interpTransposed = basis.interp().transpose();
-        gradTransposed = basis.grad().transpose();
+    TensorProduct(Separable basis, Mode mode) {
+        factors = new Matrix[basis.parts(mode)][basis.dimension()];
+        transposes = new Matrix[basis.parts(mode)][basis.dimension()];
+        for (int part = 0; part < factors.length; part++) {
+            for (int d = 0; d < basis.dimension(); d++) {
+                factors[part][d] = basis.factor(mode, part, d);
+                transposes[part][d] = factors[part][d].transpose();
+            }
+        }
         scratch = new double[2][Math.max(basis.nodes(), basis.points())];
     }
 
     @Override
-    public void toPoints(int direction, double[] nodes, double[] points) {
-        add(basis.interp(), basis.grad(), direction, nodes, points);
+    public void toPoints(int part, double[] nodes, double[] points) {
+        add(factors[part], nodes, points);
     }
 
     @Override
-    public void toNodes(int direction, double[] points, double[] nodes) {
-        add(interpTransposed, gradTransposed, direction, points, nodes);
+    public void toNodes(int part, double[] points, double[] nodes) {
+        add(transposes[part], points, nodes);
     }
 
-    private void add(Matrix interp, Matrix grad, int direction, double[] from, double[] to) {
-        int rows = interp.rows();
-        int columns = interp.columns();
+    private void add(Matrix[] matrices, double[] from, double[] to) {
+        int rows = matrices[0].rows();
+        int columns = matrices[0].columns();
         int faster = 1;
         int slower = from.length / columns;
         double[] source = from;
-        for (int d = 0; d < basis.dimension(); d++) {
-            Matrix matrix = mode == Mode.GRAD && d == direction ? grad : interp;
-            boolean last = d == basis.dimension() - 1;
+        for (int d = 0; d < matrices.length; d++) {
+            boolean last = d == matrices.length - 1;
             double[] target = last ? to : scratch[d % 2];
             if (!last) {
                 Arrays.fill(target, 0);
@@ -49,7 +52,7 @@ final class TensorProduct implements ElementBasis {
                     for (int f = 0; f < faster; f++) {
                         double sum = 0;
                         for (int column = 0; column < columns; column++) {
-                            sum += matrix.at(row, column) * source[(s * columns + column) * faster + f];
+                            sum += matrices[d].at(row, column) * source[(s * columns + column) * faster + f];
                         }
                         target[(s * rows + row) * faster + f] += sum;
                     }

@@ -57,6 +57,11 @@ public final class Lifetime {
         }
     }
 
+    /** The ancestor that has no parent. */
+    public Lifetime root() {
+        return parent == null ? this : parent.root();
+    }
+
     /** Where the object puts what it must release. */
     public Scope scope() {
         return scope;

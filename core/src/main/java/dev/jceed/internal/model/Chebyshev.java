@@ -15,6 +15,28 @@ public final class Chebyshev {
         return LeastSquares.solve(terms, values).map(Matrix::transpose);
     }
 
+    /** The derivatives of series that are {@code [function][degree]}, with as many terms. */
+    static Matrix derivatives(Matrix series) {
+        return new Matrix(series.rows(), series.columns(), (function, degree) -> {
+            double sum = 0;
+            for (int higher = degree + 1; higher < series.columns(); higher += 2) {
+                sum += 2 * higher * series.at(function, higher);
+            }
+            return degree == 0 ? sum / 2 : sum;
+        });
+    }
+
+    public static double[] product(double[] left, double[] right) {
+        double[] product = new double[left.length + right.length - 1];
+        for (int i = 0; i < left.length; i++) {
+            for (int j = 0; j < right.length; j++) {
+                product[i + j] += left[i] * right[j] / 2;
+                product[Math.abs(i - j)] += left[i] * right[j] / 2;
+            }
+        }
+        return product;
+    }
+
     private static double term(int degree, double x) {
         double lower = x;
         double value = 1;

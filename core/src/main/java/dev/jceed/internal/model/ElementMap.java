@@ -94,6 +94,24 @@ public sealed interface ElementMap {
         }
     }
 
+    /** A run of the vector that is {@code [element][component][place]}, where each node has one of the places. */
+    record Patterned(long elements, int components, long length, long start, NodeTable places) implements ElementMap {
+        @Override
+        public int nodes() {
+            return places.size();
+        }
+
+        @Override
+        public long position(long element, int node, int component) {
+            return start + (element * components + component) * nodes() + places.at(node);
+        }
+
+        @Override
+        public boolean isInjective() {
+            return true;
+        }
+    }
+
     /** Data at the quadrature points, as {@code [element][component][point]}. */
     record PointData(long elements, int nodes, int components) implements ElementMap {
         @Override

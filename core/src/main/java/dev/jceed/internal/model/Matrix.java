@@ -20,6 +20,14 @@ public final class Matrix {
         Arrays.setAll(values, i -> entries.at(i / columns, i % columns));
     }
 
+    public static Matrix identity(int size) {
+        return new Matrix(size, size, (row, column) -> row == column ? 1 : 0);
+    }
+
+    public double[] row(int row) {
+        return Arrays.copyOfRange(values, row * columns, (row + 1) * columns);
+    }
+
     public int rows() {
         return rows;
     }

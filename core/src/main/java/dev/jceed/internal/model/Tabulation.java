@@ -1,7 +1,7 @@
 package dev.jceed.internal.model;
 
 /** A basis, as its values at the quadrature points of the reference element. */
-public sealed interface Tabulation permits TensorBasis, DenseBasis {
+public sealed interface Tabulation permits Separable, DenseBasis {
     int dimension();
 
     int nodes();

@@ -16,26 +16,18 @@ public record TensorBasis(
         Rule rule,
         Matrix interp,
         Matrix grad,
-        @Nullable Matrix series) implements Tabulation {
+        @Nullable Matrix series) implements Separable {
     /** Relative to the derivatives: how nearly a shortcut to them must agree with their table. */
     private static final double AGREEMENT = 5e-14;
 
+    @Override
     public int nodes1d() {
         return interp.columns();
     }
 
+    @Override
     public int points1d() {
         return interp.rows();
-    }
-
-    @Override
-    public int nodes() {
-        return (int) Math.pow(nodes1d(), dimension);
-    }
-
-    @Override
-    public int points() {
-        return (int) Math.pow(points1d(), dimension);
     }
 
     @Override
@@ -48,23 +40,14 @@ public record TensorBasis(
         };
     }
 
-    /** The 1D matrix along one direction, for one part of a mode. */
+    @Override
     public Matrix factor(Mode mode, int part, int direction) {
         return mode == Mode.GRAD && part == direction ? grad : interp;
     }
 
     @Override
-    public Matrix table(Mode mode) {
-        int points = points();
-        return new Matrix(parts(mode) * points, nodes(), (row, column) -> {
-            double product = 1;
-            for (int d = 0, point = row % points, node = column; d < dimension; d++) {
-                product *= factor(mode, row / points, d).at(point % points1d(), node % nodes1d());
-                point /= points1d();
-                node /= nodes1d();
-            }
-            return product;
-        });
+    public @Nullable Matrix series(Mode mode, int part, int direction) {
+        return series != null && mode == Mode.GRAD && part == direction ? Chebyshev.derivatives(series) : series;
     }
 
     @Override

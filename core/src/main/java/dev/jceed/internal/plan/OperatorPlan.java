@@ -20,19 +20,21 @@ public record OperatorPlan(String label, Stage whole, List<Slot> slots) {
     /** Groups the ports, which agree on their elements and points. */
     public static OperatorPlan of(String label, Physics physics, List<Port> ports, @Nullable ElementMap locations) {
         record Key(int slot, ElementMap map, @Nullable Tabulation basis) {}
+        record Vector(int number, boolean output) {}
 
         List<Slot> slots = new ArrayList<>();
+        Map<Vector, Integer> slotOf = new LinkedHashMap<>();
         Map<Key, List<Port>> groups = new LinkedHashMap<>();
         for (Port port : ports) {
             ElementMap map = port.map();
             if (map == null) {
                 continue;
             }
-            Slot slot = new Slot(port.output(), port.active(), map.length());
-            if (!port.active() || !slots.contains(slot)) {
-                slots.add(slot);
-            }
-            groups.computeIfAbsent(new Key(slots.lastIndexOf(slot), map, port.basis()), _ -> new ArrayList<>())
+            int slot = slotOf.computeIfAbsent(new Vector(port.vector(), port.output()), _ -> {
+                slots.add(new Slot(port.output(), port.vector() == Port.ACTIVE, map.length()));
+                return slots.size() - 1;
+            });
+            groups.computeIfAbsent(new Key(slot, map, port.basis()), _ -> new ArrayList<>())
                     .add(port);
         }
         List<Space> spaces = new ArrayList<>();

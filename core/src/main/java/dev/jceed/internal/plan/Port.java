@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A field of the physics and what it is connected to.
  *
  * @param index the field's place in the order of declaration
+ * @param vector a number that the passive fields with one vector share, or {@link #ACTIVE}
  * @param map null for a weight
  * @param basis null for a pass-through field
  */
@@ -17,6 +18,9 @@ public record Port(
         int size,
         Mode mode,
         boolean output,
-        boolean active,
+        int vector,
         @Nullable ElementMap map,
-        @Nullable Tabulation basis) {}
+        @Nullable Tabulation basis) {
+    /** The vector of the active fields. */
+    public static final int ACTIVE = -1;
+}

@@ -30,7 +30,7 @@ public record Stage(
                 int first = ports.size();
                 for (Port port : space.ports()) {
                     ports.add(new Port(
-                            ports.size(), port.size(), port.mode(), space.output(), false, space.map(), space.basis()));
+                            ports.size(), port.size(), port.mode(), space.output(), 0, space.map(), space.basis()));
                 }
                 List<Port> own = List.copyOf(ports.subList(first, ports.size()));
                 spaces.add(new Space(spaces.size(), space.slot(), space.output(), space.map(), space.basis(), own));

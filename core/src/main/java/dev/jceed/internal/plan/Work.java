@@ -6,8 +6,8 @@ import dev.jceed.internal.ir.Statement;
 import dev.jceed.internal.ir.Type;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.model.TensorBasis;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -39,7 +39,7 @@ public final class Work {
     }
 
     private static long basisFlops(Stage stage, Tabulation basis, Mode mode) {
-        if (stage.locations() != null || !(basis instanceof TensorBasis tensor)) {
+        if (stage.locations() != null || !(basis instanceof Separable tensor)) {
             return 2L * basis.parts(mode) * basis.nodes() * stage.totalPoints();
         }
         long products = 0;

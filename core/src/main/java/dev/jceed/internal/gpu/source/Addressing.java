@@ -97,6 +97,15 @@ final class Addressing {
                         stride("component_step", space, map.componentStride()),
                         node,
                         stride("node_step", space, map.nodeStride()));
+            case ElementMap.Patterned map ->
+                Code.fill(
+                        "$[$ + (e * $ + $) * $ + $]",
+                        vector(space),
+                        stride("start", space, map.start()),
+                        map.components(),
+                        component,
+                        nodeCount.apply(map),
+                        node.in(signature.table("int", "places", map.places().table()), ""));
             case ElementMap.Points map -> {
                 String point = map.numbered()
                         ? node.in(

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Table;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,7 +87,7 @@ final class ContractionKernel {
     private static List<Matrix> factors(Tabulation basis, Mode mode) {
         List<Matrix> factors = new ArrayList<>();
         for (int part = 0; part < basis.parts(mode); part++) {
-            if (basis instanceof TensorBasis tensor) {
+            if (basis instanceof Separable tensor) {
                 for (int direction = 0; direction < basis.dimension(); direction++) {
                     factors.add(tensor.factor(mode, part, direction));
                 }

@@ -47,7 +47,7 @@ final class CornerInput implements Leg.Input {
 
     @Override
     public String read(Mode mode, int part, int component) {
-        int direction = Route.direction(mode, part);
+        int direction = Route.channel(mode, part);
         return direction == frame.lastDirection()
                 ? Code.fill("$[$][0].slope", name, component)
                 : Code.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);

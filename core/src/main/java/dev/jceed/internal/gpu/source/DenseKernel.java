@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Table;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.Port;
 import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
@@ -55,7 +55,7 @@ final class DenseKernel {
             if (basis == null) {
                 continue;
             }
-            if (basis instanceof TensorBasis && (long) basis.nodes() * points > MOST_EXPANDED_ENTRIES) {
+            if (basis instanceof Separable && (long) basis.nodes() * points > MOST_EXPANDED_ENTRIES) {
                 throw new TooLarge(
                         "a tensor basis of " + basis.nodes() + " nodes is too large to join others as a matrix");
             }

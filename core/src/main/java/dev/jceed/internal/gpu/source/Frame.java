@@ -25,7 +25,7 @@ final class Frame {
     Frame(int dimension, int points, int side) {
         this.dimension = dimension;
         this.points = points;
-        tiles = new Tiles(dimension, side);
+        tiles = new Tiles(dimension, side, points);
         threadsPerElement = (int) Math.pow(side, dimension - 1);
     }
 

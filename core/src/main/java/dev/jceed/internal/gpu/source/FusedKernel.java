@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.Port;
@@ -39,15 +40,15 @@ final class FusedKernel {
         List<Tabulation> bases = new ArrayList<>(stage.bases());
         stage.weights().forEach(weight -> bases.add(requireNonNull(weight.basis())));
         return bases.stream()
-                .allMatch(basis -> basis instanceof TensorBasis
+                .allMatch(basis -> basis instanceof Separable
                         && basis.dimension() == bases.getFirst().dimension());
     }
 
     static KernelSource generate(Stage stage, DeviceProperties device) {
-        List<TensorBasis> bases =
-                stage.bases().stream().map(TensorBasis.class::cast).toList();
+        List<Separable> bases =
+                stage.bases().stream().map(Separable.class::cast).toList();
         int points = bases.getFirst().points1d();
-        int side = bases.stream().mapToInt(TensorBasis::nodes1d).reduce(points, Math::max);
+        int side = bases.stream().mapToInt(Separable::nodes1d).reduce(points, Math::max);
         Frame frame = new Frame(bases.getFirst().dimension(), points, side);
         if (side > LONGEST_LINE) {
             throw new TooLarge("a line of " + side + " nodes or points does not fit a thread's registers");
@@ -77,14 +78,14 @@ final class FusedKernel {
     }
 
     private void addInput(Space space) {
-        TensorBasis basis = (TensorBasis) space.basis();
+        Separable basis = (Separable) space.basis();
         Leg.Input leg;
         if (basis == null) {
             prefetch(space);
             streamed += space.components();
             leg = passThrough(space);
-        } else if (CornerInput.suits(space, basis)) {
-            leg = new CornerInput(frame, space, basis);
+        } else if (basis instanceof TensorBasis tensor && CornerInput.suits(space, tensor)) {
+            leg = new CornerInput(frame, space, tensor);
         } else {
             leg = new TensorInput(new Route(frame, space, basis));
         }
@@ -93,7 +94,7 @@ final class FusedKernel {
     }
 
     private void addOutput(Space space) {
-        TensorBasis basis = (TensorBasis) space.basis();
+        Separable basis = (Separable) space.basis();
         Leg.Output leg = basis == null ? passThrough(space) : new TensorOutput(new Route(frame, space, basis));
         physics.write(space, leg);
         heldByOutputs += leg.heldDoubles();

@@ -213,7 +213,7 @@ final class PipelineBuilder {
     }
 
     private static Space passThrough(int index, int field, boolean output, int slot, ElementMap map) {
-        Port port = new Port(field, map.components(), Mode.NONE, output, false, map, null);
+        Port port = new Port(field, map.components(), Mode.NONE, output, 0, map, null);
         return new Space(index, slot, output, map, null, List.of(port));
     }
 }

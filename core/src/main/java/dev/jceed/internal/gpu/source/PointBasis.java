@@ -4,16 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.model.Table;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.plan.Space;
 
 /** A tensor basis as {@code points.cuh} evaluates it at any point, with its slopes or without. */
-record PointBasis(TensorBasis basis, boolean slopes) {
+record PointBasis(Separable basis, boolean slopes) {
     static final String TEMPLATES = DeviceCode.read("points.cuh");
 
     static PointBasis of(Space space) {
-        return new PointBasis((TensorBasis) requireNonNull(space.basis()), space.has(Mode.GRAD));
+        return new PointBasis((Separable) requireNonNull(space.basis()), space.has(Mode.GRAD));
     }
 
     /** Its type in device code. */
@@ -43,9 +42,9 @@ record PointBasis(TensorBasis basis, boolean slopes) {
 
     /** Writes the statements that leave its factors at the point {@code place} in an array. */
     void tabulate(Code code, Signature signature, Addressing addressing, Space locations, String factors) {
-        Matrix series = requireNonNull(basis.series());
-        String table = signature.table("double", "series", Table.of(series.toArray()));
         for (int d = 0; d < basis.dimension(); d++) {
+            Matrix series = requireNonNull(basis.series(Mode.INTERP, 0, d));
+            String table = signature.table("double", "series", series);
             String x = addressing.load(locations, Node.PLACE, Integer.toString(d));
             code.line("$::tabulate<$>($, $, $, $);", type(), series.columns(), table, d, x, factors);
         }

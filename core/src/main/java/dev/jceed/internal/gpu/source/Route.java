@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.Space;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * in the physics.
  */
 final class Route {
-    /** In place of a direction: the value itself. */
+    /** The channel of the value. Those of its further parts count down from here, and those of a gradient up from 0. */
     static final int VALUE = -1;
 
     private static final String AXES = "xyz";
@@ -32,23 +33,23 @@ final class Route {
     final Space space;
     final int nodes;
 
-    /** The derivative that each channel takes, or {@link #VALUE}. */
     final List<Integer> channels = new ArrayList<>();
 
-    private final TensorBasis basis;
+    private final Separable basis;
     private final @Nullable Matrix collocatedGrad;
     private final int firstTile;
 
-    Route(Frame frame, Space space, TensorBasis basis) {
+    Route(Frame frame, Space space, Separable basis) {
         this.frame = frame;
         this.space = space;
         this.basis = basis;
         nodes = basis.nodes1d();
         boolean gradient = space.has(Mode.GRAD);
-        collocatedGrad =
-                gradient && frame.dimension > 1 ? basis.collocatedGrad().orElse(null) : null;
+        collocatedGrad = gradient && frame.dimension > 1 && basis instanceof TensorBasis tensor
+                ? tensor.collocatedGrad().orElse(null)
+                : null;
         if (space.has(Mode.INTERP) || derivesAtPoints()) {
-            channels.add(VALUE);
+            IntStream.range(0, basis.parts(Mode.INTERP)).forEach(part -> channels.add(channel(Mode.INTERP, part)));
         }
         if (gradient && !derivesAtPoints()) {
             IntStream.range(0, frame.dimension).forEach(channels::add);
@@ -67,9 +68,8 @@ final class Route {
         frame.phase(Phase.DECLARE).line("double $[$][$];", column(direction), space.components(), frame.points);
     }
 
-    /** The derivative that one part of a mode is, or {@link #VALUE}. */
-    static int direction(Mode mode, int part) {
-        return mode == Mode.GRAD ? part : VALUE;
+    static int channel(Mode mode, int part) {
+        return mode == Mode.GRAD ? part : VALUE - part;
     }
 
     boolean derivesAtPoints() {
@@ -78,14 +78,19 @@ final class Route {
 
     /** Whether the nodes go through tiles, rather than straight to each thread's column. */
     boolean sweeps() {
-        return frame.dimension > 1 && !(basis.interp().isIdentity() && channels.equals(List.of(VALUE)));
+        return frame.dimension > 1
+                && !(channels.equals(List.of(VALUE))
+                        && IntStream.range(0, frame.dimension)
+                                .allMatch(d -> factor(VALUE, d).isIdentity()));
     }
 
     /** The array {@code [component][point]} in which a thread holds the value or a derivative along its column. */
     String column(int direction) {
         return (space.output() ? "out" : "in")
                 + space.index()
-                + (direction == VALUE ? "" : "_d" + AXES.charAt(direction));
+                + (direction == VALUE
+                        ? ""
+                        : direction < 0 ? "_part" + (VALUE - direction) : "_d" + AXES.charAt(direction));
     }
 
     /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
@@ -123,7 +128,13 @@ final class Route {
 
     /** A channel's matrix along a direction, transposed for an output. */
     String matrix(int channel, int direction) {
-        return channel == direction ? table("Grad", basis.grad()) : table("Interp", basis.interp());
+        return table(channel == direction ? "Grad" : "Interp", factor(channel, direction));
+    }
+
+    private Matrix factor(int channel, int direction) {
+        return channel < 0
+                ? basis.factor(Mode.INTERP, VALUE - channel, direction)
+                : basis.factor(Mode.GRAD, channel, direction);
     }
 
     /** A channel's matrix between a tile and the column. In 2D the sweeps have done both directions. */

@@ -2,6 +2,7 @@ package dev.jceed.internal.gpu.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Table;
 import dev.jceed.internal.plan.Port;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ final class Signature {
 
     private final Map<String, Parameter> parameters = new LinkedHashMap<>();
     private final Map<String, List<Object>> owners = new HashMap<>();
+    private final Map<Matrix, Table> matrices = new HashMap<>();
 
     /** Declares the parameter if it is new, and returns its name. */
     String use(String type, String name, Argument argument) {
@@ -47,6 +49,11 @@ final class Signature {
 
     String table(String type, String role, Table table) {
         return use("const " + type + "* __restrict__", name(role, table), new Argument.Constant(table));
+    }
+
+    /** A matrix's entries, which equal matrices share. */
+    String table(String type, String role, Matrix matrix) {
+        return table(type, role, matrices.computeIfAbsent(matrix, _ -> Table.of(matrix.toArray())));
     }
 
     /** The weight of each point of the element. */

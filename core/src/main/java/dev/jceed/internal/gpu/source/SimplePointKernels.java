@@ -3,7 +3,7 @@ package dev.jceed.internal.gpu.source;
 import dev.jceed.internal.model.Cells;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.plan.Space;
 import java.util.function.Consumer;
 
@@ -32,7 +32,7 @@ final class SimplePointKernels {
         this.elements = elements;
         this.locations = locations;
         cells = ((ElementMap.Points) locations.map()).cells();
-        TensorBasis tensor = PointBasis.of(elements).basis();
+        Separable tensor = PointBasis.of(elements).basis();
         basis = new PointBasis(tensor, mode == Mode.GRAD);
         parts = tensor.parts(mode);
         inField = "field[" + PointBasis.inField(mode, 0) + " + part]";

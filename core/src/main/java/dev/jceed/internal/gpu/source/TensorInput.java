@@ -77,7 +77,7 @@ final class TensorInput implements Leg.Input {
 
     @Override
     public String read(Mode mode, int part, int component) {
-        return route.atPoint(Route.direction(mode, part), Integer.toString(component));
+        return route.atPoint(Route.channel(mode, part), Integer.toString(component));
     }
 
     @Override

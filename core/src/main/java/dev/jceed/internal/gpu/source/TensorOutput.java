@@ -72,7 +72,7 @@ final class TensorOutput implements Leg.Output {
 
     @Override
     public String write(Mode mode, int part, int component, String value) {
-        return route.atPoint(Route.direction(mode, part), Integer.toString(component)) + " = " + value + ";";
+        return route.atPoint(Route.channel(mode, part), Integer.toString(component)) + " = " + value + ";";
     }
 
     @Override

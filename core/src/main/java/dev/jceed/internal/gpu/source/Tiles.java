@@ -19,11 +19,14 @@ final class Tiles {
 
     private final int dimension;
     private final int side;
+    private final int rows;
     private final Map<Lines, Integer> walks = new LinkedHashMap<>();
     private int forInputs;
     private int forOutputs;
 
-    Tiles(int dimension, int side) {
+    /** Along y a tile holds only {@code rows} points, since that direction is contracted on the way in and out. */
+    Tiles(int dimension, int side, int rows) {
+        this.rows = rows;
         this.dimension = dimension;
         this.side = side;
     }
@@ -88,7 +91,7 @@ final class Tiles {
 
     private Layout layout(int rowPadding, int planePadding, int elementPadding) {
         int row = side + rowPadding;
-        int plane = row * side + planePadding;
+        int plane = row * rows + planePadding;
         int tile = dimension == 3 ? plane * side : plane;
         return new Layout(row, plane, tile, tile * count() + elementPadding);
     }

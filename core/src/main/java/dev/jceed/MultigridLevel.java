@@ -1,0 +1,47 @@
+package dev.jceed;
+
+import dev.jceed.internal.lifetime.Lifetime;
+
+/** An operator on a coarser space, and the transfers between that and the finer one, from {@link Operator#coarsen}. */
+public final class MultigridLevel implements AutoCloseable {
+    private final Lifetime life;
+    private final Operator coarse;
+    private final Operator prolongation;
+    private final Operator restriction;
+
+    MultigridLevel(Lifetime life, Operator coarse, Operator prolongation, Operator restriction) {
+        this.life = life;
+        this.coarse = coarse;
+        this.prolongation = prolongation;
+        this.restriction = restriction;
+    }
+
+    /**
+     * The same physics at the same points, with the coarse space for every active field. It shares the fine operator's
+     * parameters and passive inputs, needs that operator to stay open, and writes no passive output.
+     */
+    public Operator coarse() {
+        return coarse;
+    }
+
+    /** Interpolates a coarse vector to the fine nodes. */
+    public Operator prolongation() {
+        return prolongation;
+    }
+
+    /** The transpose of the prolongation. */
+    public Operator restriction() {
+        return restriction;
+    }
+
+    /** Closes the three operators. */
+    @Override
+    public void close() {
+        life.close();
+    }
+
+    @Override
+    public String toString() {
+        return life.toString();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.jceed.internal.assembly;
+
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.plan.OperatorPlan;
+import dev.jceed.internal.plan.Space;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one active input space of an operator gives to one active output space. An element's entries are ordered by
+ * input component, output component, row and column.
+ */
+public record Block(Space in, Space out) {
+    /** Takes one term of an entry of an oriented element matrix: the unoriented entry, and its factor. */
+    interface Terms {
+        void add(int row, int column, int factor);
+    }
+
+    /** An operator's blocks, by input space and then by output space. */
+    public static List<Block> of(OperatorPlan plan) {
+        List<Space> active = plan.whole().spaces().stream()
+                .filter(space -> plan.slots().get(space.slot()).active())
+                .toList();
+        List<Block> blocks = new ArrayList<>();
+        for (Space in : active) {
+            active.stream().filter(out -> !in.output() && out.output()).forEach(out -> blocks.add(new Block(in, out)));
+        }
+        return blocks;
+    }
+
+    public long elements() {
+        return in.map().elements();
+    }
+
+    public int rows() {
+        return out.map().nodes();
+    }
+
+    public int columns() {
+        return in.map().nodes();
+    }
+
+    /** The pairs of an input and an output component. */
+    public int componentPairs() {
+        return Math.multiplyExact(in.components(), out.components());
+    }
+
+    /** The entries of all elements' matrices; as a double, which cannot overflow. */
+    public double entries() {
+        return (double) elements() * componentPairs() * rows() * columns();
+    }
+
+    public boolean isOriented() {
+        return orientationOf(in) != null || orientationOf(out) != null;
+    }
+
+    /** Whether one of its spaces has its nodes at points whose count is data. */
+    public boolean isRagged() {
+        return in.map() instanceof ElementMap.Points || out.map() instanceof ElementMap.Points;
+    }
+
+    /**
+     * Whether a node's entries of the whole matrix are just the sums of its entries in the elements: both spaces have the
+     * same nodes, no element mixes them or lists one twice, and components keep apart.
+     */
+    public boolean isNodal() {
+        if (!in.map().equals(out.map())) {
+            return false;
+        }
+        if (!(in.map() instanceof ElementMap.Offsets map)) {
+            return in.map().isInjective();
+        }
+        if ((map.orientation() != null && map.orientation().band() > 1)
+                || map.offsets().componentsCollide(map.components(), map.componentStride())) {
+            return false;
+        }
+        int[] lastElement = new int[(int) map.length()];
+        Arrays.fill(lastElement, -1);
+        for (int i = 0; i < map.offsets().size(); i++) {
+            int element = i / map.nodes();
+            if (lastElement[map.offsets().at(i)] == element) {
+                return false;
+            }
+            lastElement[map.offsets().at(i)] = element;
+        }
+        return true;
+    }
+
+    /** Whether some entry of the vector belongs to both spaces. The vector has under 2^31 entries. */
+    public boolean spacesMeet() {
+        return reach(in.map()).intersects(reach(out.map()));
+    }
+
+    private static BitSet reach(ElementMap map) {
+        BitSet reached = new BitSet();
+        for (long e = 0; e < map.elements(); e++) {
+            for (int node = 0; node < map.nodesIn(e); node++) {
+                for (int c = 0; c < map.components(); c++) {
+                    reached.set((int) map.position(e, node, c));
+                }
+            }
+        }
+        return reached;
+    }
+
+    /** Gives the terms of the entry that an element adds at the positions of its nodes {@code row} and {@code column}. */
+    void orient(long element, int row, int column, Terms terms) {
+        for (int m = Math.max(0, row - 1); m <= Math.min(rows() - 1, row + 1); m++) {
+            int left = factor(out, element, m, row);
+            for (int n = Math.max(0, column - 1); left != 0 && n <= Math.min(columns() - 1, column + 1); n++) {
+                int right = factor(in, element, n, column);
+                if (right != 0) {
+                    terms.add(m, n, left * right);
+                }
+            }
+        }
+    }
+
+    /** How much of the entry at the position of {@code listed} the gather gives to the node {@code gathered}. */
+    private static int factor(Space space, long element, int gathered, int listed) {
+        Orientation orientation = orientationOf(space);
+        if (orientation == null) {
+            return gathered == listed ? 1 : 0;
+        }
+        int shift = listed - gathered;
+        return Math.abs(shift) > orientation.band() / 2
+                ? 0
+                : orientation.at((int) element * space.map().nodes() + gathered, shift);
+    }
+
+    private static @Nullable Orientation orientationOf(Space space) {
+        return space.map() instanceof ElementMap.Offsets map ? map.orientation() : null;
+    }
+}
