@@ -8,6 +8,7 @@ import dev.jceed.Ceed;
 import dev.jceed.Gallery;
 import dev.jceed.Usage;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,6 +67,7 @@ class ExamplesTest {
     }
 
     @BackendTest
+    @OneTier
     void ownKernelsShareDeviceMemoryWithAnOperator(Ceed ceed, Platform platform) {
         assumeTrue(platform.isGpu(), "the bridge needs a GPU");
         Usage before = ceed.usage();
@@ -76,6 +78,7 @@ class ExamplesTest {
 
     @Tag("slow")
     @BackendTest
+    @OneTier
     void eachProgramRunsFromItsSource(Platform platform) throws Exception {
         assertPrints(platform, "Example1Volume", 3, VOLUMES);
         assertPrints(platform, "Example2Surface", 3, SURFACES);

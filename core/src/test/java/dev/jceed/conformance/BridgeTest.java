@@ -16,6 +16,7 @@ import dev.jceed.device.DeviceStream;
 import dev.jceed.device.Grid;
 import dev.jceed.device.Kernel;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A user's own kernels, buffers and streams. */
+@OneTier
 class BridgeTest {
     private final double[] values = Entries.random(new Random(51), 96);
     private Device device;

@@ -48,7 +48,7 @@ class CorpusOperatorsTest {
                 }
             }
         }
-        for (Platform platform : Platform.all()) {
+        for (Platform platform : Platform.oneTier()) {
             try (Ceed ceed = platform.open()) {
                 assertSame(new Batch(ceed, body, inputs.size()).run(inputs), expected, inputs);
             }
@@ -71,7 +71,7 @@ class CorpusOperatorsTest {
         }
         assertThat(failure).hasMessageContainingAll("operator '" + body + "' failed", "FaultingBodies.java:");
 
-        for (Platform platform : Platform.all()) {
+        for (Platform platform : Platform.oneTier()) {
             try (Ceed ceed = platform.open()) {
                 Batch batch = new Batch(ceed, body, good.size());
                 assertThatExceptionOfType(PhysicsException.class)

@@ -9,6 +9,7 @@ import dev.jceed.Operator;
 import dev.jceed.Usage;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Ledger;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 /** A program that builds, applies and closes operators all day, in one arena that never closes. */
 @Tag("rule1")
 @Tag("rule2")
+@OneTier
 class EnduranceTest {
     private static final int CYCLES = 10_000;
     private static final int WARM_CYCLES = 2_000;

@@ -21,6 +21,7 @@ import dev.jceed.Restriction;
 import dev.jceed.conformance.Layout.Kind;
 import dev.jceed.internal.vendor.ChildJvm;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +57,7 @@ class KernelReuseTest {
     }
 
     @BackendTest
+    @OneTier
     void anotherMeshSizeCompilesNothingInTheNextProcess(Platform platform, @TempDir Path cache) throws Exception {
         assumeTrue(platform.isGpu(), "only a GPU backend keeps kernels on disk");
 

@@ -238,11 +238,12 @@ class OperatorRefusalTest {
     }
 
     @BackendTest
-    void anElementTooLargeForABlockIsRefusedWithWhatItNeeds(Platform platform) {
-        assumeTrue(platform.isGpu(), "only a GPU has blocks");
+    void withStrictAnElementTooLargeForABlockIsRefusedWithWhatItNeeds(Platform platform) {
+        assumeTrue(platform.isGpu() && platform.tier().equals("gen"), "only a fused kernel has these limits");
 
-        assertBad(() -> project(32, 1), "operator 'identity' does not fit", "1089 threads", "a lower degree");
-        assertBad(() -> project(9, 40), "operator 'identity' does not fit", "bytes of shared memory");
+        String refusal = "operator 'identity' does not fit the gen tier";
+        assertBad(() -> project(32, 1), refusal, "1089 threads", "without the option strict");
+        assertBad(() -> project(9, 40), refusal, "bytes of shared memory", "without the option strict");
     }
 
     private void project(int degree, int components) {

@@ -159,7 +159,7 @@ class RandomOperatorsTest {
             try (Ceed ceed = platform.open()) {
                 Plan plan = Agreement.check(ceed, operator.problem());
                 assertThat(platform.resource()).endsWith("/" + plan.tier());
-                if (platform.isGpu() && CHOSEN.contains(operator)) {
+                if (platform.isGpu() && plan.tier().equals("gen") && CHOSEN.contains(operator)) {
                     assertLastBlockIsNotFull(plan, operator.elements());
                 }
             }

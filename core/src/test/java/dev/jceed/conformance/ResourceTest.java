@@ -10,6 +10,7 @@ import dev.jceed.Ceed;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.vendor.ChildJvm;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ class ResourceTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
             /gpu/hip:device=1; unknown option 'device' in '/gpu/hip:device=1'
-            /gpu/hip:stict; device_id=N, memory=auto|separate|unified, strict
+            /gpu/hip:stict; device_id=N, memory=auto|separate|unified, deterministic, strict
             /cpu/self:; unknown option ''
             /gpu/cuda:device_id=-1; device_id must be a number from 0, but is '-1'
             /gpu/cuda:device_id=99999999999; device_id must be a number from 0
@@ -71,6 +72,7 @@ class ResourceTest {
     }
 
     @BackendTest
+    @OneTier
     void aDeviceThatDoesNotExistIsRefusedWithThoseThatDo(Platform platform) {
         assumeTrue(platform.isGpu(), "the CPU has no devices");
 
@@ -81,16 +83,19 @@ class ResourceTest {
 
     @BackendTest
     @Tag("t008")
+    @OneTier
     void autoTakesTheGpuThatWorksAndTheReportsSayWhich(Platform platform) throws Exception {
         String output = inChild(platform, absentBesides(platform), " ", "auto", "auto:strict");
+        String best = platform.isGpu() ? platform.resource().replace(platform.tier(), "gen") : platform.resource();
 
         assertThat(output)
-                .contains("auto -> " + platform.resource(), "auto:strict -> " + platform.resource())
-                .contains("available: " + Agreement.REFERENCE, "available: " + platform.resource());
+                .contains("auto -> " + best, "auto:strict -> " + best)
+                .contains("available: " + Agreement.REFERENCE, "available: " + best);
         absentBesides(platform).forEach(vendor -> assertThat(output).contains("missing: /gpu/" + vendor + "/gen"));
     }
 
     @BackendTest
+    @OneTier
     void withNoDriverAutoIsTheCpuButAGpuThatWasAskedForIsRefused(Platform platform) throws Exception {
         String gpu = platform.isGpu() ? platform.resource() : "/gpu/cuda";
 
@@ -105,6 +110,7 @@ class ResourceTest {
     }
 
     @BackendTest
+    @OneTier
     void theVariableReplacesAutoAndNothingElse(Platform platform) throws Exception {
         String output = inChild(
                 platform,
@@ -120,6 +126,7 @@ class ResourceTest {
     }
 
     @BackendTest
+    @OneTier
     void aMisspeltVariableIsNamed(Platform platform) throws Exception {
         assertThat(inChild(platform, VENDORS, "/gpu/hip/gem", "auto"))
                 .contains("IllegalArgumentException: in the variable JCEED_BACKEND: unknown resource '/gpu/hip/gem'");

@@ -11,6 +11,7 @@ import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Ledger;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.Arena;
@@ -160,6 +161,7 @@ class ThreadTest {
     }
 
     @BackendTest
+    @OneTier
     void twoHundredVirtualThreadsShareTwoCeedsOnTwoDevicesWhereThereAreTwo(Platform platform) throws Exception {
         // The scheduler's parallelism is fixed when a JVM starts its first virtual thread.
         String output = Elsewhere.inAnotherJvm(platform, Crowd.class, "-Djdk.virtualThreadScheduler.parallelism=16");

@@ -8,8 +8,8 @@ import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * A test that runs once for each resource of this JVM's platform. It may take these parameters, and so may the class's
- * {@code BeforeEach} methods:
+ * A test that runs once for each resource of this JVM's platform: on a GPU, for each tier unless it is marked
+ * {@link OneTier}. It may take these parameters, and so may the class's {@code BeforeEach} methods:
  *
  * <ul>
  *   <li>{@code Ceed}: freshly opened, and closed after the test

@@ -17,7 +17,10 @@ final class EachResource implements TestTemplateInvocationContextProvider {
 
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
-        return Platform.resources().stream().map(Invocation::new);
+        boolean oneTier = context.getRequiredTestMethod().isAnnotationPresent(OneTier.class)
+                || context.getRequiredTestClass().isAnnotationPresent(OneTier.class);
+        return (oneTier ? Platform.resourcesOfOneTier() : Platform.resources())
+                .stream().map(Invocation::new);
     }
 
     private record Invocation(String resource) implements TestTemplateInvocationContext, BeforeEachCallback {

@@ -3,6 +3,7 @@ package dev.jceed.testing;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.jceed.Ceed;
+import dev.jceed.MemoryMode;
 import dev.jceed.device.Device;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.KernelCompiler;
@@ -32,6 +33,15 @@ public final class Platform {
         return resources().stream().map(Platform::new).toList();
     }
 
+    /** As {@link #all}, for a test of the kind that {@link OneTier} marks. */
+    public static List<Platform> oneTier() {
+        return resourcesOfOneTier().stream().map(Platform::new).toList();
+    }
+
+    static List<String> resourcesOfOneTier() {
+        return Machine.isCpu() ? resources() : resources().subList(0, 1);
+    }
+
     /** Known without setting anything up, so that a skipped test still has its name. */
     static List<String> resources() {
         if (Machine.isCpu()) {
@@ -54,6 +64,11 @@ public final class Platform {
         return resource;
     }
 
+    /** {@code gen}, {@code shared} or {@code ref}. */
+    public String tier() {
+        return resource.substring(resource.lastIndexOf('/') + 1);
+    }
+
     public boolean isGpu() {
         return !Machine.isCpu();
     }
@@ -70,6 +85,17 @@ public final class Platform {
             byName.put(option.split("=", 2)[0], ":" + option);
         }
         return Ceed.open(resource + String.join("", byName.values()));
+    }
+
+    /** The options for {@link #open} that give each memory mode of this platform, its own first. */
+    public List<String> memoryModes() {
+        boolean apu = name().equals("sim-mi300a") || machine.lendsPinnedMemory();
+        if (name().equals("hip")) {
+            try (Ceed ceed = open()) {
+                apu = ceed.memory() == MemoryMode.UNIFIED;
+            }
+        }
+        return apu ? List.of("memory=unified", "memory=separate") : List.of("memory=auto");
     }
 
     /** Zeroed memory that may be lent to a vector on this platform, and that goes with the arena. */
@@ -98,9 +124,10 @@ public final class Platform {
         return machine.simulation().filter(_ -> Machine.isSimulated());
     }
 
-    /** The options that give another JVM this platform and this kernel cache, whether or not it has the test classes. */
+    /** The options that give another JVM this platform, tier and kernel cache, whether or not it has the test classes. */
     public List<String> jvmArguments() {
         List<String> arguments = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
+        arguments.add("-Djceed.test.tiers=" + tier());
         Stream.of("jceed.test.platform", "jceed.test.folder", "jceed.cuda.path", "jceed.hip.path", "jceed.cache")
                 .filter(property -> System.getProperty(property) != null)
                 .forEach(property -> arguments.add("-D" + property + "=" + System.getProperty(property)));

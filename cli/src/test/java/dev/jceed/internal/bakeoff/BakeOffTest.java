@@ -34,6 +34,18 @@ class BakeOffTest {
         checkSmall(problem, quickDegrees(problem, platform));
     }
 
+    /** One degree, geometry mode and layout a problem. */
+    @ParameterizedTest
+    @EnumSource
+    void soDoesEveryTier(Problem problem) {
+        Geometry geometry = problem.number() % 3 == 1 ? Geometry.ONTHEFLY : Geometry.STORED;
+        Layout layout = problem.number() % 4 == 2 ? Layout.INTERLEAVED : Layout.BLOCKED;
+        check(Reference.small().stream()
+                .filter(reference -> reference.problem() == problem && reference.degree() == 7 - problem.number())
+                .flatMap(reference -> Platform.all().stream()
+                        .map(platform -> new Run(platform, reference, reference.posed(geometry, layout)))));
+    }
+
     @Tag("slow")
     @ParameterizedTest
     @EnumSource
@@ -56,7 +68,7 @@ class BakeOffTest {
     /** Side by side, because compilation takes most of the time. */
     private static void checkSmall(Problem problem, IntPredicate degrees) {
         List<Run> runs = new ArrayList<>();
-        for (Platform platform : Platform.all()) {
+        for (Platform platform : Platform.oneTier()) {
             for (Geometry geometry : Geometry.values()) {
                 for (Layout layout : Layout.values()) {
                     Reference.small().stream()

@@ -13,6 +13,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.driver.UnifiedSupport;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** What holds on every GPU platform, so that a card and its simulation are held to the same answers. */
+@OneTier
 class KernelExecutionTest {
     @BackendTest
     void argumentsOfEveryKindArriveAsTheyWereAtTheLaunch(Platform platform) {

@@ -7,6 +7,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMetho
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 
 /** A test that leaves something in the ledger fails, although it asserts nothing about it. */
+@OneTier
 class SimulatedAuditTest {
     @Disabled("these fail, and the enclosing class runs them to see that they do")
     static class Careless {

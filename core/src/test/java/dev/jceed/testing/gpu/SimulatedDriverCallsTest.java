@@ -8,12 +8,14 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 
 /** What a driver promises beyond passing its calls on. */
+@OneTier
 class SimulatedDriverCallsTest {
     /** On a device that is not current, a call is: query the current device, select ours, the call itself, restore. */
     private static final int NATIVE_CALLS = 4;

@@ -8,10 +8,12 @@ import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Card;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 
 /** The failures that a test can inject. */
+@OneTier
 class SimulatedFailureTest {
     @BackendTest
     void eachCallOfAnAllocationCanFailAndThenNothingIsLeft(Platform platform, SimulatedRuntime runtime) {

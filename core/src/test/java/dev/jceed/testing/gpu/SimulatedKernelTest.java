@@ -8,6 +8,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Card;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The mistakes in a kernel or a launch that the simulated runtime catches. */
+@OneTier
 class SimulatedKernelTest {
     private static final LaunchShape ONE_THREAD = LaunchShape.linear(1, 1, 0);
 

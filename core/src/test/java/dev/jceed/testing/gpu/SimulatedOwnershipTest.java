@@ -9,6 +9,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Card;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.MemorySegment;
@@ -16,6 +17,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
 /** Who may use which memory and which handle on the simulated runtime. */
+@OneTier
 class SimulatedOwnershipTest {
     private static final LaunchShape ONE_THREAD = LaunchShape.linear(1, 1, 0);
 

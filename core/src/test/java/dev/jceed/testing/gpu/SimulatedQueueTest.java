@@ -8,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Ledger;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 
 /** When the simulated runtime runs queued work, and what it writes in its ledger. */
+@OneTier
 class SimulatedQueueTest {
     private static final LaunchShape ONE_THREAD = LaunchShape.linear(1, 1, 0);
 

@@ -9,12 +9,14 @@ import dev.jceed.internal.driver.KernelCompiler;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.driver.UnifiedSupport;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import dev.jceed.testing.gpu.Kernels;
 import dev.jceed.testing.gpu.OpenDevice;
 import java.util.List;
 
+@OneTier
 class SimulatedCudaTest {
     @BackendTest
     void anH100IsDescribedAndHasNoUnifiedMemory(Platform platform, SimulatedRuntime runtime) {

@@ -13,6 +13,7 @@ import dev.jceed.internal.driver.UnifiedSupport;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Card;
 import dev.jceed.testing.Installations;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import dev.jceed.testing.gpu.Kernels;
@@ -25,6 +26,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 
+@OneTier
 class SimulatedHipTest {
     private static final LaunchShape ONE_THREAD = LaunchShape.linear(1, 1, 0);
 
