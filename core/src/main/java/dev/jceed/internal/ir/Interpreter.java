@@ -11,6 +11,7 @@ public final class Interpreter {
     private final double[] parameters;
     private final long[] variables;
     private final long[] pending;
+    private final double[] results;
     private final List<long[]> scratch = new ArrayList<>();
     private double[][] fields = {};
     private int repeats;
@@ -21,6 +22,7 @@ public final class Interpreter {
         this.parameters = parameters;
         variables = new long[program.variableCount()];
         pending = new long[program.variableCount()];
+        results = new double[program.body().yields().size()];
         program.body().walk(statement -> {
             if (statement instanceof Statement.Clear clear && clear.array().id() == scratch.size()) {
                 scratch.add(new long[clear.array().length()]);
@@ -38,9 +40,10 @@ public final class Interpreter {
     /** As {@link #fault}, and writes every output. After a fault they are zero. */
     public int run(double[][] fields) {
         int fault = fault(fields);
-        double[] results = program.body().yields().stream()
-                .mapToDouble(value -> fault == 0 ? Double.longBitsToDouble(read(value)) : 0)
-                .toArray();
+        List<Value> yields = program.body().yields();
+        for (int i = 0; i < results.length; i++) {
+            results[i] = fault == 0 ? Double.longBitsToDouble(read(yields.get(i))) : 0;
+        }
         int offset = 0;
         for (int field = 0; field < fields.length; field++) {
             Program.Port port = program.ports().get(field);

@@ -46,6 +46,15 @@ public record Program(List<Port> ports, Region body, int variableCount, List<Str
                 || has(s -> names.test(s.operands()) || s.regions().stream().anyMatch(r -> names.test(r.yields())));
     }
 
+    /** What the body yields for one slot of an output field. */
+    Value output(int field, int slot) {
+        int offset = 0;
+        for (Port port : ports.subList(0, field)) {
+            offset += port.output() ? port.size() : 0;
+        }
+        return body.yields().get(offset + slot);
+    }
+
     /** Every statement at any depth, each before those that it holds. */
     public List<Statement> statements() {
         List<Statement> all = new ArrayList<>();

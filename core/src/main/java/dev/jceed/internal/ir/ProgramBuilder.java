@@ -4,6 +4,7 @@ import dev.jceed.internal.ir.Statement.Compute;
 import dev.jceed.internal.ir.Value.Constant;
 import dev.jceed.internal.ir.Value.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,7 @@ public final class ProgramBuilder {
     private final Map<Value, Compute> definitions = new HashMap<>();
     private final Map<Object, Integer> faultCodes = new HashMap<>();
     private final List<String> faults = new ArrayList<>();
+    private final List<Statement> history = new ArrayList<>();
     private final Rewrites rewrites = new Rewrites(this);
     private final Ranges ranges = new Ranges();
     private final Scope root = new Scope(null, 0, 0);
@@ -56,6 +58,11 @@ public final class ProgramBuilder {
     /** The number of statements so far, dead ones included. */
     public int size() {
         return size;
+    }
+
+    /** Every statement so far at any depth, those of discarded scopes included. No two define the same variable. */
+    public List<Statement> history() {
+        return Collections.unmodifiableList(history);
     }
 
     public Ranges ranges() {
@@ -119,8 +126,12 @@ public final class ProgramBuilder {
     /** A new array of zeros. */
     public Memory.Scratch scratch(Type type, int length) {
         Memory.Scratch array = new Memory.Scratch(type, arrays++, length);
-        add(new Statement.Clear(array));
+        clear(array);
         return array;
+    }
+
+    void clear(Memory.Scratch array) {
+        add(new Statement.Clear(array));
     }
 
     public void store(Memory.Scratch array, Value index, Value value) {
@@ -187,6 +198,13 @@ public final class ProgramBuilder {
         return Pruning.prune(new Program(ports, body, variables, faults, tripLimit), TripBounds.of(body) > tripLimit);
     }
 
+    /** Ends a program whose loops and fault codes are those of another. */
+    Program buildLike(Program source, List<Program.Port> ports, List<Value> outputs) {
+        Region body = new Region(root.statements, outputs);
+        return Pruning.prune(
+                new Program(ports, body, variables, source.faults(), source.tripLimit()), source.countsTrips());
+    }
+
     /** The fault with which a program that never reaches its end stops, or one of them. */
     public String lastFault() {
         return switch (root.statements.getLast()) {
@@ -209,6 +227,7 @@ public final class ProgramBuilder {
 
     void insert(int position, Statement statement) {
         current.statements.add(position, statement);
+        history.add(statement);
         size++;
     }
 

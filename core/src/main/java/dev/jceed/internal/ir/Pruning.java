@@ -16,6 +16,7 @@ import java.util.Set;
 /** Drops what no output and no fault depends on, and numbers variables, arrays and faults in order of appearance. */
 final class Pruning {
     private final Set<Value> live = new HashSet<>();
+    private final Set<Memory> read = new HashSet<>();
     private final Set<Statement> kept = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<Value, Variable> variables = new HashMap<>();
     private final Map<Memory, Memory.Scratch> arrays = new HashMap<>();
@@ -47,10 +48,13 @@ final class Pruning {
                         case Statement.Load load -> live.contains(load.result());
                         case Branch branch -> mark(branch);
                         case Loop loop -> mark(loop);
-                        case Statement.Store _, Statement.Clear _, Statement.Fail _ -> true;
+                        case Statement.Store _, Statement.Clear _, Statement.Fail _ -> hasEffect(statement);
                     };
             if (needed) {
                 kept.add(statement);
+                if (statement instanceof Statement.Load load && load.memory() instanceof Memory.Scratch array) {
+                    read.add(array);
+                }
                 live.addAll(
                         statement instanceof Loop loop
                                 ? feeding(loop.carried(), loop.initial())
@@ -70,13 +74,29 @@ final class Pruning {
         return needed;
     }
 
+    /** Whether a statement can fail, or writes an array that is read. */
+    private boolean hasEffect(Statement statement) {
+        return switch (statement) {
+            case Statement.Store store -> read.contains(store.array());
+            case Statement.Clear clear -> read.contains(clear.array());
+            case Statement.Fail _ -> true;
+            case Loop _ when countTrips -> true;
+            default ->
+                statement.regions().stream()
+                        .anyMatch(region -> region.statements().stream().anyMatch(this::hasEffect));
+        };
+    }
+
     private boolean mark(Loop loop) {
+        if (loop.results().stream().noneMatch(live::contains) && !hasEffect(loop)) {
+            return false;
+        }
         int before;
         do {
-            before = live.size();
+            before = live.size() + read.size();
             live.addAll(yields(loop));
             mark(loop.body());
-        } while (live.size() > before);
+        } while (live.size() + read.size() > before);
         return true;
     }
 

@@ -4,16 +4,20 @@ import dev.jceed.internal.ir.Interpreter;
 import dev.jceed.internal.ir.Program;
 import dev.jceed.internal.ir.Statement;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Calls the user's own lambda at one point after another, with fixed parameters. An instance serves one thread. */
+/**
+ * Calls the user's own lambda at one point after another, with fixed parameters. Derived physics has no lambda, so its IR
+ * is interpreted. An instance serves one thread.
+ */
 public final class Evaluator {
     private final Program program;
-    private final PointFunction<Record> function;
+    private final @Nullable PointFunction<Record> function;
     private final Record parameters;
     private final Interpreter interpreter;
     private final boolean mayNotEnd;
 
-    Evaluator(Program program, PointFunction<Record> function, Record parameters, double[] slots) {
+    Evaluator(Program program, @Nullable PointFunction<Record> function, Record parameters, double[] slots) {
         this.program = program;
         this.function = function;
         this.parameters = parameters;
@@ -27,6 +31,13 @@ public final class Evaluator {
      * @throws PhysicsFault if the lambda throws, or would pass the trip limit
      */
     public void evaluate(double[][] fields) {
+        if (function == null) {
+            int fault = interpreter.run(fields);
+            if (fault != 0) {
+                throw new PhysicsFault(program.faults().get(fault - 1), null);
+            }
+            return;
+        }
         for (int field = 0; field < fields.length; field++) {
             if (program.ports().get(field).output()) {
                 Arrays.fill(fields[field], 0.0);

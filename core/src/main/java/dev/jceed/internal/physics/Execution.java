@@ -26,6 +26,7 @@ final class Execution {
 
     final ProgramBuilder builder = new ProgramBuilder();
     final Choices choices = new Choices(builder);
+    final FirstTrips firstTrips = new FirstTrips();
     final ClassFiles classes;
     final Constants constants;
     final Branches branches;

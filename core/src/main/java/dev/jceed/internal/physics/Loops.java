@@ -43,7 +43,7 @@ final class Loops {
     /** Runs a loop to its end, and returns the paths that leave it. */
     Paths run(Block header, State entry) {
         entry.collectGarbage();
-        Paths paths = unroll(header, entry.copy(), rolled.contains(header) ? AGAIN : FIRST_TIME);
+        Paths paths = unroll(header, entry, rolled.contains(header) ? AGAIN : FIRST_TIME);
         if (paths != null) {
             return paths;
         }
@@ -69,7 +69,7 @@ final class Loops {
     private @Nullable Paths unroll(Block header, State entry, Patience patience) {
         Scope scope = builder.open();
         int sizeBefore = builder.size();
-        Paths paths = Paths.to(header.index, entry);
+        Paths paths = Paths.to(header.index, entry.copy());
         for (int trips = 0; paths.leadTo(header.index); trips++) {
             int operations = builder.size() - sizeBefore;
             if ((trips > patience.guardedTrips() && paths.byTarget.size() > 1)
@@ -89,9 +89,22 @@ final class Loops {
                 builder.discard(scope);
                 return null;
             }
+            if (trips == 0) {
+                observe(header, entry, paths);
+            }
         }
         builder.keep(scope);
         return paths;
+    }
+
+    private void observe(Block header, State entry, Paths afterFirstTrip) {
+        Path back = afterFirstTrip.byTarget.get(header.index);
+        afterFirstTrip.byTarget.forEach((target, path) -> {
+            if (back != null && target != header.index) {
+                execution.frame().at = header.start;
+                execution.firstTrips.observe(execution.location(), entry, back, path);
+            }
+        });
     }
 
     /** Runs the body on ever more general states, until one stands for every trip. */

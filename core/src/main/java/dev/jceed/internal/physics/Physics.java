@@ -3,11 +3,15 @@ package dev.jceed.internal.physics;
 import dev.jceed.internal.ir.Program;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A translated body: its IR, its parameters, and the lambda itself. It is immutable, and any thread may use it. */
+/**
+ * A translated body: its IR, its parameters, and the lambda itself. Physics that derives from another shares its
+ * parameters and constants, and has no lambda. It is immutable, and any thread may use it.
+ */
 public final class Physics {
     /**
      * What there is to translate.
@@ -34,10 +38,10 @@ public final class Physics {
     private record NoParameters() {}
 
     private final String name;
-    private final PointFunction<Record> function;
+    private final @Nullable PointFunction<Record> function;
     private final ParameterLayout layout;
     private final double[] defaults;
-    private final Program program;
+    private final Translation translation;
     private final List<Constants.Watch> watches;
 
     @SuppressWarnings("unchecked") // the layout makes records of the very type that the function takes
@@ -50,8 +54,17 @@ public final class Physics {
         defaults = new double[layout.size()];
         layout.setAll(defaults, record);
         Constants constants = new Constants(access);
-        program = Translator.translate(source, layout.root(), constants);
+        translation = Translator.translate(source, layout.root(), constants);
         watches = constants.watches();
+    }
+
+    private Physics(Physics origin, Translation derived) {
+        name = origin.name;
+        function = null;
+        layout = origin.layout;
+        defaults = origin.defaults;
+        translation = derived;
+        watches = origin.watches;
     }
 
     /**
@@ -69,27 +82,46 @@ public final class Physics {
     }
 
     public Program program() {
-        return program;
+        return translation.program();
     }
 
+    /**
+     * Returns the derivative of some outputs by some inputs. A field is its index in declaration order.
+     *
+     * <p>The result's ports are every input of this physics, which is the point of linearisation, then a tangent for each
+     * active input, then a tangent for each active output. It is linear in the tangents, and fails where this fails.
+     *
+     * @throws IllegalArgumentException if a field is of the wrong kind, or a variation joins fields of two sizes
+     */
     public Physics linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
-        throw new UnsupportedOperationException();
+        variations.forEach(variation -> Objects.checkIndex(variation.parameterSlot(), layout.size()));
+        return new Physics(this, translation.linearize(activeInputs, activeOutputs, variations));
     }
 
+    /** The loops at which a linearisation that led to this physics can be wrong, each with its line and a rewrite. */
     public List<String> warnings() {
-        throw new UnsupportedOperationException();
+        return translation.warnings();
     }
 
+    /** Returns why some outputs are not linear in some inputs, or nothing if they are. Affine is not linear. */
     public Optional<String> nonlinearity(List<Integer> activeInputs, List<Integer> activeOutputs) {
-        throw new UnsupportedOperationException();
+        return translation.nonlinearity(activeInputs, activeOutputs);
     }
 
+    /**
+     * Returns physics that computes coefficients of this linear physics. Its ports are the inputs that are not active,
+     * then the given outputs. It keeps the faults that do not depend on an active input.
+     *
+     * @param outputs for each port, for each slot, the entries whose sum it is
+     * @throws IllegalArgumentException if an entry is out of range, or its output is not linear
+     */
     public Physics coefficients(List<Integer> activeInputs, List<List<List<Entry>>> outputs) {
-        throw new UnsupportedOperationException();
+        return new Physics(this, translation.coefficients(activeInputs, outputs));
     }
 
+    /** Returns the same physics less some output ports. */
     public Physics withoutOutputs(List<Integer> dropped) {
-        throw new UnsupportedOperationException();
+        return new Physics(this, translation.withoutOutputs(dropped));
     }
 
     public ParameterLayout layout() {
@@ -103,7 +135,7 @@ public final class Physics {
 
     /** Returns an evaluator for the values that the slots hold now. */
     public Evaluator evaluator(double[] slots) {
-        return new Evaluator(program, function, layout.read(slots), slots.clone());
+        return new Evaluator(program(), function, layout.read(slots), slots.clone());
     }
 
     /**

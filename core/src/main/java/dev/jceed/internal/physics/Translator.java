@@ -15,7 +15,7 @@ import org.objectweb.asm.Opcodes;
 final class Translator {
     private Translator() {}
 
-    static Program translate(Physics.Source source, ParameterNode parameters, Constants constants) {
+    static Translation translate(Physics.Source source, ParameterNode parameters, Constants constants) {
         ClassFiles classes = new ClassFiles();
         Set<Shape> inMemory = new HashSet<>();
         while (true) {
@@ -36,7 +36,7 @@ final class Translator {
         }
     }
 
-    private static Program run(Execution execution, Physics.Source source, ParameterNode parameters) {
+    private static Translation run(Execution execution, Physics.Source source, ParameterNode parameters) {
         State state = new State(0, 0, new Heap(), Integer.MAX_VALUE);
         List<Program.Port> ports = source.ports();
         Datum[] fields = new Datum[ports.size()];
@@ -71,7 +71,8 @@ final class Translator {
                             + " elements in all, where the limit is " + ArrayAccess.MAX_SCRATCH_LENGTH,
                     "Make one array and reuse it");
         }
-        return program;
+        List<EarlyExit> earlyExits = execution.firstTrips.earlyExits(execution.builder.history());
+        return new Translation(program, List.copyOf(source.fieldNames()), earlyExits, List.of());
     }
 
     private static Datum field(Execution execution, Physics.Source source, int field, State state) {

@@ -1,0 +1,246 @@
+package dev.jceed.internal.ir;
+
+import dev.jceed.internal.ir.ProgramBuilder.Scope;
+import dev.jceed.internal.ir.Statement.Branch;
+import dev.jceed.internal.ir.Statement.Compute;
+import dev.jceed.internal.ir.Statement.Loop;
+import dev.jceed.internal.ir.Value.Input;
+import dev.jceed.internal.ir.Value.Variable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a program from another by forward differentiation, in any number of directions at once. The values are computed
+ * once, and each has a tangent only in the directions that can reach it.
+ *
+ * <p>Call {@link #seed}, then {@link #run()}, then take values and tangents for {@link #build}.
+ */
+public final class Derivation {
+    /** One slot of an output, in one direction. */
+    public record Term(int field, int slot, int direction) {}
+
+    /** A value or an array of the source, or its tangent. */
+    private record Part<T>(T of, int direction) {}
+
+    private static final int ITSELF = -1;
+    private static final Value ZERO = Value.of(0.0);
+
+    private final Program source;
+    private final List<Integer> fields;
+    private final ProgramBuilder builder = new ProgramBuilder();
+    private final ChainRule rule = new ChainRule(builder);
+    private final Map<Value, Compute> definitions = new HashMap<>();
+    private final Map<Input, BitSet> seeded = new HashMap<>();
+    private final Map<Part<Value>, Value> values = new HashMap<>();
+    private final Map<Part<Memory>, Memory.Scratch> arrays = new HashMap<>();
+    private final Linearity onAbsent;
+    private @Nullable Influence directions;
+
+    /**
+     * Starts a derivation.
+     *
+     * @param fields the source's field for each of the new program's first ports. An input that is not among them is
+     *     absent: nothing that is taken may need its value, and the faults that depend on it are dropped.
+     */
+    public Derivation(Program source, List<Integer> fields) {
+        this.source = source;
+        this.fields = List.copyOf(fields);
+        onAbsent = new Linearity(
+                source,
+                IntStream.range(0, source.ports().size())
+                        .filter(field -> !fields.contains(field))
+                        .boxed()
+                        .toList());
+        source.body().walk(statement -> {
+            if (statement instanceof Compute compute) {
+                definitions.put(compute.result(), compute);
+            }
+        });
+    }
+
+    /** Gives an input of the source a tangent, which is the product of two values of the new program. */
+    public void seed(Input input, int direction, Value factor, Value tangent) {
+        seeded.computeIfAbsent(input, _ -> new BitSet()).set(direction);
+        values.merge(
+                new Part<>(input, direction),
+                builder.compute(Op.MULTIPLY, factor, tangent),
+                (a, b) -> builder.compute(Op.ADD, a, b));
+    }
+
+    /** Copies and differentiates every statement. */
+    public void run() {
+        directions = new Influence(
+                source.statements(),
+                input -> seeded.getOrDefault(input, new BitSet()),
+                compute -> ChainRule.sources(compute, definitions),
+                false);
+        copy(source.body());
+    }
+
+    /** The value of an output's slot. */
+    public Value output(int field, int slot) {
+        return value(source.output(field, slot));
+    }
+
+    /** A sum of tangents of outputs. */
+    public Value sum(List<Term> terms) {
+        Value sum = null;
+        for (Term term : terms) {
+            sum = rule.plus(sum, tangent(source.output(term.field(), term.slot()), term.direction()));
+        }
+        return sum == null ? ZERO : sum;
+    }
+
+    /** Ends the new program, which keeps only what the outputs and the faults need. */
+    public Program build(List<Program.Port> ports, List<Value> outputs) {
+        return builder.buildLike(source, ports, outputs);
+    }
+
+    private void copy(Region region) {
+        for (Statement statement : region.statements()) {
+            switch (statement) {
+                case Compute compute -> copy(compute);
+                case Statement.Load load -> {
+                    for (Part<Value> part : parts(List.of(load.result()))) {
+                        Memory memory = load.memory() instanceof Memory.Scratch array
+                                ? array(array, part.direction())
+                                : load.memory();
+                        values.put(part, builder.load(memory, value(load.index())));
+                    }
+                }
+                case Statement.Store store ->
+                    layers(store.array())
+                            .forEach(d -> builder.store(
+                                    array(store.array(), d), value(store.index()), part(store.value(), d)));
+                case Statement.Clear clear -> layers(clear.array()).forEach(d -> builder.clear(array(clear.array(), d)));
+                case Statement.Fail fail -> {
+                    if (!onAbsent.depends(fail.condition())) {
+                        builder.fail(value(fail.condition()), fail.fault());
+                    }
+                }
+                case Branch branch when !onAbsent.depends(branch.condition()) -> copy(branch);
+                case Loop loop when !onAbsent.depends(loop.repeat()) -> copy(loop);
+                case Branch _, Loop _ -> {}
+            }
+        }
+    }
+
+    private void copy(Compute compute) {
+        List<Value> operands = compute.operands().stream().map(this::value).toList();
+        Value result = builder.compute(compute.op(), operands.toArray(Value[]::new));
+        values.put(new Part<>(compute.result(), ITSELF), result);
+        List<Value> sources = ChainRule.sources(compute, definitions);
+        directions().of(compute.result()).stream().forEach(direction -> {
+            List<@Nullable Value> tangents = new ArrayList<>();
+            sources.forEach(operand -> tangents.add(tangent(operand, direction)));
+            if (tangents.stream().anyMatch(Objects::nonNull)) {
+                Optional.ofNullable(rule.tangent(compute.op(), operands, result, tangents))
+                        .filter(tangent -> !tangent.equals(ZERO))
+                        .ifPresent(tangent -> values.put(new Part<>(compute.result(), direction), tangent));
+            }
+        });
+    }
+
+    private void copy(Branch branch) {
+        Value condition = value(branch.condition());
+        Fork fork = new Fork(
+                builder, condition, arm(branch.whenTrue(), condition, true), arm(branch.whenFalse(), condition, false));
+        List<Part<Value>> results = parts(branch.results());
+        List<Value> a = given(branch.results(), branch.whenTrue().yields());
+        List<Value> b = given(branch.results(), branch.whenFalse().yields());
+        define(results, i -> fork.merge(a.get(i), b.get(i)));
+        fork.finish();
+    }
+
+    private Scope arm(Region region, Value condition, boolean holds) {
+        Scope scope = builder.openWhen(condition, holds);
+        copy(region);
+        builder.close(scope);
+        return scope;
+    }
+
+    private void copy(Loop loop) {
+        List<Value> initial = given(loop.carried(), loop.initial());
+        Scope body = builder.open();
+        List<Part<Value>> parts = parts(loop.carried());
+        List<Variable> carried =
+                parts.stream().map(part -> builder.variable(part.of().type())).toList();
+        define(parts, carried::get);
+        copy(loop.body());
+        builder.close(body);
+        LoopExit exit = new LoopExit(builder, body);
+        List<Value> last = given(loop.results(), loop.last());
+        define(parts(loop.results()), i -> exit.export(last.get(i)));
+        exit.finish(carried, initial, value(loop.repeat()), given(loop.carried(), loop.next()), loop.fault());
+    }
+
+    private void define(List<Part<Value>> parts, IntFunction<Value> value) {
+        for (int i = 0; i < parts.size(); i++) {
+            values.put(parts.get(i), value.apply(i));
+        }
+    }
+
+    /** Each variable, followed by its tangents. */
+    private List<Part<Value>> parts(List<Variable> variables) {
+        List<Part<Value>> parts = new ArrayList<>();
+        for (Variable variable : variables) {
+            layers(directions().of(variable)).forEach(direction -> parts.add(new Part<>(variable, direction)));
+        }
+        return parts;
+    }
+
+    /** What an assignment gives to each of the targets' {@link #parts}. */
+    private List<Value> given(List<Variable> targets, List<Value> assigned) {
+        List<Value> given = new ArrayList<>();
+        for (int i = 0; i < targets.size(); i++) {
+            Value value = assigned.get(i);
+            layers(directions().of(targets.get(i))).forEach(direction -> given.add(part(value, direction)));
+        }
+        return given;
+    }
+
+    private IntStream layers(Memory.Scratch array) {
+        return layers(directions().of(array));
+    }
+
+    private static IntStream layers(BitSet directions) {
+        return IntStream.concat(IntStream.of(ITSELF), directions.stream());
+    }
+
+    private Memory.Scratch array(Memory.Scratch array, int direction) {
+        return arrays.computeIfAbsent(
+                new Part<>(array, direction), _ -> new Memory.Scratch(array.type(), arrays.size(), array.length()));
+    }
+
+    private Value part(Value value, int direction) {
+        return direction == ITSELF || value instanceof Value.Unused
+                ? value(value)
+                : Objects.requireNonNullElse(tangent(value, direction), ZERO);
+    }
+
+    /** What depends on an absent input may have no definition. It is dead, so any constant can stand for it. */
+    private Value value(Value value) {
+        return switch (value) {
+            case Variable _ -> values.getOrDefault(new Part<>(value, ITSELF), new Value.Constant(value.type(), 0));
+            case Input input ->
+                fields.contains(input.field()) ? new Input(fields.indexOf(input.field()), input.slot()) : ZERO;
+            default -> value;
+        };
+    }
+
+    private @Nullable Value tangent(Value value, int direction) {
+        return values.get(new Part<>(value, direction));
+    }
+
+    private Influence directions() {
+        return Objects.requireNonNull(directions);
+    }
+}

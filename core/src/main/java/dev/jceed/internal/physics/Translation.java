@@ -1,0 +1,186 @@
+package dev.jceed.internal.physics;
+
+import dev.jceed.internal.ir.Derivation;
+import dev.jceed.internal.ir.Derivation.Term;
+import dev.jceed.internal.ir.Linearity;
+import dev.jceed.internal.ir.Program;
+import dev.jceed.internal.ir.Program.Port;
+import dev.jceed.internal.ir.Type;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.ir.Value.Input;
+import dev.jceed.internal.physics.Physics.Entry;
+import dev.jceed.internal.physics.Physics.Variation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A program with what its messages need, and the programs that derive from it. {@link Physics} states the contracts.
+ *
+ * @param names one for each port; a tangent has the name of its field
+ */
+record Translation(Program program, List<String> names, List<EarlyExit> earlyExits, List<String> warnings) {
+    private static final Value ONE = Value.of(1.0);
+
+    Translation linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
+        check(activeInputs, false);
+        check(activeOutputs, true);
+        Draft draft = new Draft(fields(field -> !isOutput(field)));
+        int firstTangent = draft.ports.size();
+        for (int field : activeInputs) {
+            seed(draft, field, ONE, draft.ports.size());
+            draft.add(names.get(field), size(field), false);
+        }
+        Set<Integer> varying = new HashSet<>(activeInputs);
+        for (Variation variation : variations) {
+            check(variation, activeInputs);
+            Value factor = new Value.Parameter(Type.DOUBLE, variation.parameterSlot());
+            seed(draft, variation.field(), factor, firstTangent + activeInputs.indexOf(variation.follows()));
+            varying.add(variation.field());
+        }
+        draft.derivation.run();
+        for (int field : activeOutputs) {
+            draft.add(names.get(field), size(field), true);
+            for (int slot = 0; slot < size(field); slot++) {
+                draft.yields.add(draft.derivation.sum(List.of(new Term(field, slot, 0))));
+            }
+        }
+        return draft.finish(
+                earlyExits.stream().filter(exit -> exit.mattersTo(varying)).map(EarlyExit::warning));
+    }
+
+    Optional<String> nonlinearity(List<Integer> activeInputs, List<Integer> activeOutputs) {
+        check(activeInputs, false);
+        check(activeOutputs, true);
+        Linearity linearity = new Linearity(program, activeInputs);
+        return activeOutputs.stream()
+                .flatMap(field -> linearity.objection(field).stream()
+                        .map(reason -> "output '" + names.get(field) + "' " + reason))
+                .findFirst();
+    }
+
+    Translation coefficients(List<Integer> activeInputs, List<List<List<Entry>>> outputs) {
+        List<Entry> entries =
+                outputs.stream().flatMap(List::stream).flatMap(List::stream).toList();
+        nonlinearity(activeInputs, entries.stream().map(Entry::outputField).distinct().toList())
+                .ifPresent(reason -> {
+                    throw new IllegalArgumentException("Only linear physics has coefficients, but " + reason);
+                });
+        Draft draft = new Draft(fields(field -> !isOutput(field) && !activeInputs.contains(field)));
+        Map<Input, Integer> columns = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            if (!activeInputs.contains(entry.inputField())
+                    || !hasSlot(entry.inputField(), entry.inputSlot())
+                    || !hasSlot(entry.outputField(), entry.outputSlot())) {
+                throw new IllegalArgumentException(entry + " does not join an output's slot to an active input's");
+            }
+            columns.putIfAbsent(column(entry), columns.size());
+        }
+        columns.forEach((input, direction) -> draft.derivation.seed(input, direction, ONE, ONE));
+        draft.derivation.run();
+        for (List<List<Entry>> port : outputs) {
+            draft.add("coefficients", port.size(), true);
+            for (List<Entry> summands : port) {
+                draft.yields.add(draft.derivation.sum(summands.stream()
+                        .map(e -> new Term(e.outputField(), e.outputSlot(), columns.getOrDefault(column(e), 0)))
+                        .toList()));
+            }
+        }
+        return draft.finish(Stream.empty());
+    }
+
+    Translation withoutOutputs(List<Integer> dropped) {
+        check(dropped, true);
+        Draft draft = new Draft(fields(field -> !dropped.contains(field)));
+        draft.derivation.run();
+        for (int field : fields(field -> isOutput(field) && !dropped.contains(field))) {
+            for (int slot = 0; slot < size(field); slot++) {
+                draft.yields.add(draft.derivation.output(field, slot));
+            }
+        }
+        return draft.finish(Stream.empty());
+    }
+
+    private static Input column(Entry entry) {
+        return new Input(entry.inputField(), entry.inputSlot());
+    }
+
+    private void seed(Draft draft, int field, Value factor, int tangentField) {
+        for (int slot = 0; slot < size(field); slot++) {
+            draft.derivation.seed(new Input(field, slot), 0, factor, new Input(tangentField, slot));
+        }
+    }
+
+    private void check(List<Integer> fields, boolean outputs) {
+        if (!fields(field -> isOutput(field) == outputs).containsAll(fields)
+                || Set.copyOf(fields).size() < fields.size()) {
+            throw new IllegalArgumentException(
+                    "Fields " + fields + " are not distinct " + (outputs ? "outputs" : "inputs") + " among " + names);
+        }
+    }
+
+    private void check(Variation variation, List<Integer> activeInputs) {
+        check(List.of(variation.field(), variation.follows()), false);
+        String field = "Input '" + names.get(variation.field()) + "'";
+        String follows = "'" + names.get(variation.follows()) + "'";
+        if (activeInputs.contains(variation.field()) || !activeInputs.contains(variation.follows())) {
+            throw new IllegalArgumentException(
+                    field + " cannot vary with " + follows + ": the first must be passive, and the second active");
+        }
+        if (size(variation.field()) != size(variation.follows())) {
+            throw new IllegalArgumentException(field + " has size " + size(variation.field())
+                    + ", so it cannot vary with " + follows + " of size " + size(variation.follows()));
+        }
+    }
+
+    private List<Integer> fields(IntPredicate test) {
+        return IntStream.range(0, names.size()).filter(test).boxed().toList();
+    }
+
+    private boolean isOutput(int field) {
+        return program.ports().get(field).output();
+    }
+
+    private boolean hasSlot(int field, int slot) {
+        return slot >= 0 && slot < size(field);
+    }
+
+    private int size(int field) {
+        return program.ports().get(field).size();
+    }
+
+    /** A derived program in the making, whose first ports are some of this one's. */
+    private final class Draft {
+        final Derivation derivation;
+        final List<Port> ports = new ArrayList<>();
+        final List<Value> yields = new ArrayList<>();
+        private final List<String> portNames = new ArrayList<>();
+        private final List<Integer> kept;
+
+        Draft(List<Integer> kept) {
+            this.kept = kept;
+            derivation = new Derivation(program, kept);
+            kept.forEach(field -> add(names.get(field), size(field), isOutput(field)));
+        }
+
+        void add(String name, int size, boolean output) {
+            portNames.add(name);
+            ports.add(new Port(size, output));
+        }
+
+        Translation finish(Stream<String> moreWarnings) {
+            return new Translation(
+                    derivation.build(ports, yields),
+                    List.copyOf(portNames),
+                    earlyExits.stream().map(exit -> exit.among(kept)).toList(),
+                    Stream.concat(warnings.stream(), moreWarnings).distinct().toList());
+        }
+    }
+}
