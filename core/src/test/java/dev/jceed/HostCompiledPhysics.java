@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.internal.gpu.source.PhysicsSource;
+import dev.jceed.internal.ir.Program;
 import dev.jceed.testing.Prerequisites;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -19,23 +20,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The printed text of many functions of one input and one output, compiled by g++ into one library. */
+/** The printed text of many programs, compiled by g++ into one library. Inputs lie end to end, as do outputs. */
 final class HostCompiledPhysics {
     private static final MethodHandle CALL =
             Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, ADDRESS));
 
-    private final List<QFunction> functions;
+    private final List<Program> programs;
     private final SymbolLookup library;
 
     /** Skips the test where there is no g++, unless this is CI. Undefined behaviour would trap. */
-    HostCompiledPhysics(List<QFunction> functions, Path folder) throws IOException, InterruptedException {
-        this.functions = functions;
+    HostCompiledPhysics(List<Program> programs, Path folder) throws IOException, InterruptedException {
+        this.programs = programs;
         StringBuilder text =
                 new StringBuilder("#include <cmath>\n#define __device__\n#define __forceinline__ inline\n");
-        for (int i = 0; i < functions.size(); i++) {
+        for (int i = 0; i < programs.size(); i++) {
             text.append("namespace n%d {\n%sextern \"C\" int run%d(const double* p, const double* x, double* y) {"
-                    .formatted(i, PhysicsSource.print(functions.get(i).physics().program()), i));
-            text.append(" return physics(p, x, y); }\n}\n");
+                    .formatted(i, PhysicsSource.print(programs.get(i)), i));
+            text.append(" return physics(p" + arguments(programs.get(i)) + "); }\n}\n");
         }
         Files.writeString(folder.resolve("physics.cpp"), text);
         String command = "g++ -std=c++17 -O1 -ffp-contract=off -fsanitize=undefined,float-cast-overflow"
@@ -54,12 +55,23 @@ final class HostCompiledPhysics {
         library = SymbolLookup.libraryLookup(folder.resolve("physics.so"), Arena.ofAuto());
     }
 
-    /** Runs one function, and returns its fault code. The output starts as garbage, which must not survive. */
-    int run(QFunction function, double[] slots, double[] x, double[] y) {
+    private static String arguments(Program program) {
+        StringBuilder text = new StringBuilder();
+        int[] offsets = new int[2];
+        for (Program.Port port : program.ports()) {
+            int side = port.output() ? 1 : 0;
+            text.append(port.output() ? ", y + " : ", x + ").append(offsets[side]);
+            offsets[side] += port.size();
+        }
+        return text.toString();
+    }
+
+    /** Runs one program, and returns its fault code. The output starts as garbage, which must not survive. */
+    int run(Program program, double[] slots, double[] x, double[] y) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment output = arena.allocate(JAVA_DOUBLE, y.length).fill((byte) 0x5a);
             int fault = (int) CALL.invokeExact(
-                    library.find("run" + functions.indexOf(function)).orElseThrow(),
+                    library.find("run" + programs.indexOf(program)).orElseThrow(),
                     arena.allocateFrom(JAVA_DOUBLE, slots),
                     arena.allocateFrom(JAVA_DOUBLE, x),
                     output);

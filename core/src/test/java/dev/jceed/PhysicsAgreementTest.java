@@ -67,12 +67,16 @@ class PhysicsAgreementTest {
     @FieldSource("ALL")
     void thePrintedSourceGivesTheLambdasResultsAndFaults(Case body) throws Exception {
         if (compiled == null) {
-            compiled = new HostCompiledPhysics(ALL.stream().map(Case::function).toList(), folder);
+            compiled = new HostCompiledPhysics(
+                    ALL.stream()
+                            .map(each -> each.function().physics().program())
+                            .toList(),
+                    folder);
         }
         Physics physics = body.function().physics();
         String source = PhysicsSource.print(physics.program());
         double tolerance = ROUNDED.stream().anyMatch(source::contains) ? 1e-14 : 0;
-        compare(body, tolerance, (x, y) -> compiled.run(body.function(), physics.defaults(), x, y));
+        compare(body, tolerance, (x, y) -> compiled.run(physics.program(), physics.defaults(), x, y));
     }
 
     @ParameterizedTest

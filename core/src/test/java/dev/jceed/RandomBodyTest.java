@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.ToIntBiFunction;
+import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,7 +23,7 @@ class RandomBodyTest {
     private static final int COMPILED = 12;
 
     @Test
-    void randomControlFlowGivesTheLambdasBitsAndFaults(@TempDir Path folder) throws Exception {
+    void randomControlFlowGivesTheLambdasBitsFaultsAndSlopes(@TempDir Path folder) throws Exception {
         StringBuilder members = new StringBuilder(RandomBodyWriter.MEMBERS);
         for (int seed = 0; seed < COUNT; seed++) {
             members.append("public static Body.Of2 seed%d() { return %s; }\n"
@@ -42,6 +43,7 @@ class RandomBodyTest {
                 }
                 Interpreter interpreter = new Interpreter(function.physics().program(), new double[0]);
                 compare(function, (x, y) -> interpreter.run(new double[][] {x, y}));
+                compareDerived(function);
                 functions.add(function);
             }
             assertThat(functions).hasSizeGreaterThanOrEqualTo(COUNT - COUNT / 50);
@@ -49,8 +51,45 @@ class RandomBodyTest {
                     .filter(function -> function.physics().program().operationCount() < 600)
                     .limit(Math.max(COMPILED, COUNT / 4))
                     .toList();
-            HostCompiledPhysics compiled = new HostCompiledPhysics(sample, folder);
-            sample.forEach(function -> compare(function, (x, y) -> compiled.run(function, new double[0], x, y)));
+            HostCompiledPhysics compiled = new HostCompiledPhysics(
+                    sample.stream()
+                            .map(function -> function.physics().program())
+                            .toList(),
+                    folder);
+            sample.forEach(function ->
+                    compare(function, (x, y) -> compiled.run(function.physics().program(), new double[0], x, y)));
+        }
+    }
+
+    private static void compareDerived(QFunction function) {
+        Physics physics = function.physics();
+        Interpreter copy = new Interpreter(physics.withoutOutputs(List.of()).program(), new double[0]);
+        compare(function, (x, y) -> copy.run(new double[][] {x, y}));
+        Physics jacobian = Points.jacobian(function);
+        Physics matrix = Points.matrix(jacobian);
+        Random random = new Random(2);
+        int size = RandomBodyWriter.SIZE;
+        for (int column = 0; column < size; column++) {
+            double[] x = random.doubles(size, -3, 3).toArray();
+            double[] unit = new double[size];
+            unit[column] = 1;
+            if (copy.fault(new double[][] {x, new double[size]}) != 0) {
+                continue;
+            }
+            double[] y = Points.evaluate(physics, x);
+            double[] dy = Points.evaluate(jacobian, x, unit);
+            double[] entries = Points.evaluate(matrix, x);
+            double[] ahead = Points.evaluate(physics, Points.along(x, 1e-7, unit));
+            double[] behind = Points.evaluate(physics, Points.along(x, -1e-7, unit));
+            for (int row = 0; row < size; row++) {
+                double slope = (ahead[row] - behind[row]) / 2e-7;
+                // A difference says nothing across a jump, or of a value so large that it swallows the step.
+                if (Math.abs(y[row]) < 1e3 && Math.abs(ahead[row] - 2 * y[row] + behind[row]) < 1e-11) {
+                    Offset<Double> tolerance = Offset.offset(1e-4 * (1 + Math.abs(slope)));
+                    assertThat(dy[row]).as(function.name()).isCloseTo(slope, tolerance);
+                    assertThat(entries[size * row + column]).as(function.name()).isCloseTo(slope, tolerance);
+                }
+            }
         }
     }
 

@@ -17,6 +17,9 @@ final class ChainRule {
     private static final Value ONE = Value.of(1.0);
     private static final Value MINUS_ONE = Value.of(-1.0);
 
+    /** The depth of the selects that pick from the longest array that needs no memory. */
+    private static final int MAX_CHOICES = 5;
+
     private final ProgramBuilder builder;
 
     ChainRule(ProgramBuilder builder) {
@@ -98,8 +101,7 @@ final class ChainRule {
             case SIN -> builder.compute(Op.COS, x);
             case COS -> builder.compute(Op.NEGATE, builder.compute(Op.SIN, x));
             case TAN -> add(ONE, multiply(result, result));
-            case ASIN, ACOS ->
-                ratio(op == Op.ASIN ? ONE : MINUS_ONE, builder.compute(Op.SQRT, oneLessSquare(x)));
+            case ASIN, ACOS -> ratio(op == Op.ASIN ? ONE : MINUS_ONE, builder.compute(Op.SQRT, oneLessSquare(x)));
             case ATAN -> divide(ONE, add(ONE, multiply(x, x)));
             case SINH -> builder.compute(Op.COSH, x);
             case COSH -> builder.compute(Op.SINH, x);
@@ -137,6 +139,21 @@ final class ChainRule {
     private @Nullable Value times(Value factor, @Nullable Value tangent) {
         if (tangent == null || (factor instanceof Constant constant && constant.asDouble() == 0)) {
             return null;
+        }
+        return scale(factor, tangent, MAX_CHOICES);
+    }
+
+    /** The factor goes inside a choice between a tangent and zero, so that even an infinite one leaves that zero. */
+    private Value scale(Value factor, Value tangent, int choices) {
+        List<Value> choice = builder.operandsOf(tangent, Op.SELECT);
+        if (choices > 0 && choice.contains(ZERO)) {
+            return select(
+                    choice.getFirst(),
+                    scale(factor, choice.get(1), choices - 1),
+                    scale(factor, choice.get(2), choices - 1));
+        }
+        if (tangent.equals(ZERO)) {
+            return ZERO;
         }
         return tangent.equals(MINUS_ONE) ? builder.compute(Op.NEGATE, factor) : multiply(factor, tangent);
     }

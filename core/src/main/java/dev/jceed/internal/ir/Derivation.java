@@ -120,7 +120,8 @@ public final class Derivation {
                     layers(store.array())
                             .forEach(d -> builder.store(
                                     array(store.array(), d), value(store.index()), part(store.value(), d)));
-                case Statement.Clear clear -> layers(clear.array()).forEach(d -> builder.clear(array(clear.array(), d)));
+                case Statement.Clear clear ->
+                    layers(clear.array()).forEach(d -> builder.clear(array(clear.array(), d)));
                 case Statement.Fail fail -> {
                     if (!onAbsent.depends(fail.condition())) {
                         builder.fail(value(fail.condition()), fail.fault());

@@ -104,7 +104,8 @@ public final class Linearity {
             case LESS, LESS_OR_EQUAL, EQUAL -> anyActive ? TESTED : Plain.PASSIVE;
             case TO_INT, TO_LONG, TO_BITS ->
                 anyActive ? new Nonlinear("turns an active value into an integer") : Plain.PASSIVE;
-            default -> anyActive ? new Nonlinear("applies " + name(compute.op()) + " to an active value") : Plain.PASSIVE;
+            default ->
+                anyActive ? new Nonlinear("applies " + name(compute.op()) + " to an active value") : Plain.PASSIVE;
         };
     }
 

@@ -69,7 +69,9 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
     Translation coefficients(List<Integer> activeInputs, List<List<List<Entry>>> outputs) {
         List<Entry> entries =
                 outputs.stream().flatMap(List::stream).flatMap(List::stream).toList();
-        nonlinearity(activeInputs, entries.stream().map(Entry::outputField).distinct().toList())
+        nonlinearity(
+                        activeInputs,
+                        entries.stream().map(Entry::outputField).distinct().toList())
                 .ifPresent(reason -> {
                     throw new IllegalArgumentException("Only linear physics has coefficients, but " + reason);
                 });
