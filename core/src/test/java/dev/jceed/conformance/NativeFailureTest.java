@@ -9,7 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.Eval;
+import dev.jceed.Gallery;
 import dev.jceed.Operator;
+import dev.jceed.Restriction;
 import dev.jceed.Usage;
 import dev.jceed.device.Device;
 import dev.jceed.device.DeviceBuffer;
@@ -76,6 +79,98 @@ class NativeFailureTest {
         });
 
         System.out.println(platform + ": the device failed at each of " + calls + " calls in turn");
+    }
+
+    @BackendTest
+    @Tag("slow")
+    void aFailedCallInTheLifeOfACompositeLeavesNothing(Ceed ceed, Platform platform, SimulatedRuntime runtime) {
+        double[] expected = referenceAnswer();
+        long handles = runtime.ledger().handles();
+        Usage before = ceed.usage();
+        int calls = inTurn(runtime, runtime::failCall, () -> useComposite(ceed, expected), () -> {
+            assertThat(runtime.ledger()).returns(handles, Ledger::handles).returns(0L, Ledger::queued);
+            assertThat(ceed.usage()).isEqualTo(before);
+            mixer.assertWorksOn(ceed);
+        });
+        System.out.println(platform + ": " + calls + " calls of a composite's life failed in turn");
+    }
+
+    @BackendTest
+    @Tag("slow")
+    @Tag("rule9")
+    void afterAFatalErrorAtAnyCallOfACompositeEverythingStillCloses(Platform platform, SimulatedRuntime runtime) {
+        double[] expected = referenceAnswer();
+        long[] callOfFault = {0};
+        Runnable program = () -> {
+            try (Ceed ceed = platform.open()) {
+                if (callOfFault[0] > 0) {
+                    runtime.faultAtCall(callOfFault[0]);
+                }
+                useComposite(ceed, expected);
+            }
+        };
+        inTurn(runtime, nth -> callOfFault[0] = nth, program, () -> {
+            assertEmpty(runtime);
+            runtime.recover();
+        });
+    }
+
+    @BackendTest
+    @Tag("rule9")
+    void afterAnyCallOfItsApplyHasFailedACompositeHasNoWorkAstrayAndWorksAgain(Ceed ceed, SimulatedRuntime runtime) {
+        double[] expected = referenceAnswer();
+        Operator composite = composite(ceed, Arena.global());
+        CeedVector u = ceed.vector(mixer.u);
+        CeedVector v = ceed.vector(mixer.length);
+        composite.apply(u, v);
+        for (int nth = 1; ; nth++) {
+            runtime.failCall(nth);
+            Throwable thrown = failureOnAnotherThread(() -> composite.apply(u, v));
+            Optional<String> symbol = runtime.disarm();
+            if (symbol.isEmpty()) {
+                assertThat(thrown).isNull();
+                assertThat(nth).isGreaterThan(5);
+                return;
+            }
+            assertThat(thrown)
+                    .isInstanceOf(DeviceException.class)
+                    .hasMessageContainingAll("operator 'composite'", symbol.get());
+            assertThat(runtime.ledger().queued()).isZero();
+            assertThatExceptionOfType(DeviceException.class).isThrownBy(v::toArray);
+            composite.apply(u, v);
+            Numbers.assertClose("the output", v.toArray(), expected);
+        }
+    }
+
+    /** One part has its parameters on the device, and one has several kernels on the tiers that do not fuse. */
+    private Operator composite(Ceed ceed, Arena arena) {
+        Restriction nodes = Restriction.interleaved(9, 2, 5, new int[] {4, 0, 2, 2, 1, 3, 0, 4, 1});
+        Operator staged = ceed.operator(Gallery.identity(2, Eval.INTERP, Eval.INTERP))
+                .active("input", nodes, AtPointsTest.SQUARE)
+                .active("output", nodes, AtPointsTest.SQUARE)
+                .build(arena);
+        return ceed.composite(mixer.build(ceed, arena), staged, Fragile.build(ceed, mixer, "fragile", arena))
+                .build(arena);
+    }
+
+    private double[] referenceAnswer() {
+        try (Ceed reference = Ceed.open(Agreement.REFERENCE)) {
+            CeedVector v = reference.vector(mixer.length);
+            composite(reference, Arena.global()).apply(reference.vector(mixer.u), v);
+            return v.toArray();
+        }
+    }
+
+    /** Builds, applies and reads, and closes with work queued. */
+    private void useComposite(Ceed ceed, double[] expected) {
+        try (Arena arena = Arena.ofConfined()) {
+            CeedVector u = ceed.vector(mixer.u, arena);
+            CeedVector v = ceed.vector(mixer.length, arena);
+            Operator composite = composite(ceed, arena);
+            composite.apply(u, v);
+            Numbers.assertClose("the output", v.toArray(), expected);
+            composite.add(u, v);
+        }
     }
 
     /** Runs the program with its first call failing, then its second, until it has none left. Returns their number. */

@@ -1,0 +1,153 @@
+package dev.jceed.conformance;
+
+import static dev.jceed.conformance.Entries.assertClose;
+import static dev.jceed.conformance.Entries.lend;
+import static dev.jceed.conformance.Entries.valuesIn;
+import static dev.jceed.conformance.Entries.valuesOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.Usage;
+import dev.jceed.device.DeviceBuffer;
+import dev.jceed.device.DeviceStream;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.Ledger;
+import dev.jceed.testing.Platform;
+import dev.jceed.testing.SimulatedRuntime;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+
+/** A composite's streams, and how its work joins everything else. */
+class CompositeLifetimeTest {
+    /** More parts than streams. */
+    private final Sum sum = new Sum(5, 3);
+
+    @BackendTest
+    @Tag("rule2")
+    void aCompositeMakesItsStreamsOnceAndGivesThemBack(Ceed ceed) {
+        List<Operator> parts = sum.parts(ceed, Arena.global());
+        CeedVector u = ceed.vector(sum.u);
+        CeedVector v = ceed.vector(sum.u.length);
+        Usage before = ceed.usage();
+        try (Operator inOrder = ceed.composite(parts).sequential().build()) {
+            assertThat(inOrder.plan().reason()).contains("5 parts, in order");
+            assertThat(ceed.usage()).isEqualTo(before);
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            Operator composite = ceed.composite(parts).build(arena);
+            assertThat(composite.plan().reason()).contains(ceed.isDeterministic() ? "in order" : "on 4 streams");
+            composite.apply(u, v);
+            composite.add(u, v);
+            int streams = before.streams() + (ceed.isDeterministic() ? 0 : 3);
+            assertThat(ceed.usage()).isEqualTo(new Usage(before.bytes(), before.modules(), streams));
+        }
+        assertThat(ceed.usage()).isEqualTo(before);
+        assertClose(v.toArray(), Numbers.times(2, sum.answer(sum.u)));
+    }
+
+    @BackendTest
+    void anApplyWaitsForNothingAndMakesNothing(Ceed ceed, SimulatedRuntime runtime) {
+        Operator composite = sum.build(ceed, Arena.global());
+        CeedVector u = ceed.vector(sum.u);
+        CeedVector v = ceed.vector(sum.u.length);
+        long handles = runtime.ledger().handles();
+        runtime.restartTotals();
+        composite.apply(u, v);
+        composite.apply(v, u);
+        assertThat(runtime.ledger()).returns(0L, Ledger::launches).returns(handles, Ledger::handles);
+        assertClose(u.toArray(), sum.answer(sum.answer(sum.u)));
+        assertThat(runtime.ledger()).returns(0L, Ledger::deviceWaits).returns(0L, Ledger::allocations);
+    }
+
+    @BackendTest
+    void aWarmApplyAllocatesNothing(Ceed ceed, Platform platform) {
+        assumeTrue(platform.isGpu(), "the promise is the GPU backends'");
+        Mixer mixer = new Mixer(7, 1);
+        Operator composite = ceed.composite(mixer.build(ceed), Fragile.build(ceed, mixer, "fragile", Arena.global()))
+                .build();
+        CeedVector u = ceed.vector(mixer.u);
+        CeedVector v = ceed.vector(mixer.length);
+        HeapAllocationTest.assertAllocatesNothingOnceWarm(() -> composite.apply(u, v));
+        assertClose(v.toArray(), Numbers.sum(mixer.answer(mixer.u), Fragile.answer(Fragile.TABLE, mixer.u)));
+    }
+
+    @BackendTest
+    @Tag("rule1")
+    @Tag("rule2")
+    void everythingClosesInAnyOrderWithWorkQueued(Ceed ceed) throws Exception {
+        CeedVector v = ceed.vector(sum.u.length);
+        Usage before = ceed.usage();
+        Random random = new Random(4);
+        for (int round = 0; round < 20; round++) {
+            List<CeedVector> passive =
+                    sum.mixers.stream().map(mixer -> ceed.vector(mixer.w)).toList();
+            List<Operator> parts = new ArrayList<>();
+            for (int i = 0; i < passive.size(); i++) {
+                parts.add(sum.mixers.get(i).on(ceed, passive.get(i)).build());
+            }
+            Operator composite = ceed.composite(parts).build();
+            double[] input = sum.mixers.getFirst().fresh();
+            CeedVector u = ceed.vector(input);
+            composite.apply(u, v);
+
+            List<AutoCloseable> all = new ArrayList<>(List.of(composite, u));
+            all.addAll(parts);
+            all.addAll(passive);
+            Collections.shuffle(all, random);
+            for (AutoCloseable each : all) {
+                each.close();
+            }
+            assertThat(ceed.usage()).isEqualTo(before);
+            assertClose(v.toArray(), sum.answer(input));
+        }
+    }
+
+    @BackendTest
+    @Tag("rule7")
+    void anApplyOnLentHostMemoryIsDeliveredWhole(Ceed ceed, Platform platform) {
+        Operator composite = sum.build(ceed, Arena.global());
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment y = lend(platform, arena, sum.u);
+            CeedVector u = ceed.vector(sum.u.length);
+            CeedVector v = ceed.vector(sum.u.length);
+            try (var _ = u.borrowInput(lend(platform, arena, sum.u));
+                    var _ = v.borrow(y)) {
+                composite.add(u, v);
+            }
+            assertClose(valuesIn(y), Numbers.sum(sum.u, sum.answer(sum.u)));
+        }
+    }
+
+    @BackendTest
+    @Tag("rule7")
+    void everyPartWaitsForTheCallersStreamAndThatStreamForEveryPart(Ceed ceed, Platform platform) {
+        assumeTrue(platform.isGpu(), "the CPU has no streams");
+        Operator composite = sum.build(ceed, Arena.global());
+        UserKernels kernels = new UserKernels(platform, ceed.device(), Arena.global());
+        DeviceStream owner = ceed.device().createStream();
+        CeedVector u = ceed.vector(sum.u.length);
+        CeedVector v = ceed.vector(sum.u.length);
+        for (int round = 0; round < 2; round++) {
+            DeviceBuffer x = Entries.buffer(ceed.device(), Arena.global(), sum.u);
+            DeviceBuffer y = Entries.buffer(ceed.device(), Arena.global(), sum.u);
+            kernels.scale(owner, x, 2, x);
+            try (var _ = u.borrowInput(x, owner);
+                    var _ = v.borrowOutput(y, owner)) {
+                composite.apply(u, v);
+            }
+            kernels.scale(owner, x, 0, x);
+            kernels.scale(owner, y, 3, y);
+            assertClose(valuesOf(y), Numbers.times(3, sum.answer(Numbers.times(2, sum.u))));
+            // The first round ran on the Ceed's own stream.
+            ceed.runOn(owner);
+        }
+    }
+}
