@@ -112,20 +112,34 @@ public final class Basis {
      * gives the nodal values with which {@code to} best fits the function at their common quadrature points, and its
      * {@code GRAD}, where {@code from} has one, fits each derivative likewise. It is a tensor product if both are.
      *
-     * @throws IllegalArgumentException if the bases differ in their number of points or in the parts of their values, or
+     * @throws IllegalArgumentException if the bases differ in their points or in the parts of their values, or
      *     the points do not determine the functions of {@code to}
      */
     public static Basis projection(Basis from, Basis to) {
-        if (from.pointCount() != to.pointCount() || from.size(Eval.INTERP) != to.size(Eval.INTERP)) {
+        if (!from.mayHaveThePointsOf(to) || from.size(Eval.INTERP) != to.size(Eval.INTERP)) {
             throw new IllegalArgumentException("cannot project from the " + from + " to the " + to
                     + ": they must have the same points, and both be scalar or both have the same directions");
         }
         boolean tensor = from.isTensor() && to.isTensor() && from.dimension() == to.dimension();
+        if (!tensor) {
+            from.checkTableSize(Eval.GRAD);
+            to.checkTableSize(Eval.INTERP);
+        }
         Quadrature nodes = tensor && to.nodal != null ? lagrangeNodes(to.nodal.degree) : null;
         Tabulation tables = Projection.between(from.tables, to.tables, nodes == null ? Rule.NONE : nodes.rule())
                 .orElseThrow(() -> new IllegalArgumentException("cannot project to the " + to
                         + ": its points do not determine its functions; use more points"));
         return new Basis("projection", tables, nodes, null);
+    }
+
+    /** Only ready-made bases are known to be tabulated where their rules say, and a face has coordinates of its own. */
+    private boolean mayHaveThePointsOf(Basis other) {
+        boolean comparable = nodal != null && other.nodal != null && isTensor() == other.isTensor();
+        return pointCount() == other.pointCount()
+                && (!comparable
+                        || (!isTensor() && dimension() != other.dimension())
+                        || Arrays.equals(
+                                quadrature().points(), other.quadrature().points()));
     }
 
     /** The dimension of the reference element. */
@@ -165,8 +179,12 @@ public final class Basis {
         if (eval == Eval.WEIGHT) {
             return tables.weights();
         }
-        Checks.range("the size of a table", (long) size(eval) * pointCount() * nodeCount(), 0, Integer.MAX_VALUE - 8);
+        checkTableSize(eval);
         return tables.table(eval.mode()).toArray();
+    }
+
+    private void checkTableSize(Eval eval) {
+        Checks.range("the size of a table", (long) size(eval) * pointCount() * nodeCount(), 0, Integer.MAX_VALUE - 8);
     }
 
     /**

@@ -81,7 +81,7 @@ final class BasisTables {
         long rows = (long) parts * points;
         if (interp.length == 0 || interp.length % rows != 0) {
             throw new IllegalArgumentException(
-                    "the table interp has " + interp.length + " entries, which is no whole number of" + " nodes for "
+                    "the table interp has " + interp.length + " entries, which is no whole number of nodes for "
                             + (parts > 1 ? parts + " directions at " : "") + points + " points");
         }
         return (int) (interp.length / rows);
