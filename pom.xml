@@ -26,6 +26,7 @@
     <!-- It names a folder for each build's collected kernels. -->
     <maven.build.timestamp.format>yyyyMMdd-HHmmss-SSS</maven.build.timestamp.format>
     <asm.version>9.9.1</asm.version>
+    <jqwik.version>1.9.3</jqwik.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated|generated-sources)/.*</errorprone.flags>
   </properties>
 
@@ -63,6 +64,18 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-api</artifactId>
+      <version>${jqwik.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-engine</artifactId>
+      <version>${jqwik.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -94,6 +107,10 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <!-- For the modules that do not have core's junit-platform.properties. -->
+            <properties>
+              <configurationParameters>jqwik.database=</configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>

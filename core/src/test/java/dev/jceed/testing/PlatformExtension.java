@@ -1,7 +1,5 @@
 package dev.jceed.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.jceed.Ceed;
 import java.util.List;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -33,16 +31,8 @@ final class PlatformExtension implements ExecutionCondition, BeforeEachCallback,
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        Machine machine = Machine.current();
+        store(context).put(Audit.class, Audit.begin());
         choose(context, Platform.resources().getFirst());
-        machine.simulation().ifPresent(runtime -> {
-            runtime.reset();
-            store(context).put(Ledger.class, runtime.ledger());
-            if (Machine.isSimulated()) {
-                KernelCollection.of(machine.vendorName().orElseThrow())
-                        .ifPresent(kernels -> runtime.collectInto(kernels.open()));
-            }
-        });
     }
 
     @Override
@@ -65,27 +55,12 @@ final class PlatformExtension implements ExecutionCondition, BeforeEachCallback,
 
     @Override
     public void afterEach(ExtensionContext context) {
-        Ledger before = store(context).get(Ledger.class, Ledger.class);
-        SimulatedRuntime runtime =
-                before == null ? null : Machine.current().simulation().orElseThrow();
-        if (runtime != null) {
-            runtime.releaseWaits();
-            runtime.disarm();
-        }
-        try {
-            if (store(context).remove(Ceed.class) instanceof Ceed ceed) {
-                ceed.close();
-            }
-        } finally {
-            // A violation explains a failure to close better than the driver's error does.
-            if (runtime != null) {
-                assertThat(runtime.takeViolations()).as("violations").isEmpty();
-            }
-        }
-        if (runtime != null) {
-            Ledger after = runtime.ledger();
-            assertThat(after).as("the ledger after the test").matches(Ledger::isEmpty, "is empty");
-            assertThat(after.contexts()).as("retained contexts").isEqualTo(before.contexts());
+        if (store(context).get(Audit.class) instanceof Audit audit) {
+            audit.end(() -> {
+                if (store(context).remove(Ceed.class) instanceof Ceed ceed) {
+                    ceed.close();
+                }
+            });
         }
     }
 
