@@ -2,13 +2,35 @@ package dev.jceed.conformance;
 
 import dev.jceed.Basis;
 import dev.jceed.Eval;
+import java.util.Arrays;
 
-/** A basis as whole-element matrices, from its nodes and its points alone, with no sum factorisation. */
+/**
+ * A basis as whole-element matrices, with no sum factorisation. Those of a Lagrange tensor basis come from its nodes and
+ * its points alone. Any other hands out its own, which {@link BasisTablesTest} holds against what it was made from.
+ */
 final class DenseBasis {
     private DenseBasis() {}
 
-    /** As {@code [direction][point][node]}, where only a gradient has more than one direction. */
+    /** The slots of each component. */
+    static int directions(Basis basis, Eval eval) {
+        return eval == Eval.NONE ? 1 : basis.size(eval);
+    }
+
+    /** As {@code [direction][point][node]}. */
     static double[][][] tabulate(Basis basis, Eval eval) {
+        if (basis.toString().contains("Lagrange basis")) {
+            return lagrange(basis, eval);
+        }
+        double[] flat = basis.table(eval);
+        double[][][] table = new double[basis.size(eval)][basis.pointCount()][basis.nodeCount()];
+        for (int row = 0; row < table.length * basis.pointCount(); row++) {
+            double[] target = table[row / basis.pointCount()][row % basis.pointCount()];
+            System.arraycopy(flat, row * target.length, target, 0, target.length);
+        }
+        return table;
+    }
+
+    private static double[][][] lagrange(Basis basis, Eval eval) {
         double[] nodes = basis.nodes1d();
         double[] points = basis.quadrature().points();
         int directions = eval == Eval.GRAD ? basis.dimension() : 1;
@@ -39,8 +61,19 @@ final class DenseBasis {
         return product;
     }
 
+    /** All the points of a tensor basis, as {@code [direction][point]}. */
+    static double[] points(Basis basis) {
+        double[] line = basis.quadrature().points();
+        double[] points = new double[basis.dimension() * basis.pointCount()];
+        Arrays.setAll(points, i -> line[digit(i % basis.pointCount(), i / basis.pointCount(), line.length)]);
+        return points;
+    }
+
     static double weight(Basis basis, int point) {
         double[] weights = basis.quadrature().weights();
+        if (!basis.isTensor()) {
+            return weights[point];
+        }
         double product = 1;
         for (int d = 0; d < basis.dimension(); d++) {
             product *= weights[digit(point, d, weights.length)];

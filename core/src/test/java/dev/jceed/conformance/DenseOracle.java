@@ -45,40 +45,36 @@ final class DenseOracle {
         int points = problem.points();
         int firstSlot = 0;
         for (Field field : fields) {
-            double[][][] table = field.eval() == Eval.INTERP || field.eval() == Eval.GRAD
-                    ? DenseBasis.tabulate(field.basis(), field.eval())
-                    : null;
+            double[][][] table = field.eval() == Eval.NONE || field.eval() == Eval.WEIGHT
+                    ? null
+                    : DenseBasis.tabulate(field.basis(), field.eval());
             for (int point = 0; point < problem.elements() * points; point++) {
-                int e = point / points;
-                int q = point % points;
                 if (field.eval() == Eval.WEIGHT) {
-                    entries.accept(field, point, firstSlot, -1, DenseBasis.weight(field.basis(), q));
-                    continue;
-                }
-                Layout layout = field.layout();
-                for (int slot = 0; slot < field.size(); slot++) {
-                    int c = slot % layout.components();
-                    if (table == null) {
-                        entries.accept(
-                                field,
-                                point,
-                                firstSlot + slot,
-                                layout.positions().of(e, q, c),
-                                1);
-                        continue;
-                    }
-                    double[] row = table[slot / layout.components()][q];
-                    for (int n = 0; n < row.length; n++) {
-                        entries.accept(
-                                field,
-                                point,
-                                firstSlot + slot,
-                                layout.positions().of(e, n, c),
-                                row[n]);
-                    }
+                    entries.accept(field, point, firstSlot, -1, DenseBasis.weight(field.basis(), point % points));
+                } else {
+                    atPoint(field, table, point, points, firstSlot, entries);
                 }
             }
             firstSlot += field.size();
+        }
+    }
+
+    /** With no table, the nodes are the points. */
+    private static void atPoint(
+            Field field, double[][][] table, int point, int points, int firstSlot, Entries entries) {
+        Layout layout = field.layout();
+        int q = point % points;
+        for (int own = 0; own < field.size(); own++) {
+            int slot = firstSlot + own;
+            double[] row = table == null ? new double[] {1} : table[own / layout.components()][q];
+            for (int n = 0; n < row.length; n++) {
+                double entry = row[n];
+                layout.forEachTerm(
+                        point / points,
+                        table == null ? q : n,
+                        own % layout.components(),
+                        (position, factor) -> entries.accept(field, point, slot, position, factor * entry));
+            }
         }
     }
 }

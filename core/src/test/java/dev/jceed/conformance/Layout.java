@@ -11,7 +11,7 @@ import java.util.Random;
  *
  * @param length the entries of the vector as its user sees them, which for point data leaves out any padding
  */
-record Layout(Kind kind, Restriction restriction, int length, Positions positions) {
+record Layout(Kind kind, Restriction restriction, int length, Positions positions, Mixing mixing) {
     enum Kind {
         INTERLEAVED,
         BLOCKED,
@@ -22,6 +22,15 @@ record Layout(Kind kind, Restriction restriction, int length, Positions position
 
     interface Positions {
         int of(int element, int node, int component);
+    }
+
+    /** The matrix that multiplies an element's gathered nodes. */
+    interface Mixing {
+        int of(int element, int row, int column);
+    }
+
+    private Layout(Kind kind, Restriction restriction, int length, Positions positions) {
+        this(kind, restriction, length, positions, (_, row, column) -> row == column ? 1 : 0);
     }
 
     static Layout interleaved(int nodes, int components, int nodeCount, int[] numbers) {
@@ -90,6 +99,50 @@ record Layout(Kind kind, Restriction restriction, int length, Positions position
         int[] offsets = random.ints((long) elements * nodes, 0, length - (components - 1) * stride)
                 .toArray();
         return offsets(nodes, components, stride, length, offsets);
+    }
+
+    /** With about half the nodes negated. */
+    Layout oriented(Random random) {
+        boolean[] flips = new boolean[elements() * nodes()];
+        for (int i = 0; i < flips.length; i++) {
+            flips[i] = random.nextBoolean();
+        }
+        Mixing signs = (e, row, column) -> row != column ? 0 : flips[e * nodes() + row] ? -1 : 1;
+        return new Layout(kind, restriction.oriented(flips), length, positions, signs);
+    }
+
+    /** With unsymmetric tridiagonal matrices of -2 to 2, which also fill the two places that must be ignored. */
+    Layout curlOriented(Random random) {
+        byte[] rows = new byte[3 * elements() * nodes()];
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = (byte) (i % 3 == 1 && i / 3 % nodes() == 0 ? -1 : random.nextInt(-2, 3));
+        }
+        Mixing tridiagonal =
+                (e, row, column) -> Math.abs(column - row) > 1 ? 0 : rows[3 * (e * nodes() + row) + 1 + column - row];
+        return new Layout(kind, restriction.curlOriented(rows), length, positions, tridiagonal);
+    }
+
+    Layout unsigned() {
+        Mixing magnitudes = (e, row, column) -> Math.abs(mixing.of(e, row, column));
+        return new Layout(kind, restriction.unsigned(), length, positions, magnitudes);
+    }
+
+    Layout unoriented() {
+        return new Layout(kind, restriction.unoriented(), length, positions);
+    }
+
+    /** An entry of the restriction's matrix, in the row of one node and component. */
+    interface Terms {
+        void accept(int position, int factor);
+    }
+
+    void forEachTerm(int element, int node, int component, Terms terms) {
+        for (int column = Math.max(0, node - 1); column <= node + 1 && column < nodes(); column++) {
+            int factor = mixing.of(element, node, column);
+            if (factor != 0) {
+                terms.accept(positions.of(element, column, component), factor);
+            }
+        }
     }
 
     int elements() {

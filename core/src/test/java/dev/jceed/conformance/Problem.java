@@ -21,7 +21,7 @@ final class Problem {
     /** A weight has no vector and no layout, and a pass-through field has no basis. */
     record Field(String name, String vector, boolean output, Eval eval, Layout layout, Basis basis) {
         int size() {
-            return eval == Eval.WEIGHT ? 1 : layout.components() * (eval == Eval.GRAD ? basis.dimension() : 1);
+            return eval == Eval.WEIGHT ? 1 : layout.components() * DenseBasis.directions(basis, eval);
         }
 
         boolean isActive() {
