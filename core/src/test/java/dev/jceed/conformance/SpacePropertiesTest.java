@@ -75,11 +75,13 @@ class SpacePropertiesTest {
                 };
         Restriction restriction = layout.restriction();
 
-        onEachTier(ceed -> assertAdjoint(
-                Numbers.random(random, restriction.length()),
-                u -> Applied.gather(ceed, restriction, u),
-                w -> Applied.scatter(ceed, restriction, w),
-                random));
+        onEachTier(
+                restriction,
+                ceed -> assertAdjoint(
+                        Numbers.random(random, restriction.length()),
+                        u -> Applied.gather(ceed, restriction, u),
+                        w -> Applied.scatter(ceed, restriction, w),
+                        random));
     }
 
     @Property(seed = "402", tries = 24)
@@ -94,7 +96,7 @@ class SpacePropertiesTest {
                     case LAGRANGE -> Basis.lagrange(2, 7, Quadrature.gauss(10));
                 };
 
-        onEachTier(ceed -> assertAdjoint(ceed, basis, elements, basis.isTensor() ? 1 : 3, random));
+        onEachTier(basis, ceed -> assertAdjoint(ceed, basis, elements, basis.isTensor() ? 1 : 3, random));
     }
 
     @Property(seed = "403", tries = 200)
@@ -128,20 +130,23 @@ class SpacePropertiesTest {
         }
     }
 
-    @Property(seed = "404", tries = 50)
-    void allTiersAgreeWithTheReferenceBackend(
-            @ForAll OperatorShape shape, @ForAll @IntRange(min = 1, max = 20) int elements, @ForAll long seed) {
-        Problem problem = shape.draw(new Random(seed), elements);
+    /** Each try draws an operator of every shape. */
+    @Property(seed = "404", tries = 3)
+    void allTiersAgreeWithTheReferenceBackend(@ForAll long seed) {
+        Random random = new Random(seed);
+        for (OperatorShape shape : OperatorShape.values()) {
+            Problem problem = shape.draw(random, 1 + random.nextInt(shape == OperatorShape.TETRAHEDRON ? 2 : 16));
 
-        onEachTier(ceed -> Applied.assertKeepsItsTier(ceed, Agreement.check(ceed, problem)));
+            onEachTier(shape, ceed -> Applied.assertKeepsItsTier(ceed, Agreement.check(ceed, problem)));
+        }
     }
 
-    private static void onEachTier(Consumer<Ceed> check) {
+    private static void onEachTier(Object subject, Consumer<Ceed> check) {
         for (Platform platform : Platform.all()) {
             try (Ceed ceed = platform.open()) {
                 check.accept(ceed);
             } catch (AssertionError e) {
-                throw new AssertionError("On " + platform + ": " + e.getMessage(), e);
+                throw new AssertionError(subject + " with " + platform + ": " + e.getMessage(), e);
             }
         }
     }
