@@ -29,7 +29,7 @@ record Layout(Kind kind, Restriction restriction, int length, Positions position
         int of(int element, int row, int column);
     }
 
-    private Layout(Kind kind, Restriction restriction, int length, Positions positions) {
+    Layout(Kind kind, Restriction restriction, int length, Positions positions) {
         this(kind, restriction, length, positions, (_, row, column) -> row == column ? 1 : 0);
     }
 
