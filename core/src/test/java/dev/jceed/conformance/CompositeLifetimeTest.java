@@ -5,6 +5,8 @@ import static dev.jceed.conformance.Entries.lend;
 import static dev.jceed.conformance.Entries.valuesIn;
 import static dev.jceed.conformance.Entries.valuesOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jceed.Ceed;
@@ -12,9 +14,11 @@ import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.Usage;
 import dev.jceed.device.DeviceBuffer;
+import dev.jceed.device.DeviceException;
 import dev.jceed.device.DeviceStream;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Ledger;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.Arena;
@@ -65,6 +69,20 @@ class CompositeLifetimeTest {
         assertThat(runtime.ledger()).returns(0L, Ledger::launches).returns(handles, Ledger::handles);
         assertClose(u.toArray(), sum.answer(sum.answer(sum.u)));
         assertThat(runtime.ledger()).returns(0L, Ledger::deviceWaits).returns(0L, Ledger::allocations);
+    }
+
+    /** A simulated stream runs only once it is joined, so no result would show that it had started too early. */
+    @BackendTest
+    @OneTier
+    void eachExtraStreamWaitsForTheQueueAndTheQueueForIt(Ceed ceed, Platform platform, SimulatedRuntime runtime) {
+        assumeFalse(ceed.isDeterministic(), "the parts run in order");
+        Operator composite = sum.build(ceed, Arena.global());
+        CeedVector u = ceed.vector(sum.u);
+        CeedVector v = ceed.vector(sum.u.length);
+        runtime.failCall(platform.resource().contains("cuda") ? "cuStreamWaitEvent" : "hipStreamWaitEvent", 2 * 3L);
+        assertThatExceptionOfType(DeviceException.class)
+                .isThrownBy(() -> composite.apply(u, v))
+                .withMessageContaining("StreamWaitEvent");
     }
 
     @BackendTest

@@ -20,6 +20,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.device.DeviceStream;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Ledger;
+import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.Arena;
@@ -37,6 +38,7 @@ class NativeFailureTest {
     private final Mixer mixer = new Mixer(91, 2);
 
     @BackendTest
+    @OneTier
     @Tag("slow")
     void aFailedCallInOpeningOrClosingACeedLeavesNothing(Platform platform, SimulatedRuntime runtime) {
         int calls = inTurn(runtime, runtime::failCall, () -> platform.open().close(), () -> assertEmpty(runtime));
@@ -48,6 +50,7 @@ class NativeFailureTest {
     }
 
     @BackendTest
+    @OneTier
     @Tag("slow")
     void afterAFailedCallNothingIsLeftAndANewOperatorWorks(Ceed ceed, Platform platform, SimulatedRuntime runtime) {
         long handles = runtime.ledger().handles();
@@ -64,6 +67,7 @@ class NativeFailureTest {
     }
 
     @BackendTest
+    @OneTier
     @Tag("slow")
     @Tag("rule9")
     void afterAFatalErrorAtAnyCallEverythingStillCloses(Platform platform, SimulatedRuntime runtime) {
