@@ -224,8 +224,11 @@ public final class Basis {
             return known.clone();
         }
         double[] nodes = new double[dimension() * nodeCount()];
-        Arrays.setAll(
-                nodes, i -> known[i % nodeCount() / (int) Math.pow(known.length, i / nodeCount()) % known.length]);
+        for (int d = 0, stride = 1; d < dimension(); d++, stride *= known.length) {
+            for (int node = 0; node < nodeCount(); node++) {
+                nodes[d * nodeCount() + node] = known[node / stride % known.length];
+            }
+        }
         return nodes;
     }
 
