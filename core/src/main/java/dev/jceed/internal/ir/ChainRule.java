@@ -50,7 +50,7 @@ final class ChainRule {
 
     private static boolean isStep(Value value, Map<Value, Compute> definitions) {
         Compute choice = definitions.get(value);
-        return choice != null && choice.op() == Op.SELECT
+        return (choice != null && choice.op() == Op.SELECT)
                 ? choice.operands().stream().skip(1).allMatch(option -> isStep(option, definitions))
                 : value instanceof Constant step && (step.bits() == 1 || step.bits() == -1);
     }
