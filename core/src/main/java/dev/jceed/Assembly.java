@@ -2,6 +2,7 @@ package dev.jceed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.device.DeviceException;
 import dev.jceed.internal.assembly.Block;
 import dev.jceed.internal.assembly.Coordinates;
 import dev.jceed.internal.assembly.PointBlocks;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +29,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every method throws {@link IllegalArgumentException} if the physics is not linear in its active inputs, for which
  * see {@link Operator#linearize}; if a part of a composite reads what another writes; or if the result is too large for
- * memory or for an index, with its size.
+ * memory or for an index, with its size. A first use throws {@link DeviceException} if the compiler fails or too little
+ * memory is free; it then leaves nothing behind, and can be tried again.
  */
 public final class Assembly {
     /** The pattern, the sorted copy of it, and each entry's place. */
     private static final int BYTES_TO_COMPRESS = 20;
+
+    /** A value in coordinate order, and its place. */
+    private static final int BYTES_TO_SUM = Double.BYTES + Integer.BYTES;
 
     private final Operator operator;
     private final Workshop shop;
@@ -67,8 +73,11 @@ public final class Assembly {
      * component]}.
      */
     public CoordinatePattern pointBlockPattern() {
-        return explaining(
-                "point blocks", () -> new CoordinatePattern(pointBlocks().coordinates()));
+        return explaining("point blocks", () -> {
+            PointBlocks blocks = pointBlocks();
+            return new CoordinatePattern(
+                    Sizes.onHeap("the point blocks", blocks.length(), 2 * Integer.BYTES, blocks::coordinates));
+        });
     }
 
     /** The number of values of {@link #pointBlockDiagonal}. */
@@ -106,7 +115,8 @@ public final class Assembly {
                         throw new IllegalArgumentException("its active restrictions must have offsets");
                     })
                     .toList();
-            pointBlocks = new PointBlocks(maps, (int) length);
+            pointBlocks = Sizes.onHeap(
+                    "the table of its nodes", (double) length, 3 * Integer.BYTES, () -> new PointBlocks(maps, (int) length));
         }
         return pointBlocks;
     }
@@ -143,10 +153,14 @@ public final class Assembly {
     }
 
     private long entries() {
-        terms().blocks().forEach(Recipe::checkNotRagged);
-        return Sizes.length(
-                "the matrix",
-                terms().blocks().stream().mapToDouble(Block::entries).sum());
+        return entries(Double.BYTES);
+    }
+
+    private long entries(int deviceBytesEach) {
+        List<Block> blocks = terms().blocks();
+        blocks.forEach(Recipe::checkNotRagged);
+        double count = blocks.stream().mapToDouble(Block::entries).sum();
+        return Sizes.inMemory("the matrix", count, deviceBytesEach, shop.backend().capacity());
     }
 
     /**
@@ -154,12 +168,13 @@ public final class Assembly {
      * The order is libCEED's: part, input space, output space, element, input component, output component, row, column.
      */
     public CoordinatePattern coordinatePattern() {
-        return explaining("matrix", () -> new CoordinatePattern(coordinates(2 * Integer.BYTES)));
+        return explaining("matrix", () -> fromCoordinates(entries(), 2 * Integer.BYTES, CoordinatePattern::new));
     }
 
-    private Coordinates coordinates(int bytesEach) {
+    private <T> T fromCoordinates(long count, int heapBytesEach, Function<Coordinates, T> maker) {
         Sizes.index("a vector of the matrix", Math.max(terms().rows(), terms().columns()) + 1);
-        return Coordinates.of(terms().blocks(), Sizes.onHeap("the matrix", entries(), bytesEach));
+        return Sizes.onHeap(
+                "the matrix", (double) count, heapBytesEach, () -> maker.apply(Coordinates.of(terms().blocks(), (int) count)));
     }
 
     /** Overwrites a vector with the entries of the elements' matrices, orientation included. */
@@ -168,9 +183,10 @@ public final class Assembly {
     }
 
     private void addEntries(Recipe recipe) {
+        long count = entries();
         long[] start = {0};
         terms().forEachBlock((term, block) -> {
-            recipe.addEntries(term, block, start[0], entries());
+            recipe.addEntries(term, block, start[0], count);
             start[0] += (long) block.entries();
         });
     }
@@ -182,7 +198,8 @@ public final class Assembly {
 
     private CompressedPattern compressed() {
         if (compressed == null) {
-            Coordinates.Compressed rows = coordinates(BYTES_TO_COMPRESS).compress((int) terms().rows());
+            Coordinates.Compressed rows = fromCoordinates(
+                    entries(BYTES_TO_SUM), BYTES_TO_COMPRESS, all -> all.compress((int) terms().rows()));
             compressedPlaces = rows.places();
             compressed = new CompressedPattern(rows.rowStarts(), rows.columns(), (int) terms().columns());
         }
@@ -259,6 +276,8 @@ public final class Assembly {
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(
                         "cannot assemble the " + what + " of " + operator + ": " + e.getMessage(), e);
+            } catch (DeviceException e) {
+                throw new DeviceException("cannot assemble the " + what + " of " + operator + ": " + e.getMessage(), e);
             }
         });
     }

@@ -31,9 +31,13 @@ final class MatrixMarket {
             }
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new IOException("cannot write the matrix to " + file + ": " + e, e);
-        } finally {
-            Files.deleteIfExists(temporary);
+            IOException failure = new IOException("cannot write the matrix to " + file + ": " + e, e);
+            try {
+                Files.deleteIfExists(temporary);
+            } catch (IOException another) {
+                failure.addSuppressed(another);
+            }
+            throw failure;
         }
     }
 }

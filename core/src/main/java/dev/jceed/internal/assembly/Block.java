@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +70,7 @@ public record Block(Space in, Space out) {
      * same nodes, no element mixes them or lists one twice, and components keep apart.
      */
     public boolean isNodal() {
-        if (!in.map().equals(out.map())) {
+        if (!hasSameNodes()) {
             return false;
         }
         if (!(in.map() instanceof ElementMap.Offsets map)) {
@@ -88,6 +90,19 @@ public record Block(Space in, Space out) {
             lastElement[map.offsets().at(i)] = element;
         }
         return true;
+    }
+
+    /** Tables are compared by content, so that two restrictions from one array serve as well as one. */
+    private boolean hasSameNodes() {
+        return in.map().equals(out.map())
+                || (in.map() instanceof ElementMap.Offsets from
+                        && out.map() instanceof ElementMap.Offsets to
+                        && from.components() == to.components()
+                        && (from.components() == 1 || from.componentStride() == to.componentStride())
+                        && Objects.equals(from.orientation(), to.orientation())
+                        && from.offsets().size() == to.offsets().size()
+                        && IntStream.range(0, from.offsets().size())
+                                .allMatch(i -> from.offsets().at(i) == to.offsets().at(i)));
     }
 
     /** Whether some entry of the vector belongs to both spaces. The vector has under 2^31 entries. */

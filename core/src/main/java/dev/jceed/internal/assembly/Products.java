@@ -187,8 +187,9 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     }
 
     private static Factor product(Factor out, Factor in, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
+        // Only at arbitrary points can the rules differ, and then the series serve in place of the table.
         Matrix table = new Matrix(
-                out.table().rows(),
+                Math.min(out.table().rows(), in.table().rows()),
                 pairs,
                 (point, pair) ->
                         out.table().at(point, row.applyAsInt(pair)) * in.table().at(point, column.applyAsInt(pair)));

@@ -1,6 +1,7 @@
 package dev.jceed.internal.assembly;
 
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** Refuses what is too large before any of it is made. */
 public final class Sizes {
@@ -17,23 +18,35 @@ public final class Sizes {
         return (int) count;
     }
 
-    /** A count of doubles whose bytes can be counted. */
-    public static long length(String what, double count) {
+    /** A count of things that each take so many of a backend's {@code capacity} bytes. */
+    public static long inMemory(String what, double count, int bytesEach, long capacity) {
         if (count >= 0x1p53) {
             throw new IllegalArgumentException(what + " would have " + text(count) + " entries, which no memory holds");
+        }
+        if (count * bytesEach > (double) capacity) {
+            throw new IllegalArgumentException(what + " would have " + text(count) + " entries and take "
+                    + text(count * bytesEach) + " bytes of the device, which has " + capacity);
         }
         return (long) count;
     }
 
-    /** As {@link #index}, for things that each take so many bytes of the Java heap. */
-    public static int onHeap(String what, double count, int bytesEach) {
-        int entries = index(what, count);
+    /**
+     * Makes tables of things that an index must reach, and that each take so many bytes of the Java heap. How much of the
+     * heap is garbage shows only by trying, so a maker that runs out of it is refused likewise.
+     */
+    public static <T> T onHeap(String what, double count, int bytesEach, Supplier<T> maker) {
+        long bytes = (long) index(what, count) * bytesEach;
         long heap = Runtime.getRuntime().maxMemory();
-        if ((long) entries * bytesEach > heap) {
-            throw new IllegalArgumentException(what + " would have " + entries + " entries and take "
-                    + (long) entries * bytesEach + " bytes of the Java heap, which has " + heap + "; raise -Xmx");
+        String need = what + " would have " + text(count) + " entries and take " + bytes
+                + " bytes of the Java heap, which has " + heap;
+        if (bytes > heap) {
+            throw new IllegalArgumentException(need + "; raise -Xmx");
         }
-        return entries;
+        try {
+            return maker.get();
+        } catch (OutOfMemoryError e) {
+            throw new IllegalArgumentException(need + ", too few of them free; raise -Xmx", e);
+        }
     }
 
     private static String text(double count) {

@@ -24,7 +24,10 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
 
     /** Applies the orientation to a block's matrices, whose entries start at {@code start} of the result. */
     public static Transfer orienting(Block block, int start) {
-        Sizes.onHeap("the oriented element matrices", block.entries(), BYTES_PER_TERM);
+        return Sizes.onHeap("the oriented element matrices", block.entries(), BYTES_PER_TERM, () -> orient(block, start));
+    }
+
+    private static Transfer orient(Block block, int start) {
         Builder terms = new Builder(block, true);
         int target = start;
         for (int e = 0; e < block.elements(); e++) {
@@ -43,6 +46,12 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
      * @param allPairs whether the entries will be whole matrices, rather than the pairs that are needed
      */
     public static Transfer selecting(Block block, Selection selection, boolean allPairs) {
+        double rows = (double) block.elements() * block.rows() * block.out().components();
+        return Sizes.onHeap(
+                "the list of the elements' rows", rows, BYTES_PER_TERM, () -> select(block, selection, allPairs));
+    }
+
+    private static Transfer select(Block block, Selection selection, boolean allPairs) {
         Builder terms = new Builder(block, allPairs);
         ElementMap in = block.in().map();
         ElementMap out = block.out().map();

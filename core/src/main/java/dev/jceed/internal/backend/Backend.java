@@ -17,6 +17,9 @@ public interface Backend {
 
     Holdings holdings();
 
+    /** The bytes that its vectors can never exceed together; {@link Long#MAX_VALUE} if only an attempt can tell. */
+    long capacity();
+
     Algebra algebra();
 
     /** Allocates a vector that has no values yet. */

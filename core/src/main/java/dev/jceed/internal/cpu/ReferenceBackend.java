@@ -42,6 +42,11 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public long capacity() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
     public Storage allocate(long length) {
         long size = length * Double.BYTES;
         Arena arena = Arena.ofShared();

@@ -80,6 +80,11 @@ public final class GpuBackend implements Backend {
     }
 
     @Override
+    public long capacity() {
+        return gpu.properties().memory();
+    }
+
+    @Override
     public Storage allocate(long length) {
         queue.checkUsable();
         return Scope.build(scope -> new GpuStorage(this, length, scope));
