@@ -167,7 +167,7 @@ public final class SimulatedRuntime {
         card = installed;
     }
 
-    void collectInto(Path folder) {
+    public void collectInto(Path folder) {
         call("collect_into", folder.toString());
     }
 

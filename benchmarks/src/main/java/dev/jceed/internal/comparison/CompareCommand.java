@@ -1,6 +1,7 @@
 package dev.jceed.internal.comparison;
 
 import dev.jceed.Ceed;
+import dev.jceed.Operator;
 import dev.jceed.internal.bakeoff.BakeOff;
 import dev.jceed.internal.bakeoff.Box;
 import dev.jceed.internal.bakeoff.Case;
@@ -8,6 +9,7 @@ import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Measurement;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.bakeoff.Task;
 import dev.jceed.internal.cli.BackendOption;
 import dev.jceed.internal.cli.Conventions;
 import dev.jceed.internal.cli.Numbers;
@@ -75,6 +77,14 @@ public final class CompareCommand implements Callable<Integer> {
     private List<Geometry> geometries;
 
     @Option(
+            names = "--task",
+            paramLabel = "TASK",
+            split = ",",
+            defaultValue = "apply",
+            description = "One or more of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+    private List<Task> tasks;
+
+    @Option(
             names = "--jobs",
             paramLabel = "N",
             defaultValue = "1",
@@ -134,11 +144,12 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private List<Series> series(String size) {
-        return Series.all(
-                problems.values().stream().map(Problem::numbered).toList(),
-                degrees.values(),
-                size,
-                geometries.stream().distinct().toList());
+        List<Problem> chosen = problems.values().stream().map(Problem::numbered).toList();
+        List<Geometry> modes = geometries.stream().distinct().toList();
+        return tasks.stream()
+                .distinct()
+                .flatMap(task -> Series.all(chosen, degrees.values(), size, modes, task).stream())
+                .toList();
     }
 
     private void measure(LibceedDriver driver, RunFolder folder) throws IOException, InterruptedException {
@@ -189,7 +200,10 @@ public final class CompareCommand implements Callable<Integer> {
         tiny.parallelStream().forEach(posed -> {
             try (Ceed ceed = backend.open();
                     Arena arena = Arena.ofConfined()) {
-                new BakeOff(ceed, posed, arena).newOperator().close();
+                BakeOff bakeOff = new BakeOff(ceed, posed, arena);
+                try (Operator operator = bakeOff.newOperator()) {
+                    bakeOff.perform(operator);
+                }
             }
         });
     }

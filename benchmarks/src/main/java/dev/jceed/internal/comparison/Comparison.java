@@ -11,6 +11,7 @@ import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.bakeoff.Task;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -19,10 +20,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Both programs at one size and geometry mode, by problem and then degree. */
-record Comparison(String size, Geometry geometry, List<Pair> pairs) {
-    private static final Comparator<Case> ORDER = comparing(Case::geometry)
-            .thenComparing(Case::problem)
+/** Both programs at one size, task and geometry mode, by problem and then degree. */
+record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
+    private static final Comparator<Case> SETTING = comparing(Case::task).thenComparing(Case::geometry);
+    private static final Comparator<Case> ORDER = SETTING.thenComparing(Case::problem)
             .thenComparing(Case::degree)
             .thenComparing(posed -> posed.box().toString());
 
@@ -45,15 +46,15 @@ record Comparison(String size, Geometry geometry, List<Pair> pairs) {
     static List<Comparison> of(String size, List<Result> ours, List<Result> theirs) {
         Map<Case, List<Result>> ourLayouts = byCase(ours);
         Map<Case, List<Result>> theirLayouts = byCase(theirs);
-        Map<Geometry, List<Pair>> pairs =
+        Map<Case, List<Pair>> pairs =
                 byCase(Stream.concat(ours.stream(), theirs.stream()).toList()).keySet().stream()
                         .map(posed -> pair(
                                 posed,
                                 ourLayouts.getOrDefault(posed, List.of()),
                                 theirLayouts.getOrDefault(posed, List.of())))
-                        .collect(groupingBy(pair -> pair.ours().posed().geometry(), TreeMap::new, toList()));
+                        .collect(groupingBy(pair -> pair.ours().posed(), () -> new TreeMap<>(SETTING), toList()));
         return pairs.entrySet().stream()
-                .map(entry -> new Comparison(size, entry.getKey(), entry.getValue()))
+                .map(entry -> new Comparison(size, entry.getKey().task(), entry.getKey().geometry(), entry.getValue()))
                 .toList();
     }
 
@@ -98,6 +99,7 @@ record Comparison(String size, Geometry geometry, List<Pair> pairs) {
     Comparison only(Problem problem) {
         return new Comparison(
                 size,
+                task,
                 geometry,
                 pairs.stream().filter(pair -> pair.problem() == problem).toList());
     }
@@ -114,7 +116,7 @@ record Comparison(String size, Geometry geometry, List<Pair> pairs) {
     }
 
     String title() {
-        return "Size " + size + ", " + geometry + " geometry";
+        return "Size " + size + ", " + geometry + " geometry" + (task == Task.APPLY ? "" : ", " + task);
     }
 
     String summary() {

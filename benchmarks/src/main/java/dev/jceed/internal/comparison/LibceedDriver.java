@@ -110,7 +110,8 @@ record LibceedDriver(Path program) {
                 series.degrees().stream().map(String::valueOf).collect(joining()),
                 series.size(),
                 series.geometry().toString(),
-                series.layout().toString());
+                series.layout().toString(),
+                series.task().toString());
         builder.environment().put("TAKE_TURNS", "1");
         return new Worker(series, builder.redirectError(Redirect.INHERIT).start());
     }

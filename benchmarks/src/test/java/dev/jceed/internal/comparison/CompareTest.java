@@ -72,6 +72,19 @@ class CompareTest {
     }
 
     @Test
+    void eachTaskHasItsOwnTable() throws IOException {
+        String diagonal = row(1, "blocked", 80, "4,5").replace("apply", "diagonal");
+        String matrix = row(1, "blocked", 80, "0,6").replace("apply", "matrix");
+        write("libceed-3x2x4.csv", diagonal, matrix);
+        write("jceed-3x2x4.csv", matrix.replace("80.0", "4"), diagonal.replace("80.0", "16"));
+
+        assertThat(compare("--report-only")).isZero();
+
+        assertThat(out.toString())
+                .containsSubsequence("geometry, diagonal", "| BP1 | 5.00 |", "geometry, matrix", "| BP1 | 20.00 |");
+    }
+
+    @Test
     void thePlotHasAMarkForEachRateAndKeepsTheSettingAsText() throws Exception {
         writeOurResults("5,7");
         Files.writeString(folder.resolve("setting.txt"), "A <card> & its 'driver'\n");
@@ -118,7 +131,7 @@ class CompareTest {
         write("jceed-3x2x4.csv", "/gpu/cuda/gen,apply,stored");
 
         assertThat(compare("--report-only")).isEqualTo(2);
-        assertThat(err.toString()).contains("jceed-3x2x4.csv", "is not an apply row");
+        assertThat(err.toString()).contains("jceed-3x2x4.csv", "is not a row");
     }
 
     @Test

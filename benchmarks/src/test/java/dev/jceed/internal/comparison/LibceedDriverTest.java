@@ -7,6 +7,7 @@ import dev.jceed.internal.bakeoff.Case;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.bakeoff.Task;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A shell script stands in for the C program, and logs each phase in which that would use the card. */
 class LibceedDriverTest {
     private static final List<Series> GROUP =
-            Series.all(List.of(Problem.BP1, Problem.BP2), List.of(1, 2), "1x1x1", List.of(Geometry.STORED));
+            Series.all(List.of(Problem.BP1, Problem.BP2), List.of(1, 2), "1x1x1", List.of(Geometry.STORED), Task.DIAGONAL);
 
     @TempDir
     Path folder;
@@ -35,7 +36,7 @@ class LibceedDriverTest {
                   echo start >>"$log"; TIMED; echo stop >>"$log"
                   echo waiting; read -r go
                   echo release >>"$log"
-                  echo "$1,apply,$5,$6,$2,$p,$4,$(((p + 1) * (p + 1) * (p + 1) * (2 * $2 - 1))),0.1,5,0,0,2,3"
+                  echo "$1,$7,$5,$6,$2,$p,$4,$(((p + 1) * (p + 1) * (p + 1) * (2 * $2 - 1))),0.1,5,0,0,2,3"
                 done
                 """.replace("HEADER", Result.CSV_HEADER)
                 .replace("TIMED", whileTimed));

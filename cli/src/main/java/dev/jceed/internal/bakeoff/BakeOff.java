@@ -59,7 +59,7 @@ public final class BakeOff {
 
         inputValues = posed.input();
         input = ceed.vector(inputValues, arena);
-        output = ceed.vector(nodes, arena);
+        output = ceed.vector(posed.outputs(), arena);
     }
 
     private static QFunction physics(Case posed) {
@@ -106,6 +106,15 @@ public final class BakeOff {
         return complete.build();
     }
 
+    /** Queues the case's task, which overwrites {@link #output}. */
+    public void perform(Operator operator) {
+        switch (posed.task()) {
+            case APPLY -> operator.apply(input, output);
+            case DIAGONAL -> operator.assembly().diagonal(output);
+            case MATRIX -> operator.assembly().coordinateValues(output);
+        }
+    }
+
     public CeedVector input() {
         return input;
     }
@@ -116,6 +125,8 @@ public final class BakeOff {
 
     /** The check values of what {@link #output} holds. */
     public CheckValues checkValues() {
-        return CheckValues.of(inputValues, output.toArray());
+        return posed.task() == Task.MATRIX
+                ? CheckValues.ofMatrix(output)
+                : CheckValues.of(inputValues, output.toArray());
     }
 }

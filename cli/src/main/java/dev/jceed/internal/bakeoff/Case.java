@@ -2,8 +2,8 @@ package dev.jceed.internal.bakeoff;
 
 import java.util.Arrays;
 
-/** One problem at one degree on one mesh. It holds no data, and is refused if its arrays could not be indexed. */
-public record Case(Problem problem, int degree, Box box, Geometry geometry, Layout layout) {
+/** One task of one problem, degree and mesh. It holds no data, and is refused if its arrays could not be indexed. */
+public record Case(Problem problem, int degree, Box box, Geometry geometry, Layout layout, Task task) {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     // Component c of node i of the input is sin(PHASE + NODE_STEP i + COMPONENT_STEP c).
@@ -24,8 +24,24 @@ public record Case(Problem problem, int degree, Box box, Geometry geometry, Layo
         }
     }
 
+    /** An apply. */
+    public Case(Problem problem, int degree, Box box, Geometry geometry, Layout layout) {
+        this(problem, degree, box, geometry, layout, Task.APPLY);
+    }
+
+    /** An apply. */
     public static Case of(Problem problem, int degree, Size size, Geometry geometry, Layout layout) {
         return new Case(problem, degree, size.box(problem, degree), geometry, layout);
+    }
+
+    public Case with(Task other) {
+        return new Case(problem, degree, box, geometry, layout, other);
+    }
+
+    /** The length of the task's result. */
+    long outputs() {
+        long side = (long) nodesPerElement() * problem.components();
+        return task == Task.MATRIX ? box.elements() * side * side : unknowns();
     }
 
     public long unknowns() {
@@ -86,6 +102,6 @@ public record Case(Problem problem, int degree, Box box, Geometry geometry, Layo
 
     @Override
     public String toString() {
-        return problem + ", degree " + degree + ", " + box + ", " + geometry + ", " + layout;
+        return problem + ", degree " + degree + ", " + box + ", " + geometry + ", " + layout + ", " + task;
     }
 }

@@ -1,14 +1,28 @@
 package dev.jceed.internal.bakeoff;
 
+import dev.jceed.CeedVector;
+import dev.jceed.VectorView;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/** Two sums that identify the result v of an apply to u. Neither depends on the layout or the geometry mode. */
+/** Two sums that identify the result v of a task, with the input u. Neither depends on the layout or the geometry mode. */
 public record CheckValues(double uDotV, double normV) {
     /** The greatest {@linkplain #distanceFrom distance} between two correct results. */
     public static final double TOLERANCE = 1e-11;
 
     static CheckValues of(double[] u, double[] v) {
         return new CheckValues(dot(u, v), Math.sqrt(dot(v, v)));
+    }
+
+    /** A matrix has no product with u, and may be too long for an array. */
+    static CheckValues ofMatrix(CeedVector values) {
+        try (VectorView view = values.read()) {
+            double squares = LongStream.range(0, view.length())
+                    .mapToDouble(view::get)
+                    .map(value -> value * value)
+                    .sum();
+            return new CheckValues(0, Math.sqrt(squares));
+        }
     }
 
     /** The larger of the error in the norm relative to norm(v), and in the product relative to norm(u) norm(v). */

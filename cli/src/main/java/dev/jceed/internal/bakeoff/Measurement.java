@@ -26,16 +26,16 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
             ceed.finish();
             long start = System.nanoTime();
             try (Operator operator = bakeOff.newOperator()) {
-                secondsPerApply(ceed, operator, bakeOff, 1);
+                secondsPerCall(ceed, operator, bakeOff, 1);
                 double firstCall = 1e-9 * (System.nanoTime() - start);
-                int repeats = (int) Math.max(1, BATCH_SECONDS / secondsPerApply(ceed, operator, bakeOff, 1));
+                int repeats = (int) Math.max(1, BATCH_SECONDS / secondsPerCall(ceed, operator, bakeOff, 1));
 
                 double[] batches = new double[BATCHES];
                 // The least, because the JVM allocates once in a while as it compiles method handles.
                 long allocated = Long.MAX_VALUE;
                 for (int batch = 0; batch < BATCHES; batch++) {
                     long before = THREADS.getCurrentThreadAllocatedBytes();
-                    batches[batch] = secondsPerApply(ceed, operator, bakeOff, repeats);
+                    batches[batch] = secondsPerCall(ceed, operator, bakeOff, repeats);
                     allocated = Math.min(allocated, THREADS.getCurrentThreadAllocatedBytes() - before);
                 }
                 Arrays.sort(batches);
@@ -62,10 +62,10 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
         return ceed.resource().startsWith("/gpu/");
     }
 
-    private static double secondsPerApply(Ceed ceed, Operator operator, BakeOff bakeOff, int repeats) {
+    private static double secondsPerCall(Ceed ceed, Operator operator, BakeOff bakeOff, int repeats) {
         long start = System.nanoTime();
         for (int i = 0; i < repeats; i++) {
-            operator.apply(bakeOff.input(), bakeOff.output());
+            bakeOff.perform(operator);
         }
         ceed.finish();
         return 1e-9 * (System.nanoTime() - start) / repeats;

@@ -5,8 +5,8 @@ import java.util.Locale;
 /**
  * The times and check values of one case: one row of the CSV that both jceed and the libCEED driver write.
  *
- * @param firstCall seconds to build the operator and apply it once, compilation included
- * @param median seconds for a warm apply
+ * @param firstCall seconds to build the operator and do the task once, compilation included
+ * @param median seconds for a warm call
  */
 public record Result(String resource, Case posed, double firstCall, double median, CheckValues checks) {
     public static final String CSV_HEADER = "resource,task,geometry,layout,bp,degree,elements,unknowns,"
@@ -25,8 +25,9 @@ public record Result(String resource, Case posed, double firstCall, double media
     public String toCsv() {
         return String.format(
                 Locale.ROOT,
-                "%s,apply,%s,%s,%d,%d,%s,%d,%.3f,%.2f,%.4f,%.0f,%.15e,%.15e",
+                "%s,%s,%s,%s,%d,%d,%s,%d,%.3f,%.2f,%.4f,%.0f,%.15e,%.15e",
                 resource,
+                posed.task(),
                 posed.geometry(),
                 posed.layout(),
                 posed.problem().number(),
@@ -44,15 +45,16 @@ public record Result(String resource, Case posed, double firstCall, double media
     /** Reads a row, or throws {@link IllegalArgumentException}. */
     public static Result fromCsv(String row) {
         String[] cells = row.split(",", -1);
-        if (cells.length != CSV_HEADER.split(",", -1).length || !cells[1].equals("apply")) {
-            throw new IllegalArgumentException("'" + row + "' is not an apply row with the columns " + CSV_HEADER);
+        if (cells.length != CSV_HEADER.split(",", -1).length) {
+            throw new IllegalArgumentException("'" + row + "' is not a row with the columns " + CSV_HEADER);
         }
         Case posed = Case.of(
-                Problem.numbered(Integer.parseInt(cells[4])),
-                Integer.parseInt(cells[5]),
-                Size.parse(cells[6]),
-                Geometry.named(cells[2]),
-                Layout.named(cells[3]));
+                        Problem.numbered(Integer.parseInt(cells[4])),
+                        Integer.parseInt(cells[5]),
+                        Size.parse(cells[6]),
+                        Geometry.named(cells[2]),
+                        Layout.named(cells[3]))
+                .with(Task.named(cells[1]));
         double median = 1e-6 * Double.parseDouble(cells[9]);
         if (!(median > 0) || Long.parseLong(cells[7]) != posed.unknowns()) {
             throw new IllegalArgumentException(

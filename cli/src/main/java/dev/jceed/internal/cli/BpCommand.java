@@ -7,9 +7,9 @@ import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Measurement;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Size;
+import dev.jceed.internal.bakeoff.Task;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,15 +24,6 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class BpCommand implements Runnable {
-    enum Task {
-        APPLY;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     @Spec
     private CommandSpec spec;
 
@@ -78,7 +69,7 @@ final class BpCommand implements Runnable {
             names = "--task",
             paramLabel = "TASK",
             defaultValue = "apply",
-            description = "What to time: ${COMPLETION-CANDIDATES}.")
+            description = "What to time: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
     private Task task;
 
     @Option(names = "--csv", description = "Print comma-separated values, as the libCEED driver does.")
@@ -100,6 +91,7 @@ final class BpCommand implements Runnable {
             List<Case> cases = chosen.stream()
                     .flatMap(problem ->
                             degrees.values().stream().map(degree -> Case.of(problem, degree, wanted, geometry, layout)))
+                    .map(posed -> posed.with(task))
                     .toList();
 
             BpFormat format = csv ? BpFormat.CSV : BpFormat.TABLE;

@@ -10,7 +10,7 @@ enum BpFormat {
     TABLE {
         @Override
         String header() {
-            return "BP degree    elements   unknowns  first s    apply us   GDOF/s    GB/s          u.v         |v|";
+            return "BP degree    elements   unknowns  first s   median us   GDOF/s    GB/s          u.v         |v|";
         }
 
         @Override

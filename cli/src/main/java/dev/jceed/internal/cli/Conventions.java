@@ -1,10 +1,10 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.device.DeviceException;
-import dev.jceed.internal.bakeoff.Choices;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Size;
+import dev.jceed.internal.bakeoff.Task;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -30,8 +30,7 @@ public final class Conventions {
                 .registerConverter(Numbers.class, explaining(Numbers::parse))
                 .registerConverter(Geometry.class, explaining(Geometry::named))
                 .registerConverter(Layout.class, explaining(Layout::named))
-                .registerConverter(
-                        BpCommand.Task.class, explaining(name -> Choices.named(name, BpCommand.Task.values())))
+                .registerConverter(Task.class, explaining(Task::named))
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 // Straight over the stream, so that checkError sees a full disk or a closed pipe.

@@ -89,6 +89,15 @@ class CommandLineTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"diagonal", "matrix"})
+    void theOtherTasksAreNamedInTheirRowsAndHaveTheirOwnCheckValues(String task) {
+        Result result = Result.fromCsv(run(ONE_CASE + " --csv --task " + task).lines().get(1));
+
+        assertThat(result.posed().task()).hasToString(task);
+        Reference.small(result.posed().task()).get(1).assertMatchedBy(result.posed(), result.checks());
+    }
+
     @Test
     void theTableNamesTheSettingAndAlignsItsColumns() {
         List<String> lines = run(ONE_CASE + " --memory").lines();
@@ -136,7 +145,7 @@ class CommandLineTest {
             bp --size 3x0x4                         | at least one element
             bp --geometry kept                      | [stored, onthefly]
             bp --layout rows                        | [interleaved, blocked]
-            bp --task solve                         | [apply]
+            bp --task solve                         | [apply, diagonal, matrix]
             bp --backend /cpu/slef                  | /cpu/self/ref
             bp --backend /cpu/self/ref:colour=red   | colour
             bp --backend /cpu/self/ref --degree 1,9 --size 200x200x200 | smaller size

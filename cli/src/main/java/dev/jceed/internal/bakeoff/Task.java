@@ -1,0 +1,23 @@
+package dev.jceed.internal.bakeoff;
+
+import java.util.Locale;
+
+/** What is computed from a case's operator A. */
+public enum Task {
+    /** v = A u, the zeroing of v included. */
+    APPLY,
+    /** v = the diagonal of A. */
+    DIAGONAL,
+    /** v = the entries of the elements' matrices, with duplicates kept. */
+    MATRIX;
+
+    public static Task named(String name) {
+        return Choices.named(name, values());
+    }
+
+    /** The name on the command line and in CSV files. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
