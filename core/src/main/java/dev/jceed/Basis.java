@@ -138,7 +138,7 @@ public final class Basis {
     }
 
     /** Only ready-made bases are known to be tabulated where their rules say, and a face has coordinates of its own. */
-    private boolean mayHaveThePointsOf(Basis other) {
+    boolean mayHaveThePointsOf(Basis other) {
         boolean comparable = nodal != null && other.nodal != null && isTensor() == other.isTensor();
         return pointCount() == other.pointCount()
                 && (!comparable

@@ -127,8 +127,12 @@ public final class Coarsening {
 
     private Definition coarse(Operator part) {
         SingleAction term = part.onlyTerm();
-        ActiveSpace.of(term);
+        Basis finer = ActiveSpace.of(term).basis();
         ActiveSpace space = coarseSpace(part);
+        if (term.definition.locations() == null && !finer.mayHaveThePointsOf(space.basis())) {
+            throw new IllegalArgumentException("the coarse space of " + part + " has the " + space.basis()
+                    + ", but needs the quadrature of the " + finer);
+        }
         List<Wire> all = term.definition.wires();
         List<Integer> dropped = IntStream.range(0, all.size())
                 .filter(i -> all.get(i).field().output() && !all.get(i).isActive())
@@ -167,6 +171,10 @@ public final class Coarsening {
             }
         }
         if (multiplicity != null) {
+            if (multiplicity.length() != shares.length()) {
+                throw new IllegalArgumentException(
+                        "the multiplicity of " + fine + " needs " + shares.length() + " entries, but got " + multiplicity);
+            }
             shares.pointwiseProduct(shares, multiplicity);
         }
         shares.reciprocal();
@@ -185,6 +193,12 @@ public final class Coarsening {
             }
         }
         Basis between = transfers.containsKey(part) ? transfers.get(part) : between(coarser.basis(), finer.basis());
+        if (between.nodeCount() != coarser.basis().nodeCount()
+                || between.pointCount() != finer.basis().nodeCount()) {
+            throw new IllegalArgumentException("the transfer of " + part + " needs "
+                    + coarser.basis().nodeCount() + " nodes and "
+                    + finer.basis().nodeCount() + " points an element, but got the " + between);
+        }
         int components = finer.restriction().components();
         return shop.builder(Gallery.scale(components, up ? Eval.INTERP : Eval.NONE, up ? Eval.NONE : Eval.INTERP))
                 .active(up ? "input" : "output", coarser.restriction(), between)

@@ -104,15 +104,22 @@ public final class Linearization {
 
     /** The terms that depend on the active input. */
     private List<SingleAction> terms() {
-        List<SingleAction> terms = source.independentTerms().stream()
-                .filter(term -> !term.definition.active(false).isEmpty()
-                        && !term.definition.active(true).isEmpty())
+        List<SingleAction> writing = source.independentTerms().stream()
+                .filter(term -> !term.definition.active(true).isEmpty())
+                .toList();
+        List<SingleAction> terms = writing.stream()
+                .filter(term -> !term.definition.active(false).isEmpty())
                 .toList();
         if (terms.isEmpty()) {
             throw new IllegalArgumentException(
                     "cannot linearise " + source + ": it needs an active input and an active output");
         }
         for (String field : variations.keySet()) {
+            for (SingleAction term : writing) {
+                if (!terms.contains(term) && indexOf(term, field) >= 0) {
+                    throw refusal(field, "the part " + term.life + " has it, but no active input for it to follow");
+                }
+            }
             if (terms.stream().allMatch(term -> indexOf(term, field) < 0)) {
                 throw refusal(field, "there is no such field beside an active input and output");
             }
