@@ -9,7 +9,9 @@ import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.internal.lifetime.Lifetime;
 import java.lang.foreign.Arena;
+import java.lang.module.ModuleDescriptor;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,15 @@ public final class Ceed implements AutoCloseable {
         Resource parsed = Backends.resolve(resource);
         return Lifetime.root(
                 "the Ceed " + parsed.path(), arena, life -> new Ceed(life, Backends.open(parsed, life.scope())));
+    }
+
+    /** The version that jceed's jar records, such as {@code 0.1.0}, or {@code (unpackaged)} for classes in no such jar. */
+    public static String version() {
+        // On the module path a package knows nothing of the manifest, and the descriptor has the version.
+        return Optional.ofNullable(Ceed.class.getModule().getDescriptor())
+                .flatMap(ModuleDescriptor::rawVersion)
+                .or(() -> Optional.ofNullable(Ceed.class.getPackage().getImplementationVersion()))
+                .orElse("(unpackaged)");
     }
 
     /** Tries each backend on this machine, and says what it found. */

@@ -1,6 +1,6 @@
 package dev.jceed.internal.cli;
 
-import java.util.Objects;
+import dev.jceed.Ceed;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -26,12 +26,8 @@ public final class Main {
     }
 
     static final class Version implements IVersionProvider {
-        /** The jar's manifest has the version on the class path, and its module descriptor on the module path. */
         static String text() {
-            String version = Main.class.getModule().isNamed()
-                    ? Main.class.getModule().getDescriptor().rawVersion().orElse(null)
-                    : Main.class.getPackage().getImplementationVersion();
-            return "jceed " + Objects.requireNonNullElse(version, "(unpackaged)");
+            return "jceed " + Ceed.version();
         }
 
         @Override
