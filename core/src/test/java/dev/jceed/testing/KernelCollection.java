@@ -6,10 +6,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +22,7 @@ import java.util.stream.Stream;
 public final class KernelCollection {
     private static final int SAMPLE = 8;
     private static final String SUFFIX = ".kernel";
+    private static final Pattern NAME = Pattern.compile("__global__ void [^\\n]*?(jceed_\\w+)\\(");
 
     /** A whole source, as the compiler got it, and the file that holds it. */
     public record Kernel(Path file, String source) {
@@ -28,6 +32,11 @@ public final class KernelCollection {
             } catch (DeviceException e) {
                 throw new AssertionError(file + " does not compile for " + architecture, e);
             }
+        }
+
+        /** The kernels of jceed's own that it defines. */
+        List<String> names() {
+            return NAME.matcher(source).results().map(match -> match.group(1)).toList();
         }
 
         @Override
@@ -84,7 +93,10 @@ public final class KernelCollection {
         }
     }
 
-    /** A sample is the shortest source, the longest, and others at even steps in the order of length. */
+    /**
+     * A sample is the shortest source, the longest, and others at even steps in the order of length; and for each name
+     * of a kernel that those lack, the longest source that has it.
+     */
     private List<Kernel> select(List<Path> files) {
         List<Kernel> sorted = files.stream()
                 .map(KernelCollection::read)
@@ -95,9 +107,18 @@ public final class KernelCollection {
         if (choice.equals("all") || sorted.size() <= SAMPLE) {
             return sorted;
         }
-        return IntStream.range(0, SAMPLE)
-                .mapToObj(step -> sorted.get(step * (sorted.size() - 1) / (SAMPLE - 1)))
-                .toList();
+        List<Kernel> sample = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (int step = 0; step < SAMPLE; step++) {
+            sample.add(sorted.get(step * (sorted.size() - 1) / (SAMPLE - 1)));
+            names.addAll(sample.getLast().names());
+        }
+        for (Kernel kernel : sorted.reversed()) {
+            if (names.addAll(kernel.names())) {
+                sample.add(kernel);
+            }
+        }
+        return sample;
     }
 
     private static Kernel read(Path file) {

@@ -34,4 +34,18 @@ class KernelCollectionTest {
                 .containsExactly(1, 4, 7, 10, 13, 16, 19, 22);
         assertThat(new KernelCollection(folder, "all").kernels()).hasSize(22);
     }
+
+    @Test
+    void aSampleHasEachNameOfAKernel() throws IOException {
+        for (int rank = 0; rank < 22; rank++) {
+            String name = rank == 1 || rank == 2 ? "jceed_basis" : rank == 7 ? "jceed_sum" : "jceed_apply";
+            String head = "extern \"C\" __global__ void " + (rank == 7 ? "" : "JCEED_BOUNDS(64, 2) ") + name + "(";
+            Files.writeString(folder.resolve(rank + ".kernel"), head + "x".repeat(100 * rank));
+        }
+
+        assertThat(new KernelCollection(folder, "sample").kernels())
+                .extracting(Object::toString)
+                .hasSize(8 + 2)
+                .contains("2.kernel", "7.kernel");
+    }
 }
