@@ -172,7 +172,7 @@ public final class CompareCommand implements Callable<Integer> {
 
     /** libCEED's name for the same backend on the same card. Of jceed's options it knows only the device. */
     static String counterpart(String opened, String requested) {
-        return opened.replaceFirst(":.*", "")
+        return opened.replaceFirst(":.*", "").replaceFirst("^/gpu/\\w+$", "$0/gen")
                 + Stream.of(requested.split(":", -1))
                         .filter(option -> option.startsWith("device_id="))
                         .map(option -> ":" + option)

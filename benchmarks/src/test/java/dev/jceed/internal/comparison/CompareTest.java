@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
@@ -143,6 +144,11 @@ class CompareTest {
     void libceedIsSentToTheSameCardWithoutOurOtherOptions() {
         assertThat(CompareCommand.counterpart("/gpu/hip/gen", "/gpu/hip:strict=true:device_id=3"))
                 .isEqualTo("/gpu/hip/gen:device_id=3");
+        for (String tier : List.of("/gpu/cuda/ref", "/gpu/cuda/shared", "/gpu/hip/ref", "/gpu/hip/shared")) {
+            assertThat(CompareCommand.counterpart(tier, tier + ":deterministic"))
+                    .isEqualTo(tier);
+        }
+        assertThat(CompareCommand.counterpart("/gpu/cuda", "/gpu/cuda")).isEqualTo("/gpu/cuda/gen");
         assertThat(CompareCommand.counterpart("/gpu/cuda/gen", "auto")).isEqualTo("/gpu/cuda/gen");
     }
 }
