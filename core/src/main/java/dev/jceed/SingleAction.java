@@ -176,7 +176,7 @@ final class SingleAction implements Action {
         fieldLines.forEach(
                 (line, slot) -> lines.add(slot < 0 ? line : line + "; " + requireNonNull(passive[slot]).life));
         if (hasParameters()) {
-            lines.add("parameters: " + parameters());
+            lines.add("parameters: " + layout.text(parameters));
         }
         lines.add("tier " + plan());
         return lines;

@@ -33,4 +33,9 @@ public final class VectorLoan implements AutoCloseable {
             vector.life.exit();
         }
     }
+
+    @Override
+    public String toString() {
+        return "the loan to " + vector.life;
+    }
 }

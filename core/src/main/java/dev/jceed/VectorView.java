@@ -104,6 +104,11 @@ public final class VectorView implements AutoCloseable {
         }
     }
 
+    @Override
+    public String toString() {
+        return (access.writes() ? "a write view of " : "a read view of ") + vector.life;
+    }
+
     private void end() {
         boolean delivers = access.writes() && !vector.life.isClosed();
         if (delivers) {

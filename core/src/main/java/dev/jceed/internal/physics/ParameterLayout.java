@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ParameterLayout {
     private static final Pattern ELEMENT = Pattern.compile("(.+)\\[(\\d{1,9})]");
+    private static final int ENTRIES_SHOWN = 8;
 
     private final Map<String, ParameterNode> nodes = new LinkedHashMap<>();
     private final ParameterNode root;
@@ -82,6 +84,27 @@ public final class ParameterLayout {
     /** Makes a new record from the slots. With no parameters, it is a record with no components. */
     public Record read(double[] slots) {
         return (Record) read(root, slots);
+    }
+
+    /** The values for a person, as a record prints itself, but with the first entries of each array. */
+    public String text(double[] slots) {
+        return text(root, slots);
+    }
+
+    private String text(ParameterNode node, double[] slots) {
+        return switch (node) {
+            case Single _ -> read(node, slots).toString();
+            case Group group ->
+                group.components.stream()
+                        .map(component -> component.name() + "=" + text(component.node(), slots))
+                        .collect(Collectors.joining(", ", group.type.getSimpleName() + "[", "]"));
+            case ParameterNode.Sequence array -> {
+                int hidden = array.length() - ENTRIES_SHOWN;
+                yield IntStream.range(0, Math.min(array.length(), ENTRIES_SHOWN))
+                        .mapToObj(index -> text(array.element(index), slots))
+                        .collect(Collectors.joining(", ", "[", hidden > 0 ? ", and " + hidden + " more]" : "]"));
+            }
+        };
     }
 
     ParameterNode root() {
