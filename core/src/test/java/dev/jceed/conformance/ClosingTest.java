@@ -171,10 +171,11 @@ class ClosingTest {
         Operator first = mixer.on(ceed, w).build();
         Usage withOne = ceed.usage();
         Operator second = mixer.on(ceed, w).build();
-        assertThat(ceed.usage()).isEqualTo(withOne);
+        long scratch = platform.isGpu() ? mixer.scratchBytes(ceed) : 0;
+        assertThat(ceed.usage()).isEqualTo(new Usage(withOne.bytes() + scratch, withOne.modules(), withOne.streams()));
         if (platform.isGpu()) {
-            assertThat(withOne.modules()).isEqualTo(before.modules() + 1);
-            assertThat(withOne.bytes()).isEqualTo(before.bytes() + 2L * Integer.BYTES * mixer.length);
+            assertThat(withOne.modules()).isEqualTo(before.modules() + (ceed.isDeterministic() ? 2 : 1));
+            assertThat(withOne.bytes()).isEqualTo(before.bytes() + mixer.tableBytes(ceed) + scratch);
         }
 
         first.close();
@@ -218,7 +219,8 @@ class ClosingTest {
         System.out.printf(
                 "%s: before, with and after an operator's arena: %s, %s, %s; free bytes %d, %d, %d%n",
                 platform, before, during, ceed.usage(), freeBefore, freeDuring, freeAfter);
-        assertThat(during.bytes() - before.bytes()).isEqualTo(4 * large.bytes());
+        assertThat(during.bytes() - before.bytes())
+                .isEqualTo(3 * large.bytes() + large.tableBytes(ceed) + large.scratchBytes(ceed));
         if (ceed.memory() == MemoryMode.SEPARATE) {
             assertThat(freeDuring).isLessThan(freeBefore);
         }
@@ -318,7 +320,7 @@ class ClosingTest {
         long handles = runtime.ledger().handles();
         Usage before = ceed.usage();
         long oneTable = (long) mixer.length * Integer.BYTES;
-        runtime.limitFreeMemory(oneTable + 1);
+        runtime.limitFreeMemory(mixer.scratchBytes(ceed) + mixer.tableBytes(ceed) - 1);
 
         assertThatExceptionOfType(DeviceException.class)
                 .isThrownBy(builder::build)
@@ -329,6 +331,6 @@ class ClosingTest {
         assertThat(runtime.ledger().handles()).isEqualTo(handles);
         spare.close();
         builder.build();
-        assertThat(ceed.usage().modules()).isEqualTo(before.modules() + 1);
+        assertThat(ceed.usage().modules()).isEqualTo(before.modules() + (ceed.isDeterministic() ? 2 : 1));
     }
 }

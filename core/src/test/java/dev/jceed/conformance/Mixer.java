@@ -10,6 +10,7 @@ import dev.jceed.QFunction;
 import dev.jceed.Restriction;
 import java.lang.foreign.Arena;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * The operator {@code v[scatter[i]] += factor * u[gather[i]] + w[i]}, and its answer on plain arrays. All three vectors
@@ -71,6 +72,17 @@ final class Mixer {
 
     long bytes() {
         return (long) length * Double.BYTES;
+    }
+
+    /** The tables that its operators share on a GPU. Sums in a fixed order also list each entry hit, and its terms' start. */
+    long tableBytes(Ceed ceed) {
+        long hit = IntStream.of(scatter).distinct().count();
+        return Integer.BYTES * (2L * length + (ceed.isDeterministic() ? 2 * hit + 1 : 0));
+    }
+
+    /** What each operator has to itself on a GPU: the terms of sums in a fixed order. */
+    long scratchBytes(Ceed ceed) {
+        return ceed.isDeterministic() ? bytes() : 0;
     }
 
     Operator.Builder on(Ceed ceed, CeedVector passive) {

@@ -242,7 +242,7 @@ class OperatorRefusalTest {
         assumeTrue(platform.isGpu() && platform.tier().equals("gen"), "only a fused kernel has these limits");
 
         String refusal = "operator 'identity' does not fit the gen tier";
-        assertBad(() -> project(32, 1), refusal, "1089 threads", "without the option strict");
+        assertBad(() -> project(32, 1), refusal, "a line of 33 nodes or points", "without the option strict");
         assertBad(() -> project(9, 40), refusal, "bytes of shared memory", "without the option strict");
     }
 

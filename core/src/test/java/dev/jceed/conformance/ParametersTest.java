@@ -85,6 +85,7 @@ class ParametersTest {
 
     @BackendTest
     @Tag("t404")
+    @Tag("t408")
     void parametersAreCopiedOnTheWayInAndOut(Ceed ceed) {
         Operator operator = build(ceed, SMALL);
         double[] offsets = {2, 3.5};

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
-import dev.jceed.MemoryMode;
+import dev.jceed.Norm;
 import dev.jceed.Operator;
 import dev.jceed.Usage;
 import dev.jceed.VectorLoan;
@@ -22,6 +22,7 @@ import dev.jceed.testing.Platform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -33,14 +34,13 @@ import org.junit.jupiter.api.Tag;
 @Tag("rule7")
 class VectorModelTest {
     private static final int SEEDS = 6;
-    private static final int STEPS = 600;
+    private static final int STEPS = 800;
 
     @BackendTest
-    void randomCallsAgreeWithPlainArraysInEveryMemoryMode(Ceed ceed, Platform platform) {
-        walk(ceed, platform);
-        if (platform.isGpu() && ceed.memory() == MemoryMode.UNIFIED) {
-            try (Ceed separate = platform.open("memory=separate")) {
-                walk(separate, platform);
+    void randomCallsAgreeWithPlainArraysInEveryMemoryMode(Platform platform) {
+        for (String mode : platform.memoryModes()) {
+            try (Ceed ceed = platform.open(mode)) {
+                walk(ceed, platform);
             }
         }
     }
@@ -108,6 +108,7 @@ class VectorModelTest {
         private final Operator operator;
         private final UserKernels kernels;
         private int applies;
+        private int computations;
 
         Walk(Ceed ceed, Platform platform, Arena arena, long seed) {
             this.ceed = ceed;
@@ -134,7 +135,7 @@ class VectorModelTest {
 
         void step() {
             Model model = any(models);
-            switch (random.nextInt(20)) {
+            switch (random.nextInt(25)) {
                 case 0, 1 -> {
                     double value = random.nextDouble(0.5, 1.5);
                     write(model, filled(mixer.length, value), () -> model.vector.fill(value));
@@ -150,6 +151,8 @@ class VectorModelTest {
                 case 10, 11 -> endLoan(model);
                 case 12 -> ownerWorks(any(owners));
                 case 13 -> disturb(model);
+                case 14, 15, 16 -> compute(model, any(models), any(models));
+                case 17 -> reduce(model, any(models));
                 default -> apply();
             }
         }
@@ -160,6 +163,7 @@ class VectorModelTest {
             models.forEach(this::endLoan);
             owners.forEach(Owner::check);
             assertThat(applies).as("applies that were allowed").isGreaterThan(STEPS / 20);
+            assertThat(computations).as("arithmetic that was allowed").isGreaterThan(STEPS / 50);
         }
 
         private <T> T any(List<T> list) {
@@ -184,6 +188,31 @@ class VectorModelTest {
 
         private void read(Model model) {
             attempt(model.isReadable(), () -> assertClose(model.vector.toArray(), model.values));
+        }
+
+        private void compute(Model target, Model x, Model y) {
+            Arithmetic operation = any(List.of(Arithmetic.values()));
+            boolean allowed = target.isWritable()
+                    && (!operation.readsTarget() || target.isReadable())
+                    && (!operation.readsX() || x.isReadable())
+                    && (!operation.readsY() || y.isReadable());
+            if (attempt(allowed, () -> operation.apply(target.vector, x.vector, y.vector))) {
+                target.values = operation.answer(target.values, x.values, y.values);
+                computations++;
+            }
+        }
+
+        /** No entry is negative, so none needs its absolute value. */
+        private void reduce(Model x, Model y) {
+            attempt(x.isReadable() && y.isReadable(), () -> {
+                double[] actual = {x.vector.dot(y.vector), x.vector.norm(Norm.ONE), y.vector.norm(Norm.MAX)};
+                double[] expected = {
+                    Numbers.dot(x.values, y.values),
+                    Arrays.stream(x.values).sum(),
+                    Arrays.stream(y.values).max().orElseThrow()
+                };
+                assertClose(actual, expected);
+            });
         }
 
         private void openView(Model model) {
