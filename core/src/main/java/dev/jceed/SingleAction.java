@@ -164,7 +164,7 @@ final class SingleAction implements Action {
             lines.add("at points: " + locations.restriction() + "; " + requireNonNull(locations.binding()).vector);
         }
         if (hasParameters()) {
-            lines.add("parameters: " + layout.text(parameters));
+            lines.add("parameters: " + parameters.layout.text(parameters.values));
         }
         lines.add("tier " + plan());
         return lines;
