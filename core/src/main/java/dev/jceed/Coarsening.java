@@ -82,8 +82,8 @@ public final class Coarsening {
      * Builds the level. If this fails, nothing is left behind.
      *
      * @throws IllegalStateException if a part has no coarse space
-     * @throws IllegalArgumentException if a coarse space does not fit its part, every part is skipped, or a restriction of
-     *     the transfers is curl-oriented
+     * @throws IllegalArgumentException if a coarse space, a transfer or the multiplicity does not fit, every part is
+     *     skipped, or a restriction of the transfers is curl-oriented
      */
     public MultigridLevel build() {
         return build(Arena.global());
@@ -172,8 +172,8 @@ public final class Coarsening {
         }
         if (multiplicity != null) {
             if (multiplicity.length() != shares.length()) {
-                throw new IllegalArgumentException(
-                        "the multiplicity of " + fine + " needs " + shares.length() + " entries, but got " + multiplicity);
+                throw new IllegalArgumentException("the multiplicity of " + fine + " needs " + shares.length()
+                        + " entries, but got " + multiplicity);
             }
             shares.pointwiseProduct(shares, multiplicity);
         }

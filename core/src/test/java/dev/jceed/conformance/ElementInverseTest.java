@@ -118,7 +118,8 @@ class ElementInverseTest {
                 space.layout().elements(),
                 space.basis().pointCount(),
                 qdata.length / space.layout().elements() / space.basis().pointCount());
-        Operator.Builder builder = ceed.operator(physics).passive("qdata", points.restriction(), points.vector(ceed, qdata));
+        Operator.Builder builder =
+                ceed.operator(physics).passive("qdata", points.restriction(), points.vector(ceed, qdata));
         for (String field : active) {
             builder.active(field, space.restriction(), space.basis());
         }
@@ -127,8 +128,10 @@ class ElementInverseTest {
 
     private FlippedSpace oneElement(int components) {
         int nodes = SQUARE.nodeCount();
-        Layout layout = Layout.interleaved(nodes, components, nodes, IntStream.range(0, nodes).toArray());
-        return new FlippedSpace(SQUARE, layout, new BitSet(), layout.restriction().oriented(new boolean[nodes]));
+        Layout layout = Layout.interleaved(
+                nodes, components, nodes, IntStream.range(0, nodes).toArray());
+        return new FlippedSpace(
+                SQUARE, layout, new BitSet(), layout.restriction().oriented(new boolean[nodes]));
     }
 
     /** A square element's factors, which are the weights times these. */
@@ -196,7 +199,9 @@ class ElementInverseTest {
         double[] u = Numbers.random(random, 50);
         IntToDoubleFunction scale = e -> (mean(cube, qdata, 2, e, 0) + 3 * mean(cube, qdata, 2, e, 1)) / 4;
 
-        Operator inverse = build(ceed, HELMHOLTZ, space, qdata, "u", "du", "v", "dv").assembly().elementInverse();
+        Operator inverse = build(ceed, HELMHOLTZ, space, qdata, "u", "du", "v", "dv")
+                .assembly()
+                .elementInverse();
 
         assertClose("the inverse", apply(ceed, inverse, u, 50), expected(space, model(cube, true, true), scale, u));
     }
@@ -249,7 +254,8 @@ class ElementInverseTest {
     private void assertRefused(Basis basis, String reason) {
         try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
             FlippedSpace space = FlippedSpace.random(random, basis, ELEMENTS, 1, 20);
-            Operator mass = build(ceed, Gallery.mass(1), space, Entries.random(random, ELEMENTS * basis.pointCount()), "u", "v");
+            Operator mass = build(
+                    ceed, Gallery.mass(1), space, Entries.random(random, ELEMENTS * basis.pointCount()), "u", "v");
             Usage before = ceed.usage();
 
             assertThatIllegalArgumentException()

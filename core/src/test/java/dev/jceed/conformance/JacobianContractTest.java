@@ -90,7 +90,8 @@ class JacobianContractTest {
         Operator jacobian = residual.linearize().build();
         CeedVector u = ceed.vector(direction);
         CeedVector v = ceed.vector(LENGTH);
-        List<Runnable> uses = List.of(() -> jacobian.apply(u, v), () -> jacobian.assembly().diagonal(v));
+        List<Runnable> uses =
+                List.of(() -> jacobian.apply(u, v), () -> jacobian.assembly().diagonal(v));
         uses.forEach(use -> assertThatIllegalStateException()
                 .isThrownBy(use::run)
                 .withMessageContainingAll("Jacobian of reaction", "which linearizeAt sets", "has no values"));
@@ -224,8 +225,10 @@ class JacobianContractTest {
         logger.setFilter(entry -> !entries.add(entry));
         try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
             Restriction points = Restriction.pointData(2, 3, 6);
-            Operator residual =
-                    ceed.operator(physics).active("x", points).active("y", points).build();
+            Operator residual = ceed.operator(physics)
+                    .active("x", points)
+                    .active("y", points)
+                    .build();
             residual.linearize().build().close();
         } finally {
             logger.setFilter(null);

@@ -151,7 +151,8 @@ class JacobianTest {
     void soDoesACompositeWithAPartAtPoints(Ceed ceed) {
         Operator cells = new Reaction(ceed, random).residual;
         Operator particles = new Reaction(ceed, random, true, Arena.global()).residual;
-        Operator load = ceed.operator(QFunction.named("load").output("v", 1, NONE).body(v -> v[0] = 3))
+        Operator load = ceed.operator(
+                        QFunction.named("load").output("v", 1, NONE).body(v -> v[0] = 3))
                 .active("v", Reaction.nodes(Reaction.FINE))
                 .build();
 
@@ -199,21 +200,21 @@ class JacobianTest {
     @OneTier
     @BackendTest
     void itsDiagonalAndItsCoarseLevelFollowThePoint(Ceed ceed) {
-            Operator jacobian = new Reaction(ceed, random).residual.linearize().build();
-            Basis linear = Basis.lagrange(2, 1, Reaction.FINE.quadrature());
-            MultigridLevel level =
-                    jacobian.coarsen().space(Reaction.nodes(linear), linear).build();
-            CeedVector diagonal = ceed.vector(LENGTH);
+        Operator jacobian = new Reaction(ceed, random).residual.linearize().build();
+        Basis linear = Basis.lagrange(2, 1, Reaction.FINE.quadrature());
+        MultigridLevel level =
+                jacobian.coarsen().space(Reaction.nodes(linear), linear).build();
+        CeedVector diagonal = ceed.vector(LENGTH);
 
-            for (int newtonStep = 0; newtonStep < 2; newtonStep++) {
-                jacobian.linearizeAt(ceed.vector(Numbers.random(random, LENGTH)));
+        for (int newtonStep = 0; newtonStep < 2; newtonStep++) {
+            jacobian.linearizeAt(ceed.vector(Numbers.random(random, LENGTH)));
 
-                jacobian.assembly().diagonal(diagonal);
-                assertClose("the diagonal", diagonal.toArray(), probedDiagonal(ceed, jacobian));
-                // The spaces are nested and have the same points, so the rediscretisation is the Galerkin product.
-                double[] u = Numbers.random(random, 8);
-                double[] fine = apply(ceed, jacobian, apply(ceed, level.prolongation(), u, LENGTH), LENGTH);
-                assertClose("coarse", apply(ceed, level.coarse(), u, 8), apply(ceed, level.restriction(), fine, 8));
+            jacobian.assembly().diagonal(diagonal);
+            assertClose("the diagonal", diagonal.toArray(), probedDiagonal(ceed, jacobian));
+            // The spaces are nested and have the same points, so the rediscretisation is the Galerkin product.
+            double[] u = Numbers.random(random, 8);
+            double[] fine = apply(ceed, jacobian, apply(ceed, level.prolongation(), u, LENGTH), LENGTH);
+            assertClose("coarse", apply(ceed, level.coarse(), u, 8), apply(ceed, level.restriction(), fine, 8));
         }
     }
 

@@ -26,7 +26,7 @@ import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Supplier;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -99,7 +99,8 @@ class MultigridTest {
     }
 
     private static Restriction data(int points) {
-        return Restriction.strided(ELEMENTS, points, 1, (long) ELEMENTS * points, new Restriction.Strides(1, 0, points));
+        return Restriction.strided(
+                ELEMENTS, points, 1, (long) ELEMENTS * points, new Restriction.Strides(1, 0, points));
     }
 
     private static double[][] matrix(int rows, int columns, Matrix.Entries entries) {
@@ -128,8 +129,8 @@ class MultigridTest {
         Part part = new Part(finer, Basis.triangle(1, rule), data(finer.pointCount()));
         double[] x = finer.nodes();
         double[] corners = part.coarse.basis().nodes();
-        part.transfer = matrix(6, 3, (m, n) -> area(x[m], x[6 + m], corners, n)
-                / area(corners[n], corners[3 + n], corners, n));
+        part.transfer =
+                matrix(6, 3, (m, n) -> area(x[m], x[6 + m], corners, n) / area(corners[n], corners[3 + n], corners, n));
         return part;
     }
 
@@ -330,7 +331,9 @@ class MultigridTest {
             }
             identity[2] = 1;
 
-            assertThatIllegalStateException().isThrownBy(fine.coarsen()::build).withMessageContaining("no coarse space");
+            assertThatIllegalStateException()
+                    .isThrownBy(fine.coarsen()::build)
+                    .withMessageContaining("no coarse space");
             assertRefused(fine.coarsen().space(nodes, Basis.lagrange(2, 1, RULE))::build, "9 nodes an element");
             assertRefused(
                     fine.coarsen().space(nodes, Basis.lagrange(2, 2, Quadrature.gaussLobatto(5)))::build,
@@ -347,7 +350,7 @@ class MultigridTest {
         }
     }
 
-    private static void assertRefused(Supplier<?> call, String... words) {
-        assertThatIllegalArgumentException().isThrownBy(call::get).withMessageContainingAll(words);
+    private static void assertRefused(ThrowingCallable call, String... words) {
+        assertThatIllegalArgumentException().isThrownBy(call).withMessageContainingAll(words);
     }
 }

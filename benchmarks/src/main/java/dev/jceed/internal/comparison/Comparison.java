@@ -46,15 +46,16 @@ record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
     static List<Comparison> of(String size, List<Result> ours, List<Result> theirs) {
         Map<Case, List<Result>> ourLayouts = byCase(ours);
         Map<Case, List<Result>> theirLayouts = byCase(theirs);
-        Map<Case, List<Pair>> pairs =
-                byCase(Stream.concat(ours.stream(), theirs.stream()).toList()).keySet().stream()
-                        .map(posed -> pair(
-                                posed,
-                                ourLayouts.getOrDefault(posed, List.of()),
-                                theirLayouts.getOrDefault(posed, List.of())))
-                        .collect(groupingBy(pair -> pair.ours().posed(), () -> new TreeMap<>(SETTING), toList()));
+        Map<Case, List<Pair>> pairs = byCase(
+                        Stream.concat(ours.stream(), theirs.stream()).toList())
+                .keySet()
+                .stream()
+                .map(posed -> pair(
+                        posed, ourLayouts.getOrDefault(posed, List.of()), theirLayouts.getOrDefault(posed, List.of())))
+                .collect(groupingBy(pair -> pair.ours().posed(), () -> new TreeMap<>(SETTING), toList()));
         return pairs.entrySet().stream()
-                .map(entry -> new Comparison(size, entry.getKey().task(), entry.getKey().geometry(), entry.getValue()))
+                .map(entry -> new Comparison(
+                        size, entry.getKey().task(), entry.getKey().geometry(), entry.getValue()))
                 .toList();
     }
 

@@ -19,8 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A shell script stands in for the C program, and logs each phase in which that would use the card. */
 class LibceedDriverTest {
-    private static final List<Series> GROUP =
-            Series.all(List.of(Problem.BP1, Problem.BP2), List.of(1, 2), "1x1x1", List.of(Geometry.STORED), Task.DIAGONAL);
+    private static final List<Series> GROUP = Series.all(
+            List.of(Problem.BP1, Problem.BP2), List.of(1, 2), "1x1x1", List.of(Geometry.STORED), Task.DIAGONAL);
 
     @TempDir
     Path folder;

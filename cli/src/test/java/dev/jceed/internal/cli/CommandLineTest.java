@@ -92,7 +92,8 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"diagonal", "matrix"})
     void theOtherTasksAreNamedInTheirRowsAndHaveTheirOwnCheckValues(String task) {
-        Result result = Result.fromCsv(run(ONE_CASE + " --csv --task " + task).lines().get(1));
+        Result result =
+                Result.fromCsv(run(ONE_CASE + " --csv --task " + task).lines().get(1));
 
         assertThat(result.posed().task()).hasToString(task);
         Reference.small(result.posed().task()).get(1).assertMatchedBy(result.posed(), result.checks());
