@@ -116,7 +116,10 @@ public final class Assembly {
                     })
                     .toList();
             pointBlocks = Sizes.onHeap(
-                    "the table of its nodes", (double) length, 3 * Integer.BYTES, () -> new PointBlocks(maps, (int) length));
+                    "the table of its nodes",
+                    (double) length,
+                    3 * Integer.BYTES,
+                    () -> new PointBlocks(maps, (int) length));
         }
         return pointBlocks;
     }
@@ -160,7 +163,8 @@ public final class Assembly {
         List<Block> blocks = terms().blocks();
         blocks.forEach(Recipe::checkNotRagged);
         double count = blocks.stream().mapToDouble(Block::entries).sum();
-        return Sizes.inMemory("the matrix", count, deviceBytesEach, shop.backend().capacity());
+        return Sizes.inMemory(
+                "the matrix", count, deviceBytesEach, shop.backend().capacity());
     }
 
     /**
@@ -174,7 +178,10 @@ public final class Assembly {
     private <T> T fromCoordinates(long count, int heapBytesEach, Function<Coordinates, T> maker) {
         Sizes.index("a vector of the matrix", Math.max(terms().rows(), terms().columns()) + 1);
         return Sizes.onHeap(
-                "the matrix", (double) count, heapBytesEach, () -> maker.apply(Coordinates.of(terms().blocks(), (int) count)));
+                "the matrix",
+                (double) count,
+                heapBytesEach,
+                () -> maker.apply(Coordinates.of(terms().blocks(), (int) count)));
     }
 
     /** Overwrites a vector with the entries of the elements' matrices, orientation included. */

@@ -15,7 +15,9 @@ import dev.jceed.internal.physics.Physics;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +78,8 @@ final class Recipe {
                 }
             }
         }
-        add(term, List.of(slots), List.of(output(slots.size(), layout.map(), null, null)));
+        Wire output = output(slots.size(), layout.map(), null, null);
+        steps.add(shop.operator(name, coefficients(term, List.of(slots), List.of(output))));
     }
 
     void addDiagonal(SingleAction term, Block block) {
@@ -202,16 +205,33 @@ final class Recipe {
             @Nullable CeedVector target,
             IntUnaryOperator out,
             IntUnaryOperator in) {
-        List<Products> fields = term.definition.locations() == null ? List.of(products) : products.byPart();
         Binding binding = target == null ? null : new Binding(target, false);
-        add(
-                term,
-                fields.stream()
-                        .map(field -> field.slots(map.components(), out, in))
-                        .toList(),
-                fields.stream()
-                        .map(field -> output(field.parts().size() * map.components(), map, field.basis(), binding))
-                        .toList());
+        Function<Products, Definition> pass = group -> {
+            List<Products> fields = term.definition.locations() == null ? List.of(group) : group.byPart();
+            return coefficients(
+                    term,
+                    fields.stream()
+                            .map(field -> field.slots(map.components(), out, in))
+                            .toList(),
+                    fields.stream()
+                            .map(field -> output(field.parts().size() * map.components(), map, field.basis(), binding))
+                            .toList());
+        };
+        fewestPasses(products, pass).forEach(definition -> steps.add(shop.operator(name, definition)));
+    }
+
+    /** Several passes that fit the tier beat one on a slower tier, which would store its coefficients at every point. */
+    private List<Definition> fewestPasses(Products products, Function<Products, Definition> pass) {
+        int parts = products.parts().size();
+        int mostPasses = products.byPart().size();
+        return IntStream.rangeClosed(1, mostPasses)
+                .map(passes -> Math.ceilDiv(parts, passes))
+                .distinct()
+                .mapToObj(size -> products.inGroupsOf(size).stream().map(pass).toList())
+                .filter(passes -> mostPasses == 1
+                        || passes.stream().allMatch(one -> shop.backend().fits(one.plan(name))))
+                .findFirst()
+                .orElseGet(() -> List.of(pass.apply(products)));
     }
 
     private static Wire output(int size, ElementMap map, @Nullable Tabulation basis, @Nullable Binding binding) {
@@ -219,13 +239,14 @@ final class Recipe {
         return new Wire(field, new Restriction(map), basis == null ? null : Basis.of("products", basis), binding);
     }
 
-    private void add(SingleAction term, List<List<List<Physics.Entry>>> slots, List<Wire> outputs) {
+    private static Definition coefficients(
+            SingleAction term, List<List<List<Physics.Entry>>> slots, List<Wire> outputs) {
         Definition source = term.definition;
         List<Wire> wires = new ArrayList<>(source.wires().stream()
                 .filter(wire -> !wire.isActive() && !wire.field().output())
                 .toList());
         wires.addAll(outputs);
         Physics coefficients = source.physics().coefficients(source.active(false), slots);
-        steps.add(shop.operator(name, source.derive(term.life, coefficients, wires)));
+        return source.derive(term.life, coefficients, wires);
     }
 }

@@ -102,7 +102,8 @@ public record Block(Space in, Space out) {
                         && Objects.equals(from.orientation(), to.orientation())
                         && from.offsets().size() == to.offsets().size()
                         && IntStream.range(0, from.offsets().size())
-                                .allMatch(i -> from.offsets().at(i) == to.offsets().at(i)));
+                                .allMatch(i ->
+                                        from.offsets().at(i) == to.offsets().at(i)));
     }
 
     /** Whether some entry of the vector belongs to both spaces. The vector has under 2^31 entries. */

@@ -98,13 +98,21 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
 
     /** These products as one basis for each part, which is how they are evaluated at arbitrary points. */
     public List<Products> byPart() {
+        return inGroupsOf(1);
+    }
+
+    /** These products as a sum of bases with at most so many parts each. Only separable ones are split. */
+    public List<Products> inGroupsOf(int size) {
         if (!(basis instanceof ProductBasis product)) {
             return List.of(this);
         }
-        return IntStream.range(0, parts.size())
-                .mapToObj(i -> new Products(
-                        block, new ProductBasis(List.of(product.factors().get(i))), List.of(parts.get(i))))
-                .toList();
+        List<Products> groups = new ArrayList<>();
+        for (int from = 0; from < parts.size(); from += size) {
+            int to = Math.min(from + size, parts.size());
+            groups.add(new Products(
+                    block, new ProductBasis(product.factors().subList(from, to)), parts.subList(from, to)));
+        }
+        return groups;
     }
 
     /** The summands of each slot of the field, whose component c pairs the given output and input components. */

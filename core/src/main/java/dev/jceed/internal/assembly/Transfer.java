@@ -24,7 +24,8 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
 
     /** Applies the orientation to a block's matrices, whose entries start at {@code start} of the result. */
     public static Transfer orienting(Block block, int start) {
-        return Sizes.onHeap("the oriented element matrices", block.entries(), BYTES_PER_TERM, () -> orient(block, start));
+        return Sizes.onHeap(
+                "the oriented element matrices", block.entries(), BYTES_PER_TERM, () -> orient(block, start));
     }
 
     private static Transfer orient(Block block, int start) {

@@ -25,6 +25,9 @@ public interface Backend {
     /** Allocates a vector that has no values yet. */
     Storage allocate(long length);
 
+    /** Whether an operator would run on the tier that was asked for. Nothing is compiled or allocated. */
+    boolean fits(OperatorPlan plan);
+
     /**
      * Prepares an operator.
      *

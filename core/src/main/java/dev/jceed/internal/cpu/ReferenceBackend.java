@@ -66,6 +66,11 @@ public final class ReferenceBackend implements Backend {
     }
 
     @Override
+    public boolean fits(OperatorPlan plan) {
+        return true;
+    }
+
+    @Override
     public Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
         return new ReferenceOperator(plan, physicsFailure, () -> ++failures);
     }

@@ -91,6 +91,11 @@ public final class GpuBackend implements Backend {
     }
 
     @Override
+    public boolean fits(OperatorPlan plan) {
+        return Pipeline.fits(plan, options, gpu.properties());
+    }
+
+    @Override
     public Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
         queue.checkUsable();
         return new GpuOperator(this, plan, Pipeline.of(plan, options, gpu.properties()), physicsFailure, scope);

@@ -20,6 +20,16 @@ public record Pipeline(
         }
     }
 
+    /** Whether an operator fits the tier that was asked for. */
+    public static boolean fits(OperatorPlan plan, Options options, DeviceProperties device) {
+        try {
+            new PipelineBuilder(plan, options.tier, options.deterministic, device).build("");
+            return true;
+        } catch (TooLarge e) {
+            return false;
+        }
+    }
+
     /**
      * Writes an operator's kernels on the first tier that it fits, from the one that was asked for.
      *
