@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Definition.Wire;
 import java.util.List;
+import java.util.Objects;
 
 /** The one restriction and basis that all active fields of a term have. */
 record ActiveSpace(Restriction restriction, Basis basis) {
@@ -19,7 +20,7 @@ record ActiveSpace(Restriction restriction, Basis basis) {
         for (Wire wire : active) {
             Basis basis = wire.basis();
             if (basis == null
-                    || !basis.equals(first.basis())
+                    || !Objects.equals(basis, first.basis())
                     || !requireNonNull(wire.restriction()).map().equals(restriction.map())) {
                 throw new IllegalArgumentException(
                         "the active fields of " + term.life + " must all have one restriction and one" + " basis, but '"

@@ -100,7 +100,7 @@ final class Connections {
 
     private void checkAtPoints(Connection connection, Restriction points) {
         Basis basis = connection.basis;
-        if (basis == null && !requireNonNull(cellsOf(points)).equals(connection.cells())) {
+        if (basis == null && !Objects.equals(cellsOf(points), connection.cells())) {
             throw refusal(
                     connection.field,
                     "has no basis, so it needs a restriction at the operator's own points, such as points.withComponents("

@@ -42,6 +42,7 @@ class LinearizedPhysicsTest {
 
     private final Random random = new Random(5);
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Step(double shift, int order, double[] table) {}
 
     @ParameterizedTest

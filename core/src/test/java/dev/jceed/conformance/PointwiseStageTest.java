@@ -119,7 +119,7 @@ class PointwiseStageTest {
             double[] weights = Numbers.random(random, POINTS);
             double[] volumes = weights.clone();
             double[] dx = jacobians(dimension, volumes);
-            double[] u = Numbers.random(random, components * POINTS);
+            double[] u = Numbers.random(random, (long) components * POINTS);
             double[] trial = Numbers.random(random, (long) dimension * u.length);
             double[] test = Numbers.random(random, trial.length);
 

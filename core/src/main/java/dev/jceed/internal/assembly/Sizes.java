@@ -9,7 +9,11 @@ public final class Sizes {
 
     private Sizes() {}
 
-    /** A count of things that a 32-bit index must reach. */
+    public static int index(String what, long count) {
+        return index(what, (double) count);
+    }
+
+    /** A count of things that a 32-bit index must reach; as a double where a product could overflow. */
     public static int index(String what, double count) {
         if (count > LONGEST_ARRAY) {
             throw new IllegalArgumentException(

@@ -47,7 +47,7 @@ public final class Work {
             products += entries * tensor.points1d();
             entries = entries / tensor.nodes1d() * tensor.points1d();
         }
-        return 2 * basis.parts(mode) * products * stage.elements();
+        return 2L * basis.parts(mode) * products * stage.elements();
     }
 
     /** The least traffic: each vector once, and each table of offsets or point numbers once. */

@@ -62,7 +62,7 @@ final class Signature {
                 "double", "weights", Table.of(requireNonNull(weight.basis()).weights()));
     }
 
-    /** Starts the body of a kernel in which each thread has an {@code item}. */
+    /** Starts the body of a kernel in which each thread has one item. */
     Code oneThreadAnItem(long items, int threads) {
         first();
         number("items", items);
