@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Builds a level of p-multigrid under an {@link Operator}, from {@link Operator#coarsen}. It is for one thread.
  *
- * <p>Each part of a composite needs a coarse space of its own. For any other operator, the part is the operator itself.
+ * <p>Each part of a composite that has an active output needs a coarse space of its own. For any other operator, the part is the operator itself.
  * The active fields of a part must all have one restriction and one basis.
  */
 public final class Coarsening {
@@ -93,14 +93,21 @@ public final class Coarsening {
     public MultigridLevel build(Arena arena) {
         return fine.context().within("the multigrid level under " + fine, arena, shop -> {
             fine.independentTerms();
-            List<Operator> moving = parts.stream()
+            // A part with no active output only keeps state, which is the fine operator's business.
+            List<Operator> adding = parts.stream()
+                    .filter(part -> !part.onlyTerm().definition.active(true).isEmpty())
+                    .toList();
+            if (adding.isEmpty()) {
+                throw new IllegalArgumentException(fine + " has no active output");
+            }
+            List<Operator> moving = adding.stream()
                     .distinct()
                     .filter(part -> !skipped.contains(part))
                     .toList();
             if (moving.isEmpty()) {
                 throw new IllegalArgumentException("every part of " + fine + " is left out of the transfers");
             }
-            Operator coarse = like(shop, "coarse " + fine.name(), parts, this::coarse);
+            Operator coarse = like(shop, "coarse " + fine.name(), adding, this::coarse);
             CeedVector shares = shares(shop, moving);
             return new MultigridLevel(
                     shop.owner(),
@@ -145,9 +152,6 @@ public final class Coarsening {
             } else if (!wire.field().output()) {
                 wires.add(wire);
             }
-        }
-        if (term.definition.active(true).isEmpty()) {
-            throw new IllegalArgumentException(part + " has no active output");
         }
         Physics physics = dropped.isEmpty()
                 ? term.definition.physics()

@@ -114,8 +114,11 @@ final class ElementInverse {
                                 return recipe.finish();
                             })
                             .applyTo(coefficients);
-                    Operator.Builder sum = temporary.builder(
-                            summation(layout.components(), coefficients.norm(Norm.MAX) * Math.ulp(1.0)));
+                    double largest = coefficients.norm(Norm.MAX);
+                    if (!Double.isFinite(largest)) {
+                        throw new IllegalArgumentException("a coefficient of " + term.life + " is " + largest);
+                    }
+                    Operator.Builder sum = temporary.builder(summation(layout.components(), largest * Math.ulp(1.0)));
                     Wire locations = term.definition.locations();
                     if (locations != null) {
                         sum.atPoints(

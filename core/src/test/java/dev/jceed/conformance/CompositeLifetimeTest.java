@@ -24,6 +24,7 @@ import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -125,6 +126,27 @@ class CompositeLifetimeTest {
             }
             assertThat(ceed.usage()).isEqualTo(before);
             assertClose(v.toArray(), sum.answer(input));
+        }
+    }
+
+    @BackendTest
+    @OneTier
+    @Tag("rule7")
+    void aLoanThatThousandsOfPartsReadIsHeldOnce(Ceed ceed, Platform platform) {
+        int count = 2000;
+        Sum one = new Sum(1, 1);
+        Operator composite = ceed.composite(Collections.nCopies(
+                        count, one.parts(ceed, Arena.global()).getFirst()))
+                .build();
+        try (Arena arena = Arena.ofConfined()) {
+            CeedVector u = ceed.vector(one.u.length);
+            CeedVector v = ceed.vector(one.u.length);
+            try (var _ = u.borrowInput(lend(platform, arena, one.u))) {
+                composite.apply(u, v);
+            }
+            assertClose(
+                    v.toArray(),
+                    Arrays.stream(one.answer(one.u)).map(x -> count * x).toArray());
         }
     }
 

@@ -251,6 +251,21 @@ class ElementInverseTest {
         assertRefused(Basis.lagrange(2, 3, Quadrature.gauss(3)), "is singular; use more points");
     }
 
+    @Test
+    void aCoefficientThatIsNotFiniteIsRefused() {
+        try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
+            Basis basis = Basis.lagrange(2, 2, Quadrature.gauss(3));
+            double[] qdata = Entries.random(random, ELEMENTS * basis.pointCount());
+            qdata[4] = Double.NaN;
+            Operator mass =
+                    build(ceed, Gallery.mass(1), FlippedSpace.random(random, basis, ELEMENTS, 1, 20), qdata, "u", "v");
+
+            assertThatIllegalArgumentException()
+                    .isThrownBy(mass.assembly()::elementInverse)
+                    .withMessageContaining("a coefficient of " + mass + " is NaN");
+        }
+    }
+
     private void assertRefused(Basis basis, String reason) {
         try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
             FlippedSpace space = FlippedSpace.random(random, basis, ELEMENTS, 1, 20);

@@ -12,6 +12,7 @@ import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Coarsening;
+import dev.jceed.Eval;
 import dev.jceed.Gallery;
 import dev.jceed.MultigridLevel;
 import dev.jceed.Operator;
@@ -227,6 +228,26 @@ class MultigridTest {
                         .transfer(fine, Basis.h1(nodes, table, new double[2 * table.length]))
                         .build(),
                 part);
+    }
+
+    @Test
+    void aPartThatOnlyKeepsStateNeedsNoCoarseSpace() {
+        try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
+            Part part = quadrilaterals();
+            Operator adding = part.build(ceed);
+            Operator keeping = ceed.operator(Gallery.identity(2, Eval.INTERP, Eval.NONE))
+                    .active("input", part.fine.restriction(), part.fine.basis())
+                    .passive("output", Restriction.pointData(ELEMENTS, 25, 2), ceed.vector(ELEMENTS * 50L))
+                    .build();
+
+            MultigridLevel level = ceed.composite(keeping, adding)
+                    .build()
+                    .coarsen()
+                    .space(adding, part.coarse.restriction(), part.coarse.basis())
+                    .build();
+
+            check(ceed, level, part);
+        }
     }
 
     @BackendTest

@@ -62,6 +62,13 @@ public final class KernelCollection {
                         Path.of(root, vendor).toAbsolutePath(), System.getProperty("jceed.test.kernels", "sample")));
     }
 
+    /** Sends the kernels of the present test to a collection of their own, named for the vendor and the topic. */
+    public static void setApart(Platform platform, String topic) {
+        platform.simulation()
+                .ifPresent(runtime -> of(platform.vendor().name() + "-" + topic)
+                        .ifPresent(kernels -> runtime.collectInto(kernels.open())));
+    }
+
     /** What this build collected. Skips the test if nothing ran on the vendor's simulated runtime. */
     public static KernelCollection collected(String vendor) {
         return of(vendor)

@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.Ceed;
 import dev.jceed.Operator;
+import dev.jceed.testing.KernelCollection;
 import dev.jceed.testing.OnPlatform;
 import dev.jceed.testing.Platform;
 import java.lang.foreign.Arena;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -18,9 +17,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class BakeOffAssemblyTest {
     @ParameterizedTest
     @EnumSource(names = {"DIAGONAL", "MATRIX"})
-    void assemblyGivesLibceedsCheckValues(Task task, Platform platform, @TempDir Path kernels) {
-        // BakeOffKernelsTest holds the kernels of applies to using no scratch memory, and is not to get these.
-        platform.simulation().ifPresent(runtime -> runtime.collectInto(kernels));
+    void assemblyGivesLibceedsCheckValues(Task task, Platform platform) {
+        // Only the kernels of applies are held to using no scratch memory.
+        KernelCollection.setApart(platform, "assembly");
         // A simulated runtime compiles each kernel with g++, so it takes BP2 at degree 1 and BP3 at degree 2.
         List<Reference> rows = Reference.small(task).stream()
                 .filter(row -> platform.simulation().isEmpty()

@@ -31,7 +31,7 @@ class BakeOffKernelsTest {
 
     @TestFactory
     Stream<DynamicTest> eachCompilesForGfx90aAndUsesNoScratchMemoryOnGfx942() {
-        return eachKernel("hip", kernel -> {
+        return eachKernel("hip", "hip", kernel -> {
             assertThat(new String(kernel.compile(compiler, "gfx90a").code(), ISO_8859_1))
                     .contains("amdhsa--gfx90a");
             assertThat(scratchBytes(kernel.compile(compiler, MI300A)))
@@ -56,16 +56,33 @@ class BakeOffKernelsTest {
 
     @TestFactory
     Stream<DynamicTest> eachCompilesForSm80AndSm90() {
-        return eachKernel("cuda", kernel -> {
-            for (String architecture : List.of("sm_80", "sm_90")) {
-                assertThat(kernel.compile(compiler, architecture).log()).contains("for '" + architecture + "'");
+        return eachKernel("cuda", "cuda", this::compileForNvidia);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> eachAssemblyKernelCompilesForGfx90aAndGfx942() {
+        return eachKernel("hip", "hip-assembly", kernel -> {
+            for (String architecture : List.of("gfx90a", MI300A)) {
+                assertThat(new String(kernel.compile(compiler, architecture).code(), ISO_8859_1))
+                        .contains("amdhsa--" + architecture);
             }
         });
     }
 
-    private Stream<DynamicTest> eachKernel(String vendor, ThrowingConsumer<Kernel> check) {
+    @TestFactory
+    Stream<DynamicTest> eachAssemblyKernelCompilesForSm80AndSm90() {
+        return eachKernel("cuda", "cuda-assembly", this::compileForNvidia);
+    }
+
+    private void compileForNvidia(Kernel kernel) {
+        for (String architecture : List.of("sm_80", "sm_90")) {
+            assertThat(kernel.compile(compiler, architecture).log()).contains("for '" + architecture + "'");
+        }
+    }
+
+    private Stream<DynamicTest> eachKernel(String vendor, String collection, ThrowingConsumer<Kernel> check) {
         openCompiler(vendor);
-        return DynamicTest.stream(KernelCollection.collected(vendor).kernels().stream(), Kernel::toString, check);
+        return DynamicTest.stream(KernelCollection.collected(collection).kernels().stream(), Kernel::toString, check);
     }
 
     private void openCompiler(String name) {

@@ -5,7 +5,6 @@ import dev.jceed.internal.model.Orientation;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Space;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -80,14 +79,19 @@ public record Block(Space in, Space out) {
                 || map.offsets().componentsCollide(map.components(), map.componentStride())) {
             return false;
         }
-        int[] lastElement = new int[(int) map.length()];
-        Arrays.fill(lastElement, -1);
-        for (int i = 0; i < map.offsets().size(); i++) {
-            int element = i / map.nodes();
-            if (lastElement[map.offsets().at(i)] == element) {
-                return false;
+        BitSet listed = new BitSet();
+        // With a bit past the end, clearing never has to search for the highest one.
+        listed.set((int) map.length());
+        for (int first = 0; first < map.offsets().size(); first += map.nodes()) {
+            for (int i = first; i < first + map.nodes(); i++) {
+                if (listed.get(map.offsets().at(i))) {
+                    return false;
+                }
+                listed.set(map.offsets().at(i));
             }
-            lastElement[map.offsets().at(i)] = element;
+            for (int i = first; i < first + map.nodes(); i++) {
+                listed.clear(map.offsets().at(i));
+            }
         }
         return true;
     }

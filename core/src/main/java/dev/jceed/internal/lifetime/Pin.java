@@ -28,8 +28,14 @@ public final class Pin {
     private @Nullable Runnable task;
     private @Nullable Throwable failure;
 
-    /** Adds an off-heap segment to those that the next {@link #run} holds. */
+    /** Adds an off-heap segment to those that the next {@link #run} holds. One segment holds its whole arena. */
     public void add(MemorySegment segment) {
+        // Each one deepens the stack, and the parts of a composite bring the same few many times.
+        for (int i = 0; i < waiting.size(); i++) {
+            if (waiting.get(i).scope().equals(segment.scope())) {
+                return;
+            }
+        }
         waiting.add(segment);
     }
 

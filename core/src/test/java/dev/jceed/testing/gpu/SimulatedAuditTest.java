@@ -20,6 +20,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 @OneTier
 class SimulatedAuditTest {
     @Disabled("these fail, and the enclosing class runs them to see that they do")
+    @OneTier
     static class Careless {
         @BackendTest
         void leaks(Platform platform) {
