@@ -53,7 +53,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <includes>**/BakeOffTest.java</includes>
+          <includes>**/BakeOffTest.java,**/BakeOffAssemblyTest.java</includes>
           <systemPropertyVariables>
             <jceed.test.collection>${project.build.directory}/collected-kernels/${maven.build.timestamp}</jceed.test.collection>
           </systemPropertyVariables>
