@@ -15,6 +15,7 @@
     <module>core</module>
     <module>cuda-backend</module>
     <module>hip-backend</module>
+    <module>fem</module>
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.jceed</groupId>
+    <artifactId>jceed-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>jceed-fem</artifactId>
+  <description>Meshes, spaces, solvers and output files, on the operator API</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.jceed</groupId>
+      <artifactId>jceed-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.jceed</groupId>
+      <artifactId>jceed-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
