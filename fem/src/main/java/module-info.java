@@ -4,4 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.jceed.fem {
     requires transitive dev.jceed;
+
+    exports dev.jceed.fem;
 }

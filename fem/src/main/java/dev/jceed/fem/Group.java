@@ -1,0 +1,43 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.Part;
+import java.util.OptionalInt;
+
+/** A named set of a mesh's cells, faces, edges or vertices: what Gmsh calls a physical group. Immutable. */
+public final class Group {
+    private final Part part;
+
+    Group(Part part) {
+        this.part = part;
+    }
+
+    /** Its name, or for a group with a number alone its kind and number, as in {@code surface 3}. */
+    public String name() {
+        return part.name();
+    }
+
+    /** Its number in the file or the box. Groups of different dimensions may share one. */
+    public OptionalInt number() {
+        return part.number();
+    }
+
+    /** 0 for vertices, 1 for edges, and so on up to the mesh's dimension for cells. */
+    public int dimension() {
+        return part.dimension();
+    }
+
+    /** How many of them it has. */
+    public long size() {
+        return members().size();
+    }
+
+    Members members() {
+        return part.members();
+    }
+
+    @Override
+    public String toString() {
+        return part.toString();
+    }
+}

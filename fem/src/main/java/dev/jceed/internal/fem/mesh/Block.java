@@ -1,0 +1,36 @@
+package dev.jceed.internal.fem.mesh;
+
+/**
+ * Cells of one shape and geometric order.
+ *
+ * @param firstCell the mesh's number for the first of them
+ * @param nodes as {@code [cell][node]}, in the order of {@code shape.basis(order, ...)}; shared, so never written
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record Block(Shape shape, int order, int firstCell, int[] nodes) {
+    public int nodesPerCell() {
+        return shape.nodeCount(order);
+    }
+
+    public int cellCount() {
+        return nodes.length / nodesPerCell();
+    }
+
+    /** The mesh node at a vertex of a cell, which is counted from the start of the block. */
+    public int vertex(int cell, int vertex) {
+        return nodes[cell * nodesPerCell() + shape.vertexNode(order, vertex)];
+    }
+
+    /** The same cells with their vertices alone. */
+    public Block firstOrder() {
+        if (order == 1) {
+            return this;
+        }
+        int each = shape.vertexCount();
+        int[] vertices = new int[cellCount() * each];
+        for (int i = 0; i < vertices.length; i++) {
+            vertices[i] = vertex(i / each, i % each);
+        }
+        return new Block(shape, 1, firstCell, vertices);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.jceed.internal.fem.mesh;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** The unit square or cube as a grid of cubes, x fastest, each whole or cut into simplices about its long diagonal. */
+public final class Box {
+    private final Shape shape;
+    private final int dimension;
+    private final int[] counts;
+
+    /** The corners of a cube that make each of its cells; bit d of a corner is its side in direction d. */
+    private final int[][] cut;
+
+    private Box(Shape shape, int[] counts) {
+        this.shape = shape;
+        this.counts = counts;
+        dimension = shape.dimension();
+        cut = switch (shape) {
+            case TRIANGLE -> new int[][] {{0, 1, 3}, {0, 3, 2}};
+            case TETRAHEDRON ->
+                new int[][] {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}};
+            default -> new int[][] {shape.entityVertices(dimension, 0)};
+        };
+    }
+
+    /** @param counts the cubes in each direction */
+    public static MeshData of(Shape shape, int[] counts) {
+        if (counts.length != shape.dimension() || Arrays.stream(counts).anyMatch(count -> count < 1)) {
+            throw new IllegalArgumentException("a box of " + shape + " cells needs " + shape.dimension()
+                    + " counts of at least 1, not " + Arrays.toString(counts));
+        }
+        return new Box(shape, counts.clone()).build();
+    }
+
+    private MeshData build() {
+        int entries = product(cut.length * shape.vertexCount(), 0);
+        double[] coordinates = new double[product(dimension, 1)];
+        for (int node = 0; node < coordinates.length / dimension; node++) {
+            for (int d = 0, rest = node; d < dimension; rest /= counts[d++] + 1) {
+                coordinates[node * dimension + d] = (double) (rest % (counts[d] + 1)) / counts[d];
+            }
+        }
+        List<Part> sides = new ArrayList<>();
+        for (int side = 0; side < 2 * dimension; side++) {
+            String name = "xyz".charAt(side / 2) + (side % 2 == 0 ? "min" : "max");
+            sides.add(new Part(name, OptionalInt.of(side + 1), side(side / 2, side % 2)));
+        }
+        Members boundary = Members.of(
+                dimension - 1,
+                sides.stream().flatMapToLong(side -> side.members().codes()));
+        Block block = new Block(shape, 1, 0, nodes(entries));
+        return new MeshData(dimension, coordinates, List.of(block), List.copyOf(sides), boundary, false);
+    }
+
+    private int product(int factor, int extra) {
+        int product = factor;
+        for (int count : counts) {
+            product = MeshData.length(product * ((long) count + extra));
+        }
+        return product;
+    }
+
+    private int[] nodes(int entries) {
+        int[] strides = {1, counts[0] + 1, (counts[0] + 1) * (counts[1] + 1)};
+        int[] offsets = Arrays.stream(cut)
+                .flatMapToInt(Arrays::stream)
+                .map(corner -> (corner & 1) + (corner >> 1 & 1) * strides[1] + (corner >> 2) * strides[2])
+                .toArray();
+        int[] nodes = new int[entries];
+        for (int cube = 0, next = 0; next < entries; cube++) {
+            int origin = 0;
+            for (int d = 0, rest = cube; d < dimension; rest /= counts[d++]) {
+                origin += rest % counts[d] * strides[d];
+            }
+            for (int offset : offsets) {
+                nodes[next++] = origin + offset;
+            }
+        }
+        return nodes;
+    }
+
+    private Members side(int direction, int end) {
+        LongStream.Builder codes = LongStream.builder();
+        int stride = Arrays.stream(counts, 0, direction).reduce(1, (a, b) -> a * b);
+        for (int piece = 0; piece < cut.length; piece++) {
+            int[] corners = cut[piece];
+            for (int facet = 0; facet < shape.facetCount(); facet++) {
+                if (IntStream.of(shape.entityVertices(dimension - 1, facet))
+                        .allMatch(vertex -> (corners[vertex] >> direction & 1) == end)) {
+                    for (int i = 0, across = product(1, 0) / counts[direction]; i < across; i++) {
+                        int cube =
+                                i % stride + stride * (end * (counts[direction] - 1) + i / stride * counts[direction]);
+                        codes.add(Members.code(cube * cut.length + piece, facet));
+                    }
+                }
+            }
+        }
+        return Members.of(dimension - 1, codes.build());
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jceed.internal.fem.mesh;
+
+import static java.util.stream.Collectors.joining;
+
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+
+/** Finds the group that a user means by a name, a number, or a kind and a number such as {@code surface 3}. */
+public final class Lookup {
+    /** The names that every mesh knows, unless it has a group of its own by that name. */
+    public static final String BOUNDARY = "boundary";
+
+    public static final String DOMAIN = "domain";
+
+    private static final int MOST_LISTED = 40;
+
+    private Lookup() {}
+
+    /** A group of any dimension. Of several, one of facets goes before all others, and one of cells after. */
+    public static Part any(MeshData mesh, String key) {
+        int top = mesh.dimension();
+        return find(mesh, key, dimension -> dimension == top - 1)
+                .or(() -> find(mesh, key, dimension -> dimension < top))
+                .or(() -> find(mesh, key, dimension -> dimension == top))
+                .or(() -> builtIn(mesh, key))
+                .orElseThrow(() -> unknown(mesh, key));
+    }
+
+    public static Part of(MeshData mesh, int dimension, String key) {
+        Part part = find(mesh, key, other -> other == dimension)
+                .or(() -> builtIn(mesh, key).filter(known -> known.dimension() == dimension))
+                .orElseGet(() -> any(mesh, key));
+        if (part.dimension() != dimension) {
+            throw new IllegalArgumentException(
+                    "a " + Part.kind(dimension) + " group is needed here, which " + part + " is not. " + known(mesh));
+        }
+        return part;
+    }
+
+    private static Optional<Part> builtIn(MeshData mesh, String key) {
+        return switch (key) {
+            case BOUNDARY -> Optional.of(new Part(key, OptionalInt.empty(), mesh.boundary()));
+            case DOMAIN -> Optional.of(new Part(key, OptionalInt.empty(), mesh.allCells()));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<Part> find(MeshData mesh, String key, IntPredicate wanted) {
+        String plain = plain(key);
+        Predicate<Part> named = part -> plain(part.name()).equals(plain);
+        Predicate<Part> numbered = part -> part.number().stream()
+                .anyMatch(number -> plain.equals(Integer.toString(number))
+                        || plain.equals(Part.kind(part.dimension()) + " " + number));
+        List<Part> candidates = mesh.parts().stream()
+                .filter(part -> wanted.test(part.dimension()))
+                .toList();
+        List<Part> found = candidates.stream()
+                .filter(candidates.stream().anyMatch(named) ? named : numbered)
+                .toList();
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
+        Part first = found.getFirst();
+        if (found.stream().anyMatch(part -> part.dimension() != first.dimension())) {
+            throw new IllegalArgumentException("\"" + key + "\" could mean any of " + list(found)
+                    + ". Give the kind and the number, as in \"" + Part.kind(first.dimension()) + " "
+                    + first.number().orElse(1) + "\"");
+        }
+        Part whole = found.size() == 1
+                ? first
+                : new Part(
+                        first.name(),
+                        OptionalInt.empty(),
+                        Members.of(
+                                first.dimension(),
+                                found.stream()
+                                        .flatMapToLong(part -> part.members().codes())));
+        if (whole.members().size() == 0) {
+            throw new IllegalArgumentException("the group " + whole + " is empty: none of its elements is in the mesh");
+        }
+        return Optional.of(whole);
+    }
+
+    /** An accent is one character on some systems and two on others. */
+    private static String plain(String name) {
+        return Normalizer.normalize(name.strip(), Normalizer.Form.NFC);
+    }
+
+    private static IllegalArgumentException unknown(MeshData mesh, String key) {
+        return new IllegalArgumentException("the mesh has no group \"" + key + "\". " + known(mesh));
+    }
+
+    private static String known(MeshData mesh) {
+        return (mesh.parts().isEmpty() ? "It has no groups of its own" : "Its groups are " + list(mesh.parts()))
+                + "; \"" + BOUNDARY + "\" and \"" + DOMAIN + "\" are always known";
+    }
+
+    private static String list(List<Part> parts) {
+        return parts.stream().limit(MOST_LISTED).map(Part::toString).collect(joining(", "))
+                + (parts.size() > MOST_LISTED ? " and " + (parts.size() - MOST_LISTED) + " more" : "");
+    }
+}
