@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.jceed.cli {
     requires dev.jceed;
+    requires dev.jceed.fem;
     requires info.picocli;
     requires jdk.management;
 

@@ -26,20 +26,8 @@ class CommandLineTest {
     @TempDir
     Path folder;
 
-    private record Outcome(int status, String out, String err) {
-        List<String> lines() {
-            return out.lines().toList();
-        }
-    }
-
     private static Outcome run(String arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int status = Main.commandLine()
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(arguments.isEmpty() ? new String[0] : arguments.split(" ", -1));
-        return new Outcome(status, out.toString(), err.toString());
+        return Outcome.of(arguments.isEmpty() ? new String[0] : arguments.split(" ", -1));
     }
 
     /** In a JVM of its own, for what depends on how the JVM starts. */
