@@ -18,9 +18,9 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
 /** The entry point. The two programs take turns, and nothing else of this run uses the card during a timing. */
 @Command(
         name = "compare",
-        description = "Time jceed and an installed libCEED on the same card, and write the ratios and a plot.",
+        description = "Time jceed and an installed libCEED on the same card or CPU, and write the ratios and a plot.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class CompareCommand implements Callable<Integer> {
@@ -51,8 +51,10 @@ public final class CompareCommand implements Callable<Integer> {
     @Option(
             names = "--libceed-backend",
             paramLabel = "RESOURCE",
-            description = "libCEED's resource. Default: the same name and device_id as jceed's.")
-    private @Nullable String libceedBackend;
+            split = ",",
+            description = "One or more of libCEED's resources, of which the fastest counts in each case. Default: the"
+                    + " same name and device_id as jceed's on a GPU, and /cpu/self on the CPU.")
+    private List<String> libceedBackends = new ArrayList<>();
 
     @Option(names = "--problem", paramLabel = "LIST", defaultValue = "1-6", description = "Default: ${DEFAULT-VALUE}.")
     private Numbers problems;
@@ -88,8 +90,9 @@ public final class CompareCommand implements Callable<Integer> {
             names = "--jobs",
             paramLabel = "N",
             defaultValue = "1",
-            description = "How many libCEED processes set up at once. They are timed one by one, but all hold their"
-                    + " device memory meanwhile. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "How many libCEED processes set up at once on each resource. They are timed one by one, but all hold their"
+                            + " device memory meanwhile. Default: ${DEFAULT-VALUE}.")
     private int jobs;
 
     @Option(
@@ -153,29 +156,29 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private void measure(LibceedDriver driver, RunFolder folder) throws IOException, InterruptedException {
-        String theirResource;
         try (Ceed ceed = backend.open()) {
-            theirResource =
-                    Objects.requireNonNullElse(libceedBackend, counterpart(ceed.resource(), backend.requested()));
-            folder.begin("jceed on " + Measurement.place(ceed) + " with Java "
-                    + Runtime.version().feature() + ", libCEED on " + theirResource + ", in one run.");
-        }
-        fillKernelCache();
-        for (String size : sizes.stream().distinct().toList()) {
-            List<Series> all = series(size);
-            for (int first = 0; first < all.size(); first += jobs) {
-                List<Series> group = all.subList(first, (int) Math.min(all.size(), (long) first + jobs));
-                driver.time(theirResource, group, result -> keep(folder, Program.LIBCEED, size, result));
+            List<String> theirResources = libceedBackends.isEmpty()
+                    ? List.of(counterpart(ceed.resource(), backend.requested()))
+                    : libceedBackends.stream().distinct().toList();
+            String options = backend.requested().replaceFirst("^[^:]*:?", "");
+            folder.begin("jceed on " + Measurement.place(ceed) + (options.isEmpty() ? "" : ", " + options + ",")
+                    + " with Java " + Runtime.version().feature() + ", libCEED on "
+                    + String.join(" and ", theirResources) + ", in one run.");
+            if (Measurement.isGpu(ceed)) {
+                fillKernelCache();
             }
-            try (Ceed ceed = backend.open()) {
-                for (Series series : all) {
-                    for (Case posed : series.cases()) {
-                        keep(
-                                folder,
-                                Program.JCEED,
-                                size,
-                                Measurement.take(ceed, posed).result());
-                    }
+            for (String size : sizes.stream().distinct().toList()) {
+                List<Series> all = series(size);
+                for (int first = 0; first < all.size(); first += jobs) {
+                    driver.time(
+                            theirResources,
+                            all.subList(first, (int) Math.min(all.size(), (long) first + jobs)),
+                            result -> keep(folder, Program.LIBCEED, size, result),
+                            posed -> keep(
+                                    folder,
+                                    Program.JCEED,
+                                    size,
+                                    Measurement.take(ceed, posed).result()));
                 }
             }
         }
@@ -183,6 +186,9 @@ public final class CompareCommand implements Callable<Integer> {
 
     /** libCEED's name for the same backend on the same card. Of jceed's options it knows only the device. */
     static String counterpart(String opened, String requested) {
+        if (opened.startsWith("/cpu/")) {
+            return "/cpu/self";
+        }
         return opened.replaceFirst(":.*", "").replaceFirst("^/gpu/\\w+$", "$0/gen")
                 + Stream.of(requested.split(":", -1))
                         .filter(option -> option.startsWith("device_id="))
@@ -213,7 +219,12 @@ public final class CompareCommand implements Callable<Integer> {
         spec.commandLine()
                 .getErr()
                 .println(String.format(
-                        Locale.ROOT, "%s %s: %.3g GDOF/s", program.word(), result.posed(), result.gdofPerSecond()));
+                        Locale.ROOT,
+                        "%s on %s, %s: %.3g GDOF/s",
+                        program.word(),
+                        result.resource(),
+                        result.posed(),
+                        result.gdofPerSecond()));
     }
 
     private static void delete(Path flatFolder) throws IOException {

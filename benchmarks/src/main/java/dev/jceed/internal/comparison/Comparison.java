@@ -27,7 +27,7 @@ record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
             .thenComparing(Case::degree)
             .thenComparing(posed -> posed.box().toString());
 
-    /** One case, with each program in its faster layout. */
+    /** One case, with each program in its faster layout and on its fastest resource. */
     record Pair(Result ours, Result theirs) {
         Problem problem() {
             return ours.posed().problem();
@@ -81,7 +81,11 @@ record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
     }
 
     private static List<Layout> layouts(List<Result> results) {
-        return results.stream().map(result -> result.posed().layout()).sorted().toList();
+        return results.stream()
+                .map(result -> result.posed().layout())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private static Result fastest(List<Result> results) {

@@ -2,6 +2,7 @@ package dev.jceed.internal.comparison;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jceed.internal.bakeoff.Case;
 import dev.jceed.internal.bakeoff.Result;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -35,7 +36,9 @@ record LibceedDriver(Path program) {
         Path program = folder.resolve("libceed_bp").toAbsolutePath();
         List<String> command = List.of(
                 Objects.requireNonNullElse(System.getenv("CC"), "cc"),
-                "-O2",
+                // On the CPU, libCEED calls the physics as it is compiled here.
+                "-O3",
+                "-march=native",
                 "-I" + prefix.resolve("include"),
                 program + ".c",
                 "-o",
@@ -68,12 +71,19 @@ record LibceedDriver(Path program) {
                         prefix + " is not an installed libCEED: it needs include/ceed.h and lib/libceed.so"));
     }
 
-    /** Times the series in step, one process each. They all have the same degrees. */
-    void time(String resource, List<Series> group, Consumer<Result> results) throws IOException, InterruptedException {
+    /**
+     * Times the series in step, with one process for each on each resource. They all have the same degrees.
+     *
+     * @param ourTurn is given each case right after libCEED has been timed on it, while every process waits
+     */
+    void time(List<String> resources, List<Series> group, Consumer<Result> results, Consumer<Case> ourTurn)
+            throws IOException, InterruptedException {
         List<Worker> workers = new ArrayList<>();
         try {
             for (Series series : group) {
-                workers.add(start(resource, series));
+                for (String resource : resources) {
+                    workers.add(start(resource, series));
+                }
             }
             for (Worker worker : workers) {
                 worker.expect(Result.CSV_HEADER);
@@ -82,9 +92,12 @@ record LibceedDriver(Path program) {
                 for (Worker worker : workers) {
                     worker.expect(WAITING);
                 }
-                for (Worker worker : workers) {
-                    worker.proceed();
-                    worker.expect(WAITING);
+                for (int i = 0; i < group.size(); i++) {
+                    for (Worker worker : workers.subList(i * resources.size(), (i + 1) * resources.size())) {
+                        worker.proceed();
+                        worker.expect(WAITING);
+                    }
+                    ourTurn.accept(group.get(i).cases().get(round));
                 }
                 for (Worker worker : workers) {
                     worker.proceed();

@@ -1,5 +1,9 @@
 package dev.jceed.internal.comparison;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
 import dev.jceed.internal.comparison.Comparison.Pair;
@@ -7,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** The report as Markdown: for each comparison a grid of ratios, then a grid of the rates behind them. */
@@ -23,6 +28,7 @@ final class RatioTable {
         for (Comparison comparison : comparisons) {
             lines.addAll(List.of("", "## " + comparison.title(), "", comparison.summary() + ".", ""));
             lines.addAll(grid(comparison, pair -> format("%.2f", pair.ratio())));
+            lines.addAll(List.of("", "libCEED counts on " + theirResources(comparison) + "."));
             lines.addAll(List.of(
                     "",
                     "Billions of unknowns a second, jceed / libCEED, with the layout: interleaved (i) or blocked (b).",
@@ -30,6 +36,16 @@ final class RatioTable {
             lines.addAll(grid(comparison, pair -> rate(pair.ours()) + " / " + rate(pair.theirs())));
         }
         return String.join("\n", lines) + "\n";
+    }
+
+    private static String theirResources(Comparison comparison) {
+        return comparison.pairs().stream()
+                .collect(groupingBy(pair -> pair.theirs().resource(), TreeMap::new, counting()))
+                .entrySet()
+                .stream()
+                .map(wins -> wins.getKey() + " in " + wins.getValue() + " of "
+                        + comparison.pairs().size() + " cases")
+                .collect(joining(", and on "));
     }
 
     private static List<String> grid(Comparison comparison, Function<Pair, String> cell) {

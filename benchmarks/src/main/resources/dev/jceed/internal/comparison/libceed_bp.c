@@ -133,8 +133,10 @@ static void run(Options o, int bp, int p) {
   const long  unknowns = nodes * components;
   CeedSize    outputs  = unknowns;
   CeedScalar *input    = malloc(sizeof(CeedScalar) * unknowns);
-  for (long i = 0; i < nodes; i++)
-    for (int c = 0; c < components; c++) input[interleaved ? i * components + c : c * nodes + i] = sin(1 + 0.37 * i + 5 * c);
+  for (long i = 0; i < nodes; i++) {
+    const volatile double step = 0.37 * i;  // rounded by itself, as in Java, and not fused into the sum
+    for (int c = 0; c < components; c++) input[interleaved ? i * components + c : c * nodes + i] = sin(1 + step + 5 * c);
+  }
   if (matrix) outputs = elements * (long)pow(P * P * P * components, 2);
   CeedVectorCreate(ceed, unknowns, &u);
   CeedVectorCreate(ceed, outputs, &v);
@@ -145,17 +147,19 @@ static void run(Options o, int bp, int p) {
   const double first = now() - start;
   await_turn();
   // Untimed, so that waking the card after the wait does not shorten the batches.
-  perform(o.task, op, u, v);
+  if (synchronize) perform(o.task, op, u, v);
   start = now();
   perform(o.task, op, u, v);
   const int repeats = fmax(1, 0.03 / (now() - start));
-  for (int b = 0; b < 7; b++) {
+  int       count   = 0;
+  for (double spent = 0; count < 7 && (count < 3 || count % 2 == 0 || spent < 0.5); spent += batches[count++] * repeats) {
     start = now();
     for (int r = 0; r < repeats; r++) perform(o.task, op, u, v);
-    batches[b] = (now() - start) / repeats;
+    batches[count] = (now() - start) / repeats;
   }
   await_turn();
-  qsort(batches, 7, sizeof(double), ascending);
+  qsort(batches, count, sizeof(double), ascending);
+  const double median = batches[count / 2];
 
   const CeedScalar *output;
   long double       dot = 0, squares = 0;
@@ -165,7 +169,7 @@ static void run(Options o, int bp, int p) {
   // Least traffic: the input and the output once, the geometry once, one 32-bit index per element node.
   const double bytes = 16.0 * unknowns + 4.0 * elements * P * P * P + (stored ? 8.0 * points * stored_per_point : 24.0 * vertices + 32.0 * elements);
   printf("%s,%s,%s,%s,%d,%d,%dx%dx%d,%ld,%.3f,%.2f,%.4f,%.0f,%.15e,%.15e\n", o.resource, o.task, o.geometry, o.layout, bp, p, n[0], n[1], n[2], unknowns, first,
-         1e6 * batches[3], 1e-9 * unknowns / batches[3], 1e-9 * bytes / batches[3], (double)dot, sqrt((double)squares));
+         1e6 * median, 1e-9 * unknowns / median, 1e-9 * bytes / median, (double)dot, sqrt((double)squares));
   fflush(stdout);
 
   free(input);

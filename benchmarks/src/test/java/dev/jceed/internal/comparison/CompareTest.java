@@ -73,6 +73,27 @@ class CompareTest {
     }
 
     @Test
+    void libceedCountsOnItsFastestResourceInEachCase() throws IOException {
+        write(
+                "libceed-3x2x4.csv",
+                row(1, "blocked", 80, "2,3"),
+                row(1, "blocked", 40, "2,3").replace("/gen", "/shared"),
+                row(2, "blocked", 30, "5,7"),
+                row(2, "blocked", 45, "5,7").replace("/gen", "/shared"),
+                row(2, "interleaved", 90, "5,7"),
+                row(2, "interleaved", 50, "5,7").replace("/gen", "/shared"));
+        writeOurResults("5,7");
+
+        assertThat(compare("--report-only")).isZero();
+
+        assertThat(out.toString())
+                .contains(
+                        "| BP1 | 4.00 |",
+                        "| BP2 | 0.50 |",
+                        "/gpu/cuda/gen in 1 of 2 cases, and on /gpu/cuda/shared in 1 of 2 cases");
+    }
+
+    @Test
     void eachTaskHasItsOwnTable() throws IOException {
         String diagonal = row(1, "blocked", 80, "4,5").replace("apply", "diagonal");
         String matrix = row(1, "blocked", 80, "0,6").replace("apply", "matrix");
@@ -163,5 +184,6 @@ class CompareTest {
         }
         assertThat(CompareCommand.counterpart("/gpu/cuda", "/gpu/cuda")).isEqualTo("/gpu/cuda/gen");
         assertThat(CompareCommand.counterpart("/gpu/cuda/gen", "auto")).isEqualTo("/gpu/cuda/gen");
+        assertThat(CompareCommand.counterpart("/cpu/self/gen", "auto")).isEqualTo("/cpu/self");
     }
 }

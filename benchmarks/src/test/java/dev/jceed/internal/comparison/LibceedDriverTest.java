@@ -1,5 +1,6 @@
 package dev.jceed.internal.comparison;
 
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -9,6 +10,7 @@ import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
 import dev.jceed.internal.bakeoff.Task;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -48,7 +50,7 @@ class LibceedDriverTest {
     void nothingElseHappensWhileAProcessIsTimed() throws Exception {
         List<Case> timed = new ArrayList<>();
 
-        driver("sleep 0.03").time("/gpu/cuda/gen", GROUP, result -> timed.add(result.posed()));
+        driver("sleep 0.03").time(List.of("/gpu/cuda/gen"), GROUP, result -> timed.add(result.posed()), _ -> {});
 
         assertThat(timed)
                 .containsExactlyInAnyOrderElementsOf(GROUP.stream()
@@ -59,11 +61,29 @@ class LibceedDriverTest {
     }
 
     @Test
+    void ourTurnAtACaseComesRightAfterEachResourceHasHadItsOwn() throws Exception {
+        Path turns = folder.resolve("turns");
+        LibceedDriver driver = driver("echo \"$1-BP$2-$p\" >>'" + turns + "'");
+
+        driver.time(List.of("avx", "xsmm"), GROUP.subList(0, 2), _ -> {}, posed -> {
+            try {
+                Files.writeString(turns, "ours-" + posed.problem() + "-" + posed.degree() + "\n", APPEND);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        });
+
+        assertThat(String.join(" ", Files.readAllLines(turns)))
+                .isEqualTo("avx-BP1-1 xsmm-BP1-1 ours-BP1-1 avx-BP2-1 xsmm-BP2-1 ours-BP2-1"
+                        + " avx-BP1-2 xsmm-BP1-2 ours-BP1-2 avx-BP2-2 xsmm-BP2-2 ours-BP2-2");
+    }
+
+    @Test
     void aProcessThatDiesIsReportedAndTheOthersAreEnded() throws Exception {
         LibceedDriver driver = driver("[ \"$2\" = 1 ] || exit 9");
 
         assertThatIllegalStateException()
-                .isThrownBy(() -> driver.time("/gpu/cuda/gen", GROUP, _ -> {}))
+                .isThrownBy(() -> driver.time(List.of("/gpu/cuda/gen"), GROUP, _ -> {}, _ -> {}))
                 .withMessageContaining("status 9 during BP2");
         assertThat(ProcessHandle.current().children())
                 .noneMatch(child -> child.info().commandLine().orElse("").contains(folder.toString()));

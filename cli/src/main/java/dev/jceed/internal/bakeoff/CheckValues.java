@@ -10,7 +10,7 @@ public record CheckValues(double uDotV, double normV) {
     /** The greatest {@linkplain #distanceFrom distance} between two correct results. */
     public static final double TOLERANCE = 1e-11;
 
-    static CheckValues of(double[] u, double[] v) {
+    public static CheckValues of(double[] u, double[] v) {
         return new CheckValues(dot(u, v), Math.sqrt(dot(v, v)));
     }
 
@@ -27,8 +27,13 @@ public record CheckValues(double uDotV, double normV) {
 
     /** The larger of the error in the norm relative to norm(v), and in the product relative to norm(u) norm(v). */
     public double distanceFrom(CheckValues reference, Case posed) {
+        return distanceFrom(reference, posed.inputNorm());
+    }
+
+    /** The same, for any input whose 2-norm is given. */
+    public double distanceFrom(CheckValues reference, double inputNorm) {
         double inNorm = Math.abs(normV - reference.normV);
-        double inProduct = Math.abs(uDotV - reference.uDotV) / posed.inputNorm();
+        double inProduct = Math.abs(uDotV - reference.uDotV) / inputNorm;
         return Math.max(inNorm, inProduct) / reference.normV;
     }
 

@@ -1,11 +1,8 @@
 package dev.jceed.internal.bakeoff;
 
-import com.sun.management.ThreadMXBean;
 import dev.jceed.Ceed;
 import dev.jceed.Operator;
 import java.lang.foreign.Arena;
-import java.lang.management.ManagementFactory;
-import java.util.Arrays;
 
 /**
  * What one case costs, timed in the same way as by the libCEED driver.
@@ -14,10 +11,6 @@ import java.util.Arrays;
  * @param heapBytesPerApply what the calling thread allocated on the Java heap for each apply, in the best batch
  */
 public record Measurement(Result result, long memoryBytes, double heapBytesPerApply) {
-    private static final int BATCHES = 7;
-    private static final double BATCH_SECONDS = 0.03;
-    private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
-
     /** Poses the case, times it, and releases it. */
     public static Measurement take(Ceed ceed, Case posed) {
         long idleBytes = bytesInUse(ceed);
@@ -26,24 +19,15 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
             ceed.finish();
             long start = System.nanoTime();
             try (Operator operator = bakeOff.newOperator()) {
-                secondsPerCall(ceed, operator, bakeOff, 1);
+                bakeOff.perform(operator);
+                ceed.finish();
                 double firstCall = 1e-9 * (System.nanoTime() - start);
-                int repeats = (int) Math.max(1, BATCH_SECONDS / secondsPerCall(ceed, operator, bakeOff, 1));
-
-                double[] batches = new double[BATCHES];
-                // The least, because the JVM allocates once in a while as it compiles method handles.
-                long allocated = Long.MAX_VALUE;
-                for (int batch = 0; batch < BATCHES; batch++) {
-                    long before = THREADS.getCurrentThreadAllocatedBytes();
-                    batches[batch] = secondsPerCall(ceed, operator, bakeOff, repeats);
-                    allocated = Math.min(allocated, THREADS.getCurrentThreadAllocatedBytes() - before);
-                }
-                Arrays.sort(batches);
+                Timing warm = Timing.of(ceed, () -> bakeOff.perform(operator));
                 long memory = bytesInUse(ceed) - idleBytes;
                 return new Measurement(
-                        new Result(ceed.resource(), posed, firstCall, batches[BATCHES / 2], bakeOff.checkValues()),
+                        new Result(ceed.resource(), posed, firstCall, warm.median(), bakeOff.checkValues()),
                         memory,
-                        (double) allocated / repeats);
+                        warm.heapBytes());
             }
         }
     }
@@ -58,17 +42,8 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
         return ceed.resource() + (isGpu(ceed) ? " (" + ceed.device().name() + ")" : "");
     }
 
-    private static boolean isGpu(Ceed ceed) {
+    public static boolean isGpu(Ceed ceed) {
         return ceed.resource().startsWith("/gpu/");
-    }
-
-    private static double secondsPerCall(Ceed ceed, Operator operator, BakeOff bakeOff, int repeats) {
-        long start = System.nanoTime();
-        for (int i = 0; i < repeats; i++) {
-            bakeOff.perform(operator);
-        }
-        ceed.finish();
-        return 1e-9 * (System.nanoTime() - start) / repeats;
     }
 
     private static long bytesInUse(Ceed ceed) {
