@@ -1,0 +1,66 @@
+package dev.jceed.internal.formula;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
+/** Arithmetic in a few variables, such as {@code sin(pi*x) * y^2}. Immutable. */
+public final class Formula implements ToDoubleFunction<double[]> {
+    public static final List<String> SPACE = List.of("x", "y", "z");
+
+    private final String text;
+    private final Term term;
+    private final boolean constant;
+
+    Formula(String text, Term term, boolean constant) {
+        this.text = text;
+        this.term = term;
+        this.constant = constant;
+    }
+
+    /**
+     * A formula in x, y and z.
+     *
+     * @throws IllegalArgumentException with the place and the cause of the first mistake
+     */
+    public static Formula parse(String text) {
+        return parse(text, SPACE);
+    }
+
+    /** A formula in the variables named, whose values it takes in that order. */
+    public static Formula parse(String text, List<String> variables) {
+        return new Parser(text, variables).single();
+    }
+
+    /** Formulas with commas between them, such as the components of a vector. */
+    public static List<Formula> parseList(String text, List<String> variables) {
+        return new Parser(text, variables).list();
+    }
+
+    /** Whether it names no variable. */
+    public boolean isConstant() {
+        return constant;
+    }
+
+    /**
+     * The value. Variables beyond the end of the array are 0, as z is in 2D.
+     *
+     * @throws IllegalArgumentException if it is not finite
+     */
+    @Override
+    public double applyAsDouble(double[] values) {
+        double value = term.at(values);
+        if (Double.isFinite(value)) {
+            return value;
+        }
+        String place = Arrays.stream(values).mapToObj(Double::toString).collect(Collectors.joining(", ", " at (", ")"));
+        throw new IllegalArgumentException("the formula '" + Scanner.excerpt(text, 0) + "' is "
+                + (Double.isNaN(value) ? "undefined" : "infinite") + (constant ? "" : place));
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}
