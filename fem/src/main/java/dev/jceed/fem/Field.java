@@ -1,0 +1,149 @@
+package dev.jceed.fem;
+
+import dev.jceed.Eval;
+import dev.jceed.internal.fem.space.Integration;
+import dev.jceed.internal.fem.space.Locator;
+import dev.jceed.internal.fem.space.Numbering;
+import dev.jceed.internal.fem.space.Patch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A function of a {@link Space}, held on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable. */
+public final class Field {
+    private final Space space;
+    private final double[] values;
+
+    Field(Space space, double[] values) {
+        this.space = space;
+        this.values = values;
+    }
+
+    /** The space that it belongs to. */
+    public Space space() {
+        return space;
+    }
+
+    /** A copy of the nodal values, as {@code [node][component]}. */
+    public double[] values() {
+        return values.clone();
+    }
+
+    /** The least nodal value of any component. */
+    public double min() {
+        return Arrays.stream(values).min().orElseThrow();
+    }
+
+    /** The greatest nodal value of any component. */
+    public double max() {
+        return Arrays.stream(values).max().orElseThrow();
+    }
+
+    /**
+     * One component, as a scalar field.
+     *
+     * @throws IllegalArgumentException if there is no such component
+     */
+    public Field component(int component) {
+        space.checkComponent(component);
+        return new Field(
+                space.withComponents(1),
+                IntStream.range(0, space.nodeCount())
+                        .mapToDouble(node -> values[node * space.components() + component])
+                        .toArray());
+    }
+
+    /**
+     * Every component at a point. The first call on a space builds a search tree.
+     *
+     * @throws IllegalArgumentException if the point lies in no cell, or has not one coordinate for each direction
+     */
+    public double[] at(double... point) {
+        space.checkCount(point.length, space.mesh().dimension(), "a coordinate for each direction");
+        Locator.Place place = space.locator()
+                .find(point)
+                .orElseThrow(() ->
+                        new IllegalArgumentException("the point " + Arrays.toString(point) + " lies outside the mesh"));
+        double[] weights = space.numbering().elementOf(place.cell()).table(Eval.INTERP, place.reference());
+        int[] nodes = space.cellNodes(place.cell());
+        double[] result = new double[space.components()];
+        for (int node = 0; node < nodes.length; node++) {
+            for (int c = 0; c < result.length; c++) {
+                result[c] += weights[node] * values[nodes[node] * result.length + c];
+            }
+        }
+        return result;
+    }
+
+    /**
+     * The integral of a scalar field over the mesh.
+     *
+     * @throws IllegalStateException if it has several components; take one with {@link #component}
+     */
+    public double integral() {
+        return integral(Patch.ofCells(space.numbering()));
+    }
+
+    /**
+     * As {@link #integral()}, over a group of cells, or of faces in 3D and edges in 2D.
+     *
+     * @throws IllegalArgumentException if there is no such group
+     */
+    public double integral(String group) {
+        Mesh mesh = space.mesh();
+        Group found = mesh.group(group);
+        Group chosen = found.dimension() == mesh.dimension() ? found : mesh.boundary(group);
+        return integral(Patch.of(space.numbering(), chosen.members()));
+    }
+
+    private double integral(List<Patch> patches) {
+        if (space.components() != 1) {
+            throw new IllegalStateException("the field has " + space.components()
+                    + " components; integrate one, as in component(0).integral()");
+        }
+        return new Integration(space.numbering(), values).over(patches, space.degree(), Eval.INTERP, (_, u, _) -> u[0]);
+    }
+
+    /**
+     * The L2 norm of the difference from a known function.
+     *
+     * @param exact one for each component
+     */
+    public double l2Error(SpatialFunction... exact) {
+        space.checkCount(exact.length, space.components(), "a function for each component");
+        return error(Eval.INTERP, exact);
+    }
+
+    /**
+     * The L2 norm of the gradient's difference from a known gradient, which is the error in the H1 seminorm.
+     *
+     * @param exactGradient as {@code [component][direction]}
+     */
+    public double gradientError(SpatialFunction... exactGradient) {
+        space.checkCount(
+                exactGradient.length,
+                (long) space.components() * space.mesh().dimension(),
+                "a function for each component and direction");
+        return error(Eval.GRAD, exactGradient);
+    }
+
+    private double error(Eval eval, SpatialFunction[] exact) {
+        Numbering numbering = space.numbering();
+        Integration.Integrand squares = (x, value, gradient) -> {
+            double sum = 0;
+            for (int i = 0; i < exact.length; i++) {
+                double difference = (eval == Eval.GRAD ? gradient : value)[i] - exact[i].at(x[0], x[1], x[2]);
+                sum += difference * difference;
+            }
+            return sum;
+        };
+        // The error is led by a polynomial of one degree more than the space's.
+        return Math.sqrt(new Integration(numbering, values)
+                .over(Patch.ofCells(numbering), 2 * space.degree() + 2, eval, squares));
+    }
+
+    @Override
+    public String toString() {
+        return "field of the " + space;
+    }
+}

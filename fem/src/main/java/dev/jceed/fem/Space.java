@@ -1,0 +1,219 @@
+package dev.jceed.fem;
+
+import dev.jceed.Basis;
+import dev.jceed.Quadrature;
+import dev.jceed.Restriction;
+import dev.jceed.internal.fem.space.Element;
+import dev.jceed.internal.fem.space.Locator;
+import dev.jceed.internal.fem.space.Numbering;
+import dev.jceed.internal.fem.space.Patch;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Continuous Lagrange functions of one degree on a {@link Mesh}, with any number of components. An immutable value that
+ * serves any backend.
+ *
+ * <p>A vector of the space is {@code [node][component]}. Nodes that are near in space have near numbers, which depend on
+ * the mesh and the degree alone. Along every edge the nodes are the Gauss-Lobatto points, on triangles and tetrahedra too.
+ */
+public final class Space {
+    private static final int MAX_TENSOR_DEGREE = 127;
+    private static final int MAX_SIMPLEX_DEGREE = 8;
+
+    private final Mesh mesh;
+    private final Numbering numbering;
+    private final int components;
+    private volatile @Nullable Locator locator;
+
+    private Space(Mesh mesh, Numbering numbering, int components) {
+        if (components < 1) {
+            throw new IllegalArgumentException("a space needs at least 1 component, not " + components);
+        }
+        if ((long) numbering.nodeCount() * components > Integer.MAX_VALUE - 8) {
+            throw new IllegalArgumentException(numbering.nodeCount() + " nodes with " + components
+                    + " components are too many unknowns: a space has under 2^31");
+        }
+        this.mesh = mesh;
+        this.numbering = numbering;
+        this.components = components;
+    }
+
+    /**
+     * The space with one component.
+     *
+     * @throws IllegalArgumentException unless the degree is 1 to 8 on triangles and tetrahedra, or else 1 to 127; or if
+     *     the space or its table of nodes would have 2^31 entries
+     */
+    public static Space scalar(Mesh mesh, int degree) {
+        checkDegree(mesh, degree);
+        return new Space(mesh, new Numbering(mesh.data()).withDegree(degree), 1);
+    }
+
+    /** As {@link #scalar}, with a component for each direction. */
+    public static Space vector(Mesh mesh, int degree) {
+        return scalar(mesh, degree).withComponents(mesh.dimension());
+    }
+
+    private static void checkDegree(Mesh mesh, int degree) {
+        for (CellShape shape : mesh.shapes()) {
+            int most = shape.reference().isTensor() ? MAX_TENSOR_DEGREE : MAX_SIMPLEX_DEGREE;
+            if (degree < 1 || degree > most) {
+                throw new IllegalArgumentException(
+                        "the degree on " + shape.reference() + " cells must be from 1 to " + most + ", not " + degree);
+            }
+        }
+    }
+
+    /** The same nodes with another number of components. The two spaces share their tables. */
+    public Space withComponents(int count) {
+        return new Space(mesh, numbering, count);
+    }
+
+    /** The same mesh and components with another degree. */
+    public Space withDegree(int degree) {
+        checkDegree(mesh, degree);
+        return degree == degree() ? this : new Space(mesh, numbering.withDegree(degree), components);
+    }
+
+    /** The mesh that it was made on. */
+    public Mesh mesh() {
+        return mesh;
+    }
+
+    /** The polynomial degree: in total on a triangle or a tetrahedron, and else in each direction. */
+    public int degree() {
+        return numbering.degree();
+    }
+
+    /** The values at each node. */
+    public int components() {
+        return components;
+    }
+
+    /** The nodes of all cells, each counted once. */
+    public int nodeCount() {
+        return numbering.nodeCount();
+    }
+
+    /** The length of a vector: the nodes times the components. */
+    public int size() {
+        return nodeCount() * components;
+    }
+
+    /** Computes where the nodes lie, as {@code [node][direction]}. */
+    public double[] coordinates() {
+        return numbering.coordinates();
+    }
+
+    /**
+     * The nodes of one of the mesh's cells, in the order of {@link #referenceNodes}.
+     *
+     * @throws IndexOutOfBoundsException if there is no such cell
+     */
+    public int[] cellNodes(int cell) {
+        int start = numbering.start(Objects.checkIndex(cell, numbering.mesh().cellCount()));
+        return Arrays.copyOfRange(
+                numbering.table(cell), start, start + numbering.elementOf(cell).nodeCount());
+    }
+
+    /**
+     * The nodes of a group of any dimension, its rim included, in ascending order.
+     *
+     * @throws IllegalArgumentException as {@link Mesh#group} does
+     */
+    public int[] nodes(String group) {
+        return numbering.nodesOn(mesh.group(group).members());
+    }
+
+    /** Where a cell's nodes lie in the reference cell, as {@code [direction][node]}. They run x fastest, then y, then z. */
+    public double[] referenceNodes(CellShape shape) {
+        return element(shape).nodes();
+    }
+
+    /**
+     * The basis on one of the mesh's shapes, for an operator of your own.
+     *
+     * @param rule a rule of the shape, or a 1D rule for a quadrilateral or a hexahedron
+     */
+    public Basis basis(CellShape shape, Quadrature rule) {
+        return element(shape).basis(rule);
+    }
+
+    /** The restriction to the cells of a shape. Its elements are in an order that all spaces on the mesh share. */
+    public Restriction restriction(CellShape shape) {
+        return numbering.restriction(Patch.ofCells(numbering).get(indexOf(shape)), components);
+    }
+
+    /**
+     * The field that has these functions' values at the nodes.
+     *
+     * @param functions one for each component
+     * @throws IllegalArgumentException for another number of functions, or a value that is not finite
+     */
+    public Field interpolate(SpatialFunction... functions) {
+        checkCount(functions.length, components, "a function for each component");
+        double[] places = coordinates();
+        double[] values = new double[size()];
+        Arrays.setAll(
+                values,
+                i -> Uniform.finiteAt(
+                        functions[i % components], "the function", places, i / components, mesh.dimension()));
+        return new Field(this, values);
+    }
+
+    /**
+     * The field with a copy of these values, as {@code [node][component]}.
+     *
+     * @throws IllegalArgumentException unless there are {@link #size} of them
+     */
+    public Field field(double[] values) {
+        checkCount(values.length, size(), "a value for each unknown");
+        return new Field(this, values.clone());
+    }
+
+    void checkCount(long given, long needed, String what) {
+        if (given != needed) {
+            throw new IllegalArgumentException("the " + this + " needs " + what + ": " + needed + ", not " + given);
+        }
+    }
+
+    int checkComponent(int component) {
+        if (component < 0 || component >= components) {
+            throw new IllegalArgumentException("the " + this + " has no component " + component);
+        }
+        return component;
+    }
+
+    private Element element(CellShape shape) {
+        return numbering.element(mesh.shapes().get(indexOf(shape)).reference());
+    }
+
+    private int indexOf(CellShape shape) {
+        int index = mesh.shapes().indexOf(shape);
+        if (index < 0) {
+            throw new IllegalArgumentException("the mesh has no " + shape + " cells, but " + mesh.shapes());
+        }
+        return index;
+    }
+
+    Numbering numbering() {
+        return numbering;
+    }
+
+    Locator locator() {
+        Locator known = locator;
+        if (known == null) {
+            known = new Locator(numbering.geometry());
+            locator = known;
+        }
+        return known;
+    }
+
+    @Override
+    public String toString() {
+        return "space of degree " + degree() + " with " + nodeCount() + " nodes and " + components
+                + (components == 1 ? " component" : " components");
+    }
+}

@@ -1,0 +1,13 @@
+package dev.jceed.fem;
+
+/** A number at each point of space. It runs on the host, on the calling thread, so it may use any Java. */
+@FunctionalInterface
+public interface SpatialFunction {
+    /** The value at a point. In 2D, z is 0. */
+    double at(double x, double y, double z);
+
+    /** The same value everywhere, which takes less memory and time than a lambda that returns it. */
+    static SpatialFunction constant(double value) {
+        return new Uniform(value);
+    }
+}

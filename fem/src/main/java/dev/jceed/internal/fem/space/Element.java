@@ -1,0 +1,179 @@
+package dev.jceed.internal.fem.space;
+
+import dev.jceed.Basis;
+import dev.jceed.Eval;
+import dev.jceed.Quadrature;
+import dev.jceed.internal.fem.mesh.Shape;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * The Lagrange element of one degree on one shape. Its nodes form a lattice that runs x fastest, then y, then z. On every
+ * edge of every shape they are the Gauss-Lobatto points, so a triangle conforms with a quadrilateral.
+ */
+public final class Element {
+    private final Shape shape;
+    private final int degree;
+
+    /** Each node's place in the lattice, from 0 to the degree, as {@code [node][direction]}. */
+    private final int[][] steps;
+
+    private final double[] nodes;
+
+    /** This element's functions in terms of the equally spaced ones, as {@code [theirs][ours]}; empty if they agree. */
+    private final double[] change;
+
+    public Element(Shape shape, int degree) {
+        this.shape = shape;
+        this.degree = degree;
+        int dimension = shape.dimension();
+        int side = degree + 1;
+        steps = IntStream.range(0, (int) Math.pow(side, dimension))
+                .mapToObj(n -> Arrays.copyOf(new int[] {n % side, n / side % side, n / side / side}, dimension))
+                .filter(step -> shape.isTensor() || Arrays.stream(step).sum() <= degree)
+                .toArray(int[][]::new);
+        boolean moved = !shape.isTensor() && degree > 2;
+        nodes = moved
+                ? SimplexNodes.of(steps, degree)
+                : shape.basis(degree, shape.rule(0)).nodes();
+        change = moved ? inverseVandermonde() : new double[0];
+    }
+
+    /** Fits the equally spaced functions to data that is 1 at one of our nodes and 0 at the rest. */
+    private double[] inverseVandermonde() {
+        int count = nodeCount();
+        double[] identity = new double[count * count];
+        for (int node = 0; node < count; node++) {
+            identity[node * count + node] = 1;
+        }
+        Quadrature atNodes = at(nodes);
+        Basis data = Basis.h1(atNodes, identity, new double[shape.dimension() * count * count]);
+        return Basis.projection(data, shape.basis(degree, atNodes)).table(Eval.INTERP);
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public int degree() {
+        return degree;
+    }
+
+    public int nodeCount() {
+        return steps.length;
+    }
+
+    /** The reference coordinates of the nodes, as {@code [direction][node]}. */
+    public double[] nodes() {
+        return nodes.clone();
+    }
+
+    /** The nodes as the points of a rule, at which another element of this shape can be tabulated. */
+    public Quadrature nodeRule() {
+        return shape.isTensor() ? Quadrature.gaussLobatto(degree + 1) : at(nodes);
+    }
+
+    /** @param rule a rule of this shape or, for a tensor shape, a 1D rule */
+    public Basis basis(Quadrature rule) {
+        Basis plain = shape.basis(degree, rule);
+        return change.length == 0
+                ? plain
+                : Basis.h1(rule, changed(plain.table(Eval.INTERP)), changed(plain.table(Eval.GRAD)));
+    }
+
+    private double[] changed(double[] table) {
+        int count = nodeCount();
+        double[] result = new double[table.length];
+        for (int row = 0; row < table.length; row += count) {
+            for (int theirs = 0; theirs < count; theirs++) {
+                for (int ours = 0; ours < count; ours++) {
+                    result[row + ours] += table[row + theirs] * change[theirs * count + ours];
+                }
+            }
+        }
+        return result;
+    }
+
+    /**
+     * The functions' values ({@code INTERP}) or reference gradients ({@code GRAD}) at one point, as {@code
+     * [direction][node]}.
+     */
+    public double[] table(Eval eval, double... point) {
+        if (!shape.isTensor()) {
+            return basis(at(point)).table(eval);
+        }
+        int dimension = shape.dimension();
+        double[] table = new double[(eval == Eval.GRAD ? dimension : 1) * nodeCount()];
+        Arrays.fill(table, 1);
+        for (int d = 0; d < dimension; d++) {
+            Basis line = Basis.lagrange(1, degree, Quadrature.of(1, new double[] {point[d]}, new double[1]));
+            double[] values = line.table(Eval.INTERP);
+            double[] slopes = line.table(eval);
+            for (int i = 0; i < table.length; i++) {
+                table[i] *= (i / nodeCount() == d ? slopes : values)[steps[i % nodeCount()][d]];
+            }
+        }
+        return table;
+    }
+
+    private Quadrature at(double[] points) {
+        return Quadrature.of(shape.dimension(), points, new double[points.length / shape.dimension()]);
+    }
+
+    /** A vertex's share in a node's place in the lattice. The shares of a node's vertices have a fixed sum. */
+    int share(int node, int vertex) {
+        int[] step = steps[node];
+        if (!shape.isTensor()) {
+            return vertex == 0 ? degree - Arrays.stream(step).sum() : step[vertex - 1];
+        }
+        int product = 1;
+        for (int d = 0; d < step.length; d++) {
+            product *= (vertex >> d & 1) == 1 ? step[d] : degree - step[d];
+        }
+        return product;
+    }
+
+    /** The vertices with a share in a node, as bits. They are those of the entity that the node lies inside. */
+    private int span(int node) {
+        int span = 0;
+        for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
+            span |= share(node, vertex) == 0 ? 0 : 1 << vertex;
+        }
+        return span;
+    }
+
+    private int span(int dimension, int entity) {
+        return Arrays.stream(shape.entityVertices(dimension, entity))
+                .map(vertex -> 1 << vertex)
+                .sum();
+    }
+
+    /** The nodes of an entity that lie on none of lower dimension. */
+    int[] nodesInside(int dimension, int entity) {
+        int span = span(dimension, entity);
+        return IntStream.range(0, nodeCount())
+                .filter(node -> span(node) == span)
+                .toArray();
+    }
+
+    /** The nodes of an entity and of its boundary, in the order of the entity's own element. */
+    int[] nodesOn(int dimension, int entity) {
+        int span = span(dimension, entity);
+        return IntStream.range(0, nodeCount())
+                .filter(node -> (span(node) & ~span) == 0)
+                .toArray();
+    }
+
+    /** For each node, the one that takes its place in a mirror image of a segment, a triangle or a quadrilateral. */
+    int[] mirrored() {
+        int side = degree + 1;
+        int[] byPlace = new int[side * side];
+        for (int node = 0; node < nodeCount(); node++) {
+            int[] step = steps[node];
+            byPlace[step.length == 1 ? degree - step[0] : step[0] * side + step[1]] = node;
+        }
+        return Arrays.stream(steps)
+                .mapToInt(step -> byPlace[step.length == 1 ? step[0] : step[1] * side + step[0]])
+                .toArray();
+    }
+}

@@ -1,0 +1,146 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.mesh.Block;
+import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * The unit square or cube with its nodes and cells shuffled and each cell turned at random. It has a box's sides, the
+ * regions "left" and "right" of x = 1/2, and the vertex "origin".
+ */
+enum Grid {
+    TRIANGLES(CellShape.TRIANGLE),
+    QUADRILATERALS(CellShape.QUADRILATERAL),
+    MIXED(CellShape.QUADRILATERAL),
+    TETRAHEDRA(CellShape.TETRAHEDRON),
+    HEXAHEDRA(CellShape.HEXAHEDRON);
+
+    private final CellShape shape;
+
+    Grid(CellShape shape) {
+        this.shape = shape;
+    }
+
+    int dimension() {
+        return shape.dimension();
+    }
+
+    /** A linear map with a positive determinant and no symmetry, which keeps cells affine. */
+    static double[] shear(double[] x) {
+        double z = x.length == 3 ? x[2] : 0;
+        double[] image = {1.2 * x[0] + 0.3 * x[1] - 0.1 * z, -0.2 * x[0] + 0.9 * x[1] + 0.2 * z, 0.1 * x[0] + 1.1 * z};
+        return Arrays.copyOf(image, x.length);
+    }
+
+    /** Moves the inside of the unit box, and leaves its boundary alone. */
+    static double[] warp(double[] x) {
+        double bump = Arrays.stream(x).map(t -> Math.sin(Math.PI * t)).reduce(1, (a, b) -> a * b);
+        return IntStream.range(0, x.length)
+                .mapToDouble(d -> x[d] + (0.08 - 0.06 * d) * bump)
+                .toArray();
+    }
+
+    Mesh mesh(int divisions) {
+        Random random = new Random(divisions * 10L + ordinal());
+        int dimension = dimension();
+        MeshData box = Mesh.box(
+                        shape,
+                        IntStream.generate(() -> divisions).limit(dimension).toArray())
+                .data();
+        List<Integer> numbers =
+                new ArrayList<>(IntStream.range(0, box.nodeCount()).boxed().toList());
+        Collections.shuffle(numbers, random);
+        double[] coordinates = new double[box.coordinates().length];
+        for (int i = 0; i < coordinates.length; i++) {
+            coordinates[numbers.get(i / dimension) * dimension + i % dimension] = box.coordinates()[i];
+        }
+        Block plain = box.blocks().getFirst();
+        List<int[]> whole = new ArrayList<>();
+        List<int[]> halves = new ArrayList<>();
+        for (int cell = 0; cell < plain.cellCount(); cell++) {
+            int[] v = Arrays.stream(plain.nodes(), cell * plain.nodesPerCell(), (cell + 1) * plain.nodesPerCell())
+                    .map(numbers::get)
+                    .toArray();
+            if (this == MIXED && (cell % divisions + cell / divisions) % 2 == 0) {
+                halves.addAll(List.of(new int[] {v[0], v[1], v[3]}, new int[] {v[0], v[3], v[2]}));
+            } else {
+                whole.add(v);
+            }
+        }
+        List<Block> blocks = new ArrayList<>();
+        if (!halves.isEmpty()) {
+            blocks.add(block(Shape.TRIANGLE, 0, halves, random));
+        }
+        blocks.add(block(shape.reference(), halves.size(), whole, random));
+        return new Mesh(withGroups(coordinates, List.copyOf(blocks)));
+    }
+
+    private static Block block(Shape shape, int first, List<int[]> cells, Random random) {
+        Collections.shuffle(cells, random);
+        int[][] turns =
+                switch (shape) {
+                    case TRIANGLE -> new int[][] {{1, 2, 0}};
+                    case QUADRILATERAL -> new int[][] {{1, 3, 0, 2}};
+                    case TETRAHEDRON -> new int[][] {{1, 2, 0, 3}, {0, 2, 3, 1}};
+                    default -> new int[][] {{1, 3, 0, 2, 5, 7, 4, 6}, {2, 3, 6, 7, 0, 1, 4, 5}};
+                };
+        IntStream.Builder nodes = IntStream.builder();
+        for (int[] cell : cells) {
+            int[] turned = cell;
+            for (int count = 12 + random.nextInt(12); count > 0; count--) {
+                int[] before = turned;
+                turned = Arrays.stream(turns[random.nextInt(turns.length)])
+                        .map(vertex -> before[vertex])
+                        .toArray();
+            }
+            Arrays.stream(turned).forEach(nodes);
+        }
+        return new Block(shape, 1, first, nodes.build().toArray());
+    }
+
+    private MeshData withGroups(double[] coordinates, List<Block> blocks) {
+        int dimension = dimension();
+        List<Part> parts = new ArrayList<>();
+        for (int side = 0; side < 2 * dimension; side++) {
+            int direction = side / 2;
+            int end = side % 2;
+            String name = "xyz".charAt(direction) + (end == 0 ? "min" : "max");
+            parts.add(part(name, dimension - 1, coordinates, blocks, x -> x[direction] == end));
+        }
+        Members boundary = Members.of(
+                dimension - 1,
+                parts.stream().flatMapToLong(side -> side.members().codes()));
+        parts.add(part("left", dimension, coordinates, blocks, x -> x[0] <= 0.5));
+        parts.add(part("right", dimension, coordinates, blocks, x -> x[0] >= 0.5));
+        parts.add(part("origin", 0, coordinates, blocks, x -> Arrays.stream(x).sum() == 0));
+        return new MeshData(dimension, coordinates, blocks, List.copyOf(parts), boundary, false);
+    }
+
+    private Part part(String name, int level, double[] coordinates, List<Block> blocks, Predicate<double[]> holds) {
+        int dimension = dimension();
+        LongStream.Builder codes = LongStream.builder();
+        for (Block block : blocks) {
+            for (int i = 0; i < block.cellCount() * block.shape().entityCount(level); i++) {
+                int cell = i / block.shape().entityCount(level);
+                int local = i % block.shape().entityCount(level);
+                if (Arrays.stream(block.shape().entityVertices(level, local))
+                        .map(vertex -> block.vertex(cell, vertex) * dimension)
+                        .allMatch(at -> holds.test(Arrays.copyOfRange(coordinates, at, at + dimension)))) {
+                    codes.add(Members.code(block.firstCell() + cell, local));
+                }
+            }
+        }
+        return new Part(name, OptionalInt.empty(), Members.of(level, codes.build()));
+    }
+}
