@@ -4,6 +4,8 @@ import dev.jceed.internal.physics.Physics;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The physics at one quadrature point, written as plain Java. It is an immutable value that runs on any backend.
@@ -52,6 +54,39 @@ public final class QFunction {
     /** Returns the name that it was given. */
     public String name() {
         return name;
+    }
+
+    /**
+     * Whether the body needs a field: an input on which an output or a failure can depend, or an output that it does not
+     * leave at zero. A library that wraps a user's lambda can thus leave out the other fields.
+     *
+     * @throws IllegalArgumentException if there is no such field
+     */
+    public boolean uses(String field) {
+        int index = indexOf(field);
+        return physics.program().reads(index) || physics.program().writes(index);
+    }
+
+    /**
+     * Whether every output is linear in these inputs together, as {@link Assembly} needs. Affine is not linear.
+     *
+     * @throws IllegalArgumentException if one of them is no input
+     */
+    public boolean isLinearIn(String... inputs) {
+        List<Integer> outputs = IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).output())
+                .boxed()
+                .toList();
+        return physics.nonlinearity(Stream.of(inputs).map(this::indexOf).toList(), outputs)
+                .isEmpty();
+    }
+
+    private int indexOf(String field) {
+        int index = fields.stream().map(Field::name).toList().indexOf(field);
+        if (index < 0) {
+            throw new IllegalArgumentException(this + " has no field '" + field + "'");
+        }
+        return index;
     }
 
     /** The fields in declaration order. */

@@ -3,6 +3,7 @@ package dev.jceed.internal.ir;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * The physics at one point. Variables and scratch arrays are numbered from zero in order of appearance, so equal
@@ -44,6 +45,14 @@ public record Program(List<Port> ports, Region body, int variableCount, List<Str
                 values -> values.stream().anyMatch(v -> v instanceof Value.Input input && input.field() == field);
         return names.test(body.yields())
                 || has(s -> names.test(s.operands()) || s.regions().stream().anyMatch(r -> names.test(r.yields())));
+    }
+
+    /** Whether this field is an output with a slot that can be other than zero. */
+    public boolean writes(int field) {
+        return ports.get(field).output()
+                && IntStream.range(0, ports.get(field).size())
+                        .mapToObj(slot -> output(field, slot))
+                        .anyMatch(value -> !value.equals(Value.of(0.0)) && !value.equals(Value.of(-0.0)));
     }
 
     /** What the body yields for one slot of an output field. */
