@@ -1,14 +1,19 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.mesh.Measure;
 import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.Part;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A named set of a mesh's cells, faces, edges or vertices: what Gmsh calls a physical group. Immutable. */
 public final class Group {
+    private final MeshData mesh;
     private final Part part;
 
-    Group(Part part) {
+    Group(MeshData mesh, Part part) {
+        this.mesh = mesh;
         this.part = part;
     }
 
@@ -30,6 +35,16 @@ public final class Group {
     /** How many of them it has. */
     public long size() {
         return members().size();
+    }
+
+    /** Their volume, area or length, or for vertices their number. */
+    public double measure() {
+        return Measure.of(mesh, members());
+    }
+
+    /** Why {@link Mesh#group} refuses it, if the file gives it an element that lies on no cell. */
+    public Optional<String> flaw() {
+        return part.flaw();
     }
 
     Members members() {

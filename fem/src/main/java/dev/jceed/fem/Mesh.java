@@ -1,11 +1,24 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.gmsh.GmshFile;
 import dev.jceed.internal.fem.mesh.Block;
 import dev.jceed.internal.fem.mesh.Box;
 import dev.jceed.internal.fem.mesh.Elevation;
 import dev.jceed.internal.fem.mesh.Lookup;
+import dev.jceed.internal.fem.mesh.Mapping;
+import dev.jceed.internal.fem.mesh.Measure;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Refinement;
+import dev.jceed.internal.fem.mesh.Selection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** A conforming 2D or 3D mesh of first or second order, with named groups. An immutable value. */
@@ -26,20 +39,97 @@ public final class Mesh {
         return new Mesh(Box.of(shape.reference(), divisions));
     }
 
+    /**
+     * Reads a Gmsh file of format 2.2 or 4.1, text or binary. Its elements of the highest dimension are the cells, and
+     * its physical groups are the groups.
+     *
+     * @throws IllegalArgumentException if the file is missing, unreadable or no valid mesh, with the cause and the line,
+     *     the byte or the element
+     */
+    public static Mesh read(Path file) {
+        if (Files.isDirectory(file)) {
+            throw new IllegalArgumentException(file + ": this is a folder, not a mesh file");
+        }
+        try (InputStream stream = Files.newInputStream(file)) {
+            return read(stream, file.toString());
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
+    /**
+     * As {@link #read(Path)}, from a stream such as a resource, which it leaves open.
+     *
+     * @param name what errors call it
+     */
+    public static Mesh read(InputStream stream, String name) {
+        try {
+            return new Mesh(GmshFile.read(stream, name));
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    private static IllegalArgumentException unreadable(String name, IOException cause) {
+        String reason =
+                switch (cause) {
+                    case NoSuchFileException _ -> "there is no such file";
+                    case AccessDeniedException _ -> "there is no permission to read it";
+                    default -> "it cannot be read: " + cause.getMessage();
+                };
+        return new IllegalArgumentException(name + ": " + reason, cause);
+    }
+
+    /**
+     * Starts a mesh from arrays.
+     *
+     * @param coordinates as {@code [node][direction]}
+     */
+    public static MeshBuilder builder(int dimension, double... coordinates) {
+        return new MeshBuilder(dimension, coordinates);
+    }
+
     /** The same geometry on second-order cells, which {@link #mapped} can then curve. */
     public Mesh secondOrder() {
         return new Mesh(Elevation.of(data));
     }
 
-    /** The mesh with each node moved to where the function puts its coordinates. The function may change its argument. */
+    /**
+     * The mesh with each node moved to where the function puts its coordinates. The function may change its argument,
+     * and may be a reflection.
+     *
+     * @throws IllegalArgumentException if it tangles a cell, or gives a point that is not finite
+     */
     public Mesh mapped(UnaryOperator<double[]> map) {
-        int dimension = dimension();
-        double[] moved = new double[data.coordinates().length];
-        for (int at = 0; at < moved.length; at += dimension) {
-            double[] image = map.apply(java.util.Arrays.copyOfRange(data.coordinates(), at, at + dimension));
-            System.arraycopy(image, 0, moved, at, dimension);
-        }
-        return new Mesh(data.with(moved, data.blocks()));
+        return new Mesh(Mapping.of(data, map));
+    }
+
+    /** The mesh with each cell cut into 4 or 8. It has the same geometry, curved or not, and the same groups. */
+    public Mesh refined() {
+        return refined(1);
+    }
+
+    /**
+     * The mesh {@linkplain #refined() refined} so many times.
+     *
+     * @throws IllegalArgumentException if that is negative, or the result would be too large for arrays
+     */
+    public Mesh refined(int times) {
+        return new Mesh(Refinement.of(data, times));
+    }
+
+    /**
+     * The mesh with one more group: the facets of the boundary at whose vertices the test holds.
+     *
+     * @throws IllegalArgumentException if there are none, or a group of facets has the name already
+     */
+    public Mesh withBoundary(String name, Predicate<double[]> where) {
+        return new Mesh(Selection.boundary(data, name, where));
+    }
+
+    /** As {@link #withBoundary}, for the cells at whose centre the test holds. */
+    public Mesh withRegion(String name, Predicate<double[]> where) {
+        return new Mesh(Selection.region(data, name, where));
     }
 
     /** 2 or 3. */
@@ -67,6 +157,32 @@ public final class Mesh {
         return data.blocks().stream().map(Block::shape).map(CellShape::of).toList();
     }
 
+    /** The cells of one shape. */
+    public long cellCount(CellShape shape) {
+        return block(shape).map(Block::cellCount).orElse(0);
+    }
+
+    /** A copy of the nodes' coordinates, as {@code [node][direction]}. */
+    public double[] coordinates() {
+        return data.coordinates().clone();
+    }
+
+    /** A copy of the nodes of the cells of one shape, as a {@link MeshBuilder} takes them for the mesh's order. */
+    public int[] cells(CellShape shape) {
+        return block(shape).map(Block::listed).orElse(new int[0]);
+    }
+
+    private Optional<Block> block(CellShape shape) {
+        return data.blocks().stream()
+                .filter(block -> block.shape() == shape.reference())
+                .findFirst();
+    }
+
+    /** The volume of the cells, or in 2D their area, exact but for rounding. */
+    public double volume() {
+        return Measure.of(data, data.allCells());
+    }
+
     /** Whether its file ties boundaries together. No space does so. */
     public boolean isPeriodic() {
         return data.periodic();
@@ -74,7 +190,7 @@ public final class Mesh {
 
     /** Its own groups, without {@code boundary} and {@code domain}. */
     public List<Group> groups() {
-        return data.parts().stream().map(Group::new).toList();
+        return data.parts().stream().map(part -> new Group(data, part)).toList();
     }
 
     /**
@@ -85,20 +201,25 @@ public final class Mesh {
      * @throws IllegalArgumentException if there is none, with the known ones, or it is empty or ambiguous
      */
     public Group group(String nameOrNumber) {
-        return new Group(Lookup.any(data, nameOrNumber));
+        return new Group(data, Lookup.any(data, nameOrNumber));
     }
 
     /** As {@link #group}, among the groups of faces in 3D and of edges in 2D. They may lie inside the mesh. */
     public Group boundary(String nameOrNumber) {
-        return new Group(Lookup.of(data, dimension() - 1, nameOrNumber));
+        return new Group(data, Lookup.of(data, dimension() - 1, nameOrNumber));
     }
 
     /** As {@link #group}, among the groups of cells. */
     public Group region(String nameOrNumber) {
-        return new Group(Lookup.of(data, dimension(), nameOrNumber));
+        return new Group(data, Lookup.of(data, dimension(), nameOrNumber));
     }
 
     MeshData data() {
         return data;
+    }
+
+    @Override
+    public String toString() {
+        return "mesh of " + cellCount() + " cells of order " + order() + " in " + dimension() + "D";
     }
 }

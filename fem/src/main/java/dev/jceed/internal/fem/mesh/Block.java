@@ -1,5 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
+import java.util.Arrays;
+
 /**
  * Cells of one shape and geometric order.
  *
@@ -19,6 +21,15 @@ public record Block(Shape shape, int order, int firstCell, int[] nodes) {
     /** The mesh node at a vertex of a cell, which is counted from the start of the block. */
     public int vertex(int cell, int vertex) {
         return nodes[cell * nodesPerCell() + shape.vertexNode(order, vertex)];
+    }
+
+    /** A copy of the nodes, with those of each cell in the order of its {@link ElementType}. */
+    public int[] listed() {
+        ElementType type = ElementType.of(shape, order);
+        int each = nodesPerCell();
+        int[] listed = new int[nodes.length];
+        Arrays.setAll(listed, i -> nodes[i - i % each + type.place(order, i % each)]);
+        return listed;
     }
 
     /** The same cells with their vertices alone. */

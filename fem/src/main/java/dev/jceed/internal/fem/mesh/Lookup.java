@@ -70,6 +70,7 @@ public final class Lookup {
                     + ". Give the kind and the number, as in \"" + Part.kind(first.dimension()) + " "
                     + first.number().orElse(1) + "\"");
         }
+        found.forEach(Part::checkWhole);
         Part whole = found.size() == 1
                 ? first
                 : new Part(
@@ -80,13 +81,14 @@ public final class Lookup {
                                 found.stream()
                                         .flatMapToLong(part -> part.members().codes())));
         if (whole.members().size() == 0) {
-            throw new IllegalArgumentException("the group " + whole + " is empty: none of its elements is in the mesh");
+            throw new IllegalArgumentException("the group " + whole + " is empty: the file names it but gives it no"
+                    + " elements, as Gmsh does when it saves all elements in format 2.2");
         }
         return Optional.of(whole);
     }
 
     /** An accent is one character on some systems and two on others. */
-    private static String plain(String name) {
+    static String plain(String name) {
         return Normalizer.normalize(name.strip(), Normalizer.Form.NFC);
     }
 

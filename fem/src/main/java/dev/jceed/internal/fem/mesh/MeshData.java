@@ -1,6 +1,10 @@
 package dev.jceed.internal.fem.mesh;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -42,6 +46,52 @@ public record MeshData(
         return cell < blocks.getLast().firstCell() ? blocks.getFirst() : blocks.getLast();
     }
 
+    /** The mesh node at a vertex of the entity of a dimension that has a {@link Members#code}. */
+    int vertex(int entityDimension, long code, int vertex) {
+        Block block = blockOf(Members.cellOf(code));
+        int[] vertices = block.shape().entityVertices(entityDimension, Members.localOf(code));
+        return block.vertex(Members.cellOf(code) - block.firstCell(), vertices[vertex]);
+    }
+
+    /** A copy of a node's coordinates. */
+    double[] point(int node) {
+        return Arrays.copyOfRange(coordinates, node * dimension, (node + 1) * dimension);
+    }
+
+    /** The mean of a cell's vertices. */
+    double[] centre(int cell) {
+        double[] centre = new double[dimension];
+        int vertices = blockOf(cell).shape().vertexCount();
+        for (int vertex = 0; vertex < vertices; vertex++) {
+            int node = vertex(dimension, Members.code(cell, 0), vertex);
+            for (int d = 0; d < dimension; d++) {
+                centre[d] += coordinates[node * dimension + d] / vertices;
+            }
+        }
+        return centre;
+    }
+
+    /** Where an error says that a cell is. */
+    String place(int cell) {
+        return Arrays.stream(centre(cell))
+                .mapToObj(x -> String.format(Locale.ROOT, "%.6g", x))
+                .collect(Collectors.joining(", ", "near (", ")"));
+    }
+
+    /** Copies the nodes of a cell's entity as {@code [node][3]}, less the first, so that no digits go to an offset. */
+    void gather(int cell, int entityDimension, int local, double[] into) {
+        Block block = blockOf(cell);
+        int start = (cell - block.firstCell()) * block.nodesPerCell();
+        int[] own = block.shape().entityNodes(block.order(), entityDimension, local);
+        int origin = block.nodes()[start + own[0]] * dimension;
+        for (int i = 0; i < own.length; i++) {
+            int at = block.nodes()[start + own[i]] * dimension;
+            for (int d = 0; d < dimension; d++) {
+                into[3 * i + d] = coordinates[at + d] - coordinates[origin + d];
+            }
+        }
+    }
+
     public Members allCells() {
         return Members.of(dimension, IntStream.range(0, cellCount()).mapToLong(cell -> Members.code(cell, 0)));
     }
@@ -56,6 +106,13 @@ public record MeshData(
     /** The same cells and groups on other nodes. */
     public MeshData with(double[] newCoordinates, List<Block> newBlocks) {
         return new MeshData(dimension, newCoordinates, newBlocks, parts, boundary, periodic);
+    }
+
+    /** Other cells, with each group's members and the boundary's carried over to them. */
+    MeshData with(double[] newCoordinates, List<Block> newBlocks, UnaryOperator<Members> carry) {
+        List<Part> carried =
+                parts.stream().map(part -> part.with(carry.apply(part.members()))).toList();
+        return new MeshData(dimension, newCoordinates, newBlocks, carried, carry.apply(boundary), periodic);
     }
 
     public MeshData with(List<Part> newParts) {

@@ -1,11 +1,30 @@
 package dev.jceed.internal.fem.mesh;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
-/** A group: members under a name and, if it comes from a file or a box, a number. */
-public record Part(String name, OptionalInt number, Members members) {
+/**
+ * A group: members under a name and, if it comes from a file or a box, a number.
+ *
+ * @param flaw why the members are not all that was listed for it, so that using it would give a wrong answer
+ */
+public record Part(String name, OptionalInt number, Members members, Optional<String> flaw) {
     private static final List<String> KINDS = List.of("point", "curve", "surface", "volume");
+
+    public Part(String name, OptionalInt number, Members members) {
+        this(name, number, members, Optional.empty());
+    }
+
+    public void checkWhole() {
+        if (flaw.isPresent()) {
+            throw new IllegalArgumentException("the group " + this + " cannot be used: " + flaw.get());
+        }
+    }
+
+    Part with(Members others) {
+        return new Part(name, number, others, flaw);
+    }
 
     /** Gmsh's word for a group of a dimension. */
     public static String kind(int dimension) {
@@ -20,6 +39,6 @@ public record Part(String name, OptionalInt number, Members members) {
     @Override
     public String toString() {
         String place = kind(dimension()) + (number.isPresent() ? " " + number.getAsInt() : "");
-        return name.equals(place) ? place : '"' + name + "\" (" + place + ")";
+        return name.equals(place) ? place : '"' + name.replaceAll("\\p{Cc}", "?") + "\" (" + place + ")";
     }
 }

@@ -1,0 +1,113 @@
+package dev.jceed.internal.fem.gmsh;
+
+import dev.jceed.internal.fem.mesh.ElementType;
+import dev.jceed.internal.fem.mesh.Listing;
+import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Part;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** The nodes, elements and physical groups that have been read, alike for both formats. */
+final class Contents {
+    private static final Set<Integer> PRISMS = Set.of(6, 13, 18, 90, 91);
+    private static final Set<Integer> PYRAMIDS = Set.of(7, 14, 19, 118, 119);
+
+    /** A tag names a group or an entity only together with its dimension. */
+    record Key(int dimension, int tag) implements Comparable<Key> {
+        private static final Comparator<Key> ORDER =
+                Comparator.comparingInt(Key::dimension).thenComparingInt(Key::tag);
+
+        @Override
+        public int compareTo(Key other) {
+            return ORDER.compare(this, other);
+        }
+    }
+
+    /** Reads a node's number in the way of a format. */
+    interface NumberField {
+        long read(String what) throws IOException;
+    }
+
+    private final NodeNumbers numbers = new NodeNumbers();
+    private final DoubleStream.Builder coordinates = DoubleStream.builder();
+    private final Listing listing = new Listing();
+    private final SortedMap<Key, IntStream.Builder> groups = new TreeMap<>();
+    private final Map<Key, String> names = new HashMap<>();
+    private final int[] nodes = new int[ElementType.MOST_NODES];
+
+    void addNode(Fields fields, long number) {
+        if (numbers.count() == NodeNumbers.MOST) {
+            throw fields.error("the mesh is too large: a file may have " + NodeNumbers.MOST + " nodes at most");
+        }
+        if (!numbers.add(number)) {
+            throw fields.error("node " + number + " is listed twice");
+        }
+    }
+
+    /** Reads those of the first node that has none yet. */
+    void readCoordinates(Fields fields) throws IOException {
+        for (int d = 0; d < 3; d++) {
+            coordinates.add(fields.real("a node's coordinate"));
+        }
+    }
+
+    static ElementType readType(Fields fields) throws IOException {
+        int number = fields.integer("an element type");
+        return ElementType.ofGmshNumber(number).orElseThrow(() -> {
+            boolean prism = PRISMS.contains(number);
+            return fields.error(
+                    prism || PYRAMIDS.contains(number)
+                            ? "the mesh has " + (prism ? "prisms" : "pyramids") + " (element type " + number
+                                    + "), which are not supported. Mesh with tetrahedra only, or hexahedra only"
+                            : "element type " + number + " is not supported. Use triangles, quadrilaterals,"
+                                    + " tetrahedra or hexahedra, of order 1 or 2");
+        });
+    }
+
+    /** Reads an element's nodes. */
+    void readElement(Fields fields, ElementType type, long label, NumberField field) throws IOException {
+        for (int i = 0; i < type.nodeCount(); i++) {
+            long number = field.read("an element's node");
+            nodes[i] = numbers.place(number);
+            if (nodes[i] == NodeNumbers.UNKNOWN) {
+                throw fields.error(
+                        "element " + label + " has node " + number + ", which no $Nodes section before it lists");
+            }
+        }
+        listing.add(type, label, nodes, 0);
+    }
+
+    /** The elements so far, which is the place of the next. */
+    int elementCount() {
+        return listing.size();
+    }
+
+    /** The places of a group's elements. A tag's sign only says which way they face. */
+    IntStream.Builder group(int dimension, int tag) {
+        return groups.computeIfAbsent(new Key(dimension, Math.abs(tag)), key -> IntStream.builder());
+    }
+
+    void name(int dimension, int tag, String name) {
+        groups.putIfAbsent(new Key(dimension, Math.abs(tag)), IntStream.builder());
+        if (!name.isBlank()) {
+            names.put(new Key(dimension, Math.abs(tag)), name);
+        }
+    }
+
+    MeshData toMesh(boolean periodic) {
+        groups.forEach((key, elements) -> listing.group(
+                names.getOrDefault(key, Part.kind(key.dimension()) + " " + key.tag()),
+                OptionalInt.of(key.tag()),
+                key.dimension(),
+                elements.build().toArray()));
+        return listing.toMesh(3, coordinates.build().toArray(), periodic);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.jceed.internal.fem.gmsh;
+
+import dev.jceed.internal.fem.mesh.ElementType;
+import java.io.IOException;
+
+/** Format 2.2. Each element carries one physical group, so it is listed once for each. Counts are always text. */
+record Format2(TextFields text, Fields fields, Contents contents) implements Format {
+    @Override
+    public boolean read(String section) throws IOException {
+        switch (section) {
+            case "Nodes", "ParametricNodes" -> nodes(section);
+            case "Elements" -> elements();
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public long periodicLinks() throws IOException {
+        return text.size("the number of periodic links");
+    }
+
+    private long count(String what) throws IOException {
+        long count = text.size(what);
+        text.endRecord();
+        return count;
+    }
+
+    private long number(String what) throws IOException {
+        return fields instanceof TextFields ? fields.size(what) : fields.integer(what);
+    }
+
+    private void nodes(String section) throws IOException {
+        for (long left = count("the number of nodes"); left > 0; left--) {
+            fields.beginRecord();
+            contents.addNode(fields, number("a node's number"));
+            contents.readCoordinates(fields);
+            if (section.equals("ParametricNodes")) {
+                int dimension = fields.dimension();
+                fields.integer("an entity's tag");
+                fields.skipReals(dimension % 3);
+            }
+            fields.endRecord();
+        }
+    }
+
+    private void elements() throws IOException {
+        long left = count("the number of elements");
+        while (left > 0) {
+            left -= fields instanceof TextFields ? line() : run(left);
+        }
+    }
+
+    private int line() throws IOException {
+        fields.beginRecord();
+        long label = number("an element's number");
+        ElementType type = Contents.readType(fields);
+        element(type, label, tagCount());
+        fields.endRecord();
+        return 1;
+    }
+
+    private int run(long left) throws IOException {
+        ElementType type = Contents.readType(fields);
+        int count = fields.integer("the number of elements of a type");
+        if (count < 0 || count > left) {
+            throw fields.error("a run of " + count + " elements starts where the section has " + left + " left");
+        }
+        int tags = tagCount();
+        for (int i = 0; i < count; i++) {
+            element(type, number("an element's number"), tags);
+        }
+        return count;
+    }
+
+    private int tagCount() throws IOException {
+        int tags = fields.integer("an element's number of tags");
+        if (tags < 0) {
+            throw fields.error("an element cannot have " + tags + " tags");
+        }
+        return tags;
+    }
+
+    private void element(ElementType type, long label, int tags) throws IOException {
+        for (int i = 0; i < tags; i++) {
+            int tag = fields.integer("an element's tag");
+            if (i == 0 && tag != 0) {
+                contents.group(type.dimension(), tag).add(contents.elementCount());
+            }
+        }
+        contents.readElement(fields, type, label, this::number);
+    }
+}

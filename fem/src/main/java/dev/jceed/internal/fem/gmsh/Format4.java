@@ -1,0 +1,165 @@
+package dev.jceed.internal.fem.gmsh;
+
+import dev.jceed.internal.fem.gmsh.Contents.Key;
+import dev.jceed.internal.fem.mesh.ElementType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Format 4.1. Nodes and elements come in runs, each on one entity of the model, and entities carry the groups. */
+final class Format4 implements Format {
+    /** Each of an entity's elements is stored once for each group, so this keeps memory in proportion to the file. */
+    static final int MOST_GROUPS = 256;
+
+    private final Fields fields;
+    private final Contents contents;
+    private final Map<Key, int[]> groups = new HashMap<>();
+    private final List<Run> runs = new ArrayList<>();
+
+    private record Run(Key entity, int first, int end) {}
+
+    private interface RunReader {
+        /** Returns the run's length. */
+        long read(Key entity) throws IOException;
+    }
+
+    private interface Ancestry {
+        /** Reads what follows an entity's tag, and says whether its groups are its own. */
+        boolean read(int dimension) throws IOException;
+    }
+
+    Format4(Fields fields, Contents contents) {
+        this.fields = fields;
+        this.contents = contents;
+    }
+
+    @Override
+    public boolean read(String section) throws IOException {
+        switch (section) {
+            case "Entities" -> entities(dimension -> true);
+            case "PartitionedEntities" -> partitions();
+            case "Nodes" -> runs("nodes", this::nodes);
+            case "Elements" -> runs("elements", this::elements);
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public long periodicLinks() throws IOException {
+        return fields.size("the number of periodic links");
+    }
+
+    /** The cut between two partitions is an entity too, and bears the tags of the groups that it cuts through. */
+    private void partitions() throws IOException {
+        fields.size("the number of partitions");
+        skipTags(2, "the number of ghost entities");
+        entities(dimension -> {
+            int parentDimension = fields.integer("a dimension");
+            fields.integer("an entity's tag");
+            skipTags(1, "an entity's number of partitions");
+            return parentDimension == dimension;
+        });
+    }
+
+    private void entities(Ancestry ancestry) throws IOException {
+        long[] counts = new long[4];
+        for (int dimension = 0; dimension < counts.length; dimension++) {
+            counts[dimension] = fields.size("a number of entities");
+        }
+        for (int dimension = 0; dimension < counts.length; dimension++) {
+            for (long left = counts[dimension]; left > 0; left--) {
+                Key entity = new Key(dimension, fields.integer("an entity's tag"));
+                boolean own = ancestry.read(dimension);
+                fields.skipReals(dimension == 0 ? 3 : 6);
+                int[] tags = groupTags();
+                groups.put(entity, own ? tags : new int[0]);
+                if (dimension > 0) {
+                    skipTags(1, "the number of an entity's bounds");
+                }
+            }
+        }
+    }
+
+    private int[] groupTags() throws IOException {
+        long count = fields.size("an entity's number of physical groups");
+        if (count > MOST_GROUPS) {
+            throw fields.error("an entity may be in " + MOST_GROUPS + " physical groups at most, not " + count);
+        }
+        int[] tags = new int[(int) count];
+        for (int i = 0; i < tags.length; i++) {
+            tags[i] = fields.integer("a physical group's tag");
+        }
+        return tags;
+    }
+
+    private void skipTags(int each, String what) throws IOException {
+        for (long left = fields.size(what); left > 0; left--) {
+            for (int i = 0; i < each; i++) {
+                fields.integer("a tag");
+            }
+        }
+    }
+
+    private void runs(String things, RunReader reader) throws IOException {
+        long count = fields.size("the number of blocks of " + things);
+        long promised = fields.size("the number of " + things);
+        fields.size("the lowest number of the " + things);
+        fields.size("the highest number of the " + things);
+        long found = 0;
+        for (long left = count; left > 0; left--) {
+            found += reader.read(new Key(fields.dimension(), fields.integer("an entity's tag")));
+        }
+        if (found != promised) {
+            throw fields.error("the section's header counts " + promised + " " + things + ", but it holds " + found);
+        }
+    }
+
+    private long nodes(Key entity) throws IOException {
+        boolean parametric = fields.integer("whether nodes are parametric") != 0;
+        long count = fields.size("the number of nodes in a block");
+        for (long left = count; left > 0; left--) {
+            contents.addNode(fields, fields.size("a node's number"));
+        }
+        for (long left = count; left > 0; left--) {
+            fields.beginRecord();
+            contents.readCoordinates(fields);
+            fields.skipReals(parametric ? entity.dimension() : 0);
+            fields.endRecord();
+        }
+        return count;
+    }
+
+    private long elements(Key entity) throws IOException {
+        ElementType type = Contents.readType(fields);
+        long count = fields.size("the number of elements in a block");
+        int first = contents.elementCount();
+        for (long left = count; left > 0; left--) {
+            fields.beginRecord();
+            contents.readElement(fields, type, fields.size("an element's number"), fields::size);
+            fields.endRecord();
+        }
+        if (type.dimension() == entity.dimension()) {
+            runs.add(new Run(entity, first, contents.elementCount()));
+        } else if (groups.getOrDefault(entity, new int[0]).length > 0) {
+            throw fields.error("the block that ends here has " + type.shape() + " elements on an entity of dimension "
+                    + entity.dimension());
+        }
+        return count;
+    }
+
+    @Override
+    public void finish() {
+        for (Run run : runs) {
+            for (int tag : groups.getOrDefault(run.entity(), new int[0])) {
+                IntStream.range(run.first(), run.end())
+                        .forEach(contents.group(run.entity().dimension(), tag));
+            }
+        }
+    }
+}

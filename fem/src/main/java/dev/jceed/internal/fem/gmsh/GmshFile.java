@@ -1,0 +1,132 @@
+package dev.jceed.internal.fem.gmsh;
+
+import dev.jceed.internal.fem.mesh.MeshData;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Set;
+
+/** Walks a file's sections, and reads those that all versions share. */
+public final class GmshFile {
+    private static final String SAVE_AGAIN = "Save it from Gmsh with -format msh41 or -format msh22";
+
+    private final Bytes bytes;
+    private final TextFields text;
+    private final String file;
+    private final Contents contents = new Contents();
+    private boolean periodic;
+    private boolean hasElements;
+
+    private GmshFile(Bytes bytes, String file) {
+        this.bytes = bytes;
+        this.file = file;
+        text = new TextFields(bytes, file);
+    }
+
+    /** @param file what errors call it */
+    public static MeshData read(InputStream stream, String file) throws IOException {
+        return new GmshFile(new Bytes(stream), file).read();
+    }
+
+    private MeshData read() throws IOException {
+        findHeader();
+        Format format = header();
+        for (String section = nextSection(); !section.isEmpty(); section = nextSection()) {
+            read(format, section);
+        }
+        if (!hasElements) {
+            throw text.error("the file has no $Elements section: it is truncated, or was saved before meshing");
+        }
+        format.finish();
+        try {
+            return contents.toMesh(periodic);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
+        }
+    }
+
+    private void findHeader() throws IOException {
+        if (text.upcoming() == Bytes.END) {
+            throw new IllegalArgumentException(file + ": the file is empty");
+        }
+        for (String section = nextSection(); !section.equals("MeshFormat"); section = nextSection()) {
+            if (section.equals("NOD")) {
+                throw text.error("Gmsh's format 1 is not supported. " + SAVE_AGAIN);
+            }
+            if (section.isEmpty() || Set.of("Nodes", "Elements").contains(section)) {
+                throw new IllegalArgumentException(file + ": this is not a Gmsh mesh, which starts with $MeshFormat."
+                        + " Gmsh makes one from a .geo file or from a mesh in another format");
+            }
+            text.skipPast("$End" + section);
+        }
+    }
+
+    /** The name of the next section, or an empty one at the end. As in Gmsh, other lines mean nothing. */
+    private String nextSection() throws IOException {
+        for (int next = text.upcoming(); next != Bytes.END; next = text.upcoming()) {
+            String mark = next == '$' ? text.word("a section") : "";
+            if (mark.length() > 1 && !mark.startsWith("$End")) {
+                return mark.substring(1);
+            }
+            text.skipLine();
+        }
+        return "";
+    }
+
+    private Format header() throws IOException {
+        text.beginRecord();
+        double version = text.real("the format's version");
+        int encoding = text.integer("0 for text or 1 for binary");
+        int size = text.integer("the size of a number");
+        text.endRecord();
+        boolean old = version >= 2 && version <= 2.2;
+        if (!old && version != 4.1) {
+            throw text.error("Gmsh's format " + version + " is not supported. " + SAVE_AGAIN);
+        }
+        if (encoding != 0 && encoding != 1) {
+            throw text.error("the file type must be 0 for text or 1 for binary, not " + encoding);
+        }
+        Fields fields = text;
+        if (encoding == 1) {
+            if (size != Long.BYTES && (old || size != Integer.BYTES)) {
+                throw text.error("binary numbers of " + size + " bytes are not supported. " + SAVE_AGAIN);
+            }
+            fields = new BinaryFields(bytes, file, size);
+            text.amongBinary();
+        }
+        end("MeshFormat");
+        return old ? new Format2(text, fields, contents) : new Format4(fields, contents);
+    }
+
+    private void read(Format format, String section) throws IOException {
+        text.skipLine();
+        text.endRecord();
+        hasElements |= section.equals("Elements");
+        if (section.equals("PhysicalNames")) {
+            names();
+            end(section);
+        } else if (format.read(section)) {
+            end(section);
+        } else {
+            periodic |= section.equals("Periodic") && format.periodicLinks() > 0;
+            text.skipPast("$End" + section);
+        }
+    }
+
+    private void names() throws IOException {
+        for (long left = text.size("the number of names"); left > 0; left--) {
+            text.beginRecord();
+            contents.name(text.dimension(), text.integer("a physical group's tag"), text.name());
+            text.endRecord();
+        }
+    }
+
+    private void end(String section) throws IOException {
+        String mark = "$End" + section;
+        String found = text.word(mark);
+        if (!found.equals(mark)) {
+            throw mark.startsWith(found) && text.upcoming() == Bytes.END
+                    ? text.truncated(mark)
+                    : text.unexpected(mark + " after as much as the section's counts say");
+        }
+    }
+}

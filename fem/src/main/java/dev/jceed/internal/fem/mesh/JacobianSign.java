@@ -1,0 +1,120 @@
+package dev.jceed.internal.fem.mesh;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Decides whether the Jacobian determinant of a cell keeps one sign all over it. The Jacobian is sampled at nodes that
+ * determine it. If it strays too little from its mean to become singular anywhere, that settles it, as it does for
+ * most cells. Otherwise each of the cell's children is tried in the same way.
+ */
+final class JacobianSign {
+    enum Verdict {
+        POSITIVE,
+        NEGATIVE,
+        MIXED,
+        FLAT
+    }
+
+    private static final int DEEPEST = 4;
+
+    /** A straight angle at a vertex is harmless, so a determinant may pass zero by this share of the largest. */
+    private static final double SLACK = 1e-6;
+
+    /** The least determinant, as a share of the product of the tangents' lengths. */
+    private static final double THINNEST = 1e-12;
+
+    /** How far a parabola can stray between three equally spaced values of at most 1. */
+    private static final double LEBESGUE = 1.25;
+
+    private final int dimension;
+    private final double overshoot;
+    private final Samples tangents;
+    private final List<Samples> children;
+    private final double[][] nodes;
+    private final double[] jacobians;
+    private final double[] mean = new double[9];
+    private final double[] inverse = new double[9];
+    private final double[] margin = new double[9];
+    private double least;
+    private double most;
+
+    JacobianSign(Shape shape, int order) {
+        dimension = shape.dimension();
+        List<double[]> points = Samples.nodes(shape, shape.isTensor() ? order : 1);
+        tangents = Samples.tangents(shape, order, shape.isTensor() || order == 2 ? points : points.subList(0, 1));
+        overshoot = shape.isTensor() && order == 2 ? Math.pow(LEBESGUE, dimension - 1) : 1;
+        children = new Subdivision(shape, 0).geometry(order);
+        nodes = new double[DEEPEST + 1][3 * shape.nodeCount(order)];
+        jacobians = tangents.buffer();
+    }
+
+    Verdict of(MeshData mesh, int cell) {
+        mesh.gather(cell, dimension, 0, nodes[0]);
+        least = Double.POSITIVE_INFINITY;
+        most = Double.NEGATIVE_INFINITY;
+        sample(0);
+        double size = Samples.length(jacobians, 0) * Samples.length(jacobians, 3) * Samples.length(jacobians, 6);
+        double largest = Math.max(most, -least);
+        if (!Double.isFinite(largest) || largest <= THINNEST * size) {
+            return Verdict.FLAT;
+        }
+        search(0);
+        return isMixed() ? Verdict.MIXED : most > -least ? Verdict.POSITIVE : Verdict.NEGATIVE;
+    }
+
+    private boolean isMixed() {
+        return Math.min(most, -least) > SLACK * Math.max(most, -least);
+    }
+
+    private void sample(int depth) {
+        tangents.apply(nodes[depth], jacobians);
+        for (int at = 0; at < jacobians.length; at += 9) {
+            if (dimension == 2) {
+                jacobians[at + 8] = 1;
+            }
+            double determinant = Samples.determinant(jacobians, at) * (1 << (dimension * depth));
+            least = Math.min(least, determinant);
+            most = Math.max(most, determinant);
+        }
+    }
+
+    private void search(int depth) {
+        if (depth == DEEPEST || jacobians.length == 9 || isRegular()) {
+            return;
+        }
+        for (int child = 0; child < children.size() && !isMixed(); child++) {
+            children.get(child).apply(nodes[depth], nodes[depth + 1]);
+            sample(depth + 1);
+            search(depth + 1);
+        }
+    }
+
+    /**
+     * Let E bound the entries of inverse(mean) J - I over the cell. J is regular throughout if E's spectral radius is
+     * under 1, which is so when the leading minors of I - E are positive. A cell's aspect ratio does not enter.
+     */
+    private boolean isRegular() {
+        Arrays.fill(mean, 0);
+        for (int i = 0; i < jacobians.length; i++) {
+            mean[i % 9] += jacobians[i];
+        }
+        double scale = jacobians.length / 9.0 / Samples.determinant(mean, 0);
+        for (int i = 0; i < 9; i++) {
+            inverse[i] = scale * Samples.cross(mean, 3 * ((i / 3 + 1) % 3), 3 * ((i / 3 + 2) % 3), i % 3);
+        }
+        for (int i = 0; i < 9; i++) {
+            int row = i - i % 3;
+            double identity = i % 4 == 0 ? 1 : 0;
+            double bound = 0;
+            for (int at = 3 * (i % 3); at < jacobians.length; at += 9) {
+                double entry = inverse[row] * jacobians[at]
+                        + inverse[row + 1] * jacobians[at + 1]
+                        + inverse[row + 2] * jacobians[at + 2];
+                bound = Math.max(bound, Math.abs(entry - identity));
+            }
+            margin[i] = identity - overshoot * bound;
+        }
+        return margin[0] > 0 && Samples.cross(margin, 0, 3, 2) > 0 && Samples.determinant(margin, 0) > 0;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.jceed.internal.fem.mesh;
+
+import dev.jceed.Quadrature;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/** The volume, area or length of entities. The rule is exact for cells, and of a high degree for what bounds them. */
+public final class Measure {
+    private static final int CURVED_DEGREE = 11;
+
+    /** There are a dozen at most, and a mesh may have very many groups. */
+    private static final Map<Kind, Measure> RULES = new ConcurrentHashMap<>();
+
+    private final int dimension;
+    private final Samples tangents;
+    private final double[] weights;
+
+    private record Kind(Shape shape, int order, boolean cell) {}
+
+    private Measure(Kind kind) {
+        Shape shape = kind.shape();
+        dimension = shape.dimension();
+        int exact = shape.isTensor() ? dimension * kind.order() - 1 : dimension * (kind.order() - 1);
+        Quadrature rule = shape.rule(kind.cell() || exact == 0 ? Math.max(exact, 1) : CURVED_DEGREE);
+        double[] places = rule.points();
+        double[] factors = rule.weights();
+        int size = rule.size();
+        weights = new double[shape.isTensor() ? (int) Math.pow(size, dimension) : size];
+        double[][] points = new double[weights.length][dimension];
+        for (int point = 0; point < weights.length; point++) {
+            weights[point] = shape.isTensor() ? 1 : factors[point];
+            for (int d = 0, rest = point; d < dimension; d++, rest /= size) {
+                points[point][d] = places[shape.isTensor() ? rest % size : d * size + point];
+                weights[point] *= shape.isTensor() ? factors[rest % size] : 1;
+            }
+        }
+        tangents = Samples.tangents(shape, kind.order(), List.of(points));
+    }
+
+    /** For vertices, their number. */
+    public static double of(MeshData mesh, Members members) {
+        return members.dimension() == 0
+                ? members.size()
+                : mesh.blocks().stream()
+                        .mapToDouble(block -> of(mesh, block, members))
+                        .sum();
+    }
+
+    private static double of(MeshData mesh, Block block, Members members) {
+        int dimension = members.dimension();
+        Kind kind = new Kind(block.shape().entityShape(dimension), block.order(), dimension == mesh.dimension());
+        Measure rule = RULES.computeIfAbsent(kind, Measure::new);
+        double[] nodes = new double[3 * block.nodesPerCell()];
+        double[] jacobians = rule.tangents.buffer();
+        return IntStream.range(0, members.size())
+                .filter(member -> mesh.blockOf(members.cell(member)).shape() == block.shape())
+                .mapToDouble(member -> {
+                    mesh.gather(members.cell(member), dimension, members.local(member), nodes);
+                    return rule.integrate(nodes, jacobians);
+                })
+                .sum();
+    }
+
+    private double integrate(double[] nodes, double[] jacobians) {
+        tangents.apply(nodes, jacobians);
+        double sum = 0;
+        for (int point = 0; point < weights.length; point++) {
+            sum += weights[point] * density(jacobians, 9 * point);
+        }
+        return sum;
+    }
+
+    private double density(double[] jacobians, int at) {
+        if (dimension == 2) {
+            for (int entry = 0; entry < 3; entry++) {
+                jacobians[at + 6 + entry] = Samples.cross(jacobians, at, at + 3, entry);
+            }
+            return Samples.length(jacobians, at + 6);
+        }
+        return dimension == 1 ? Samples.length(jacobians, at) : Samples.determinant(jacobians, at);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jceed.internal.fem.mesh;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Makes Jacobians positive, by exchanging the first two reference directions of a cell whose Jacobian is negative. */
+final class Orientation {
+    private Orientation() {}
+
+    /** The cells with a negative Jacobian. It throws for one whose Jacobian has no one sign. */
+    static BitSet negative(MeshData mesh, IntFunction<String> names) {
+        BitSet negative = new BitSet();
+        for (Block block : mesh.blocks()) {
+            JacobianSign sign = new JacobianSign(block.shape(), block.order());
+            for (int cell = block.firstCell(), end = cell + block.cellCount(); cell < end; cell++) {
+                switch (sign.of(mesh, cell)) {
+                    case POSITIVE -> {}
+                    case NEGATIVE -> negative.set(cell);
+                    case MIXED ->
+                        throw new IllegalArgumentException(names.apply(cell)
+                                + " is tangled: its Jacobian changes sign within it, " + mesh.place(cell));
+                    case FLAT ->
+                        throw new IllegalArgumentException(names.apply(cell) + " is flat or tangled: it has no "
+                                + (mesh.dimension() == 2 ? "area" : "volume") + " that can be computed, "
+                                + mesh.place(cell));
+                }
+            }
+        }
+        return negative;
+    }
+
+    /** Turns the negative cells of a mesh that is still being made and has no members yet, and returns them. */
+    static BitSet mend(MeshData mesh, IntFunction<String> names) {
+        BitSet negative = negative(mesh, names);
+        mesh.blocks().forEach(block -> turn(block, negative));
+        return negative;
+    }
+
+    /** The mesh with every cell turned. */
+    static MeshData reversed(MeshData mesh) {
+        BitSet all = new BitSet();
+        all.set(0, mesh.cellCount());
+        List<Block> blocks = mesh.blocks().stream()
+                .map(block -> new Block(
+                        block.shape(),
+                        block.order(),
+                        block.firstCell(),
+                        block.nodes().clone()))
+                .toList();
+        blocks.forEach(block -> turn(block, all));
+        return mesh.with(mesh.coordinates(), blocks, members -> reversed(mesh, members));
+    }
+
+    private static Members reversed(MeshData mesh, Members members) {
+        int[] first = images(mesh.blocks().getFirst().shape(), members.dimension());
+        int[] last = images(mesh.blocks().getLast().shape(), members.dimension());
+        int split = mesh.blocks().getLast().firstCell();
+        return Members.of(members.dimension(), members.codes().map(code -> {
+            int cell = Members.cellOf(code);
+            return Members.code(cell, (cell < split ? first : last)[Members.localOf(code)]);
+        }));
+    }
+
+    private static void turn(Block block, BitSet cells) {
+        int[] images = images(Samples.nodes(block.shape(), block.order()));
+        int[] nodes = block.nodes();
+        for (int cell = 0, count = block.cellCount(); cell < count; cell++) {
+            int start = cell * images.length;
+            for (int i = 0; i < images.length && cells.get(block.firstCell() + cell); i++) {
+                if (i < images[i]) {
+                    int node = nodes[start + i];
+                    nodes[start + i] = nodes[start + images[i]];
+                    nodes[start + images[i]] = node;
+                }
+            }
+        }
+    }
+
+    /** The local entity that each becomes. One is known by the sum of its vertices' coordinates. */
+    private static int[] images(Shape shape, int dimension) {
+        return images(IntStream.range(0, shape.entityCount(dimension))
+                .mapToObj(entity -> IntStream.range(0, shape.dimension())
+                        .mapToDouble(d -> Arrays.stream(shape.entityVertices(dimension, entity))
+                                .mapToDouble(vertex -> shape.vertexCoordinate(vertex, d))
+                                .sum())
+                        .toArray())
+                .toList());
+    }
+
+    private static int[] images(List<double[]> points) {
+        return points.stream()
+                .mapToInt(point -> {
+                    double[] image = point.clone();
+                    image[0] = point[1];
+                    image[1] = point[0];
+                    return IntStream.range(0, points.size())
+                            .filter(i -> Arrays.equals(points.get(i), image))
+                            .findFirst()
+                            .orElseThrow();
+                })
+                .toArray();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.jceed.internal.fem.mesh;
+
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Adds a group whose members a user picks by where they are. */
+public final class Selection {
+    private Selection() {}
+
+    /** The facets of the boundary whose vertices all pass. */
+    public static MeshData boundary(MeshData mesh, String name, Predicate<double[]> where) {
+        int dimension = mesh.dimension() - 1;
+        int vertices = mesh.blocks().getFirst().shape().entityShape(dimension).vertexCount();
+        LongStream codes = mesh.boundary()
+                .codes()
+                .filter(code -> IntStream.range(0, vertices)
+                        .allMatch(vertex -> where.test(mesh.point(mesh.vertex(dimension, code, vertex)))));
+        return add(mesh, name, Members.of(dimension, codes), "all vertices of no facet of the boundary");
+    }
+
+    /** The cells whose centre passes. */
+    public static MeshData region(MeshData mesh, String name, Predicate<double[]> where) {
+        LongStream codes = mesh.allCells().codes().filter(code -> where.test(mesh.centre(Members.cellOf(code))));
+        return add(mesh, name, Members.of(mesh.dimension(), codes), "the centre of no cell");
+    }
+
+    private static MeshData add(MeshData mesh, String name, Members members, String nowhere) {
+        Part part = new Part(name, OptionalInt.empty(), members);
+        if (members.size() == 0) {
+            throw new IllegalArgumentException("the group " + part + " would be empty: its test holds at " + nowhere);
+        }
+        for (Part other : mesh.parts()) {
+            if (other.dimension() == part.dimension()
+                    && Lookup.plain(other.name()).equals(Lookup.plain(name))) {
+                throw new IllegalArgumentException("the mesh already has the group " + other);
+            }
+        }
+        return mesh.with(Stream.concat(mesh.parts().stream(), Stream.of(part)).toList());
+    }
+}
