@@ -10,6 +10,7 @@ import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.internal.lifetime.Lifetime;
 import java.lang.foreign.Arena;
 import java.lang.module.ModuleDescriptor;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -150,6 +151,45 @@ public final class Ceed implements AutoCloseable {
             }
             return vector;
         });
+    }
+
+    /**
+     * Lists some places of vectors of one length. They are copied, and may repeat and come in any order.
+     *
+     * @throws IllegalArgumentException if one lies outside such a vector
+     */
+    public EntryList entries(long length, int[] places) {
+        return entries(length, places, Arena.global());
+    }
+
+    /** As {@link #entries(long, int[])}, to be closed with the arena. */
+    public EntryList entries(long length, int[] places, Arena arena) {
+        Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
+        int[] distinct = Arrays.stream(places).sorted().distinct().toArray();
+        for (int place : distinct) {
+            Checks.range("a listed entry", place, 0, length - 1);
+        }
+        return life.child(
+                "the list of " + distinct.length + " among " + length + " entries",
+                arena,
+                own -> new EntryList(own, length, backend.algebra().indices(distinct, own.scope())));
+    }
+
+    /**
+     * A matrix whose values, in the pattern's order, are those of a vector at the time of each product.
+     *
+     * @throws IllegalArgumentException if the vector is another {@code Ceed}'s, or does not have the pattern's size
+     */
+    public SparseMatrix matrix(CompressedPattern pattern, CeedVector values) {
+        return matrix(pattern, values, Arena.global());
+    }
+
+    /** As {@link #matrix(CompressedPattern, CeedVector)}, to be closed with the arena. */
+    public SparseMatrix matrix(CompressedPattern pattern, CeedVector values, Arena arena) {
+        return life.child(
+                "the " + pattern.rowCount() + " x " + pattern.columnCount() + " matrix",
+                arena,
+                own -> new SparseMatrix(own, backend.algebra(), pattern, values.state()));
     }
 
     /** Starts an operator. Connect each field of the physics, and then build it. */

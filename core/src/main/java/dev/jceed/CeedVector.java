@@ -71,6 +71,11 @@ public final class CeedVector implements AutoCloseable {
         algebra.set(algebra.range(start, stop, step), Formula.CONSTANT, state, state, value, 0);
     }
 
+    /** Sets the listed entries. The others keep their values. */
+    public void fill(double value, EntryList entries) {
+        algebra.set(entries, Formula.CONSTANT, state, value);
+    }
+
     /** Replaces the values by a copy of another vector's. */
     public void copyFrom(CeedVector source) {
         algebra.set(algebra.all, Formula.COPY, source.state, source.state, 0, 0);
@@ -81,9 +86,19 @@ public final class CeedVector implements AutoCloseable {
         algebra.set(algebra.range(start, stop, step), Formula.COPY, source.state, source.state, 0, 0);
     }
 
+    /** Copies the listed entries from the same places of another vector. The others keep their values. */
+    public void copyFrom(CeedVector source, EntryList entries) {
+        algebra.set(entries, Formula.COPY, source.state, 0);
+    }
+
     /** Multiplies each entry by {@code a}. */
     public void scale(double a) {
         algebra.set(algebra.all, Formula.SCALE, state, state, a, 0);
+    }
+
+    /** Replaces the values by {@code a * x}. */
+    public void scale(double a, CeedVector x) {
+        algebra.set(algebra.all, Formula.SCALE, x.state, x.state, a, 0);
     }
 
     /** Adds {@code a * x} to this vector. */
@@ -96,6 +111,29 @@ public final class CeedVector implements AutoCloseable {
         algebra.set(algebra.all, Formula.COMBINE, x.state, state, a, b);
     }
 
+    /** Adds {@code a * x} to this vector, and gives its dot product with {@code z} after that, in one pass. */
+    public double axpyDot(double a, CeedVector x, CeedVector z) {
+        return algebra.axpyDot(a, x.state, z.state);
+    }
+
+    /**
+     * Adds {@code a * direction} to this vector, and replaces the direction by {@code b * direction + z}, in one pass
+     * and both from the values before.
+     *
+     * @throws IllegalArgumentException if the direction is this vector
+     */
+    public void advance(double a, CeedVector direction, double b, CeedVector z) {
+        algebra.advance(a, direction.algebra, b, z.state);
+    }
+
+    /**
+     * Replaces each entry y by {@code a * w * (x - z) + b * y}, as a smoother does with a residual. If {@code b} is 0,
+     * this vector need have no values.
+     */
+    public void weighDifference(double a, CeedVector w, CeedVector x, CeedVector z, double b) {
+        algebra.weighDifference(a, w.state, x.state, z.state, b);
+    }
+
     /** Replaces each entry by the product of those of {@code x} and {@code y}. */
     public void pointwiseProduct(CeedVector x, CeedVector y) {
         algebra.set(algebra.all, Formula.PRODUCT, x.state, y.state, 0, 0);
@@ -103,7 +141,17 @@ public final class CeedVector implements AutoCloseable {
 
     /** Replaces each entry by its reciprocal. An entry of magnitude at most {@code Math.ulp(1.0)} stays as it is. */
     public void reciprocal() {
-        algebra.set(algebra.all, Formula.RECIPROCAL, state, state, Math.ulp(1.0), 0);
+        reciprocal(Math.ulp(1.0));
+    }
+
+    /**
+     * Replaces each entry by its reciprocal, but for those whose magnitude is at most the threshold.
+     *
+     * @throws IllegalArgumentException if the threshold is negative or NaN
+     */
+    public void reciprocal(double threshold) {
+        checkThreshold("a reciprocal", threshold);
+        algebra.set(algebra.all, Formula.RECIPROCAL, state, state, threshold, 0);
     }
 
     /**
@@ -112,10 +160,14 @@ public final class CeedVector implements AutoCloseable {
      * @throws IllegalArgumentException if the threshold is negative or NaN
      */
     public void filter(double threshold) {
-        if (!(threshold >= 0)) {
-            throw new IllegalArgumentException("the threshold of a filter must be at least 0, but is " + threshold);
-        }
+        checkThreshold("a filter", threshold);
         algebra.set(algebra.all, Formula.FILTER, state, state, threshold, 0);
+    }
+
+    private static void checkThreshold(String of, double threshold) {
+        if (!(threshold >= 0)) {
+            throw new IllegalArgumentException("the threshold of " + of + " must be at least 0, but is " + threshold);
+        }
     }
 
     /** The dot product, with the same bits on every run. */

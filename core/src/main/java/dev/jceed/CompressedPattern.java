@@ -1,5 +1,7 @@
 package dev.jceed;
 
+import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.lifetime.Scope;
 import java.nio.IntBuffer;
 
 /** The pattern of a sparse matrix as compressed rows, from 0. Each row's columns are distinct and ascend. */
@@ -12,6 +14,44 @@ public final class CompressedPattern {
         this.rowStarts = rowStarts;
         this.columns = columns;
         this.columnCount = columnCount;
+    }
+
+    /**
+     * A pattern from copies of the arrays.
+     *
+     * @param rowStarts where each row starts in {@code columns}, and then the end
+     * @throws IllegalArgumentException unless the starts run from 0 to that end without falling, and each row's
+     *     columns ascend and are below {@code columnCount}
+     */
+    public static CompressedPattern of(int[] rowStarts, int[] columns, int columnCount) {
+        Checks.range("the number of columns", columnCount, 0, Integer.MAX_VALUE);
+        CompressedPattern pattern = new CompressedPattern(rowStarts.clone(), columns.clone(), columnCount);
+        pattern.check();
+        return pattern;
+    }
+
+    private void check() {
+        if (rowStarts.length == 0 || rowStarts[0] != 0 || rowStarts[rowCount()] != columns.length) {
+            throw new IllegalArgumentException(
+                    "the starts of the rows must run from 0 to the number of values, " + columns.length);
+        }
+        for (int row = 0; row < rowCount(); row++) {
+            int end = rowStarts[row + 1];
+            if (end < rowStarts[row] || end > columns.length) {
+                throw new IllegalArgumentException("row " + row + " runs from " + rowStarts[row] + " to " + end
+                        + ", among " + columns.length + " values");
+            }
+            for (int k = rowStarts[row], last = -1; k < end; last = columns[k++]) {
+                if (columns[k] <= last || columns[k] >= columnCount) {
+                    throw new IllegalArgumentException("the columns of row " + row + " must ascend from 0 to below "
+                            + columnCount + ", but one is " + columns[k] + (last < 0 ? "" : ", after " + last));
+                }
+            }
+        }
+    }
+
+    Algebra.Rows placeOn(Algebra algebra, Scope scope) {
+        return new Algebra.Rows(algebra.indices(rowStarts, scope), algebra.indices(columns, scope));
     }
 
     /** The length of the output vector. */

@@ -43,6 +43,46 @@ final class VectorAlgebra {
         });
     }
 
+    void set(EntryList entries, Formula formula, VectorState x, double a) {
+        self.life.run(() -> {
+            checkUpdate(Access.MODIFY, x);
+            algebra.setListed(self.storage, entries.placesIn(self), formula, x.storage, a);
+        });
+    }
+
+    double axpyDot(double a, VectorState x, VectorState z) {
+        return self.life.call(() -> {
+            checkUpdate(Access.MODIFY, x, z);
+            return algebra.axpyDot(self.storage, a, x.storage, z.storage);
+        });
+    }
+
+    void advance(double a, VectorAlgebra direction, double b, VectorState z) {
+        self.life.run(() -> {
+            checkUpdate(Access.MODIFY, direction.self, z);
+            direction.checkUpdate(Access.MODIFY, z);
+            if (direction.equals(this)) {
+                throw new IllegalArgumentException(self.life + " cannot advance along itself");
+            }
+            algebra.advance(self.storage, a, direction.self.storage, b, z.storage);
+        });
+    }
+
+    void weighDifference(double a, VectorState w, VectorState x, VectorState z, double b) {
+        self.life.run(() -> {
+            checkUpdate(b == 0 ? Access.WRITE : Access.MODIFY, w, x, z);
+            algebra.weighDifference(self.storage, a, w.storage, x.storage, z.storage, b);
+        });
+    }
+
+    private void checkUpdate(Access access, VectorState... operands) {
+        self.check(access);
+        for (VectorState operand : operands) {
+            checkOperand(operand);
+            checkApart(operand);
+        }
+    }
+
     double dot(VectorState other) {
         return self.life.call(() -> reduce(Reduction.DOT, other, 1));
     }

@@ -47,7 +47,7 @@ public final class GpuBackend implements Backend {
         transfers = new Transfers(gpu, queue, scope);
         faults = new Faults(gpu, queue, scope);
         submission = new Submission(queue, faults);
-        vectorKernels = new VectorKernels(gpu, queue, submission, scope);
+        vectorKernels = new VectorKernels(this, scope);
         scope.onClose(queue::settle);
     }
 

@@ -12,7 +12,7 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Launches the fixed kernels of {@code vectors.cuh}, which work on whole vectors. */
+/** Launches the fixed kernels of {@code vectors.cuh} and {@code solvers.cuh}. */
 @SuppressWarnings("EnumOrdinal") // the device code numbers formulas and reductions alike
 final class VectorKernels implements Algebra {
     private static final int THREADS = 256;
@@ -21,24 +21,42 @@ final class VectorKernels implements Algebra {
     private static final int MOST_PARTIAL_RESULTS = 1024;
     private static final int MOST_ARGUMENTS = 9;
 
+    /** A row of a matrix gets a thread for about so many of its values, and at most 2^5 threads. */
+    private static final int VALUES_PER_LANE = 3;
+
+    private static final int MOST_LANES = 32;
+
+    private final GpuBackend backend;
     private final Driver driver;
     private final WorkQueue queue;
     private final Submission submission;
     private final MemorySegment fill;
     private final MemorySegment set;
     private final MemorySegment reduce;
+    private final MemorySegment axpyDot;
+    private final MemorySegment advance;
+    private final MemorySegment weighDifference;
+    private final MemorySegment setListed;
+    private final MemorySegment multiply;
     private final MemorySegment partialResults;
     private final Arguments arguments;
 
-    VectorKernels(Gpu gpu, WorkQueue queue, Submission submission, Scope scope) {
+    VectorKernels(GpuBackend backend, Scope scope) {
+        this.backend = backend;
+        Gpu gpu = backend.gpu;
         driver = gpu.driver();
-        this.queue = queue;
-        this.submission = submission;
+        queue = backend.queue;
+        submission = backend.submission;
         MemorySegment module =
                 gpu.compile(gpu.inDialect(DeviceCode.VECTORS), scope).module();
         fill = driver.function(module, "jceed_fill");
         set = driver.function(module, "jceed_set");
         reduce = driver.function(module, "jceed_reduce");
+        axpyDot = driver.function(module, "jceed_axpy_dot");
+        advance = driver.function(module, "jceed_advance");
+        weighDifference = driver.function(module, "jceed_weigh_difference");
+        setListed = driver.function(module, "jceed_set_listed");
+        multiply = driver.function(module, "jceed_multiply");
         partialResults = gpu.allocatePinned((long) MOST_PARTIAL_RESULTS * Double.BYTES, scope);
         Arena arena = Arena.ofShared();
         scope.onClose(arena::close);
@@ -106,6 +124,10 @@ final class VectorKernels implements Algebra {
                         x.length(),
                         reduction.ordinal(),
                         bits(a))));
+        return joinPartialResults(reduction, shape, x, y);
+    }
+
+    private double joinPartialResults(Reduction reduction, LaunchShape shape, Storage x, Storage y) {
         ((GpuStorage) x).awaitWriters();
         Failure failure = Failure.first(x.failure(), y.failure());
         if (failure != null) {
@@ -117,6 +139,91 @@ final class VectorKernels implements Algebra {
             result = reduction == Reduction.LARGEST ? Math.max(result, partial) : result + partial;
         }
         return result;
+    }
+
+    @Override
+    public double axpyDot(Storage y, double a, Storage x, Storage z) {
+        LaunchShape shape = shape(y.length(), MOST_PARTIAL_RESULTS);
+        reads(y, x, z);
+        submission.writes((GpuStorage) y, true);
+        long results = partialResults.address();
+        queue.await(submit(axpyDot, shape, results, address(y), address(x), address(z), y.length(), bits(a)));
+        return joinPartialResults(Reduction.DOT, shape, y, z);
+    }
+
+    @Override
+    public void advance(Storage y, double a, Storage p, double b, Storage z) {
+        reads(y, p, z);
+        submission.writes((GpuStorage) y, true);
+        submission.writes((GpuStorage) p, true);
+        submit(advance, shape(y.length()), address(y), address(p), address(z), y.length(), bits(a), bits(b));
+    }
+
+    @Override
+    public void weighDifference(Storage y, double a, Storage w, Storage x, Storage z, double b) {
+        reads(w, x, z);
+        submission.writes((GpuStorage) y, b != 0);
+        long length = y.length();
+        submit(
+                weighDifference,
+                shape(length),
+                address(y),
+                address(w),
+                address(x),
+                address(z),
+                length,
+                bits(a),
+                bits(b));
+    }
+
+    @Override
+    public Indices indices(int[] values, Scope scope) {
+        return new GpuIndices(backend, values, scope);
+    }
+
+    @Override
+    public void setListed(Storage target, Indices places, Formula formula, Storage x, double a) {
+        GpuIndices list = (GpuIndices) places;
+        reads(x);
+        submission.writes((GpuStorage) target, true);
+        // Scattered entries are bound by latency, so each gets a thread.
+        LaunchShape shape = shape((long) list.count() * ENTRIES_PER_THREAD);
+        list.lastUse = submit(
+                setListed, shape, address(target), address(x), list.address, list.count(), formula.ordinal(), bits(a));
+    }
+
+    @Override
+    public void multiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
+        GpuIndices starts = (GpuIndices) rows.starts();
+        GpuIndices columns = (GpuIndices) rows.columns();
+        long count = y.length();
+        int lanes = Math.clamp(values.length() / (VALUES_PER_LANE * Math.max(count, 1)), 1, MOST_LANES);
+        int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(lanes));
+        int blocks = (int) Math.max(1, Math.ceilDiv(count << shift, THREADS));
+        reads(values, x);
+        submission.writes((GpuStorage) y, adds);
+        starts.lastUse = submit(
+                multiply,
+                LaunchShape.linear(blocks, THREADS, 0),
+                address(y),
+                address(x),
+                address(values),
+                starts.address,
+                columns.address,
+                count,
+                shift,
+                adds ? 1 : 0);
+        columns.lastUse = starts.lastUse;
+    }
+
+    private void reads(Storage... vectors) {
+        for (Storage vector : vectors) {
+            submission.reads((GpuStorage) vector);
+        }
+    }
+
+    private long submit(MemorySegment function, LaunchShape shape, long... words) {
+        return submission.run("vector arithmetic", null, () -> launch(function, shape, words));
     }
 
     private void launch(MemorySegment function, LaunchShape shape, long... words) {

@@ -1,0 +1,75 @@
+package dev.jceed;
+
+import dev.jceed.VectorState.Access;
+import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.lifetime.Lifetime;
+
+/**
+ * A matrix in compressed rows, from {@link Ceed#matrix}. It does not own the vector of its values, which each product
+ * reads afresh.
+ *
+ * <p>On a GPU a product is queued. It has the same bits on every run. It throws, and changes nothing, where an {@link
+ * Operator}'s apply would.
+ */
+public final class SparseMatrix implements AutoCloseable {
+    private final Lifetime life;
+    private final Algebra algebra;
+    private final Algebra.Rows rows;
+    private final int rowCount;
+    private final int columnCount;
+    private final VectorState values;
+
+    SparseMatrix(Lifetime life, Algebra algebra, CompressedPattern pattern, VectorState values) {
+        this.life = life;
+        this.algebra = algebra;
+        this.values = values;
+        rowCount = pattern.rowCount();
+        columnCount = pattern.columnCount();
+        checkFits("values", values, pattern.size());
+        rows = pattern.placeOn(algebra, life.scope());
+    }
+
+    /** Overwrites the output with the product. */
+    public void apply(CeedVector input, CeedVector output) {
+        multiply(input.state(), output.state(), Access.WRITE);
+    }
+
+    /** Sums the product into the output. */
+    public void add(CeedVector input, CeedVector output) {
+        multiply(input.state(), output.state(), Access.MODIFY);
+    }
+
+    private void multiply(VectorState input, VectorState output, Access access) {
+        life.run(() -> {
+            checkFits("input", input, columnCount);
+            checkFits("output", output, rowCount);
+            values.checkFor(life, Access.READ);
+            input.check(Access.READ);
+            output.check(access);
+            if (output.overlaps(input) || output.overlaps(values)) {
+                throw new IllegalArgumentException("the output of " + life + ", " + output.life + ", overlaps its "
+                        + (output.overlaps(input) ? "input" : "values"));
+            }
+            algebra.multiply(rows, values.storage, input.storage, output.storage, access.reads());
+        });
+    }
+
+    private void checkFits(String role, VectorState vector, int length) {
+        vector.life.checkUsableBy(life);
+        if (vector.storage.length() != length) {
+            throw new IllegalArgumentException(
+                    "the " + role + " of " + life + " must have " + length + " entries, unlike " + vector.life);
+        }
+    }
+
+    /** Waits for the queued products, and frees the pattern. */
+    @Override
+    public void close() {
+        life.close();
+    }
+
+    @Override
+    public String toString() {
+        return life.toString();
+    }
+}
