@@ -2,9 +2,11 @@ import org.jspecify.annotations.NullMarked;
 
 /** Meshes, spaces, solvers and output files, on the operator API. */
 @NullMarked
-@SuppressWarnings("module") // the command is compiled after this module
+@SuppressWarnings({"module", "requires-automatic"}) // the command is compiled later, and EJML has no descriptor
 module dev.jceed.fem {
     requires transitive dev.jceed;
+    requires ejml.core;
+    requires ejml.ddense;
 
     exports dev.jceed.fem;
     exports dev.jceed.internal.fem.files to

@@ -1,0 +1,172 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.foreign.Arena;
+
+/**
+ * A Chebyshev polynomial in a preconditioned matrix, which damps the upper part of its spectrum and never waits for the
+ * device. Both must be symmetric and positive semidefinite. It owns neither, and is for one thread at a time.
+ */
+public final class Chebyshev implements Smoother, AutoCloseable {
+    /** The estimate of the largest eigenvalue is from below, and the polynomial grows fast beyond its interval. */
+    private static final double MARGIN = 1.1;
+
+    private final Workspace space;
+    private final LinearMap matrix;
+    private final LinearMap inner;
+    private final int degree;
+    private final double lowest;
+    private final CeedVector step;
+    private final CeedVector product;
+
+    /** Jacobi, which is fused with the update, needs no third vector and has {@link #product} here. */
+    private final CeedVector preconditioned;
+
+    private double largest;
+
+    private Chebyshev(Workspace space, Builder options) {
+        this.space = space;
+        matrix = options.matrix;
+        inner = options.inner;
+        degree = options.degree;
+        lowest = options.lowest;
+        step = space.vector(options.length);
+        product = space.vector(options.length);
+        preconditioned = inner instanceof Jacobi ? product : space.vector(options.length);
+        update();
+    }
+
+    /** Starts a smoother for a matrix, around an inner preconditioner that is usually {@link Jacobi}. */
+    public static Builder builder(Ceed ceed, long length, LinearMap matrix, LinearMap inner) {
+        return new Builder(ceed, length, matrix, inner);
+    }
+
+    /**
+     * Estimates the largest eigenvalue again, after the matrix or the inner preconditioner has changed.
+     *
+     * @throws ConvergenceException if that shows one of them to be indefinite or not finite
+     */
+    public void update() {
+        space.checkOpen();
+        try (CeedVector third = space.ceed().vector(step.length())) {
+            largest = Lanczos.largestEigenvalue(matrix, inner, step, product, third);
+        }
+    }
+
+    /** The estimate, from below, of the preconditioned matrix's largest eigenvalue. */
+    public double largestEigenvalue() {
+        return largest;
+    }
+
+    @Override
+    public void apply(CeedVector b, CeedVector x) {
+        space.checkCall(step.length(), b, x);
+        inner.apply(b, step);
+        x.scale(1 / centre(), step);
+        finish(b, x, 1 / centre());
+    }
+
+    @Override
+    public void improve(CeedVector b, CeedVector x) {
+        space.checkCall(step.length(), b, x);
+        move(b, x, 1 / centre(), 0);
+        finish(b, x, 1);
+    }
+
+    private double centre() {
+        return largest * (MARGIN + lowest) / 2;
+    }
+
+    /** Takes all steps but the first, which was {@code scale} times the vector {@link #step}. */
+    private void finish(CeedVector b, CeedVector x, double scale) {
+        double radius = largest * (MARGIN - lowest) / 2;
+        double rho = radius / centre();
+        for (int k = 1; k < degree; k++) {
+            double next = 1 / (2 * centre() / radius - rho);
+            move(b, x, 2 * next / radius, next * rho * (k == 1 ? scale : 1));
+            rho = next;
+        }
+    }
+
+    /** Moves x by a mix of the preconditioned residual and the last step. */
+    private void move(CeedVector b, CeedVector x, double ofResidual, double ofStep) {
+        matrix.apply(x, product);
+        if (inner instanceof Jacobi jacobi) {
+            step.weighDifference(ofResidual, jacobi.inverse(), b, product, ofStep);
+        } else {
+            product.axpby(1, b, -1);
+            inner.apply(product, preconditioned);
+            if (ofStep == 0) {
+                // Not a sum with a zero factor, which would keep the NaN of an earlier call.
+                step.scale(ofResidual, preconditioned);
+            } else {
+                step.axpby(ofResidual, preconditioned, ofStep);
+            }
+        }
+        x.axpy(1, step);
+    }
+
+    /** Frees its vectors. */
+    @Override
+    public void close() {
+        space.close();
+    }
+
+    @Override
+    public String toString() {
+        return space.toString();
+    }
+
+    /** The options of a smoother. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
+    public static final class Builder {
+        private final Ceed ceed;
+        private final long length;
+        private final LinearMap matrix;
+        private final LinearMap inner;
+        private int degree = 3;
+        private double lowest = 0.1;
+
+        private Builder(Ceed ceed, long length, LinearMap matrix, LinearMap inner) {
+            this.ceed = requireNonNull(ceed, "ceed");
+            this.length = length;
+            this.matrix = requireNonNull(matrix, "matrix");
+            this.inner = requireNonNull(inner, "inner");
+        }
+
+        /** The number of steps, each with one product, but for the first from a zero guess. The default is 3. */
+        public Builder degree(int steps) {
+            degree = checkDegree(steps);
+            return this;
+        }
+
+        static int checkDegree(int steps) {
+            if (steps < 1) {
+                throw new IllegalArgumentException("the degree of a smoother must be at least 1, but is " + steps);
+            }
+            return steps;
+        }
+
+        /** Where the damped part of the spectrum starts, as a share of the largest eigenvalue. The default is 0.1. */
+        public Builder dampFrom(double share) {
+            if (!(share > 0 && share < 1)) {
+                throw new IllegalArgumentException("the damped part must start between 0 and 1, not at " + share);
+            }
+            lowest = share;
+            return this;
+        }
+
+        /** Allocates its vectors, and estimates the largest eigenvalue as {@link Chebyshev#update} does. */
+        public Chebyshev build() {
+            return build(Arena.global());
+        }
+
+        /** As {@link #build()}, to be closed with the arena. */
+        public Chebyshev build(Arena arena) {
+            return Workspace.build("the Chebyshev smoother", ceed, arena, space -> new Chebyshev(space, this));
+        }
+    }
+}

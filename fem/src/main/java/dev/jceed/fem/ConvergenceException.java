@@ -1,0 +1,32 @@
+package dev.jceed.fem;
+
+/** A solve failed, or a preconditioner cannot be made for a matrix. Whatever threw it can be used again. */
+public final class ConvergenceException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final Convergence.Outcome outcome;
+    private final int iterations;
+    private final double residual;
+
+    /** The message is the method's name, and then how it ended. */
+    public ConvergenceException(String method, Convergence result) {
+        this(result, method + " " + result);
+    }
+
+    /** For the set-up of a preconditioner, which has no residual. */
+    ConvergenceException(Convergence.Outcome outcome, String message) {
+        this(new Convergence(outcome, 0, Double.NaN), message);
+    }
+
+    private ConvergenceException(Convergence result, String message) {
+        super(message);
+        outcome = result.outcome();
+        iterations = result.iterations();
+        residual = result.residual();
+    }
+
+    /** Why and when it ended. */
+    public Convergence result() {
+        return new Convergence(outcome, iterations, residual);
+    }
+}

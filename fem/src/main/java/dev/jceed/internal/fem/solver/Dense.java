@@ -1,0 +1,70 @@
+package dev.jceed.internal.fem.solver;
+
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.NormOps_DDRM;
+import org.ejml.dense.row.decomposition.eig.symm.SymmetricQrAlgorithm_DDRM;
+import org.ejml.dense.row.linsol.svd.SolvePseudoInverseSvd_DDRM;
+
+/** Small dense problems, by EJML. */
+public final class Dense {
+    /**
+     * A singular value under this share of the largest counts as zero. Products of sparse matrices leave those of a null
+     * space some hundreds of roundings above it.
+     */
+    private static final double SINGULAR = 1e-13;
+
+    private Dense() {}
+
+    /** Of the symmetric tridiagonal matrix that the first entries of these arrays make. It overwrites them. */
+    public static double largestEigenvalue(double[] diagonal, double[] beside, int size) {
+        SymmetricQrAlgorithm_DDRM qr = new SymmetricQrAlgorithm_DDRM();
+        if (!qr.process(size, diagonal, beside)) {
+            throw new ArithmeticException("the eigenvalues of a tridiagonal matrix were not found");
+        }
+        double largest = Double.NEGATIVE_INFINITY;
+        for (int i = 0; i < size; i++) {
+            largest = Math.max(largest, qr.getEigenvalue(i));
+        }
+        return largest;
+    }
+
+    /**
+     * The inverse of a finite matrix given by rows, or a generalised inverse if it is singular. That is symmetric if the
+     * matrix is, and zero in each row and column whose diagonal entry is zero.
+     */
+    public static double[] inverse(double[] rows, int size) {
+        if (size == 0) {
+            return new double[0];
+        }
+        DMatrixRMaj matrix = new DMatrixRMaj(size, size, true, rows);
+        // With a unit diagonal, neither units nor contrasts of materials look like a null space.
+        double[] scales = new double[size];
+        for (int i = 0; i < size; i++) {
+            double entry = Math.abs(matrix.get(i, i));
+            scales[i] = entry == 0 ? 0 : 1 / Math.sqrt(entry);
+        }
+        scale(matrix, scales);
+        for (int i = 0; i < size; i++) {
+            matrix.add(i, i, scales[i] == 0 ? 1 : 0);
+        }
+        DMatrixRMaj inverse = new DMatrixRMaj(size, size);
+        if (!CommonOps_DDRM.invert(matrix, inverse)
+                || !(NormOps_DDRM.inducedPInf(matrix) * NormOps_DDRM.inducedPInf(inverse) * SINGULAR < 1)) {
+            SolvePseudoInverseSvd_DDRM svd = new SolvePseudoInverseSvd_DDRM(size, size);
+            // EJML multiplies its threshold by the size.
+            svd.setThreshold(SINGULAR / size);
+            if (!svd.setA(matrix)) {
+                throw new ArithmeticException("the singular values of the coarsest matrix were not found");
+            }
+            svd.invert(inverse);
+        }
+        scale(inverse, scales);
+        return inverse.getData();
+    }
+
+    private static void scale(DMatrixRMaj matrix, double[] scales) {
+        CommonOps_DDRM.multRows(scales, matrix);
+        CommonOps_DDRM.multCols(matrix, scales);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.jceed.internal.fem.solver;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Function;
+
+/** What one solver holds on the device. Each piece is tied to the solver's arena itself, and all close together. */
+public final class Workspace {
+    private final String name;
+    private final Ceed ceed;
+    private final Arena arena;
+    private final Deque<Runnable> releases = new ArrayDeque<>();
+    private boolean closed;
+
+    private Workspace(String name, Ceed ceed, Arena arena) {
+        this.name = name;
+        this.ceed = ceed;
+        this.arena = arena;
+    }
+
+    /** Builds the owner of a new workspace. If that fails, nothing is left. */
+    public static <T> T build(String name, Ceed ceed, Arena arena, Function<Workspace, T> builder) {
+        Workspace space = new Workspace(name, ceed, arena);
+        try {
+            return builder.apply(space);
+        } catch (RuntimeException | Error failure) {
+            space.closeAfter(failure);
+            throw failure;
+        }
+    }
+
+    public Ceed ceed() {
+        return ceed;
+    }
+
+    public Arena arena() {
+        return arena;
+    }
+
+    public CeedVector vector(long length) {
+        CeedVector vector = ceed.vector(length, arena);
+        onClose(vector::close);
+        return vector;
+    }
+
+    public void onClose(Runnable release) {
+        releases.push(release);
+    }
+
+    public void checkOpen() {
+        if (closed || !arena.scope().isAlive()) {
+            throw new IllegalStateException(name + " is closed");
+        }
+    }
+
+    /** Throws unless the owner is open, and these are two vectors of its length. */
+    public void checkCall(long length, CeedVector input, CeedVector output) {
+        checkOpen();
+        checkLength(length, input);
+        checkLength(length, output);
+        if (input.equals(output)) {
+            throw new IllegalArgumentException(name + " cannot have " + input + " as both its input and its output");
+        }
+    }
+
+    public void checkLength(long length, CeedVector vector) {
+        if (vector.length() != length) {
+            throw new IllegalArgumentException(name + " needs vectors of " + length + " entries, unlike " + vector);
+        }
+    }
+
+    /** Releases everything, newest first, and throws the first failure with the others suppressed. */
+    public void close() {
+        closed = true;
+        try {
+            while (!releases.isEmpty()) {
+                releases.pop().run();
+            }
+        } catch (RuntimeException | Error failure) {
+            closeAfter(failure);
+            throw failure;
+        }
+    }
+
+    private void closeAfter(Throwable first) {
+        try {
+            close();
+        } catch (RuntimeException later) {
+            if (!later.equals(first)) {
+                first.addSuppressed(later);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}
