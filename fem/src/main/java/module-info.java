@@ -9,6 +9,10 @@ module dev.jceed.fem {
     requires ejml.ddense;
 
     exports dev.jceed.fem;
+
+    opens dev.jceed.internal.fem.form to
+            dev.jceed;
+
     exports dev.jceed.internal.fem.files to
             dev.jceed.cli;
 }

@@ -7,6 +7,7 @@ import dev.jceed.internal.physics.PointFunction;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,6 +24,7 @@ final class Declaration {
 
     private final String name;
     private final List<Field> fields = new ArrayList<>();
+    private final Set<Class<?>> adapters = new HashSet<>(ADAPTERS);
     private @Nullable Record defaults;
     private Lookup lookup = MethodHandles.publicLookup();
     private int tripLimit = DEFAULT_TRIP_LIMIT;
@@ -37,6 +39,7 @@ final class Declaration {
     Declaration withParameters(Record defaults) {
         Declaration copy = new Declaration(name);
         copy.fields.addAll(fields);
+        copy.adapters.addAll(adapters);
         copy.defaults = Objects.requireNonNull(defaults, "defaults");
         copy.lookup = lookup;
         copy.tripLimit = tripLimit;
@@ -69,6 +72,10 @@ final class Declaration {
         this.lookup = Objects.requireNonNull(lookup, "lookup");
     }
 
+    void adapters(List<Class<?>> classes) {
+        adapters.addAll(classes);
+    }
+
     void tripLimit(int repeats) {
         if (repeats < 1) {
             throw invalid("the trip limit must be positive, not " + repeats);
@@ -90,7 +97,7 @@ final class Declaration {
         List<Program.Port> ports = fields.stream()
                 .map(field -> new Program.Port(field.size(), field.output()))
                 .toList();
-        var source = new Physics.Source(name, names, ports, defaults, call, ADAPTERS, lookup, tripLimit);
+        var source = new Physics.Source(name, names, ports, defaults, call, Set.copyOf(adapters), lookup, tripLimit);
         return new QFunction(name, fields, Physics.translate(source));
     }
 

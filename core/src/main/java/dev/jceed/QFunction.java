@@ -180,6 +180,12 @@ public final class QFunction {
             return this;
         }
 
+        /** Names a library's classes that stand between the body and a user's lambda. Messages then skip their lines. */
+        public Builder adapters(Class<?>... classes) {
+            declaration.adapters(List.of(classes));
+            return this;
+        }
+
         /** Translates a body of one field. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of1 body) {
             return declaration.translate(body, 1, (_, f) -> body.apply(f[0]));

@@ -131,9 +131,12 @@ public final class MeshBuilder {
     }
 
     private static void checkRange(String noun, int[] numbers, int count) {
-        Arrays.stream(numbers).filter(number -> number < 0 || number >= count).findFirst().ifPresent(number -> {
-            throw new IllegalArgumentException(
-                    "there is no " + noun + " " + number + ": the mesh has " + count + ", counted from 0");
-        });
+        Arrays.stream(numbers)
+                .filter(number -> number < 0 || number >= count)
+                .findFirst()
+                .ifPresent(number -> {
+                    throw new IllegalArgumentException(
+                            "there is no " + noun + " " + number + ": the mesh has " + count + ", counted from 0");
+                });
     }
 }

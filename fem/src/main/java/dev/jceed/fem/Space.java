@@ -179,6 +179,12 @@ public final class Space {
         }
     }
 
+    void checkSameMesh(Space other, String subject) {
+        if (!mesh.equals(other.mesh)) {
+            throw new IllegalArgumentException(subject + " is on another mesh than the " + this);
+        }
+    }
+
     int checkComponent(int component) {
         if (component < 0 || component >= components) {
             throw new IllegalArgumentException("the " + this + " has no component " + component);

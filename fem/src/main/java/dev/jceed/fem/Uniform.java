@@ -14,8 +14,8 @@ record Uniform(double value) implements SpatialFunction {
         double z = dimension == 3 ? points[point * dimension + 2] : 0;
         double value = function.at(x, y, z);
         if (!Double.isFinite(value)) {
-            throw new IllegalArgumentException(
-                    subject + " is " + value + " at (" + x + ", " + y + (dimension == 3 ? ", " + z : "") + ")");
+            String place = " at (" + x + ", " + y + (dimension == 3 ? ", " + z : "") + ")";
+            throw new IllegalArgumentException(subject + " is " + value + (function instanceof Uniform ? "" : place));
         }
         return value;
     }

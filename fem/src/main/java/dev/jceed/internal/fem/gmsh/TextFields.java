@@ -195,7 +195,8 @@ final class TextFields implements Fields {
             int next = bytes.next();
             if (next == Bytes.END) {
                 throw error("the file is truncated: the section that starts here has no "
-                        + mark.substring(0, Math.min(mark.length(), MOST_QUOTED)).replaceAll("[^!-~]", "?"));
+                        + mark.substring(0, Math.min(mark.length(), MOST_QUOTED))
+                                .replaceAll("[^!-~]", "?"));
             }
             matched = next == mark.charAt(matched) ? matched + 1 : next == mark.charAt(0) ? 1 : 0;
         }

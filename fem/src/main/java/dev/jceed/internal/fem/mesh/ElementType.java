@@ -34,8 +34,9 @@ public enum ElementType {
         this.shape = shape;
         places = Arrays.stream(spans(shape).split(" ", -1))
                 .limit(nodeCount)
-                .mapToInt(span -> shape.nodeSpanning(
-                        span.chars().map(digit -> 1 << vertex(shape, digit - '0')).sum()))
+                .mapToInt(span -> shape.nodeSpanning(span.chars()
+                        .map(digit -> 1 << vertex(shape, digit - '0'))
+                        .sum()))
                 .toArray();
     }
 

@@ -110,8 +110,9 @@ public record MeshData(
 
     /** Other cells, with each group's members and the boundary's carried over to them. */
     MeshData with(double[] newCoordinates, List<Block> newBlocks, UnaryOperator<Members> carry) {
-        List<Part> carried =
-                parts.stream().map(part -> part.with(carry.apply(part.members()))).toList();
+        List<Part> carried = parts.stream()
+                .map(part -> part.with(carry.apply(part.members())))
+                .toList();
         return new MeshData(dimension, newCoordinates, newBlocks, carried, carry.apply(boundary), periodic);
     }
 

@@ -76,7 +76,8 @@ public final class Refinement {
             for (int way = 0; way < diagonals.size(); way++) {
                 double square = 0;
                 for (int d = 0; d < 3; d++) {
-                    double step = nodes[3 * diagonals.get(way)[0] + d] - nodes[3 * diagonals.get(way)[1] + d];
+                    double step = nodes[3 * diagonals.get(way)[0] + d]
+                            - nodes[3 * diagonals.get(way)[1] + d];
                     square += step * step;
                 }
                 if (square < shortest * (1 - 1e-9)) {

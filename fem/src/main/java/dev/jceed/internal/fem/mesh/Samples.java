@@ -34,7 +34,9 @@ final class Samples {
     static Samples tangents(Shape shape, int order, List<double[]> points) {
         return new Samples(
                 3 * points.size(),
-                row -> row % 3 < shape.dimension() ? slopes(shape, order, points.get(row / 3), row % 3) : new double[0]);
+                row -> row % 3 < shape.dimension()
+                        ? slopes(shape, order, points.get(row / 3), row % 3)
+                        : new double[0]);
     }
 
     /** The reference coordinates of the nodes of an order. */

@@ -2,15 +2,11 @@ package dev.jceed.internal.fem.space;
 
 import dev.jceed.Eval;
 import dev.jceed.Quadrature;
+import dev.jceed.internal.fem.mesh.Shape;
 import java.util.List;
 
 /** Integrates a function of a field on the host, where the integrand may be any Java. */
 public final class Integration {
-    /** The highest degree of a rule on a simplex. */
-    public static final int MAX_SIMPLEX_DEGREE = 20;
-
-    private static final int MAX_TENSOR_DEGREE = 255;
-
     /** The arrays are reused from point to point. */
     public interface Integrand {
         /**
@@ -33,6 +29,11 @@ public final class Integration {
         components = field.length / numbering.nodeCount();
     }
 
+    /** That of the best rule that core has. */
+    public static int highestDegree(Shape shape) {
+        return shape.isTensor() ? 255 : 20;
+    }
+
     /** @param degree what the rule should be exact to on a straight cell, as far as there is such a rule */
     public double over(List<Patch> patches, int degree, Eval highest, Integrand integrand) {
         return patches.stream()
@@ -44,8 +45,7 @@ public final class Integration {
         int order = numbering.geometry().degree();
         boolean tensor = patch.shape().isTensor();
         int ofMeasure = tensor ? dimension * order - 1 : dimension * (order - 1);
-        Quadrature rule =
-                patch.shape().rule(Math.min(degree + ofMeasure, tensor ? MAX_TENSOR_DEGREE : MAX_SIMPLEX_DEGREE));
+        Quadrature rule = patch.shape().rule(Math.min(degree + ofMeasure, highestDegree(patch.shape())));
         double[] weights = patch.shape().basis(1, rule).table(Eval.WEIGHT);
         Sampler places =
                 new Sampler(numbering.geometry(), patch, rule, numbering.mesh().coordinates());

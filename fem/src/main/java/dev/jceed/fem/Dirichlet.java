@@ -1,0 +1,122 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The entries of a {@link Space} whose values are given. An immutable value: each {@code fix} returns another. Where two
+ * groups meet, the later one's value holds.
+ *
+ * <p>A group may have any dimension. Each {@code fix} throws {@link IllegalArgumentException} at once for an unknown group or component.
+ */
+public final class Dirichlet {
+    private record Condition(Group group, int component, SpatialFunction value) {}
+
+    private final Space space;
+    private final List<Condition> conditions;
+
+    private Dirichlet(Space space, List<Condition> conditions) {
+        this.space = space;
+        this.conditions = conditions;
+    }
+
+    /** Nothing fixed. */
+    public static Dirichlet on(Space space) {
+        return new Dirichlet(requireNonNull(space, "space"), List.of());
+    }
+
+    /** Also fixes every component on a group at one number. */
+    public Dirichlet fix(String group, double value) {
+        return fix(
+                group,
+                Stream.generate(() -> SpatialFunction.constant(value))
+                        .limit(space.components())
+                        .toArray(SpatialFunction[]::new));
+    }
+
+    /** Also fixes every component on a group, with a function for each. */
+    public Dirichlet fix(String group, SpatialFunction... values) {
+        space.checkCount(values.length, space.components(), "a function for each component");
+        Group found = space.mesh().group(group);
+        return with(IntStream.range(0, values.length).mapToObj(c -> condition(found, c, values[c])));
+    }
+
+    /** Also fixes one component on a group at a number. */
+    public Dirichlet fixComponent(String group, int component, double value) {
+        return fixComponent(group, component, SpatialFunction.constant(value));
+    }
+
+    /** Also fixes one component on a group. */
+    public Dirichlet fixComponent(String group, int component, SpatialFunction value) {
+        return with(Stream.of(condition(space.mesh().group(group), component, value)));
+    }
+
+    private Condition condition(Group group, int component, SpatialFunction value) {
+        return new Condition(group, space.checkComponent(component), requireNonNull(value, "value"));
+    }
+
+    private Dirichlet with(Stream<Condition> more) {
+        return new Dirichlet(space, Stream.concat(conditions.stream(), more).toList());
+    }
+
+    /** The same conditions at another degree. */
+    Dirichlet in(Space other) {
+        return new Dirichlet(other, conditions);
+    }
+
+    /** The space whose entries these are. */
+    public Space space() {
+        return space;
+    }
+
+    /** Computes the fixed entries of a vector, in ascending order, as {@link dev.jceed.Ceed#entries} takes them. */
+    public int[] entries() {
+        BitSet fixed = new BitSet(space.size());
+        for (Condition condition : conditions) {
+            for (int node : nodes(condition)) {
+                fixed.set(node * space.components() + condition.component);
+            }
+        }
+        return fixed.stream().toArray();
+    }
+
+    /**
+     * Computes a whole vector with the given values, and 0 in the free entries.
+     *
+     * @throws IllegalArgumentException if a value is not finite
+     */
+    public double[] values() {
+        boolean uniform = conditions.stream().allMatch(condition -> condition.value instanceof Uniform);
+        double[] places = uniform ? new double[3] : space.coordinates();
+        double[] values = new double[space.size()];
+        for (Condition condition : conditions) {
+            String subject = "the value on " + condition.group;
+            for (int node : nodes(condition)) {
+                values[node * space.components() + condition.component] = Uniform.finiteAt(
+                        condition.value,
+                        subject,
+                        places,
+                        uniform ? 0 : node,
+                        space.mesh().dimension());
+            }
+        }
+        return values;
+    }
+
+    private int[] nodes(Condition condition) {
+        return space.numbering().nodesOn(condition.group.members());
+    }
+
+    @Override
+    public String toString() {
+        return "values fixed on "
+                + conditions.stream()
+                        .map(condition -> condition.group.name())
+                        .distinct()
+                        .toList();
+    }
+}

@@ -1,0 +1,301 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.form.Coefficient;
+import dev.jceed.internal.fem.form.Discretization;
+import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.form.Integrand;
+import dev.jceed.internal.fem.form.Variables;
+import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.space.Integration;
+import dev.jceed.internal.fem.space.Patch;
+import java.io.Serializable;
+import java.lang.foreign.Arena;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+
+/**
+ * Collects a weak form: a sum of integrals, each linear in a test function of one {@link Space}. A term that reads no
+ * unknown is a load, and one that does is a matrix or a nonlinear residual. A form is for one thread.
+ *
+ * {@snippet :
+ * Form helmholtz = Form.on(space).cells(p -> {
+ *     p.timesTest(p.value());
+ *     for (int d = 0; d < p.dimension(); d++) {
+ *         p.timesTestGradient(d, (1 + p.x() * p.x()) * p.gradient(d));
+ *     }
+ * });
+ * }
+ *
+ * <p>A term becomes a part of a kernel, so it may use the Java that a {@link dev.jceed.QFunction} may. A method that takes
+ * a group throws {@link IllegalArgumentException} at once if the mesh has none such.
+ */
+public final class Form {
+    /** An integrand. */
+    @FunctionalInterface
+    public interface Term extends Serializable {
+        /** Gives the point the factors of the test function and its gradient. */
+        void at(FormPoint point);
+    }
+
+    /**
+     * An integrand with parameters, which {@link FormOperator#set} changes with no compilation.
+     *
+     * @param <P> the record of the parameters
+     */
+    @FunctionalInterface
+    public interface TermWith<P extends Record> extends Serializable {
+        /** As {@link Term#at}. */
+        void at(P parameters, FormPoint point);
+    }
+
+    /** Where the cells' terms get the map from the reference cell. A boundary's terms always compute it. */
+    public enum Geometry {
+        /** Stored, but for loads, and for straight cells on a GPU. */
+        AUTO,
+        /** Stored at each point. */
+        STORED,
+        /** Computed from the mesh's nodes in each apply, which takes the least memory. */
+        ON_THE_FLY
+    }
+
+    /** @param group nothing for all cells */
+    private record Entry<P extends Record>(Optional<Group> group, P parameters, Integrand.Body<P> body) {}
+
+    private final Space space;
+    private final List<Entry<?>> terms = new ArrayList<>();
+    private final Map<String, Discretization.Nodal> fields = new LinkedHashMap<>();
+    private final Map<String, List<Coefficient.Piece>> coefficients = new LinkedHashMap<>();
+    private String name = "form";
+    private OptionalInt quadratureDegree = OptionalInt.empty();
+    private Geometry geometry = Geometry.AUTO;
+    private MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+
+    private Form(Space space) {
+        this.space = requireNonNull(space, "space");
+    }
+
+    /** Starts a form whose unknown and test function are in this space. */
+    public static Form on(Space space) {
+        return new Form(space);
+    }
+
+    /** The space of the unknown and the test function. */
+    public Space space() {
+        return space;
+    }
+
+    /** Names the form in messages. */
+    public Form named(String formName) {
+        name = requireNonNull(formName, "name");
+        return this;
+    }
+
+    /** Adds an integral over all cells. */
+    public Form cells(Term term) {
+        return add(Optional.empty(), term);
+    }
+
+    /** Adds an integral over a group of cells. */
+    public Form cells(String region, Term term) {
+        return add(Optional.of(space.mesh().region(region)), term);
+    }
+
+    /** Adds an integral over all cells, with the first values of its parameters. */
+    public <P extends Record> Form cells(P parameters, TermWith<P> term) {
+        return add(Optional.empty(), parameters, term);
+    }
+
+    /** Adds an integral over a group of cells, with the first values of its parameters. */
+    public <P extends Record> Form cells(String region, P parameters, TermWith<P> term) {
+        return add(Optional.of(space.mesh().region(region)), parameters, term);
+    }
+
+    /** Adds an integral over a group of faces in 3D, or of edges in 2D. */
+    public Form boundary(String group, Term term) {
+        return add(Optional.of(space.mesh().boundary(group)), term);
+    }
+
+    /** As {@link #boundary(String, Term)}, with the first values of its parameters. */
+    public <P extends Record> Form boundary(String group, P parameters, TermWith<P> term) {
+        return add(Optional.of(space.mesh().boundary(group)), parameters, term);
+    }
+
+    private Form add(Optional<Group> group, Term term) {
+        requireNonNull(term, "term");
+        return add(group, new Integrand.None(), (_, point) -> term.at(point));
+    }
+
+    private <P extends Record> Form add(Optional<Group> group, P parameters, TermWith<P> term) {
+        requireNonNull(term, "term");
+        terms.add(new Entry<>(
+                group, requireNonNull(parameters, "parameters"), (values, at) -> term.at(values, new FormPoint(at))));
+        return this;
+    }
+
+    /**
+     * Gives terms a number to read by name. The host works it out at each point when the form is built, so it may be any Java.
+     *
+     * @throws IllegalArgumentException if a field has the name
+     */
+    public Form coefficient(String key, SpatialFunction function) {
+        return coefficient(key, _ -> true, function);
+    }
+
+    /** As {@link #coefficient(String, SpatialFunction)}, in a group of cells and on their faces. A later call overrides an earlier. */
+    public Form coefficient(String key, String region, SpatialFunction function) {
+        Members cells = space.mesh().region(region).members();
+        return coefficient(key, cell -> cells.contains(cell, 0), function);
+    }
+
+    private Form coefficient(String key, IntPredicate cells, SpatialFunction function) {
+        requireNonNull(function, "function");
+        checkFree(key, fields);
+        String subject = "the coefficient '" + key + "'";
+        int dimension = space.mesh().dimension();
+        coefficients
+                .computeIfAbsent(key, _ -> new ArrayList<>())
+                .add(new Coefficient.Piece(
+                        cells,
+                        (points, point) -> Uniform.finiteAt(function, subject, points, point, dimension),
+                        function instanceof Uniform));
+        return this;
+    }
+
+    /**
+     * Gives terms a field to read by name, such as the last time step's solution. Each apply reads its vector afresh.
+     *
+     * @throws IllegalArgumentException if the name is taken, the space is on another mesh, or the vector is not of its size
+     */
+    public Form field(String key, Space of, CeedVector vector) {
+        checkFree(key, fields);
+        checkFree(key, coefficients);
+        space.checkSameMesh(of, "the field '" + key + "'");
+        of.checkCount(vector.length(), of.size(), "a value for each unknown");
+        fields.put(key, new Discretization.Nodal(of.numbering(), of.components(), vector));
+        return this;
+    }
+
+    private static void checkFree(String key, Map<String, ?> taken) {
+        if (key.isBlank() || taken.containsKey(key)) {
+            throw new IllegalArgumentException(
+                    "a field or a coefficient needs a name of its own, unlike '" + key + "'");
+        }
+    }
+
+    /**
+     * Integrates exactly to this degree: in total on a triangle or a tetrahedron, and else in each direction. The default
+     * is exact for a mass matrix on an affine cell, with p + 1 points a direction at degree p.
+     *
+     * @throws IllegalArgumentException unless the degree is 0 to 20 on triangles and tetrahedra, or else 0 to 255
+     */
+    public Form quadratureDegree(int degree) {
+        int most = space.mesh().shapes().stream()
+                .mapToInt(shape -> Integration.highestDegree(shape.reference()))
+                .min()
+                .orElseThrow();
+        if (degree < 0 || degree > most) {
+            throw new IllegalArgumentException(
+                    "the degree of the quadrature must be from 0 to " + most + ", not " + degree);
+        }
+        quadratureDegree = OptionalInt.of(degree);
+        return this;
+    }
+
+    /** Trades memory for arithmetic. The default is {@link Geometry#AUTO}. */
+    public Form geometry(Geometry mode) {
+        geometry = requireNonNull(mode, "mode");
+        return this;
+    }
+
+    /** As {@link dev.jceed.QFunction.Builder#lookup}, for terms in a named module that does not open its package. */
+    public Form lookup(MethodHandles.Lookup caller) {
+        lookup = requireNonNull(caller, "lookup");
+        return this;
+    }
+
+    /**
+     * Translates the terms and builds their operators. If this fails, nothing is left behind.
+     *
+     * @throws IllegalStateException if there is no term
+     * @throws IllegalArgumentException if a term cannot run in a kernel or reads what it cannot have, or a coefficient
+     *     is missing or not finite somewhere
+     */
+    public FormOperator build(Ceed ceed) {
+        return build(ceed, Arena.global());
+    }
+
+    /** As {@link #build(Ceed)}, to be closed with the arena. */
+    public FormOperator build(Ceed ceed, Arena arena) {
+        if (terms.isEmpty()) {
+            throw new IllegalStateException("'" + name + "' has no term; add one with cells(...) or boundary(...)");
+        }
+        return Workspace.build("the operator of '" + name + "'", ceed, arena, workspace -> {
+            List<FormPart> parts = parts(new Discretization(workspace, recipe()));
+            return FormOperator.of(workspace, name, space, parts, List.copyOf(fields.keySet()));
+        });
+    }
+
+    private Discretization.Recipe recipe() {
+        return new Discretization.Recipe(
+                space.numbering(),
+                List.copyOf(fields.values()),
+                coefficients.entrySet().stream()
+                        .map(entry -> new Coefficient(entry.getKey(), List.copyOf(entry.getValue())))
+                        .toList(),
+                quadratureDegree,
+                geometry == Geometry.AUTO ? Optional.empty() : Optional.of(geometry == Geometry.STORED));
+    }
+
+    private List<FormPart> parts(Discretization discretization) {
+        Variables variables = variables();
+        // Terms on one group share its patches, and so their tables and stored geometry.
+        Map<Optional<Members>, List<Patch>> patches = new HashMap<>();
+        List<FormPart> parts = new ArrayList<>();
+        for (Entry<?> term : terms) {
+            String label = name + term.group.map(group -> " on " + group.name()).orElse("");
+            Integrand<?> integrand = integrand(
+                    new Integrand.Setting(label, variables, lookup, List.of(Form.class, FormPoint.class)), term);
+            Optional<Members> members = term.group.map(Group::members);
+            boolean hasNormal = members.filter(space.mesh().data()::onBoundary).isPresent();
+            for (Patch patch : patches.computeIfAbsent(members, this::patches)) {
+                parts.add(discretization.part(integrand, patch, hasNormal));
+            }
+        }
+        return parts;
+    }
+
+    private List<Patch> patches(Optional<Members> members) {
+        return members.map(some -> Patch.of(space.numbering(), some)).orElseGet(() -> Patch.ofCells(space.numbering()));
+    }
+
+    private static <P extends Record> Integrand<P> integrand(Integrand.Setting setting, Entry<P> term) {
+        return new Integrand<>(setting, term.parameters, term.body);
+    }
+
+    private Variables variables() {
+        List<String> names = new ArrayList<>(List.of("the unknown"));
+        List<Integer> components = new ArrayList<>(List.of(space.components()));
+        Stream.concat(fields.keySet().stream(), coefficients.keySet().stream()).forEach(key -> {
+            names.add(key);
+            components.add(
+                    fields.containsKey(key) ? requireNonNull(fields.get(key)).components() : 1);
+        });
+        return new Variables(
+                space.mesh().dimension(),
+                names.toArray(String[]::new),
+                components.stream().mapToInt(Integer::intValue).toArray());
+    }
+}

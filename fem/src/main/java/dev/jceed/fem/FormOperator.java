@@ -1,0 +1,173 @@
+package dev.jceed.fem;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.VectorView;
+import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A {@link Form} on one {@code Ceed}: an {@link Operator} with the geometry and the coefficients that it reads. It knows
+ * nothing of fixed values, so its output there is the reaction.
+ */
+public final class FormOperator implements LinearMap, AutoCloseable {
+    private final Workspace workspace;
+    private final Space space;
+    private final Operator operator;
+    private final List<FormPart> parts;
+    private final List<String> fields;
+    private final boolean linear;
+    private final boolean readsUnknown;
+
+    private FormOperator(
+            Workspace workspace,
+            Space space,
+            Operator operator,
+            List<FormPart> parts,
+            List<String> fields,
+            boolean linear) {
+        this.workspace = workspace;
+        this.space = space;
+        this.operator = operator;
+        this.parts = parts;
+        this.fields = fields;
+        this.linear = linear;
+        readsUnknown = parts.stream().anyMatch(FormPart::readsUnknown);
+    }
+
+    static FormOperator of(Workspace workspace, String name, Space space, List<FormPart> parts, List<String> fields) {
+        Operator whole = parts.size() == 1
+                ? parts.getFirst().operator()
+                : workspace
+                        .ceed()
+                        .composite(parts.stream().map(FormPart::operator).toList())
+                        .named(name)
+                        .build(workspace.arena());
+        workspace.onClose(whole::close);
+        return new FormOperator(
+                workspace, space, whole, parts, fields, parts.stream().allMatch(FormPart::isLinear));
+    }
+
+    /** The space of its input and its output. */
+    public Space space() {
+        return space;
+    }
+
+    /**
+     * The operator itself, for its diagonal, its matrix or its plan. If there are several terms or shapes, it is a composite
+     * with a part for each shape of each term, in their order.
+     */
+    public Operator operator() {
+        return operator;
+    }
+
+    /** Whether every term is linear in the unknown, as those of a Jacobian are. */
+    public boolean isLinear() {
+        return linear;
+    }
+
+    /** Overwrites the output with the form's value for each test function. A form with no unknown ignores the input. */
+    @Override
+    public void apply(CeedVector input, CeedVector output) {
+        if (readsUnknown) {
+            operator.apply(input, output);
+        } else {
+            operator.applyTo(output);
+        }
+    }
+
+    /** As {@link #apply}, for a form with no unknown: a load. */
+    public void applyTo(CeedVector output) {
+        operator.applyTo(output);
+    }
+
+    /**
+     * The form's value for a test function that is 1 everywhere, in each component. So a term that calls {@code
+     * timesTest(c, f)} adds the integral of f to entry c.
+     */
+    public double[] integrals(CeedVector input) {
+        double[] sums = new double[space.components()];
+        try (CeedVector output = ceed().vector(space.size())) {
+            apply(input, output);
+            try (VectorView values = output.read()) {
+                for (int i = 0; i < space.size(); i++) {
+                    sums[i % sums.length] += values.get(i);
+                }
+            }
+        }
+        return sums;
+    }
+
+    /** As {@link Operator#set(String, Object)}, for each term that has the parameter. A Jacobian shares its source's. */
+    public void set(String parameter, Object value) {
+        operator.set(parameter, value);
+    }
+
+    /**
+     * Gives one of the form's fields another vector, for the applies that follow and those of its Jacobian.
+     *
+     * @throws IllegalArgumentException if there is no such field, or the vector does not fit it
+     */
+    public void bind(String field, CeedVector vector) {
+        if (!fields.contains(field)) {
+            throw new IllegalArgumentException(this + " has no field '" + field + "', but " + fields);
+        }
+        parts.forEach(part -> part.bind(1 + fields.indexOf(field), vector));
+    }
+
+    /**
+     * Builds the derivative by the unknown, which needs this operator to stay open. Give it a point with {@link #linearizeAt}.
+     *
+     * @throws IllegalArgumentException if no term reads the unknown
+     */
+    public FormOperator jacobian() {
+        return jacobian(Arena.global());
+    }
+
+    /** As {@link #jacobian()}, to be closed with the arena. */
+    public FormOperator jacobian(Arena arena) {
+        return Workspace.build("the Jacobian of " + this, ceed(), arena, own -> {
+            Operator jacobian = operator.linearize().build(arena);
+            own.onClose(jacobian::close);
+            List<FormPart> varying =
+                    parts.stream().filter(FormPart::readsUnknown).toList();
+            return new FormOperator(own, space, jacobian, partsOf(jacobian, varying), fields, true);
+        });
+    }
+
+    /** As {@link Operator#linearizeAt}, for a {@link #jacobian}. */
+    public void linearizeAt(CeedVector input) {
+        operator.linearizeAt(input);
+    }
+
+    /** The parts of an operator that core has derived from these. */
+    static List<FormPart> partsOf(Operator derived, List<FormPart> sources) {
+        List<Operator> operators = derived.parts().isEmpty() ? List.of(derived) : derived.parts();
+        return IntStream.range(0, sources.size())
+                .mapToObj(i -> sources.get(i).with(operators.get(i)))
+                .toList();
+    }
+
+    List<FormPart> parts() {
+        return parts;
+    }
+
+    Ceed ceed() {
+        return workspace.ceed();
+    }
+
+    /** Closes the operator, and frees what it reads but for the vectors of the form's fields. */
+    @Override
+    public void close() {
+        workspace.close();
+    }
+
+    @Override
+    public String toString() {
+        return workspace.toString();
+    }
+}

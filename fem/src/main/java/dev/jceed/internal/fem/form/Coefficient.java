@@ -1,0 +1,65 @@
+package dev.jceed.internal.fem.form;
+
+import dev.jceed.CeedVector;
+import dev.jceed.Quadrature;
+import dev.jceed.Restriction;
+import dev.jceed.VectorView;
+import dev.jceed.internal.fem.space.Numbering;
+import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.fem.space.Sampler;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * A number that the host works out at the points.
+ *
+ * @param pieces of which the last that has a cell counts there
+ */
+public record Coefficient(String name, List<Piece> pieces) {
+    /** A function of one among points that are given as {@code [point][direction]}. */
+    public interface Function {
+        double at(double[] points, int point);
+    }
+
+    /** @param uniform whether the function ignores its point */
+    public record Piece(IntPredicate cells, Function function, boolean uniform) {}
+
+    /** Whether one value serves all points of each element. */
+    boolean isUniformOn(Patch patch) {
+        return IntStream.range(0, patch.size()).allMatch(element -> pieceIn(patch.cell(element)).uniform);
+    }
+
+    Restriction layout(Patch patch, int points) {
+        boolean uniform = isUniformOn(patch);
+        long each = uniform ? 1 : points;
+        return Restriction.strided(
+                patch.size(), points, 1, patch.size() * each, new Restriction.Strides(uniform ? 0 : 1, 1, each));
+    }
+
+    /** Fills a vector of the {@link #layout}. */
+    void sample(Numbering geometry, Patch patch, Quadrature rule, CeedVector vector) {
+        Sampler places = new Sampler(geometry, patch, rule, geometry.mesh().coordinates());
+        int each = (int) (vector.length() / patch.size());
+        double[] anywhere = new double[3];
+        try (VectorView values = vector.write()) {
+            for (int element = 0; element < patch.size(); element++) {
+                Piece piece = pieceIn(patch.cell(element));
+                double[] points = piece.uniform ? anywhere : places.values(element);
+                for (int point = 0; point < each; point++) {
+                    values.set((long) element * each + point, piece.function.at(points, piece.uniform ? 0 : point));
+                }
+            }
+        }
+    }
+
+    private Piece pieceIn(int cell) {
+        for (Piece piece : pieces.reversed()) {
+            if (piece.cells.test(cell)) {
+                return piece;
+            }
+        }
+        throw new IllegalArgumentException("the coefficient '" + name + "' has no value in cell " + cell
+                + ", which is in none of its groups. Give it one for the whole mesh first");
+    }
+}

@@ -1,0 +1,253 @@
+package dev.jceed.internal.fem.form;
+
+import dev.jceed.Basis;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.QFunction;
+import dev.jceed.Quadrature;
+import dev.jceed.Restriction;
+import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.space.Numbering;
+import dev.jceed.internal.fem.space.Patch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the parts of one form: it picks each one's rule and what it stores, and connects its fields. */
+public final class Discretization {
+    /** A variable that is given at the nodes of a space. */
+    public record Nodal(Numbering numbering, int components, CeedVector vector) {}
+
+    /**
+     * Its variables are the unknown, the fields and the coefficients, in that order.
+     *
+     * @param stores whether cells store their geometry, or nothing to choose for each part
+     */
+    public record Recipe(
+            Numbering numbering,
+            List<Nodal> fields,
+            List<Coefficient> coefficients,
+            OptionalInt quadratureDegree,
+            Optional<Boolean> stores) {}
+
+    private record Gather(Numbering numbering, Patch patch, int components) {}
+
+    private record Geometry(Patch patch, Quadrature rule, int size) {}
+
+    private record PointData(Restriction layout, CeedVector vector) {}
+
+    private final Workspace workspace;
+    private final Recipe recipe;
+    private final Numbering geometry;
+    private final int firstCoefficient;
+    private final Map<Gather, Restriction> restrictions = new HashMap<>();
+    private final Map<Geometry, PointData> geometries = new HashMap<>();
+    private @Nullable CeedVector coordinates;
+
+    public Discretization(Workspace workspace, Recipe recipe) {
+        this.workspace = workspace;
+        this.recipe = recipe;
+        geometry = recipe.numbering.geometry();
+        firstCoefficient = 1 + recipe.fields.size();
+    }
+
+    /** @param hasNormal whether the patch lies on the boundary */
+    public <P extends Record> FormPart part(Integrand<P> integrand, Patch patch, boolean hasNormal) {
+        check(integrand, hasNormal);
+        Site site = new Site(integrand, patch, rule(integrand, patch));
+        boolean stores = stores(integrand, patch);
+        boolean folds = stores && isFixedMatrix(integrand);
+        Pullback<P> pullback = new Pullback<>(integrand, patch.shape().dimension(), firstCoefficient, stores && !folds);
+        Operator.Builder builder = folds ? site.folded(new PointMatrix<>(pullback), pullback) : site.direct(pullback);
+        Operator operator = site.withUnknown(builder).build(workspace.arena());
+        workspace.onClose(operator::close);
+        return new FormPart(operator, integrand, patch, site.rule);
+    }
+
+    private void check(Integrand<?> integrand, boolean hasNormal) {
+        if (integrand.readsNormal && !hasNormal) {
+            throw new IllegalArgumentException(
+                    integrand.name() + " reads the normal, which only a group on the mesh's boundary has");
+        }
+        for (int variable = firstCoefficient; variable < integrand.variables.count(); variable++) {
+            if (integrand.readsGradient[variable]) {
+                throw new IllegalArgumentException(integrand.name() + " reads the gradient of the coefficient '"
+                        + integrand.variables.names()[variable] + "', which has none. Give it as a field instead");
+            }
+        }
+    }
+
+    private boolean readsFields(Integrand<?> integrand) {
+        return IntStream.range(1, firstCoefficient).anyMatch(integrand::reads);
+    }
+
+    /** Whether the integrand's own factors vary within a cell. */
+    private boolean varies(Integrand<?> integrand, Patch patch) {
+        return integrand.readsPosition
+                || readsFields(integrand)
+                || IntStream.range(0, recipe.coefficients.size())
+                        .anyMatch(i -> integrand.reads(firstCoefficient + i)
+                                && !recipe.coefficients.get(i).isUniformOn(patch));
+    }
+
+    private boolean isFixedMatrix(Integrand<?> integrand) {
+        return integrand.linear
+                && integrand.variables.components()[Variables.UNKNOWN] == 1
+                && !integrand.hasParameters()
+                && !readsFields(integrand)
+                && !integrand.testsUnknown();
+    }
+
+    /** By default, exact for a mass matrix on a straight cell, or for the term itself where less will do. */
+    private Quadrature rule(Integrand<?> integrand, Patch patch) {
+        int degree = recipe.numbering.degree();
+        boolean lower = !patch.shape().isTensor()
+                && geometry.degree() == 1
+                && integrand.linear
+                && !integrand.readsValue[Variables.UNKNOWN]
+                && !integrand.writesSource
+                && !varies(integrand, patch);
+        return patch.shape()
+                .rule(recipe.quadratureDegree.orElse(lower ? 2 * degree - 2 : 2 * degree + geometry.degree() - 1));
+    }
+
+    /** A GPU works out the map of a straight cell faster than it could read it, unless that saves other work too. */
+    private boolean stores(Integrand<?> integrand, Patch patch) {
+        if (patch.isFacets()) {
+            return false;
+        }
+        boolean cheap = geometry.degree() == 1
+                && workspace.ceed().resource().startsWith("/gpu/")
+                && !(isFixedMatrix(integrand) && varies(integrand, patch));
+        return recipe.stores.orElse(integrand.reads(Variables.UNKNOWN) && !cheap);
+    }
+
+    private CeedVector coordinates() {
+        if (coordinates == null) {
+            coordinates = workspace.vector(geometry.mesh().coordinates().length);
+            coordinates.copyFrom(geometry.mesh().coordinates());
+        }
+        return coordinates;
+    }
+
+    /** One integrand at the points of one patch. */
+    private final class Site {
+        private final Integrand<?> integrand;
+        private final Patch patch;
+        private final Quadrature rule;
+        private final Basis mapping;
+
+        Site(Integrand<?> integrand, Patch patch, Quadrature rule) {
+            this.integrand = integrand;
+            this.patch = patch;
+            this.rule = rule;
+            mapping = basis(geometry);
+        }
+
+        Operator.Builder direct(Pullback<?> pullback) {
+            return withPassiveInputs(pullback.physics(), pullback, _ -> {});
+        }
+
+        Operator.Builder folded(PointMatrix<?> matrix, Pullback<?> pullback) {
+            List<CeedVector> spent = new ArrayList<>();
+            PointData entries =
+                    fill(withPassiveInputs(matrix.setUp(), pullback, spent::add), PointMatrix.ENTRIES, matrix.size());
+            spent.forEach(CeedVector::close);
+            return workspace
+                    .ceed()
+                    .operator(matrix.physics())
+                    .passive(PointMatrix.ENTRIES, entries.layout, entries.vector);
+        }
+
+        Operator.Builder withUnknown(Operator.Builder builder) {
+            Restriction nodes =
+                    restriction(recipe.numbering, integrand.variables.components()[Variables.UNKNOWN]);
+            Basis basis = basis(recipe.numbering);
+            nodalFields(Variables.UNKNOWN).forEach(field -> builder.active(field, nodes, basis));
+            if (integrand.writesSource) {
+                builder.active(Integrand.SOURCE, nodes, basis);
+            }
+            return integrand.writesFlux ? builder.active(Integrand.FLUX, nodes, basis) : builder;
+        }
+
+        /** @param sampled is told of each vector that is made for a coefficient */
+        private Operator.Builder withPassiveInputs(
+                QFunction physics, Pullback<?> pullback, Consumer<CeedVector> sampled) {
+            Operator.Builder builder = workspace.ceed().operator(physics);
+            for (int i = 0; i < recipe.fields.size(); i++) {
+                Nodal nodal = recipe.fields.get(i);
+                for (String field : nodalFields(1 + i)) {
+                    builder.passive(
+                            field,
+                            restriction(nodal.numbering, nodal.components),
+                            basis(nodal.numbering),
+                            nodal.vector);
+                }
+            }
+            for (int i = 0; i < recipe.coefficients.size(); i++) {
+                if (integrand.reads(firstCoefficient + i)) {
+                    Restriction layout = recipe.coefficients.get(i).layout(patch, mapping.pointCount());
+                    CeedVector vector = workspace.vector(layout.length());
+                    recipe.coefficients.get(i).sample(geometry, patch, rule, vector);
+                    builder.passive(integrand.valueFields[firstCoefficient + i], layout, vector);
+                    sampled.accept(vector);
+                }
+            }
+            if (integrand.readsPosition) {
+                withCoordinates(builder, Integrand.POSITION);
+            }
+            if (!pullback.stored()) {
+                return withMapping(builder);
+            }
+            PointData data = geometries.computeIfAbsent(new Geometry(patch, rule, pullback.geometrySize()), key -> {
+                QFunction setUp = Pullback.geometry(patch.shape().dimension(), key.size);
+                return fill(withMapping(workspace.ceed().operator(setUp)), Pullback.GEOMETRY, key.size);
+            });
+            return builder.passive(Pullback.GEOMETRY, data.layout, data.vector);
+        }
+
+        private List<String> nodalFields(int variable) {
+            List<String> fields = new ArrayList<>();
+            if (integrand.readsValue[variable]) {
+                fields.add(integrand.valueFields[variable]);
+            }
+            if (integrand.readsGradient[variable]) {
+                fields.add(integrand.gradientFields[variable]);
+            }
+            return fields;
+        }
+
+        private Operator.Builder withMapping(Operator.Builder builder) {
+            return withCoordinates(builder, Pullback.TANGENTS).weights(Pullback.WEIGHT, mapping);
+        }
+
+        private Operator.Builder withCoordinates(Operator.Builder builder, String field) {
+            return builder.passive(field, restriction(geometry, geometry.mesh().dimension()), mapping, coordinates());
+        }
+
+        /** Runs an operator once, for its only output. */
+        private PointData fill(Operator.Builder builder, String field, int size) {
+            Restriction layout = Restriction.pointData(patch.size(), mapping.pointCount(), size);
+            CeedVector vector = workspace.vector(layout.length());
+            try (Operator setUp = builder.active(field, layout).build()) {
+                setUp.applyTo(vector);
+            }
+            return new PointData(layout, vector);
+        }
+
+        private Restriction restriction(Numbering numbering, int components) {
+            return restrictions.computeIfAbsent(
+                    new Gather(numbering, patch, components), _ -> numbering.restriction(patch, components));
+        }
+
+        private Basis basis(Numbering numbering) {
+            return numbering.element(patch.shape()).basis(rule);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.jceed.internal.fem.form;
+
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.Quadrature;
+import dev.jceed.internal.fem.space.Patch;
+
+/** The operator of one integrand on one patch. */
+public record FormPart(Operator operator, Integrand<?> integrand, Patch patch, Quadrature rule) {
+    public boolean readsUnknown() {
+        return integrand.reads(Variables.UNKNOWN);
+    }
+
+    /** Whether adding a constant to the unknown can change it. */
+    public boolean readsValueOfUnknown() {
+        return integrand.readsValue[Variables.UNKNOWN];
+    }
+
+    public boolean isLinear() {
+        return integrand.linear;
+    }
+
+    /** The same term, for an operator that is derived from this one. */
+    public FormPart with(Operator derived) {
+        return new FormPart(derived, integrand, patch, rule);
+    }
+
+    /** Gives a variable another vector, if the term reads it. */
+    public void bind(int variable, CeedVector vector) {
+        if (integrand.readsValue[variable]) {
+            operator.bind(integrand.valueFields[variable], vector);
+        }
+        if (integrand.readsGradient[variable]) {
+            operator.bind(integrand.gradientFields[variable], vector);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.jceed.internal.fem.form;
+
+import dev.jceed.Eval;
+import dev.jceed.Point;
+import dev.jceed.QFunction;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A user's term, with what it reads and writes, which translating it by itself has shown. */
+public final class Integrand<P extends Record> {
+    /** Serializable, so that core can tell which code it runs. */
+    public interface Body<P> extends Serializable {
+        void apply(P parameters, PointValues point);
+    }
+
+    /** The parameters of a term that has none. */
+    public record None() {}
+
+    /** @param adapters the classes that stand between a {@link Body} and the user's lambda */
+    public record Setting(String name, Variables variables, Lookup lookup, List<Class<?>> adapters) {}
+
+    /** The names of core's fields. */
+    static final String POSITION = "position";
+
+    static final String SOURCE = "test function";
+    static final String FLUX = "test gradient";
+    private static final String NORMAL = "normal";
+
+    private static final int EVERY_SLOT = -1;
+
+    final Variables variables;
+    final String[] valueFields;
+    final String[] gradientFields;
+
+    final boolean readsPosition;
+    final boolean readsNormal;
+    final boolean[] readsValue;
+    final boolean[] readsGradient;
+    final boolean writesSource;
+    final boolean writesFlux;
+
+    /** In the unknown, which it reads. */
+    final boolean linear;
+
+    final Body<P> body;
+    private final P parameters;
+    private final Setting setting;
+
+    /** @throws IllegalArgumentException if core cannot translate the body */
+    public Integrand(Setting setting, P parameters, Body<P> body) {
+        this.setting = setting;
+        this.parameters = parameters;
+        this.body = body;
+        variables = setting.variables();
+        valueFields = Stream.of(variables.names()).map("value of "::concat).toArray(String[]::new);
+        gradientFields =
+                Stream.of(variables.names()).map("gradient of "::concat).toArray(String[]::new);
+        QFunction probe = probe(EVERY_SLOT);
+        readsPosition = probe.uses(POSITION);
+        readsNormal = probe.uses(NORMAL);
+        readsValue = new boolean[variables.count()];
+        readsGradient = new boolean[variables.count()];
+        for (int variable = 0; variable < variables.count(); variable++) {
+            readsValue[variable] = probe.uses(valueFields[variable]);
+            readsGradient[variable] = Stream.of(derivativeFields(variable)).anyMatch(probe::uses);
+        }
+        writesFlux = probe.uses(FLUX);
+        writesSource = probe.uses(SOURCE) || !writesFlux;
+        linear = reads(Variables.UNKNOWN) && probe.isLinearIn(unknownFields());
+    }
+
+    boolean reads(int variable) {
+        return readsValue[variable] || readsGradient[variable];
+    }
+
+    boolean hasGradients() {
+        return writesFlux || IntStream.range(0, variables.count()).anyMatch(variable -> readsGradient[variable]);
+    }
+
+    boolean hasParameters() {
+        return !(parameters instanceof None);
+    }
+
+    String name() {
+        return setting.name();
+    }
+
+    /** Which slots of the unknown a slot of the output needs. Slot 0 is the value, and the others are the derivatives. */
+    List<Boolean> couplings(int slot) {
+        QFunction probe = probe(slot);
+        return Stream.of(unknownFields()).map(probe::uses).toList();
+    }
+
+    /** Whether the unknown can decide that the term fails. */
+    boolean testsUnknown() {
+        return couplings(1 + variables.dimension()).contains(true);
+    }
+
+    private String[] unknownFields() {
+        return Stream.concat(Stream.of(valueFields[Variables.UNKNOWN]), Stream.of(derivativeFields(Variables.UNKNOWN)))
+                .toArray(String[]::new);
+    }
+
+    private String[] derivativeFields(int variable) {
+        return IntStream.range(0, variables.dimension())
+                .mapToObj(direction ->
+                        "derivative " + direction + " of " + variables.names()[variable])
+                .toArray(String[]::new);
+    }
+
+    /** The term with each physical quantity as an input of its own, and at most one slot of its output, or all. It never runs. */
+    private QFunction probe(int slot) {
+        int dimension = variables.dimension();
+        int components = variables.components()[Variables.UNKNOWN];
+        QFunction.ParameterizedBuilder<P> builder = builder()
+                .input(POSITION, dimension, Eval.NONE)
+                .input(NORMAL, dimension, Eval.NONE)
+                .output(SOURCE, components, Eval.NONE)
+                .output(FLUX, components * dimension, Eval.NONE);
+        String[][] derivatives = new String[variables.count()][];
+        for (int variable = 0; variable < variables.count(); variable++) {
+            derivatives[variable] = derivativeFields(variable);
+            builder.input(valueFields[variable], variables.components()[variable], Eval.NONE);
+            for (String field : derivatives[variable]) {
+                builder.input(field, variables.components()[variable], Eval.NONE);
+            }
+        }
+        return builder.pointBody((values, point) -> {
+            PointValues at = probed(point, derivatives);
+            body.apply(values, at);
+            for (int c = 0; c < components; c++) {
+                point.output(SOURCE)[c] = slot <= 0 ? at.source[c] : 0;
+                for (int d = 0; d < dimension; d++) {
+                    point.output(FLUX)[c * dimension + d] = slot == EVERY_SLOT || slot == 1 + d ? at.flux[c][d] : 0;
+                }
+            }
+        });
+    }
+
+    private PointValues probed(Point point, String[][] derivatives) {
+        PointValues at = new PointValues(variables);
+        for (int d = 0; d < at.position.length; d++) {
+            at.position[d] = point.input(POSITION)[d];
+            at.normal[d] = point.input(NORMAL)[d];
+        }
+        for (int variable = 0; variable < variables.count(); variable++) {
+            for (int c = 0; c < at.values[variable].length; c++) {
+                at.values[variable][c] = point.input(valueFields[variable])[c];
+                for (int d = 0; d < at.position.length; d++) {
+                    at.gradients[variable][c][d] = point.input(derivatives[variable][d])[c];
+                }
+            }
+        }
+        return at;
+    }
+
+    QFunction.ParameterizedBuilder<P> builder() {
+        return QFunction.named(setting.name())
+                .adapters(setting.adapters().toArray(Class<?>[]::new))
+                .adapters(Integrand.class, Variables.class, Pullback.class, PointMatrix.class)
+                .lookup(setting.lookup())
+                .parameters(parameters);
+    }
+}

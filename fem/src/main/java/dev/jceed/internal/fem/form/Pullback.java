@@ -1,0 +1,139 @@
+package dev.jceed.internal.fem.form;
+
+import dev.jceed.Eval;
+import dev.jceed.Point;
+import dev.jceed.QFunction;
+import dev.jceed.internal.fem.space.Frame;
+
+/**
+ * An integrand as physics on the reference element, with only the fields that it uses. Kernels run the methods that take
+ * a {@link Point}.
+ *
+ * @param directions those of the reference element
+ * @param firstCoefficient the variables from here on are given at the points, and those before at nodes
+ * @param stored whether the geometry comes from {@link #geometry} rather than from the mesh's nodes
+ */
+record Pullback<P extends Record>(Integrand<P> integrand, int directions, int firstCoefficient, boolean stored) {
+    /** The names of core's fields. */
+    static final String TANGENTS = "tangents";
+
+    static final String WEIGHT = "weight";
+    static final String GEOMETRY = "geometry";
+
+    /** A point's share of the domain, with its {@link Frame}'s inverse and normal. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    record Metric(double weight, double[] inverse, double[] normal) {}
+
+    /** The numbers that are stored at a point: its share of the volume, and for gradients the inverse of the map. */
+    int geometrySize() {
+        return integrand.hasGradients() ? 1 + directions * directions : 1;
+    }
+
+    /** Computes what is stored for cells. */
+    static QFunction geometry(int dimension, int size) {
+        return QFunction.named("geometry")
+                .input(TANGENTS, dimension * dimension, Eval.GRAD)
+                .input(WEIGHT, 1, Eval.WEIGHT)
+                .output(GEOMETRY, size, Eval.NONE)
+                .body((tangents, weight, geometry) -> {
+                    Frame frame = new Frame(dimension, tangents);
+                    geometry[0] = weight[0] * frame.measure;
+                    System.arraycopy(frame.inverse, 0, geometry, 1, size - 1);
+                });
+    }
+
+    QFunction physics() {
+        QFunction.ParameterizedBuilder<P> builder = inputs(Variables.UNKNOWN);
+        int components = integrand.variables.components()[Variables.UNKNOWN];
+        if (integrand.writesSource) {
+            builder.output(Integrand.SOURCE, components, Eval.INTERP);
+        }
+        if (integrand.writesFlux) {
+            builder.output(Integrand.FLUX, components * directions, Eval.GRAD);
+        }
+        return builder.pointBody((parameters, point) -> {
+            Metric metric = metric(point);
+            PointValues at = read(point, metric, Variables.UNKNOWN);
+            integrand.body.apply(parameters, at);
+            for (int c = 0; c < components; c++) {
+                if (integrand.writesSource) {
+                    point.output(Integrand.SOURCE)[c] = metric.weight * at.source[c];
+                }
+                for (int r = 0; r < directions && integrand.writesFlux; r++) {
+                    point.output(Integrand.FLUX)[r * components + c] = along(r, metric, at.flux[c]);
+                }
+            }
+        });
+    }
+
+    /** Declares the geometry, and the variables from one on. */
+    QFunction.ParameterizedBuilder<P> inputs(int first) {
+        Variables variables = integrand.variables;
+        QFunction.ParameterizedBuilder<P> builder = integrand.builder();
+        for (int variable = first; variable < variables.count(); variable++) {
+            int components = variables.components()[variable];
+            if (integrand.readsValue[variable]) {
+                Eval eval = variable < firstCoefficient ? Eval.INTERP : Eval.NONE;
+                builder.input(integrand.valueFields[variable], components, eval);
+            }
+            if (integrand.readsGradient[variable]) {
+                builder.input(integrand.gradientFields[variable], components * directions, Eval.GRAD);
+            }
+        }
+        if (integrand.readsPosition) {
+            builder.input(Integrand.POSITION, variables.dimension(), Eval.INTERP);
+        }
+        return stored
+                ? builder.input(GEOMETRY, geometrySize(), Eval.NONE)
+                : builder.input(TANGENTS, directions * variables.dimension(), Eval.GRAD)
+                        .input(WEIGHT, 1, Eval.WEIGHT);
+    }
+
+    Metric metric(Point point) {
+        int dimension = integrand.variables.dimension();
+        if (!stored) {
+            Frame frame = new Frame(dimension, point.input(TANGENTS));
+            return new Metric(point.input(WEIGHT)[0] * frame.measure, frame.inverse, frame.normal);
+        }
+        double[] geometry = point.input(GEOMETRY);
+        double[] inverse = new double[geometry.length - 1];
+        System.arraycopy(geometry, 1, inverse, 0, inverse.length);
+        return new Metric(geometry[0], inverse, new double[dimension]);
+    }
+
+    /** What {@link #inputs} declared, in physical terms. The rest stays zero, and the integrand ignores it. */
+    PointValues read(Point point, Metric metric, int first) {
+        PointValues at = new PointValues(integrand.variables);
+        int dimension = at.position.length;
+        System.arraycopy(metric.normal, 0, at.normal, 0, dimension);
+        if (integrand.readsPosition) {
+            System.arraycopy(point.input(Integrand.POSITION), 0, at.position, 0, dimension);
+        }
+        for (int variable = first; variable < at.values.length; variable++) {
+            int components = at.values[variable].length;
+            if (integrand.readsValue[variable]) {
+                System.arraycopy(point.input(integrand.valueFields[variable]), 0, at.values[variable], 0, components);
+            }
+            for (int c = 0; c < components && integrand.readsGradient[variable]; c++) {
+                double[] reference = point.input(integrand.gradientFields[variable]);
+                for (int d = 0; d < dimension; d++) {
+                    double sum = -0.0;
+                    for (int r = 0; r < directions; r++) {
+                        sum += reference[r * components + c] * metric.inverse[r * dimension + d];
+                    }
+                    at.gradients[variable][c][d] = sum;
+                }
+            }
+        }
+        return at;
+    }
+
+    /** The factor of the test function's derivative in a reference direction, from those of its physical gradient. */
+    static double along(int direction, Metric metric, double[] flux) {
+        double sum = -0.0;
+        for (int d = 0; d < flux.length; d++) {
+            sum += metric.inverse[direction * flux.length + d] * flux[d];
+        }
+        return metric.weight * sum;
+    }
+}
