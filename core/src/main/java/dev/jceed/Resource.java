@@ -35,7 +35,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
             "/gpu/hip/gen",
             "/gpu/hip/shared",
             "/gpu/hip/ref");
-    private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, deterministic, strict";
+    private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, deterministic, strict, tune";
 
     static Resource parse(String text) {
         List<String> parts = parts(text);
@@ -48,6 +48,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
         MemoryRequest memory = MemoryRequest.AUTO;
         boolean strict = false;
         boolean deterministic = false;
+        boolean tune = false;
         Set<String> seen = new HashSet<>();
         for (String option : parts.subList(1, parts.size())) {
             int equals = option.indexOf('=');
@@ -58,6 +59,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
                 case "memory" -> memory = memory(value);
                 case "deterministic" -> deterministic = flag(name, equals < 0 ? "true" : value);
                 case "strict" -> strict = flag(name, equals < 0 ? "true" : value);
+                case "tune" -> tune = flag(name, equals < 0 ? "true" : value);
                 default ->
                     throw new IllegalArgumentException(
                             "unknown option '" + name + "' in '" + text + "'; the options are " + OPTIONS);
@@ -72,7 +74,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
                 .findFirst()
                 .orElse(Tier.GEN);
         Resource resource =
-                new Resource(path, vendor, deviceId, memory, new Pipeline.Options(tier, deterministic, strict));
+                new Resource(path, vendor, deviceId, memory, new Pipeline.Options(tier, deterministic, strict, tune));
         if (vendor.equals(CPU) && resource.needsGpu()) {
             throw new IllegalArgumentException("device_id and memory=separate apply only to a GPU, not to " + path);
         }

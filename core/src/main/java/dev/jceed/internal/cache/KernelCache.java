@@ -1,5 +1,7 @@
 package dev.jceed.internal.cache;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jceed.internal.driver.KernelCompiler;
 import java.nio.file.Path;
 import java.util.List;
@@ -96,6 +98,21 @@ public final class KernelCache {
         try (PrivateCopy copy = PrivateCopy.of(code, List.of(temporaryFolder(), Path.of("/dev/shm")))) {
             return new Loaded<>(loader.apply(copy.file()), compiled);
         }
+    }
+
+    /** Keeps a note under the same rules as a kernel. The subject is everything that the note depends on. */
+    public void remember(List<String> subject, String note) {
+        Key key = Key.of(subject.toArray(String[]::new));
+        byte[] bytes = note.getBytes(UTF_8);
+        if (!disk.write(key, bytes)) {
+            memory.write(key, bytes);
+        }
+    }
+
+    /** The note on a subject, unless there is none or it is damaged. */
+    public Optional<String> recall(List<String> subject) {
+        Key key = Key.of(subject.toArray(String[]::new));
+        return memory.read(key).or(() -> disk.read(key)).map(bytes -> new String(bytes, UTF_8));
     }
 
     /** Threads that want the same kernel go one at a time, so that only the first compiles it. */

@@ -49,6 +49,10 @@ public final class Gpu {
         return new Holdings(bytes, modules, streams);
     }
 
+    Winners winners() {
+        return new Winners(cache, compiler.identity(), properties());
+    }
+
     /** Generated code as the compiler gets it. */
     String inDialect(String code) {
         return dialect + code;

@@ -98,7 +98,9 @@ public final class GpuBackend implements Backend {
     @Override
     public Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
         queue.checkUsable();
-        return new GpuOperator(this, plan, Pipeline.of(plan, options, gpu.properties()), physicsFailure, scope);
+        Pipeline pipeline = Pipeline.of(plan, options, gpu.properties());
+        Tuning tuning = options.tune() ? new Tuning(this, plan, pipeline) : null;
+        return new GpuOperator(this, plan, pipeline, tuning, physicsFailure, scope);
     }
 
     /** Parts that run side by side add to shared entries in no fixed order. */

@@ -106,6 +106,12 @@ final class GpuComposition implements Composition {
     }
 
     private void launchSideBySide() {
+        for (GpuOperator part : parts) {
+            if (part.isAboutToTune()) {
+                launchInOrder();
+                return;
+            }
+        }
         MemorySegment main = backend.queue.stream();
         for (int i = 0; i < parts.length; i++) {
             parts[i].zeroOutputs(vectors[i], keeps[i]);

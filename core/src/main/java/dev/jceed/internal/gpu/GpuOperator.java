@@ -9,9 +9,9 @@ import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Slot;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** An operator on a device: its loaded kernels, and the scratch vectors between them. */
 final class GpuOperator implements Executable {
@@ -28,16 +28,30 @@ final class GpuOperator implements Executable {
     private final Slot[] slots;
     private final boolean[] writtenOnce;
     private final Bindings bindings;
-    private final LoadedKernel[] kernels;
-    private final Description description;
+    private final boolean compiled;
+    private Loaded loaded;
+
+    /** Null unless the next launch first times variants. */
+    private @Nullable Tuning pending;
 
     // By itself it is the only part of a composition.
     private final GpuComposition alone;
     private final Storage[][] ownVectors = new Storage[1][];
     private final boolean[][] ownKeeps = new boolean[1][];
 
-    GpuOperator(GpuBackend backend, OperatorPlan plan, Pipeline pipeline, Failure.Kind physicsFailure, Scope scope) {
+    /** Tuning replaces the kernels, so they have a scope of their own. */
+    private record Loaded(Pipeline pipeline, List<LoadedKernel> kernels, Scope scope) {}
+
+    /** {@code tuning} is null without the option. */
+    GpuOperator(
+            GpuBackend backend,
+            OperatorPlan plan,
+            Pipeline pipeline,
+            @Nullable Tuning tuning,
+            Failure.Kind physicsFailure,
+            Scope scope) {
         this.backend = backend;
+        pending = tuning != null && tuning.isPending() ? tuning : null;
         this.physicsFailure = physicsFailure;
         label = plan.label();
         faults = plan.physics().program().faults();
@@ -53,24 +67,32 @@ final class GpuOperator implements Executable {
             bindings.addresses[slots.length + i] =
                     backend.gpu.allocate(pipeline.scratch().get(i) * Double.BYTES, scope);
         }
-        kernels = pipeline.kernels().stream()
-                .map(source -> new LoadedKernel(backend, source, bindings, scope))
-                .toArray(LoadedKernel[]::new);
-        description = new Description(
-                pipeline.tier().toString(),
-                pipeline.reason(),
-                Arrays.stream(kernels)
-                        .map(LoadedKernel::text)
-                        .distinct()
-                        .collect(Collectors.joining("\n// ---- The next module. ----\n\n")),
-                Arrays.stream(kernels).anyMatch(LoadedKernel::compiled));
+        loaded = load(backend, tuning == null ? pipeline : tuning.pipeline(), bindings);
+        scope.onClose(() -> loaded.scope.close());
+        compiled = loaded.kernels.stream().anyMatch(LoadedKernel::compiled);
         alone = new GpuComposition(backend, label, List.of(this), faults, 1, scope);
         scope.onClose(() -> backend.queue.settle(lastTicket));
     }
 
+    private static Loaded load(GpuBackend backend, Pipeline pipeline, Bindings bindings) {
+        return Scope.build(own -> new Loaded(
+                pipeline,
+                pipeline.kernels().stream()
+                        .map(source -> new LoadedKernel(backend, source, bindings, own))
+                        .toList(),
+                own));
+    }
+
     @Override
     public Description description() {
-        return description;
+        return new Description(
+                loaded.pipeline.tier().toString(),
+                loaded.pipeline.reason(),
+                loaded.kernels.stream()
+                        .map(LoadedKernel::text)
+                        .distinct()
+                        .collect(Collectors.joining("\n// ---- The next module. ----\n\n")),
+                compiled);
     }
 
     @Override
@@ -119,9 +141,26 @@ final class GpuOperator implements Executable {
             bindings.modes[i] = !keeps[i] && stores(i, vector) ? WriteMode.STORE : sum;
         }
         bindings.faultBase = faultBase;
-        for (LoadedKernel kernel : kernels) {
-            kernel.launch(stream);
+        if (pending != null) {
+            tune(pending);
         }
+        for (int i = 0; i < loaded.kernels.size(); i++) {
+            loaded.kernels.get(i).launch(stream);
+        }
+    }
+
+    /** If so, the next launch must have the queue's stream and the device alone. */
+    boolean isAboutToTune() {
+        return pending != null;
+    }
+
+    /** No queued work uses the kernels that go, since this is their first launch. */
+    private void tune(Tuning tuning) {
+        tuning.run(bindings);
+        Loaded earlier = loaded;
+        loaded = load(backend, tuning.pipeline(), bindings);
+        pending = null;
+        earlier.scope.close();
     }
 
     private boolean stores(int slot, GpuStorage vector) {

@@ -53,18 +53,20 @@ final class AtPointsKernel {
         recordSize = size | 1;
     }
 
-    static int pointsPerBlock(Stage stage, DeviceProperties device) {
+    static int pointsPerBlock(Stage stage, Variant variant, DeviceProperties device) {
         long bytes = (long) new AtPointsKernel(stage).recordSize * Double.BYTES;
         TooLarge.checkShared("a run of " + FEWEST_THREADS + " points", FEWEST_THREADS * bytes, device);
-        return Integer.highestOneBit(Math.clamp(device.sharedPerBlock() / 2 / bytes, FEWEST_THREADS, MOST_THREADS));
+        int rule = Integer.highestOneBit(Math.clamp(device.sharedPerBlock() / 2 / bytes, FEWEST_THREADS, MOST_THREADS));
+        long most = Math.min(device.sharedPerBlock() / bytes, device.threadsPerBlock());
+        return Integer.highestOneBit(variant.scale(rule, FEWEST_THREADS, most));
     }
 
     /** With {@code inPieces}, outputs that have a basis go to the pieces that {@code sums.cuh} describes. */
-    static KernelSource generate(Stage stage, int threads, boolean inPieces) {
-        return new AtPointsKernel(stage).assemble(threads, inPieces);
+    static KernelSource generate(Stage stage, int threads, boolean inPieces, Variant variant, DeviceProperties device) {
+        return new AtPointsKernel(stage).assemble(threads, inPieces, variant, device);
     }
 
-    private KernelSource assemble(int threads, boolean inPieces) {
+    private KernelSource assemble(int threads, boolean inPieces, Variant variant, DeviceProperties device) {
         signature.first();
         signature.number("places", cells.places());
         PointStage physics = new PointStage(stage, signature);
@@ -88,11 +90,12 @@ final class AtPointsKernel {
                     .forEach(space -> scatter(body, space, threads, inPieces));
         }
 
+        int bytes = threads * recordSize * Double.BYTES;
         Code code = new Code();
-        code.block(signature.head(NAME, threads, 1), () -> code.append(body));
+        code.block(
+                signature.head(NAME, threads, variant.residentBlocks(threads, bytes, device)), () -> code.append(body));
         String text =
                 String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, physics.definitions(), code.toString());
-        int bytes = threads * recordSize * Double.BYTES;
         String summary = Code.fill("one thread a point, $ points and $ bytes of shared memory a block", threads, bytes);
         return new KernelSource(NAME, text, signature.arguments(), cells.places(), threads, threads, bytes, summary);
     }

@@ -16,7 +16,7 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
     private static final int BLOCK = 128;
 
     /** What the runtime keeps of a multiprocessor's shared memory for each block. */
-    private static final int RESERVED_BYTES = 1024;
+    static final int RESERVED_BYTES = 1024;
 
     /**
      * What one element asks of the device.
@@ -37,16 +37,21 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
         }
     }
 
-    static BlockShape choose(Demand demand, DeviceProperties device) {
+    static BlockShape choose(Demand demand, Variant variant, DeviceProperties device) {
         long bytes = Math.max(1, demand.sharedBytes);
         int wanted = Math.max(1, (demand.threads <= SMALL_ELEMENT ? SMALL_BLOCK : BLOCK) / demand.threads);
-        int elements = Math.clamp(device.sharedPerBlock() / 2 / bytes, 1, wanted);
+        int elements = variant.scale(
+                Math.clamp(device.sharedPerBlock() / 2 / bytes, 1, wanted),
+                1,
+                Math.min(device.sharedPerBlock() / bytes, device.threadsPerBlock() / demand.threads));
         int threads = Math.ceilDiv(elements * demand.threads, device.waveSize()) * device.waveSize();
 
         double byRegisters = (double) device.registersPerMultiprocessor() / (demand.registers() * threads);
         long byShared = device.sharedPerMultiprocessor() / (elements * (bytes + bytes / 16) + RESERVED_BYTES);
         int byThreads = Math.max(1, device.threadsPerMultiprocessor() / threads);
-        int blocks = Math.clamp(Math.min((long) (byRegisters + 0.25), byShared), 1, byThreads);
+        int blocks = variant.residentBlocks(
+                Math.clamp(Math.min((long) (byRegisters + 0.25), byShared), 1, byThreads),
+                Math.min(byShared, byThreads));
         int budget = Math.min(device.sharedPerBlock(), device.sharedPerMultiprocessor() / blocks - RESERVED_BYTES);
         return new BlockShape(elements, blocks, budget);
     }

@@ -35,6 +35,7 @@ final class DenseKernel {
 
     private final Stage stage;
     private final int points;
+    private final int threads;
     private final Signature signature = new Signature();
     private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
     private final Map<Region, Long> regions = new HashMap<>();
@@ -43,11 +44,13 @@ final class DenseKernel {
     /** In doubles. */
     private long recordSize;
 
-    static KernelSource generate(Stage stage, DeviceProperties device) {
-        return new DenseKernel(stage).assemble(device);
+    static KernelSource generate(Stage stage, Variant variant, DeviceProperties device) {
+        return new DenseKernel(stage, variant.scale(THREADS, device.waveSize(), device.threadsPerBlock()))
+                .assemble(variant, device);
     }
 
-    private DenseKernel(Stage stage) {
+    private DenseKernel(Stage stage, int threads) {
+        this.threads = threads;
         this.stage = stage;
         points = stage.points();
         for (Space space : stage.neededSpaces()) {
@@ -77,10 +80,12 @@ final class DenseKernel {
         return "record + " + regions.get(new Region(space.index(), mode));
     }
 
-    private KernelSource assemble(DeviceProperties device) {
+    private KernelSource assemble(Variant variant, DeviceProperties device) {
         long bytes = recordSize * Double.BYTES;
         TooLarge.checkShared("an element", bytes, device);
-        int elements = Math.clamp(device.sharedPerBlock() / 4 / bytes, 1, Math.max(1, THREADS / points));
+        int room = variant.scale(device.sharedPerBlock() / 4, 0, device.sharedPerBlock());
+        int elements = Math.clamp(room / bytes, 1, Math.max(1, threads / points));
+        int shared = (int) bytes * elements;
         signature.first();
         signature.number("elements", stage.elements());
         PointStage physics = new PointStage(stage, signature);
@@ -95,12 +100,13 @@ final class DenseKernel {
         eachWithBasis(true, this::scatter);
 
         Code code = new Code();
-        code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
+        code.block(
+                signature.head(NAME, threads, variant.residentBlocks(threads, shared, device)),
+                () -> code.append(body));
         String text = String.join("\n", DeviceCode.COMMON, TEMPLATES, physics.definitions(), code.toString());
-        int shared = (int) bytes * elements;
         String summary = Code.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
         return new KernelSource(
-                NAME, text, signature.arguments(), stage.elements(), elements, THREADS, shared, summary);
+                NAME, text, signature.arguments(), stage.elements(), elements, threads, shared, summary);
     }
 
     private void eachWithBasis(boolean output, Consumer<Space> action) {
@@ -111,7 +117,7 @@ final class DenseKernel {
 
     /** Spreads so many tasks for each of the block's elements over its threads. */
     private void tasks(String index, int perElement, Consumer<Code> task) {
-        body.block(Code.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, THREADS), () -> {
+        body.block(Code.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, threads), () -> {
             body.line("const int $ = task % $;", index, perElement);
             body.line("const long long e = begin + task / $;", perElement);
             body.line("double* record = shared + task / $ * $;", perElement, recordSize);

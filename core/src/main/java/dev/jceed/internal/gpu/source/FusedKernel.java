@@ -44,7 +44,7 @@ final class FusedKernel {
                         && basis.dimension() == bases.getFirst().dimension());
     }
 
-    static KernelSource generate(Stage stage, DeviceProperties device) {
+    static KernelSource generate(Stage stage, Variant variant, DeviceProperties device) {
         List<Separable> bases =
                 stage.bases().stream().map(Separable.class::cast).toList();
         int points = bases.getFirst().points1d();
@@ -57,7 +57,7 @@ final class FusedKernel {
             throw new TooLarge("an element needs " + frame.threadsPerElement + " threads, and a block has "
                     + device.threadsPerBlock());
         }
-        return new FusedKernel(stage, frame).assemble(device);
+        return new FusedKernel(stage, frame).assemble(variant, device);
     }
 
     private FusedKernel(Stage stage, Frame frame) {
@@ -135,7 +135,7 @@ final class FusedKernel {
         code.when(frame.has(frame.columns()), () -> code.block(loop, () -> physics.writeCall(code)));
     }
 
-    private KernelSource assemble(DeviceProperties device) {
+    private KernelSource assemble(Variant variant, DeviceProperties device) {
         TooLarge.checkShared("an element", frame.tiles.leastBytes(), device);
         BlockShape.Demand demand = new BlockShape.Demand(
                 frame.threadsPerElement,
@@ -143,7 +143,7 @@ final class FusedKernel {
                 Math.max(heldByInputs, heldByOutputs) + frame.points,
                 streamed,
                 physics.operations());
-        BlockShape shape = BlockShape.choose(demand, device);
+        BlockShape shape = BlockShape.choose(demand, variant, device);
         int threads = shape.elements() * frame.threadsPerElement;
         boolean tiled = frame.tiles.count() > 0;
         Tiles.Layout layout = frame.tiles.pad(shape.elements(), frame.threadsPerElement, shape.sharedBudget());

@@ -14,7 +14,7 @@ import java.util.Set;
 public record Pipeline(
         Tier tier, String reason, List<KernelSource> kernels, List<Long> scratch, Set<Integer> writtenOnce) {
     /** What the resource asked for. With {@code strict} an operator may not drop to a slower tier. */
-    public record Options(Tier tier, boolean deterministic, boolean strict) {
+    public record Options(Tier tier, boolean deterministic, boolean strict, boolean tune) {
         public boolean isDeterministic() {
             return deterministic || tier == Tier.REF;
         }
@@ -23,11 +23,16 @@ public record Pipeline(
     /** Whether an operator fits the tier that was asked for. */
     public static boolean fits(OperatorPlan plan, Options options, DeviceProperties device) {
         try {
-            new PipelineBuilder(plan, options.tier, options.deterministic, device).build("");
+            new PipelineBuilder(plan, options.tier, options.deterministic, Variant.RULE, device).build("");
             return true;
         } catch (TooLarge e) {
             return false;
         }
+    }
+
+    /** The one kernel of an operator that fits {@code gen} and need not be deterministic, in any variant. */
+    public static Pipeline fused(OperatorPlan plan, Variant variant, DeviceProperties device) {
+        return new PipelineBuilder(plan, Tier.GEN, false, variant, device).build("");
     }
 
     /**
@@ -42,7 +47,8 @@ public record Pipeline(
                 continue;
             }
             try {
-                return new PipelineBuilder(plan, tier, options.deterministic, device).build(drops.toString());
+                return new PipelineBuilder(plan, tier, options.deterministic, Variant.RULE, device)
+                        .build(drops.toString());
             } catch (TooLarge e) {
                 if (options.strict && tier != Tier.REF) {
                     throw new IllegalArgumentException(

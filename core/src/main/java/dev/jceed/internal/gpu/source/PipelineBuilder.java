@@ -26,16 +26,18 @@ final class PipelineBuilder {
     private final int slots;
     private final Tier tier;
     private final boolean deterministic;
+    private final Variant variant;
     private final DeviceProperties device;
     private final List<KernelSource> kernels = new ArrayList<>();
     private final List<Long> scratch = new ArrayList<>();
     private final Map<Integer, Boolean> writtenOnce = new HashMap<>();
 
-    PipelineBuilder(OperatorPlan plan, Tier tier, boolean deterministic, DeviceProperties device) {
+    PipelineBuilder(OperatorPlan plan, Tier tier, boolean deterministic, Variant variant, DeviceProperties device) {
         whole = plan.whole();
         slots = plan.slots().size();
         this.tier = tier;
         this.deterministic = deterministic || tier == Tier.REF;
+        this.variant = variant;
         this.device = device;
     }
 
@@ -121,7 +123,7 @@ final class PipelineBuilder {
     /** Adds the kernel that does a whole stage. */
     private void add(Stage stage) {
         boolean atPoints = stage.locations() != null && !stage.bases().isEmpty();
-        int pointsPerBlock = atPoints ? AtPointsKernel.pointsPerBlock(stage, device) : 0;
+        int pointsPerBlock = atPoints ? AtPointsKernel.pointsPerBlock(stage, variant, device) : 0;
         List<Space> spaces = new ArrayList<>();
         List<Runnable> sums = new ArrayList<>();
         // Two spaces may reach the same entries, so only one writes its vector directly.
@@ -152,9 +154,11 @@ final class PipelineBuilder {
             return PointwiseKernel.generate(stage);
         }
         if (stage.locations() != null) {
-            return AtPointsKernel.generate(stage, pointsPerBlock, deterministic);
+            return AtPointsKernel.generate(stage, pointsPerBlock, deterministic, variant, device);
         }
-        return FusedKernel.suits(stage) ? FusedKernel.generate(stage, device) : DenseKernel.generate(stage, device);
+        return FusedKernel.suits(stage)
+                ? FusedKernel.generate(stage, variant, device)
+                : DenseKernel.generate(stage, variant, device);
     }
 
     /** A cell's points can lie in several blocks, each of which then leaves a piece of its values. */

@@ -1,0 +1,122 @@
+package dev.jceed.internal.gpu;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.gpu.source.KernelSource;
+import dev.jceed.internal.gpu.source.Pipeline;
+import dev.jceed.internal.gpu.source.Tier;
+import dev.jceed.internal.gpu.source.Variant;
+import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.plan.OperatorPlan;
+import java.util.Optional;
+
+/**
+ * What the option {@code tune} does for one operator.
+ *
+ * <p>The timing waits for the first apply, since only then are there inputs that the physics accepts and on which it
+ * takes its usual branches. The trials read those inputs, and write to vectors of their own.
+ */
+final class Tuning {
+    /** On fewer blocks a multiprocessor the launch decides the winner, which large meshes would then inherit. */
+    private static final int FEWEST_BLOCKS = 8;
+
+    private final GpuBackend backend;
+    private final OperatorPlan plan;
+    private final Pipeline rule;
+    private Variant chosen = Variant.RULE;
+    private String state = "to be tuned at its first apply";
+    private boolean pending = true;
+
+    Tuning(GpuBackend backend, OperatorPlan plan, Pipeline rule) {
+        this.backend = backend;
+        this.plan = plan;
+        this.rule = rule;
+        if (backend.isDeterministic()) {
+            decline("a deterministic result must not depend on a timing");
+        } else if (rule.tier() != Tier.GEN || plan.whole().bases().isEmpty()) {
+            decline("only a fused kernel with a basis has variants");
+        } else if (!recall()) {
+            KernelSource kernel = rule.kernels().getFirst();
+            long blocks = Math.ceilDiv(kernel.items(), kernel.itemsPerBlock());
+            if (blocks < (long) FEWEST_BLOCKS * backend.gpu.properties().multiprocessors()) {
+                decline("it is too small to fill the device");
+            }
+        }
+    }
+
+    boolean isPending() {
+        return pending;
+    }
+
+    /** The kernels to run from now on, with a reason that tells how the tuning stands. */
+    Pipeline pipeline() {
+        Pipeline best = chosen.equals(Variant.RULE) ? rule : in(chosen);
+        return new Pipeline(
+                best.tier(), best.reason() + "; " + state, best.kernels(), best.scratch(), best.writtenOnce());
+    }
+
+    /** Chooses, within the first apply, whose vectors the bindings hold. They hold the same afterwards. */
+    void run(Bindings bindings) {
+        if (recall()) {
+            return;
+        }
+        long[] real = bindings.addresses.clone();
+        try {
+            Scope.build(scope -> {
+                        if (divertOutputs(bindings, scope)) {
+                            search(bindings, scope);
+                        }
+                        return scope;
+                    })
+                    .close();
+        } finally {
+            System.arraycopy(real, 0, bindings.addresses, 0, real.length);
+        }
+    }
+
+    private boolean divertOutputs(Bindings bindings, Scope scope) {
+        try {
+            for (int i = 0; i < plan.slots().size(); i++) {
+                if (plan.slots().get(i).output()) {
+                    bindings.addresses[i] =
+                            backend.gpu.allocate(plan.slots().get(i).length() * Double.BYTES, scope);
+                }
+            }
+            return true;
+        } catch (DeviceException e) {
+            decline("the trials got no memory for their outputs: " + e.getMessage());
+            return false;
+        }
+    }
+
+    private void search(Bindings bindings, Scope scope) {
+        Trials trials =
+                new Trials(backend, bindings, variant -> in(variant).kernels().getFirst(), scope);
+        Variant winner = Search.fastest(trials);
+        backend.gpu.winners().keep(source(), winner);
+        settle(winner, "tuned, by timing " + trials.count() + " variants");
+    }
+
+    private boolean recall() {
+        Optional<Variant> known = backend.gpu.winners().find(source());
+        known.ifPresent(winner -> settle(winner, "tuned, by the kernel cache"));
+        return known.isPresent();
+    }
+
+    private void decline(String cause) {
+        settle(Variant.RULE, "not tuned, since " + cause);
+    }
+
+    private void settle(Variant variant, String how) {
+        chosen = variant;
+        state = how;
+        pending = false;
+    }
+
+    private Pipeline in(Variant variant) {
+        return Pipeline.fused(plan, variant, backend.gpu.properties());
+    }
+
+    private String source() {
+        return backend.gpu.inDialect(rule.kernels().getFirst().text());
+    }
+}
