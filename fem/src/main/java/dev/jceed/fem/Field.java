@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.Eval;
+import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Locator;
 import dev.jceed.internal.fem.space.Numbering;
@@ -140,6 +141,13 @@ public final class Field {
         // The error is led by a polynomial of one degree more than the space's.
         return Math.sqrt(new Integration(numbering, values)
                 .over(Patch.ofCells(numbering), 2 * space.degree() + 2, eval, squares));
+    }
+
+    Nodal nodalOn(Mesh mesh) {
+        if (space.mesh() != mesh) {
+            throw new IllegalArgumentException("the " + this + " lies on another mesh");
+        }
+        return new Nodal(space.numbering(), values);
     }
 
     @Override

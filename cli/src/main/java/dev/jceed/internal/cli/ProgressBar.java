@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.function.LongSupplier;
 
 /** One line on a terminal that says how far the work is. Closing erases it. A pipe or a file gets nothing. */
-final class Progress implements AutoCloseable {
+final class ProgressBar implements AutoCloseable {
     private static final int BAR = 20;
     /** A line that wrapped could not be drawn over. */
     private static final int COLUMNS = 79;
@@ -21,13 +21,13 @@ final class Progress implements AutoCloseable {
     private String stage = "";
     private long drawnAt;
 
-    Progress(Writer terminal, LongSupplier nanoseconds) {
+    ProgressBar(Writer terminal, LongSupplier nanoseconds) {
         this.terminal = new PrintWriter(terminal);
         clock = nanoseconds;
     }
 
-    static Progress onStandardError() {
-        return new Progress(
+    static ProgressBar onStandardError() {
+        return new ProgressBar(
                 isTerminal() ? new PrintWriter(System.err, false, System.err.charset()) : Writer.nullWriter(),
                 System::nanoTime);
     }

@@ -6,12 +6,12 @@ import java.io.StringWriter;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
-class ProgressTest {
+class ProgressBarTest {
     @Test
     void theLineIsRedrawnAtMostTenTimesASecondFitsTheScreenAndIsErased() {
         StringWriter terminal = new StringWriter();
         AtomicLong milliseconds = new AtomicLong();
-        try (Progress progress = new Progress(terminal, () -> 1_000_000 * milliseconds.addAndGet(60))) {
+        try (ProgressBar progress = new ProgressBar(terminal, () -> 1_000_000 * milliseconds.addAndGet(60))) {
             progress.stage("Solving");
             progress.converge(1, 1e-1, 1e-8);
             progress.converge(2, 0.9e-2, 1e-8);

@@ -1,0 +1,73 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.internal.fem.plot.Picture;
+import dev.jceed.internal.fem.plot.View;
+import dev.jceed.internal.fem.sample.Nodal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A picture of a field on a 2D mesh or on the surface of a 3D one, with a colour bar. A field with several components
+ * shows its length. An immutable value.
+ */
+public final class SurfacePlot {
+    private final Mesh mesh;
+    private final Picture picture;
+    private final boolean cut;
+
+    private SurfacePlot(Mesh mesh, Picture picture, boolean cut) {
+        this.mesh = mesh;
+        this.picture = picture;
+        this.cut = cut;
+    }
+
+    /** The field, with a name for the title. */
+    public static SurfacePlot of(String name, Field field) {
+        Mesh mesh = field.space().mesh();
+        Nodal values = field.nodalOn(mesh);
+        View view = mesh.dimension() == 2 ? View.PLAN : View.OBLIQUE;
+        return new SurfacePlot(
+                mesh, new Picture(name, values, List.of(Nodal.position(values.numbering())), view), false);
+    }
+
+    /**
+     * Seen from far away in a direction, with z up.
+     *
+     * @throws IllegalArgumentException if the direction is 0 or not finite
+     */
+    public SurfacePlot seenFrom(double x, double y, double z) {
+        return with(picture.position(), new View(x, y, z));
+    }
+
+    /**
+     * With each point moved by a multiple of a displacement.
+     *
+     * @throws IllegalArgumentException unless that is a vector on the same mesh, and the factor is finite
+     */
+    public SurfacePlot displacedBy(Field displacement, double factor) {
+        Nodal moves = displacement.nodalOn(mesh);
+        if (moves.components() != mesh.dimension() || !Double.isFinite(factor)) {
+            throw new IllegalArgumentException("a displacement needs " + mesh.dimension()
+                    + " components and a finite factor, not " + moves.components() + " and " + factor);
+        }
+        double[] scaled = Arrays.stream(moves.values()).map(u -> factor * u).toArray();
+        return with(List.of(picture.position().getFirst(), new Nodal(moves.numbering(), scaled)), picture.view());
+    }
+
+    /** Without the cells in the corner nearest the eye. A 3D field that varies only inside is always drawn so. */
+    public SurfacePlot cutOpen() {
+        return new SurfacePlot(mesh, picture, true);
+    }
+
+    private SurfacePlot with(List<Nodal> position, View view) {
+        return new SurfacePlot(mesh, new Picture(picture.name(), picture.field(), position, view), cut);
+    }
+
+    /** Writes a PNG of 1200 by 900 pixels, in the way of {@link Vtu#write}. */
+    public void write(Path file) throws IOException {
+        Replacement.write(file, (cut ? picture.drawCut() : picture.draw())::writePng);
+    }
+}

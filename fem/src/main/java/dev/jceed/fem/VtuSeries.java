@@ -1,0 +1,84 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.internal.fem.vtk.CollectionFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A time series for ParaView: {@code name.pvd}, which lists {@code name_0000.vtu} and the later steps beside it. The list
+ * names only whole files of this run, at any moment, so there is nothing to close. For one thread at a time.
+ */
+public final class VtuSeries {
+    private final Path file;
+    private final CollectionFile collection;
+    private List<Double> times = List.of();
+
+    /** Whether the file may list steps of an earlier run, which are about to be overwritten. */
+    private boolean stale;
+
+    private VtuSeries(Path file) throws IOException {
+        this.file = file;
+        collection = new CollectionFile(file);
+        Replacement.check(file);
+        stale = Files.exists(file);
+    }
+
+    /**
+     * A series with no steps. An earlier one of this name stays until the first is added.
+     *
+     * @throws IllegalArgumentException unless the name ends in .pvd
+     * @throws IOException if the file could not be written
+     */
+    public static VtuSeries start(Path file) throws IOException {
+        return new VtuSeries(file);
+    }
+
+    /**
+     * As {@link #start}, but keeps the steps up to and including a time, if the file exists: for a run that restarts.
+     *
+     * @throws IOException also if the file is not such a series
+     */
+    public static VtuSeries resume(Path file, double time) throws IOException {
+        VtuSeries series = new VtuSeries(file);
+        if (series.stale) {
+            series.times = series.collection.read().stream()
+                    .takeWhile(earlier -> earlier <= time)
+                    .toList();
+        }
+        return series;
+    }
+
+    /** The times of the steps so far. */
+    public List<Double> times() {
+        return times;
+    }
+
+    /**
+     * Writes one more step. After a failure the series has the steps that it had.
+     *
+     * @throws IllegalArgumentException unless the time is finite, and later than the last
+     */
+    public void add(double time, Vtu step) throws IOException {
+        if (!Double.isFinite(time) || (!times.isEmpty() && time <= times.getLast())) {
+            throw new IllegalArgumentException("the times of a series must be finite and rise, and " + time
+                    + (times.isEmpty() ? " comes first" : " follows " + times.getLast()));
+        }
+        if (stale) {
+            list(times);
+            stale = false;
+        }
+        step.write(collection.step(times.size()));
+        List<Double> more = new ArrayList<>(times);
+        more.add(time);
+        list(more);
+    }
+
+    private void list(List<Double> listed) throws IOException {
+        Replacement.write(file, out -> collection.write(out, listed));
+        times = List.copyOf(listed);
+    }
+}

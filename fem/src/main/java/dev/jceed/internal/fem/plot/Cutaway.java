@@ -1,0 +1,50 @@
+package dev.jceed.internal.fem.plot;
+
+import dev.jceed.internal.fem.mesh.Block;
+import dev.jceed.internal.fem.mesh.Entities;
+import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.MeshData;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Opens a 3D mesh, by taking away the cells whose middles lie in the eighth of its box that is nearest the eye. */
+final class Cutaway {
+    private Cutaway() {}
+
+    /** The faces around the cells that are left. */
+    static Members surface(MeshData mesh, View view) {
+        Block block = mesh.blocks().getFirst();
+        double[] places = mesh.coordinates();
+        Range[] box = IntStream.range(0, 3)
+                .mapToObj(d -> Range.of(IntStream.range(0, mesh.nodeCount()).mapToDouble(node -> places[3 * node + d])))
+                .toArray(Range[]::new);
+        int[] kept = IntStream.range(0, block.cellCount())
+                .filter(cell -> IntStream.range(0, 3)
+                        .anyMatch(d -> view.share(2, d) * (box[d].fraction(middle(mesh, cell, d)) - 0.5) < -1e-9))
+                .toArray();
+        if (kept.length == 0) {
+            return mesh.boundary();
+        }
+
+        Entities faces = new Entities(mesh.blocks(), mesh.nodeCount(), 2);
+        int[] vertices = faces.buffer(block);
+        long[] exposed = new long[faces.count()];
+        Arrays.fill(exposed, -1);
+        for (int cell : kept) {
+            for (int local = 0; local < block.shape().facetCount(); local++) {
+                int face = faces.find(faces.vertices(block, cell, local, vertices));
+                exposed[face] = exposed[face] < 0 ? Members.code(cell, local) : -1;
+            }
+        }
+        return Members.of(2, Arrays.stream(exposed).filter(code -> code >= 0));
+    }
+
+    private static double middle(MeshData mesh, int cell, int direction) {
+        Block block = mesh.blocks().getFirst();
+        double sum = 0;
+        for (int vertex = 0; vertex < block.shape().vertexCount(); vertex++) {
+            sum += mesh.coordinates()[3 * block.vertex(cell, vertex) + direction];
+        }
+        return sum / block.shape().vertexCount();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.jceed.internal.fem.sample;
+
+import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.space.Numbering;
+import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.fem.space.Sampler;
+
+/**
+ * A field's values at its nodes.
+ *
+ * @param values as {@code [node][component]}; shared, so never written
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record Nodal(Numbering numbering, double[] values) {
+    /** The field whose value is the position. */
+    public static Nodal position(Numbering any) {
+        return new Nodal(any.geometry(), any.mesh().coordinates());
+    }
+
+    public int components() {
+        return values.length / numbering.nodeCount();
+    }
+
+    /** Evaluates it at the {@link Steps} of a patch's elements. */
+    public Sampler sampler(Patch patch, int divisions) {
+        return new Sampler(numbering, patch, new Steps(patch.shape(), divisions).rule(), values);
+    }
+
+    /**
+     * The values at the nodes of a numbering, as if those were equally spaced. Both spacings have every symmetry of an
+     * edge or a face, so cells that share a node agree on the point that stands for it.
+     *
+     * @param width the components of the result, of which those that the field lacks are 0
+     */
+    public double[] equallySpaced(Numbering grid, int width) {
+        double[] result = new double[MeshData.length((long) grid.nodeCount() * width)];
+        int components = components();
+        for (Patch patch : Patch.ofCells(grid)) {
+            Sampler sampler = sampler(patch, grid.degree());
+            for (int element = 0; element < patch.size(); element++) {
+                double[] sampled = sampler.values(element);
+                int[] table = grid.table(patch.cell(element));
+                int start = grid.start(patch.cell(element));
+                for (int point = 0; point < sampler.pointCount(); point++) {
+                    System.arraycopy(sampled, point * components, result, table[start + point] * width, components);
+                }
+            }
+        }
+        return result;
+    }
+}

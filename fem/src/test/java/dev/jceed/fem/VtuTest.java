@@ -1,0 +1,231 @@
+package dev.jceed.fem;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.w3c.dom.Element;
+import org.w3c.dom.NodeList;
+
+class VtuTest {
+    private static final String AWKWARD = "a\"/><b c='&amp;' ]]> é𝛀";
+
+    /** A quadrilateral of area 2.5, and triangles of areas 1 and 0.5. All are in group 9, and the first also in 4. */
+    private static final String MIXED = """
+            $MeshFormat
+            2.2 0 8
+            $EndMeshFormat
+            $PhysicalNames
+            2
+            2 4 "<é> & ]]>"
+            2 9 "all of it"
+            $EndPhysicalNames
+            $Nodes
+            6
+            1 0 0 0
+            2 2 0 0
+            3 2 1 0
+            4 0 1.5 0
+            5 4 0 0
+            6 3 1 0
+            $EndNodes
+            $Elements
+            4
+            1 3 2 4 1 1 2 3 4
+            2 3 2 9 1 1 2 3 4
+            3 2 2 9 2 2 5 3
+            4 2 2 9 2 5 6 3
+            $EndElements
+            """;
+
+    private final Random random = new Random(21);
+
+    @TempDir
+    Path folder;
+
+    private Field random(Space space) {
+        return space.field(random.doubles(space.size(), -1, 2).toArray());
+    }
+
+    /** Each coordinate is bent by the later ones alone, and stretched, so the volume is the product of the stretches. */
+    private static Mesh curved(CellShape shape) {
+        if (shape.dimension() == 2) {
+            return Mesh.box(shape, 3, 2).secondOrder().mapped(p ->
+                    new double[] {2 * p[0] + 0.4 * p[1] * p[1], 1.5 * p[1] - 3});
+        }
+        return Mesh.box(shape, 2, 1, 1).secondOrder().mapped(p -> new double[] {
+            2 * p[0] + 0.4 * p[1] * p[1] - 0.3 * p[1] * p[2], 3 * p[1] + 0.5 * p[2] * p[2], 0.5 * p[2] + 1
+        });
+    }
+
+    private static void assertFound(VtkFindings vtk, Path file, String name, Field field, int width) {
+        double[] places = vtk.numbers(file, "place");
+        Mesh mesh = field.space().mesh();
+        double[] expected = IntStream.range(0, (int) mesh.cellCount())
+                .mapToObj(cell -> field.at(Arrays.copyOfRange(places, 3 * cell, 3 * cell + mesh.dimension())))
+                .flatMapToDouble(value -> Arrays.stream(Arrays.copyOf(value, width)))
+                .toArray();
+        assertThat(vtk.numbers(file, name)).as("%s in %s", name, file).containsExactly(expected, within(1e-9));
+    }
+
+    @Test
+    void vtkFindsOurVolumeAndValuesOnEveryShapeAndDegree() throws Exception {
+        record Written(Path file, double volume, Field scalar, Field vector) {}
+        List<Written> cases = new ArrayList<>();
+        for (CellShape shape : CellShape.values()) {
+            for (int degree = 0; degree <= 8; degree++) {
+                // The first is the only one that has VTK's plain cells.
+                Mesh mesh = degree > 0
+                        ? curved(shape)
+                        : Mesh.box(shape, Arrays.copyOf(new int[] {2, 3, 1}, shape.dimension()));
+                Written written = new Written(
+                        folder.resolve(shape + "-" + degree + ".vtu"),
+                        degree > 0 ? 3 : 1,
+                        random(Space.scalar(mesh, Math.max(1, degree))),
+                        random(Space.vector(mesh, Math.max(1, degree - 1))));
+                Vtu.of("v", written.vector).with("u", written.scalar).write(written.file);
+                cases.add(written);
+            }
+        }
+
+        VtkFindings vtk = new VtkFindings(cases.stream().map(Written::file).toList());
+        for (Written written : cases) {
+            assertThat(Arrays.stream(vtk.numbers(written.file, "volume")).sum())
+                    .as("%s", written.file)
+                    .isCloseTo(written.volume, within(1e-10))
+                    .isCloseTo(written.scalar.space().mesh().volume(), within(1e-10));
+            assertFound(vtk, written.file, "u", written.scalar, 1);
+            assertFound(vtk, written.file, "v", written.vector, 3);
+        }
+    }
+
+    @Test
+    void vtkFindsMixedCellsGroupsAndNamesAsTheyAre() throws Exception {
+        Mesh mesh = Mesh.read(new ByteArrayInputStream(MIXED.getBytes(UTF_8)), "mixed");
+        // The array spans several pieces of Base64.
+        Field wide = random(Space.scalar(mesh, 5).withComponents(301));
+        double[] byCell = random.doubles(6).toArray();
+        Path file = folder.resolve("mixed.vtu");
+        Path bare = folder.resolve("bare.vtu");
+        Vtu.of(AWKWARD, wide).withCellValues("pairs", byCell).write(file);
+        Vtu.of(mesh).write(bare);
+
+        assertThat(elements(file, "DataArray"))
+                .anyMatch(array -> array.getAttribute("Name").equals(AWKWARD));
+        VtkFindings vtk = new VtkFindings(List.of(file, bare));
+        assertFound(vtk, file, AWKWARD, wide, 301);
+        assertThat(vtk.numbers(file, "points")).containsExactly(wide.space().nodeCount());
+        assertThat(vtk.numbers(file, "pairs")).containsExactly(byCell);
+        for (Path either : List.of(file, bare)) {
+            assertThat(vtk.numbers(either, "volume")).containsExactly(new double[] {1, 0.5, 2.5}, within(1e-10));
+            assertThat(vtk.numbers(either, "group")).containsExactly(9, 9, 4);
+            assertThat(vtk.numbers(either, "group_numbers")).containsExactly(4, 9);
+            assertThat(vtk.texts(either, "group_names")).containsExactly("<é> & ]]>", "all of it");
+        }
+    }
+
+    @Test
+    void whatAFileCouldNotHoldIsRefused() {
+        Field u = random(Space.scalar(Mesh.box(CellShape.TRIANGLE, 1, 2), 2));
+        Field elsewhere = random(Space.scalar(Mesh.box(CellShape.TRIANGLE, 2, 1), 2));
+        Vtu vtu = Vtu.of("u", u);
+
+        for (String name : List.of("u", "group", " ", "a\0", "\ud835")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> vtu.with(name, u))
+                    .withMessageContaining("name");
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> vtu.with("v", elsewhere))
+                .withMessageContaining("another mesh");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> vtu.withCellValues("v", new double[6]))
+                .withMessage("6 values of \"v\" do not divide among 4 cells");
+    }
+
+    private Vtu step() {
+        return Vtu.of("u", random(Space.scalar(Mesh.box(CellShape.QUADRILATERAL, 1, 2), 2)));
+    }
+
+    @Test
+    void aSeriesListsItsStepsAndResumesAtATime() throws Exception {
+        Path list = folder.resolve("R&D 1%.pvd");
+        VtuSeries series = VtuSeries.resume(list, 0);
+        for (double time : new double[] {-1e-9, 0.1 + 0.2, 2, 3}) {
+            series.add(time, step());
+        }
+        assertThat(listed(list)).hasSize(4).last().isEqualTo("3.0 R&D 1%_0003.vtu");
+
+        VtuSeries resumed = VtuSeries.resume(list, 0.1 + 0.2);
+        Vtu last = step();
+        resumed.add(2.5, last);
+        last.write(folder.resolve("last.vtu"));
+
+        assertThat(resumed.times()).containsExactly(-1e-9, 0.1 + 0.2, 2.5);
+        assertThat(listed(list))
+                .containsExactly(
+                        "-1.0E-9 R&D 1%_0000.vtu", "0.30000000000000004 R&D 1%_0001.vtu", "2.5 R&D 1%_0002.vtu");
+        assertThat(folder.resolve("R&D 1%_0002.vtu")).hasSameBinaryContentAs(folder.resolve("last.vtu"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> resumed.add(2.5, last))
+                .withMessageEndingWith("2.5 follows 2.5");
+    }
+
+    @Test
+    void aStepThatFailsLeavesTheSeriesAsItWas() throws Exception {
+        Path list = folder.resolve("run.pvd");
+        VtuSeries series = VtuSeries.start(list);
+        series.add(0, step());
+        Path obstacle = Files.createDirectory(folder.resolve("run_0001.vtu"));
+
+        assertThatIOException().isThrownBy(() -> series.add(1, step())).withMessageEndingWith("it is a folder");
+        assertThat(listed(list)).containsExactly("0.0 run_0000.vtu");
+
+        Files.delete(obstacle);
+        series.add(1, step());
+        assertThat(listed(list)).containsExactly("0.0 run_0000.vtu", "1.0 run_0001.vtu");
+    }
+
+    @Test
+    void onlyOurOwnSeriesIsResumed() throws IOException {
+        VtuSeries.start(folder.resolve("run.pvd")).add(0, step());
+        Path renamed = Files.move(folder.resolve("run.pvd"), folder.resolve("other.pvd"));
+
+        assertThatIOException()
+                .isThrownBy(() -> VtuSeries.resume(renamed, 1))
+                .withMessageContaining("no series that jceed wrote");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> VtuSeries.start(folder.resolve("run.vtu")))
+                .withMessageContaining("must end in .pvd");
+    }
+
+    private static List<String> listed(Path list) throws Exception {
+        return elements(list, "DataSet").stream()
+                .map(entry -> entry.getAttribute("timestep") + " " + entry.getAttribute("file"))
+                .toList();
+    }
+
+    private static List<Element> elements(Path file, String tag) throws Exception {
+        NodeList found = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(Files.readAllBytes(file)))
+                .getElementsByTagName(tag);
+        return IntStream.range(0, found.getLength())
+                .mapToObj(i -> (Element) found.item(i))
+                .toList();
+    }
+}
