@@ -10,6 +10,9 @@ module dev.jceed.fem {
 
     exports dev.jceed.fem;
 
+    opens dev.jceed.fem to
+            dev.jceed;
+
     opens dev.jceed.internal.fem.form to
             dev.jceed;
 
