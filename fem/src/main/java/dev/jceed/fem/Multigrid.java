@@ -33,22 +33,25 @@ public final class Multigrid implements LinearMap, AutoCloseable {
         }
     }
 
-    /** A level with the vectors of its coarse correction. */
-    private record Stage(Level level, CeedVector work, CeedVector coarseB, CeedVector coarseX) {}
+    /** A level with the vectors of its coarse correction, and the number of cycles that make that. */
+    private record Stage(Level level, CeedVector work, CeedVector coarseB, CeedVector coarseX, int visits) {}
 
     private final Workspace space;
     private final long length;
     private final List<Stage> stages = new ArrayList<>();
     private final LinearMap coarsest;
 
-    private Multigrid(Workspace space, List<Level> levels, long coarsestLength, LinearMap coarsest) {
+    /** A level that is at least {@code cheap} times smaller than the one above gets two cycles, as in a W-cycle. */
+    Multigrid(Workspace space, List<Level> levels, long coarsestLength, LinearMap coarsest, double cheap) {
         this.space = space;
         this.coarsest = requireNonNull(coarsest, "coarsest");
         length = levels.isEmpty() ? coarsestLength : levels.getFirst().length();
         for (int i = 0; i < levels.size(); i++) {
             Level level = levels.get(i);
             long below = i + 1 < levels.size() ? levels.get(i + 1).length() : coarsestLength;
-            stages.add(new Stage(level, space.vector(level.length()), space.vector(below), space.vector(below)));
+            int visits = below <= level.length() / cheap ? 2 : 1;
+            stages.add(
+                    new Stage(level, space.vector(level.length()), space.vector(below), space.vector(below), visits));
         }
     }
 
@@ -56,7 +59,7 @@ public final class Multigrid implements LinearMap, AutoCloseable {
      * Allocates the cycle's vectors.
      *
      * @param levels the finest first; there may be none
-     * @param coarsest an approximate inverse on the level under the last, such as an algebraic multigrid
+     * @param coarsest an approximate inverse on the level under the last, such as an {@link AlgebraicMultigrid}
      */
     public static Multigrid of(Ceed ceed, List<Level> levels, long coarsestLength, LinearMap coarsest) {
         return of(ceed, levels, coarsestLength, coarsest, Arena.global());
@@ -65,28 +68,41 @@ public final class Multigrid implements LinearMap, AutoCloseable {
     /** As {@link #of(Ceed, List, long, LinearMap)}, to be closed with the arena. */
     public static Multigrid of(Ceed ceed, List<Level> levels, long coarsestLength, LinearMap coarsest, Arena arena) {
         return Workspace.build(
-                "the multigrid cycle", ceed, arena, space -> new Multigrid(space, levels, coarsestLength, coarsest));
+                "the multigrid cycle",
+                ceed,
+                arena,
+                space -> new Multigrid(space, levels, coarsestLength, coarsest, Double.POSITIVE_INFINITY));
     }
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
         space.checkCall(length, b, x);
-        cycle(0, b, x);
+        cycle(0, b, x, 1);
     }
 
-    private void cycle(int depth, CeedVector b, CeedVector x) {
+    private void cycle(int depth, CeedVector b, CeedVector x, int visits) {
         if (depth == stages.size()) {
             coarsest.apply(b, x);
             return;
         }
         Stage stage = stages.get(depth);
+        stage.level().smoother().apply(b, x);
+        correct(depth, b, x);
+        for (int visit = 1; visit < visits; visit++) {
+            stage.level().smoother().improve(b, x);
+            correct(depth, b, x);
+        }
+    }
+
+    /** The part of a cycle that follows its first smoothing. */
+    private void correct(int depth, CeedVector b, CeedVector x) {
+        Stage stage = stages.get(depth);
         Level level = stage.level();
         CeedVector work = stage.work();
-        level.smoother().apply(b, x);
         level.matrix().apply(x, work);
         work.axpby(1, b, -1);
         level.restriction().apply(work, stage.coarseB());
-        cycle(depth + 1, stage.coarseB(), stage.coarseX());
+        cycle(depth + 1, stage.coarseB(), stage.coarseX(), stage.visits());
         level.prolongation().apply(stage.coarseX(), work);
         x.axpy(1, work);
         level.smoother().improve(b, x);

@@ -1,0 +1,225 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.CompressedPattern;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.amg.BlockMatrix;
+import dev.jceed.internal.fem.amg.Blocking;
+import dev.jceed.internal.fem.amg.Modes;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Smoothed aggregation for a symmetric, positive definite matrix, such as that of degree 1. The set-up runs on the host's
+ * cores, in time and memory in proportion to the matrix. An apply is one cycle on the device, and never waits.
+ *
+ * <p>It has its own copy of the matrix. At fixed entries, and where the diagonal is zero, it ignores its input and gives
+ * zero. It is for one thread at a time.
+ */
+public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
+    /** The size of one level's matrix. */
+    public record Size(int rows, int values) {}
+
+    /** On trilinear cells, a cube's corners couple by 0.5, and the weak directions of a stretched one by up to 0.36. */
+    private static final double SCALAR_THRESHOLD = 0.4;
+
+    /** Blocks have no sign to tell directions by, so this parts materials alone. */
+    private static final double BLOCK_THRESHOLD = 0.1;
+
+    private final Workspace space;
+    private final CompressedPattern pattern;
+    private final Blocking blocking;
+    private final Hierarchy hierarchy;
+    private boolean whole = true;
+
+    private AlgebraicMultigrid(Workspace space, Builder options, CeedVector values) {
+        this.space = space;
+        pattern = options.pattern;
+        int size = options.blockSize;
+        blocking = new Blocking(pattern, size, options.fixed);
+        hierarchy = new Hierarchy(
+                space,
+                download(values),
+                options.modes != null ? options.modes : Modes.constants(pattern.rowCount(), size),
+                new Hierarchy.Options(
+                        options.threshold.orElse(size == 1 ? SCALAR_THRESHOLD : BLOCK_THRESHOLD),
+                        options.degree,
+                        options.coarsestSize));
+    }
+
+    /**
+     * Starts a preconditioner for matrices of this pattern.
+     *
+     * @throws IllegalArgumentException unless it is square
+     */
+    public static Builder builder(Ceed ceed, CompressedPattern pattern) {
+        if (pattern.rowCount() != pattern.columnCount()) {
+            throw new IllegalArgumentException("algebraic multigrid needs a square matrix, not " + pattern);
+        }
+        return new Builder(ceed, pattern);
+    }
+
+    /**
+     * Takes new values, as in a step of Newton's method. Aggregates and patterns stay as the first values made them.
+     *
+     * @throws ConvergenceException if the matrix is not finite, and the last one then stays; or if it shows itself
+     *     indefinite, and no apply is then possible until an update succeeds
+     */
+    public void update(CeedVector values) {
+        space.checkOpen();
+        BlockMatrix matrix = download(values);
+        whole = false;
+        hierarchy.update(matrix);
+        whole = true;
+    }
+
+    private BlockMatrix download(CeedVector values) {
+        space.checkLength(pattern.size(), values);
+        BlockMatrix matrix = blocking.matrix(values.toArray());
+        if (!Arrays.stream(matrix.values()).allMatch(Double::isFinite)) {
+            throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity");
+        }
+        return matrix;
+    }
+
+    @Override
+    public void apply(CeedVector b, CeedVector x) {
+        space.checkCall(pattern.rowCount(), b, x);
+        if (!whole) {
+            throw new IllegalStateException("the last update of " + space + " failed; update it again");
+        }
+        hierarchy.cycle.apply(b, x);
+    }
+
+    /** The levels' sizes, the finest first. */
+    public List<Size> levels() {
+        return List.copyOf(hierarchy.sizes);
+    }
+
+    /** Frees its matrices and vectors. */
+    @Override
+    public void close() {
+        space.close();
+    }
+
+    @Override
+    public String toString() {
+        return space.toString();
+    }
+
+    /** The options of the set-up. Each call copies its arrays, and throws {@link IllegalArgumentException} at once. */
+    public static final class Builder {
+        private final Ceed ceed;
+        private final CompressedPattern pattern;
+        private int blockSize = 1;
+        private int[] fixed = {};
+        private @Nullable Modes modes;
+        private OptionalDouble threshold = OptionalDouble.empty();
+        private int degree = 3;
+        private int coarsestSize = 300;
+
+        private Builder(Ceed ceed, CompressedPattern pattern) {
+            this.ceed = requireNonNull(ceed, "ceed");
+            this.pattern = pattern;
+        }
+
+        /** Says that vectors are {@code [node][component]}, with so many components. The default is 1. */
+        public Builder blockSize(int components) {
+            if (components < 1 || pattern.rowCount() % components != 0) {
+                throw new IllegalArgumentException(
+                        "a matrix of " + pattern.rowCount() + " rows has no blocks of " + components);
+            }
+            blockSize = components;
+            return this;
+        }
+
+        /** The entries that have Dirichlet values, in any order. Their rows and columns are left out. */
+        public Builder fixed(int[] entries) {
+            for (int entry : entries) {
+                if (entry < 0 || entry >= pattern.rowCount()) {
+                    throw new IllegalArgumentException(
+                            "the fixed entry " + entry + " is outside a matrix of " + pattern.rowCount() + " rows");
+                }
+            }
+            fixed = entries.clone();
+            return this;
+        }
+
+        /** Vectors that the matrix takes to nearly zero but for fixed entries. The default is each constant component. */
+        public Builder nearNullSpace(List<double[]> vectors) {
+            if (vectors.isEmpty()) {
+                throw new IllegalArgumentException("a near null space needs at least one vector");
+            }
+            vectors.forEach(vector -> check("a vector of the near null space", vector));
+            modes = Modes.of(vectors);
+            return this;
+        }
+
+        /** Sets the block size and the near null space of elasticity, from coordinates as {@code [node][direction]}. */
+        public Builder rigidBodyModes(int dimension, double[] coordinates) {
+            if (dimension < 1 || dimension > 3) {
+                throw new IllegalArgumentException("the dimension must be 1, 2 or 3, but is " + dimension);
+            }
+            check("the array of coordinates", coordinates);
+            blockSize(dimension);
+            modes = Modes.rigid(coordinates, dimension);
+            return this;
+        }
+
+        private void check(String what, double[] vector) {
+            if (vector.length != pattern.rowCount()) {
+                throw new IllegalArgumentException(
+                        what + " has " + vector.length + " entries, and the matrix " + pattern.rowCount() + " rows");
+            }
+            if (!Arrays.stream(vector).allMatch(Double::isFinite)) {
+                throw new IllegalArgumentException(what + " has a NaN or an infinity");
+            }
+        }
+
+        /** The share of a node's strongest coupling up to which one is weak. The default is 0.4, or 0.1 with blocks. */
+        public Builder threshold(double share) {
+            if (!(share >= 0 && share < 1)) {
+                throw new IllegalArgumentException("the threshold must be from 0 to below 1, but is " + share);
+            }
+            threshold = OptionalDouble.of(share);
+            return this;
+        }
+
+        /** The degree of each level's {@link Chebyshev} smoother. The default is 3. */
+        public Builder smootherDegree(int steps) {
+            degree = Chebyshev.Builder.checkDegree(steps);
+            return this;
+        }
+
+        /** The rows, from 1 to 5,000, up to which a level is the coarsest and gets a dense inverse. The default is 300. */
+        public Builder coarsestSize(int rows) {
+            if (rows < 1 || rows > 5000) {
+                throw new IllegalArgumentException("the coarsest size must be from 1 to 5000, but is " + rows);
+            }
+            coarsestSize = rows;
+            return this;
+        }
+
+        /**
+         * Sets the levels up for these values, which it needs no longer. If this fails, nothing is left behind.
+         *
+         * @throws ConvergenceException if the matrix is not finite or shows itself indefinite
+         */
+        public AlgebraicMultigrid build(CeedVector values) {
+            return build(values, Arena.global());
+        }
+
+        /** As {@link #build(CeedVector)}, to be closed with the arena. */
+        public AlgebraicMultigrid build(CeedVector values, Arena arena) {
+            return Workspace.build(
+                    "the algebraic multigrid", ceed, arena, space -> new AlgebraicMultigrid(space, this, values));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.jceed.internal.fem.amg;
+
+import java.util.Arrays;
+
+/** Disjoint groups of two or more strongly coupled nodes. A node that depends on no other may be in none. */
+final class Aggregates {
+    static final int NONE = -1;
+
+    /** Each node's aggregate. */
+    final int[] of;
+
+    final int count;
+
+    Aggregates(BlockPattern graph, float[] strengths) {
+        int[] cores = new int[graph.rowCount()];
+        Arrays.fill(cores, NONE);
+        int next = 0;
+        for (int node = 0; node < cores.length; node++) {
+            if (cores[node] == NONE && hasOnlyFreeNeighbours(graph, strengths, cores, node)) {
+                cores[node] = next;
+                for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
+                    if (strengths[k] > 0) {
+                        cores[graph.columns[k]] = next;
+                    }
+                }
+                next++;
+            }
+        }
+        count = next;
+        // The rest join a core, and not each other, so that no aggregate grows a tail.
+        of = new int[cores.length];
+        float[] pulls = new float[count];
+        Arrays.setAll(of, node -> cores[node] != NONE ? cores[node] : strongest(graph, strengths, cores, node, pulls));
+    }
+
+    /** The number of nodes in each. */
+    int[] sizes() {
+        int[] sizes = new int[count];
+        Arrays.stream(of).filter(aggregate -> aggregate != NONE).forEach(aggregate -> sizes[aggregate]++);
+        return sizes;
+    }
+
+    private static boolean hasOnlyFreeNeighbours(BlockPattern graph, float[] strengths, int[] cores, int node) {
+        boolean any = false;
+        for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
+            if (strengths[k] > 0 && cores[graph.columns[k]] != NONE) {
+                return false;
+            }
+            any |= strengths[k] > 0;
+        }
+        return any;
+    }
+
+    /** The core on which a node depends most. {@code pulls} is all zeros before and after. */
+    private static int strongest(BlockPattern graph, float[] strengths, int[] cores, int node, float[] pulls) {
+        int best = NONE;
+        for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
+            int core = cores[graph.columns[k]];
+            if (core != NONE && strengths[k] > 0) {
+                pulls[core] += strengths[k];
+                best = best == NONE || pulls[core] > pulls[best] ? core : best;
+            }
+        }
+        for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
+            if (cores[graph.columns[k]] != NONE) {
+                pulls[cores[graph.columns[k]]] = 0;
+            }
+        }
+        return best;
+    }
+}
