@@ -2,6 +2,8 @@ package dev.jceed.fem;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.fem.space.Bodies;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -105,6 +107,37 @@ public final class Dirichlet {
             }
         }
         return values;
+    }
+
+    /** Throws unless each component is fixed somewhere in each disconnected part of the mesh. */
+    void checkHoldsEveryBody() {
+        int components = space.components();
+        Bodies bodies = new Bodies(space.numbering());
+        BitSet held = new BitSet();
+        for (int entry : entries()) {
+            held.set(bodies.of(entry / components) * components + entry % components);
+        }
+        int loose = held.nextClearBit(0);
+        if (loose == bodies.count() * components) {
+            return;
+        }
+        String what = components == 1 || held.isEmpty()
+                ? "nothing is fixed"
+                : "component " + loose % components + " is not fixed";
+        String where = "";
+        if (bodies.count() > 1 && !held.isEmpty()) {
+            int dimension = space.mesh().dimension();
+            int first = dimension
+                    * IntStream.range(0, space.nodeCount())
+                            .filter(node -> bodies.of(node) == loose / components)
+                            .findFirst()
+                            .orElseThrow();
+            where = " on one of the mesh's " + bodies.count() + " disconnected parts, that with the point "
+                    + Arrays.toString(Arrays.copyOfRange(space.coordinates(), first, first + dimension));
+        }
+        throw new IllegalArgumentException(what + where
+                + ", so adding a constant to a solution gives another. Fix a value on a group"
+                + (where.isEmpty() ? "" : " there"));
     }
 
     private int[] nodes(Condition condition) {

@@ -92,6 +92,15 @@ public final class Form {
         return new Form(space);
     }
 
+    Form copy() {
+        Form copy = new Form(space).named(name).geometry(geometry).lookup(lookup);
+        copy.quadratureDegree = quadratureDegree;
+        copy.terms.addAll(terms);
+        copy.fields.putAll(fields);
+        coefficients.forEach((key, pieces) -> copy.coefficients.put(key, new ArrayList<>(pieces)));
+        return copy;
+    }
+
     /** The space of the unknown and the test function. */
     public Space space() {
         return space;

@@ -152,6 +152,13 @@ public final class FormOperator implements LinearMap, AutoCloseable {
                 .toList();
     }
 
+    void checkLinear() {
+        if (!linear) {
+            throw new IllegalArgumentException(this + " is no matrix, since a term is not linear in the unknown."
+                    + " Move terms with no unknown to a load, and take the jacobian() of a nonlinear form");
+        }
+    }
+
     List<FormPart> parts() {
         return parts;
     }

@@ -181,7 +181,15 @@ public final class Space {
 
     void checkSameMesh(Space other, String subject) {
         if (!mesh.equals(other.mesh)) {
-            throw new IllegalArgumentException(subject + " is on another mesh than the " + this);
+            throw new IllegalArgumentException(
+                    subject + " must be on the mesh of the " + this + ", not on another mesh");
+        }
+    }
+
+    void checkSame(Space other, String subject) {
+        checkSameMesh(other, subject);
+        if (other.degree() != degree() || other.components != components) {
+            throw new IllegalArgumentException(subject + " must be in the " + this + ", not in the " + other);
         }
     }
 

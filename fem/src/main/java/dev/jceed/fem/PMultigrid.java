@@ -1,0 +1,253 @@
+package dev.jceed.fem;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Coarsening;
+import dev.jceed.CompressedPattern;
+import dev.jceed.EntryList;
+import dev.jceed.MultigridLevel;
+import dev.jceed.Operator;
+import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.space.Element;
+import dev.jceed.internal.fem.space.Patch;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/**
+ * A preconditioner for a symmetric, positive definite form: one V-cycle that halves the degree from level to level, with an
+ * {@link AlgebraicMultigrid} under degree 1. Only that last level has a matrix. At fixed entries it ignores its input and
+ * gives zero.
+ *
+ * <p>The levels share the form's parameters, fields and stored geometry, and a Jacobian's point, so the form must stay
+ * open. It is for one thread at a time.
+ */
+public final class PMultigrid implements LinearMap, AutoCloseable {
+    /** The form at one degree. */
+    private record Level(Space space, Operator operator, List<FormPart> parts, EntryList fixed) {}
+
+    private record Smoothing(Level level, Jacobi jacobi, Chebyshev chebyshev) {}
+
+    private final Workspace workspace;
+    private final Ceed ceed;
+    private final Level finest;
+    private final Level coarsest;
+    private final List<Smoothing> smoothings = new ArrayList<>();
+    private final CeedVector matrixValues;
+    private final AlgebraicMultigrid algebraic;
+    private final Multigrid cycle;
+    private boolean whole = true;
+
+    // A fixed entry of a level reaches only fixed entries of the next. So the cycle needs no masks but zeros in the
+    // diagonals.
+    private PMultigrid(Workspace workspace, Builder options) {
+        this.workspace = workspace;
+        ceed = workspace.ceed();
+        Arena arena = workspace.arena();
+        FormOperator form = options.form;
+        finest = level(form.space(), form.operator(), form.parts(), options.fixed);
+        List<Multigrid.Level> levels = new ArrayList<>();
+        Level level = finest;
+        while (level.space.degree() > 1) {
+            Space below = level.space.withDegree(level.space.degree() / 2);
+            MultigridLevel step = coarsening(level, below).build(arena);
+            workspace.onClose(step::close);
+            levels.add(new Multigrid.Level(
+                    level.space.size(),
+                    level.operator::apply,
+                    smoother(level, options.smootherDegree),
+                    step.restriction()::apply,
+                    step.prolongation()::apply));
+            level = level(below, step.coarse(), FormOperator.partsOf(step.coarse(), level.parts), options.fixed);
+        }
+        coarsest = level;
+
+        CompressedPattern pattern = coarsest.operator.assembly().compressedPattern();
+        matrixValues = workspace.vector(pattern.size());
+        coarsest.operator.assembly().compressedValues(matrixValues);
+        AlgebraicMultigrid.Builder builder = AlgebraicMultigrid.builder(ceed, pattern)
+                .blockSize(coarsest.space.components())
+                .fixed(options.fixed.in(coarsest.space).entries());
+        options.modes.accept(builder, coarsest.space);
+        algebraic = builder.build(matrixValues, arena);
+        workspace.onClose(algebraic::close);
+        cycle = Multigrid.of(ceed, levels, coarsest.space.size(), algebraic, arena);
+        workspace.onClose(cycle::close);
+    }
+
+    /**
+     * Starts the preconditioner of a linear form or of a Jacobian, which must have its point by the time that this is built.
+     *
+     * @throws IllegalArgumentException if a term is not linear in the unknown, or the fixed values are in another space
+     */
+    public static Builder builder(FormOperator form, Dirichlet fixed) {
+        form.checkLinear();
+        form.space().checkSame(fixed.space(), "the fixed values");
+        return new Builder(form, fixed);
+    }
+
+    private Level level(Space space, Operator operator, List<FormPart> parts, Dirichlet fixed) {
+        EntryList entries = ceed.entries(space.size(), fixed.in(space).entries(), workspace.arena());
+        workspace.onClose(entries::close);
+        return new Level(space, operator, parts, entries);
+    }
+
+    private static Coarsening coarsening(Level level, Space below) {
+        Coarsening coarsening = level.operator.coarsen();
+        boolean hasCells = level.parts.stream().anyMatch(part -> !part.patch().isFacets());
+        Set<Patch> transferred = new HashSet<>();
+        for (FormPart part : level.parts) {
+            Patch patch = part.patch();
+            Element fine = level.space.numbering().element(patch.shape());
+            Element coarse = below.numbering().element(patch.shape());
+            coarsening
+                    .space(
+                            part.operator(),
+                            below.numbering().restriction(patch, below.components()),
+                            coarse.basis(part.rule()))
+                    .transfer(part.operator(), coarse.basis(fine.nodeRule()));
+            if ((hasCells && patch.isFacets()) || !transferred.add(patch)) {
+                coarsening.skipTransfer(part.operator());
+            }
+        }
+        return coarsening;
+    }
+
+    private Smoother smoother(Level level, int degree) {
+        try (CeedVector diagonal = ceed.vector(level.space.size())) {
+            Jacobi jacobi = Jacobi.of(ceed, diagonal(level, diagonal), workspace.arena());
+            workspace.onClose(jacobi::close);
+            Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.size(), level.operator::apply, jacobi)
+                    .degree(degree)
+                    .build(workspace.arena());
+            workspace.onClose(chebyshev::close);
+            smoothings.add(new Smoothing(level, jacobi, chebyshev));
+            return chebyshev;
+        }
+    }
+
+    private static CeedVector diagonal(Level level, CeedVector target) {
+        level.operator.assembly().diagonal(target);
+        target.fill(0, level.fixed);
+        return target;
+    }
+
+    /**
+     * Follows a change of the form's parameters or fields, or of a Jacobian's point. It compiles nothing, and keeps every
+     * pattern.
+     *
+     * @throws ConvergenceException if the form is not finite or shows itself indefinite; no apply is then possible until an
+     *     update succeeds
+     */
+    public void update() {
+        workspace.checkOpen();
+        whole = false;
+        for (Smoothing smoothing : smoothings) {
+            try (CeedVector diagonal = ceed.vector(smoothing.level.space.size())) {
+                smoothing.jacobi.update(diagonal(smoothing.level, diagonal));
+            }
+            smoothing.chebyshev.update();
+        }
+        coarsest.operator.assembly().compressedValues(matrixValues);
+        algebraic.update(matrixValues);
+        whole = true;
+    }
+
+    /** The form with zeros in the fixed entries of its output: the matrix for a solver whose vectors are zero there. */
+    public LinearMap matrix() {
+        return (input, output) -> {
+            finest.operator.apply(input, output);
+            output.fill(0, finest.fixed);
+        };
+    }
+
+    @Override
+    public void apply(CeedVector b, CeedVector x) {
+        workspace.checkCall(finest.space.size(), b, x);
+        if (!whole) {
+            throw new IllegalStateException("the last update of " + this + " failed; update it again");
+        }
+        cycle.apply(b, x);
+        // A prolongation leaves rounding errors there.
+        x.fill(0, finest.fixed);
+    }
+
+    /** Closes its levels. The form stays open. */
+    @Override
+    public void close() {
+        workspace.close();
+    }
+
+    @Override
+    public String toString() {
+        return workspace.toString();
+    }
+
+    /** The options of the cycle. */
+    public static final class Builder {
+        private final FormOperator form;
+        private final Dirichlet fixed;
+        private int smootherDegree = 3;
+        private BiConsumer<AlgebraicMultigrid.Builder, Space> modes = (_, _) -> {};
+
+        private Builder(FormOperator form, Dirichlet fixed) {
+            this.form = form;
+            this.fixed = fixed;
+        }
+
+        /**
+         * The degree of the {@link Chebyshev} smoother above degree 1. The default is 3.
+         *
+         * @throws IllegalArgumentException unless it is at least 1
+         */
+        public Builder smootherDegree(int steps) {
+            smootherDegree = Chebyshev.Builder.checkDegree(steps);
+            return this;
+        }
+
+        /**
+         * Tells the coarse levels that translations and rotations take almost no energy, as in elasticity.
+         *
+         * @throws IllegalArgumentException unless the space has a component for each direction
+         */
+        public Builder rigidBodyModes() {
+            Space space = form.space();
+            int dimension = space.mesh().dimension();
+            space.checkCount(space.components(), dimension, "a component for each direction to have rigid-body modes");
+            modes = (algebraic, linear) -> algebraic.rigidBodyModes(dimension, linear.coordinates());
+            return this;
+        }
+
+        /**
+         * Tells them of any functions that take almost no energy. The default is a constant in each component.
+         *
+         * @param functions for each of them, one function for each component
+         */
+        public Builder nearNullSpace(List<SpatialFunction[]> functions) {
+            List<SpatialFunction[]> copy =
+                    functions.stream().map(mode -> mode.clone()).toList();
+            modes = (algebraic, linear) -> algebraic.nearNullSpace(
+                    copy.stream().map(mode -> linear.interpolate(mode).values()).toList());
+            return this;
+        }
+
+        /**
+         * Sets the levels up. If this fails, none is left behind.
+         *
+         * @throws ConvergenceException if the form is not finite or shows itself indefinite
+         */
+        public PMultigrid build() {
+            return build(Arena.global());
+        }
+
+        /** As {@link #build()}, to be closed with the arena. */
+        public PMultigrid build(Arena arena) {
+            return Workspace.build(
+                    "the multigrid of " + form, form.ceed(), arena, workspace -> new PMultigrid(workspace, this));
+        }
+    }
+}

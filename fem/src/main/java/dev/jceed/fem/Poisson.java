@@ -1,0 +1,116 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+
+/**
+ * Poses -div(k grad u) = f, as for steady heat conduction. By default k is 1, f is 0, and nothing flows through the
+ * boundary. It is for one thread.
+ *
+ * <p>A method that takes a group throws {@link IllegalArgumentException} at once if the mesh has none such.
+ */
+public final class Poisson {
+    private static final String COEFFICIENT = "k";
+    private static final String SOURCE = "source";
+
+    private final Form matrix;
+    private final Form load;
+    private Dirichlet fixed;
+    private int fluxes;
+
+    private Poisson(Space space) {
+        fixed = Dirichlet.on(space);
+        matrix = Form.on(space)
+                .named("diffusion")
+                .coefficient(COEFFICIENT, SpatialFunction.constant(1))
+                .cells(p -> {
+                    for (int d = 0; d < p.dimension(); d++) {
+                        p.timesTestGradient(d, p.value(COEFFICIENT) * p.gradient(d));
+                    }
+                });
+        load = Form.on(space)
+                .named("load")
+                .coefficient(SOURCE, SpatialFunction.constant(0))
+                .cells(p -> p.timesTest(p.value(SOURCE)));
+    }
+
+    /**
+     * Starts a problem with elements of this degree.
+     *
+     * @throws IllegalArgumentException as {@link Space#scalar} does
+     */
+    public static Poisson on(Mesh mesh, int degree) {
+        return new Poisson(Space.scalar(mesh, degree));
+    }
+
+    /** The space of the solution. */
+    public Space space() {
+        return fixed.space();
+    }
+
+    /** Sets f everywhere. */
+    public Poisson source(SpatialFunction f) {
+        load.coefficient(SOURCE, f);
+        return this;
+    }
+
+    /** Sets f in a group of cells. */
+    public Poisson source(String region, SpatialFunction f) {
+        load.coefficient(SOURCE, region, f);
+        return this;
+    }
+
+    /** Sets k everywhere. It must be positive. */
+    public Poisson coefficient(SpatialFunction k) {
+        matrix.coefficient(COEFFICIENT, positive(k));
+        return this;
+    }
+
+    /** Sets k in a group of cells. It must be positive. */
+    public Poisson coefficient(String region, SpatialFunction k) {
+        matrix.coefficient(COEFFICIENT, region, positive(k));
+        return this;
+    }
+
+    private static SpatialFunction positive(SpatialFunction k) {
+        if (requireNonNull(k, "k") instanceof Uniform(double value)) {
+            if (!(value > 0)) {
+                throw new IllegalArgumentException("the coefficient must be positive, but is " + value);
+            }
+            return k;
+        }
+        return (x, y, z) -> {
+            double value = k.at(x, y, z);
+            if (value <= 0) {
+                throw new IllegalArgumentException(
+                        "the coefficient must be positive, but is " + value + " at (" + x + ", " + y + ", " + z + ")");
+            }
+            return value;
+        };
+    }
+
+    /** Gives u on a group of any dimension. Where two groups meet, the later one's value holds. */
+    public Poisson fix(String group, SpatialFunction u) {
+        fixed = fixed.fix(group, u);
+        return this;
+    }
+
+    /** Adds an inflow g on a group of faces in 3D, or of edges in 2D. On the boundary, k du/dn = g for the outward n. */
+    public Poisson flux(String group, SpatialFunction g) {
+        String name =
+                "flux " + ++fluxes + ", on " + space().mesh().boundary(group).name();
+        load.coefficient(name, g).boundary(group, p -> p.timesTest(p.value(name)));
+        return this;
+    }
+
+    /** The problem as it is now posed, with the options of its solver. */
+    public LinearProblem problem() {
+        return LinearProblem.of(matrix.copy(), load.copy(), fixed);
+    }
+
+    /** Solves the {@link #problem} with the default options. */
+    public Solution solve(Ceed ceed) {
+        return problem().solve(ceed);
+    }
+}

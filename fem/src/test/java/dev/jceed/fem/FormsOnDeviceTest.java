@@ -1,0 +1,55 @@
+package dev.jceed.fem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
+import java.util.Random;
+
+/** From a mesh to a solution on each platform. Every kernel costs a compilation there, so the cases are few. */
+@OneTier
+class FormsOnDeviceTest {
+    @BackendTest
+    void multigridSolvesPoissonOnHexahedraInRandomOrientations(Ceed ceed) {
+        Polynomial exact = new Polynomial(3, 2, 1);
+        Poisson poisson = Poisson.on(Grid.HEXAHEDRA.mesh(3), 2)
+                .coefficient(SpatialFunction.constant(3))
+                .source((x, y, z) -> -3 * exact.laplacian(x, y, z))
+                .flux("zmax", (x, y, z) -> 3 * exact.derivative(2).at(x, y, z));
+        for (String side : new String[] {"xmin", "xmax", "ymin", "ymax", "zmin"}) {
+            poisson.fix(side, exact);
+        }
+
+        Solution solution = poisson.problem().tolerance(1e-12).solve(ceed);
+
+        assertThat(solution.field().l2Error(exact)).isLessThan(1e-11);
+        assertThat(solution.convergence().iterations()).isBetween(2, 25);
+        assertThat(ceed.usage().bytes()).isZero();
+    }
+
+    @BackendTest
+    void aNonlinearFormAndItsJacobianOnCurvedTetrahedraAgreeWithTheReference(Ceed ceed) {
+        try (Ceed reference = Ceed.open("/cpu/self/ref")) {
+            assertThat(residualPlusChange(ceed)).containsExactly(residualPlusChange(reference), within(1e-10));
+        }
+    }
+
+    private static double[] residualPlusChange(Ceed ceed) {
+        Space space = Space.vector(Grid.TETRAHEDRA.mesh(2).secondOrder().mapped(Grid::warp), 2);
+        FormOperator residual = Form.on(space)
+                .cells(new Elasticity(2, 0.1), Elasticity::term)
+                .boundary("xmax", p -> p.timesTest(0, p.x() * p.normal(0) * p.gradient(1, 1)))
+                .build(ceed);
+        Random random = new Random(1);
+        CeedVector u = ceed.vector(random.doubles(space.size(), -0.1, 0.2).toArray());
+        CeedVector sum = ceed.vector(space.size());
+        residual.apply(u, sum);
+        FormOperator jacobian = residual.jacobian();
+        jacobian.linearizeAt(u);
+        jacobian.operator().add(ceed.vector(random.doubles(space.size()).toArray()), sum);
+        return sum.toArray();
+    }
+}

@@ -1,0 +1,190 @@
+package dev.jceed.fem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jceed.Ceed;
+import dev.jceed.Usage;
+import dev.jceed.fem.LinearProblem.Preconditioner;
+import dev.jceed.internal.fem.mesh.MeshData;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PoissonTest {
+    @AutoClose
+    private final Ceed ceed = Ceed.open("/cpu/self");
+
+    @ParameterizedTest
+    @EnumSource
+    void aPolynomialOfTheSpacesDegreeIsReproducedOnAffineCellsInRandomOrientations(Grid grid) {
+        Mesh mesh = grid.mesh(2).mapped(Grid::shear);
+        for (int degree : grid.dimension() == 2 ? new int[] {1, 2, 3, 4, 7} : new int[] {1, 2, 3, 4}) {
+            Polynomial exact = new Polynomial(grid.dimension(), degree, degree);
+
+            Field u = Poisson.on(mesh, degree)
+                    .coefficient(SpatialFunction.constant(2.5))
+                    .source((x, y, z) -> -2.5 * exact.laplacian(x, y, z))
+                    .fix("boundary", exact)
+                    .problem()
+                    .tolerance(1e-14)
+                    .solve(ceed)
+                    .field();
+
+            assertThat(u.values())
+                    .as("degree %d", degree)
+                    .containsExactly(
+                            u.space().interpolate(exact).values(), within(1e-12 * Math.max(1, u.max() - u.min())));
+        }
+    }
+
+    /** With k = 2 + x, and a flux through one side. */
+    private double error(Mesh mesh, int degree) {
+        SpatialFunction exact = (x, y, z) -> Math.sin(2 * x + y - 0.5 * z);
+        SpatialFunction slope = (x, y, z) -> 2 * Math.cos(2 * x + y - 0.5 * z);
+        double squares = mesh.dimension() == 2 ? 5 : 5.25;
+        Poisson poisson = Poisson.on(mesh, degree)
+                .coefficient((x, _, _) -> 2 + x)
+                .source((x, y, z) -> (2 + x) * squares * exact.at(x, y, z) - slope.at(x, y, z))
+                .flux("xmax", (x, y, z) -> (2 + x) * slope.at(x, y, z));
+        List.of("xmin", "ymin", "ymax", "zmin", "zmax")
+                .subList(0, 2 * mesh.dimension() - 1)
+                .forEach(side -> poisson.fix(side, exact));
+        return poisson.problem().tolerance(1e-12).solve(ceed).field().l2Error(exact);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "TRIANGLES, 1, 8",
+        "TRIANGLES, 2, 8",
+        "TRIANGLES, 4, 8",
+        "QUADRILATERALS, 1, 8",
+        "QUADRILATERALS, 3, 8",
+        "QUADRILATERALS, 4, 8",
+        "MIXED, 2, 8",
+        "MIXED, 3, 8",
+        "TETRAHEDRA, 1, 6",
+        "TETRAHEDRA, 2, 4",
+        "TETRAHEDRA, 3, 4",
+        "HEXAHEDRA, 1, 4",
+        "HEXAHEDRA, 2, 4",
+        "HEXAHEDRA, 3, 4"
+    })
+    void aManufacturedSolutionConvergesAtOneOrderAboveTheDegreeOnCurvedCells(Grid grid, int degree, int divisions) {
+        double coarse = error(grid.mesh(divisions).secondOrder().mapped(Grid::warp), degree);
+        double fine = error(grid.mesh(2 * divisions).secondOrder().mapped(Grid::warp), degree);
+
+        assertThat(Math.log(coarse / fine) / Math.log(2)).isCloseTo(degree + 1, within(0.15));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void twoMaterialsInSeriesCarryTheSameFluxWithEveryPreconditioner(Preconditioner preconditioner) {
+        List<Double> residuals = new ArrayList<>();
+        Usage before = ceed.usage();
+
+        Solution solution = Poisson.on(Grid.MIXED.mesh(4), 2)
+                .coefficient("right", SpatialFunction.constant(100))
+                .source("left", SpatialFunction.constant(8))
+                .fix("xmin", SpatialFunction.constant(1))
+                .flux("xmax", SpatialFunction.constant(2))
+                .flux("xmax", (_, _, _) -> 1)
+                .problem()
+                .preconditioner(preconditioner)
+                .tolerance(1e-11)
+                .monitor((_, residual) -> residuals.add(residual))
+                .solve(ceed);
+
+        assertThat(solution.field().l2Error((x, _, _) -> x < 0.5 ? 1 + 7 * x - 4 * x * x : 3.5 + 0.03 * (x - 0.5)))
+                .isLessThan(1e-9);
+        assertThat(residuals).hasSizeGreaterThan(solution.convergence().iterations());
+        assertThat(ceed.usage()).isEqualTo(before);
+    }
+
+    @Test
+    void anUnsymmetricFormWithARobinBoundaryNeedsNothingFixed() {
+        Space space = Space.scalar(Grid.TRIANGLES.mesh(3), 2);
+        Form matrix = Form.on(space)
+                .cells(p -> {
+                    p.timesTest(4 * p.gradient(0));
+                    p.timesTestGradient(0, p.gradient(0));
+                    p.timesTestGradient(1, p.gradient(1));
+                })
+                .boundary("boundary", p -> p.timesTest(p.value()));
+        Form load = Form.on(space)
+                .cells(p -> p.timesTest(4 * p.y()))
+                .boundary("boundary", p -> p.timesTest(p.x() * p.y() + p.y() * p.normal(0) + p.x() * p.normal(1)));
+
+        Solution solution = LinearProblem.of(matrix, load, Dirichlet.on(space))
+                .unsymmetric()
+                .tolerance(1e-12)
+                .solve(ceed);
+
+        assertThat(solution.field().l2Error((x, y, _) -> x * y)).isLessThan(1e-10);
+    }
+
+    @Test
+    void aMeshWithEveryNodeFixedNeedsNoIteration() {
+        Solution solution = Poisson.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1)
+                .fix("boundary", (x, y, z) -> x + 2 * y * z)
+                .solve(ceed);
+
+        assertThat(solution.convergence().iterations()).isZero();
+        assertThat(solution.field().integral()).isCloseTo(1, within(1e-14));
+    }
+
+    @Test
+    void aProblemOrADisconnectedPartWithNothingFixedIsRefused() {
+        Mesh apart = Mesh.builder(2, 0, 0, 1, 0, 0, 1, 5, 5, 6, 5, 5, 6)
+                .cells(CellShape.TRIANGLE, 0, 1, 2, 3, 4, 5)
+                .boundary("near", 0, 1)
+                .build();
+        Usage before = ceed.usage();
+
+        assertThatThrownBy(() -> Poisson.on(Grid.TRIANGLES.mesh(2), 2).solve(ceed))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("nothing is fixed");
+        assertThatThrownBy(
+                        () -> Poisson.on(apart, 2).fix("near", (x, _, _) -> x).solve(ceed))
+                .hasMessageContainingAll("nothing is fixed on one of the mesh's 2 disconnected parts", "[5.0, 5.0]");
+        assertThat(ceed.usage()).isEqualTo(before);
+    }
+
+    @Test
+    void aPeriodicMeshIsRefusedUnlessThatIsIgnored() {
+        MeshData box = Grid.QUADRILATERALS.mesh(2).data();
+        Mesh periodic = new Mesh(new MeshData(2, box.coordinates(), box.blocks(), box.parts(), box.boundary(), true));
+        Poisson poisson = Poisson.on(periodic, 2).fix("boundary", (x, y, _) -> x * y);
+
+        assertThatThrownBy(() -> poisson.solve(ceed)).hasMessageContaining("periodic");
+        assertThat(poisson.problem().ignorePeriodic().solve(ceed).field().at(0.3, 0.7)[0])
+                .isCloseTo(0.21, within(1e-7));
+    }
+
+    @Test
+    void whatIsNoProblemOfThisKindIsRefusedAndASolveThatFailsThrows() {
+        Poisson poisson = Poisson.on(Grid.QUADRILATERALS.mesh(4), 3).fix("xmin", (_, y, _) -> y * y);
+        Space space = poisson.space();
+        Form mass = Form.on(space).cells(p -> p.timesTest(p.value()));
+        Form affine = Form.on(space).cells(p -> p.timesTest(p.value() + 1));
+        Dirichlet none = Dirichlet.on(space);
+
+        assertThatThrownBy(() -> poisson.problem().maxIterations(1).solve(ceed))
+                .isInstanceOf(ConvergenceException.class);
+        assertThatThrownBy(() -> poisson.coefficient(SpatialFunction.constant(0)))
+                .hasMessageContaining("positive");
+        assertThatThrownBy(() -> poisson.coefficient((x, _, _) -> x - 0.5).solve(ceed))
+                .hasMessageContainingAll("must be positive", " at (");
+        assertThatThrownBy(() -> LinearProblem.of(affine, mass, none).solve(ceed))
+                .hasMessageContaining("no matrix");
+        assertThatThrownBy(() -> LinearProblem.of(mass, affine, none).solve(ceed))
+                .hasMessageContaining("no load");
+        assertThatThrownBy(() -> LinearProblem.of(mass, mass, Dirichlet.on(space.withDegree(2))))
+                .hasMessageContaining("the fixed values must be in the space of degree 3");
+    }
+}
