@@ -1,0 +1,134 @@
+package dev.jceed.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jceed.fem.CellShape;
+import dev.jceed.fem.Group;
+import dev.jceed.fem.Mesh;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleBinaryOperator;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "mesh", description = "Check a Gmsh mesh, and show its cells, its volume and its groups.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class MeshCommand implements Runnable {
+    private static final List<String> KINDS = List.of("point", "curve", "surface", "volume");
+    private static final String ROW = "%-8s %6s %10s %14s  %s%n";
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private MeshArgument input;
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    private boolean json;
+
+    @Override
+    public void run() {
+        Mesh mesh = input.read();
+        PrintWriter out = spec.commandLine().getOut();
+        if (json) {
+            out.println(json(mesh));
+        } else {
+            describe(mesh, out);
+        }
+        for (Group group : mesh.groups()) {
+            group.flaw().ifPresent(flaw -> spec.commandLine()
+                    .getErr()
+                    .println("jceed: the group " + group + " cannot be used: " + flaw));
+        }
+    }
+
+    private static Json json(Mesh mesh) {
+        Json shapes = new Json();
+        mesh.shapes().forEach(shape -> shapes.put(shape.name().toLowerCase(Locale.ROOT), mesh.cellCount(shape)));
+        return new Json()
+                .put("dimension", mesh.dimension())
+                .put("order", mesh.order())
+                .put("nodes", mesh.nodeCount())
+                .put("cells", mesh.cellCount())
+                .put("shapes", shapes)
+                .put("volume", mesh.volume())
+                .put("lower", corner(mesh, Math::min))
+                .put("upper", corner(mesh, Math::max))
+                .put("periodic", mesh.isPeriodic())
+                .put("groups", mesh.groups().stream().map(MeshCommand::json).toList());
+    }
+
+    private static Json json(Group group) {
+        return new Json()
+                .put("name", group.name())
+                .put("number", group.number().orElseThrow())
+                .put("dimension", group.dimension())
+                .put("size", group.size())
+                .put("measure", group.measure());
+    }
+
+    private static void describe(Mesh mesh, PrintWriter out) {
+        double[] lower = corner(mesh, Math::min);
+        double[] upper = corner(mesh, Math::max);
+        out.println("dimension  " + mesh.dimension());
+        out.println("cells      "
+                + mesh.shapes().stream()
+                        .map(shape -> count(mesh.cellCount(shape), shape))
+                        .collect(joining(" and "))
+                + " of order " + mesh.order());
+        out.println("nodes      " + mesh.nodeCount());
+        out.println((mesh.dimension() == 2 ? "area       " : "volume     ") + rounded(mesh.volume(), 10));
+        out.println("extent     "
+                + IntStream.range(0, lower.length)
+                        .mapToObj(d -> "[" + rounded(lower[d], 6) + ", " + rounded(upper[d], 6) + "]")
+                        .collect(joining(" x ")));
+        out.println("periodic   " + (mesh.isPeriodic() ? "yes" : "no"));
+        out.println();
+        if (mesh.groups().isEmpty()) {
+            out.println("It has no groups of its own. \"boundary\" and \"domain\" are always known.");
+            return;
+        }
+        out.printf(Locale.ROOT, ROW, "group", "number", "size", "measure", "name");
+        for (Group group : mesh.groups()) {
+            out.printf(
+                    Locale.ROOT,
+                    ROW,
+                    KINDS.get(group.dimension()),
+                    group.number().orElseThrow(),
+                    group.size(),
+                    rounded(group.measure(), 8),
+                    group.name().replaceAll("\\p{Cc}", "?"));
+        }
+    }
+
+    private static String count(long cells, CellShape shape) {
+        String one = shape.name().toLowerCase(Locale.ROOT);
+        return cells + " " + (cells == 1 ? one : shape.dimension() == 2 ? one + "s" : one.replace("hedron", "hedra"));
+    }
+
+    private static String rounded(double value, int digits) {
+        return Double.isFinite(value)
+                ? Double.toString(BigDecimal.valueOf(value)
+                                .round(new MathContext(digits))
+                                .doubleValue())
+                        .replaceFirst("\\.0$", "")
+                : Double.toString(value);
+    }
+
+    private static double[] corner(Mesh mesh, DoubleBinaryOperator extreme) {
+        double[] coordinates = mesh.coordinates();
+        double[] corner = new double[mesh.dimension()];
+        for (int i = 0; i < coordinates.length; i++) {
+            int d = i % corner.length;
+            corner[d] = i == d ? coordinates[i] : extreme.applyAsDouble(corner[d], coordinates[i]);
+        }
+        return corner;
+    }
+}
