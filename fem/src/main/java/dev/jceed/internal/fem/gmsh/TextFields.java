@@ -95,7 +95,8 @@ final class TextFields implements Fields {
             value = 10 * value + digit;
         }
         value = word[0] == '-' ? -value : value;
-        if (first == length || value < least || value > most) {
+        // No file ends with a number, so one that does has lost digits.
+        if (first == length || value < least || value > most || bytes.peek() == Bytes.END) {
             throw unexpected(what);
         }
         return value;

@@ -1,0 +1,110 @@
+package dev.jceed.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MeshCommandTest {
+    private static final String HOUSE = """
+            $MeshFormat
+            2.2 0 8
+            $EndMeshFormat
+            $PhysicalNames
+            1
+            1 4 "rez-de-chaussée "A"\\"
+            $EndPhysicalNames
+            $Nodes
+            6
+            1 -1 0 0
+            2 2 0 0
+            3 2 2 0
+            4 -1 2 0
+            5 0.25 3.5 0
+            6 9 9 0
+            $EndNodes
+            $Elements
+            4
+            1 1 2 4 1 1 2
+            2 3 2 4 1 1 2 3 4
+            3 2 2 4 1 3 4 5
+            4 15 2 8 1 6
+            $EndElements
+            """;
+
+    @TempDir
+    Path folder;
+
+    private String write(String text) throws IOException {
+        return Files.writeString(folder.resolve("house.msh"), text).toString();
+    }
+
+    @Test
+    void theSummaryHasTheCellsTheAreaAndTheGroupsAndWarnsOfAStrayOne() throws IOException {
+        Outcome outcome = Outcome.of("mesh", write(HOUSE));
+
+        assertThat(outcome.status()).isZero();
+        assertThat(outcome.out()).isEqualToNormalizingNewlines("""
+                dimension  2
+                cells      1 triangle and 1 quadrilateral of order 1
+                nodes      5
+                area       8.25
+                extent     [-1, 2] x [0, 3.5]
+                periodic   no
+
+                group    number       size        measure  name
+                point         8          0              0  point 8
+                curve         4          1              3  rez-de-chaussée "A"\\
+                surface       4          2           8.25  surface 4
+                """);
+        assertThat(outcome.err()).contains("point 8 cannot be used: its element 4 is not a vertex of any cell");
+    }
+
+    @Test
+    void jsonDescribesTheRefinedMeshAndKeepsANameAsText() throws IOException {
+        Outcome outcome = Outcome.of("mesh", write(HOUSE), "--refine", "2", "--json");
+
+        assertThat(outcome.number("dimension")).isEqualTo(2);
+        assertThat(outcome.number("cells")).isEqualTo(32);
+        assertThat(outcome.number("triangle")).isEqualTo(16);
+        assertThat(outcome.number("volume")).isCloseTo(8.25, within(1e-13));
+        assertThat(outcome.out())
+                .contains("\"lower\": [-1.0, 0.0]", "\"upper\": [2.0, 3.5]", "\"periodic\": false")
+                .containsIgnoringWhitespaces(
+                        "\"name\": \"rez-de-chauss\\u00e9e \\\"A\\\"\\\\\", \"number\": 4, \"dimension\": 1, \"size\": 4");
+    }
+
+    @Test
+    void badInputGivesStatusTwoAndItsCause() throws IOException {
+        refused("no such file", "mesh", folder.resolve("absent.msh").toString());
+        refused("is a folder", "mesh", folder.toString());
+        refused("house.msh, line 21: the file is truncated", "mesh", write(HOUSE.substring(0, HOUSE.indexOf("4 5\n"))));
+        refused("0 or more times, not -1", "mesh", write(HOUSE), "--refine", "-1");
+        refused("too large", "mesh", write(HOUSE), "--refine", "40");
+    }
+
+    private static void refused(String cause, String... arguments) {
+        Outcome outcome = Outcome.of(arguments);
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.err()).startsWith("jceed: ").contains(cause).hasLineCount(1);
+    }
+
+    @Test
+    void theExampleMeshesHaveTheVolumesOfTheirBodies() {
+        Path meshes = Path.of("..", "examples", "meshes");
+        assumeTrue(Files.isDirectory(meshes), "the example meshes are in the repository");
+        Outcome elbow = Outcome.of("mesh", meshes.resolve("elbow.msh").toString(), "--json");
+        Outcome beam = Outcome.of("mesh", meshes.resolve("beam.msh").toString(), "--json");
+
+        assertThat(elbow.number("volume")).isCloseTo(0.08 * Math.PI * Math.PI, within(1e-3));
+        assertThat(elbow.out()).contains("inlet", "outlet", "wall");
+        assertThat(beam.number("volume")).isCloseTo(10, within(1e-12));
+        assertThat(beam.out()).contains("left", "right");
+    }
+}

@@ -1,0 +1,92 @@
+package dev.jceed.fem;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GmshFuzzTest {
+    private static final int ROUNDS = Integer.getInteger("jceed.test.fuzz", 600);
+
+    private static final List<String> WORDS =
+            List.of(("0 1 2 3 4 5 7 9 11 15 16 17 -1 -2147483648 2147483647 4294967296"
+                            + " 9223372036854775807 99999999999999999999 1e308 -1e308 1e-320 0.5 1,5 NaN - . \" $ $End $Nodes"
+                            + " $EndNodes $Elements $Entities $Periodic $MeshFormat \0 \377\377\377\177")
+                    .split(" ", -1));
+
+    @ParameterizedTest
+    @MethodSource("dev.jceed.fem.Sectors#types")
+    @ValueSource(strings = {"parametric-22", "parametric-41b", "partitioned-41", "partitioned-41b", "periodic-41b"})
+    void aDamagedFileGivesASoundMeshOrOurOwnError(String name) {
+        Random random = new Random(name.hashCode());
+        String clean = new String(Sectors.bytes(name), ISO_8859_1);
+        int refused = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            String damaged = clean;
+            for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+                damaged = damage(damaged, random);
+            }
+            Mesh mesh;
+            try {
+                mesh = Sectors.parse(damaged.getBytes(ISO_8859_1));
+            } catch (IllegalArgumentException error) {
+                assertOurs(error);
+                refused++;
+                continue;
+            }
+            assertThat(mesh.volume()).as("round %d", round).isPositive();
+            assertThat(mesh.boundary("boundary").size()).isPositive();
+            assertThat(mesh.groups()).allMatch(group -> !(group.measure() < 0));
+            assertThat(mesh.refined().cellCount()).isEqualTo(mesh.cellCount() << mesh.dimension());
+        }
+        assertThat(refused).isStrictlyBetween(ROUNDS / 2, ROUNDS);
+    }
+
+    private static void assertOurs(Throwable error) {
+        assertThat(error.getMessage()).matches("a\\.msh(, (line|byte) \\d+)?: \\P{Cc}{15,400}");
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            assertThat(cause).isExactlyInstanceOf(IllegalArgumentException.class);
+            assertThat(cause.getStackTrace()[0].getClassName()).startsWith("dev.jceed.");
+        }
+    }
+
+    private static String damage(String file, Random random) {
+        int at = random.nextInt(file.length());
+        int end = Math.min(file.length(), at + 1 + random.nextInt(24));
+        return switch (random.nextInt(8)) {
+            case 0 -> file.substring(0, at) + (char) random.nextInt(256) + file.substring(at + 1);
+            case 1 ->
+                file.substring(0, at) + (char) (file.charAt(at) ^ (1 << random.nextInt(8))) + file.substring(at + 1);
+            case 2 -> file.substring(0, at) + file.substring(end);
+            case 3 -> file.substring(0, end) + file.substring(at);
+            case 4 -> shuffle(file, "\n", random);
+            case 5 -> shuffle(file, "\n$", random);
+            default -> {
+                int next = file.indexOf(' ', at);
+                yield next < 0
+                        ? file + at
+                        : file.substring(0, Math.max(file.lastIndexOf(' ', next - 1), file.lastIndexOf('\n', next)) + 1)
+                                + WORDS.get(random.nextInt(WORDS.size()))
+                                + file.substring(next);
+            }
+        };
+    }
+
+    /** Swaps, repeats or drops a line or a section. */
+    private static String shuffle(String file, String separator, Random random) {
+        List<String> pieces = new ArrayList<>(List.of(file.split(separator.replace("$", "\\$"), -1)));
+        int one = random.nextInt(pieces.size());
+        switch (random.nextInt(3)) {
+            case 0 -> Collections.swap(pieces, one, random.nextInt(pieces.size()));
+            case 1 -> pieces.add(one, pieces.get(one));
+            default -> pieces.remove(one);
+        }
+        return String.join(separator, pieces);
+    }
+}
