@@ -50,8 +50,8 @@ class TangledCellsTest {
                     .mapToDouble(point -> determinant(basis, gradient, x, point))
                     .summaryStatistics();
             MeshBuilder builder = Mesh.builder(dimension, x);
-            Throwable error =
-                    catchThrowable((order == 1 ? builder.cells(cell, listed) : builder.curvedCells(cell, listed))::build);
+            Throwable error = catchThrowable(
+                    (order == 1 ? builder.cells(cell, listed) : builder.curvedCells(cell, listed))::build);
             if (range.getMin() < -1e-5 * range.getMax()) {
                 assertThat(error).hasMessageContaining("element 0 is tangled");
                 seen[0]++;
@@ -86,8 +86,8 @@ class TangledCellsTest {
             }
         }
         return IntStream.range(0, 3)
-                .mapToDouble(c ->
-                        j[0][c] * (j[1][(c + 1) % 3] * j[2][(c + 2) % 3] - j[1][(c + 2) % 3] * j[2][(c + 1) % 3]))
+                .mapToDouble(
+                        c -> j[0][c] * (j[1][(c + 1) % 3] * j[2][(c + 2) % 3] - j[1][(c + 2) % 3] * j[2][(c + 1) % 3]))
                 .sum();
     }
 

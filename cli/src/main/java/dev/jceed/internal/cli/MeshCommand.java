@@ -43,9 +43,10 @@ final class MeshCommand implements Runnable {
             describe(mesh, out);
         }
         for (Group group : mesh.groups()) {
-            group.flaw().ifPresent(flaw -> spec.commandLine()
-                    .getErr()
-                    .println("jceed: the group " + group + " cannot be used: " + flaw));
+            group.flaw()
+                    .ifPresent(flaw -> spec.commandLine()
+                            .getErr()
+                            .println("jceed: the group " + group + " cannot be used: " + flaw));
         }
     }
 
