@@ -11,6 +11,7 @@ import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleBinaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -88,7 +89,7 @@ final class MeshCommand implements Runnable {
         out.println((mesh.dimension() == 2 ? "area       " : "volume     ") + rounded(mesh.volume(), 10));
         out.println("extent     "
                 + IntStream.range(0, lower.length)
-                        .mapToObj(d -> "[" + rounded(lower[d], 6) + ", " + rounded(upper[d], 6) + "]")
+                        .mapToObj(d -> interval(lower[d], upper[d]))
                         .collect(joining(" x ")));
         out.println("periodic   " + (mesh.isPeriodic() ? "yes" : "no"));
         out.println();
@@ -112,6 +113,13 @@ final class MeshCommand implements Runnable {
     private static String count(long cells, CellShape shape) {
         String one = shape.name().toLowerCase(Locale.ROOT);
         return cells + " " + (cells == 1 ? one : shape.dimension() == 2 ? one + "s" : one.replace("hedron", "hedra"));
+    }
+
+    /** An end that is zero but for rounding is shown as zero. */
+    private static String interval(double lower, double upper) {
+        return DoubleStream.of(lower, upper)
+                .mapToObj(end -> rounded(Math.abs(end) < 1e-12 * (upper - lower) ? 0 : end, 6))
+                .collect(joining(", ", "[", "]"));
     }
 
     private static String rounded(double value, int digits) {

@@ -21,7 +21,7 @@ class MeshCommandTest {
             $EndPhysicalNames
             $Nodes
             6
-            1 -1 0 0
+            1 -1 -1e-17 0
             2 2 0 0
             3 2 2 0
             4 -1 2 0
@@ -74,7 +74,7 @@ class MeshCommandTest {
         assertThat(outcome.number("triangle")).isEqualTo(16);
         assertThat(outcome.number("volume")).isCloseTo(8.25, within(1e-13));
         assertThat(outcome.out())
-                .contains("\"lower\": [-1.0, 0.0]", "\"upper\": [2.0, 3.5]", "\"periodic\": false")
+                .contains("\"lower\": [-1.0, -1.0E-17]", "\"upper\": [2.0, 3.5]", "\"periodic\": false")
                 .containsIgnoringWhitespaces(
                         "\"name\": \"rez-de-chauss\\u00e9e \\\"A\\\"\\\\\", \"number\": 4, \"dimension\": 1, \"size\": 4");
     }

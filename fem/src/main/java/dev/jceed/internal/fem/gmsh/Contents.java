@@ -21,12 +21,12 @@ final class Contents {
     private static final Set<Integer> PYRAMIDS = Set.of(7, 14, 19, 118, 119);
 
     /** A tag names a group or an entity only together with its dimension. */
-    record Key(int dimension, int tag) implements Comparable<Key> {
-        private static final Comparator<Key> ORDER =
-                Comparator.comparingInt(Key::dimension).thenComparingInt(Key::tag);
+    record Tag(int dimension, int tag) implements Comparable<Tag> {
+        private static final Comparator<Tag> ORDER =
+                Comparator.comparingInt(Tag::dimension).thenComparingInt(Tag::tag);
 
         @Override
-        public int compareTo(Key other) {
+        public int compareTo(Tag other) {
             return ORDER.compare(this, other);
         }
     }
@@ -39,8 +39,8 @@ final class Contents {
     private final NodeNumbers numbers = new NodeNumbers();
     private final DoubleStream.Builder coordinates = DoubleStream.builder();
     private final Listing listing = new Listing();
-    private final SortedMap<Key, IntStream.Builder> groups = new TreeMap<>();
-    private final Map<Key, String> names = new HashMap<>();
+    private final SortedMap<Tag, IntStream.Builder> groups = new TreeMap<>();
+    private final Map<Tag, String> names = new HashMap<>();
     private final int[] nodes = new int[ElementType.MOST_NODES];
 
     void addNode(Fields fields, long number) {
@@ -92,13 +92,13 @@ final class Contents {
 
     /** The places of a group's elements. A tag's sign only says which way they face. */
     IntStream.Builder group(int dimension, int tag) {
-        return groups.computeIfAbsent(new Key(dimension, Math.abs(tag)), key -> IntStream.builder());
+        return groups.computeIfAbsent(new Tag(dimension, Math.abs(tag)), key -> IntStream.builder());
     }
 
     void name(int dimension, int tag, String name) {
-        groups.putIfAbsent(new Key(dimension, Math.abs(tag)), IntStream.builder());
+        groups.putIfAbsent(new Tag(dimension, Math.abs(tag)), IntStream.builder());
         if (!name.isBlank()) {
-            names.put(new Key(dimension, Math.abs(tag)), name);
+            names.put(new Tag(dimension, Math.abs(tag)), name);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.gmsh;
 
-import dev.jceed.internal.fem.gmsh.Contents.Key;
+import dev.jceed.internal.fem.gmsh.Contents.Tag;
 import dev.jceed.internal.fem.mesh.ElementType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,14 +16,14 @@ final class Format4 implements Format {
 
     private final Fields fields;
     private final Contents contents;
-    private final Map<Key, int[]> groups = new HashMap<>();
+    private final Map<Tag, int[]> groups = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
 
-    private record Run(Key entity, int first, int end) {}
+    private record Run(Tag entity, int first, int end) {}
 
     private interface RunReader {
         /** Returns the run's length. */
-        long read(Key entity) throws IOException;
+        long read(Tag entity) throws IOException;
     }
 
     private interface Ancestry {
@@ -74,7 +74,7 @@ final class Format4 implements Format {
         }
         for (int dimension = 0; dimension < counts.length; dimension++) {
             for (long left = counts[dimension]; left > 0; left--) {
-                Key entity = new Key(dimension, fields.integer("an entity's tag"));
+                Tag entity = new Tag(dimension, fields.integer("an entity's tag"));
                 boolean own = ancestry.read(dimension);
                 fields.skipReals(dimension == 0 ? 3 : 6);
                 int[] tags = groupTags();
@@ -113,14 +113,14 @@ final class Format4 implements Format {
         fields.size("the highest number of the " + things);
         long found = 0;
         for (long left = count; left > 0; left--) {
-            found += reader.read(new Key(fields.dimension(), fields.integer("an entity's tag")));
+            found += reader.read(new Tag(fields.dimension(), fields.integer("an entity's tag")));
         }
         if (found != promised) {
             throw fields.error("the section's header counts " + promised + " " + things + ", but it holds " + found);
         }
     }
 
-    private long nodes(Key entity) throws IOException {
+    private long nodes(Tag entity) throws IOException {
         boolean parametric = fields.integer("whether nodes are parametric") != 0;
         long count = fields.size("the number of nodes in a block");
         for (long left = count; left > 0; left--) {
@@ -135,7 +135,7 @@ final class Format4 implements Format {
         return count;
     }
 
-    private long elements(Key entity) throws IOException {
+    private long elements(Tag entity) throws IOException {
         ElementType type = Contents.readType(fields);
         long count = fields.size("the number of elements in a block");
         int first = contents.elementCount();

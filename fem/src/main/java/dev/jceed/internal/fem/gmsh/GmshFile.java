@@ -22,7 +22,7 @@ public final class GmshFile {
         text = new TextFields(bytes, file);
     }
 
-    /** @param file what errors call it */
+    /** Reads to the end of the stream. Errors call it {@code file}. */
     public static MeshData read(InputStream stream, String file) throws IOException {
         return new GmshFile(new Bytes(stream), file).read();
     }

@@ -28,7 +28,7 @@ public final class Box {
         };
     }
 
-    /** @param counts the cubes in each direction */
+    /** The box with so many cubes in each direction. */
     public static MeshData of(Shape shape, int[] counts) {
         if (counts.length != shape.dimension() || Arrays.stream(counts).anyMatch(count -> count < 1)) {
             throw new IllegalArgumentException("a box of " + shape + " cells needs " + shape.dimension()

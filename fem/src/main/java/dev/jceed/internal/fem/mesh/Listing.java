@@ -59,7 +59,7 @@ public final class Listing {
         }
     }
 
-    /** @param elements the places of elements of that dimension */
+    /** Adds a group, by the places of elements of its dimension. */
     public void group(String name, OptionalInt number, int dimension, int[] elements) {
         groups.add(new ListedGroup(name, number, dimension, elements));
     }

@@ -18,7 +18,7 @@ public final class Members {
         this.codes = codes;
     }
 
-    /** @param codes from {@link #code}, in any order and with any repeats */
+    /** Takes codes from {@link #code}, in any order and with any repeats. */
     public static Members of(int dimension, LongStream codes) {
         long[] sorted = codes.toArray();
         Arrays.sort(sorted);
