@@ -1,0 +1,84 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import static org.objectweb.asm.Opcodes.DALOAD;
+import static org.objectweb.asm.Type.DOUBLE_TYPE;
+
+import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
+import dev.jceed.internal.ir.Value;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Where physics finds its fields, its temporaries and its numbers. */
+final class Addresses {
+    final Sections sections;
+    final Numbers numbers;
+    final long pack;
+    private final List<List<Place>> places;
+    private final List<Place> outputs;
+
+    Addresses(Sections sections, List<List<Place>> places, Numbers numbers, long pack) {
+        this.sections = sections;
+        this.places = places;
+        this.numbers = numbers;
+        this.pack = pack;
+        outputs = IntStream.range(0, places.size())
+                .filter(field -> sections.program.ports().get(field).output())
+                .boxed()
+                .flatMap(field -> places.get(field).stream())
+                .toList();
+    }
+
+    /** Writes the body of {@link Pointwise.Part#run}, which visits each point. */
+    void eachPoint(Code code, Consumer<Point> body) {
+        Local local = code.argument(1);
+        Local frame = code.argument(2);
+        code.walk(code.argument(0).value(), code.argument(3).value(), pack, whole -> {
+            body.accept(new Point(code, whole, local.value(), frame.value(), code.argument(4).value()));
+            code.advance(local, code.of(pack));
+            code.advance(frame, code.of(sections.frameSize() * pack));
+        });
+        code.finish(code.of(0));
+    }
+
+    /** The addresses at one point, of whole packs or of one lane. */
+    final class Point {
+        final Expression whole;
+        final Expression local;
+        final Expression frame;
+        final Expression array;
+        private final Code code;
+
+        Point(Code code, Expression whole, Expression local, Expression frame, Expression array) {
+            this.code = code;
+            this.whole = code.address(whole);
+            this.local = code.address(local);
+            this.frame = code.address(frame);
+            this.array = array;
+        }
+
+        Expression input(Value.Input input) {
+            return of(places.get(input.field()).get(input.slot()));
+        }
+
+        /** By its place among the program's yields. */
+        Expression output(int index) {
+            return of(outputs.get(index));
+        }
+
+        Expression temporary(int index) {
+            return code.plus(frame, index * pack);
+        }
+
+        /** An entry of {@link Numbers}, and not its address. */
+        Expression number(Expression index) {
+            return code.instruction(DOUBLE_TYPE, DALOAD, array, index);
+        }
+
+        private Expression of(Place place) {
+            return code.plus(place.local() ? local : whole, place.offset());
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import static org.objectweb.asm.Opcodes.DALOAD;
+import static org.objectweb.asm.Type.DOUBLE_TYPE;
+
+import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.model.Matrix;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A sweep with a matrix of any size, which sums a band of rows at a time in registers. */
+final class BandedSweep extends Sweep {
+    /** Enough independent sums to hide the latency of a multiply-add. */
+    private static final int HEIGHT = 8;
+
+    /** Some rows of a sweep, whose coefficients are {@code [column][row]} from {@code first} on. */
+    abstract static class Band {
+        public abstract void run(
+                long from, long to, long inner, long outer, long columns, long rows, double[] coefficients, int first);
+    }
+
+    private final int rows;
+    private final int columns;
+    private final long pack;
+    private final double[] coefficients;
+    private final Band[] bands;
+
+    BandedSweep(Matrix matrix, boolean adds, Routines routines) {
+        rows = matrix.rows();
+        columns = matrix.columns();
+        pack = routines.simd.packBytes();
+        coefficients = new double[rows * columns];
+        bands = new Band[Math.ceilDiv(rows, HEIGHT)];
+        for (int top = 0, next = 0; top < rows; top += HEIGHT) {
+            int height = Math.min(HEIGHT, rows - top);
+            bands[top / HEIGHT] =
+                    top > 0 && height == HEIGHT ? bands[0] : routines.load(write(height, adds, routines.simd));
+            for (int i = 0; i < columns * height; i++) {
+                coefficients[next++] = matrix.at(top + i % height, i / height);
+            }
+        }
+    }
+
+    @Override
+    public void run(long from, long to, long inner, long outer) {
+        for (int top = 0; top < rows; top += HEIGHT) {
+            bands[top / HEIGHT].run(
+                    from, to + top * inner * pack, inner, outer, columns, rows, coefficients, top * columns);
+        }
+    }
+
+    private static ClassCode<Band> write(int height, boolean adds, Simd simd) {
+        return new ClassCode<>(Band.class, "Rows" + height).implement(code -> {
+            Packs packs = new Packs(code, simd);
+            Lines lines = new Lines(code, simd);
+            Expression fromStep = code.let(code.times(lines.stride, code.argument(4).value()));
+            Expression toStep = code.let(code.times(lines.stride, code.argument(5).value()));
+            lines.each(fromStep, toStep, (from, to) -> {
+                List<Local> sums = Stream.generate(() -> code.variable(packs.of(0)))
+                        .limit(height)
+                        .toList();
+                Local next = code.variable(code.argument(7).value());
+                Local entry = code.variable(from);
+                code.until(entry, code.let(code.plus(from, fromStep)), () -> {
+                    Expression value = code.let(packs.load(code.address(entry.value())));
+                    for (int row = 0; row < height; row++) {
+                        Expression coefficient = code.instruction(
+                                DOUBLE_TYPE, DALOAD, code.argument(6).value(), code.plus(next.value(), code.of(row)));
+                        Local sum = sums.get(row);
+                        code.assign(sum, packs.addProduct(sum.value(), value, packs.broadcast(coefficient)));
+                    }
+                    code.advance(next, code.of(height));
+                    code.advance(entry, lines.stride);
+                });
+                for (int row = 0; row < height; row++) {
+                    packs.put(lines.entry(to, row), sums.get(row).value(), adds);
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,239 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.IADD;
+import static org.objectweb.asm.Opcodes.IAND;
+import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFNE;
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.IMUL;
+import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.ISTORE;
+import static org.objectweb.asm.Opcodes.LCMP;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/** A method being written, from expressions, locals and loops. */
+final class Code {
+    private static final String SEGMENT = "java/lang/foreign/MemorySegment";
+    private static final String LAYOUT = "Ljava/lang/foreign/ValueLayout$OfDouble;";
+
+    /** A value, whose instructions are written each time that it is used. */
+    record Expression(Type type, Runnable instructions) {
+        void push() {
+            instructions.run();
+        }
+    }
+
+    /** A variable of the method. */
+    record Local(Expression value, int index) {}
+
+    private final MethodVisitor out;
+    private final List<Local> arguments = new ArrayList<>();
+    private int nextLocal;
+
+    Code(MethodVisitor out, String descriptor, int firstArgument) {
+        this.out = out;
+        nextLocal = firstArgument;
+        for (Type type : Type.getArgumentTypes(descriptor)) {
+            arguments.add(declare(type));
+        }
+    }
+
+    Local argument(int index) {
+        return arguments.get(index);
+    }
+
+    Local declare(Type type) {
+        int index = nextLocal;
+        nextLocal += type.getSize();
+        return new Local(new Expression(type, () -> out.visitVarInsn(type.getOpcode(ILOAD), index)), index);
+    }
+
+    void assign(Local local, Expression value) {
+        value.push();
+        out.visitVarInsn(value.type.getOpcode(ISTORE), local.index);
+    }
+
+    Local variable(Expression initial) {
+        Local local = declare(initial.type);
+        assign(local, initial);
+        return local;
+    }
+
+    /** Computes a value here, once. */
+    Expression let(Expression value) {
+        return variable(value).value;
+    }
+
+    Expression of(int value) {
+        return new Expression(Type.INT_TYPE, () -> out.visitLdcInsn(value));
+    }
+
+    Expression of(long value) {
+        return new Expression(Type.LONG_TYPE, () -> out.visitLdcInsn(value));
+    }
+
+    Expression of(double value) {
+        return new Expression(Type.DOUBLE_TYPE, () -> out.visitLdcInsn(value));
+    }
+
+    Expression instruction(Type result, int opcode, Expression... operands) {
+        return after(operands, result, () -> out.visitInsn(opcode));
+    }
+
+    /** An instruction that exists for each type, given by the one for ints. */
+    Expression arithmetic(int intOpcode, Expression... operands) {
+        return instruction(operands[0].type, operands[0].type.getOpcode(intOpcode), operands);
+    }
+
+    Expression plus(Expression left, Expression right) {
+        return arithmetic(IADD, left, right);
+    }
+
+    Expression plus(Expression address, long bytes) {
+        return bytes == 0 ? address : plus(address, of(bytes));
+    }
+
+    Expression times(Expression left, Expression right) {
+        return arithmetic(IMUL, left, right);
+    }
+
+    Expression times(Expression distance, long factor) {
+        return times(distance, of(factor));
+    }
+
+    void advance(Local local, Expression step) {
+        assign(local, plus(local.value, step));
+    }
+
+    /** An address near which accesses need no check of bounds. */
+    Expression address(Expression raw) {
+        return let(arithmetic(IAND, raw, of(Raw.ADDRESS_MASK)));
+    }
+
+    /** A distance in bytes that keeps an {@link #address} free of checks. */
+    Expression stride(Expression raw) {
+        return let(arithmetic(IAND, raw, of(Raw.STRIDE_MASK)));
+    }
+
+    Expression field(String owner, String name, String descriptor) {
+        return new Expression(Type.getType(descriptor), () -> out.visitFieldInsn(GETSTATIC, owner, name, descriptor));
+    }
+
+    Expression call(int opcode, String owner, String name, String descriptor, Expression... operands) {
+        return after(
+                operands,
+                Type.getReturnType(descriptor),
+                () -> out.visitMethodInsn(opcode, owner, name, descriptor, opcode == INVOKEINTERFACE));
+    }
+
+    /** Calls the static method that takes just the operands' types. */
+    Expression call(Class<?> owner, String name, Type result, Expression... operands) {
+        Type[] types = List.of(operands).stream().map(Expression::type).toArray(Type[]::new);
+        return call(INVOKESTATIC, Type.getInternalName(owner), name, Type.getMethodDescriptor(result, types), operands);
+    }
+
+    private static Expression after(Expression[] operands, Type result, Runnable last) {
+        return new Expression(result, () -> {
+            for (Expression operand : operands) {
+                operand.push();
+            }
+            last.run();
+        });
+    }
+
+    Expression memory() {
+        return field(Type.getInternalName(Raw.class), "ALL", "L" + SEGMENT + ";");
+    }
+
+    private Expression layout() {
+        return field("java/lang/foreign/ValueLayout", "JAVA_DOUBLE_UNALIGNED", LAYOUT);
+    }
+
+    /** As {@link Raw#get}, which the JIT would stop inlining in a long method. The segment's own method it must. */
+    Expression load(Expression address) {
+        return call(INVOKEINTERFACE, SEGMENT, "get", "(" + LAYOUT + "J)D", memory(), layout(), address);
+    }
+
+    void store(Expression address, Expression value) {
+        call(INVOKEINTERFACE, SEGMENT, "set", "(" + LAYOUT + "JD)V", memory(), layout(), address, value)
+                .push();
+    }
+
+    /** One of two values: the second if the jump is taken on the int {@code test}. */
+    Expression choose(Expression test, int jump, Expression unlessTaken, Expression ifTaken) {
+        return new Expression(ifTaken.type, () -> branch(test, jump, unlessTaken::push, ifTaken::push));
+    }
+
+    void when(Expression condition, Runnable then, Runnable otherwise) {
+        branch(condition, IFEQ, then, otherwise);
+    }
+
+    private void branch(Expression test, int jump, Runnable unlessTaken, Runnable ifTaken) {
+        Label taken = new Label();
+        Label end = new Label();
+        test.push();
+        out.visitJumpInsn(jump, taken);
+        unlessTaken.run();
+        out.visitJumpInsn(GOTO, end);
+        out.visitLabel(taken);
+        ifTaken.run();
+        out.visitLabel(end);
+    }
+
+    void returnIf(Expression condition, Expression result) {
+        Label skip = new Label();
+        condition.push();
+        out.visitJumpInsn(IFEQ, skip);
+        finish(result);
+        out.visitLabel(skip);
+    }
+
+    void finish(Expression result) {
+        result.push();
+        out.visitInsn(result.type.getOpcode(IRETURN));
+    }
+
+    /**
+     * Runs the body, which moves the cursor, until that is at the end, and at least once. The JIT cannot count the trips
+     * of such a loop, so it makes no copies of a body that is unrolled already.
+     */
+    void until(Local cursor, Expression end, Runnable body) {
+        Label top = new Label();
+        out.visitLabel(top);
+        body.run();
+        instruction(Type.INT_TYPE, LCMP, cursor.value, end).push();
+        out.visitJumpInsn(IFNE, top);
+    }
+
+    /** Visits {@code count} addresses, at least one, that lie {@code step} bytes apart. */
+    void walk(Expression start, Expression count, long step, Consumer<Expression> body) {
+        Local cursor = variable(start);
+        until(cursor, let(plus(start, times(count, step))), () -> {
+            body.accept(address(cursor.value));
+            advance(cursor, of(step));
+        });
+    }
+
+    /** Runs the body for ever. It gets the means to leave unless a condition holds. */
+    void repeat(Consumer<Consumer<Expression>> body) {
+        Label top = new Label();
+        Label end = new Label();
+        out.visitLabel(top);
+        body.accept(condition -> {
+            condition.push();
+            out.visitJumpInsn(IFEQ, end);
+        });
+        out.visitJumpInsn(GOTO, top);
+        out.visitLabel(end);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import static org.objectweb.asm.Opcodes.I2L;
+import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.IAND;
+import static org.objectweb.asm.Type.INT_TYPE;
+import static org.objectweb.asm.Type.LONG_TYPE;
+
+import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.Code.Local;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Moves consecutive elements, one a lane, between packs as {@code [component][node]} and a vector with a table of offsets.
+ * It goes by node, then by lane, then by component.
+ */
+public abstract class IndexedMover {
+    /** More would make the method too large. */
+    public static final int MOST_COMPONENTS = 4;
+
+    /** The stride is in bytes, and the first element's offsets start at {@code first}. */
+    public abstract void run(long vector, long componentStride, int[] offsets, int first, long packs);
+
+    public static IndexedMover of(Move move, int nodes, int components, Routines routines) {
+        Simd simd = routines.simd;
+        String role = move.name() + components + "x" + nodes;
+        return routines.load(new ClassCode<>(IndexedMover.class, role).implement(code -> {
+            Expression vector = code.address(code.argument(0).value());
+            Expression componentStride = code.stride(code.argument(1).value());
+            List<Expression> starts = new ArrayList<>();
+            for (int c = 0; c < components; c++) {
+                starts.add(code.let(code.plus(vector, code.times(componentStride, c))));
+            }
+            Local next = code.argument(3);
+            code.walk(code.argument(4).value(), code.of((long) nodes), simd.packBytes(), pack -> {
+                for (int lane = 0; lane < simd.lanes(); lane++) {
+                    Expression index = code.plus(next.value(), code.of(lane * nodes));
+                    Expression offset = code.instruction(INT_TYPE, IALOAD, code.argument(2).value(), index);
+                    Expression positive = code.arithmetic(IAND, offset, code.of(Integer.MAX_VALUE));
+                    Expression bytes = code.let(code.times(code.instruction(LONG_TYPE, I2L, positive), Double.BYTES));
+                    for (int c = 0; c < components; c++) {
+                        long place = (long) c * nodes * simd.packBytes() + (long) lane * Double.BYTES;
+                        move.write(code, code.plus(starts.get(c), bytes), code.plus(pack, place));
+                    }
+                }
+                code.advance(next, code.of(1));
+            });
+        }));
+    }
+}

@@ -1,0 +1,43 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.Code.Local;
+import java.util.function.BiConsumer;
+
+/** The loops over the lines of a box, in a method whose first four arguments are those of {@link Sweep#run}. */
+final class Lines {
+    /** The bytes from one entry of a line to the next. */
+    final Expression stride;
+
+    private final Code code;
+    private final long pack;
+
+    Lines(Code code, Simd simd) {
+        this.code = code;
+        pack = simd.packBytes();
+        stride = code.stride(code.times(code.argument(2).value(), pack));
+    }
+
+    Expression entry(Expression line, int index) {
+        return index == 0 ? line : code.plus(line, code.times(stride, index));
+    }
+
+    /** The body gets the start of a line and that of its result. The steps are the bytes of one outer index. */
+    void each(Expression fromStep, Expression toStep, BiConsumer<Expression, Expression> body) {
+        Local from = code.argument(0);
+        Local to = code.argument(1);
+        Local outer = code.argument(3);
+        code.until(outer, code.of(0L), () -> {
+            Local offset = code.variable(code.of(0L));
+            code.until(offset, stride, () -> {
+                body.accept(
+                        code.address(code.plus(from.value(), offset.value())),
+                        code.address(code.plus(to.value(), offset.value())));
+                code.advance(offset, code.of(pack));
+            });
+            code.advance(from, fromStep);
+            code.advance(to, toStep);
+            code.advance(outer, code.of(-1L));
+        });
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import dev.jceed.internal.cpu.bytecode.Sections.Section;
+import dev.jceed.internal.ir.Program;
+import java.util.List;
+
+/** Physics on a run of points, one pack a slot and point. */
+public final class Pointwise {
+    /** Temporaries should stay in the first cache, so long physics takes few points at a time. */
+    private static final int FRAME_PACKS = 256;
+
+    /**
+     * Where a slot of a field is at the run's first point, with the later points in the packs that follow.
+     *
+     * @param local whether the offset counts from the second of the two addresses that a run gets
+     */
+    public record Place(boolean local, long offset) {}
+
+    /** One section on some points. It returns a fault code, or 0. */
+    abstract static class Part {
+        public abstract int run(long whole, long local, long frames, long points, double[] numbers);
+    }
+
+    private final Sections sections;
+    private final Numbers numbers;
+    private final Part[] parts;
+    private final long pack;
+    private final int pointsAtOnce;
+
+    /** The places are by field and slot. */
+    public Pointwise(Sections sections, List<List<Place>> places, int parameters, Routines routines) {
+        this.sections = sections;
+        Program program = sections.program;
+        numbers = new Numbers(program, parameters);
+        pack = routines.simd.packBytes();
+        pointsAtOnce = sections.frameSize() == 0 ? Integer.MAX_VALUE : Math.max(1, FRAME_PACKS / sections.frameSize());
+        Addresses addresses = new Addresses(sections, places, numbers, pack);
+        parts = sections.all().stream()
+                .map(section -> routines.load(write(section, addresses, routines.simd)))
+                .toArray(Part[]::new);
+    }
+
+    private static ClassCode<Part> write(Section section, Addresses addresses, Simd simd) {
+        return section.packed ? PackedSection.write(section, addresses, simd) : ScalarSection.write(section, addresses, simd);
+    }
+
+    /** The packs of temporaries that a run needs. */
+    public long framePacks() {
+        return sections.frameSize() == 0 ? 0 : (long) sections.frameSize() * pointsAtOnce;
+    }
+
+    public void setParameters(double[] slots) {
+        numbers.setParameters(slots);
+    }
+
+    /** Returns the code of a fault, or 0. */
+    public int run(long whole, long local, long frames, int points) {
+        for (long done = 0; done < points; done += pointsAtOnce) {
+            long count = Math.min(pointsAtOnce, points - done);
+            for (Part part : parts) {
+                int fault = part.run(whole + done * pack, local + done * pack, frames, count, numbers.values);
+                if (fault != 0) {
+                    return fault;
+                }
+            }
+        }
+        return 0;
+    }
+}

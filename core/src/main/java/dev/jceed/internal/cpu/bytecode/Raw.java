@@ -1,0 +1,40 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Doubles by address. Any thread can reach a confined segment this way, and the JIT has no owner, lifetime or class of
+ * segment to test. Whoever hands out an address keeps its memory alive meanwhile.
+ */
+public final class Raw {
+    @SuppressWarnings("restricted")
+    static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    /** Changes no real address, but tells the JIT that it and its neighbours lie within {@link #ALL}. */
+    static final long ADDRESS_MASK = (1L << 62) - 1;
+
+    /** The same for a distance in bytes that is multiplied by a small constant. */
+    static final long STRIDE_MASK = (1L << 50) - 1;
+
+    private Raw() {}
+
+    public static double get(long address) {
+        return ALL.get(JAVA_DOUBLE_UNALIGNED, address & ADDRESS_MASK);
+    }
+
+    public static void set(long address, double value) {
+        ALL.set(JAVA_DOUBLE_UNALIGNED, address & ADDRESS_MASK, value);
+    }
+
+    public static void add(long address, double value) {
+        set(address, get(address) + value);
+    }
+
+    public static void zero(long address, long doubles) {
+        for (long i = 0; i < doubles; i++) {
+            set(address + i * Double.BYTES, 0);
+        }
+    }
+}

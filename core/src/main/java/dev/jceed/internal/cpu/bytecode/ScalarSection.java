@@ -1,0 +1,193 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import static org.objectweb.asm.Opcodes.I2L;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Type.LONG_TYPE;
+
+import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.Sections.Section;
+import dev.jceed.internal.ir.Memory;
+import dev.jceed.internal.ir.Op;
+import dev.jceed.internal.ir.Region;
+import dev.jceed.internal.ir.Statement;
+import dev.jceed.internal.ir.Type;
+import dev.jceed.internal.ir.Value;
+import dev.jceed.internal.ir.Value.Variable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Writes a section of physics that works on one lane at a time, and so can hold any statement. */
+final class ScalarSection {
+    /** The addresses of a point's lane and the numbers give a fault code. */
+    private static final String DESCRIPTOR = "(JJJ[D)I";
+
+    /** The temporary that counts the trips of all loops. */
+    private static final int TRIPS = 0;
+
+    /** What the methods of one class share. */
+    private record Owner(ClassCode<?> type, Addresses addresses, AtomicInteger methods) {}
+
+    private final Owner owner;
+    private final Code code;
+    private final Scalars scalars;
+    private final Sections sections;
+    private final Addresses.Point point;
+    private final Map<Value, Local> locals = new HashMap<>();
+
+    private ScalarSection(Owner owner, Code code) {
+        this.owner = owner;
+        this.code = code;
+        scalars = new Scalars(code);
+        sections = owner.addresses.sections;
+        point = owner.addresses
+        .new Point(
+                code,
+                code.argument(0).value(),
+                code.argument(1).value(),
+                code.argument(2).value(),
+                code.argument(3).value());
+    }
+
+    static ClassCode<Pointwise.Part> write(Section section, Addresses addresses, Simd simd) {
+        ClassCode<Pointwise.Part> type = new ClassCode<>(Pointwise.Part.class, "Scalar");
+        Owner owner = new Owner(type, addresses, new AtomicInteger());
+        return type.implement(code -> addresses.eachPoint(code, point -> {
+            Local lane = code.variable(code.of(0L));
+            code.until(lane, code.of((long) simd.packBytes()), () -> {
+                call(
+                        owner,
+                        code,
+                        section,
+                        code.plus(point.whole, lane.value()),
+                        code.plus(point.local, lane.value()),
+                        code.plus(point.frame, lane.value()),
+                        point.array);
+                code.advance(lane, code.of((long) Double.BYTES));
+            });
+        }));
+    }
+
+    /** Makes a method of a section, calls it, and passes a fault on. */
+    private static void call(Owner owner, Code caller, Section section, Expression... arguments) {
+        String name = "piece" + owner.methods.getAndIncrement();
+        owner.type.addStatic(name, DESCRIPTOR, code -> new ScalarSection(owner, code).write(section));
+        Expression fault = caller.let(caller.call(INVOKESTATIC, owner.type.name, name, DESCRIPTOR, arguments));
+        caller.returnIf(fault, fault);
+    }
+
+    private void write(Section section) {
+        if (sections.startsCountingTrips(section)) {
+            code.store(point.temporary(TRIPS), code.of(0.0));
+        }
+        section.statements.forEach(this::write);
+        List<Value> yields = sections.program.body().yields();
+        List<Expression> results = readNow(section.outputs.stream().map(yields::get).toList());
+        for (int i = 0; i < results.size(); i++) {
+            code.store(point.output(section.outputs.get(i)), results.get(i));
+        }
+        code.finish(code.of(0));
+    }
+
+    private void write(Statement statement) {
+        switch (statement) {
+            case Statement.Compute compute -> {
+                Expression[] operands = compute.operands().stream().map(this::read).toArray(Expression[]::new);
+                define(compute.result(), scalars.compute(compute.op(), operands));
+            }
+            case Statement.Load load -> define(load.result(), scalars.fromDouble(load.result().type(), load(load)));
+            case Statement.Store store ->
+                code.store(entry(store.array(), read(store.index())), scalars.toDouble(read(store.value())));
+            case Statement.Clear clear -> {
+                Expression length = code.of((long) clear.array().length());
+                if (clear.array().length() > 0) {
+                    code.walk(entry(clear.array(), code.of(0)), length, owner.addresses.pack, at -> code.store(at, code.of(0.0)));
+                }
+            }
+            case Statement.Fail fail -> code.returnIf(read(fail.condition()), code.of(fail.fault()));
+            case Statement.Branch branch ->
+                code.when(
+                        read(branch.condition()),
+                        () -> defineAll(branch.results(), run(branch.whenTrue())),
+                        () -> defineAll(branch.results(), run(branch.whenFalse())));
+            case Statement.Loop loop -> writeLoop(loop);
+        }
+    }
+
+    private void writeLoop(Statement.Loop loop) {
+        defineAll(loop.carried(), loop.initial());
+        code.repeat(leaveUnless -> {
+            run(loop.body());
+            leaveUnless.accept(read(loop.repeat()));
+            if (loop.fault() != 0) {
+                Expression trips = code.let(code.load(point.temporary(TRIPS)));
+                Expression limit = code.of((double) sections.program.tripLimit());
+                code.returnIf(scalars.compute(Op.EQUAL, trips, limit), code.of(loop.fault()));
+                code.store(point.temporary(TRIPS), code.plus(trips, code.of(1.0)));
+            }
+            defineAll(loop.carried(), loop.next());
+        });
+        defineAll(loop.results(), loop.last());
+    }
+
+    /** Returns what the region yields. */
+    private List<Value> run(Region region) {
+        List<Section> pieces = sections.piecesOf(region);
+        if (pieces.isEmpty()) {
+            region.statements().forEach(this::write);
+        }
+        pieces.forEach(piece -> call(owner, code, piece, point.whole, point.local, point.frame, point.array));
+        return region.yields();
+    }
+
+    private Expression load(Statement.Load load) {
+        Expression index = read(load.index());
+        return switch (load.memory()) {
+            case Memory.Parameters _ -> point.number(index);
+            case Memory.Table table -> point.number(code.plus(index, code.of(owner.addresses.numbers.start(table))));
+            case Memory.Scratch array -> code.load(entry(array, index));
+        };
+    }
+
+    private Expression entry(Memory.Scratch array, Expression index) {
+        Expression offset = code.times(code.instruction(LONG_TYPE, I2L, index), owner.addresses.pack);
+        return code.plus(point.temporary(sections.start(array)), offset);
+    }
+
+    /** Reads all the values before it writes any, since a loop may permute its variables. */
+    private void defineAll(List<Variable> variables, List<Value> values) {
+        List<Expression> now = readNow(values);
+        for (int i = 0; i < now.size(); i++) {
+            define(variables.get(i), now.get(i));
+        }
+    }
+
+    private void define(Variable variable, Expression value) {
+        Local local = locals.computeIfAbsent(variable, _ -> code.declare(Scalars.typeOf(variable.type())));
+        code.assign(local, value);
+        sections.temporary(variable)
+                .ifPresent(index -> code.store(point.temporary(index), scalars.toDouble(local.value())));
+    }
+
+    private List<Expression> readNow(List<Value> values) {
+        return values.stream().map(value -> code.let(read(value))).toList();
+    }
+
+    private Expression read(Value value) {
+        Local local = locals.get(value);
+        if (local != null) {
+            return local.value();
+        }
+        Type type = value.type();
+        return switch (value) {
+            case Value.Constant constant -> scalars.constant(constant);
+            case Value.Unused _ -> scalars.constant(new Value.Constant(type, 0));
+            case Value.Parameter parameter -> scalars.fromDouble(type, point.number(code.of(parameter.slot())));
+            case Value.Input input -> code.load(point.input(input));
+            case Variable variable ->
+                scalars.fromDouble(type, code.load(point.temporary(sections.temporary(variable).orElseThrow())));
+        };
+    }
+}

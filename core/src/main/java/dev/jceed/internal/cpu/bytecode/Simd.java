@@ -1,0 +1,74 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The vector instructions that routines are written for.
+ *
+ * @param lanes doubles in a pack; with 1 the Vector API is not used
+ * @param fuses whether the processor has a fused multiply-add, which Java otherwise computes in software
+ */
+public record Simd(int lanes, boolean fuses) {
+    /** The system property that forces the lanes. */
+    public static final String PROPERTY = "jceed.cpu.lanes";
+
+    private static final String MODULE = "jdk.incubator.vector";
+    private static final String CURE = "start Java with --add-modules " + MODULE;
+    private static final AtomicBoolean CURE_LOGGED = new AtomicBoolean();
+
+    /** 0 without the module. */
+    private static final int PREFERRED = preferredLanes();
+
+    /** This machine's, or what {@link #PROPERTY} forces. */
+    public static Simd choose() {
+        String forced = System.getProperty(PROPERTY);
+        if (forced != null && !List.of("1", "2", "4", "8").contains(forced)) {
+            throw new IllegalArgumentException(PROPERTY + " must be 1, 2, 4 or 8, but is '" + forced + "'");
+        }
+        int lanes = forced == null ? Math.max(1, PREFERRED) : Integer.parseInt(forced);
+        if (lanes > 1 && PREFERRED == 0) {
+            throw new IllegalArgumentException(PROPERTY + "=" + forced + " needs the Vector API; " + CURE);
+        }
+        // An x86 processor prefers 256 bits only if it has AVX2, which came together with FMA.
+        boolean x86 = List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
+        return new Simd(lanes, !x86 || PREFERRED >= 4);
+    }
+
+    /** What would make the backend faster, if anything. */
+    public static Optional<String> advice() {
+        return PREFERRED > 0
+                ? Optional.empty()
+                : Optional.of("the CPU backend runs without SIMD, several times slower than it could; " + CURE);
+    }
+
+    public static void logAdviceOnce() {
+        advice().filter(_ -> !CURE_LOGGED.getAndSet(true))
+                .ifPresent(advice -> System.getLogger("dev.jceed").log(Level.WARNING, advice));
+    }
+
+    public int packBytes() {
+        return lanes * Double.BYTES;
+    }
+
+    /** By reflection, so that nothing but generated classes links to the incubator. */
+    private static int preferredLanes() {
+        Module module = ModuleLayer.boot().findModule(MODULE).orElse(null);
+        if (module == null) {
+            return 0;
+        }
+        Simd.class.getModule().addReads(module);
+        try {
+            Object species = Class.forName(MODULE + ".DoubleVector")
+                    .getField("SPECIES_PREFERRED")
+                    .get(null);
+            int lanes = (int)
+                    Class.forName(MODULE + ".VectorSpecies").getMethod("length").invoke(species);
+            return Math.min(8, lanes);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this Java's Vector API is not the one that jceed knows", e);
+        }
+    }
+}
