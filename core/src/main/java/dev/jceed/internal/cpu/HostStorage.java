@@ -7,8 +7,8 @@ import dev.jceed.internal.lifetime.Pin;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A vector in off-heap memory. Lent memory is used in place, and every access to it is checked by the JVM. */
-final class HostStorage extends Storage {
+/** A vector in off-heap memory. Lent memory is used in place. */
+public final class HostStorage extends Storage {
     private final MemorySegment own;
     private final Runnable release;
     private @Nullable MemorySegment lent;
@@ -19,12 +19,12 @@ final class HostStorage extends Storage {
         this.release = release;
     }
 
-    static MemorySegment memoryOf(Storage vector) {
+    public static MemorySegment memoryOf(Storage vector) {
         return ((HostStorage) vector).memory();
     }
 
     /** Adds whatever memory the vectors have borrowed to the pin. */
-    static void pinLoans(Pin pin, Storage... vectors) {
+    public static void pinLoans(Pin pin, Storage... vectors) {
         for (Storage vector : vectors) {
             MemorySegment memory = ((HostStorage) vector).lent;
             if (memory != null) {

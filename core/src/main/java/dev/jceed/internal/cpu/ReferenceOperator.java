@@ -22,13 +22,9 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an operator an element, a field and a point at a time. */
-final class ReferenceOperator implements Executable {
-    private final OperatorPlan plan;
-    private final Failure.Kind physicsFailure;
-    private final LongSupplier failureOrder;
+final class ReferenceOperator extends HostOperator {
     private final List<ReferenceField> inputs = new ArrayList<>();
     private final List<ReferenceField> outputs = new ArrayList<>();
-    private final Pin pin = new Pin();
     private final @Nullable Cells cells;
 
     /** As {@code [field][slot][point]}. */
@@ -42,10 +38,8 @@ final class ReferenceOperator implements Executable {
 
     private Evaluator evaluator;
 
-    ReferenceOperator(OperatorPlan plan, Failure.Kind physicsFailure, LongSupplier failureOrder) {
-        this.plan = plan;
-        this.physicsFailure = physicsFailure;
-        this.failureOrder = failureOrder;
+    ReferenceOperator(HostBackend backend, OperatorPlan plan, Failure.Kind physicsFailure) {
+        super(backend, plan, physicsFailure);
         Stage stage = plan.whole();
         cells = stage.cells().orElse(null);
         points = stage.points();
@@ -96,45 +90,19 @@ final class ReferenceOperator implements Executable {
     }
 
     @Override
-    public void apply(Storage[] vectors, boolean[] keeps) {
-        checkConstants();
-        HostStorage.pinLoans(pin, vectors);
-        pin.run(() -> {
-            Failure failure = run(vectors, keeps);
-            if (failure != null) {
-                throw failure.report();
-            }
-        });
-    }
-
-    void checkConstants() {
+    protected void check() {
         plan.physics().checkConstants();
     }
 
-    /** Returns the failure of its own physics, if there is one. */
-    @Nullable
-    Failure run(Storage[] vectors, boolean[] keeps) {
-        Failure inherited = null;
-        for (ReferenceField input : inputs) {
-            inherited = Failure.first(inherited, vectors[input.vector()].failure());
-        }
+    @Override
+    protected void compute(Storage[] vectors, boolean[] keeps) {
         for (ReferenceField output : outputs) {
-            Storage vector = vectors[output.vector()];
             if (!keeps[output.vector()]) {
-                vector.fill(0);
+                HostStorage.memoryOf(vectors[output.vector()]).fill((byte) 0);
             }
-            vector.markWritten(Failure.first(vector.failure(), inherited));
         }
-        try {
-            for (long e = 0; inherited == null && e < plan.whole().elements(); e++) {
-                applyElement(e, vectors);
-            }
-            return null;
-        } catch (PhysicsFault fault) {
-            String message = plan.label() + " failed: " + fault.getMessage();
-            Failure failure = new Failure(physicsFailure, message, fault.getCause(), failureOrder.getAsLong());
-            outputs.forEach(output -> vectors[output.vector()].addFailure(failure));
-            return failure;
+        for (long e = 0; e < plan.whole().elements(); e++) {
+            applyElement(e, vectors);
         }
     }
 

@@ -33,6 +33,11 @@ public final class NodeTable {
         return offsets[index];
     }
 
+    /** The table itself, which the caller must not change. */
+    public int[] array() {
+        return offsets;
+    }
+
     public int[] toArray() {
         return offsets.clone();
     }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class PhysicsFault extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    PhysicsFault(String description, @Nullable Throwable cause) {
+    public PhysicsFault(String description, @Nullable Throwable cause) {
         super(description, cause);
     }
 }

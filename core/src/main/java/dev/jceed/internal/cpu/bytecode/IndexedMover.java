@@ -22,7 +22,8 @@ public abstract class IndexedMover {
     /** The stride is in bytes, and the first element's offsets start at {@code first}. */
     public abstract void run(long vector, long componentStride, int[] offsets, int first, long packs);
 
-    public static IndexedMover of(Move move, int nodes, int components, Routines routines) {
+    /** The packs of one component start {@code componentBytes} after those of the one before. */
+    public static IndexedMover of(Move move, int nodes, int components, long componentBytes, Routines routines) {
         Simd simd = routines.simd;
         String role = move.name() + components + "x" + nodes;
         return routines.load(new ClassCode<>(IndexedMover.class, role).implement(code -> {
@@ -40,7 +41,7 @@ public abstract class IndexedMover {
                     Expression positive = code.arithmetic(IAND, offset, code.of(Integer.MAX_VALUE));
                     Expression bytes = code.let(code.times(code.instruction(LONG_TYPE, I2L, positive), Double.BYTES));
                     for (int c = 0; c < components; c++) {
-                        long place = (long) c * nodes * simd.packBytes() + (long) lane * Double.BYTES;
+                        long place = c * componentBytes + (long) lane * Double.BYTES;
                         move.write(code, code.plus(starts.get(c), bytes), code.plus(pack, place));
                     }
                 }

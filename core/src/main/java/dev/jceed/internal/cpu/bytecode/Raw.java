@@ -1,11 +1,12 @@
 package dev.jceed.internal.cpu.bytecode;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
 /**
- * Doubles by address. Any thread can reach a confined segment this way, and the JIT has no owner, lifetime or class of
+ * Memory by address. Any thread can reach a confined segment this way, and the JIT has no owner, lifetime or class of
  * segment to test. Whoever hands out an address keeps its memory alive meanwhile.
  */
 public final class Raw {
@@ -26,6 +27,14 @@ public final class Raw {
 
     public static void set(long address, double value) {
         ALL.set(JAVA_DOUBLE_UNALIGNED, address & ADDRESS_MASK, value);
+    }
+
+    public static long getLong(long address) {
+        return ALL.get(JAVA_LONG_UNALIGNED, address & ADDRESS_MASK);
+    }
+
+    public static void setLong(long address, long value) {
+        ALL.set(JAVA_LONG_UNALIGNED, address & ADDRESS_MASK, value);
     }
 
     public static void add(long address, double value) {

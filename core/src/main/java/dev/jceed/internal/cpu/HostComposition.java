@@ -7,11 +7,11 @@ import dev.jceed.internal.lifetime.Pin;
 import java.util.List;
 
 /** Applies the parts one after the other. A part that fails does not stop the rest, so no output is left stale. */
-final class ReferenceComposition implements Composition {
-    private final List<ReferenceOperator> parts;
+final class HostComposition implements Composition {
+    private final List<HostOperator> parts;
     private final Pin pin = new Pin();
 
-    ReferenceComposition(List<ReferenceOperator> parts) {
+    HostComposition(List<HostOperator> parts) {
         this.parts = parts;
     }
 
@@ -22,7 +22,7 @@ final class ReferenceComposition implements Composition {
 
     @Override
     public void apply(Storage[][] vectors, boolean[][] keeps) {
-        parts.forEach(ReferenceOperator::checkConstants);
+        parts.forEach(HostOperator::check);
         for (Storage[] ofPart : vectors) {
             HostStorage.pinLoans(pin, ofPart);
         }

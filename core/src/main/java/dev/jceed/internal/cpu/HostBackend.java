@@ -1,0 +1,76 @@
+package dev.jceed.internal.cpu;
+
+import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Composition;
+import dev.jceed.internal.backend.Executable;
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** What the CPU backends share. They queue nothing: each call has finished, or failed, when it returns. */
+public abstract class HostBackend implements Backend {
+    private static final int ALIGNMENT = 64;
+
+    private long bytes;
+    private long failures;
+
+    @Override
+    public final boolean isUnified() {
+        return true;
+    }
+
+    @Override
+    public final boolean isDeterministic() {
+        return true;
+    }
+
+    @Override
+    public final Holdings holdings() {
+        return new Holdings(bytes, 0, 0);
+    }
+
+    @Override
+    public final long capacity() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public final Storage allocate(long length) {
+        Scope scope = new Scope();
+        return new HostStorage(allocate(length * Double.BYTES, "a vector", scope), scope::close);
+    }
+
+    /** Zeroed memory that counts as held until the scope closes. */
+    public final MemorySegment allocate(long size, String purpose, Scope scope) {
+        Arena arena = Arena.ofShared();
+        MemorySegment memory;
+        try {
+            memory = arena.allocate(size, ALIGNMENT);
+        } catch (OutOfMemoryError | IndexOutOfBoundsException e) {
+            // Java 22 throws the second where the size and its alignment overflow.
+            arena.close();
+            throw new DeviceException("out of memory: the host cannot give " + size + " bytes for " + purpose, e);
+        }
+        bytes += size;
+        scope.onClose(() -> {
+            bytes -= size;
+            arena.close();
+        });
+        return memory;
+    }
+
+    final long nextFailure() {
+        return ++failures;
+    }
+
+    @Override
+    public final Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope) {
+        return new HostComposition(parts.stream().map(HostOperator.class::cast).toList());
+    }
+
+    @Override
+    public final void finish() {}
+}

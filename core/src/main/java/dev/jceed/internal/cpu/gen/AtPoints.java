@@ -1,0 +1,69 @@
+package dev.jceed.internal.cpu.gen;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.cpu.bytecode.Raw;
+import dev.jceed.internal.cpu.bytecode.Series;
+import dev.jceed.internal.cpu.bytecode.Series.Shape;
+import dev.jceed.internal.cpu.gen.Scratch.Block;
+import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.Separable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Takes tensor bases to points that are data: from the nodes to a Chebyshev series, and from that to each point. */
+final class AtPoints {
+    private final Side inputs;
+    private final Block coordinates;
+    private final int points;
+    private final Map<Shape, Block> tables = new HashMap<>();
+
+    AtPoints(Side inputs, Traffic locations, int dimension, int points) {
+        this.inputs = inputs;
+        this.points = points;
+        coordinates = inputs.scratch.reserve(dimension, points);
+        inputs.add(locations.step(coordinates));
+    }
+
+    Route.Channel channel(Side side, Separable basis) {
+        return (mode, part, nodes, values, shared) -> {
+            List<Matrix> factors = IntStream.range(0, basis.dimension())
+                    .mapToObj(d -> requireNonNull(basis.series(mode, part, d)).transpose())
+                    .toList();
+            Shape shape = new Shape(basis.dimension(), factors.getFirst().rows());
+            long terms = shape.lines() * shape.terms();
+            long coefficients = side.scratch.temporary("series", 1, terms).offset();
+            long table = tables.computeIfAbsent(shape, this::tabulate).offset();
+            side.addProduct(factors, nodes, coefficients, shared);
+            Series series = side.output ? Series.spreading(shape, side.routines) : Series.evaluating(shape, side.routines);
+            side.add(batch ->
+                    series.run(batch.scratch + table, batch.scratch + values, batch.scratch + coefficients, batch.points));
+            if (side.output) {
+                side.add(batch -> {
+                    Raw.zero(batch.scratch + coefficients, terms * batch.elements.length);
+                    zeroRepeats(batch, batch.scratch + values);
+                });
+            }
+        };
+    }
+
+    private Block tabulate(Shape shape) {
+        Block table = inputs.scratch.reserve(1, points * shape.tablePacks());
+        Series series = Series.tabulating(shape, inputs.routines);
+        inputs.add(batch -> series.run(
+                batch.scratch + table.offset(), batch.scratch + coordinates.offset(), coordinates.stride(), batch.points));
+        return table;
+    }
+
+    /** A lane with fewer points than the others repeats its last, which must count once. */
+    private static void zeroRepeats(Batch batch, long values) {
+        int lanes = batch.elements.length;
+        for (int lane = 0; lane < batch.used; lane++) {
+            for (int point = batch.counts[lane]; point < batch.points; point++) {
+                Raw.set(values + ((long) point * lanes + lane) * Double.BYTES, 0);
+            }
+        }
+    }
+}

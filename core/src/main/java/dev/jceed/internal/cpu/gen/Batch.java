@@ -1,0 +1,57 @@
+package dev.jceed.internal.cpu.gen;
+
+/**
+ * The elements that one thread is working on, one a lane. Lanes that are left over repeat the last element, so that physics
+ * sees only real points.
+ */
+final class Batch {
+    /** The address of this thread's {@link Scratch}. */
+    final long scratch;
+
+    final Targets targets;
+    final long[] elements;
+
+    /** By lane, the first of the element's points that it has, and how many. */
+    final int[] firsts;
+
+    final int[] counts;
+
+    /** The lanes that are not repeats. */
+    int used;
+
+    /** The most points of any lane. */
+    int points;
+
+    /** Whether the lanes hold whole, consecutive elements, and none is left over. */
+    boolean regular;
+
+    /** The range of batches that this one belongs to. */
+    int range;
+
+    /** Whether some of its sums go through the {@link Handover}. */
+    boolean handsOver;
+
+    /** The code of the first fault in the physics, or 0. */
+    int fault;
+
+    /** The vectors of the apply that is running, by slot. All threads share it. */
+    static final class Targets {
+        final long[] addresses;
+
+        /** Whether an output's entries are stored rather than added. */
+        final boolean[] stores;
+
+        Targets(int slots) {
+            addresses = new long[slots];
+            stores = new boolean[slots];
+        }
+    }
+
+    Batch(long scratch, Targets targets, int lanes) {
+        this.scratch = scratch;
+        this.targets = targets;
+        elements = new long[lanes];
+        firsts = new int[lanes];
+        counts = new int[lanes];
+    }
+}

@@ -1,0 +1,157 @@
+package dev.jceed.internal.cpu.gen;
+
+import dev.jceed.internal.backend.Failure;
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.cpu.HostOperator;
+import dev.jceed.internal.cpu.HostStorage;
+import dev.jceed.internal.cpu.bytecode.Raw;
+import dev.jceed.internal.cpu.bytecode.Routines;
+import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.physics.PhysicsFault;
+import dev.jceed.internal.plan.OperatorPlan;
+import dev.jceed.internal.plan.Port;
+import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.Stage;
+import java.util.Arrays;
+import java.util.List;
+
+/** Applies an operator: zeroes its outputs, runs ranges of batches side by side, and collects what they hand over. */
+final class GeneratedOperator extends HostOperator {
+    private final Team team;
+    private final Batches batches;
+    private final Handover handover;
+    private final Schedule schedule;
+    private final Batch.Targets targets;
+    private final Description description;
+
+    /** By member of the team. */
+    private final Batch[] states;
+
+    /** By range. */
+    private final int[] faults;
+
+    /** By slot, whether each entry gets exactly one value. */
+    private final boolean[] writtenOnce;
+
+    GeneratedOperator(GeneratedBackend backend, OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
+        super(backend, plan, physicsFailure);
+        Stage stage = plan.whole();
+        int lanes = backend.simd.lanes();
+        team = backend.team;
+        targets = new Batch.Targets(plan.slots().size());
+        batches = new Batches(stage, lanes);
+        handover = new Handover(
+                plan,
+                batches,
+                team.tasksFor(entries(stage)),
+                new Batch(0, targets, lanes),
+                bytes -> backend.allocate(bytes, "the sums between threads", scope).address());
+        Routines routines = new Routines(backend.simd);
+        schedule = new Schedule(plan, batches, handover, routines);
+        schedule.physics.setParameters(plan.physics().defaults());
+
+        faults = new int[handover.ranges];
+        states = new Batch[Math.min(team.size, handover.ranges)];
+        long each = schedule.scratchBytes();
+        long scratch = backend.allocate(each * states.length, "the elements in hand", scope).address();
+        Arrays.setAll(states, member -> new Batch(scratch + member * each, targets, lanes));
+        Arrays.stream(states).forEach(schedule::prepare);
+
+        writtenOnce = new boolean[plan.slots().size()];
+        for (int slot = 0; slot < writtenOnce.length; slot++) {
+            writtenOnce[slot] = isWrittenOnce(slot);
+        }
+        String reason = (lanes == 1 ? "one element" : lanes + " elements") + " at a time on "
+                + (states.length == 1 ? "one thread" : "each of " + states.length + " threads");
+        description = new Description("gen", reason, "", routines.definedAny());
+    }
+
+    private static long entries(Stage stage) {
+        return stage.totalPoints() * stage.ports().stream().mapToLong(Port::size).sum()
+                + stage.spaces().stream()
+                        .mapToLong(space -> space.map().totalNodes() * space.components())
+                        .sum();
+    }
+
+    private boolean isWrittenOnce(int slot) {
+        List<Space> spaces = plan.whole().spaces().stream()
+                .filter(space -> space.output() && space.slot() == slot)
+                .toList();
+        // Several pieces of a cell add to its nodes, and an empty cell to none.
+        return spaces.size() == 1
+                && spaces.getFirst().map().isBijective()
+                && !(batches.inPieces && spaces.getFirst().basis() != null);
+    }
+
+    @Override
+    public Description description() {
+        return description;
+    }
+
+    @Override
+    public void setParameters(double[] slots) {
+        schedule.physics.setParameters(slots);
+    }
+
+    @Override
+    protected void compute(Storage[] vectors, boolean[] keeps) {
+        for (int slot = 0; slot < vectors.length; slot++) {
+            targets.addresses[slot] = HostStorage.memoryOf(vectors[slot]).address();
+        }
+        boolean repeats = outputsRepeat();
+        for (int slot = 0; slot < vectors.length; slot++) {
+            boolean overwrites = isOutput(slot) && !keeps[slot];
+            targets.stores[slot] = overwrites && writtenOnce[slot] && !repeats;
+            if (overwrites && !targets.stores[slot]) {
+                zero(targets.addresses[slot], vectors[slot].length());
+            }
+        }
+        // The owners were found for separate vectors. One thread needs none, and gives the same bits.
+        int ranges = repeats ? 1 : handover.ranges;
+        team.run(ranges, (range, member) -> faults[range] = runRange(range, ranges, states[member]));
+        for (int range = 0; range < ranges; range++) {
+            if (faults[range] != 0) {
+                throw new PhysicsFault(plan.physics().program().faults().get(faults[range] - 1), null);
+            }
+        }
+        if (ranges > 1 && handover.isNeeded()) {
+            team.run(ranges - 1, (owner, _) -> handover.collect(owner));
+        }
+    }
+
+    /** Whether two fields have been bound to one vector since the operator was built. */
+    private boolean outputsRepeat() {
+        for (int slot = 0; slot < writtenOnce.length; slot++) {
+            for (int other = 0; other < slot && isOutput(slot); other++) {
+                if (targets.addresses[other] == targets.addresses[slot] && isOutput(other)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void zero(long address, long length) {
+        team.share(length, (from, to) -> Raw.zero(address + from * Double.BYTES, to - from));
+    }
+
+    /** Returns the code of the first fault, or 0. */
+    private int runRange(int range, int ranges, Batch batch) {
+        batch.range = range;
+        batch.fault = 0;
+        handover.begin(range);
+        long end = batches.start(range + 1, ranges);
+        for (long index = batches.start(range, ranges); index < end && batch.fault == 0; index++) {
+            runBatch(index, batch);
+        }
+        return batch.fault;
+    }
+
+    private void runBatch(long index, Batch batch) {
+        batches.select(index, batch);
+        batch.handsOver = batch.range > 0 && handover.isNeededBy(index);
+        for (Step step : schedule.steps) {
+            step.run(batch);
+        }
+    }
+}

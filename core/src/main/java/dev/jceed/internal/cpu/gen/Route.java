@@ -1,0 +1,148 @@
+package dev.jceed.internal.cpu.gen;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.cpu.gen.Scratch.Block;
+import dev.jceed.internal.model.Matrix;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.Separable;
+import dev.jceed.internal.model.Tabulation;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Space;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the steps between one space's vector and its points. */
+final class Route {
+    /** Takes one part of one component between its nodes and the points, as {@link Side#sweep} does. */
+    interface Channel {
+        void add(Mode mode, int part, long nodes, long points, boolean shared);
+    }
+
+    private final Space space;
+    private final Side side;
+    private final Traffic traffic;
+    private final int points;
+    private final int slabPoints;
+    private final int components;
+
+    /** By mode and part, a block with a row for each component. */
+    private final Map<Mode, List<Block>> parts = new EnumMap<>(Mode.class);
+
+    Route(Space space, Side side, Traffic traffic, int points, int slabPoints) {
+        this.space = space;
+        this.side = side;
+        this.traffic = traffic;
+        this.points = points;
+        this.slabPoints = slabPoints;
+        components = space.components();
+    }
+
+    /** Returns where the physics finds each part of each mode. */
+    Map<Mode, List<Block>> lay(@Nullable AtPoints atPoints) {
+        Tabulation basis = space.basis();
+        switch (basis) {
+            case null -> passThrough();
+            case Separable tensor when atPoints != null -> byChannels(atPoints.channel(side, tensor));
+            case TensorBasis tensor when isWorthCollocating(tensor) -> collocated(tensor);
+            case Separable tensor ->
+                byChannels((mode, part, nodes, values, shared) ->
+                        side.addProduct(factors(tensor, mode, part), nodes, values, shared));
+            default -> byChannels(dense(basis));
+        }
+        return parts;
+    }
+
+    private void passThrough() {
+        boolean local = slabPoints < points && traffic.gathersSlabs();
+        Block values = side.field(components, local ? slabPoints : points, local);
+        if (local) {
+            side.addToSlabs(slab -> traffic.step(values, slab));
+        } else {
+            side.add(traffic.step(values));
+        }
+        parts.put(Mode.NONE, List.of(values));
+    }
+
+    private Channel dense(Tabulation basis) {
+        return (mode, part, nodes, values, shared) -> {
+            Matrix table = basis.table(mode);
+            Matrix rows = table.rows() == points
+                    ? table
+                    : new Matrix(points, table.columns(), (point, node) -> table.at(part * points + point, node));
+            side.add(side.sweep(rows, nodes, values, 1, 1, shared));
+        };
+    }
+
+    /** Each part straight from the nodes. */
+    private void byChannels(Channel channel) {
+        Tabulation basis = requireNonNull(space.basis());
+        Block nodes = side.scratch.temporary("nodes", components, basis.nodes());
+        side.add(traffic.step(nodes));
+        List<Mode> modes = space.modes();
+        for (Mode mode : modes) {
+            List<Block> blocks = new ArrayList<>();
+            for (int part = 0; part < basis.parts(mode); part++) {
+                blocks.add(side.field(components, points, false));
+                boolean last = mode == modes.getLast() && part == basis.parts(mode) - 1;
+                for (int c = 0; c < components; c++) {
+                    channel.add(mode, part, nodes.row(c), blocks.getLast().row(c), !last);
+                }
+            }
+            parts.put(mode, blocks);
+        }
+    }
+
+    /** With few nodes, such as a cell's corners, a derivative costs less from those than from the points. */
+    private boolean isWorthCollocating(TensorBasis basis) {
+        return space.has(Mode.GRAD)
+                ? 2 * basis.nodes1d() > basis.points1d() && basis.collocatedGrad().isPresent()
+                : basis.interp().isIdentity();
+    }
+
+    /** Interpolates once, and takes the gradient at the points. In 3D only the derivative along z is kept whole. */
+    private void collocated(TensorBasis basis) {
+        boolean gradient = space.has(Mode.GRAD);
+        Block values = side.field(components, points, false);
+        parts.put(Mode.INTERP, List.of(values));
+        boolean same = basis.interp().isIdentity();
+        Block nodes = same ? values : side.scratch.temporary("nodes", components, basis.nodes());
+        side.add(traffic.step(nodes));
+        int dimension = basis.dimension();
+        int size = basis.points1d();
+        List<Block> derivatives = IntStream.range(0, gradient ? dimension : 0)
+                .mapToObj(d -> dimension == 3 && d < 2
+                        ? side.field(components, slabPoints, true)
+                        : side.field(components, points, false))
+                .toList();
+        parts.put(Mode.GRAD, derivatives);
+        Matrix derivative = gradient ? basis.collocatedGrad().orElseThrow() : Side.COPY;
+        for (int c = 0; c < components; c++) {
+            if (!same) {
+                side.addProduct(factors(basis, Mode.INTERP, 0), nodes.row(c), values.row(c), false);
+            }
+            for (int d = derivatives.size() - 1; d >= 0; d--) {
+                long from = values.row(c);
+                long to = derivatives.get(d).row(c);
+                long inner = (long) Math.pow(size, d);
+                boolean shared = d > 0 || space.has(Mode.INTERP);
+                if (derivatives.get(d).local()) {
+                    side.addToSlabs(slab -> side.sweep(
+                            derivative, from + slab.first() * side.scratch.pack, to, inner, slab.points() / size / inner, shared));
+                } else {
+                    side.add(side.sweep(derivative, from, to, inner, points / size / inner, shared));
+                }
+            }
+        }
+    }
+
+    private static List<Matrix> factors(Separable basis, Mode mode, int part) {
+        return IntStream.range(0, basis.dimension())
+                .mapToObj(d -> basis.factor(mode, part, d))
+                .toList();
+    }
+}

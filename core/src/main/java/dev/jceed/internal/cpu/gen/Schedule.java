@@ -1,0 +1,150 @@
+package dev.jceed.internal.cpu.gen;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.internal.cpu.bytecode.Pointwise;
+import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
+import dev.jceed.internal.cpu.bytecode.Raw;
+import dev.jceed.internal.cpu.bytecode.Routines;
+import dev.jceed.internal.cpu.bytecode.Sections;
+import dev.jceed.internal.cpu.gen.Scratch.Block;
+import dev.jceed.internal.cpu.gen.Side.Slab;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.OperatorPlan;
+import dev.jceed.internal.plan.Port;
+import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.Stage;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The steps of an operator, and the layout of their scratch. The points of a large hexahedron go through the physics a slab
+ * of planes at a time, so that most of what it reads and writes never leaves the first cache.
+ */
+final class Schedule {
+    private static final int SLAB_POINTS = Integer.getInteger("sp", 64);
+
+    final Pointwise physics;
+    final Step[] steps;
+
+    private final Scratch scratch;
+    private final int points;
+    private final int slabPoints;
+
+    /** By field and slot. Those of an input that is never read stay empty. */
+    private final List<List<Place>> places = new ArrayList<>();
+
+    private final Map<Long, double[]> weights = new LinkedHashMap<>();
+
+    Schedule(OperatorPlan plan, Batches batches, Handover handover, Routines routines) {
+        Stage stage = plan.whole();
+        Sections sections = new Sections(plan.physics().program(), routines.simd);
+        scratch = new Scratch(routines.simd.packBytes(), sections.worksInPlace());
+        points = batches.points;
+        slabPoints = batches.inPieces ? points : slabPoints(stage);
+        stage.ports().forEach(_ -> places.add(List.of()));
+        stage.weights().forEach(port -> layWeights(port, stage));
+
+        Side inputs = new Side(false, scratch, routines);
+        Side outputs = new Side(true, scratch, routines);
+        Space locations = stage.locations();
+        AtPoints atPoints = locations == null
+                ? null
+                : new AtPoints(inputs, new Traffic(locations, batches, handover, routines), locations.components(), points);
+        for (Side side : List.of(inputs, outputs)) {
+            for (Space space : stage.neededSpaces()) {
+                if (space.output() == side.output) {
+                    Traffic traffic = new Traffic(space, batches, handover, routines);
+                    connect(space, side, new Route(space, side, traffic, points, slabPoints).lay(atPoints));
+                }
+            }
+        }
+
+        physics = new Pointwise(sections, places, plan.physics().defaults().length, routines);
+        long frames = scratch.reserve(1, physics.framePacks()).offset();
+        List<Step> all = new ArrayList<>(inputs.steps());
+        for (int first = 0; first < points; first += slabPoints) {
+            Slab slab = new Slab(first, Math.min(slabPoints, points - first));
+            all.addAll(inputs.steps(slab));
+            all.add(physicsOn(slab, frames));
+            all.addAll(outputs.steps(slab));
+        }
+        all.addAll(outputs.steps());
+        steps = all.toArray(Step[]::new);
+    }
+
+    private int slabPoints(Stage stage) {
+        return stage.bases().stream()
+                .filter(basis -> basis instanceof TensorBasis && basis.dimension() == 3)
+                .mapToInt(basis -> points / ((TensorBasis) basis).points1d())
+                .map(plane -> Math.min(points, plane * Math.max(1, SLAB_POINTS / plane)))
+                .findFirst()
+                .orElse(points);
+    }
+
+    private void layWeights(Port port, Stage stage) {
+        Block block = scratch.reserve(1, points);
+        places.set(port.index(), placesOf(List.of(block)));
+        double[] values = stage.locations() == null
+                ? requireNonNull(port.basis()).weights()
+                : IntStream.range(0, points).mapToDouble(_ -> 1).toArray();
+        weights.put(block.offset(), values);
+    }
+
+    /** Inputs of one mode share their values. Of such outputs each has its own, and is added to the first. */
+    private void connect(Space space, Side side, Map<Mode, List<Block>> parts) {
+        Set<Mode> taken = EnumSet.noneOf(Mode.class);
+        for (Port port : space.ports()) {
+            List<Place> slots = placesOf(requireNonNull(parts.get(port.mode())));
+            if (!taken.add(port.mode()) && side.output) {
+                Block own = scratch.reserve(port.size(), points);
+                for (int slot = 0; slot < port.size(); slot++) {
+                    Place sum = slots.get(slot);
+                    long term = own.row(slot);
+                    side.addToSlabs(slab -> {
+                        long start = slab.first() * scratch.pack;
+                        return side.sweep(Side.COPY, sum.offset() + (sum.local() ? 0 : start), term + start, slab.points(), 1, true);
+                    });
+                }
+                slots = placesOf(List.of(own));
+            }
+            places.set(port.index(), slots);
+        }
+    }
+
+    private static List<Place> placesOf(List<Block> parts) {
+        return parts.stream()
+                .flatMap(part -> IntStream.range(0, part.rows()).mapToObj(c -> new Place(part.local(), part.row(c))))
+                .toList();
+    }
+
+    private Step physicsOn(Slab slab, long frames) {
+        long start = slab.first() * scratch.pack;
+        return batch -> {
+            if (batch.fault == 0) {
+                int count = Math.min(slab.points(), batch.points);
+                batch.fault = physics.run(batch.scratch + start, batch.scratch, batch.scratch + frames, count);
+            }
+        };
+    }
+
+    long scratchBytes() {
+        return scratch.bytes();
+    }
+
+    /** Writes what is the same for every batch into one thread's scratch. */
+    void prepare(Batch batch) {
+        int lanes = batch.elements.length;
+        weights.forEach((offset, values) -> {
+            for (long i = 0; i < (long) values.length * lanes; i++) {
+                Raw.set(batch.scratch + offset + i * Double.BYTES, values[(int) (i / lanes)]);
+            }
+        });
+    }
+}

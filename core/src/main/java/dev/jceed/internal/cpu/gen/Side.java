@@ -1,0 +1,94 @@
+package dev.jceed.internal.cpu.gen;
+
+import dev.jceed.internal.cpu.bytecode.Routines;
+import dev.jceed.internal.cpu.bytecode.Sweep;
+import dev.jceed.internal.model.Matrix;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The steps on one side of the physics. They are always given from the nodes towards the points: the output side
+ * transposes each, and runs them backwards.
+ */
+final class Side {
+    static final Matrix COPY = Matrix.identity(1);
+
+    /** A run of an element's points that the physics takes at once. */
+    record Slab(int first, int points) {}
+
+    private record Key(Matrix matrix, boolean adds) {}
+
+    final boolean output;
+    final Scratch scratch;
+    final Routines routines;
+    private final List<Step> whole = new ArrayList<>();
+    private final List<Function<Slab, Step>> bySlab = new ArrayList<>();
+    private final Map<Key, Sweep> sweeps = new HashMap<>();
+
+    Side(boolean output, Scratch scratch, Routines routines) {
+        this.output = output;
+        this.scratch = scratch;
+        this.routines = routines;
+    }
+
+    /** Adds a step that runs once for a batch, before the first slab or after the last. */
+    void add(Step step) {
+        whole.add(step);
+    }
+
+    void addToSlabs(Function<Slab, Step> step) {
+        bySlab.add(step);
+    }
+
+    List<Step> steps() {
+        return output ? whole.reversed() : whole;
+    }
+
+    List<Step> steps(Slab slab) {
+        return (output ? bySlab.reversed() : bySlab).stream().map(step -> step.apply(slab)).toList();
+    }
+
+    Scratch.Block field(int rows, long packs, boolean local) {
+        return scratch.field(output, rows, packs, local);
+    }
+
+    /**
+     * A matrix along the middle index of a box, between two places in the scratch.
+     *
+     * @param shared whether a later step also takes the node side, to which an output must then add
+     */
+    Step sweep(Matrix matrix, long nodeSide, long pointSide, long inner, long outer, boolean shared) {
+        Sweep sweep = sweeps.computeIfAbsent(
+                new Key(matrix, output && shared),
+                key -> Sweep.of(output ? matrix.transpose() : matrix, key.adds, routines));
+        long from = output ? pointSide : nodeSide;
+        long to = output ? nodeSide : pointSide;
+        return batch -> sweep.run(batch.scratch + from, batch.scratch + to, inner, outer);
+    }
+
+    /** Adds the sweeps of a tensor product of matrices of one shape, given by direction. */
+    void addProduct(List<Matrix> factors, long nodeSide, long pointSide, boolean shared) {
+        int[] directions = IntStream.range(0, factors.size())
+                .filter(d -> !factors.get(d).isIdentity())
+                .toArray();
+        if (directions.length == 0) {
+            add(sweep(COPY, nodeSide, pointSide, (long) Math.pow(factors.getFirst().rows(), factors.size()), 1, shared));
+        }
+        long from = nodeSide;
+        for (int i = 0; i < directions.length; i++) {
+            int d = directions[i];
+            Matrix factor = factors.get(d);
+            long inner = (long) Math.pow(factor.rows(), d);
+            long outer = (long) Math.pow(factor.columns(), factors.size() - 1 - d);
+            long to = i == directions.length - 1
+                    ? pointSide
+                    : scratch.temporary("sweep " + i, 1, inner * factor.rows() * outer).offset();
+            add(sweep(factor, from, to, inner, outer, shared && i == 0));
+            from = to;
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.jceed.internal.cpu.gen;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The threads of one backend, of which the caller is the first. The others start when they are first needed. */
+final class Team {
+    /** Jobs come in quick succession in a solver, and waking a parked thread takes about this long. */
+    private static final long SPIN_NANOS = 50_000;
+
+    /** One of a job's tasks. No two run at once as the same member. */
+    interface Task {
+        void run(int task, int member);
+    }
+
+    /** Work on the indices from one up to another. */
+    interface Stretch {
+        void run(long from, long to);
+    }
+
+    private static final class Job {
+        final Task task;
+        final int tasks;
+        final int members;
+        final Thread caller = Thread.currentThread();
+        final AtomicInteger next = new AtomicInteger();
+        final AtomicInteger done = new AtomicInteger();
+        volatile @Nullable Throwable failure;
+
+        Job(Task task, int tasks, int members) {
+            this.task = task;
+            this.tasks = tasks;
+            this.members = members;
+        }
+
+        boolean wants(int member) {
+            return member < members && next.get() < tasks;
+        }
+
+        void work(int member) {
+            for (int claimed = next.getAndIncrement(); claimed < tasks; claimed = next.getAndIncrement()) {
+                try {
+                    task.run(claimed, member);
+                } catch (RuntimeException | Error e) {
+                    failure = e;
+                }
+                if (done.incrementAndGet() == tasks && member > 0) {
+                    LockSupport.unpark(caller);
+                }
+            }
+        }
+    }
+
+    final int size;
+
+    /** How much work, in entries touched, is worth a task of its own. */
+    private final long grain;
+
+    private final Thread[] helpers;
+    private int started;
+    private volatile @Nullable Job job;
+    private volatile boolean closed;
+
+    Team(int size, long grain) {
+        this.size = size;
+        this.grain = grain;
+        helpers = new Thread[size - 1];
+    }
+
+    /** Into how many tasks some work is worth cutting: one a member, or more where that can even out their speeds. */
+    int tasksFor(long entries) {
+        long grains = entries / grain;
+        return grains < size || size == 1
+                ? Math.clamp(grains, 1, size)
+                : size * Math.clamp(grains / size / 32, 1, 4);
+    }
+
+    /** Divides light work on each of some indices. */
+    void share(long count, Stretch stretch) {
+        int tasks = tasksFor(count);
+        long each = Math.ceilDiv(count, tasks);
+        run(tasks, (task, _) -> stretch.run(Math.min(count, task * each), Math.min(count, (task + 1) * each)));
+    }
+
+    /** Runs all the tasks on the first few members, and returns when all have ended, whatever interrupts it. */
+    void run(int tasks, Task task) {
+        int members = Math.min(size, tasks);
+        if (members <= 1) {
+            for (int i = 0; i < tasks; i++) {
+                task.run(i, 0);
+            }
+            return;
+        }
+        for (; started < members - 1; started++) {
+            int member = started + 1;
+            helpers[started] = Thread.ofPlatform()
+                    .name("jceed-cpu-" + member)
+                    .daemon()
+                    .inheritInheritableThreadLocals(false)
+                    .start(() -> serve(member));
+        }
+        Job current = new Job(task, tasks, members);
+        job = current;
+        for (int i = 0; i < members - 1; i++) {
+            LockSupport.unpark(helpers[i]);
+        }
+        current.work(0);
+        for (long since = System.nanoTime(); current.done.get() < tasks; ) {
+            pause(since);
+        }
+        job = null;
+        switch (current.failure) {
+            case null -> {}
+            case Error error -> throw error;
+            case Throwable other -> throw (RuntimeException) other;
+        }
+    }
+
+    private void serve(int member) {
+        for (long since = System.nanoTime(); !closed; ) {
+            if (tryToHelp(member)) {
+                since = System.nanoTime();
+            } else {
+                // A stray interrupt would keep the thread from ever parking.
+                Thread.interrupted();
+                pause(since);
+            }
+        }
+    }
+
+    private boolean tryToHelp(int member) {
+        Job current = job;
+        if (current == null || !current.wants(member)) {
+            return false;
+        }
+        current.work(member);
+        return true;
+    }
+
+    private static void pause(long since) {
+        if (System.nanoTime() - since < SPIN_NANOS) {
+            Thread.onSpinWait();
+        } else {
+            LockSupport.park();
+        }
+    }
+
+    /** Returns when the threads have ended. */
+    void close() {
+        closed = true;
+        boolean interrupted = false;
+        while (started > 0) {
+            LockSupport.unpark(helpers[started - 1]);
+            try {
+                helpers[started - 1].join();
+                started--;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

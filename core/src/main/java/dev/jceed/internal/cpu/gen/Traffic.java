@@ -1,0 +1,145 @@
+package dev.jceed.internal.cpu.gen;
+
+import dev.jceed.internal.cpu.bytecode.IndexedMover;
+import dev.jceed.internal.cpu.bytecode.Move;
+import dev.jceed.internal.cpu.bytecode.Raw;
+import dev.jceed.internal.cpu.bytecode.Routines;
+import dev.jceed.internal.cpu.bytecode.StridedMover;
+import dev.jceed.internal.cpu.gen.Scratch.Block;
+import dev.jceed.internal.cpu.gen.Side.Slab;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.plan.Space;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gather or the scatter of one space. Generated routines take the regular batches, and plain loops the rest. Both add
+ * to an entry in the same order, so that its bits do not depend on which ran.
+ */
+final class Traffic {
+    private final Space space;
+    private final Positions positions;
+    private final Routines routines;
+    private final Handover handover;
+    private final @Nullable Orientation orientation;
+    private final int components;
+    private final long pack;
+
+    Traffic(Space space, Batches batches, Handover handover, Routines routines) {
+        this.space = space;
+        this.handover = handover;
+        this.routines = routines;
+        positions = new Positions(space, batches);
+        orientation = space.map() instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
+        components = space.components();
+        pack = routines.simd.packBytes();
+    }
+
+    /** Whether it can be an input of which a slab is gathered at a time. */
+    boolean gathersSlabs() {
+        return !space.output() && positions.isStrided();
+    }
+
+    /** Moves all nodes between the vector and a block with a row for each component. */
+    Step step(Block block) {
+        Step move = step(block, new Slab(0, space.map().nodes()));
+        if (orientation == null) {
+            return move;
+        }
+        Step orient = new Orienting(orientation, block, space.map().nodes(), components, space.output());
+        Step first = space.output() ? orient : move;
+        Step second = space.output() ? move : orient;
+        return batch -> {
+            first.run(batch);
+            second.run(batch);
+        };
+    }
+
+    Step step(Block block, Slab slab) {
+        Step general = space.output() ? batch -> scatter(batch, block) : batch -> gather(batch, block, slab);
+        Step fast = positions.inPieces ? null : generated(block, slab);
+        boolean output = space.output();
+        if (fast == null) {
+            return general;
+        }
+        return batch -> (batch.regular && !(output && batch.handsOver) ? fast : general).run(batch);
+    }
+
+    private @Nullable Step generated(Block block, Slab slab) {
+        int slot = space.slot();
+        ElementMap map = space.map();
+        long componentStride = positions.componentStride * Double.BYTES;
+        Move usual = space.output() ? Move.ADD : Move.GATHER;
+        if (map instanceof ElementMap.Offsets offsets && components <= IndexedMover.MOST_COMPONENTS) {
+            int nodes = map.nodes();
+            int[] table = offsets.offsets().array();
+            IndexedMover mover = IndexedMover.of(usual, nodes, components, block.stride(), routines);
+            return batch -> mover.run(
+                    batch.targets.addresses[slot],
+                    componentStride,
+                    table,
+                    (int) batch.elements[0] * nodes,
+                    batch.scratch + block.offset());
+        }
+        if (!positions.isStrided() || (space.output() && !map.isInjective())) {
+            return null;
+        }
+        long nodeStride = map.position(0, 1, 0) * Double.BYTES;
+        long elementStride = map.position(1, 0, 0) * Double.BYTES;
+        StridedMover mover = StridedMover.of(usual, routines);
+        StridedMover storer = space.output() ? StridedMover.of(Move.STORE, routines) : mover;
+        return batch -> {
+            StridedMover chosen = batch.targets.stores[slot] ? storer : mover;
+            long entries = batch.targets.addresses[slot] + batch.elements[0] * elementStride + slab.first() * nodeStride;
+            for (int c = 0; c < components; c++) {
+                chosen.run(entries + c * componentStride, nodeStride, elementStride, batch.scratch + block.row(c), slab.points());
+            }
+        };
+    }
+
+    private void gather(Batch batch, Block block, Slab slab) {
+        long vector = batch.targets.addresses[space.slot()];
+        long componentStride = positions.componentStride * Double.BYTES;
+        int nodes = positions.inPieces ? batch.points : slab.points();
+        for (int lane = 0; lane < batch.elements.length; lane++) {
+            int last = positions.count(batch, lane) - 1;
+            for (int node = 0; node < nodes; node++) {
+                long entry = vector + positions.of(batch, lane, Math.min(last, slab.first() + node)) * Double.BYTES;
+                long place = batch.scratch + block.offset() + node * pack + (long) lane * Double.BYTES;
+                Raw.set(place, Raw.get(entry));
+                for (int c = 1; c < components; c++) {
+                    Raw.set(place + c * block.stride(), Raw.get(entry + c * componentStride));
+                }
+            }
+        }
+    }
+
+    private void scatter(Batch batch, Block block) {
+        int slot = space.slot();
+        long vector = batch.targets.addresses[slot];
+        boolean stores = batch.targets.stores[slot];
+        byte[] owners = batch.handsOver ? handover.owners(slot) : null;
+        int nodes = positions.inPieces ? batch.points : space.map().nodes();
+        for (int node = 0; node < nodes; node++) {
+            for (int lane = 0; lane < batch.used; lane++) {
+                if (node >= positions.count(batch, lane)) {
+                    continue;
+                }
+                long position = positions.of(batch, lane, node);
+                long place = batch.scratch + block.offset() + node * pack + (long) lane * Double.BYTES;
+                int c = 0;
+                do {
+                    long entry = vector + position * Double.BYTES;
+                    double value = Raw.get(place);
+                    if (owners != null && owners[(int) position] != batch.range) {
+                        handover.leave(batch.range, owners[(int) position], entry, value);
+                    } else {
+                        Raw.set(entry, stores ? value : Raw.get(entry) + value);
+                    }
+                    position += positions.componentStride;
+                    place += block.stride();
+                } while (++c < components);
+            }
+        }
+    }
+}
