@@ -26,6 +26,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- It names a folder for each build's collected kernels. -->
     <maven.build.timestamp.format>yyyyMMdd-HHmmss-SSS</maven.build.timestamp.format>
+    <test.simd>--add-modules=jdk.incubator.vector</test.simd>
+    <test.options></test.options>
     <asm.version>9.9.1</asm.version>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated|generated-sources)/.*</errorprone.flags>
@@ -107,7 +109,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED ${test.simd} ${test.options}</argLine>
             <!-- For the modules that do not have core's junit-platform.properties. -->
             <properties>
               <configurationParameters>jqwik.database=</configurationParameters>

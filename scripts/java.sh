@@ -11,7 +11,7 @@ quiet_java_options() {
 exec_java() {
   local class_path=$1 options
   shift
-  read -ra options <<<"$(quiet_java_options) ${JCEED_JAVA_OPTIONS:-}"
+  read -ra options <<<"$(quiet_java_options) --add-modules=jdk.incubator.vector ${JCEED_JAVA_OPTIONS:-}"
   exec "$JAVA_HOME/bin/java" "${options[@]}" --class-path "$class_path" "$@"
 }
 

@@ -3,6 +3,7 @@ package dev.jceed;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.cpu.ReferenceBackend;
+import dev.jceed.internal.cpu.gen.GeneratedBackend;
 import dev.jceed.internal.driver.Vendor;
 import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.internal.lifetime.Scope;
@@ -39,7 +40,12 @@ final class Backends {
 
     static Opened open(Resource resource, Scope scope) {
         return switch (resource.vendor()) {
-            case Resource.CPU -> new Opened(resource.path(), new ReferenceBackend());
+            case Resource.CPU ->
+                new Opened(
+                        resource.path(),
+                        resource.path().equals(Resource.REFERENCE)
+                                ? new ReferenceBackend()
+                                : new GeneratedBackend(resource.threads(), scope));
             case Resource.AUTO -> openBest(resource, scope);
             default -> new Opened(resource.path(), openGpu(resource.vendor(), resource, scope));
         };
@@ -59,10 +65,10 @@ final class Backends {
         }
         if (!FALLBACK_LOGGED.getAndSet(true)) {
             System.Logger logger = System.getLogger("dev.jceed");
-            logger.log(Level.INFO, "no GPU works here, so auto is " + Resource.REFERENCE + "; `jceed doctor` says why");
+            logger.log(Level.INFO, "no GPU works here, so auto is " + Resource.FAST_CPU + "; `jceed doctor` says why");
             reasons.forEach(reason -> logger.log(Level.DEBUG, reason));
         }
-        return new Opened(Resource.REFERENCE, new ReferenceBackend());
+        return new Opened(Resource.FAST_CPU, new GeneratedBackend(resource.threads(), scope));
     }
 
     /** A failed attempt leaves nothing in the scope, so that another can follow. */
@@ -91,6 +97,7 @@ final class Backends {
 
     static List<BackendReport> reports() {
         List<BackendReport> reports = new ArrayList<>();
+        reports.add(new BackendReport(Resource.FAST_CPU, true, GeneratedBackend.diagnose()));
         reports.add(new BackendReport(Resource.REFERENCE, true, List.of("Java " + Runtime.version())));
         Resource.GPU_VENDORS.forEach(vendor -> reports.add(report(vendor)));
         return List.copyOf(reports);

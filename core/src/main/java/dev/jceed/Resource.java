@@ -17,15 +17,23 @@ import java.util.Set;
  * @param path as it was written, less the options
  * @param vendor {@code cuda} or {@code hip}, or one of {@link #CPU} and {@link #AUTO}
  */
-record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest memory, Pipeline.Options options) {
+record Resource(
+        String path,
+        String vendor,
+        OptionalInt deviceId,
+        MemoryRequest memory,
+        OptionalInt threads,
+        Pipeline.Options options) {
     static final String AUTO = "auto";
     static final String CPU = "self";
     static final String REFERENCE = "/cpu/self/ref";
+    static final String FAST_CPU = "/cpu/self/gen";
     static final List<String> GPU_VENDORS = List.of("cuda", "hip");
 
     private static final List<String> PATHS = List.of(
             AUTO,
             "/cpu/self",
+            FAST_CPU,
             REFERENCE,
             "/gpu/cuda",
             "/gpu/cuda/gen",
@@ -35,7 +43,9 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
             "/gpu/hip/gen",
             "/gpu/hip/shared",
             "/gpu/hip/ref");
-    private static final String OPTIONS = "device_id=N, memory=auto|separate|unified, deterministic, strict, tune";
+    private static final String OPTIONS =
+            "device_id=N, memory=auto|separate|unified, deterministic, strict, threads=N, tune";
+    private static final int MOST_THREADS = 1024;
 
     static Resource parse(String text) {
         List<String> parts = parts(text);
@@ -45,6 +55,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
                     "unknown resource '" + path + "'; the resources are " + String.join(", ", PATHS));
         }
         OptionalInt deviceId = OptionalInt.empty();
+        OptionalInt threads = OptionalInt.empty();
         MemoryRequest memory = MemoryRequest.AUTO;
         boolean strict = false;
         boolean deterministic = false;
@@ -59,6 +70,7 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
                 case "memory" -> memory = memory(value);
                 case "deterministic" -> deterministic = flag(name, equals < 0 ? "true" : value);
                 case "strict" -> strict = flag(name, equals < 0 ? "true" : value);
+                case "threads" -> threads = OptionalInt.of(threads(value));
                 case "tune" -> tune = flag(name, equals < 0 ? "true" : value);
                 default ->
                     throw new IllegalArgumentException(
@@ -73,10 +85,13 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
                 .filter(named -> path.endsWith("/" + named))
                 .findFirst()
                 .orElse(Tier.GEN);
-        Resource resource =
-                new Resource(path, vendor, deviceId, memory, new Pipeline.Options(tier, deterministic, strict, tune));
+        Resource resource = new Resource(
+                path, vendor, deviceId, memory, threads, new Pipeline.Options(tier, deterministic, strict, tune));
         if (vendor.equals(CPU) && resource.needsGpu()) {
             throw new IllegalArgumentException("device_id and memory=separate apply only to a GPU, not to " + path);
+        }
+        if (threads.isPresent() && GPU_VENDORS.contains(vendor)) {
+            throw new IllegalArgumentException("threads applies only to the CPU, not to " + path);
         }
         return resource;
     }
@@ -106,6 +121,14 @@ record Resource(String path, String vendor, OptionalInt deviceId, MemoryRequest 
     private static int ordinal(String value) {
         if (!value.matches("[0-9]{1,9}")) {
             throw new IllegalArgumentException("device_id must be a number from 0, but is '" + value + "'");
+        }
+        return Integer.parseInt(value);
+    }
+
+    private static int threads(String value) {
+        if (!value.matches("[1-9][0-9]{0,3}") || Integer.parseInt(value) > MOST_THREADS) {
+            throw new IllegalArgumentException(
+                    "threads must be a number from 1 to " + MOST_THREADS + ", but is '" + value + "'");
         }
         return Integer.parseInt(value);
     }

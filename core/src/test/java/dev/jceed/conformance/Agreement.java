@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 /** Holds every form of apply that a {@link Problem} allows against the dense oracle and the reference backend. */
 final class Agreement {
     static final String REFERENCE = "/cpu/self/ref";
+    static final String FAST_CPU = "/cpu/self/gen";
     static final long SEED = 20_240_611;
 
     private final Instance instance;

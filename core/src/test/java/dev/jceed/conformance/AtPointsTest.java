@@ -53,7 +53,7 @@ class AtPointsTest {
     void cellsMayBeEmptyAndTheOperatorKeepsItsTier(Ceed ceed, Platform platform) {
         Plan plan = checkMaterialPoints(ceed, 3, 0, 2, 0, 0);
         assertThat(platform.resource()).endsWith("/" + plan.tier());
-        if (plan.tier().equals("gen")) {
+        if (platform.isGpu() && plan.tier().equals("gen")) {
             assertThat(plan.source()).containsOnlyOnce("__global__");
         }
     }
@@ -100,12 +100,14 @@ class AtPointsTest {
     }
 
     @BackendTest
-    void oneCrowdedCellIsRightAndTakesNoMoreMemoryThanItsPointsSpreadEvenly(Ceed ceed) {
+    void oneCrowdedCellIsRightAndTakesNoMoreMemoryThanItsPointsSpreadEvenly(Ceed ceed, Platform platform) {
         int[] crowded = IntStream.range(0, 201).map(c -> c == 77 ? 5000 : 2).toArray();
         int[] even = IntStream.range(0, 201).map(c -> c == 77 ? 0 : 27).toArray();
         checkMaterialPoints(ceed, crowded);
-        long evenBytes = bytesOf(ceed, even);
-        assertThat(bytesOf(ceed, crowded)).isBetween(evenBytes * 99 / 100, evenBytes * 101 / 100);
+        try (Ceed lean = platform.openLean()) {
+            long evenBytes = bytesOf(lean, even);
+            assertThat(bytesOf(lean, crowded)).isBetween(evenBytes * 99 / 100, evenBytes * 101 / 100);
+        }
     }
 
     private long bytesOf(Ceed ceed, int[] pointsInCells) {

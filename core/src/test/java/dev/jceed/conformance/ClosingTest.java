@@ -171,7 +171,7 @@ class ClosingTest {
         Operator first = mixer.on(ceed, w).build();
         Usage withOne = ceed.usage();
         Operator second = mixer.on(ceed, w).build();
-        long scratch = platform.isGpu() ? mixer.scratchBytes(ceed) : 0;
+        long scratch = platform.isGpu() ? mixer.scratchBytes(ceed) : withOne.bytes() - before.bytes();
         assertThat(ceed.usage()).isEqualTo(new Usage(withOne.bytes() + scratch, withOne.modules(), withOne.streams()));
         if (platform.isGpu()) {
             assertThat(withOne.modules()).isEqualTo(before.modules() + (ceed.isDeterministic() ? 2 : 1));

@@ -59,8 +59,9 @@ class DescriptionTest {
 
     @BackendTest
     @Tag("t004")
-    void aCeedIsDeterministicOnARefTierOrOnRequest(Ceed ceed, Platform platform) {
-        assertThat(ceed.isDeterministic()).isEqualTo(platform.tier().equals("ref"));
+    void aCeedIsDeterministicOnTheCpuOnARefTierOrOnRequest(Ceed ceed, Platform platform) {
+        assertThat(ceed.isDeterministic())
+                .isEqualTo(!platform.isGpu() || platform.tier().equals("ref"));
         try (Ceed asked = platform.open("deterministic")) {
             assertThat(asked.isDeterministic()).isTrue();
         }

@@ -138,17 +138,21 @@ final class GalleryAssemblyTest {
     /** The context is strict, so a kernel that had to drop a tier would be refused. */
     @BackendTest
     @OneTier
-    void theDiagonalOnTensorBasesIsOneKernelAndStoresNothingAtThePoints(Ceed ceed, Platform platform) {
+    void theDiagonalOnTensorBasesIsOneKernelAndStoresNothingAtThePoints(Platform platform) {
         assumeTrue(!platform.isGpu() || platform.tier().equals("gen"), "only the gen tier fuses");
-        Geometry box = new Geometry(Basis.lagrange(3, 2, Quadrature.gauss(4)), 3, 3, 3);
-        Operator diffusion = box.diffusion(ceed);
-        CeedVector diagonal = ceed.vector(box.nodes.length());
-        diffusion.apply(ceed.vector(Numbers.random(random, diagonal.length())), diagonal);
-        var before = ceed.usage();
-        diffusion.assembly().diagonal(diagonal);
-        assertThat(Arrays.stream(diagonal.toArray()).min().orElseThrow()).isPositive();
-        assertThat(ceed.usage().modules() - before.modules()).isLessThanOrEqualTo(1);
-        assertThat(ceed.usage().bytes() - before.bytes()).isLessThan(box.volumes.length);
+        // The fast CPU backend has room for one batch of elements, which must be a small part of the mesh.
+        int side = platform.resource().equals(Agreement.FAST_CPU) ? 14 : 3;
+        Geometry box = new Geometry(Basis.lagrange(3, 2, Quadrature.gauss(4)), side, side, side);
+        try (Ceed ceed = platform.openLean()) {
+            Operator diffusion = box.diffusion(ceed);
+            CeedVector diagonal = ceed.vector(box.nodes.length());
+            diffusion.apply(ceed.vector(Numbers.random(random, diagonal.length())), diagonal);
+            var before = ceed.usage();
+            diffusion.assembly().diagonal(diagonal);
+            assertThat(Arrays.stream(diagonal.toArray()).min().orElseThrow()).isPositive();
+            assertThat(ceed.usage().modules() - before.modules()).isLessThanOrEqualTo(1);
+            assertThat(ceed.usage().bytes() - before.bytes()).isLessThan(box.volumes.length);
+        }
     }
 
     private static CeedVector assembled(Ceed ceed, Operator operator) {

@@ -62,6 +62,10 @@ class ResourceTest {
             /gpu/hip:memory=shared; memory must be auto, separate or unified, but is 'shared'
             /cpu/self:strict=yes; strict must be true or false, but is 'yes'
             /cpu/self:strict:strict=false; the option 'strict' is repeated
+            /cpu/self:threads=0; threads must be a number from 1 to 1024, but is '0'
+            /cpu/self:threads=1025; threads must be a number from 1 to 1024
+            /cpu/self:threads; threads must be a number from 1 to 1024, but is ''
+            /gpu/hip:threads=2; threads applies only to the CPU, not to /gpu/hip
             /cpu/self/ref:device_id=0; apply only to a GPU, not to /cpu/self/ref
             /cpu/self/ref:memory=separate; apply only to a GPU, not to /cpu/self/ref
             """)
@@ -86,7 +90,7 @@ class ResourceTest {
     @OneTier
     void autoTakesTheGpuThatWorksAndTheReportsSayWhich(Platform platform) throws Exception {
         String output = inChild(platform, absentBesides(platform), " ", "auto", "auto:strict");
-        String best = platform.isGpu() ? platform.resource().replace(platform.tier(), "gen") : platform.resource();
+        String best = platform.resource().replace(platform.tier(), "gen");
 
         assertThat(output)
                 .contains("auto -> " + best, "auto:strict -> " + best)
@@ -102,7 +106,7 @@ class ResourceTest {
         String output = inChild(platform, VENDORS, "", "auto", "auto:device_id=0", gpu);
 
         assertThat(output)
-                .contains("auto -> " + Agreement.REFERENCE)
+                .contains("auto -> " + Agreement.FAST_CPU)
                 .contains("auto:device_id=0 -> DeviceException: the options ask for a GPU, and none works")
                 .contains(gpu + " -> DeviceException: ");
         assertThat(output.substring(output.indexOf(gpu + " -> ")))

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** Operators too large for shared memory, whether a block has 64 KiB or 227 KiB of it. */
+/** Operators too large for shared memory, whether a block has 64 KiB or 227 KiB of it. The CPU has room for all. */
 class TierDropTest {
     private static final List<String> TIERS = List.of("gen", "shared", "ref");
 
@@ -47,7 +47,7 @@ class TierDropTest {
 
     private static void assertDropped(Platform platform, Plan plan, String fits) {
         int first = TIERS.indexOf(asked(platform));
-        int taken = Math.max(first, TIERS.indexOf(fits));
+        int taken = platform.isGpu() ? Math.max(first, TIERS.indexOf(fits)) : first;
         assertThat(plan.tier()).isEqualTo(TIERS.get(taken));
         for (String tier : TIERS.subList(first, taken)) {
             assertThat(plan.reason())
@@ -92,7 +92,7 @@ class TierDropTest {
 
     @BackendTest
     void withStrictADropThrowsAndLeavesNothing(Ceed ceed, Platform platform) {
-        assumeFalse(asked(platform).equals("ref"), "there is no tier below ref");
+        assumeFalse(!platform.isGpu() || asked(platform).equals("ref"), "nothing drops from the CPU or from ref");
         Usage before = ceed.usage();
         assertThatIllegalArgumentException()
                 .isThrownBy(Stages.evaluate(ceed, WIDE, INTERP, 2, 5).named("wide")::build)

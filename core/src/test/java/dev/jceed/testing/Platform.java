@@ -45,13 +45,16 @@ public final class Platform {
     /** Known without setting anything up, so that a skipped test still has its name. */
     static List<String> resources() {
         if (Machine.isCpu()) {
-            return List.of("/cpu/self/ref");
+            return tiers("gen,ref").map(tier -> "/cpu/self/" + tier).toList();
         }
         String vendor = List.of("cuda", "sim-cuda").contains(Machine.NAME) ? "cuda" : "hip";
-        return Stream.of(
-                        System.getProperty("jceed.test.tiers", "gen,shared,ref").split(",", -1))
+        return tiers("gen,shared,ref")
                 .map(tier -> "/gpu/" + vendor + "/" + tier)
                 .toList();
+    }
+
+    private static Stream<String> tiers(String all) {
+        return Stream.of(System.getProperty("jceed.test.tiers", all).split(",", -1));
     }
 
     /** Such as {@code sim-mi300a}. */
@@ -85,6 +88,11 @@ public final class Platform {
             byName.put(option.split("=", 2)[0], ":" + option);
         }
         return Ceed.open(resource + String.join("", byName.values()));
+    }
+
+    /** Opens the resource so that it holds no more for being parallel, as the CPU does for each thread. */
+    public Ceed openLean() {
+        return isGpu() ? open() : open("threads=1");
     }
 
     /** The options for {@link #open} that give each memory mode of this platform, its own first. */
@@ -128,6 +136,10 @@ public final class Platform {
     public List<String> jvmArguments() {
         List<String> arguments = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
         arguments.add("-Djceed.test.tiers=" + tier());
+        ModuleLayer.boot()
+                .findModule("jdk.incubator.vector")
+                .filter(_ -> !isGpu())
+                .ifPresent(module -> arguments.add("--add-modules=" + module.getName()));
         Stream.of("jceed.test.platform", "jceed.test.folder", "jceed.cuda.path", "jceed.hip.path", "jceed.cache")
                 .filter(property -> System.getProperty(property) != null)
                 .forEach(property -> arguments.add("-D" + property + "=" + System.getProperty(property)));

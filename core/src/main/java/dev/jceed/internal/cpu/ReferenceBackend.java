@@ -8,7 +8,7 @@ import dev.jceed.internal.plan.OperatorPlan;
 
 /** {@code /cpu/self/ref}. */
 public final class ReferenceBackend extends HostBackend {
-    private final Algebra algebra = new HostAlgebra();
+    private final Algebra algebra = new HostAlgebra(new ReferenceLoops());
 
     @Override
     public Algebra algebra() {

@@ -2,15 +2,12 @@ package dev.jceed.internal.cpu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
-import dev.jceed.internal.lifetime.Pin;
 import dev.jceed.internal.model.Cells;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.physics.Evaluator;
-import dev.jceed.internal.physics.PhysicsFault;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
 import dev.jceed.internal.plan.Space;
@@ -18,7 +15,6 @@ import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an operator an element, a field and a point at a time. */

@@ -36,7 +36,8 @@ final class Addresses {
         Local local = code.argument(1);
         Local frame = code.argument(2);
         code.walk(code.argument(0).value(), code.argument(3).value(), pack, whole -> {
-            body.accept(new Point(code, whole, local.value(), frame.value(), code.argument(4).value()));
+            body.accept(new Point(
+                    code, whole, local.value(), frame.value(), code.argument(4).value()));
             code.advance(local, code.of(pack));
             code.advance(frame, code.of(sections.frameSize() * pack));
         });

@@ -54,8 +54,10 @@ final class BandedSweep extends Sweep {
         return new ClassCode<>(Band.class, "Rows" + height).implement(code -> {
             Packs packs = new Packs(code, simd);
             Lines lines = new Lines(code, simd);
-            Expression fromStep = code.let(code.times(lines.stride, code.argument(4).value()));
-            Expression toStep = code.let(code.times(lines.stride, code.argument(5).value()));
+            Expression fromStep =
+                    code.let(code.times(lines.stride, code.argument(4).value()));
+            Expression toStep =
+                    code.let(code.times(lines.stride, code.argument(5).value()));
             lines.each(fromStep, toStep, (from, to) -> {
                 List<Local> sums = Stream.generate(() -> code.variable(packs.of(0)))
                         .limit(height)

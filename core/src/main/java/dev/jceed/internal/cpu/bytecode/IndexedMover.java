@@ -37,7 +37,8 @@ public abstract class IndexedMover {
             code.walk(code.argument(4).value(), code.of((long) nodes), simd.packBytes(), pack -> {
                 for (int lane = 0; lane < simd.lanes(); lane++) {
                     Expression index = code.plus(next.value(), code.of(lane * nodes));
-                    Expression offset = code.instruction(INT_TYPE, IALOAD, code.argument(2).value(), index);
+                    Expression offset =
+                            code.instruction(INT_TYPE, IALOAD, code.argument(2).value(), index);
                     Expression positive = code.arithmetic(IAND, offset, code.of(Integer.MAX_VALUE));
                     Expression bytes = code.let(code.times(code.instruction(LONG_TYPE, I2L, positive), Double.BYTES));
                     for (int c = 0; c < components; c++) {

@@ -46,7 +46,15 @@ final class Packs {
         if (scalar) {
             code.store(address, pack);
         } else {
-            code.call(INVOKEVIRTUAL, OWNER, "intoMemorySegment", "(" + PLACE + ")V", pack, code.memory(), address, order())
+            code.call(
+                            INVOKEVIRTUAL,
+                            OWNER,
+                            "intoMemorySegment",
+                            "(" + PLACE + ")V",
+                            pack,
+                            code.memory(),
+                            address,
+                            order())
                     .push();
         }
     }
@@ -91,7 +99,8 @@ final class Packs {
 
     /** A lane-wise method of the first operand. This and what follows need more than one lane. */
     Expression call(String method, Expression... operands) {
-        return code.call(INVOKEVIRTUAL, OWNER, method, "(" + OPERAND.repeat(operands.length - 1) + ")" + PACK, operands);
+        return code.call(
+                INVOKEVIRTUAL, OWNER, method, "(" + OPERAND.repeat(operands.length - 1) + ")" + PACK, operands);
     }
 
     /** The mask of a comparison such as {@code LT}. */

@@ -41,7 +41,9 @@ public final class Pointwise {
     }
 
     private static ClassCode<Part> write(Section section, Addresses addresses, Simd simd) {
-        return section.packed ? PackedSection.write(section, addresses, simd) : ScalarSection.write(section, addresses, simd);
+        return section.packed
+                ? PackedSection.write(section, addresses, simd)
+                : ScalarSection.write(section, addresses, simd);
     }
 
     /** The packs of temporaries that a run needs. */

@@ -84,7 +84,8 @@ final class ScalarSection {
         }
         section.statements.forEach(this::write);
         List<Value> yields = sections.program.body().yields();
-        List<Expression> results = readNow(section.outputs.stream().map(yields::get).toList());
+        List<Expression> results =
+                readNow(section.outputs.stream().map(yields::get).toList());
         for (int i = 0; i < results.size(); i++) {
             code.store(point.output(section.outputs.get(i)), results.get(i));
         }
@@ -94,16 +95,22 @@ final class ScalarSection {
     private void write(Statement statement) {
         switch (statement) {
             case Statement.Compute compute -> {
-                Expression[] operands = compute.operands().stream().map(this::read).toArray(Expression[]::new);
+                Expression[] operands =
+                        compute.operands().stream().map(this::read).toArray(Expression[]::new);
                 define(compute.result(), scalars.compute(compute.op(), operands));
             }
-            case Statement.Load load -> define(load.result(), scalars.fromDouble(load.result().type(), load(load)));
+            case Statement.Load load ->
+                define(load.result(), scalars.fromDouble(load.result().type(), load(load)));
             case Statement.Store store ->
                 code.store(entry(store.array(), read(store.index())), scalars.toDouble(read(store.value())));
             case Statement.Clear clear -> {
                 Expression length = code.of((long) clear.array().length());
                 if (clear.array().length() > 0) {
-                    code.walk(entry(clear.array(), code.of(0)), length, owner.addresses.pack, at -> code.store(at, code.of(0.0)));
+                    code.walk(
+                            entry(clear.array(), code.of(0)),
+                            length,
+                            owner.addresses.pack,
+                            at -> code.store(at, code.of(0.0)));
                 }
             }
             case Statement.Fail fail -> code.returnIf(read(fail.condition()), code.of(fail.fault()));
@@ -187,7 +194,9 @@ final class ScalarSection {
             case Value.Parameter parameter -> scalars.fromDouble(type, point.number(code.of(parameter.slot())));
             case Value.Input input -> code.load(point.input(input));
             case Variable variable ->
-                scalars.fromDouble(type, code.load(point.temporary(sections.temporary(variable).orElseThrow())));
+                scalars.fromDouble(
+                        type,
+                        code.load(point.temporary(sections.temporary(variable).orElseThrow())));
         };
     }
 }

@@ -106,8 +106,33 @@ final class Scalars {
             case FROM_BITS -> code.call(Double.class, "longBitsToDouble", DOUBLE_TYPE, x);
             case COPY_SIGN -> code.call(Math.class, "copySign", type, x);
             case IEEE_REMAINDER -> code.call(Math.class, "IEEEremainder", type, x);
-            case ABS, MIN, MAX, FMA, FLOOR, CEIL, RINT, SQRT, CBRT, EXP, EXPM1, LOG, LOG10, LOG1P, SIN, COS, TAN, ASIN, ACOS, ATAN, ATAN2, SINH, COSH, TANH, POW, HYPOT, SCALB ->
-                code.call(Math.class, op.name().toLowerCase(Locale.ROOT), type, x);
+            case ABS,
+                    MIN,
+                    MAX,
+                    FMA,
+                    FLOOR,
+                    CEIL,
+                    RINT,
+                    SQRT,
+                    CBRT,
+                    EXP,
+                    EXPM1,
+                    LOG,
+                    LOG10,
+                    LOG1P,
+                    SIN,
+                    COS,
+                    TAN,
+                    ASIN,
+                    ACOS,
+                    ATAN,
+                    ATAN2,
+                    SINH,
+                    COSH,
+                    TANH,
+                    POW,
+                    HYPOT,
+                    SCALB -> code.call(Math.class, op.name().toLowerCase(Locale.ROOT), type, x);
         };
     }
 

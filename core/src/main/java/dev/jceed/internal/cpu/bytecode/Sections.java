@@ -23,7 +23,7 @@ import java.util.Set;
  */
 public final class Sections {
     /** Of one section, in operations and twice its accesses to memory. */
-    private static final int MOST_WEIGHT = Integer.getInteger("mw", 200);
+    private static final int MOST_WEIGHT = 200;
 
     private static final int ACCESS = 2;
 
@@ -45,7 +45,11 @@ public final class Sections {
         }
 
         private int weightOf(List<Value> operands) {
-            return ACCESS * (int) operands.stream().distinct().filter(v -> !held.contains(v)).count();
+            return ACCESS
+                    * (int) operands.stream()
+                            .distinct()
+                            .filter(v -> !held.contains(v))
+                            .count();
         }
     }
 
@@ -69,7 +73,8 @@ public final class Sections {
         this.program = program;
         boolean packs = simd.lanes() > 1;
         int lastEffect = 0;
-        for (Statement statement : packs ? Flattening.of(program) : program.body().statements()) {
+        for (Statement statement :
+                packs ? Flattening.of(program) : program.body().statements()) {
             boolean pure = statement instanceof Statement.Compute;
             int weight = weight(statement);
             int index = place(packs && PackedSection.takes(statement), reads(statement), pure ? 0 : lastEffect, weight);
@@ -83,7 +88,8 @@ public final class Sections {
         frameSize = countsTrips ? 1 : 0;
         for (Section section : all) {
             trace(section, section.statements);
-            section.outputs.forEach(output -> use(section, List.of(program.body().yields().get(output))));
+            section.outputs.forEach(
+                    output -> use(section, List.of(program.body().yields().get(output))));
         }
     }
 
@@ -103,7 +109,8 @@ public final class Sections {
 
     /** Finds room in the last section of a kind, if that has the operands in time, or else in a new one. */
     private int place(boolean packed, List<Value> operands, int earliest, int weight) {
-        int ready = operands.stream().mapToInt(v -> sectionOf.getOrDefault(v, 0)).reduce(earliest, Math::max);
+        int ready =
+                operands.stream().mapToInt(v -> sectionOf.getOrDefault(v, 0)).reduce(earliest, Math::max);
         int index = all.size() - 1;
         while (index >= ready && all.get(index).packed != packed) {
             index--;
@@ -217,7 +224,11 @@ public final class Sections {
     /** Whether this is the first section that can hold a loop, in physics that counts their trips. */
     boolean startsCountingTrips(Section section) {
         return countsTrips
-                && all.stream().filter(other -> !other.packed).findFirst().orElseThrow().equals(section);
+                && all.stream()
+                        .filter(other -> !other.packed)
+                        .findFirst()
+                        .orElseThrow()
+                        .equals(section);
     }
 
     /** The methods that hold a region's statements; none if these are written where they stand. */

@@ -42,11 +42,17 @@ public abstract class Series {
                     : polynomials(code, packs, code.plus(x, direction), shape.terms);
             if (shape.dimension == 3) {
                 // Those of z wait where those of x will be.
-                storeAll(code, packs, table, polynomials(code, packs, code.plus(x, code.times(direction, 2)), shape.terms), pack);
+                storeAll(
+                        code,
+                        packs,
+                        table,
+                        polynomials(code, packs, code.plus(x, code.times(direction, 2)), shape.terms),
+                        pack);
                 Local line = code.variable(products);
                 code.walk(table, code.of((long) shape.terms), pack, place -> {
                     Expression ofZ = code.let(packs.load(place));
-                    List<Expression> both = ofY.stream().map(y -> packs.multiply(y, ofZ)).toList();
+                    List<Expression> both =
+                            ofY.stream().map(y -> packs.multiply(y, ofZ)).toList();
                     storeAll(code, packs, code.address(line.value()), both, pack);
                     code.advance(line, code.of(shape.terms * pack));
                 });

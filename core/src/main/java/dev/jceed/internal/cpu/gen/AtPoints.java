@@ -37,9 +37,10 @@ final class AtPoints {
             long coefficients = side.scratch.temporary("series", 1, terms).offset();
             long table = tables.computeIfAbsent(shape, this::tabulate).offset();
             side.addProduct(factors, nodes, coefficients, shared);
-            Series series = side.output ? Series.spreading(shape, side.routines) : Series.evaluating(shape, side.routines);
-            side.add(batch ->
-                    series.run(batch.scratch + table, batch.scratch + values, batch.scratch + coefficients, batch.points));
+            Series series =
+                    side.output ? Series.spreading(shape, side.routines) : Series.evaluating(shape, side.routines);
+            side.add(batch -> series.run(
+                    batch.scratch + table, batch.scratch + values, batch.scratch + coefficients, batch.points));
             if (side.output) {
                 side.add(batch -> {
                     Raw.zero(batch.scratch + coefficients, terms * batch.elements.length);
@@ -53,7 +54,10 @@ final class AtPoints {
         Block table = inputs.scratch.reserve(1, points * shape.tablePacks());
         Series series = Series.tabulating(shape, inputs.routines);
         inputs.add(batch -> series.run(
-                batch.scratch + table.offset(), batch.scratch + coordinates.offset(), coordinates.stride(), batch.points));
+                batch.scratch + table.offset(),
+                batch.scratch + coordinates.offset(),
+                coordinates.stride(),
+                batch.points));
         return table;
     }
 

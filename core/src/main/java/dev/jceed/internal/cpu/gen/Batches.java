@@ -42,7 +42,7 @@ final class Batches {
                 .allMatch(port -> port.basis() == null
                         && !(port.map() instanceof ElementMap.Offsets offsets && offsets.orientation() != null));
         inPieces = cells != null || (separable && pointsOfElement > MOST_WHOLE);
-        points = inPieces ? Math.clamp(pointsOfElement, 1, PIECE) : pointsOfElement;
+        points = inPieces ? PIECE : pointsOfElement;
         cellOf = stage.cells().stream()
                 .flatMapToInt(all -> IntStream.range(0, all.count())
                         .flatMap(cell -> IntStream.generate(() -> cell).limit(Math.ceilDiv(all.pointsIn(cell), PIECE))))

@@ -3,6 +3,7 @@ package dev.jceed.internal.cpu.gen;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
+import dev.jceed.internal.cpu.HostAlgebra;
 import dev.jceed.internal.cpu.HostBackend;
 import dev.jceed.internal.cpu.bytecode.Simd;
 import dev.jceed.internal.lifetime.Scope;
@@ -30,13 +31,12 @@ public final class GeneratedBackend extends HostBackend {
                 threads.orElse(Runtime.getRuntime().availableProcessors()),
                 Math.max(1, Long.getLong(GRAIN_PROPERTY, GRAIN)));
         scope.onClose(team::close);
-        algebra = new dev.jceed.internal.cpu.ReferenceBackend().algebra();
+        algebra = new HostAlgebra(new TeamLoops(team));
     }
 
     /** What it would use on this machine, in lines. */
     public static List<String> diagnose() {
         List<String> lines = new ArrayList<>();
-        lines.add("Java " + Runtime.version());
         lines.add("threads: " + Runtime.getRuntime().availableProcessors());
         lines.add("doubles in a SIMD vector: " + Simd.choose().lanes());
         Simd.advice().ifPresent(lines::add);

@@ -45,7 +45,8 @@ final class GeneratedOperator extends HostOperator {
                 batches,
                 team.tasksFor(entries(stage)),
                 new Batch(0, targets, lanes),
-                bytes -> backend.allocate(bytes, "the sums between threads", scope).address());
+                bytes -> backend.allocate(bytes, "the sums between threads", scope)
+                        .address());
         Routines routines = new Routines(backend.simd);
         schedule = new Schedule(plan, batches, handover, routines);
         schedule.physics.setParameters(plan.physics().defaults());
@@ -53,7 +54,8 @@ final class GeneratedOperator extends HostOperator {
         faults = new int[handover.ranges];
         states = new Batch[Math.min(team.size, handover.ranges)];
         long each = schedule.scratchBytes();
-        long scratch = backend.allocate(each * states.length, "the elements in hand", scope).address();
+        long scratch = backend.allocate(each * states.length, "the elements in hand", scope)
+                .address();
         Arrays.setAll(states, member -> new Batch(scratch + member * each, targets, lanes));
         Arrays.stream(states).forEach(schedule::prepare);
 
@@ -67,7 +69,8 @@ final class GeneratedOperator extends HostOperator {
     }
 
     private static long entries(Stage stage) {
-        return stage.totalPoints() * stage.ports().stream().mapToLong(Port::size).sum()
+        return stage.totalPoints()
+                        * stage.ports().stream().mapToLong(Port::size).sum()
                 + stage.spaces().stream()
                         .mapToLong(space -> space.map().totalNodes() * space.components())
                         .sum();

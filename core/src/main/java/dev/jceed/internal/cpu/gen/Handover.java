@@ -47,11 +47,15 @@ final class Handover {
 
     /** Takes as many of the wanted ranges as it can. {@code allocator} gives the address of so many bytes. */
     Handover(OperatorPlan plan, Batches batches, int wanted, Batch probe, LongUnaryOperator allocator) {
-        List<Space> outputs = plan.whole().spaces().stream().filter(Space::output).toList();
+        List<Space> outputs =
+                plan.whole().spaces().stream().filter(Space::output).toList();
         List<Space> contended = outputs.stream()
                 .filter(space -> !space.map().isInjective()
                         || (batches.inPieces && space.basis() != null)
-                        || outputs.stream().filter(other -> other.slot() == space.slot()).count() > 1)
+                        || outputs.stream()
+                                        .filter(other -> other.slot() == space.slot())
+                                        .count()
+                                > 1)
                 .toList();
         boolean indexable = contended.isEmpty()
                 || (batches.count < Integer.MAX_VALUE

@@ -100,7 +100,8 @@ final class Route {
     /** With few nodes, such as a cell's corners, a derivative costs less from those than from the points. */
     private boolean isWorthCollocating(TensorBasis basis) {
         return space.has(Mode.GRAD)
-                ? 2 * basis.nodes1d() > basis.points1d() && basis.collocatedGrad().isPresent()
+                ? 2 * basis.nodes1d() > basis.points1d()
+                        && basis.collocatedGrad().isPresent()
                 : basis.interp().isIdentity();
     }
 
@@ -132,7 +133,12 @@ final class Route {
                 boolean shared = d > 0 || space.has(Mode.INTERP);
                 if (derivatives.get(d).local()) {
                     side.addToSlabs(slab -> side.sweep(
-                            derivative, from + slab.first() * side.scratch.pack, to, inner, slab.points() / size / inner, shared));
+                            derivative,
+                            from + slab.first() * side.scratch.pack,
+                            to,
+                            inner,
+                            slab.points() / size / inner,
+                            shared));
                 } else {
                     side.add(side.sweep(derivative, from, to, inner, points / size / inner, shared));
                 }

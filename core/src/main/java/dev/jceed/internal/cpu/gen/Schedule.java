@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
  * of planes at a time, so that most of what it reads and writes never leaves the first cache.
  */
 final class Schedule {
-    private static final int SLAB_POINTS = Integer.getInteger("sp", 64);
+    private static final int SLAB_POINTS = 64;
 
     final Pointwise physics;
     final Step[] steps;
@@ -56,7 +56,8 @@ final class Schedule {
         Space locations = stage.locations();
         AtPoints atPoints = locations == null
                 ? null
-                : new AtPoints(inputs, new Traffic(locations, batches, handover, routines), locations.components(), points);
+                : new AtPoints(
+                        inputs, new Traffic(locations, batches, handover, routines), locations.components(), points);
         for (Side side : List.of(inputs, outputs)) {
             for (Space space : stage.neededSpaces()) {
                 if (space.output() == side.output) {
@@ -109,7 +110,13 @@ final class Schedule {
                     long term = own.row(slot);
                     side.addToSlabs(slab -> {
                         long start = slab.first() * scratch.pack;
-                        return side.sweep(Side.COPY, sum.offset() + (sum.local() ? 0 : start), term + start, slab.points(), 1, true);
+                        return side.sweep(
+                                Side.COPY,
+                                sum.offset() + (sum.local() ? 0 : start),
+                                term + start,
+                                slab.points(),
+                                1,
+                                true);
                     });
                 }
                 slots = placesOf(List.of(own));

@@ -49,7 +49,8 @@ final class Side {
     }
 
     List<Step> steps(Slab slab) {
-        return (output ? bySlab.reversed() : bySlab).stream().map(step -> step.apply(slab)).toList();
+        return (output ? bySlab.reversed() : bySlab)
+                .stream().map(step -> step.apply(slab)).toList();
     }
 
     Scratch.Block field(int rows, long packs, boolean local) {
@@ -76,7 +77,13 @@ final class Side {
                 .filter(d -> !factors.get(d).isIdentity())
                 .toArray();
         if (directions.length == 0) {
-            add(sweep(COPY, nodeSide, pointSide, (long) Math.pow(factors.getFirst().rows(), factors.size()), 1, shared));
+            add(sweep(
+                    COPY,
+                    nodeSide,
+                    pointSide,
+                    (long) Math.pow(factors.getFirst().rows(), factors.size()),
+                    1,
+                    shared));
         }
         long from = nodeSide;
         for (int i = 0; i < directions.length; i++) {
@@ -86,7 +93,8 @@ final class Side {
             long outer = (long) Math.pow(factor.columns(), factors.size() - 1 - d);
             long to = i == directions.length - 1
                     ? pointSide
-                    : scratch.temporary("sweep " + i, 1, inner * factor.rows() * outer).offset();
+                    : scratch.temporary("sweep " + i, 1, inner * factor.rows() * outer)
+                            .offset();
             add(sweep(factor, from, to, inner, outer, shared && i == 0));
             from = to;
         }

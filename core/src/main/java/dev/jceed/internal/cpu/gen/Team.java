@@ -71,14 +71,17 @@ final class Team {
     /** Into how many tasks some work is worth cutting: one a member, or more where that can even out their speeds. */
     int tasksFor(long entries) {
         long grains = entries / grain;
-        return grains < size || size == 1
-                ? Math.clamp(grains, 1, size)
-                : size * Math.clamp(grains / size / 32, 1, 4);
+        return grains < size || size == 1 ? Math.clamp(grains, 1, size) : size * Math.clamp(grains / size / 32, 1, 4);
     }
 
     /** Divides light work on each of some indices. */
     void share(long count, Stretch stretch) {
-        int tasks = tasksFor(count);
+        share(count, count, stretch);
+    }
+
+    /** Divides some indices whose work touches so many entries in all. */
+    void share(long count, long entries, Stretch stretch) {
+        int tasks = Math.clamp(count, 1, tasksFor(entries));
         long each = Math.ceilDiv(count, tasks);
         run(tasks, (task, _) -> stretch.run(Math.min(count, task * each), Math.min(count, (task + 1) * each)));
     }

@@ -90,9 +90,15 @@ final class Traffic {
         StridedMover storer = space.output() ? StridedMover.of(Move.STORE, routines) : mover;
         return batch -> {
             StridedMover chosen = batch.targets.stores[slot] ? storer : mover;
-            long entries = batch.targets.addresses[slot] + batch.elements[0] * elementStride + slab.first() * nodeStride;
+            long entries =
+                    batch.targets.addresses[slot] + batch.elements[0] * elementStride + slab.first() * nodeStride;
             for (int c = 0; c < components; c++) {
-                chosen.run(entries + c * componentStride, nodeStride, elementStride, batch.scratch + block.row(c), slab.points());
+                chosen.run(
+                        entries + c * componentStride,
+                        nodeStride,
+                        elementStride,
+                        batch.scratch + block.row(c),
+                        slab.points());
             }
         };
     }
@@ -134,7 +140,7 @@ final class Traffic {
                     if (owners != null && owners[(int) position] != batch.range) {
                         handover.leave(batch.range, owners[(int) position], entry, value);
                     } else {
-                        Raw.set(entry, stores ? value : Raw.get(entry) + value);
+                        Raw.set(entry, (stores ? 0 : Raw.get(entry)) + value);
                     }
                     position += positions.componentStride;
                     place += block.stride();
