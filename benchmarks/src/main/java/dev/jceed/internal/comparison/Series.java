@@ -15,6 +15,9 @@ record Series(Problem problem, List<Integer> degrees, String size, Geometry geom
         if (degrees.stream().anyMatch(degree -> degree > 9)) {
             throw new IllegalArgumentException("The libCEED driver takes degrees up to 9, not " + degrees);
         }
+        if (task == Task.CG) {
+            throw new IllegalArgumentException("libCEED has no solver to compare with: use jceed bp --task cg");
+        }
     }
 
     /** Every series of one size and task. With one component the two layouts are the same, so one is enough. */

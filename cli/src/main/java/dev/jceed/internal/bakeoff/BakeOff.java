@@ -1,5 +1,7 @@
 package dev.jceed.internal.bakeoff;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
@@ -9,6 +11,7 @@ import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import java.lang.foreign.Arena;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Case} posed on a backend: its input, its output and its geometry, from which operators are built.
@@ -26,6 +29,9 @@ public final class BakeOff {
     private final double[] inputValues;
     private final CeedVector input;
     private final CeedVector output;
+
+    /** Null unless the task is {@link Task#CG}. */
+    private final @Nullable Iterations iterations;
 
     /** The passive fields, which tell the physics the shape of each element. */
     private sealed interface Shape {}
@@ -60,6 +66,7 @@ public final class BakeOff {
         inputValues = posed.input();
         input = ceed.vector(inputValues, arena);
         output = ceed.vector(posed.outputs(), arena);
+        iterations = posed.task() == Task.CG ? new Iterations(ceed, input, arena) : null;
     }
 
     private static QFunction physics(Case posed) {
@@ -106,13 +113,17 @@ public final class BakeOff {
         return complete.build();
     }
 
-    /** Queues the case's task, which overwrites {@link #output}. */
-    public void perform(Operator operator) {
+    /** Queues the case's task, which overwrites {@link #output}, and gives how many timed steps that is. */
+    public int perform(Operator operator) {
         switch (posed.task()) {
             case APPLY -> operator.apply(input, output);
             case DIAGONAL -> operator.assembly().diagonal(output);
             case MATRIX -> operator.assembly().coordinateValues(output);
+            case CG -> {
+                return requireNonNull(iterations).run(operator, output);
+            }
         }
+        return 1;
     }
 
     public CeedVector input() {

@@ -19,15 +19,15 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
             ceed.finish();
             long start = System.nanoTime();
             try (Operator operator = bakeOff.newOperator()) {
-                bakeOff.perform(operator);
+                int steps = bakeOff.perform(operator);
                 ceed.finish();
                 double firstCall = 1e-9 * (System.nanoTime() - start);
                 Timing warm = Timing.of(ceed, () -> bakeOff.perform(operator));
                 long memory = bytesInUse(ceed) - idleBytes;
                 return new Measurement(
-                        new Result(ceed.resource(), posed, firstCall, warm.median(), bakeOff.checkValues()),
+                        new Result(ceed.resource(), posed, firstCall, warm.median() / steps, bakeOff.checkValues()),
                         memory,
-                        warm.heapBytes());
+                        warm.heapBytes() / steps);
             }
         }
     }

@@ -9,7 +9,9 @@ public enum Task {
     /** v = the diagonal of A. */
     DIAGONAL,
     /** v = the entries of the elements' matrices, with duplicates kept. */
-    MATRIX;
+    MATRIX,
+    /** v = what some iterations of conjugate gradients make of A v = A u. Times are for one iteration. */
+    CG;
 
     public static Task named(String name) {
         return Choices.named(name, values());

@@ -134,7 +134,7 @@ class CommandLineTest {
             bp --size 3x0x4                         | at least one element
             bp --geometry kept                      | [stored, onthefly]
             bp --layout rows                        | [interleaved, blocked]
-            bp --task solve                         | [apply, diagonal, matrix]
+            bp --task solve                         | [apply, diagonal, matrix, cg]
             bp --backend /cpu/slef                  | /cpu/self/ref
             bp --backend /cpu/self/ref:colour=red   | colour
             bp --backend /cpu/self/ref --degree 1,9 --size 200x200x200 | smaller size

@@ -1,0 +1,38 @@
+package dev.jceed.internal.bakeoff;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.fem.Solver;
+import java.lang.foreign.Arena;
+import org.jspecify.annotations.Nullable;
+
+/** Plain conjugate gradients on A v = A u, which has a solution although the Laplacian has no boundary condition. */
+final class Iterations {
+    /** Enough to hide the start of a solve, and too few for rounding to lead two backends far apart. */
+    static final int COUNT = 20;
+
+    private final CeedVector input;
+    private final CeedVector rightSide;
+    private final Solver solver;
+    private @Nullable Operator operator;
+
+    Iterations(Ceed ceed, CeedVector input, Arena arena) {
+        this.input = input;
+        rightSide = ceed.vector(input.length(), arena);
+        solver = Solver.conjugateGradients(
+                        ceed, input.length(), (x, y) -> requireNonNull(operator).apply(x, y))
+                .build(arena);
+    }
+
+    /** Gives the number of iterations, which is under {@link #COUNT} only if a tiny problem is solved sooner. */
+    int run(Operator matrix, CeedVector output) {
+        if (!matrix.equals(operator)) {
+            matrix.apply(input, rightSide);
+            operator = matrix;
+        }
+        return solver.iterate(rightSide, output, COUNT).iterations();
+    }
+}
