@@ -147,7 +147,7 @@ public final class Form {
         return add(group, new Integrand.None(), (_, point) -> term.at(point));
     }
 
-    private <P extends Record> Form add(Optional<Group> group, P parameters, TermWith<P> term) {
+    <P extends Record> Form add(Optional<Group> group, P parameters, TermWith<P> term) {
         requireNonNull(term, "term");
         terms.add(new Entry<>(
                 group, requireNonNull(parameters, "parameters"), (values, at) -> term.at(values, new FormPoint(at))));

@@ -109,9 +109,8 @@ public final class LinearProblem {
      */
     public Solution solve(Ceed ceed) {
         Space space = space();
-        if (space.mesh().isPeriodic() && !ignorePeriodic) {
-            throw new IllegalArgumentException("the mesh is periodic, and jceed does not tie its boundaries together."
-                    + " To solve as if it were not, ask to ignore that");
+        if (!ignorePeriodic) {
+            checkNotPeriodic(space.mesh());
         }
         try (Arena arena = Arena.ofConfined()) {
             EntryList entries = ceed.entries(space.size(), fixed.entries(), arena);
@@ -143,6 +142,13 @@ public final class LinearProblem {
             Convergence convergence = solver.build(arena).solve(b, x);
             x.axpy(1, given);
             return new Solution(new Field(space, x.toArray()), convergence);
+        }
+    }
+
+    static void checkNotPeriodic(Mesh mesh) {
+        if (mesh.isPeriodic()) {
+            throw new IllegalArgumentException("the mesh is periodic, and jceed does not tie its boundaries together."
+                    + " To solve as if it were not, ask to ignore that");
         }
     }
 

@@ -1,0 +1,255 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.fem.solid.CheckpointFile;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of a {@link Solid}'s quasistatic or dynamic run. Each call throws {@link IllegalArgumentException} at once
+ * for a value out of range, and {@link IllegalStateException} if it is for dynamics and the run is not. It is for one thread.
+ */
+public final class Analysis {
+    /** Follows the solver. What it throws ends the step, as a failure would. */
+    @FunctionalInterface
+    public interface Monitor {
+        /**
+         * Called after each of Newton's iterations. A linear problem takes one a step.
+         *
+         * @param time that which the step is to reach
+         * @param iteration from 1, and afresh in each part of a step that was cut
+         * @param residual the 2-norm of the unbalanced forces, over that before the first iteration
+         * @param linearIterations those that this one took
+         */
+        void iteration(double time, int iteration, double residual, int linearIterations);
+
+        /** Called when a step to this time has failed, and half of it is to be tried. */
+        default void cut(double time, String cause) {}
+    }
+
+    /** What the analysis said when a run started. */
+    record Settings(
+            boolean dynamic,
+            double duration,
+            int steps,
+            DoubleUnaryOperator loadFactor,
+            DoubleUnaryOperator fixedFactor,
+            Newton.Limits limits,
+            int maxCuts,
+            double spectralRadius,
+            double damping,
+            @Nullable Field displacement,
+            @Nullable Field velocity,
+            Monitor monitor) {
+        /** @param step which may lie between two */
+        double time(double step) {
+            return step == steps ? duration : duration * step / steps;
+        }
+
+        double timeStep() {
+            return duration / steps;
+        }
+    }
+
+    private final Solid.Posed body;
+    private final boolean dynamic;
+    private final double duration;
+    private final int steps;
+    private DoubleUnaryOperator loadFactor;
+    private DoubleUnaryOperator fixedFactor;
+    private double tolerance;
+    private int maxIterations = 25;
+    private int maxLinearIterations = 2000;
+    private int maxCuts = 10;
+    private double spectralRadius = 1;
+    private double damping;
+    private @Nullable Field displacement;
+    private @Nullable Field velocity;
+    private Monitor monitor = (_, _, _, _) -> {};
+
+    Analysis(Solid.Posed body, boolean dynamic, double duration, int steps) {
+        check(duration > 0 && Double.isFinite(duration), "the duration must be positive and finite", duration);
+        check(steps >= 1, "the number of steps must be at least 1", steps);
+        this.body = body;
+        this.dynamic = dynamic;
+        this.duration = duration;
+        this.steps = steps;
+        loadFactor = dynamic ? _ -> 1 : time -> time;
+        fixedFactor = loadFactor;
+        // A motion keeps the error of every step, and an equilibrium only its own.
+        tolerance = dynamic ? 1e-11 : 1e-8;
+    }
+
+    private static void check(boolean holds, String rule, Number value) {
+        if (!holds) {
+            throw new IllegalArgumentException(rule + ", but is " + value);
+        }
+    }
+
+    /** What the loads are multiplied by at each time. The default is the time itself, or 1 in dynamics. */
+    public Analysis loadFactor(DoubleUnaryOperator ofTime) {
+        loadFactor = finite("the loads", ofTime);
+        return this;
+    }
+
+    /** As {@link #loadFactor}, for the fixed values. Dynamics reads it up to two steps ahead, for their rates. */
+    public Analysis fixedFactor(DoubleUnaryOperator ofTime) {
+        fixedFactor = finite("the fixed values", ofTime);
+        return this;
+    }
+
+    private static DoubleUnaryOperator finite(String subject, DoubleUnaryOperator ofTime) {
+        requireNonNull(ofTime, "ofTime");
+        return time -> {
+            double factor = ofTime.applyAsDouble(time);
+            if (!Double.isFinite(factor)) {
+                throw new IllegalArgumentException("the factor of " + subject + " is " + factor + " at time " + time);
+            }
+            return factor;
+        };
+    }
+
+    /** The share of a step's first unbalanced forces that may remain. The default is 1e-8, or 1e-11 in dynamics. */
+    public Analysis tolerance(double relative) {
+        check(relative > 0 && relative < 1, "the tolerance must be between 0 and 1", relative);
+        tolerance = relative;
+        return this;
+    }
+
+    /** After how many of Newton's iterations a step is cut. The default is 25. */
+    public Analysis maxIterations(int iterations) {
+        check(iterations >= 1, "the limit of Newton's iterations must be at least 1", iterations);
+        maxIterations = iterations;
+        return this;
+    }
+
+    /** After how many iterations a linear solve fails. The default is 2,000. */
+    public Analysis maxLinearIterations(int iterations) {
+        check(iterations >= 1, "the limit of linear iterations must be at least 1", iterations);
+        maxLinearIterations = iterations;
+        return this;
+    }
+
+    /** How often a step may be halved, from 0 to 40. The default is 10. */
+    public Analysis maxCuts(int cuts) {
+        check(cuts >= 0 && cuts <= 40, "the limit of cuts must be from 0 to 40", cuts);
+        maxCuts = cuts;
+        return this;
+    }
+
+    /**
+     * For dynamics: the share of a vibration that survives a step far too long for it. The default, 1, is the trapezoidal
+     * rule, which keeps a linear body's energy. Long nonlinear runs are safer with about 0.8.
+     */
+    public Analysis spectralRadius(double radius) {
+        checkDynamic("a spectral radius");
+        check(radius >= 0 && radius <= 1, "the spectral radius must be from 0 to 1", radius);
+        spectralRadius = radius;
+        return this;
+    }
+
+    /** For dynamics: a force of this rate times the momentum, under which vibrations fade as exp(-rate t / 2). */
+    public Analysis damping(double rate) {
+        checkDynamic("damping");
+        check(rate >= 0 && Double.isFinite(rate), "the damping must be finite and at least 0", rate);
+        damping = rate;
+        return this;
+    }
+
+    /** For dynamics: the displacement at time 0, where it is not fixed. The default is 0. */
+    public Analysis initialDisplacement(Field field) {
+        displacement = initial("an initial displacement", field);
+        return this;
+    }
+
+    /** For dynamics: the velocity at time 0, where the displacement is not fixed. The default is 0. */
+    public Analysis initialVelocity(Field field) {
+        velocity = initial("an initial velocity", field);
+        return this;
+    }
+
+    private Field initial(String subject, Field field) {
+        checkDynamic(subject);
+        body.space().checkSame(field.space(), subject);
+        if (!Double.isFinite(field.min()) || !Double.isFinite(field.max())) {
+            throw new IllegalArgumentException(subject + " must be finite");
+        }
+        return field;
+    }
+
+    private void checkDynamic(String subject) {
+        if (!dynamic) {
+            throw new IllegalStateException("only a dynamic analysis has " + subject);
+        }
+    }
+
+    /** What to tell of each iteration. */
+    public Analysis monitor(Monitor callback) {
+        monitor = requireNonNull(callback, "callback");
+        return this;
+    }
+
+    /**
+     * Takes every step, and leaves nothing on the device.
+     *
+     * @throws ConvergenceException as {@link Simulation#advance} does
+     */
+    public Deformation solve(Ceed ceed) {
+        try (Simulation run = start(ceed)) {
+            while (!run.isFinished()) {
+                run.advance();
+            }
+            return run.state();
+        }
+    }
+
+    /**
+     * Builds the operators, and stands at time 0. If this fails, nothing is left behind.
+     *
+     * @throws IllegalArgumentException if a law cannot run in a kernel, a load or a fixed value is not finite, or the
+     *     initial displacement inverts a cell
+     */
+    public Simulation start(Ceed ceed) {
+        return start(ceed, Arena.global());
+    }
+
+    /** As {@link #start(Ceed)}, to be closed with the arena. */
+    public Simulation start(Ceed ceed, Arena arena) {
+        return Simulation.of(ceed, arena, body, settings(), null);
+    }
+
+    /**
+     * As {@link #start(Ceed)}, but stands where a {@link Simulation#checkpoint} was written, on any backend. The run may
+     * have more steps than that one had, if they are as long.
+     *
+     * @throws IllegalArgumentException also if the file is missing, damaged, or from another problem, with the cause
+     */
+    public Simulation resume(Ceed ceed, Path checkpoint) {
+        return resume(ceed, checkpoint, Arena.global());
+    }
+
+    /** As {@link #resume(Ceed, Path)}, to be closed with the arena. */
+    public Simulation resume(Ceed ceed, Path checkpoint, Arena arena) {
+        return Simulation.of(ceed, arena, body, settings(), CheckpointFile.read(checkpoint));
+    }
+
+    private Settings settings() {
+        return new Settings(
+                dynamic,
+                duration,
+                steps,
+                loadFactor,
+                fixedFactor,
+                new Newton.Limits(tolerance, maxIterations, maxLinearIterations),
+                maxCuts,
+                spectralRadius,
+                damping,
+                displacement,
+                velocity,
+                monitor);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.jceed.fem;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Solid} at one step of a run. An immutable value on the host, which outlives the run and its {@code Ceed}. */
+public final class Deformation {
+    record Readings(
+            int step,
+            double time,
+            double strainEnergy,
+            double kineticEnergy,
+            double maxDisplacement,
+            Map<String, double[]> reactions) {}
+
+    private final Solid.Posed body;
+    private final Field displacement;
+
+    /** Empty without dynamics. */
+    private final double[] velocity;
+
+    private final Readings readings;
+    private volatile @Nullable Field stress;
+
+    Deformation(Solid.Posed body, Stepper.State state, Readings readings) {
+        this.body = body;
+        this.readings = readings;
+        displacement = new Field(body.space(), state.displacement());
+        velocity = state.velocity();
+    }
+
+    /** How many steps led here. */
+    public int step() {
+        return readings.step;
+    }
+
+    /** The time, which in a quasistatic run goes from 0 to 1. */
+    public double time() {
+        return readings.time;
+    }
+
+    /** How far each point has moved. */
+    public Field displacement() {
+        return displacement;
+    }
+
+    /** The velocity, which is 0 without dynamics. */
+    public Field velocity() {
+        return new Field(body.space(), velocity.length > 0 ? velocity : new double[body.space().size()]);
+    }
+
+    /** The greatest length of a node's displacement. */
+    public double maxDisplacement() {
+        return readings.maxDisplacement;
+    }
+
+    /** The integral of the materials' {@link Material#energy}. */
+    public double strainEnergy() {
+        return readings.strainEnergy;
+    }
+
+    /** The kinetic energy, which is 0 without dynamics. */
+    public double kineticEnergy() {
+        return readings.kineticEnergy;
+    }
+
+    /** The names of the groups on which something is fixed. */
+    public List<String> supports() {
+        return List.copyOf(readings.reactions.keySet());
+    }
+
+    /**
+     * The whole force that a support puts on the body. Where two fix the same component of a node, the later one has it.
+     *
+     * @throws IllegalArgumentException if nothing is fixed on the group
+     */
+    public double[] reaction(String group) {
+        double[] force = readings.reactions.get(
+                readings.reactions.containsKey(group) ? group : body.space().mesh().group(group).name());
+        if (force == null) {
+            throw new IllegalArgumentException("nothing is fixed on '" + group + "', so it has no reaction; the supports are " + supports());
+        }
+        return force.clone();
+    }
+
+    /** The Cauchy stress as xx, yy, zz, xy, yz and xz. At a node it is the mean of what the cells around it have there. */
+    public Field stress() {
+        Field known = stress;
+        if (known == null) {
+            known = NodalStress.of(displacement, body.materials());
+            stress = known;
+        }
+        return known;
+    }
+
+    /** The von Mises measure of {@link #stress} at each node. */
+    public Field vonMises() {
+        double[] stresses = stress().values();
+        return new Field(
+                body.space().withComponents(1),
+                IntStream.range(0, body.space().nodeCount())
+                        .mapToDouble(node -> NodalStress.at(stresses, node).vonMises())
+                        .toArray());
+    }
+
+    /** The fields {@code displacement}, {@code von_mises} and {@code stress}, and in dynamics {@code velocity}. */
+    public Vtu vtu() {
+        Vtu vtu = Vtu.of("displacement", displacement).with("von_mises", vonMises()).with("stress", stress());
+        return velocity.length > 0 ? vtu.with("velocity", velocity()) : vtu;
+    }
+
+    @Override
+    public String toString() {
+        return "deformation at step " + step() + " and time " + time();
+    }
+}

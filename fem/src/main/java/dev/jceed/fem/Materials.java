@@ -1,0 +1,126 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.Part;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Which material each cell of a {@link Solid} has, and the forms that follow from that. Immutable. */
+final class Materials {
+    /** The factor of the mass in the stiffness of an implicit step. */
+    record Shift(double shift) {}
+
+    private record Layer(String region, Material material) {}
+
+    static final String DENSITY = "density";
+
+    private final Space space;
+    private final MethodHandles.Lookup lookup;
+
+    /** The first is everywhere, and each covers those before it. */
+    private final List<Layer> layers;
+
+    private final int[] layerOfCell;
+
+    Materials(Space space, Material everywhere) {
+        this(space, MethodHandles.publicLookup(), List.of(new Layer("", everywhere)), new int[(int) space.mesh().cellCount()]);
+    }
+
+    private Materials(Space space, MethodHandles.Lookup lookup, List<Layer> layers, int[] layerOfCell) {
+        this.space = space;
+        this.lookup = lookup;
+        this.layers = layers;
+        this.layerOfCell = layerOfCell;
+    }
+
+    Materials with(String region, Material material) {
+        Members cells = space.mesh().region(region).members();
+        int[] covered = layerOfCell.clone();
+        for (int member = 0; member < cells.size(); member++) {
+            covered[cells.cell(member)] = layers.size();
+        }
+        return new Materials(
+                space, lookup, Stream.concat(layers.stream(), Stream.of(new Layer(region, material))).toList(), covered);
+    }
+
+    Materials with(MethodHandles.Lookup caller) {
+        return new Materials(space, caller, layers, layerOfCell);
+    }
+
+    Material in(int cell) {
+        return layers.get(layerOfCell[cell]).material;
+    }
+
+    boolean hasFiniteStrain() {
+        return visible().anyMatch(layer -> layers.get(layer).material.isFiniteStrain());
+    }
+
+    private IntStream visible() {
+        return IntStream.of(layerOfCell).distinct().sorted();
+    }
+
+    /** A form with no terms, and with the coefficient {@link #DENSITY}. */
+    Form form(String name) {
+        Form form = Form.on(space).named(name).lookup(lookup);
+        form.coefficient(DENSITY, SpatialFunction.constant(layers.getFirst().material.density()));
+        for (Layer layer : layers.subList(1, layers.size())) {
+            form.coefficient(DENSITY, layer.region, SpatialFunction.constant(layer.material.density()));
+        }
+        return form;
+    }
+
+    /** The forces with which the body resists a displacement. */
+    Form stress() {
+        return byMaterial("stress", material -> (parameters, p) -> {
+            Tensor stress = material.stress(parameters, Tensor.of(p::gradient));
+            for (int k = 0; k < 9; k++) {
+                p.timesTestGradient(k / 3, k % 3, stress.get(k / 3, k % 3));
+            }
+        });
+    }
+
+    /** Its first integral is the strain energy. */
+    Form energy() {
+        return byMaterial(
+                "strain energy",
+                material -> (parameters, p) -> p.timesTest(0, material.energy(parameters, Tensor.of(p::gradient))));
+    }
+
+    Form mass() {
+        return withMass(form("mass"), 1);
+    }
+
+    /** Adds a multiple of the mass, which a {@link Shift} changes later. */
+    static Form withMass(Form form, double shift) {
+        return form.cells(new Shift(shift), (factor, p) -> {
+            for (int c = 0; c < 3; c++) {
+                p.timesTest(c, factor.shift() * p.value(DENSITY) * p.value(c));
+            }
+        });
+    }
+
+    private Form byMaterial(String name, Function<Material, Form.TermWith<Record>> term) {
+        Form form = form(name);
+        int[] visible = visible().toArray();
+        for (int layer : visible) {
+            Material material = layers.get(layer).material;
+            form.add(visible.length == 1 ? Optional.empty() : Optional.of(cellsOf(layer)), material.parameters(), term.apply(material));
+        }
+        return form;
+    }
+
+    private Group cellsOf(int layer) {
+        Members cells = Members.of(
+                3,
+                IntStream.range(0, layerOfCell.length)
+                        .filter(cell -> layerOfCell[cell] == layer)
+                        .mapToLong(cell -> Members.code(cell, 0)));
+        String name = layer == 0 ? "the other cells" : layers.get(layer).region;
+        return new Group(space.mesh().data(), new Part(name, OptionalInt.empty(), cells));
+    }
+}

@@ -1,0 +1,203 @@
+package dev.jceed.fem;
+
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.Norm;
+import dev.jceed.PhysicsException;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.util.Locale;
+
+/**
+ * Solves F(u) = b for a body's forces F, with given values in the fixed entries, by Newton's method with a line search.
+ *
+ * <p>No solve depends on those before it, which is what makes a restart exact: the multigrid takes its aggregates from the
+ * undeformed body, and all else from each iterate.
+ */
+final class Newton {
+    record Limits(double tolerance, int iterations, int linearIterations) {}
+
+    interface Listener {
+        void iteration(int iteration, double residual, int linearIterations);
+    }
+
+    /** Where the forces are not finite. */
+    static final String INVERTED = "a cell inverts, or the material gives no finite stress";
+
+    /** The first linear solves are this rough. Later ones are as exact as the residual, which keeps the order at 2. */
+    private static final double ROUGHEST = 1e-4;
+
+    /** A step is too long if the energy rises at its end by more than this share of how it fell at its start. */
+    private static final double OVERSHOOT = 0.8;
+
+    /** Under this share of the displacement, the residual may show rounding rather than the step. */
+    private static final double TINY = 1e-6;
+
+    private static final int TRIALS = 6;
+
+    private final FormOperator forces;
+    private final FormOperator tangent;
+    private final EntryList fixed;
+    private final Limits limits;
+    private final PMultigrid multigrid;
+    private final Solver solver;
+    private final CeedVector residual;
+    private final CeedVector unbalanced;
+    private final CeedVector step;
+    private final CeedVector trial;
+
+    /** What the fixed entries have yet to move; zero elsewhere. */
+    private final CeedVector gap;
+
+    /** @param symmetric whether the Jacobian is */
+    Newton(Workspace workspace, FormOperator forces, Dirichlet values, EntryList fixed, boolean symmetric, Limits limits) {
+        this.forces = forces;
+        this.fixed = fixed;
+        this.limits = limits;
+        int size = forces.space().size();
+        residual = workspace.vector(size);
+        unbalanced = workspace.vector(size);
+        step = workspace.vector(size);
+        trial = workspace.vector(size);
+        gap = workspace.vector(size);
+        tangent = forces.isLinear() ? forces : forces.jacobian(workspace.arena());
+        if (!forces.isLinear()) {
+            workspace.onClose(tangent::close);
+            trial.fill(0);
+            tangent.linearizeAt(trial);
+        }
+        multigrid = PMultigrid.builder(tangent, values).rigidBodyModes().build(workspace.arena());
+        workspace.onClose(multigrid::close);
+        solver = (symmetric
+                        ? Solver.conjugateGradients(workspace.ceed(), size, multigrid.matrix())
+                        : Solver.gmres(workspace.ceed(), size, multigrid.matrix(), 60))
+                .preconditioner(multigrid)
+                .maxIterations(limits.linearIterations)
+                .build(workspace.arena());
+        workspace.onClose(solver::close);
+    }
+
+    /** F(u) - b after a solve: the reactions in the fixed entries, and nearly zero in the others. */
+    CeedVector residual() {
+        return residual;
+    }
+
+    /**
+     * Starts from u, and leaves the solution there.
+     *
+     * @param target has the values of the fixed entries
+     * @throws ConvergenceException if it fails, and u is then of no use
+     */
+    void solve(CeedVector u, CeedVector b, CeedVector target, Listener listener) {
+        trial.copyFrom(target);
+        trial.axpy(-1, u);
+        gap.fill(0);
+        gap.copyFrom(trial, fixed);
+        boolean moving = gap.norm(Norm.MAX) > 0;
+        double norm = evaluate(u, b);
+        double first = norm;
+        double lastLength = Double.POSITIVE_INFINITY;
+        for (int iteration = 1; moving || norm > limits.tolerance * first; iteration++) {
+            if (iteration > limits.iterations) {
+                throw new ConvergenceException(Outcome.ITERATION_LIMIT, String.format(
+                        Locale.ROOT, "Newton's method still has a relative residual of %.3g after its limit of %d iterations", norm / first, limits.iterations));
+            }
+            double size = linearize(u, moving);
+            first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
+            int linearIterations = findStep(size / first);
+            double length = step.norm(Norm.TWO) / u.norm(Norm.TWO);
+            // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than a search.
+            boolean searches = iteration > 1 && !moving && length > TINY;
+            double share = advance(u, b, searches);
+            norm = unbalanced.norm(Norm.TWO);
+            listener.iteration(iteration, norm / first, linearIterations);
+            if (share == 1) {
+                u.copyFrom(target, fixed);
+                boolean settled = length <= limits.tolerance || (length <= TINY && length > lastLength / 2);
+                if (forces.isLinear() || (settled && !moving)) {
+                    return;
+                }
+                moving = false;
+            }
+            gap.scale(1 - share);
+            lastLength = length;
+        }
+    }
+
+    /** Fills the two residuals, and gives the norm of the free entries. */
+    private double evaluate(CeedVector u, CeedVector b) {
+        double norm;
+        try {
+            forces.apply(u, residual);
+            residual.axpy(-1, b);
+            unbalanced.scale(-1, residual);
+            unbalanced.fill(0, fixed);
+            norm = Double.isFinite(residual.norm(Norm.ONE)) ? unbalanced.norm(Norm.TWO) : Double.NaN;
+        } catch (PhysicsException refusal) {
+            throw new ConvergenceException(Outcome.NOT_FINITE, "the material fails: " + refusal.getMessage());
+        }
+        if (!Double.isFinite(norm)) {
+            throw new ConvergenceException(Outcome.NOT_FINITE, INVERTED);
+        }
+        return norm;
+    }
+
+    /** Gives the norm of the linear system's right-hand side, in which the tangent spreads the gap over the body. */
+    private double linearize(CeedVector u, boolean moving) {
+        if (!forces.isLinear()) {
+            tangent.linearizeAt(u);
+            multigrid.update();
+        }
+        if (moving) {
+            multigrid.matrix().apply(gap, trial);
+            unbalanced.axpy(-1, trial);
+        }
+        return unbalanced.norm(Norm.TWO);
+    }
+
+    private int findStep(double progress) {
+        double enough = Math.min(0.5 * limits.tolerance / progress, ROUGHEST);
+        solver.setTolerance(forces.isLinear() ? limits.tolerance : Math.clamp(progress, enough, ROUGHEST));
+        int iterations;
+        try {
+            iterations = solver.solve(unbalanced, step).iterations();
+        } catch (ConvergenceException failure) {
+            // Rounding in a slender body's forces can stop the solver early, with a step that is as good as any.
+            Convergence end = failure.result();
+            if (forces.isLinear() || end.outcome() != Outcome.STAGNATED || !(end.residual() < 0.1)) {
+                throw failure;
+            }
+            iterations = end.iterations();
+        }
+        step.axpy(1, gap);
+        return iterations;
+    }
+
+    /** Moves u by a share of the step, which it returns, and evaluates there. */
+    private double advance(CeedVector u, CeedVector b, boolean searches) {
+        double fall = searches ? step.dot(unbalanced) : 0;
+        double share = 1;
+        for (int attempt = 1; ; attempt++) {
+            trial.copyFrom(u);
+            trial.axpy(share, step);
+            try {
+                evaluate(trial, b);
+            } catch (ConvergenceException inverted) {
+                if (attempt >= TRIALS / 2) {
+                    throw inverted;
+                }
+                share /= 2;
+                continue;
+            }
+            double rise = fall > 0 ? -step.dot(unbalanced) : 0;
+            if (fall <= 0 || rise <= OVERSHOOT * fall) {
+                u.copyFrom(trial);
+                return share;
+            }
+            if (attempt == TRIALS) {
+                throw new ConvergenceException(Outcome.STAGNATED, "the line search finds no step that lowers the energy");
+            }
+            share *= Math.max(fall / (fall + rise), 0.3);
+        }
+    }
+}

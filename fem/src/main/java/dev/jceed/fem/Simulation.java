@@ -1,0 +1,127 @@
+package dev.jceed.fem;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.fem.solid.CheckpointFile;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@link Analysis} under way on one {@code Ceed}. It always stands at the end of a whole step, and is for one thread
+ * at a time.
+ *
+ * {@snippet :
+ * try (Simulation run = solid.dynamic(2.0, 200).start(ceed)) {
+ *     while (!run.isFinished()) {
+ *         Deformation now = run.advance();
+ *         series.add(now.time(), now.vtu());
+ *         run.checkpoint(file);
+ *     }
+ * }
+ * }
+ */
+public final class Simulation implements AutoCloseable {
+    private final Workspace workspace;
+    private final Solid.Posed body;
+    private final Analysis.Settings settings;
+    private final Stepper stepper;
+    private final History history;
+    private @Nullable Checkpoint format;
+    private Stepper.State state;
+
+    /** Whether the device has the state, and not what a failed step or a restart left. */
+    private boolean onDevice;
+
+    private Simulation(Workspace workspace, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
+        this.workspace = workspace;
+        this.body = body;
+        this.settings = settings;
+        stepper = new Stepper(workspace, body, settings);
+        history = new History(body);
+        if (from == null) {
+            Stepper.Result first = stepper.begin();
+            history.add(settings, first);
+            state = first.state();
+            onDevice = true;
+        } else {
+            format = new Checkpoint(body, settings, stepper.fullLoads());
+            state = format.read(from, history);
+        }
+    }
+
+    static Simulation of(Ceed ceed, Arena arena, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
+        return Workspace.build("the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
+    }
+
+    /** Whether it has taken every step. */
+    public boolean isFinished() {
+        return history.step() == settings.steps();
+    }
+
+    /**
+     * Takes the next step, in several parts if Newton's method fails on the whole or a cell inverts.
+     *
+     * @throws ConvergenceException if even the shortest part fails, with the cause. The run then stands where it stood.
+     * @throws IllegalStateException if it is finished or closed
+     */
+    public Deformation advance() {
+        workspace.checkOpen();
+        if (isFinished()) {
+            throw new IllegalStateException("the simulation has taken all its " + settings.steps() + " steps");
+        }
+        if (!onDevice) {
+            stepper.restore(state);
+        }
+        onDevice = false;
+        Stepper.Result next = stepper.advance(history.step());
+        history.add(settings, next);
+        state = next.state();
+        onDevice = true;
+        return state();
+    }
+
+    /** Where it stands. */
+    public Deformation state() {
+        return new Deformation(body, state, history.readings());
+    }
+
+    /** The energies, the largest displacement, the probes and the reactions, at each step from 0 on. */
+    public LinePlot history() {
+        return history.plot();
+    }
+
+    /** Newton's iterations in the steps so far, those before a restart and of parts that were cut included. */
+    public long iterations() {
+        return history.iterations();
+    }
+
+    /** The linear solver's iterations within {@link #iterations}. */
+    public long linearIterations() {
+        return history.linearIterations();
+    }
+
+    /**
+     * Writes the state and the history for {@link Analysis#resume}, to a temporary file that it then renames. So a failure
+     * or a kill leaves an earlier checkpoint as it was.
+     */
+    public void checkpoint(Path file) throws IOException {
+        workspace.checkOpen();
+        if (format == null) {
+            format = new Checkpoint(body, settings, stepper.fullLoads());
+        }
+        format.write(file, state, history);
+    }
+
+    /** Frees what it has on the device. Its state and history can still be read. */
+    @Override
+    public void close() {
+        workspace.close();
+    }
+
+    @Override
+    public String toString() {
+        return workspace + " at step " + history.step() + " of " + settings.steps();
+    }
+}

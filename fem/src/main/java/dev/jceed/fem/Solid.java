@@ -1,0 +1,202 @@
+package dev.jceed.fem;
+
+import static dev.jceed.fem.SpatialFunction.constant;
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import java.lang.invoke.MethodHandles;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Poses an elastic body in 3D: its materials, supports and loads. It is for one thread.
+ *
+ * {@snippet :
+ * Deformation bent = Solid.on(mesh, 2, Material.neoHookean(1e6, 0.3))
+ *     .clamp("left")
+ *     .traction("right", 0, 0, -100)
+ *     .solve(ceed);
+ * }
+ *
+ * <p>Functions and points are in the undeformed body's coordinates. Loads add up. A method that takes a group throws
+ * {@link IllegalArgumentException} at once if the mesh has none such.
+ */
+public final class Solid {
+    /** The body as it was posed at some moment. */
+    record Posed(Space space, Materials materials, Supports supports, Loads loads, Map<String, double[]> probes) {}
+
+    private final Space space;
+    private final Map<String, double[]> probes = new LinkedHashMap<>();
+    private Materials materials;
+    private Supports supports;
+    private Loads loads = Loads.NONE;
+    private boolean ignorePeriodic;
+
+    private Solid(Space space, Material material) {
+        this.space = space;
+        materials = new Materials(space, material);
+        supports = new Supports(space);
+    }
+
+    /**
+     * Starts a body of one material, with elements of this degree.
+     *
+     * @throws IllegalArgumentException if the mesh is not 3D, or as {@link Space#scalar} does
+     */
+    public static Solid on(Mesh mesh, int degree, Material material) {
+        if (mesh.dimension() != 3) {
+            throw new IllegalArgumentException("a solid needs a 3D mesh of hexahedra or tetrahedra, but this one is 2D");
+        }
+        return new Solid(Space.vector(mesh, degree), requireNonNull(material, "material"));
+    }
+
+    /** The space of the displacement. */
+    public Space space() {
+        return space;
+    }
+
+    /** Gives a group of cells another material. A later call overrides an earlier. */
+    public Solid material(String region, Material material) {
+        materials = materials.with(region, requireNonNull(material, "material"));
+        return this;
+    }
+
+    /** Holds a group of any dimension in place. */
+    public Solid clamp(String group) {
+        return fix(group, constant(0), constant(0), constant(0));
+    }
+
+    /** Gives the displacement of a group of any dimension. Where two groups meet, the later one's value holds. */
+    public Solid fix(String group, SpatialFunction x, SpatialFunction y, SpatialFunction z) {
+        supports = supports.with(group, 0, x).with(group, 1, y).with(group, 2, z);
+        return this;
+    }
+
+    /** Gives one component of the displacement, from 0 for x to 2 for z, and leaves the others free. */
+    public Solid fixComponent(String group, int component, double value) {
+        return fixComponent(group, component, constant(value));
+    }
+
+    /** As {@link #fixComponent(String, int, double)}, with a function. */
+    public Solid fixComponent(String group, int component, SpatialFunction value) {
+        supports = supports.with(group, component, value);
+        return this;
+    }
+
+    /** Adds a force on each unit of a group's undeformed area. It keeps its direction as the body deforms. */
+    public Solid traction(String group, double x, double y, double z) {
+        return traction(group, constant(x), constant(y), constant(z));
+    }
+
+    /** As {@link #traction(String, double, double, double)}, with functions. */
+    public Solid traction(String group, SpatialFunction x, SpatialFunction y, SpatialFunction z) {
+        space.mesh().boundary(group);
+        loads = loads.withTraction(group, x, y, z);
+        return this;
+    }
+
+    /**
+     * Adds a pressure, which pushes into the body if it is positive. If any material is for finite strain, it acts on the
+     * deformed surface, as a fluid's does.
+     *
+     * @throws IllegalArgumentException also if the group has faces inside the mesh
+     */
+    public Solid pressure(String group, double value) {
+        return pressure(group, constant(value));
+    }
+
+    /** As {@link #pressure(String, double)}, with a function. */
+    public Solid pressure(String group, SpatialFunction value) {
+        Group faces = space.mesh().boundary(group);
+        if (!space.mesh().data().onBoundary(faces.members())) {
+            throw new IllegalArgumentException("a pressure needs the body's surface, but " + faces + " has faces inside it");
+        }
+        loads = loads.withPressure(group, value);
+        return this;
+    }
+
+    /** Adds the body's weight under this acceleration. */
+    public Solid gravity(double x, double y, double z) {
+        loads = loads.withBodyForce(true, constant(x), constant(y), constant(z));
+        return this;
+    }
+
+    /** Adds a force on each unit of undeformed volume. */
+    public Solid bodyForce(SpatialFunction x, SpatialFunction y, SpatialFunction z) {
+        loads = loads.withBodyForce(false, x, y, z);
+        return this;
+    }
+
+    /**
+     * Adds the displacement of a point to a run's {@link Simulation#history}.
+     *
+     * @throws IllegalArgumentException if the point lies outside the mesh, or the name is taken
+     */
+    public Solid probe(String name, double x, double y, double z) {
+        double[] point = {x, y, z};
+        space.field(new double[space.size()]).at(point);
+        if (probes.putIfAbsent(requireNonNull(name, "name"), point) != null) {
+            throw new IllegalArgumentException("there is already a probe named '" + name + "'");
+        }
+        return this;
+    }
+
+    /** Solves on a periodic mesh as if its boundaries were not tied together. Otherwise such a mesh is refused. */
+    public Solid ignorePeriodic() {
+        ignorePeriodic = true;
+        return this;
+    }
+
+    /** As {@link Form#lookup}, for a law in a named module that does not open its package. */
+    public Solid lookup(MethodHandles.Lookup caller) {
+        materials = materials.with(requireNonNull(caller, "lookup"));
+        return this;
+    }
+
+    /**
+     * Finds the equilibrium: {@link #quasistatic} in one step, which is cut as often as it needs.
+     *
+     * @throws IllegalArgumentException as {@link #quasistatic} does
+     * @throws ConvergenceException if none is found
+     */
+    public Deformation solve(Ceed ceed) {
+        return quasistatic(1).solve(ceed);
+    }
+
+    /**
+     * The equilibria of the body as it is now posed, while its loads and fixed values grow in equal steps. Time runs from
+     * 0 to 1.
+     *
+     * @throws IllegalArgumentException if there is no step, or a part of the body is free to slide or to turn
+     */
+    public Analysis quasistatic(int steps) {
+        Posed posed = posed();
+        supports.freedom().ifPresent(motion -> {
+            throw new IllegalArgumentException(
+                    motion + ", so it has no single equilibrium. Clamp a group, or fix more components");
+        });
+        return new Analysis(posed, false, 1, steps);
+    }
+
+    /**
+     * The motion of the body as it is now posed, in equal steps of an implicit scheme of second order. It need not be held.
+     *
+     * @throws IllegalArgumentException unless the duration is positive, and there is a step
+     */
+    public Analysis dynamic(double duration, int steps) {
+        return new Analysis(posed(), true, duration, steps);
+    }
+
+    Posed posed() {
+        if (!ignorePeriodic) {
+            LinearProblem.checkNotPeriodic(space.mesh());
+        }
+        return new Posed(
+                space,
+                materials,
+                supports,
+                materials.hasFiniteStrain() ? loads : loads.allDead(),
+                Collections.unmodifiableMap(new LinkedHashMap<>(probes)));
+    }
+}
