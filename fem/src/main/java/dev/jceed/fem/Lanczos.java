@@ -18,7 +18,7 @@ final class Lanczos {
     /** Overwrites the three vectors. The result is 1 if the product of the two maps is zero. */
     static double largestEigenvalue(LinearMap matrix, LinearMap inner, CeedVector r, CeedVector p, CeedVector work) {
         // A product starts in the range of a singular matrix, and leans to the upper end of the spectrum.
-        randomize(r);
+        randomize(r, new SplittableRandom(1));
         inner.apply(r, p);
         matrix.apply(p, r);
         inner.apply(r, p);
@@ -50,8 +50,7 @@ final class Lanczos {
     }
 
     /** The same values on every run and backend. */
-    private static void randomize(CeedVector vector) {
-        SplittableRandom random = new SplittableRandom(1);
+    static void randomize(CeedVector vector, SplittableRandom random) {
         try (VectorView values = vector.write()) {
             for (long i = 0, length = vector.length(); i < length; i++) {
                 values.set(i, random.nextDouble() - 0.5);

@@ -143,14 +143,14 @@ public final class Solver implements LinearMap, AutoCloseable {
         return result;
     }
 
-    private static double checkTolerance(double relative) {
+    static double checkTolerance(double relative) {
         if (!(relative >= 0 && relative < 1)) {
             throw new IllegalArgumentException("a relative tolerance must be from 0 to below 1, but is " + relative);
         }
         return relative;
     }
 
-    private static int checkIterations(int iterations) {
+    static int checkIterations(int iterations) {
         if (iterations < 0) {
             throw new IllegalArgumentException("the limit of iterations must be at least 0, but is " + iterations);
         }

@@ -1,0 +1,59 @@
+package dev.jceed.fem;
+
+import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The lowest eigenvalues of an {@link Eigenproblem} in rising order, and their vectors, which it owns. */
+public final class Eigenpairs implements AutoCloseable {
+    private final Workspace space;
+    private final double[] values;
+    private final List<CeedVector> vectors = new ArrayList<>();
+    private final Convergence convergence;
+
+    Eigenpairs(Workspace space, Subspace found, double[] quotients, Convergence convergence) {
+        this.space = space;
+        this.convergence = convergence;
+        // Rounding can swap the quotients of a repeated eigenvalue.
+        List<Integer> order = IntStream.range(0, quotients.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> quotients[i]))
+                .toList();
+        values = order.stream().mapToDouble(i -> quotients[i]).toArray();
+        for (int i : order) {
+            CeedVector vector = space.vector(found.vector(i).length());
+            vector.scale(found.sign(i), found.vector(i));
+            vectors.add(vector);
+        }
+    }
+
+    /** A copy of the eigenvalues. */
+    public double[] values() {
+        return values.clone();
+    }
+
+    /** The vector of a value. The vectors are orthonormal in the product of M, and the same on every run. */
+    public CeedVector vector(int index) {
+        space.checkOpen();
+        return vectors.get(index);
+    }
+
+    /** How the solve ended. Its residual is the largest of the pairs', over the 2-norm of λ M x, where λ is not zero. */
+    public Convergence convergence() {
+        return convergence;
+    }
+
+    /** Frees the vectors. The values stay. */
+    @Override
+    public void close() {
+        space.close();
+    }
+
+    @Override
+    public String toString() {
+        return space.toString();
+    }
+}

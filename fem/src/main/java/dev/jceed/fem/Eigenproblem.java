@@ -1,0 +1,124 @@
+package dev.jceed.fem;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jceed.Ceed;
+import dev.jceed.EntryList;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+
+/**
+ * K x = λ M x, for a symmetric K and a symmetric, positive definite M. It finds the lowest eigenvalues, each as often as
+ * it is repeated, with vectors that stay on the device. It holds only its options, and owns none of the maps. Each call
+ * throws {@link IllegalArgumentException} at once for a value out of range.
+ */
+public final class Eigenproblem {
+    private static final int MOST_PAIRS = 1000;
+
+    private final Ceed ceed;
+    private final long length;
+    private final LinearMap stiffness;
+    private final LinearMap mass;
+    private LinearMap preconditioner = (input, output) -> output.copyFrom(input);
+    private int[] fixed = {};
+    private double tolerance = 1e-6;
+    private int maxIterations = 1000;
+    private Solver.Monitor monitor = (_, _) -> {};
+
+    private Eigenproblem(Ceed ceed, long length, LinearMap stiffness, LinearMap mass) {
+        if (length < 0) {
+            throw new IllegalArgumentException("a length must be at least 0, but is " + length);
+        }
+        this.ceed = requireNonNull(ceed, "ceed");
+        this.length = length;
+        this.stiffness = requireNonNull(stiffness, "stiffness");
+        this.mass = requireNonNull(mass, "mass");
+    }
+
+    /** The problem of K and M, on vectors of this length. */
+    public static Eigenproblem of(Ceed ceed, long length, LinearMap stiffness, LinearMap mass) {
+        return new Eigenproblem(ceed, length, stiffness, mass);
+    }
+
+    /**
+     * A positive definite, approximate inverse of K. If K is singular or indefinite, give that of K + s M, for an s that
+     * makes it definite. By default there is none.
+     */
+    public Eigenproblem preconditioner(LinearMap inverse) {
+        preconditioner = requireNonNull(inverse, "inverse");
+        return this;
+    }
+
+    /** Entries whose rows and columns are left out, whatever the maps give there. They are zero in each eigenvector. */
+    public Eigenproblem fixed(int[] entries) {
+        for (int entry : entries) {
+            if (entry < 0 || entry >= length) {
+                throw new IllegalArgumentException(
+                        "the fixed entry " + entry + " lies outside a vector of " + length + " entries");
+            }
+        }
+        fixed = Arrays.stream(entries).sorted().distinct().toArray();
+        return this;
+    }
+
+    /**
+     * The 2-norm of K x - λ M x that is enough, over that of λ M x. The default is 1e-6. An eigenvalue's error goes with
+     * its square.
+     */
+    public Eigenproblem tolerance(double relative) {
+        tolerance = Solver.checkTolerance(relative);
+        return this;
+    }
+
+    /** After how many iterations a solve fails. The default is 1,000. */
+    public Eigenproblem maxIterations(int iterations) {
+        maxIterations = Solver.checkIterations(iterations);
+        return this;
+    }
+
+    /** What to tell of each iteration. It gets the largest relative residual of the pairs that were asked for. */
+    public Eigenproblem monitor(Solver.Monitor callback) {
+        monitor = requireNonNull(callback, "callback");
+        return this;
+    }
+
+    /**
+     * Finds the lowest pairs: from 1 to 1,000, and no more than there are free entries. If this fails, nothing is left
+     * behind.
+     *
+     * @throws ConvergenceException unless every one of them converges
+     */
+    public Eigenpairs lowest(int count) {
+        return lowest(count, Arena.global());
+    }
+
+    /** As {@link #lowest(int)}, to be closed with the arena. */
+    public Eigenpairs lowest(int count, Arena arena) {
+        long free = length - fixed.length;
+        if (count < 1 || count > MOST_PAIRS) {
+            throw new IllegalArgumentException("the eigensolver finds 1 to " + MOST_PAIRS + " pairs, not " + count);
+        }
+        if (count > free) {
+            throw new IllegalArgumentException(
+                    "cannot find " + count + " eigenpairs of a problem with " + free + " free unknowns");
+        }
+        return Workspace.build("the set of eigenpairs", ceed, arena, kept -> {
+            try (Arena work = Arena.ofConfined()) {
+                EntryList entries = ceed.entries(length, fixed, work);
+                Subspace subspace = new Subspace(
+                        () -> ceed.vector(length, work), without(entries, stiffness), without(entries, mass), entries);
+                Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance);
+                Convergence convergence = method.run(maxIterations, monitor);
+                return new Eigenpairs(kept, subspace, method.values(), convergence);
+            }
+        });
+    }
+
+    private static LinearMap without(EntryList entries, LinearMap map) {
+        return (input, output) -> {
+            map.apply(input, output);
+            output.fill(0, entries);
+        };
+    }
+}
