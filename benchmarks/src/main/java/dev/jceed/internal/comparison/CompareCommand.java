@@ -9,6 +9,7 @@ import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Measurement;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.bakeoff.Size;
 import dev.jceed.internal.bakeoff.Task;
 import dev.jceed.internal.cli.BackendOption;
 import dev.jceed.internal.cli.Conventions;
@@ -19,6 +20,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -56,6 +58,17 @@ public final class CompareCommand implements Callable<Integer> {
                     + " same name and device_id as jceed's on a GPU, and /cpu/self on the CPU.")
     private List<String> libceedBackends = new ArrayList<>();
 
+    @Option(
+            names = "--study",
+            paramLabel = "STUDY",
+            split = ",",
+            defaultValue = "bakeoff",
+            description = "One or more of ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+    private List<Study> studies;
+
+    @Option(names = "--all", description = "Every study, and the bake-off in both geometry modes.")
+    private boolean all;
+
     @Option(names = "--problem", paramLabel = "LIST", defaultValue = "1-6", description = "Default: ${DEFAULT-VALUE}.")
     private Numbers problems;
 
@@ -67,7 +80,8 @@ public final class CompareCommand implements Callable<Integer> {
             paramLabel = "SIZE",
             split = ",",
             defaultValue = "1e7",
-            description = "One or more sizes, such as 1e7,1e4. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "One or more sizes, such as 1e7,1e4. Studies other than the bake-off take the first. Default: ${DEFAULT-VALUE}.")
     private List<String> sizes;
 
     @Option(
@@ -131,19 +145,36 @@ public final class CompareCommand implements Callable<Integer> {
         if (jobs < 1) {
             throw new ParameterException(spec.commandLine(), "--jobs must be at least 1, but is " + jobs);
         }
+        if (all) {
+            studies = List.of(Study.values());
+            geometries = List.of(Geometry.values());
+        }
         if (libceed != null) {
             // Every case is checked before the first one runs.
             sizes.forEach(size -> series(size).forEach(Series::cases));
+            if (studies.contains(Study.SIZES) || studies.contains(Study.BANDWIDTH)) {
+                Studies.sweep(target());
+            } else if (!studies.stream().allMatch(Study.BAKEOFF::equals)) {
+                target();
+            }
             folder.requireUnused();
             Path scratch = Files.createTempDirectory("jceed-compare");
             try {
-                measure(LibceedDriver.build(libceed, scratch), folder);
+                measure(Libceed.at(libceed, scratch), folder);
             } finally {
                 delete(scratch);
             }
         }
         spec.commandLine().getOut().print(folder.report());
         return 0;
+    }
+
+    private Size.Target target() {
+        if (Size.parse(sizes.getFirst()) instanceof Size.Target target) {
+            return target;
+        }
+        throw new ParameterException(
+                spec.commandLine(), "Studies other than the bake-off need a --size in unknowns, such as 1e7");
     }
 
     private List<Series> series(String size) {
@@ -155,7 +186,7 @@ public final class CompareCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private void measure(LibceedDriver driver, RunFolder folder) throws IOException, InterruptedException {
+    private void measure(Libceed installed, RunFolder folder) throws IOException, InterruptedException {
         try (Ceed ceed = backend.open()) {
             List<String> theirResources = libceedBackends.isEmpty()
                     ? List.of(counterpart(ceed.resource(), backend.requested()))
@@ -164,22 +195,40 @@ public final class CompareCommand implements Callable<Integer> {
             folder.begin("jceed on " + Measurement.place(ceed) + (options.isEmpty() ? "" : ", " + options + ",")
                     + " with Java " + Runtime.version().feature() + ", libCEED on "
                     + String.join(" and ", theirResources) + ", in one run.");
-            if (Measurement.isGpu(ceed)) {
-                fillKernelCache();
-            }
-            for (String size : sizes.stream().distinct().toList()) {
-                List<Series> all = series(size);
-                for (int first = 0; first < all.size(); first += jobs) {
-                    driver.time(
-                            theirResources,
-                            all.subList(first, (int) Math.min(all.size(), (long) first + jobs)),
-                            result -> keep(folder, Program.LIBCEED, size, result),
-                            posed -> keep(
-                                    folder,
-                                    Program.JCEED,
-                                    size,
-                                    Measurement.take(ceed, posed).result()));
+            for (Study study : EnumSet.copyOf(studies)) {
+                if (study == Study.BAKEOFF) {
+                    bakeOff(ceed, new LibceedDriver(installed.driver(LibceedDriver.NAME)), theirResources, folder);
+                } else {
+                    new Studies(
+                                    ceed,
+                                    backend.requested(),
+                                    installed,
+                                    theirResources,
+                                    target(),
+                                    sample -> keep(folder, sample))
+                            .run(study);
                 }
+            }
+        }
+    }
+
+    private void bakeOff(Ceed ceed, LibceedDriver driver, List<String> theirResources, RunFolder folder)
+            throws IOException, InterruptedException {
+        if (Measurement.isGpu(ceed)) {
+            fillKernelCache();
+        }
+        for (String size : sizes.stream().distinct().toList()) {
+            List<Series> series = series(size);
+            for (int first = 0; first < series.size(); first += jobs) {
+                driver.time(
+                        theirResources,
+                        series.subList(first, (int) Math.min(series.size(), (long) first + jobs)),
+                        result -> keep(folder, Program.LIBCEED, size, result),
+                        posed -> keep(
+                                folder,
+                                Program.JCEED,
+                                size,
+                                Measurement.take(ceed, posed).result()));
             }
         }
     }
@@ -227,12 +276,16 @@ public final class CompareCommand implements Callable<Integer> {
                         result.gdofPerSecond()));
     }
 
-    private static void delete(Path flatFolder) throws IOException {
-        try (Stream<Path> files = Files.list(flatFolder)) {
-            for (Path file : files.toList()) {
+    private void keep(RunFolder folder, Sample sample) {
+        folder.append(sample);
+        spec.commandLine().getErr().println(sample);
+    }
+
+    private static void delete(Path scratch) throws IOException {
+        try (Stream<Path> files = Files.walk(scratch)) {
+            for (Path file : files.toList().reversed()) {
                 Files.delete(file);
             }
         }
-        Files.delete(flatFolder);
     }
 }

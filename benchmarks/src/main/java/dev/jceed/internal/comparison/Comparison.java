@@ -17,15 +17,22 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** Both programs at one size, task and geometry mode, by problem and then degree. */
-record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
+/**
+ * Both programs at one size and task, by problem and then degree.
+ *
+ * @param geometries the one geometry mode, or those of which each program counts in its faster
+ */
+record Comparison(String size, Task task, List<Geometry> geometries, List<Pair> pairs) {
     private static final Comparator<Case> SETTING = comparing(Case::task).thenComparing(Case::geometry);
-    private static final Comparator<Case> ORDER = SETTING.thenComparing(Case::problem)
+    private static final Comparator<Case> PROBLEM = comparing(Case::problem)
             .thenComparing(Case::degree)
             .thenComparing(posed -> posed.box().toString());
+    private static final Comparator<Case> ORDER = SETTING.thenComparing(PROBLEM);
 
     /** One case, with each program in its faster layout and on its fastest resource. */
     record Pair(Result ours, Result theirs) {
@@ -53,10 +60,32 @@ record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
                 .map(posed -> pair(
                         posed, ourLayouts.getOrDefault(posed, List.of()), theirLayouts.getOrDefault(posed, List.of())))
                 .collect(groupingBy(pair -> pair.ours().posed(), () -> new TreeMap<>(SETTING), toList()));
-        return pairs.entrySet().stream()
+        List<Comparison> byMode = pairs.entrySet().stream()
                 .map(entry -> new Comparison(
-                        size, entry.getKey().task(), entry.getKey().geometry(), entry.getValue()))
+                        size, entry.getKey().task(), List.of(entry.getKey().geometry()), entry.getValue()))
                 .toList();
+        return Stream.concat(
+                        byMode.stream(),
+                        Stream.of(Task.values()).flatMap(task -> inFasterMode(size, task, byMode).stream()))
+                .toList();
+    }
+
+    /** Over the cases that ran in every mode, if there are any. */
+    private static Optional<Comparison> inFasterMode(String size, Task task, List<Comparison> byMode) {
+        List<Pair> pairs = byMode.stream()
+                .filter(comparison -> comparison.task == task)
+                .flatMap(comparison -> comparison.pairs.stream())
+                .collect(groupingBy(pair -> pair.ours.posed(), () -> new TreeMap<>(PROBLEM), toList()))
+                .values()
+                .stream()
+                .filter(modes -> modes.size() == Geometry.values().length)
+                .map(modes -> new Pair(
+                        fastest(modes.stream().map(Pair::ours).toList()),
+                        fastest(modes.stream().map(Pair::theirs).toList())))
+                .toList();
+        return pairs.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Comparison(size, task, List.of(Geometry.values()), pairs));
     }
 
     /** The order ignores the layout, so a case's layouts share an entry. */
@@ -105,15 +134,16 @@ record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
         return new Comparison(
                 size,
                 task,
-                geometry,
+                geometries,
                 pairs.stream().filter(pair -> pair.problem() == problem).toList());
     }
 
     double geometricMean() {
-        return Math.exp(pairs.stream()
-                .mapToDouble(pair -> Math.log(pair.ratio()))
-                .average()
-                .orElseThrow());
+        return geometricMean(pairs.stream().mapToDouble(Pair::ratio));
+    }
+
+    static double geometricMean(DoubleStream values) {
+        return Math.exp(values.map(Math::log).average().orElseThrow());
     }
 
     Pair worst() {
@@ -121,7 +151,8 @@ record Comparison(String size, Task task, Geometry geometry, List<Pair> pairs) {
     }
 
     String title() {
-        return "Size " + size + ", " + geometry + " geometry" + (task == Task.APPLY ? "" : ", " + task);
+        String mode = geometries.size() == 1 ? geometries.getFirst().toString() : "each program's faster";
+        return "Size " + size + ", " + mode + " geometry" + (task == Task.APPLY ? "" : ", " + task);
     }
 
     String summary() {

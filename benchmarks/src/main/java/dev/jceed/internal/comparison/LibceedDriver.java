@@ -4,72 +4,24 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jceed.internal.bakeoff.Case;
 import dev.jceed.internal.bakeoff.Result;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
- * The C program that times libCEED.
+ * The C program that times libCEED on the bake-off.
  *
  * <p>Its set-up takes far longer than its timing, so several processes may run in step: all set up at once, each is
  * timed alone while the rest wait with the card idle, and only then do all go on.
  */
 record LibceedDriver(Path program) {
+    static final String NAME = "libceed_bp";
+    static final String TAKE_TURNS = "TAKE_TURNS";
+
     private static final String WAITING = "waiting";
-
-    /** Compiles the driver in a folder that must outlive it, since libCEED reads the header when it runs. */
-    static LibceedDriver build(Path prefix, Path folder) throws IOException, InterruptedException {
-        Path library = libraryFolder(prefix).toAbsolutePath();
-        for (String name : List.of("libceed_bp.c", "onthefly.h")) {
-            try (InputStream source = Objects.requireNonNull(LibceedDriver.class.getResourceAsStream(name))) {
-                Files.copy(source, folder.resolve(name));
-            }
-        }
-        Path program = folder.resolve("libceed_bp").toAbsolutePath();
-        List<String> command = List.of(
-                Objects.requireNonNullElse(System.getenv("CC"), "cc"),
-                // On the CPU, libCEED calls the physics as it is compiled here.
-                "-O3",
-                "-march=native",
-                "-I" + prefix.resolve("include"),
-                program + ".c",
-                "-o",
-                program.toString(),
-                "-L" + library,
-                "-Xlinker",
-                "-rpath=" + library,
-                "-Wl,--allow-shlib-undefined",
-                "-lceed",
-                "-lm",
-                "-ldl");
-        Process compiler = new ProcessBuilder(command).redirectErrorStream(true).start();
-        try (BufferedReader output = compiler.inputReader()) {
-            String log = output.lines().collect(joining("\n"));
-            if (compiler.waitFor() != 0) {
-                throw new IllegalStateException(
-                        "The libCEED driver did not compile: " + String.join(" ", command) + "\n" + log);
-            }
-        }
-        return new LibceedDriver(program);
-    }
-
-    private static Path libraryFolder(Path prefix) {
-        return Stream.of("lib", "lib64")
-                .map(prefix::resolve)
-                .filter(folder -> Files.exists(folder.resolve("libceed.so")))
-                .filter(_ -> Files.exists(prefix.resolve("include/ceed.h")))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        prefix + " is not an installed libCEED: it needs include/ceed.h and lib/libceed.so"));
-    }
 
     /**
      * Times the series in step, with one process for each on each resource. They all have the same degrees.
@@ -115,8 +67,8 @@ record LibceedDriver(Path program) {
         }
     }
 
-    private Worker start(String resource, Series series) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
+    List<String> command(String resource, Series series) {
+        return List.of(
                 program.toString(),
                 resource,
                 String.valueOf(series.problem().number()),
@@ -125,7 +77,11 @@ record LibceedDriver(Path program) {
                 series.geometry().toString(),
                 series.layout().toString(),
                 series.task().toString());
-        builder.environment().put("TAKE_TURNS", "1");
+    }
+
+    private Worker start(String resource, Series series) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command(resource, series));
+        builder.environment().put(TAKE_TURNS, "1");
         return new Worker(series, builder.redirectError(Redirect.INHERIT).start());
     }
 

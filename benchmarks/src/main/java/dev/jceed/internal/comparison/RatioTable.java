@@ -4,38 +4,50 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.bakeoff.Task;
 import dev.jceed.internal.comparison.Comparison.Pair;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The report as Markdown: for each comparison a grid of ratios, then a grid of the rates behind them. */
+/** A comparison as Markdown: a grid of ratios, then a grid of the rates behind them. */
 final class RatioTable {
     private RatioTable() {}
 
-    static String markdown(String setting, List<Comparison> comparisons) {
-        List<String> lines = new ArrayList<>(List.of(
-                "# jceed against libCEED",
-                "",
-                setting,
-                "",
-                "A ratio is jceed's rate over libCEED's, each in its faster layout. All check values agree."));
-        for (Comparison comparison : comparisons) {
-            lines.addAll(List.of("", "## " + comparison.title(), "", comparison.summary() + ".", ""));
-            lines.addAll(grid(comparison, pair -> format("%.2f", pair.ratio())));
-            lines.addAll(List.of("", "libCEED counts on " + theirResources(comparison) + "."));
-            lines.addAll(List.of(
-                    "",
-                    "Billions of unknowns a second, jceed / libCEED, with the layout: interleaved (i) or blocked (b).",
-                    ""));
-            lines.addAll(grid(comparison, pair -> rate(pair.ours()) + " / " + rate(pair.theirs())));
+    /** {@code bandwidth} is in GB/s. */
+    static List<String> markdown(Comparison comparison, OptionalDouble bandwidth) {
+        boolean mixed = comparison.geometries().size() > 1;
+        List<String> lines =
+                new ArrayList<>(List.of("", "## " + comparison.title(), "", comparison.summary() + ".", ""));
+        lines.addAll(grid(comparison, pair -> format("%.2f", pair.ratio())));
+        lines.addAll(List.of("", "libCEED counts on " + theirResources(comparison) + "."));
+        if (bandwidth.isPresent() && comparison.task() == Task.APPLY) {
+            lines.add("In the geometric mean, jceed reaches " + share(comparison, Pair::ours, bandwidth.getAsDouble())
+                    + " of the copy bandwidth, and libCEED "
+                    + share(comparison, Pair::theirs, bandwidth.getAsDouble()) + ".");
         }
-        return String.join("\n", lines) + "\n";
+        lines.addAll(List.of(
+                "",
+                "Billions of unknowns a second, jceed / libCEED, with the layout: interleaved (i) or blocked (b)."
+                        + (mixed ? " A star marks geometry on the fly." : ""),
+                ""));
+        Function<Result, String> cell =
+                result -> rate(result) + (mixed && result.posed().geometry() == Geometry.ONTHEFLY ? " \\*" : "");
+        lines.addAll(grid(comparison, pair -> cell.apply(pair.ours()) + " / " + cell.apply(pair.theirs())));
+        return lines;
+    }
+
+    private static String share(Comparison comparison, Function<Pair, Result> program, double bandwidth) {
+        double traffic = Comparison.geometricMean(
+                comparison.pairs().stream().map(program).mapToDouble(Result::gigabytesPerSecond));
+        return format("%.0f%%", 100 * traffic / bandwidth);
     }
 
     private static String theirResources(Comparison comparison) {

@@ -10,11 +10,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The files of one run: {@code PROGRAM-SIZE.csv}, a line on the setting, and the report. */
+/** The files of one run: {@code PROGRAM-SIZE.csv}, {@code studies.csv}, a line on the setting, and the report. */
 record RunFolder(Path path) {
     private static final Pattern CSV_NAME = Pattern.compile("(?:jceed|libceed)-(.+)\\.csv");
 
@@ -29,7 +30,7 @@ record RunFolder(Path path) {
 
     /** A ratio is only fair within one run, so a folder that holds results is refused. */
     void requireUnused() throws IOException {
-        if (!sizes().isEmpty()) {
+        if (!sizes().isEmpty() || Files.exists(studies())) {
             throw new IllegalArgumentException(path + " holds the results of an earlier run. Choose another --output");
         }
     }
@@ -39,45 +40,73 @@ record RunFolder(Path path) {
         Files.writeString(path.resolve("setting.txt"), setting + "\n");
     }
 
-    /** Writes at once, so that a run that is cut short keeps what it measured. */
     void append(Program program, String size, Result result) {
-        Path file = csv(program, size);
+        append(csv(program, size), Result.CSV_HEADER, result.toCsv());
+    }
+
+    void append(Sample sample) {
+        append(studies(), Sample.CSV_HEADER, sample.toCsv());
+    }
+
+    /** Writes at once, so that a run that is cut short keeps what it measured. */
+    private static void append(Path file, String header, String row) {
         try {
             if (Files.notExists(file)) {
-                Files.writeString(file, Result.CSV_HEADER + "\n");
+                Files.writeString(file, header + "\n");
             }
-            Files.writeString(file, result.toCsv() + "\n", APPEND);
+            Files.writeString(file, row + "\n", APPEND);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
 
-    /** Makes the table and the plot from the CSV files, and returns the table. */
+    /** Makes the tables and the plots from the CSV files, and returns the tables. */
     String report() throws IOException {
         List<Comparison> comparisons = new ArrayList<>();
         for (String size : sizes()) {
             comparisons.addAll(Comparison.of(size, read(Program.JCEED, size), read(Program.LIBCEED, size)));
         }
-        if (comparisons.isEmpty()) {
+        List<Sample> samples =
+                Files.exists(studies()) ? read(studies(), Sample.CSV_HEADER, Sample::fromCsv) : List.of();
+        if (comparisons.isEmpty() && samples.isEmpty()) {
             throw new IllegalArgumentException(path + " holds no results, such as jceed-1e7.csv and libceed-1e7.csv");
         }
         Path settingFile = path.resolve("setting.txt");
         String setting =
                 Files.exists(settingFile) ? Files.readString(settingFile).strip() : "";
-        String table = RatioTable.markdown(setting, comparisons);
-        Files.writeString(path.resolve("ratios.md"), table);
-        Files.writeString(path.resolve("ratios.svg"), RatePlot.svg(setting, comparisons));
-        return table;
+        StudyTables studies = new StudyTables(samples);
+        List<String> lines = new ArrayList<>(List.of(
+                "# jceed against libCEED",
+                "",
+                setting,
+                "",
+                "A ratio is jceed's rate over libCEED's, each in its faster layout. All check values agree."));
+        comparisons.forEach(comparison -> lines.addAll(RatioTable.markdown(comparison, studies.bandwidth())));
+        lines.addAll(studies.markdown());
+        String tables = String.join("\n", lines) + "\n";
+
+        Files.writeString(path.resolve("ratios.md"), tables);
+        if (!comparisons.isEmpty()) {
+            Files.writeString(path.resolve("ratios.svg"), RatePlot.svg(setting, comparisons));
+        }
+        List<Match> sweep = Match.in(Study.SIZES, samples);
+        if (!sweep.isEmpty()) {
+            Files.writeString(path.resolve("sizes.svg"), SizePlot.svg(setting, sweep, studies.bandwidth()));
+        }
+        return tables;
     }
 
     private List<Result> read(Program program, String size) throws IOException {
-        Path file = csv(program, size);
+        return read(csv(program, size), Result.CSV_HEADER, Result::fromCsv);
+    }
+
+    private static <T> List<T> read(Path file, String header, Function<String, T> parser) throws IOException {
         List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
-        if (lines.isEmpty() || !lines.getFirst().equals(Result.CSV_HEADER)) {
-            throw new IllegalArgumentException(file + " is missing, or does not start with " + Result.CSV_HEADER);
+        if (lines.isEmpty() || !lines.getFirst().equals(header)) {
+            throw new IllegalArgumentException(file + " is missing, or does not start with " + header);
         }
         try {
-            return lines.stream().skip(1).map(Result::fromCsv).toList();
+            return lines.stream().skip(1).map(parser).toList();
         } catch (IllegalArgumentException bad) {
             throw new IllegalArgumentException(file + ": " + bad.getMessage(), bad);
         }
@@ -98,6 +127,10 @@ record RunFolder(Path path) {
                     .toList()
                     .reversed();
         }
+    }
+
+    private Path studies() {
+        return path.resolve("studies.csv");
     }
 
     private Path csv(Program program, String size) {

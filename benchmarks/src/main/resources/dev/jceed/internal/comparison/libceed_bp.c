@@ -5,38 +5,8 @@
 //
 // BPS and DEGREES are strings of digits ("135", "1234"). SIZE is a target number of unknowns,
 // or "NXxNYxNZ" elements. One CSV row is printed for each problem and degree.
-//
-// With the variable TAKE_TURNS set, it prints "waiting" before and after each timed region, with
-// the device idle, and goes on when it reads a line. Several drivers can then share one card.
-#define _GNU_SOURCE
-#include <ceed.h>
-#include <dlfcn.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-
+#include "measure.h"
 #include "onthefly.h"
-
-// The GPU runtime's wait for the device, found in the libraries that libCEED loaded. Null on the CPU.
-static int (*synchronize)(void);
-
-static double now(void) {
-  struct timespec t;
-  if (synchronize && synchronize()) fputs("The wait for the device failed\n", stderr), exit(1);
-  clock_gettime(CLOCK_MONOTONIC, &t);
-  return t.tv_sec + 1e-9 * t.tv_nsec;
-}
-
-static void await_turn(void) {
-  if (!getenv("TAKE_TURNS")) return;
-  puts("waiting");
-  fflush(stdout);
-  if (getchar() == EOF) exit(1);
-}
-
-static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
 
 // Lexicographic nodes of degree p on an n[0] x n[1] x n[2] box, x fastest.
 static CeedElemRestriction lattice(Ceed ceed, const int n[3], int p, int components, int interleaved, long *nodes) {
@@ -73,11 +43,9 @@ typedef struct {
   const char *resource, *size, *geometry, *layout, *task;
 } Options;
 
-static void perform(const char *task, CeedOperator op, CeedVector u, CeedVector v) {
-  if (!strcmp(task, "apply")) CeedOperatorApply(op, u, v, CEED_REQUEST_IMMEDIATE);
-  else if (!strcmp(task, "diagonal")) CeedOperatorLinearAssembleDiagonal(op, v, CEED_REQUEST_IMMEDIATE);
-  else CeedOperatorLinearAssemble(op, v);
-}
+static void diagonal(CeedOperator op, CeedVector u, CeedVector v) { CeedOperatorLinearAssembleDiagonal(op, v, CEED_REQUEST_IMMEDIATE); }
+
+static void values(CeedOperator op, CeedVector u, CeedVector v) { CeedOperatorLinearAssemble(op, v); }
 
 static void run(Options o, int bp, int p) {
   const int mass = bp <= 2, components = bp % 2 ? 1 : 3, P = p + 1, Q = bp >= 5 ? P : P + 1, stored_per_point = mass ? 1 : 6;
@@ -92,7 +60,7 @@ static void run(Options o, int bp, int p) {
   long                nodes, vertices;
   CeedInit(o.resource, &ceed);
   CeedElemRestriction restrict_u = lattice(ceed, n, p, components, interleaved, &nodes), restrict_x = lattice(ceed, n, 1, 3, 1, &vertices);
-  CeedVector          coordinates = warped_vertices(ceed, n, vertices), qdata = NULL, u, v;
+  CeedVector          coordinates = warped_vertices(ceed, n, vertices), qdata = NULL;
   CeedBasisCreateTensorH1Lagrange(ceed, 3, components, P, Q, bp >= 5 ? CEED_GAUSS_LOBATTO : CEED_GAUSS, &basis_u);
   CeedBasisCreateTensorH1Lagrange(ceed, 3, 3, 2, Q, bp >= 5 ? CEED_GAUSS_LOBATTO : CEED_GAUSS, &basis_x);
   CeedElemRestrictionCreateStrided(ceed, elements, Q * Q * Q, stored_per_point, points * stored_per_point, CEED_STRIDES_BACKEND, &restrict_q);
@@ -130,52 +98,17 @@ static void run(Options o, int bp, int p) {
   CeedOperatorSetField(op, mass ? "u" : "du", restrict_u, basis_u, CEED_VECTOR_ACTIVE);
   CeedOperatorSetField(op, mass ? "v" : "dv", restrict_u, basis_u, CEED_VECTOR_ACTIVE);
 
-  const long  unknowns = nodes * components;
-  CeedSize    outputs  = unknowns;
-  CeedScalar *input    = malloc(sizeof(CeedScalar) * unknowns);
-  for (long i = 0; i < nodes; i++) {
-    const volatile double step = 0.37 * i;  // rounded by itself, as in Java, and not fused into the sum
-    for (int c = 0; c < components; c++) input[interleaved ? i * components + c : c * nodes + i] = sin(1 + step + 5 * c);
-  }
-  if (matrix) outputs = elements * (long)pow(P * P * P * components, 2);
-  CeedVectorCreate(ceed, unknowns, &u);
-  CeedVectorCreate(ceed, outputs, &v);
-  CeedVectorSetArray(u, CEED_MEM_HOST, CEED_COPY_VALUES, input);
-
-  double start = now(), batches[7];
-  perform(o.task, op, u, v);
-  const double first = now() - start;
-  await_turn();
-  // Untimed, so that waking the card after the wait does not shorten the batches.
-  if (synchronize) perform(o.task, op, u, v);
-  start = now();
-  perform(o.task, op, u, v);
-  const int repeats = fmax(1, 0.03 / (now() - start));
-  int       count   = 0;
-  for (double spent = 0; count < 7 && (count < 3 || count % 2 == 0 || spent < 0.5); spent += batches[count++] * repeats) {
-    start = now();
-    for (int r = 0; r < repeats; r++) perform(o.task, op, u, v);
-    batches[count] = (now() - start) / repeats;
-  }
-  await_turn();
-  qsort(batches, count, sizeof(double), ascending);
-  const double median = batches[count / 2];
-
-  const CeedScalar *output;
-  long double       dot = 0, squares = 0;
-  CeedVectorGetArrayRead(v, CEED_MEM_HOST, &output);
-  for (long i = 0; i < outputs; i++) dot += matrix ? 0 : input[i] * output[i], squares += output[i] * output[i];
-  CeedVectorRestoreArrayRead(v, &output);
+  const long     unknowns = nodes * components, outputs = matrix ? elements * (long)pow(P * P * P * components, 2) : unknowns;
+  const Measured m        = measure(ceed, matrix ? values : strcmp(o.task, "diagonal") ? apply : diagonal, op, nodes, components, interleaved, outputs);
   // Least traffic: the input and the output once, the geometry once, one 32-bit index per element node.
   const double bytes = 16.0 * unknowns + 4.0 * elements * P * P * P + (stored ? 8.0 * points * stored_per_point : 24.0 * vertices + 32.0 * elements);
-  printf("%s,%s,%s,%s,%d,%d,%dx%dx%d,%ld,%.3f,%.2f,%.4f,%.0f,%.15e,%.15e\n", o.resource, o.task, o.geometry, o.layout, bp, p, n[0], n[1], n[2], unknowns, first,
-         1e6 * median, 1e-9 * unknowns / median, 1e-9 * bytes / median, (double)dot, sqrt((double)squares));
+  printf("%s,%s,%s,%s,%d,%d,%dx%dx%d,%ld,%.3f,%.2f,%.4f,%.0f,%.15e,%.15e\n", o.resource, o.task, o.geometry, o.layout, bp, p, n[0], n[1], n[2], unknowns, m.first,
+         1e6 * m.median, 1e-9 * unknowns / m.median, 1e-9 * bytes / m.median, m.u_dot_v, m.norm_v);
   fflush(stdout);
 
-  free(input);
   CeedOperatorDestroy(&op);
   CeedQFunctionDestroy(&physics);
-  CeedVectorDestroy(&u), CeedVectorDestroy(&v), CeedVectorDestroy(&qdata), CeedVectorDestroy(&coordinates);
+  CeedVectorDestroy(&qdata), CeedVectorDestroy(&coordinates);
   CeedElemRestrictionDestroy(&restrict_u), CeedElemRestrictionDestroy(&restrict_x), CeedElemRestrictionDestroy(&restrict_q);
   CeedBasisDestroy(&basis_u), CeedBasisDestroy(&basis_x);
   CeedDestroy(&ceed);
@@ -184,11 +117,7 @@ static void run(Options o, int bp, int p) {
 int main(int argc, char **argv) {
   if (argc < 5) return fprintf(stderr, "usage: %s RESOURCE BPS DEGREES SIZE [stored|onthefly] [interleaved|blocked] [apply|diagonal|matrix]\n", argv[0]), 2;
   const Options o = {argv[1], argv[4], argc > 5 ? argv[5] : "stored", argc > 6 ? argv[6] : "interleaved", argc > 7 ? argv[7] : "apply"};
-  if (!strncmp(o.resource, "/gpu/", 5)) {
-    const char *name = strncmp(o.resource, "/gpu/hip", 8) ? "cudaDeviceSynchronize" : "hipDeviceSynchronize";
-    synchronize      = (int (*)(void))dlsym(RTLD_DEFAULT, name);
-    if (!synchronize) return fprintf(stderr, "This libCEED does not link %s, which timing %s needs\n", name, o.resource), 1;
-  }
+  find_wait(o.resource);
   puts("resource,task,geometry,layout,bp,degree,elements,unknowns,first_call_s,median_us,gdof_per_s,gb_per_s,u_dot_v,norm_v");
   for (const char *bp = argv[2]; *bp; bp++)
     for (const char *p = argv[3]; *p; p++) run(o, *bp - '0', *p - '0');

@@ -94,6 +94,96 @@ class CompareTest {
     }
 
     @Test
+    void withBothGeometryModesEachProgramAlsoCountsInItsFasterOne() throws IOException {
+        String onTheFly = row(1, "blocked", 100, "2,3").replace("stored", "onthefly");
+        write("libceed-3x2x4.csv", row(1, "blocked", 80, "2,3"), onTheFly);
+        write("jceed-3x2x4.csv", row(1, "blocked", 40, "2,3"), onTheFly.replace("100.0", "20"));
+
+        assertThat(compare("--report-only")).isZero();
+
+        assertThat(out.toString())
+                .containsSubsequence(
+                        "stored geometry",
+                        "| BP1 | 2.00 |",
+                        "onthefly geometry",
+                        "| BP1 | 5.00 |",
+                        "faster geometry",
+                        "| BP1 | 4.00 |",
+                        "| BP1 | 0.0158 \\* / 0.00394 |");
+    }
+
+    private void writeStudies(String rows) throws IOException {
+        writeOurResults("5,7");
+        Files.writeString(folder.resolve("studies.csv"), Sample.CSV_HEADER + "\n" + rows);
+    }
+
+    @Test
+    void eachStudyHasItsTableAndTheFasterCopySetsTheLimit() throws Exception {
+        writeStudies("""
+                workloads,Solid,30,0,4,baseline,gen blocked,8e-6,2,3
+                workloads,Solid,30,0,4,baseline,gen interleaved,9e-6,2,3
+                workloads,Solid,30,0,4,jceed,gen blocked,2e-6,2,3
+                workloads,Solid,30,0,4,jceed,gen interleaved,1e-6,2,3
+                workloads,Points,40,0,4,baseline,gen,3e-6,5,7
+                workloads,Points,40,0,4,jceed,gen,6e-6,5,7
+                deterministic,BP3,50,0,4,baseline,gen,4e-6,2,3
+                deterministic,BP3,50,0,4,jceed,gen,5e-6,2,3
+                first-call,BP3,60,0,4,baseline,gen,0.5,2,3
+                first-call,BP3,60,0,4,jceed,gen,1.25,2,3
+                bandwidth,Copy,1000,16000,4,baseline,gen,1e-6,2,3
+                bandwidth,Copy,1000,16000,4,jceed,gen,2e-6,2,3
+                sizes,Small,1000,80000,4,baseline,gen,4e-5,2,3
+                sizes,Small,1000,80000,4,jceed,gen,1e-5,2,3
+                sizes,Large,100000,8000000,4,baseline,gen,1e-3,2,3
+                sizes,Large,100000,8000000,4,jceed,gen,6.25e-4,2,3
+                """);
+
+        assertThat(compare("--report-only")).isZero();
+
+        assertThat(out.toString())
+                .contains(
+                        "Geometric mean 2.00x over 2 cases, minimum 0.50x (Points)",
+                        "| Solid | 30 | 1.0 | 8.0 | 8.00 |",
+                        "| BP3 | 50 | 5.0 | 4.0 | 1.25 |",
+                        "| BP3 | 60 | 1.250 | 0.500 | 0.750 |",
+                        "| Copy | 1000 | 8.0 | 16.0 |",
+                        "| Large | 100000 | 0.160 | 0.100 | 1.60 | 80% | 50% |",
+                        "jceed reaches 6% of the copy bandwidth, and libCEED 3%");
+        Document plot = plot("sizes.svg");
+        assertThat(plot.getElementsByTagName("circle").getLength()).isEqualTo(4);
+        assertThat(plot.getDocumentElement().getTextContent()).contains("1e3", "1e5", "copy bandwidth");
+    }
+
+    @Test
+    void aStudyWithAWrongAnswerOrOnlyOneSideHasNoReport() throws IOException {
+        String theirs = "composite,Parts,30,0,4,baseline,gen,8e-6,2,3\n";
+
+        writeStudies(theirs + "composite,Parts,30,0,4,jceed,gen,1e-6,2,3.000000001\n");
+        assertThat(compare("--report-only")).isEqualTo(1);
+        writeStudies(theirs);
+        assertThat(compare("--report-only")).isEqualTo(2);
+
+        assertThat(err.toString()).contains("check values of Parts disagree", "Parts was timed on only one side");
+        assertThat(folder.resolve("ratios.md")).doesNotExist();
+    }
+
+    @Test
+    void aSizeThatAStudyCannotTakeIsRefusedBeforeAnythingRuns() {
+        assertThat(compare("--libceed", "nowhere", "--study", "first-call", "--size", "3x2x4"))
+                .isEqualTo(2);
+        assertThat(compare("--libceed", "nowhere", "--study", "sizes", "--degree", "8", "--size", "2e8"))
+                .isEqualTo(2);
+
+        assertThat(err.toString()).contains("need a --size in unknowns", "Choose a smaller size");
+    }
+
+    private Document plot(String name) throws Exception {
+        return DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(folder.resolve(name).toFile());
+    }
+
+    @Test
     void eachTaskHasItsOwnTable() throws IOException {
         String diagonal = row(1, "blocked", 80, "4,5").replace("apply", "diagonal");
         String matrix = row(1, "blocked", 80, "0,6").replace("apply", "matrix");
@@ -113,9 +203,7 @@ class CompareTest {
 
         assertThat(compare("--report-only")).isZero();
 
-        Document plot = DocumentBuilderFactory.newInstance()
-                .newDocumentBuilder()
-                .parse(folder.resolve("ratios.svg").toFile());
+        Document plot = plot("ratios.svg");
         assertThat(plot.getElementsByTagName("circle").getLength()).isEqualTo(4);
         assertThat(plot.getDocumentElement().getTextContent()).contains("A <card> & its 'driver'", "BP1: 8.00x");
     }

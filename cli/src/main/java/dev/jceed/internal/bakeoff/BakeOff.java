@@ -49,10 +49,7 @@ public final class BakeOff {
         physics = physics(posed);
 
         int[] numbers = posed.box().nodeNumbers(posed.degree());
-        nodes = switch (posed.layout()) {
-            case INTERLEAVED -> Restriction.interleaved(posed.nodesPerElement(), components, posed.nodes(), numbers);
-            case BLOCKED -> Restriction.blocked(posed.nodesPerElement(), components, posed.nodes(), numbers);
-        };
+        nodes = posed.layout().restriction(posed.nodesPerElement(), components, posed.nodes(), numbers);
         int[] corners = posed.degree() == 1 ? numbers : posed.box().nodeNumbers(1);
         Coordinates coordinates = new Coordinates(
                 Restriction.interleaved(8, 3, posed.box().nodes(1), corners),

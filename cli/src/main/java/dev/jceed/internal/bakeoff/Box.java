@@ -23,12 +23,12 @@ public record Box(int x, int y, int z) implements Size {
         return (long) x * y * z;
     }
 
-    long nodes(int degree) {
+    public long nodes(int degree) {
         return ((long) x * degree + 1) * ((long) y * degree + 1) * ((long) z * degree + 1);
     }
 
     /** The nodes of each element, as {@code [element][node]}. */
-    int[] nodeNumbers(int degree) {
+    public int[] nodeNumbers(int degree) {
         int side = degree + 1;
         int perElement = side * side * side;
         int rowStride = x * degree + 1;
@@ -50,7 +50,7 @@ public record Box(int x, int y, int z) implements Size {
     }
 
     /** The coordinates of the vertices, as {@code [vertex][direction]}. */
-    double[] vertices() {
+    public double[] vertices() {
         double[] bumpX = halfWave(x);
         double[] bumpY = halfWave(y);
         double[] bumpZ = halfWave(z);

@@ -1,7 +1,5 @@
 package dev.jceed.internal.bakeoff;
 
-import java.util.Arrays;
-
 /** One task of one problem, degree and mesh. It holds no data, and is refused if its arrays could not be indexed. */
 public record Case(Problem problem, int degree, Box box, Geometry geometry, Layout layout, Task task) {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
@@ -71,22 +69,16 @@ public record Case(Problem problem, int degree, Box box, Geometry geometry, Layo
     }
 
     double[] input() {
-        int components = problem.components();
-        int nodes = (int) nodes();
-        double[] input = new double[(int) unknowns()];
-        Arrays.parallelSetAll(input, entry -> switch (layout) {
-            case INTERLEAVED -> input(entry / components, entry % components);
-            case BLOCKED -> input(entry % nodes, entry / nodes);
-        });
-        return input;
+        return layout.tabulate((int) nodes(), problem.components(), Case::input);
     }
 
-    private static double input(int node, int component) {
+    /** One entry of the input. */
+    public static double input(int node, int component) {
         return Math.sin(PHASE + NODE_STEP * node + COMPONENT_STEP * component);
     }
 
     /** The 2-norm of the input, from the closed form of a sum of squared sines. */
-    double inputNorm() {
+    public double inputNorm() {
         long n = nodes();
         double squares = 0;
         for (int component = 0; component < problem.components(); component++) {

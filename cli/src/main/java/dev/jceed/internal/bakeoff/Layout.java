@@ -1,5 +1,7 @@
 package dev.jceed.internal.bakeoff;
 
+import dev.jceed.Restriction;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** The order of a vector's entries, slowest index first. */
@@ -8,6 +10,29 @@ public enum Layout {
     INTERLEAVED,
     /** {@code [component][node]} */
     BLOCKED;
+
+    /** A value for each component of each node. */
+    @FunctionalInterface
+    public interface Field {
+        double at(int node, int component);
+    }
+
+    /** The vector of a field's values. */
+    public double[] tabulate(int nodes, int components, Field field) {
+        double[] values = new double[Math.multiplyExact(nodes, components)];
+        Arrays.parallelSetAll(values, entry -> switch (this) {
+            case INTERLEAVED -> field.at(entry / components, entry % components);
+            case BLOCKED -> field.at(entry % nodes, entry / nodes);
+        });
+        return values;
+    }
+
+    public Restriction restriction(int nodesPerElement, int components, long nodes, int[] numbers) {
+        return switch (this) {
+            case INTERLEAVED -> Restriction.interleaved(nodesPerElement, components, nodes, numbers);
+            case BLOCKED -> Restriction.blocked(nodesPerElement, components, nodes, numbers);
+        };
+    }
 
     public static Layout named(String name) {
         return Choices.named(name, values());

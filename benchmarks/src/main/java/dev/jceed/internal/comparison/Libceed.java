@@ -1,0 +1,64 @@
+package dev.jceed.internal.comparison;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * An installed libCEED, against which our C drivers are compiled.
+ *
+ * @param folder holds the drivers, and must outlive them, since libCEED reads the physics' headers when it runs
+ */
+record Libceed(Path include, Path library, Path folder) {
+    private static final List<String> HEADERS = List.of("measure.h", "onthefly.h", "neohookean.h");
+
+    static Libceed at(Path prefix, Path folder) throws IOException {
+        Path library = Stream.of("lib", "lib64")
+                .map(prefix::resolve)
+                .filter(tried -> Files.exists(tried.resolve("libceed.so")))
+                .filter(_ -> Files.exists(prefix.resolve("include/ceed.h")))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        prefix + " is not an installed libCEED: it needs include/ceed.h and lib/libceed.so"));
+        Libceed libceed = new Libceed(prefix.resolve("include"), library.toAbsolutePath(), folder.toAbsolutePath());
+        for (String header : HEADERS) {
+            libceed.unpack(header);
+        }
+        return libceed;
+    }
+
+    /** Compiles a driver when it is first asked for, so that an older libCEED serves the studies that it can. */
+    Path driver(String name) throws IOException, InterruptedException {
+        Path program = folder.resolve(name);
+        if (Files.notExists(program)) {
+            Processes.lastLine(new ProcessBuilder(
+                    Objects.requireNonNullElse(System.getenv("CC"), "cc"),
+                    // On the CPU, libCEED calls the physics as it is compiled here.
+                    "-O3",
+                    "-march=native",
+                    "-I" + include,
+                    unpack(name + ".c").toString(),
+                    "-o",
+                    program.toString(),
+                    "-L" + library,
+                    "-Xlinker",
+                    "-rpath=" + library,
+                    "-Wl,--allow-shlib-undefined",
+                    "-lceed",
+                    "-lm",
+                    "-ldl"));
+        }
+        return program;
+    }
+
+    private Path unpack(String name) throws IOException {
+        try (InputStream source = Objects.requireNonNull(Libceed.class.getResourceAsStream(name))) {
+            Files.copy(source, folder.resolve(name));
+        }
+        return folder.resolve(name);
+    }
+}

@@ -1,0 +1,215 @@
+package dev.jceed.internal.comparison;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.internal.bakeoff.Case;
+import dev.jceed.internal.bakeoff.CheckValues;
+import dev.jceed.internal.bakeoff.Geometry;
+import dev.jceed.internal.bakeoff.Layout;
+import dev.jceed.internal.bakeoff.Measurement;
+import dev.jceed.internal.bakeoff.Problem;
+import dev.jceed.internal.bakeoff.Result;
+import dev.jceed.internal.bakeoff.Size;
+import dev.jceed.internal.bakeoff.Task;
+import dev.jceed.internal.bakeoff.Timing;
+import dev.jceed.internal.cli.Main;
+import dev.jceed.internal.comparison.Sample.Job;
+import dev.jceed.internal.workloads.Posed;
+import dev.jceed.internal.workloads.Workload;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Measures the studies other than the bake-off. One program runs at a time.
+ *
+ * @param requested jceed's resource with its options
+ * @param size of the large cases
+ */
+record Studies(
+        Ceed ceed,
+        String requested,
+        Libceed libceed,
+        List<String> theirResources,
+        Size.Target size,
+        Consumer<Sample> samples) {
+    private static final int DEGREE = 4;
+    private static final Size SMALL = new Size.Target(1e4);
+
+    /** Half-decades around the size, so that 1e7 gives 1e4 to 1e8. */
+    private static final List<Double> SCALES = List.of(1e-3, 3e-3, 1e-2, 3e-2, 0.1, 0.3, 1.0, 3.0, 10.0);
+
+    /** The vendors' own caches, which would spare either program its compilation. */
+    private static final Map<String, String> NO_CACHES = Map.of("CUDA_CACHE_DISABLE", "1", "AMD_COMGR_CACHE", "0");
+
+    void run(Study study) throws IOException, InterruptedException {
+        switch (study) {
+            case BAKEOFF -> throw new IllegalArgumentException("The bake-off is measured series by series");
+            case WORKLOADS -> {
+                for (Workload workload : EnumSet.complementOf(EnumSet.of(Workload.COMPOSITE))) {
+                    workload(study, workload);
+                }
+            }
+            case COMPOSITE -> workload(study, Workload.COMPOSITE);
+            case DETERMINISTIC -> deterministic();
+            case FIRST_CALL -> {
+                firstCall(bakeOff(Problem.BP1, 2, SMALL));
+                firstCall(bakeOff(Problem.BP3, DEGREE, SMALL));
+                firstCall(bakeOff(Problem.BP4, 8, SMALL));
+            }
+            case BANDWIDTH -> bandwidth();
+            case SIZES -> {
+                for (Case posed : sweep(size)) {
+                    throughput(posed);
+                }
+            }
+        }
+    }
+
+    /** Throws if the largest is too large. */
+    static List<Case> sweep(Size.Target size) {
+        return SCALES.stream()
+                .map(scale -> bakeOff(Problem.BP3, DEGREE, new Size.Target(Math.max(1, scale * size.unknowns()))))
+                .distinct()
+                .toList();
+    }
+
+    private static Case bakeOff(Problem problem, int degree, Size wanted) {
+        return Case.of(problem, degree, wanted, Geometry.STORED, Layout.INTERLEAVED);
+    }
+
+    private void workload(Study study, Workload workload) throws IOException, InterruptedException {
+        Path file = libceed.folder().resolve("workload");
+        for (Layout layout : workload.layouts()) {
+            Posed posed = workload.pose(size, layout);
+            double[] input = posed.input();
+            Job job = new Job(workload.toString(), input.length, 0, norm(input));
+            String remark = workload.layouts().size() > 1 ? " " + layout : "";
+            posed.write(file);
+            theirs(study, job, remark, "libceed_workload", file.toString());
+            ours(study, job, remark, input, arena -> {
+                Operator operator = posed.build(ceed, arena);
+                return operator::apply;
+            });
+        }
+    }
+
+    /** As long as the sweep's largest vector, so that no cache holds it. */
+    private void bandwidth() throws IOException, InterruptedException {
+        int length = (int) (SCALES.getLast() * size.unknowns());
+        double[] input = Layout.BLOCKED.tabulate(length, 1, Case::input);
+        Job job = new Job("A copy of a vector", length, 2L * Double.BYTES * length, norm(input));
+        theirs(Study.BANDWIDTH, job, "", "libceed_copy", String.valueOf(length));
+        ours(Study.BANDWIDTH, job, "", input, _ -> (u, v) -> v.copyFrom(u));
+    }
+
+    private static double norm(double[] values) {
+        return CheckValues.of(values, values).normV();
+    }
+
+    private void theirs(Study study, Job job, String remark, String driver, String argument)
+            throws IOException, InterruptedException {
+        for (String resource : theirResources) {
+            String line =
+                    Processes.lastLine(new ProcessBuilder(libceed.driver(driver).toString(), resource, argument));
+            double[] cells = Stream.of(line.split(",", -1))
+                    .mapToDouble(Double::parseDouble)
+                    .toArray();
+            samples.accept(
+                    new Sample(study, job, true, resource + remark, cells[0], new CheckValues(cells[1], cells[2])));
+        }
+    }
+
+    /** {@code setUp} returns the call to time, which takes the input and the output. */
+    private void ours(
+            Study study,
+            Job job,
+            String remark,
+            double[] input,
+            Function<Arena, BiConsumer<CeedVector, CeedVector>> setUp) {
+        try (Arena arena = Arena.ofConfined()) {
+            BiConsumer<CeedVector, CeedVector> call = setUp.apply(arena);
+            CeedVector u = ceed.vector(input, arena);
+            CeedVector v = ceed.vector(input.length, arena);
+            call.accept(u, v);
+            ceed.finish();
+            double seconds = Timing.of(ceed, () -> call.accept(u, v)).median();
+            samples.accept(new Sample(
+                    study, job, false, ceed.resource() + remark, seconds, CheckValues.of(input, v.toArray())));
+        }
+    }
+
+    private void deterministic() {
+        String others = requested.replaceAll(":deterministic(=[^:]*)?", "");
+        for (boolean baseline : List.of(true, false)) {
+            try (Ceed own = Ceed.open(others + ":deterministic=" + !baseline)) {
+                Result result = Measurement.take(own, bakeOff(Problem.BP3, DEGREE, size))
+                        .result();
+                keep(Study.DETERMINISTIC, baseline, result, result.median());
+            }
+        }
+    }
+
+    private void throughput(Case posed) throws IOException, InterruptedException {
+        for (String resource : theirResources) {
+            Result theirs = inNewProcess(driverFor(resource, posed));
+            keep(Study.SIZES, true, theirs, theirs.median());
+        }
+        Result ours = Measurement.take(ceed, posed).result();
+        keep(Study.SIZES, false, ours, ours.median());
+    }
+
+    private void firstCall(Case posed) throws IOException, InterruptedException {
+        for (String resource : theirResources) {
+            Result theirs = inNewProcess(driverFor(resource, posed));
+            keep(Study.FIRST_CALL, true, theirs, theirs.firstCall());
+        }
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.add("-Djceed.cache=" + Files.createTempDirectory(libceed.folder(), "cache"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "bp", "--csv"));
+        command.addAll(List.of(
+                "--backend=" + requested,
+                "--problem=" + posed.problem().number(),
+                "--degree=" + posed.degree(),
+                "--size=" + posed.box()));
+        Result ours = inNewProcess(command);
+        keep(Study.FIRST_CALL, false, ours, ours.firstCall());
+    }
+
+    private List<String> driverFor(String resource, Case posed) throws IOException, InterruptedException {
+        Series series = new Series(
+                posed.problem(),
+                List.of(posed.degree()),
+                posed.box().toString(),
+                posed.geometry(),
+                posed.layout(),
+                Task.APPLY);
+        return new LibceedDriver(libceed.driver(LibceedDriver.NAME)).command(resource, series);
+    }
+
+    private static Result inNewProcess(List<String> command) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(NO_CACHES);
+        return Result.fromCsv(Processes.lastLine(builder));
+    }
+
+    private void keep(Study study, boolean baseline, Result result, double seconds) {
+        Case posed = result.posed();
+        String name = posed.problem() + " at degree " + posed.degree() + " on " + posed.box();
+        Job job = new Job(name, posed.unknowns(), posed.leastBytes(), posed.inputNorm());
+        samples.accept(new Sample(study, job, baseline, result.resource(), seconds, result.checks()));
+    }
+}
