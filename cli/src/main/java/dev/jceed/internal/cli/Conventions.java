@@ -1,10 +1,13 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.SpatialFunction;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Size;
 import dev.jceed.internal.bakeoff.Task;
+import dev.jceed.internal.formula.Formula;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -31,6 +34,10 @@ public final class Conventions {
                 .registerConverter(Geometry.class, explaining(Geometry::named))
                 .registerConverter(Layout.class, explaining(Layout::named))
                 .registerConverter(Task.class, explaining(Task::named))
+                .registerConverter(Assignment.class, explaining(Assignment::parse))
+                .registerConverter(Coordinates.class, explaining(Coordinates::parse))
+                .registerConverter(SpatialFunction.class, explaining(text -> Formula.parse(text).inSpace()))
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 // Straight over the stream, so that checkError sees a full disk or a closed pipe.
@@ -75,7 +82,9 @@ public final class Conventions {
                 say(line, failure.getMessage());
                 yield ExitCode.USAGE;
             }
-            case DeviceException _, IllegalStateException _ -> fail(line, failure.getMessage());
+            case ConvergenceException _, DeviceException _, IllegalStateException _ -> fail(line, failure.getMessage());
+            // A subclass's message may be a bare path.
+            case IOException _ when failure.getClass() == IOException.class -> fail(line, failure.getMessage());
             case IOException _, UncheckedIOException _ -> fail(line, failure.toString());
             default -> throw failure;
         };

@@ -1,5 +1,6 @@
 package dev.jceed.internal.formula;
 
+import dev.jceed.fem.SpatialFunction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -57,6 +58,13 @@ public final class Formula implements ToDoubleFunction<double[]> {
         String place = Arrays.stream(values).mapToObj(Double::toString).collect(Collectors.joining(", ", " at (", ")"));
         throw new IllegalArgumentException("the formula '" + Scanner.excerpt(text, 0) + "' is "
                 + (Double.isNaN(value) ? "undefined" : "infinite") + (constant ? "" : place));
+    }
+
+    /** With x, y and z as its first variables. A constant is evaluated now, and known as one. */
+    public SpatialFunction inSpace() {
+        return constant
+                ? SpatialFunction.constant(applyAsDouble(new double[0]))
+                : (x, y, z) -> applyAsDouble(new double[] {x, y, z});
     }
 
     @Override

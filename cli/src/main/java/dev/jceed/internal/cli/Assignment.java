@@ -1,0 +1,36 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.fem.SpatialFunction;
+import dev.jceed.internal.formula.Formula;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * An option's {@code GROUP=VALUE}. A group's name may hold anything, so the split is at the last '=' that is no part of a
+ * formula's comparison.
+ *
+ * @param group empty if there is no such '='
+ */
+record Assignment(String group, String value) {
+    private static final Pattern SPLIT = Pattern.compile("(.*)(?<![<>])=(.*)", Pattern.DOTALL);
+
+    static Assignment parse(String text) {
+        Matcher split = SPLIT.matcher(text);
+        if (!split.matches()) {
+            return new Assignment("", text);
+        }
+        if (split.group(1).isBlank()) {
+            throw new IllegalArgumentException("'" + text + "' has no group before its '='");
+        }
+        return new Assignment(split.group(1).strip(), split.group(2));
+    }
+
+    boolean hasGroup() {
+        return !group.isEmpty();
+    }
+
+    /** The value, as a formula in x, y and z. */
+    SpatialFunction function() {
+        return Formula.parse(value).inSpace();
+    }
+}

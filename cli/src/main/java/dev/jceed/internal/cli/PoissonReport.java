@@ -1,0 +1,67 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.Field;
+import dev.jceed.fem.Solution;
+import dev.jceed.fem.Space;
+import dev.jceed.fem.SpatialFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code jceed poisson} prints. */
+record PoissonReport(
+        String backend, Solution solution, double seconds, List<Coordinates> probes, @Nullable SpatialFunction exact) {
+    static double probe(Field u, Coordinates point) {
+        return u.at(point.toArray("--probe", u.space().mesh().dimension()))[0];
+    }
+
+    Json json() {
+        Field u = solution.field();
+        Space space = u.space();
+        Json json = new Json()
+                .put("backend", backend)
+                .put("cells", space.mesh().cellCount())
+                .put("degree", space.degree())
+                .put("unknowns", space.size())
+                .put("iterations", solution.convergence().iterations())
+                .put("residual", solution.convergence().residual())
+                .put("seconds", seconds)
+                .put("min", u.min())
+                .put("max", u.max())
+                .put("integral", u.integral());
+        if (exact != null) {
+            json.put("l2_error", u.l2Error(exact));
+        }
+        return json.put(
+                "probes",
+                probes.stream()
+                        .map(point -> new Json()
+                                .put("point", point.toArray("--probe", space.mesh().dimension()))
+                                .put("value", probe(u, point)))
+                        .toList());
+    }
+
+    String text() {
+        Field u = solution.field();
+        Space space = u.space();
+        Convergence end = solution.convergence();
+        List<String> lines = new ArrayList<>(List.of(
+                row("unknowns", "%d, at degree %d", space.size(), space.degree()),
+                row("iterations", "%d, to a residual of %.1e", end.iterations(), end.residual()),
+                row("seconds", "%.2f, on %s", seconds, backend),
+                row("min", "%.7g", u.min()),
+                row("max", "%.7g", u.max()),
+                row("integral", "%.7g", u.integral())));
+        if (exact != null) {
+            lines.add(row("L2 error", "%.3e", u.l2Error(exact)));
+        }
+        probes.forEach(point -> lines.add(row("probe", "%.7g at %s", probe(u, point), point)));
+        return String.join("\n", lines);
+    }
+
+    private static String row(String name, String format, Object... values) {
+        return String.format(Locale.ROOT, "%-12s", name) + String.format(Locale.ROOT, format, values);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.fem.Poisson;
+import dev.jceed.fem.SpatialFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import picocli.CommandLine.Option;
+
+/** The options of {@code jceed poisson} that state the equation and its boundary conditions. */
+final class PoissonTerms {
+    @Option(
+            names = "--source",
+            paramLabel = "[GROUP=]F",
+            description = "f, everywhere or in a group of cells. Default: 0.")
+    private List<Assignment> sources = new ArrayList<>();
+
+    @Option(
+            names = "--coefficient",
+            paramLabel = "[GROUP=]K",
+            description = "k, everywhere or in a group of cells. Default: 1.")
+    private List<Assignment> coefficients = new ArrayList<>();
+
+    @Option(
+            names = "--fix",
+            paramLabel = "GROUP[=U]",
+            description = "Give u on a group, by default 0. The group 'boundary' is always known.")
+    private List<String> fixed = new ArrayList<>();
+
+    @Option(
+            names = "--flux",
+            paramLabel = "GROUP=G",
+            description = "Give the inflow k du/dn through a group of faces, or of edges in 2D. Default: 0.")
+    private List<Assignment> fluxes = new ArrayList<>();
+
+    void pose(Poisson poisson) {
+        byRegion(sources, poisson::source, poisson::source);
+        byRegion(coefficients, poisson::coefficient, poisson::coefficient);
+        for (Assignment flux : fluxes) {
+            if (!flux.hasGroup()) {
+                throw new IllegalArgumentException("--flux needs GROUP=G, not '" + flux.value() + "'");
+            }
+            poisson.flux(flux.group(), flux.function());
+        }
+        if (fixed.isEmpty()) {
+            throw new IllegalArgumentException("nothing is fixed, so adding a constant to a solution gives another."
+                    + " Give --fix GROUP=U, such as --fix boundary=0");
+        }
+        for (String text : fixed) {
+            Assignment given = Assignment.parse(text);
+            if (given.hasGroup()) {
+                poisson.fix(given.group(), given.function());
+            } else {
+                poisson.fix(text, SpatialFunction.constant(0));
+            }
+        }
+    }
+
+    /** A group's value overrides the general one, whichever was given first. */
+    private static void byRegion(
+            List<Assignment> given, Consumer<SpatialFunction> everywhere, BiConsumer<String, SpatialFunction> inGroup) {
+        given.stream().filter(each -> !each.hasGroup()).forEach(each -> everywhere.accept(each.function()));
+        given.stream().filter(Assignment::hasGroup).forEach(each -> inGroup.accept(each.group(), each.function()));
+    }
+}
