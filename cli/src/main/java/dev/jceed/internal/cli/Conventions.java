@@ -36,7 +36,9 @@ public final class Conventions {
                 .registerConverter(Task.class, explaining(Task::named))
                 .registerConverter(Assignment.class, explaining(Assignment::parse))
                 .registerConverter(Coordinates.class, explaining(Coordinates::parse))
-                .registerConverter(SpatialFunction.class, explaining(text -> Formula.parse(text).inSpace()))
+                .registerConverter(
+                        SpatialFunction.class,
+                        explaining(text -> Formula.parse(text).inSpace()))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)

@@ -21,7 +21,8 @@ final class Destination {
             return;
         }
         if (!file.toString().toLowerCase(Locale.ROOT).endsWith(ending)) {
-            throw new IllegalArgumentException(option + " needs a name that ends in " + ending + ", not '" + file + "'");
+            throw new IllegalArgumentException(
+                    option + " needs a name that ends in " + ending + ", not '" + file + "'");
         }
         try {
             Replacement.check(file);

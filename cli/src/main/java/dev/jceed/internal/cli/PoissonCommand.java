@@ -108,8 +108,9 @@ final class PoissonCommand implements Callable<Integer> {
 
     private LinearProblem pose(Mesh mesh) {
         if (mesh.isPeriodic() && !ignorePeriodic) {
-            throw new IllegalArgumentException(input.file() + " is periodic, and jceed does not tie boundaries together."
-                    + " Give --ignore-periodic to solve as if it were not");
+            throw new IllegalArgumentException(
+                    input.file() + " is periodic, and jceed does not tie boundaries together."
+                            + " Give --ignore-periodic to solve as if it were not");
         }
         Poisson poisson = Poisson.on(mesh, degree);
         terms.pose(poisson);

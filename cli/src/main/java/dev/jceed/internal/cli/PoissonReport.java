@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code jceed poisson} prints. */
 record PoissonReport(
-        String backend, Solution solution, double seconds, List<Coordinates> probes, @Nullable SpatialFunction exact) {
+        String backend,
+        Solution solution,
+        double seconds,
+        List<Coordinates> probes,
+        @Nullable SpatialFunction exact) {
     static double probe(Field u, Coordinates point) {
         return u.at(point.toArray("--probe", u.space().mesh().dimension()))[0];
     }
@@ -38,7 +42,9 @@ record PoissonReport(
                 "probes",
                 probes.stream()
                         .map(point -> new Json()
-                                .put("point", point.toArray("--probe", space.mesh().dimension()))
+                                .put(
+                                        "point",
+                                        point.toArray("--probe", space.mesh().dimension()))
                                 .put("value", probe(u, point)))
                         .toList());
     }

@@ -2,6 +2,7 @@ package dev.jceed.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -110,6 +111,17 @@ class PoissonCommandTest {
                 .contains("max         1.000000", "integral    2.666667", "probe       0.7500000 at (0.5, 0.25)");
         assertThat(folder.resolve("u.vtu")).content().contains("NumberOfPoints=\"15\"", "Name=\"u\"");
         assertThat(ImageIO.read(folder.resolve("u.png").toFile()).getWidth()).isEqualTo(1200);
+    }
+
+    /** The angle about the pipe's bend is harmonic, and has no flux through the wall. */
+    @Test
+    void theTemperatureInTheElbowRisesWithTheAngle() {
+        mesh = Path.of("..", "examples", "meshes", "elbow.msh");
+        assumeTrue(Files.exists(mesh), "the example meshes are in the repository");
+        Outcome outcome = solve("--fix inlet=0 --fix outlet=100 --exact 200/pi*atan2(y,x) --probe 1,0.5,0.1 --json");
+
+        assertThat(outcome.number("value")).isCloseTo(200 / Math.PI * Math.atan(0.5), within(0.01));
+        assertThat(outcome.number("l2_error")).isLessThan(0.01);
     }
 
     @Test
