@@ -40,6 +40,8 @@ public final class Conventions {
                         SpatialFunction.class,
                         explaining(text -> Formula.parse(text).inSpace()))
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                // Or the formula -hypot(x,y) would pass for -h.
+                .setAllowOptionsAsOptionParameters(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 // Straight over the stream, so that checkError sees a full disk or a closed pipe.

@@ -166,6 +166,7 @@ class PoissonCommandTest {
             --fix 1 --flux soft=1           | soft
             --fix 1 --coefficient 1-x       | must be positive
             --fix 1 --degree 9              | from 1 to 8
+            --fix 1 --coefficient -hypot(1,x) | must be positive
             --fix 1 --tolerance 2           | tolerance
             --fix 1 --exact w               | there is no variable 'w'
             --fix 1 --probe 4,0             | outside the mesh
