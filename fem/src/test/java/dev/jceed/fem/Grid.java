@@ -52,7 +52,7 @@ enum Grid {
     }
 
     Mesh mesh(int divisions) {
-        Random random = new Random(divisions * 10L + ordinal());
+        Random random = new Random(divisions * 100L + name().length());
         int dimension = dimension();
         MeshData box = Mesh.box(
                         shape,

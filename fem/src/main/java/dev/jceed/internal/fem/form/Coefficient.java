@@ -22,7 +22,7 @@ public record Coefficient(String name, List<Piece> pieces) {
         double at(double[] points, int point);
     }
 
-    /** @param uniform whether the function ignores its point */
+    /** A function on some cells. A uniform one ignores its point. */
     public record Piece(IntPredicate cells, Function function, boolean uniform) {}
 
     /** Whether one value serves all points of each element. */

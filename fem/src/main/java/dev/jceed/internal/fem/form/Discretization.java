@@ -57,7 +57,7 @@ public final class Discretization {
         firstCoefficient = 1 + recipe.fields.size();
     }
 
-    /** @param hasNormal whether the patch lies on the boundary */
+    /** Builds one part. Only a patch on the boundary has a normal. */
     public <P extends Record> FormPart part(Integrand<P> integrand, Patch patch, boolean hasNormal) {
         check(integrand, hasNormal);
         Site site = new Site(integrand, patch, rule(integrand, patch));

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A user's term, with what it reads and writes, which translating it by itself has shown. */
+@SuppressWarnings("serial") // its bodies are serializable only so that core can find their code
 public final class Integrand<P extends Record> {
     /** Serializable, so that core can tell which code it runs. */
     public interface Body<P> extends Serializable {
@@ -19,7 +20,7 @@ public final class Integrand<P extends Record> {
     /** The parameters of a term that has none. */
     public record None() {}
 
-    /** @param adapters the classes that stand between a {@link Body} and the user's lambda */
+    /** What the form gives each term. The adapters stand between a {@link Body} and the user's lambda. */
     public record Setting(String name, Variables variables, Lookup lookup, List<Class<?>> adapters) {}
 
     /** The names of core's fields. */
@@ -49,7 +50,7 @@ public final class Integrand<P extends Record> {
     private final P parameters;
     private final Setting setting;
 
-    /** @throws IllegalArgumentException if core cannot translate the body */
+    /** Translates the body, and so throws {@link IllegalArgumentException} where core would. */
     public Integrand(Setting setting, P parameters, Body<P> body) {
         this.setting = setting;
         this.parameters = parameters;

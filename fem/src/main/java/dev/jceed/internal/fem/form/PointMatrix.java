@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
  * folded in. Row and column 0 are the value, and the others are the reference derivatives. Only the entries that can
  * differ from zero and from each other are stored: six for diffusion in 3D.
  */
+@SuppressWarnings("serial") // its bodies are serializable only so that core can find their code
 final class PointMatrix<P extends Record> {
     /** The name of core's field. */
     static final String ENTRIES = "entries";

@@ -13,6 +13,7 @@ import dev.jceed.internal.fem.space.Frame;
  * @param firstCoefficient the variables from here on are given at the points, and those before at nodes
  * @param stored whether the geometry comes from {@link #geometry} rather than from the mesh's nodes
  */
+@SuppressWarnings("serial") // its bodies are serializable only so that core can find their code
 record Pullback<P extends Record>(Integrand<P> integrand, int directions, int firstCoefficient, boolean stored) {
     /** The names of core's fields. */
     static final String TANGENTS = "tangents";

@@ -73,7 +73,7 @@ public final class Element {
         return shape.isTensor() ? Quadrature.gaussLobatto(degree + 1) : at(nodes);
     }
 
-    /** @param rule a rule of this shape or, for a tensor shape, a 1D rule */
+    /** The basis on a rule of this shape or, for a tensor shape, a 1D rule */
     public Basis basis(Quadrature rule) {
         Basis plain = shape.basis(degree, rule);
         return change.length == 0

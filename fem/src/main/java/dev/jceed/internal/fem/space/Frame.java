@@ -14,7 +14,7 @@ public final class Frame {
     /** A facet's unit normal; zero in a cell. */
     public final double[] normal;
 
-    /** @param tangents the derivative of coordinate d by reference direction r, as {@code [r][d]} */
+    /** The tangents hold the derivative of coordinate d by reference direction r, as {@code [r][d]}. */
     public Frame(int dimension, double[] tangents) {
         // A facet with its unit normal for the last tangent is a cell of unit thickness.
         double[] square = new double[dimension * dimension];

@@ -10,6 +10,8 @@ public final class Integration {
     /** The arrays are reused from point to point. */
     public interface Integrand {
         /**
+         * The integrand at one point.
+         *
          * @param x three coordinates, of which the last is 0 in 2D
          * @param gradient as {@code [component][direction]}, or empty if none was asked for
          */
@@ -21,7 +23,7 @@ public final class Integration {
     private final int dimension;
     private final int components;
 
-    /** @param field as {@code [node][component]} */
+    /** The field is {@code [node][component]}. */
     public Integration(Numbering numbering, double[] field) {
         this.numbering = numbering;
         this.field = field;
@@ -34,7 +36,7 @@ public final class Integration {
         return shape.isTensor() ? 255 : 20;
     }
 
-    /** @param degree what the rule should be exact to on a straight cell, as far as there is such a rule */
+    /** Integrates exactly to a degree in the reference coordinates, as far as there is such a rule. */
     public double over(List<Patch> patches, int degree, Eval highest, Integrand integrand) {
         return patches.stream()
                 .mapToDouble(patch -> over(patch, degree, highest == Eval.GRAD, integrand))

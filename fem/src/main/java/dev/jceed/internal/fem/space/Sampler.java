@@ -28,7 +28,7 @@ public final class Sampler {
     private final double[] values;
     private final double[][] gradients;
 
-    /** @param field as {@code [node][component]}; it is not copied */
+    /** The field is {@code [node][component]}, and is not copied. */
     public Sampler(Numbering numbering, Patch patch, Quadrature rule, double[] field) {
         Element element = numbering.element(patch.shape());
         boolean tensor = patch.shape().isTensor();

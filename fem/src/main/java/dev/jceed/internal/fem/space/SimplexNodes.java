@@ -33,7 +33,9 @@ final class SimplexNodes {
     private static double[] place(int[] index, double[][] lobatto) {
         int degree = Arrays.stream(index).sum();
         if (Arrays.stream(index).anyMatch(entry -> entry == degree)) {
-            return Arrays.stream(index).mapToDouble(entry -> entry / degree).toArray();
+            return Arrays.stream(index)
+                    .mapToDouble(entry -> entry == degree ? 1 : 0)
+                    .toArray();
         }
         double[] sum = new double[index.length];
         double total = 0;
