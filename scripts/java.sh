@@ -72,7 +72,7 @@ exec_tests() {
     esac
     shift
   done
-  : "${classes:=dev\.jceed\.conformance\.|BakeOffTest|BakeOffAssemblyTest|ExamplesTest}"
+  : "${classes:=dev\.jceed\.conformance\.|BakeOffTest|BakeOffAssemblyTest|OnDeviceTest|ExamplesTest}"
   exec_java "$class_path" -enableassertions "${properties[@]}" org.junit.platform.console.ConsoleLauncher execute \
     --scan-class-path "--include-classname=.*($classes).*" "${filters[@]}" "--details=$details" \
     --fail-if-no-tests --disable-banner --disable-ansi-colors

@@ -33,6 +33,9 @@ final class VectorState {
     private int readViews;
     private boolean writeView;
 
+    /** The open views that are the vector's own bytes, which outlive its closing. */
+    private int viewsInPlace;
+
     private @Nullable Access loan;
     private @Nullable MemorySegment lentSegment;
     private @Nullable BridgeBuffer lentBuffer;
@@ -52,9 +55,8 @@ final class VectorState {
         life.scope().onClose(storage::settle);
     }
 
-    /** A view that is the vector's own bytes outlives its closing. */
     private void releaseUnlessViewed() {
-        if (!storage.isViewed()) {
+        if (viewsInPlace == 0) {
             storage.release();
         }
     }
@@ -113,17 +115,13 @@ final class VectorState {
     void viewOpened(Access access, boolean inPlace) {
         writeView = access.writes();
         readViews += access.writes() ? 0 : 1;
-        if (inPlace) {
-            storage.viewOpened();
-        }
+        viewsInPlace += inPlace ? 1 : 0;
     }
 
     void viewClosed(Access access, boolean inPlace) {
         writeView = false;
         readViews -= access.writes() ? 0 : 1;
-        if (inPlace) {
-            storage.viewClosed();
-        }
+        viewsInPlace -= inPlace ? 1 : 0;
         if (inPlace && life.isClosed()) {
             releaseUnlessViewed();
         }

@@ -59,18 +59,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void theFastCpuBackendSharesNoArithmeticWithTheReference() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(internal("cpu.gen", "cpu.bytecode"))
-                .should()
-                .dependOnClassesThat()
-                .haveNameMatching(".*\\.(cpu\\.Reference.*|ir\\.Interpreter|physics\\.Evaluator)")
-                .check(CORE);
-    }
-
-    @Test
-    void theCpuBackendsAndTheGpuEngineShareNoCode() {
+    void theReferenceBackendAndTheGpuEngineShareNoCode() {
         forbid(internal("cpu.."), internal("gpu..", "driver..", "vendor..", "cache..", "bridge.."));
         forbid(internal("gpu.."), internal("cpu.."));
     }

@@ -21,6 +21,35 @@ class QFunctionTest {
     private static final Scale TEN = new Scale(10, new double[] {1});
 
     @Test
+    void aLibraryCanAskWhichFieldsABodyUsesAndInWhichItIsLinear() {
+        QFunction function = QFunction.named("partial")
+                .input("u", 1, INTERP)
+                .input("k", 1, NONE)
+                .input("guard", 1, NONE)
+                .input("idle", 1, NONE)
+                .output("v", 2, INTERP)
+                .output("zero", 2, NONE)
+                .body((u, k, guard, idle, v, zero) -> {
+                    if (guard[0] < 0) {
+                        throw new IllegalStateException("negative");
+                    }
+                    zero[1] = idle[0];
+                    zero[1] = -0.0;
+                    v[1] = u[0] * k[0];
+                });
+
+        assertThat(List.of("u", "k", "guard", "idle", "v", "zero"))
+                .filteredOn(function::uses)
+                .containsExactly("u", "k", "guard", "v");
+        assertThat(function.isLinearIn("u")).isTrue();
+        assertThat(function.isLinearIn("u", "k")).isFalse();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> function.uses("w"))
+                .withMessageContaining("no field 'w'");
+        assertThatIllegalArgumentException().isThrownBy(() -> function.isLinearIn("v"));
+    }
+
+    @Test
     void arraysComeInDeclarationOrderEvenWhereOutputsComeFirst() {
         QFunction function = QFunction.named("mixed")
                 .output("v", 1, INTERP)

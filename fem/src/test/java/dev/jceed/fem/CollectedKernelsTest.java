@@ -1,0 +1,33 @@
+package dev.jceed.fem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.driver.Vendor;
+import dev.jceed.internal.vendor.InstalledCompiler;
+import dev.jceed.testing.KernelCollection;
+import java.util.ServiceLoader;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Gives the real compilers what this module's tests ran on the simulated cards earlier in this build. */
+@Tag("real-compiler")
+@Tag("collected-kernels")
+class CollectedKernelsTest {
+    @ParameterizedTest
+    @CsvSource({"cuda, sm_80", "cuda, sm_90", "hip, gfx90a", "hip, gfx942:xnack+"})
+    void theKernelsCompile(String name, String architecture) {
+        Vendor vendor = ServiceLoader.load(Vendor.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(found -> found.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+        try (KernelCompiler compiler = InstalledCompiler.of(vendor)) {
+            assertThat(KernelCollection.collected(name).kernels())
+                    .allSatisfy(kernel -> assertThat(
+                                    kernel.compile(compiler, architecture).code())
+                            .isNotEmpty());
+        }
+    }
+}
