@@ -52,6 +52,8 @@ class BenchmarksTest {
                         "toDevice",
                         "toHost",
                         "buildApplyClose",
+                        "setUp",
+                        "solve",
                         "applyOnLoans",
                         "applyOnLoans");
     }

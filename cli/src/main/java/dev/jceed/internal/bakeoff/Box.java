@@ -1,5 +1,8 @@
 package dev.jceed.internal.bakeoff;
 
+import dev.jceed.fem.CellShape;
+import dev.jceed.fem.Mesh;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A mesh of the unit cube with so many trilinear hexahedra in each direction. Everything is numbered x fastest. */
@@ -67,6 +70,15 @@ public record Box(int x, int y, int z) implements Size {
             }
         });
         return coordinates;
+    }
+
+    /** The same cells, for fem. */
+    public Mesh mesh() {
+        return Mesh.box(CellShape.HEXAHEDRON, x, y, z).mapped(point -> {
+            double bump = Math.sin(Math.PI * point[0]) * Math.sin(Math.PI * point[1]) * Math.sin(Math.PI * point[2]);
+            Arrays.setAll(point, d -> point[d] + SHIFT[d] * bump);
+            return point;
+        });
     }
 
     private static double[] halfWave(int cells) {
