@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.jceed</groupId>
+      <artifactId>jceed-fem</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.jceed</groupId>
       <artifactId>jceed-cuda</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -10,6 +10,7 @@ import dev.jceed.Usage;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -76,6 +77,13 @@ class ExamplesTest {
         assertThat(ceed.usage()).isEqualTo(before);
     }
 
+    @BackendTest
+    @OneTier
+    void theTemperatureInThePipesWallIsTheExactOne(Ceed ceed) {
+        assertThat(Example5Heat.temperature(ceed).l2Error((x, y, _) -> 100 / (x * x + y * y)))
+                .isLessThan(1e-4);
+    }
+
     @Tag("slow")
     @BackendTest
     @OneTier
@@ -86,15 +94,20 @@ class ExamplesTest {
         if (platform.isGpu()) {
             assertPrints(platform, "Example4OwnKernel", 2, 0.2);
         }
+        Path file = folder.resolve("heat.vtu");
+        assertThat(run(platform, "Example5Heat", file.toString()))
+                .containsExactly("44.4444 degrees at r = 1.5, exact 44.4444");
+        assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).contains("temperature");
     }
 
-    /** Each line must have so many numbers, all near that line's expected value. */
-    private void assertPrints(Platform platform, String program, int numbers, double... expected) throws Exception {
+    /** The lines that a program prints, run from its source. */
+    private List<String> run(Platform platform, String program, String... arguments) throws Exception {
         Path source = Path.of(
                 getClass().getResource("/sources/examples/" + program + ".java").toURI());
         List<String> command = new ArrayList<>(platform.jvmArguments());
         command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), source.toString(), platform.resource()));
+        command.addAll(List.of(arguments));
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
 
@@ -107,7 +120,12 @@ class ExamplesTest {
         assertThat(status)
                 .as("the status of %s, which said: %s", program, Files.readString(err))
                 .isZero();
-        List<String> lines = Files.readAllLines(out);
+        return Files.readAllLines(out);
+    }
+
+    /** Each line must have so many numbers, all near that line's expected value. */
+    private void assertPrints(Platform platform, String program, int numbers, double... expected) throws Exception {
+        List<String> lines = run(platform, program);
         assertThat(lines).hasSameSizeAs(expected);
         for (int line = 0; line < expected.length; line++) {
             double wanted = expected[line];
