@@ -33,9 +33,6 @@ final class VectorState {
     private int readViews;
     private boolean writeView;
 
-    /** The open views that are the vector's own bytes, which outlive its closing. */
-    private int viewsInPlace;
-
     private @Nullable Access loan;
     private @Nullable MemorySegment lentSegment;
     private @Nullable BridgeBuffer lentBuffer;
@@ -55,8 +52,9 @@ final class VectorState {
         life.scope().onClose(storage::settle);
     }
 
+    /** A view that is the vector's own bytes outlives its closing. */
     private void releaseUnlessViewed() {
-        if (viewsInPlace == 0) {
+        if (!storage.isViewed()) {
             storage.release();
         }
     }
@@ -115,13 +113,17 @@ final class VectorState {
     void viewOpened(Access access, boolean inPlace) {
         writeView = access.writes();
         readViews += access.writes() ? 0 : 1;
-        viewsInPlace += inPlace ? 1 : 0;
+        if (inPlace) {
+            storage.viewOpened();
+        }
     }
 
     void viewClosed(Access access, boolean inPlace) {
         writeView = false;
         readViews -= access.writes() ? 0 : 1;
-        viewsInPlace -= inPlace ? 1 : 0;
+        if (inPlace) {
+            storage.viewClosed();
+        }
         if (inPlace && life.isClosed()) {
             releaseUnlessViewed();
         }

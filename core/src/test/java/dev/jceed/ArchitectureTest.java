@@ -59,7 +59,18 @@ class ArchitectureTest {
     }
 
     @Test
-    void theReferenceBackendAndTheGpuEngineShareNoCode() {
+    void theFastCpuBackendSharesNoArithmeticWithTheReference() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(internal("cpu.gen", "cpu.bytecode"))
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.(cpu\\.Reference.*|ir\\.Interpreter|physics\\.Evaluator)")
+                .check(CORE);
+    }
+
+    @Test
+    void theCpuBackendsAndTheGpuEngineShareNoCode() {
         forbid(internal("cpu.."), internal("gpu..", "driver..", "vendor..", "cache..", "bridge.."));
         forbid(internal("gpu.."), internal("cpu.."));
     }

@@ -35,7 +35,7 @@ class HeapAllocationTest {
 
     @BeforeEach
     void build(Ceed ceed, Platform platform) {
-        assumeTrue(platform.isGpu(), "the reference backend is not meant to be fast");
+        assumeTrue(platform.isGpu(), "an apply on the CPU allocates a few small objects");
         operator = mixer.build(ceed);
         u = ceed.vector(mixer.u);
         v = ceed.vector(mixer.length);

@@ -8,6 +8,7 @@ public abstract class Storage {
     private final long length;
     private boolean written;
     private boolean changedOnLoan;
+    private int views;
     private @Nullable Failure failure;
 
     protected Storage(long length) {
@@ -29,6 +30,19 @@ public abstract class Storage {
     /** Whether anything was written since the loan began. */
     protected final boolean isChangedOnLoan() {
         return changedOnLoan;
+    }
+
+    /** Whether some open view is the vector's own bytes. */
+    public final boolean isViewed() {
+        return views > 0;
+    }
+
+    public final void viewOpened() {
+        views++;
+    }
+
+    public final void viewClosed() {
+        views--;
     }
 
     /** The first failure known so far that the values come from. */

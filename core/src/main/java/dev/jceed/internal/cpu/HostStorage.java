@@ -1,17 +1,39 @@
 package dev.jceed.internal.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Pin;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A vector in off-heap memory. Lent memory is used in place. */
+/**
+ * A vector in off-heap memory. Lent memory is used in place.
+ *
+ * <p>While nothing but one kind of reader uses the vector, its entries may be in that reader's {@link Order}. Any other use
+ * puts them back first, so nobody can tell.
+ */
 public final class HostStorage extends Storage {
+    /** Changing the order costs about as much as a few reads in the plain one lose. */
+    private static final int READS_BEFORE_REORDERING = 2;
+
+    /** A permutation of a vector's entries, made and undone in place. */
+    public interface Order {
+        void enter(long address);
+
+        void leave(long address);
+    }
+
     private final MemorySegment own;
     private final Runnable release;
     private @Nullable MemorySegment lent;
+
+    /** What the last few uses have asked for. */
+    private @Nullable Order wanted;
+
+    private int readsInARow;
+    private boolean reordered;
 
     HostStorage(MemorySegment own, Runnable release) {
         super(own.byteSize() / Double.BYTES);
@@ -33,8 +55,38 @@ public final class HostStorage extends Storage {
         }
     }
 
+    /** The address for a reader that prefers an order, and then asks {@link #isIn} which it has. */
+    public long addressFor(Order order) {
+        if (lent != null || isViewed() || !order.equals(wanted)) {
+            MemorySegment memory = memory();
+            wanted = order;
+            readsInARow = 1;
+            return memory.address();
+        }
+        if (!reordered && ++readsInARow > READS_BEFORE_REORDERING) {
+            order.enter(own.address());
+            reordered = true;
+        }
+        return own.address();
+    }
+
+    public boolean isIn(Order order) {
+        return reordered && order.equals(wanted);
+    }
+
+    /** In the plain order. */
     private MemorySegment memory() {
+        if (reordered) {
+            requireNonNull(wanted).leave(own.address());
+        }
+        forgetOrder();
         return lent == null ? own : lent;
+    }
+
+    /** For values that are about to be replaced. */
+    public void forgetOrder() {
+        reordered = false;
+        wanted = null;
     }
 
     @Override
@@ -53,11 +105,12 @@ public final class HostStorage extends Storage {
 
     @Override
     public @Nullable MemorySegment ownHostMemory() {
-        return lent == null ? own : null;
+        return lent == null ? memory() : null;
     }
 
     @Override
     public void fill(double value) {
+        forgetOrder();
         MemorySegment memory = memory();
         for (long i = 0; i < length(); i++) {
             memory.setAtIndex(JAVA_DOUBLE, i, value);
@@ -79,6 +132,7 @@ public final class HostStorage extends Storage {
 
     @Override
     public void borrow(MemorySegment memory, boolean hasValues) {
+        forgetOrder();
         lent = memory;
         reset(hasValues);
     }

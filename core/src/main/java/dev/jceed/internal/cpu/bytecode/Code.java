@@ -5,7 +5,6 @@ import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.IAND;
 import static org.objectweb.asm.Opcodes.IFEQ;
-import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.IMUL;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
@@ -208,11 +207,11 @@ final class Code {
      * of such a loop, so it makes no copies of a body that is unrolled already.
      */
     void until(Local cursor, Expression end, Runnable body) {
-        Label top = new Label();
-        out.visitLabel(top);
-        body.run();
-        instruction(Type.INT_TYPE, LCMP, cursor.value, end).push();
-        out.visitJumpInsn(IFNE, top);
+        // The jump back is a safepoint, and one with a condition would have to compute that as a number.
+        repeat(leaveUnless -> {
+            body.run();
+            leaveUnless.accept(instruction(Type.INT_TYPE, LCMP, cursor.value, end));
+        });
     }
 
     /** Visits {@code count} addresses, at least one, that lie {@code step} bytes apart. */

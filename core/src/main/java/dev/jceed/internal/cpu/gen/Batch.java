@@ -34,6 +34,9 @@ final class Batch {
     /** The code of the first fault in the physics, or 0. */
     int fault;
 
+    /** What prefetching has read, which nobody needs. */
+    long prefetched;
+
     /** The vectors of the apply that is running, by slot. All threads share it. */
     static final class Targets {
         final long[] addresses;
@@ -41,7 +44,11 @@ final class Batch {
         /** Whether an output's entries are stored rather than added. */
         final boolean[] stores;
 
+        /** Whether an input is in the order of its {@link Interleaving}. */
+        final boolean[] interleaved;
+
         Targets(int slots) {
+            interleaved = new boolean[slots];
             addresses = new long[slots];
             stores = new boolean[slots];
         }

@@ -48,7 +48,7 @@ final class GeneratedOperator extends HostOperator {
                 bytes -> backend.allocate(bytes, "the sums between threads", scope)
                         .address());
         Routines routines = new Routines(backend.simd);
-        schedule = new Schedule(plan, batches, handover, routines);
+        schedule = new Schedule(plan, batches, handover, routines, team);
         schedule.physics.setParameters(plan.physics().defaults());
 
         faults = new int[handover.ranges];
@@ -98,9 +98,7 @@ final class GeneratedOperator extends HostOperator {
 
     @Override
     protected void compute(Storage[] vectors, boolean[] keeps) {
-        for (int slot = 0; slot < vectors.length; slot++) {
-            targets.addresses[slot] = HostStorage.memoryOf(vectors[slot]).address();
-        }
+        aim(vectors, keeps);
         boolean repeats = outputsRepeat();
         for (int slot = 0; slot < vectors.length; slot++) {
             boolean overwrites = isOutput(slot) && !keeps[slot];
@@ -119,6 +117,23 @@ final class GeneratedOperator extends HostOperator {
         }
         if (ranges > 1 && handover.isNeeded()) {
             team.run(ranges - 1, (owner, _) -> handover.collect(owner));
+        }
+    }
+
+    private void aim(Storage[] vectors, boolean[] keeps) {
+        for (int slot = 0; slot < vectors.length; slot++) {
+            HostStorage vector = (HostStorage) vectors[slot];
+            if (isOutput(slot) && !keeps[slot]) {
+                vector.forgetOrder();
+            }
+            Interleaving order = schedule.orders[slot];
+            targets.addresses[slot] =
+                    order == null ? HostStorage.memoryOf(vector).address() : vector.addressFor(order);
+        }
+        // Only now, since a later slot with the same vector may have changed its order.
+        for (int slot = 0; slot < vectors.length; slot++) {
+            Interleaving order = schedule.orders[slot];
+            targets.interleaved[slot] = order != null && ((HostStorage) vectors[slot]).isIn(order);
         }
     }
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of an operator, and the layout of their scratch. The points of a large hexahedron go through the physics a slab
@@ -33,6 +34,9 @@ final class Schedule {
     final Pointwise physics;
     final Step[] steps;
 
+    /** By slot, the order in which its only reader would rather have it. */
+    final @Nullable Interleaving[] orders;
+
     private final Scratch scratch;
     private final int points;
     private final int slabPoints;
@@ -42,10 +46,11 @@ final class Schedule {
 
     private final Map<Long, double[]> weights = new LinkedHashMap<>();
 
-    Schedule(OperatorPlan plan, Batches batches, Handover handover, Routines routines) {
+    Schedule(OperatorPlan plan, Batches batches, Handover handover, Routines routines, Team team) {
         Stage stage = plan.whole();
         Sections sections = new Sections(plan.physics().program(), routines.simd);
         scratch = new Scratch(routines.simd.packBytes(), sections.worksInPlace());
+        orders = new Interleaving[plan.slots().size()];
         points = batches.points;
         slabPoints = batches.inPieces ? points : slabPoints(stage);
         stage.ports().forEach(_ -> places.add(List.of()));
@@ -57,11 +62,20 @@ final class Schedule {
         AtPoints atPoints = locations == null
                 ? null
                 : new AtPoints(
-                        inputs, new Traffic(locations, batches, handover, routines), locations.components(), points);
+                        inputs,
+                        new Traffic(locations, batches, handover, routines, team),
+                        locations.components(),
+                        points);
         for (Side side : List.of(inputs, outputs)) {
             for (Space space : stage.neededSpaces()) {
                 if (space.output() == side.output) {
-                    Traffic traffic = new Traffic(space, batches, handover, routines);
+                    Traffic traffic = new Traffic(space, batches, handover, routines, team);
+                    if (stage.neededSpaces().stream()
+                                    .filter(other -> other.slot() == space.slot())
+                                    .count()
+                            == 1) {
+                        orders[space.slot()] = traffic.interleaving.orElse(null);
+                    }
                     connect(space, side, new Route(space, side, traffic, points, slabPoints).lay(atPoints));
                 }
             }

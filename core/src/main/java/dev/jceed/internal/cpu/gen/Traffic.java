@@ -2,6 +2,8 @@ package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.cpu.bytecode.IndexedMover;
 import dev.jceed.internal.cpu.bytecode.Move;
+import dev.jceed.internal.cpu.bytecode.PackMover;
+import dev.jceed.internal.cpu.bytecode.Prefetch;
 import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.bytecode.Routines;
 import dev.jceed.internal.cpu.bytecode.StridedMover;
@@ -10,6 +12,7 @@ import dev.jceed.internal.cpu.gen.Side.Slab;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Orientation;
 import dev.jceed.internal.plan.Space;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  * to an entry in the same order, so that its bits do not depend on which ran.
  */
 final class Traffic {
+    private static final int PREFETCH_STEP = 6;
+
+    /** Smaller elements lie in so few cache lines that prefetching gains nothing. */
+    private static final int PREFETCHED_NODES = 28;
+
     private final Space space;
     private final Positions positions;
     private final Routines routines;
@@ -25,7 +33,10 @@ final class Traffic {
     private final int components;
     private final long pack;
 
-    Traffic(Space space, Batches batches, Handover handover, Routines routines) {
+    /** The order in which it would rather read its vector. */
+    final Optional<Interleaving> interleaving;
+
+    Traffic(Space space, Batches batches, Handover handover, Routines routines, Team team) {
         this.space = space;
         this.handover = handover;
         this.routines = routines;
@@ -33,6 +44,9 @@ final class Traffic {
         orientation = space.map() instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
         components = space.components();
         pack = routines.simd.packBytes();
+        interleaving = gathersSlabs() && !batches.inPieces
+                ? Interleaving.of(space.map(), routines.simd.lanes(), team)
+                : Optional.empty();
     }
 
     /** Whether it can be an input of which a slab is gathered at a time. */
@@ -66,27 +80,58 @@ final class Traffic {
     }
 
     private @Nullable Step generated(Block block, Slab slab) {
-        int slot = space.slot();
-        ElementMap map = space.map();
-        long componentStride = positions.componentStride * Double.BYTES;
-        Move usual = space.output() ? Move.ADD : Move.GATHER;
-        if (map instanceof ElementMap.Offsets offsets && components <= IndexedMover.MOST_COMPONENTS) {
-            int nodes = map.nodes();
-            int[] table = offsets.offsets().array();
-            IndexedMover mover = IndexedMover.of(usual, nodes, components, block.stride(), routines);
-            return batch -> mover.run(
-                    batch.targets.addresses[slot],
-                    componentStride,
-                    table,
-                    (int) batch.elements[0] * nodes,
-                    batch.scratch + block.offset());
+        if (space.map() instanceof ElementMap.Offsets offsets && components <= IndexedMover.MOST_COMPONENTS) {
+            return indexed(offsets, block);
         }
-        if (!positions.isStrided() || (space.output() && !map.isInjective())) {
+        if (!positions.isStrided() || (space.output() && !space.map().isInjective())) {
             return null;
         }
-        long nodeStride = map.position(0, 1, 0) * Double.BYTES;
-        long elementStride = map.position(1, 0, 0) * Double.BYTES;
-        StridedMover mover = StridedMover.of(usual, routines);
+        Step plain = strided(block, slab);
+        if (interleaving.isEmpty()) {
+            return plain;
+        }
+        int slot = space.slot();
+        long elementBytes = space.map().position(1, 0, 0) * Double.BYTES;
+        long start = slab.first() * pack * components;
+        PackMover mover = PackMover.of(components, routines);
+        return batch -> {
+            if (batch.targets.interleaved[slot]) {
+                long stream = batch.targets.addresses[slot] + batch.elements[0] * elementBytes + start;
+                mover.run(stream, batch.scratch + block.offset(), block.stride(), slab.points());
+            } else {
+                plain.run(batch);
+            }
+        };
+    }
+
+    private Step indexed(ElementMap.Offsets map, Block block) {
+        int slot = space.slot();
+        int nodes = map.nodes();
+        int[] table = map.offsets().array();
+        long componentStride = positions.componentStride * Double.BYTES;
+        Move move = space.output() ? Move.ADD : Move.GATHER;
+        IndexedMover mover = IndexedMover.of(move, nodes, components, block.stride(), routines);
+        boolean together = components > 1 && map.componentStride() == 1;
+        // A mover would wait for one cache line at a time. Neighbouring nodes mostly share one.
+        int streams = nodes < PREFETCHED_NODES ? 0 : together ? 1 : components;
+        int step = together ? PREFETCH_STEP / 2 : PREFETCH_STEP;
+        return batch -> {
+            long vector = batch.targets.addresses[slot];
+            int first = (int) batch.elements[0] * nodes;
+            for (int c = 0; c < streams; c++) {
+                batch.prefetched ^=
+                        Prefetch.listed(vector + c * componentStride, table, first, nodes * batch.used, step);
+            }
+            mover.run(vector, componentStride, table, first, batch.scratch + block.offset());
+        };
+    }
+
+    private Step strided(Block block, Slab slab) {
+        int slot = space.slot();
+        long componentStride = positions.componentStride * Double.BYTES;
+        long nodeStride = space.map().position(0, 1, 0) * Double.BYTES;
+        long elementStride = space.map().position(1, 0, 0) * Double.BYTES;
+        StridedMover mover = StridedMover.of(space.output() ? Move.ADD : Move.GATHER, routines);
         StridedMover storer = space.output() ? StridedMover.of(Move.STORE, routines) : mover;
         return batch -> {
             StridedMover chosen = batch.targets.stores[slot] ? storer : mover;

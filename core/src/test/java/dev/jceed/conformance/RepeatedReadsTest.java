@@ -1,0 +1,136 @@
+package dev.jceed.conformance;
+
+import static dev.jceed.conformance.Numbers.assertClose;
+import static dev.jceed.conformance.Problem.U;
+import static dev.jceed.conformance.Problem.V;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Restriction.Strides;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
+import dev.jceed.testing.Platform;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+
+/** The fast CPU backend reorders point data that an operator reads again and again, and that must never show. */
+@OneTier
+class RepeatedReadsTest {
+    private static final int ELEMENTS = 19;
+    private static final int POINTS = 6;
+    private static final int LENGTH = ELEMENTS * POINTS * 3;
+    private static final String DATA = "data";
+    private static final Layout BY_COMPONENT = Layout.pointData(ELEMENTS, POINTS, 3);
+    private static final Layout BY_POINT = Layout.strided(ELEMENTS, POINTS, 3, LENGTH, new Strides(3, 1, 3 * POINTS));
+
+    private final Random random = new Random(19);
+    private final Problem problem = reading(BY_COMPONENT);
+    private final Map<String, double[]> values = new HashMap<>(problem.randomValues(3));
+    private Instance instance;
+    private CeedVector data;
+
+    private static Problem reading(Layout data) {
+        return Problem.linear().reads(U, BY_POINT).reads(DATA, data).writes(V, BY_COMPONENT);
+    }
+
+    @BeforeEach
+    void build(Ceed ceed, Platform platform) {
+        FastCpu.assume(platform);
+        instance = new Instance(ceed, problem, values);
+        data = instance.vector(DATA);
+        applyOften(instance, problem);
+    }
+
+    private void applyOften(Instance built, Problem posed) {
+        double[] expected = DenseOracle.action(posed, values).get(V);
+        for (int i = 0; i < 5; i++) {
+            built.apply();
+            assertClose("the output", built.read(V), expected);
+        }
+    }
+
+    @BackendTest
+    void copiesAndArithmeticSeeThePlainOrder(Ceed ceed) {
+        double[] before = values.get(DATA);
+        assertThat(data.toArray()).isEqualTo(before);
+        applyOften(instance, problem);
+        double[] other = Numbers.random(random, LENGTH);
+        assertClose("the product", data.dot(ceed.vector(other)), Numbers.dot(before, other));
+        applyOften(instance, problem);
+        data.axpy(1, ceed.vector(other));
+        values.put(DATA, Numbers.sum(before, other));
+        applyOften(instance, problem);
+    }
+
+    @BackendTest
+    void newValuesReplaceTheOld() {
+        values.put(DATA, Numbers.random(random, LENGTH));
+        data.copyFrom(values.get(DATA));
+        applyOften(instance, problem);
+        data.fill(1.5);
+        Arrays.fill(values.get(DATA), 1.5);
+        applyOften(instance, problem);
+    }
+
+    @BackendTest
+    void anOpenViewKeepsThePlainOrder() {
+        try (var view = data.read()) {
+            applyOften(instance, problem);
+            assertThat(view.segment().toArray(JAVA_DOUBLE)).isEqualTo(values.get(DATA));
+        }
+    }
+
+    @BackendTest
+    void lentMemoryKeepsThePlainOrder() {
+        values.put(DATA, Numbers.random(random, LENGTH));
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment memory = arena.allocateFrom(JAVA_DOUBLE, values.get(DATA));
+            try (var _ = data.borrowInput(memory)) {
+                applyOften(instance, problem);
+            }
+            assertThat(memory.toArray(JAVA_DOUBLE)).isEqualTo(values.get(DATA));
+        }
+    }
+
+    @BackendTest
+    void operatorsThatReadOneVectorInOtherWaysTakeTurns(Ceed ceed) {
+        for (Layout layout : List.of(BY_POINT, Layout.within(random, LENGTH, ELEMENTS, POINTS, 3))) {
+            Problem other = reading(layout);
+            Instance second = new Instance(ceed, other, values);
+            second.operator().bind(other.inputs().getLast().name(), data);
+            applyOften(second, other);
+            applyOften(instance, problem);
+        }
+    }
+
+    @BackendTest
+    void oneVectorMayBeTwoFieldsOfOneOperator(Ceed ceed) {
+        values.put(U, values.get(DATA));
+        for (Layout layout : List.of(BY_POINT, BY_COMPONENT, Layout.within(random, LENGTH, ELEMENTS, POINTS, 3))) {
+            Problem both = reading(layout);
+            Instance built = new Instance(ceed, both, values);
+            built.operator().bind(both.inputs().getLast().name(), built.vector(U));
+            applyOften(built, both);
+        }
+    }
+
+    @BackendTest
+    void anOperatorMayOverwriteTheDataOrAddToIt(Ceed ceed) {
+        Instance writer = new Instance(ceed, problem, values);
+        double[] written = DenseOracle.action(problem, values).get(V);
+        writer.operator().apply(writer.vector(U), data);
+        values.put(DATA, written);
+        applyOften(instance, problem);
+        writer.operator().add(writer.vector(U), data);
+        values.put(DATA, Numbers.sum(written, written));
+        applyOften(instance, problem);
+    }
+}
