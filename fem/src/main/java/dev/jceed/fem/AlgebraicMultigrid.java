@@ -83,7 +83,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     private BlockMatrix download(CeedVector values) {
         space.checkLength(pattern.size(), values);
         BlockMatrix matrix = blocking.matrix(values.toArray());
-        if (!Arrays.stream(matrix.values()).allMatch(Double::isFinite)) {
+        if (!Arrays.stream(matrix.values()).parallel().allMatch(Double::isFinite)) {
             throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity");
         }
         return matrix;

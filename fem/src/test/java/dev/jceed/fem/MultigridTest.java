@@ -39,7 +39,9 @@ class MultigridTest {
         CeedVector b = ceed.vector(matrix.times(exact));
         Jacobi jacobi = Jacobi.of(ceed, ceed.vector(weights));
         double largest = Arrays.stream(eigenvalues).max().orElseThrow();
-        for (LinearMap inner : List.<LinearMap>of(jacobi, jacobi::apply)) {
+        HostMatrix unfused =
+                HostMatrix.diagonal(Arrays.stream(weights).map(w -> 1 / w).toArray());
+        for (LinearMap inner : List.of(jacobi, unfused.on(ceed))) {
             for (int degree : new int[] {1, 2, 5}) {
                 Chebyshev smoother = Chebyshev.builder(ceed, size, matrix.on(ceed), inner)
                         .degree(degree)
