@@ -1,5 +1,7 @@
 package dev.jceed.internal.formula;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jceed.internal.formula.Scanner.Kind;
 import dev.jceed.internal.formula.Scanner.Token;
 import java.util.ArrayList;
@@ -92,8 +94,9 @@ final class Parser {
         record Link(DoubleBinaryOperator operator, Term operand) {}
         Term first = operand.get();
         List<Link> found = new ArrayList<>();
-        while (operators.get(scanner.peek().text()) instanceof DoubleBinaryOperator operator) {
-            scanner.take();
+        while (operators.containsKey(scanner.peek().text())) {
+            DoubleBinaryOperator operator =
+                    requireNonNull(operators.get(scanner.take().text()));
             found.add(new Link(operator, operand.get()));
         }
         if (found.isEmpty()) {
@@ -151,7 +154,8 @@ final class Parser {
             variablesNamed++;
             return values -> index < values.length ? values[index] : 0;
         }
-        if (CONSTANTS.get(name.text()) instanceof Double known) {
+        Double known = CONSTANTS.get(name.text());
+        if (known != null) {
             double value = known;
             return _ -> value;
         }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 public final class Csv {
     private Csv() {}
 
-    /** @param columns at least one, and all of one length */
+    /** Writes one column or more, all of one length. */
     public static void write(OutputStream out, List<String> names, List<double[]> columns) throws IOException {
         line(out, names.stream().map(Csv::quoted));
         for (int i = 0; i < columns.getFirst().length; i++) {

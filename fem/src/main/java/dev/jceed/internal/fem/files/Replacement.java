@@ -47,7 +47,7 @@ public final class Replacement implements AutoCloseable {
         }
     }
 
-    /** @throws IOException with a message that names the file and the cause */
+    /** Writes the file. A failure's message names it and the cause. */
     public static void write(Path file, Content content) throws IOException {
         try {
             if (isStream(file)) {

@@ -19,7 +19,7 @@ final class Surface {
     static final int LEVEL = 3;
 
     interface Triangles {
-        /** @param element counts the cells or faces from 1 */
+        /** Takes one triangle of an element. The cells or faces are counted from 1. */
         void accept(int element, double[] a, double[] b, double[] c);
     }
 

@@ -30,7 +30,7 @@ public final class GridFile {
         xml = new VtkXml(out, "UnstructuredGrid", reordered ? "2.2" : "1.0");
     }
 
-    /** @param grid of a degree that is no less than any field's or the geometry's, so that nothing is lost */
+    /** Loses nothing, provided that the grid's degree is no less than any field's or the geometry's. */
     public static void write(OutputStream out, Numbering grid, Map<String, Nodal> fields, Map<String, double[]> byCell)
             throws IOException {
         new GridFile(grid, out).write(fields, byCell);
