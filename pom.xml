@@ -26,6 +26,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- It names a folder for each build's collected kernels. -->
     <maven.build.timestamp.format>yyyyMMdd-HHmmss-SSS</maven.build.timestamp.format>
+    <!-- For the tests' JVM. .ci/run varies these. -->
     <test.simd>--add-modules=jdk.incubator.vector</test.simd>
     <test.options></test.options>
     <asm.version>9.9.1</asm.version>

@@ -49,9 +49,9 @@ public final class Ceed implements AutoCloseable {
     /**
      * Opens a backend, such as {@code /gpu/hip/gen:device_id=1}. A GPU that was asked for never becomes the CPU.
      *
-     * @param resource {@code auto}, {@code /cpu/self/ref}, or {@code /gpu/cuda} or {@code /gpu/hip} with the tier {@code
-     *     /gen} (the default), {@code /shared} or {@code /ref}; then any of {@code :device_id=N}, {@code
-     *     :memory=auto|separate|unified}, {@code :deterministic} and {@code :strict}
+     * @param resource {@code auto}, or {@code /cpu/self}, {@code /gpu/cuda} or {@code /gpu/hip} with the tier {@code
+     *     /gen} (the default), {@code /ref} or on a GPU {@code /shared}; then any of {@code :device_id=N}, {@code
+     *     :memory=auto|separate|unified}, {@code :threads=N}, {@code :deterministic} and {@code :strict}
      * @throws IllegalArgumentException for an unknown resource or option, with the valid ones, or a memory mode that the
      *     device does not have, with the cure
      * @throws DeviceException if the driver, the compiler or the device is missing, with the paths tried
@@ -91,7 +91,7 @@ public final class Ceed implements AutoCloseable {
         return backend.isUnified() ? MemoryMode.UNIFIED : MemoryMode.SEPARATE;
     }
 
-    /** Whether each apply gives the same bits on every run, as with {@code :deterministic} and on a {@code ref} tier. */
+    /** Whether each apply gives the same bits on every run, as with {@code :deterministic}, on a CPU and on a {@code ref} tier. */
     public boolean isDeterministic() {
         return backend.isDeterministic();
     }

@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** The backend of one trial, and the run lengths that all benchmarks share. */
 @State(Scope.Thread)
 @Fork(1)
-@Warmup(iterations = 2, time = 1)
+@Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 3, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls the set-up
 public abstract class BackendBenchmark {

@@ -22,7 +22,7 @@ class BenchmarksTest {
         // JMH's lock keeps timings apart, and these are not timings.
         System.setProperty("jmh.ignoreLock", "true");
         results = new Runner(new OptionsBuilder()
-                        .param("backend", "/cpu/self/ref")
+                        .param("backend", "/cpu/self/gen")
                         .param("degree", "2")
                         .param("size", "3x2x4")
                         .param("entries", "1000")
@@ -51,6 +51,8 @@ class BenchmarksTest {
                         "queued",
                         "toDevice",
                         "toHost",
+                        "axpy",
+                        "dot",
                         "buildApplyClose",
                         "setUp",
                         "solve",
@@ -63,6 +65,8 @@ class BenchmarksTest {
         assertCounts("apply", "unknowns", 315);
         assertCounts("toDevice", "bytes", 8000);
         assertCounts("toHost", "bytes", 8000);
+        assertCounts("axpy", "bytes", 24_000);
+        assertCounts("dot", "bytes", 16_000);
     }
 
     private static void assertCounts(String benchmark, String counter, double perOperation) {

@@ -34,7 +34,7 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
 
     /** Enough to keep the largest cards busy, or little enough to take seconds on the CPU. */
     public static Size defaultSize(Ceed ceed) {
-        return new Size.Target(isGpu(ceed) ? 1e7 : 1e4);
+        return new Size.Target(isGpu(ceed) ? 1e7 : ceed.resource().endsWith("/ref") ? 1e4 : 1e6);
     }
 
     /** The backend and its card, for a person to read. */

@@ -48,7 +48,8 @@ final class BpCommand implements Runnable {
     @Option(
             names = "--size",
             paramLabel = "SIZE",
-            description = "Unknowns, such as 1e6, or elements, such as 3x2x4. Default: 1e7 on a GPU, 1e4 on the CPU.")
+            description = "Unknowns, such as 1e6, or elements, such as 3x2x4. Default: 1e7 on a GPU, 1e6 on the CPU,"
+                    + " 1e4 on /cpu/self/ref.")
     private @Nullable Size size;
 
     @Option(

@@ -50,7 +50,7 @@ record Interleaving(
         int[] plain = new int[size];
         for (int i = 0; i < size; i++) {
             int pack = i / lanes;
-            plain[i] = (int) (i % lanes * (size / lanes)
+            plain[i] = (int) ((long) (i % lanes) * points * components
                     + pack / components * pointStride
                     + pack % components * componentStride);
         }
