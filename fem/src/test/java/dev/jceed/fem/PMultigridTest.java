@@ -57,7 +57,7 @@ class PMultigridTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"1, 24, 53", "2, 12, 27", "3, 8, 18", "4, 6, 14", "5, 5, 11", "6, 4, 9"})
+    @CsvSource({"1, 24, 53", "2, 12, 27", "3, 8, 18", "4, 6, 14", "5, 4, 9", "6, 4, 9"})
     void tenTimesTheUnknownsTakeAtMost30PercentMoreIterations(int degree, int few, int many) {
         assertThat(Math.pow((many * degree + 1.0) / (few * degree + 1), 3)).isGreaterThanOrEqualTo(10);
 

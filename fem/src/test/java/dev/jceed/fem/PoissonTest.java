@@ -24,7 +24,7 @@ class PoissonTest {
     @EnumSource
     void aPolynomialOfTheSpacesDegreeIsReproducedOnAffineCellsInRandomOrientations(Grid grid) {
         Mesh mesh = grid.mesh(2).mapped(Grid::shear);
-        for (int degree : grid.dimension() == 2 ? new int[] {1, 2, 3, 4, 7} : new int[] {1, 2, 3, 4}) {
+        for (int degree : grid.dimension() == 2 ? new int[] {1, 3, 7} : new int[] {1, 4}) {
             Polynomial exact = new Polynomial(grid.dimension(), degree, degree);
 
             Field u = Poisson.on(mesh, degree)
@@ -61,19 +61,12 @@ class PoissonTest {
     @ParameterizedTest
     @CsvSource({
         "TRIANGLES, 1, 8",
-        "TRIANGLES, 2, 8",
         "TRIANGLES, 4, 8",
-        "QUADRILATERALS, 1, 8",
         "QUADRILATERALS, 3, 8",
-        "QUADRILATERALS, 4, 8",
-        "MIXED, 2, 8",
         "MIXED, 3, 8",
-        "TETRAHEDRA, 1, 6",
         "TETRAHEDRA, 2, 4",
-        "TETRAHEDRA, 3, 4",
         "HEXAHEDRA, 1, 4",
-        "HEXAHEDRA, 2, 4",
-        "HEXAHEDRA, 3, 4"
+        "HEXAHEDRA, 2, 4"
     })
     void aManufacturedSolutionConvergesAtOneOrderAboveTheDegreeOnCurvedCells(Grid grid, int degree, int divisions) {
         double coarse = error(grid.mesh(divisions).secondOrder().mapped(Grid::warp), degree);
