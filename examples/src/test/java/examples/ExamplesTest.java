@@ -84,6 +84,13 @@ class ExamplesTest {
                 .isLessThan(1e-4);
     }
 
+    @BackendTest
+    @OneTier
+    void theBarOfMaterialPointsHasItsPeriod(Ceed ceed) {
+        assertThat(Example7MaterialPoints.period(Example7MaterialPoints.vibrate(ceed)))
+                .isCloseTo(0.4, within(0.02 * 0.4));
+    }
+
     @Tag("slow")
     @BackendTest
     @OneTier
@@ -98,6 +105,10 @@ class ExamplesTest {
         assertThat(run(platform, "Example5Heat", file.toString()))
                 .containsExactly("44.4444 degrees at r = 1.5, exact 44.4444");
         assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).contains("temperature");
+        Path series = folder.resolve("bar.pvd");
+        assertThat(run(platform, "Example7MaterialPoints", series.toString()))
+                .containsExactly("period 0.400, exact 0.400");
+        assertThat(series).content().contains("bar_0020.vtu");
     }
 
     /** The lines that a program prints, run from its source. */

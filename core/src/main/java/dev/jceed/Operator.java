@@ -79,6 +79,11 @@ public final class Operator implements AutoCloseable {
         run(requireNonNull(input, "input"), requireNonNull(output, "output"), Accumulation.ALL);
     }
 
+    /** As {@link #addAll(CeedVector, CeedVector)}, for an operator with no active field. */
+    public void addAll() {
+        run(null, null, Accumulation.ALL);
+    }
+
     /** As {@link #apply(CeedVector, CeedVector)}, for an operator with no active input. */
     public void applyTo(CeedVector output) {
         run(null, requireNonNull(output, "output"), Accumulation.NONE);

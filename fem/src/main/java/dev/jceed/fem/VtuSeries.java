@@ -63,6 +63,19 @@ public final class VtuSeries {
      * @throws IllegalArgumentException unless the time is finite, and later than the last
      */
     public void add(double time, Vtu step) throws IOException {
+        addStep(time, step::write);
+    }
+
+    /** As {@link #add(double, Vtu)}, for material points. */
+    public void add(double time, PointSnapshot step) throws IOException {
+        addStep(time, step::write);
+    }
+
+    private interface Step {
+        void write(Path file) throws IOException;
+    }
+
+    private void addStep(double time, Step step) throws IOException {
         if (!Double.isFinite(time) || (!times.isEmpty() && time <= times.getLast())) {
             throw new IllegalArgumentException("the times of a series must be finite and rise, and " + time
                     + (times.isEmpty() ? " comes first" : " follows " + times.getLast()));

@@ -2,15 +2,12 @@ package dev.jceed.fem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.jceed.Ceed;
 import dev.jceed.fem.Convergence.Outcome;
-import dev.jceed.testing.BackendTest;
-import dev.jceed.testing.OneTier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,19 +22,19 @@ import org.junit.jupiter.api.Test;
 /** The eigensolver, against dense and closed-form answers. */
 class EigenproblemTest {
     private final Random random = new Random(5);
-    private final Ceed cpu = Ceed.open("/cpu/self/ref");
+    private final Ceed cpu = Ceed.open("/cpu/self");
 
     @AfterEach
     void close() {
         cpu.close();
     }
 
-    private static Eigenproblem problem(Ceed ceed, HostMatrix k, HostMatrix m) {
+    static Eigenproblem problem(Ceed ceed, HostMatrix k, HostMatrix m) {
         return Eigenproblem.of(ceed, k.size, k.on(ceed), m.on(ceed));
     }
 
     /** The eigenvalues of the unsymmetric M⁻¹ K, without the fixed rows and columns. */
-    private static double[] dense(HostMatrix k, HostMatrix m, int count, int... fixed) {
+    static double[] dense(HostMatrix k, HostMatrix m, int count, int... fixed) {
         int[] free = IntStream.range(0, k.size)
                 .filter(i -> Arrays.stream(fixed).noneMatch(j -> j == i))
                 .toArray();
@@ -60,7 +57,7 @@ class EigenproblemTest {
         return IntStream.range(0, a.length).mapToDouble(i -> a[i] * b[i]).sum();
     }
 
-    private static void check(Eigenpairs pairs, HostMatrix k, HostMatrix m, double[] expected, int... fixed) {
+    static void check(Eigenpairs pairs, HostMatrix k, HostMatrix m, double[] expected, int... fixed) {
         double scale = Math.max(Math.abs(expected[0]), Math.abs(expected[expected.length - 1]));
         assertThat(pairs.values()).isSorted().containsExactly(expected, within(1e-9 * scale));
         for (int i = 0; i < expected.length; i++) {
@@ -99,24 +96,8 @@ class EigenproblemTest {
     }
 
     private static HostMatrix uniform(int size, double entry) {
-        return HostMatrix.diagonal(IntStream.range(0, size).mapToDouble(_ -> entry).toArray());
-    }
-
-    @BackendTest
-    @OneTier
-    void thePairsAreThoseOfTheDenseProblemWithoutItsFixedEntriesAndNothingElseIsKept(Ceed ceed) {
-        HostMatrix k = HostMatrix.random(random, 16, 0);
-        HostMatrix m = HostMatrix.random(random, 16, 0);
-        int[] fixed = {7, 0, 12, 7};
-        Eigenproblem problem = problem(ceed, k, m).fixed(fixed).preconditioner(Jacobi.of(ceed, k.diagonalOn(ceed)));
-        long before = ceed.usage().bytes();
-
-        Eigenpairs pairs = problem.lowest(2);
-
-        check(pairs, k, m, dense(k, m, 2, fixed), fixed);
-        pairs.close();
-        assertThat(ceed.usage().bytes()).isEqualTo(before);
-        assertThatIllegalStateException().isThrownBy(() -> pairs.vector(0)).withMessageContaining("closed");
+        return HostMatrix.diagonal(
+                IntStream.range(0, size).mapToDouble(_ -> entry).toArray());
     }
 
     @Test
@@ -126,15 +107,18 @@ class EigenproblemTest {
         Eigenpairs plain = problem(cpu, k, m).lowest(7);
         List<Double> seen = new ArrayList<>();
         Eigenpairs fast = problem(cpu, k, m)
-                .preconditioner((in, out) -> out.copyFrom(k.solve(in.toArray())))
+                .preconditioner(AlgebraicMultigrid.builder(cpu, k.pattern()).build(cpu.vector(k.values())))
                 .monitor((_, residual) -> seen.add(residual))
                 .lowest(7);
 
         check(plain, k, m, dense(k, m, 7));
         check(fast, k, m, dense(k, m, 7));
         assertThat(fast.convergence().outcome()).isEqualTo(Outcome.CONVERGED);
-        assertThat(fast.convergence().iterations()).isLessThan(plain.convergence().iterations() / 2);
-        assertThat(seen).hasSize(fast.convergence().iterations() + 1).endsWith(fast.convergence().residual());
+        assertThat(fast.convergence().iterations())
+                .isLessThan(plain.convergence().iterations() / 2);
+        assertThat(seen)
+                .hasSize(fast.convergence().iterations() + 1)
+                .endsWith(fast.convergence().residual());
         assertThat(fast.vector(0).toArray()).containsExactly(plain.vector(0).toArray(), within(1e-4));
     }
 
@@ -218,8 +202,7 @@ class EigenproblemTest {
         checkFails(problem(cpu, k, uniform(60, -1)), 3, Outcome.INDEFINITE_MATRIX, "mass is not positive definite");
         checkFails(problem(cpu, k, uniform(60, 0)), 3, Outcome.INDEFINITE_MATRIX, "mass is not positive definite");
         checkFails(problem(cpu, uniform(60, Double.NaN), m), 3, Outcome.NOT_FINITE, "NaN");
-        checkFails(
-                problem(cpu, uniform(4, 1), HostMatrix.diagonal(1, 0, 2, 0)), 3, Outcome.BREAKDOWN, "the mass is 2");
+        checkFails(problem(cpu, uniform(4, 1), HostMatrix.diagonal(1, 0, 2, 0)), 3, Outcome.BREAKDOWN, "the mass is 2");
     }
 
     @Test

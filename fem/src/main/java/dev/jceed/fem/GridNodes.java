@@ -1,0 +1,83 @@
+package dev.jceed.fem;
+
+import dev.jceed.Basis;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.Quadrature;
+import dev.jceed.Restriction;
+import dev.jceed.fem.PointPhysics.Division;
+import dev.jceed.internal.fem.solver.Workspace;
+
+/** What material points leave on the nodes of their grid, and what the nodes give back. */
+final class GridNodes {
+    static final Basis BASIS = Basis.lagrange(3, 1, Quadrature.gauss(2));
+
+    /** A node with under this share of the lightest point's mass has only rounding. */
+    private static final double EMPTY = 1e-12;
+
+    final BoxGrid grid;
+    final Restriction scalars;
+    final Restriction vectors;
+    final CeedVector mass;
+    final CeedVector momentum;
+    final CeedVector force;
+
+    /** The momentum once the points have their new velocities. */
+    final CeedVector nextMomentum;
+
+    private final CeedVector result;
+    private final Operator divide;
+    private final double[] gravity;
+    private final double empty;
+
+    GridNodes(Workspace space, BoxGrid grid, double[] gravity, double lightestPoint) {
+        this.grid = grid;
+        this.gravity = gravity;
+        empty = EMPTY * lightestPoint;
+        scalars = grid.corners(1);
+        vectors = grid.corners(3);
+        mass = space.vector(scalars.length());
+        momentum = space.vector(vectors.length());
+        force = space.vector(vectors.length());
+        nextMomentum = space.vector(vectors.length());
+        result = space.vector(vectors.length());
+        CeedVector freedom = space.vector(vectors.length());
+        freedom.copyFrom(grid.freedom());
+        divide = space.ceed()
+                .operator(PointPhysics.DIVIDE)
+                .active("momentum", eachNode(3))
+                .passive("mass", eachNode(1), mass)
+                .passive("force", eachNode(3), force)
+                .passive("freedom", eachNode(3), freedom)
+                .active("result", eachNode(3))
+                .build(space.arena());
+        space.onClose(divide::close);
+    }
+
+    private Restriction eachNode(int components) {
+        long nodes = grid.nodeCount();
+        return Restriction.strided(nodes, 1, components, nodes * components, new Restriction.Strides(0, 1, components));
+    }
+
+    void clear() {
+        mass.fill(0);
+        momentum.fill(0);
+        force.fill(0);
+    }
+
+    /** A share of the velocity, plus its change in that time. It holds until the next call here. */
+    CeedVector change(double share, double time) {
+        return divided(momentum, share, time);
+    }
+
+    /** The velocity from {@link #nextMomentum}. It holds until the next call here. */
+    CeedVector nextVelocity() {
+        return divided(nextMomentum, 1, 0);
+    }
+
+    private CeedVector divided(CeedVector source, double share, double time) {
+        divide.set(new Division(share, time, gravity[0], gravity[1], gravity[2], empty));
+        divide.apply(source, result);
+        return result;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.jceed.internal.fem.vtk;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+
+/** A .vtu file of loose points. Each is a cell of its own, since viewers draw only cells. */
+public final class CloudFile {
+    private static final byte VERTEX = 1;
+
+    private CloudFile() {}
+
+    /** The positions and the arrays are laid out as {@code [point][component]}. */
+    public static void write(OutputStream out, double[] positions, Map<String, double[]> arrays) throws IOException {
+        int count = positions.length / 3;
+        VtkXml xml = new VtkXml(out, "UnstructuredGrid", "1.0");
+        xml.line("<UnstructuredGrid>\n<Piece" + VtkXml.attribute("NumberOfPoints", count)
+                + VtkXml.attribute("NumberOfCells", count) + ">\n<PointData>");
+        for (Map.Entry<String, double[]> array : arrays.entrySet()) {
+            xml.doubles(array.getKey(), array.getValue().length / count, array.getValue());
+        }
+        xml.line("</PointData>\n<Points>");
+        xml.doubles("Points", 3, positions);
+        xml.line("</Points>\n<Cells>");
+        xml.integers("connectivity", Integer.BYTES, count, (point, into) -> into.putInt(point));
+        xml.integers("offsets", Integer.BYTES, count, (point, into) -> into.putInt(point + 1));
+        xml.integers("types", 1, count, (_, into) -> into.put(VERTEX));
+        xml.line("</Cells>\n</Piece>\n</UnstructuredGrid>");
+        xml.end();
+    }
+}
