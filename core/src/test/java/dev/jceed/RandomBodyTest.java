@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RandomBodyTest {
     private static final int COUNT = Integer.getInteger("jceed.test.bodies", 40);
     private static final int COMPILED = 12;
+    private static final int NEIGHBOURS = 5;
 
     @Test
     void randomControlFlowGivesTheLambdasBitsFaultsAndSlopes(@TempDir Path folder) throws Exception {
@@ -31,7 +32,8 @@ class RandomBodyTest {
         }
         CompiledSnippets.compile(folder, members.toString(), "-g");
         List<QFunction> functions = new ArrayList<>();
-        try (URLClassLoader loader = CompiledSnippets.loader(folder)) {
+        try (URLClassLoader loader = CompiledSnippets.loader(folder);
+                Ceed ceed = Ceed.open("/cpu/self/gen")) {
             for (int seed = 0; seed < COUNT; seed++) {
                 QFunction function;
                 try {
@@ -43,6 +45,7 @@ class RandomBodyTest {
                 }
                 Interpreter interpreter = new Interpreter(function.physics().program(), new double[0]);
                 compare(function, (x, y) -> interpreter.run(new double[][] {x, y}));
+                compareOnTheCpu(ceed, function);
                 compareDerived(function);
                 functions.add(function);
             }
@@ -59,6 +62,33 @@ class RandomBodyTest {
             sample.forEach(function ->
                     compare(function, (x, y) -> compiled.run(function.physics().program(), new double[0], x, y)));
         }
+    }
+
+    /** Each point goes into the first lane of a batch, beside the last few that did not fail. */
+    private static void compareOnTheCpu(Ceed ceed, QFunction function) {
+        int size = RandomBodyWriter.SIZE;
+        Restriction points = Restriction.pointData(NEIGHBOURS, 1, size);
+        Operator operator =
+                ceed.operator(function).active("x", points).active("y", points).build();
+        CeedVector in = ceed.vector(points);
+        CeedVector out = ceed.vector(points);
+        List<double[]> good = new ArrayList<>();
+        compare(function, (x, y) -> {
+            double[][] batch = new double[NEIGHBOURS][];
+            Arrays.setAll(batch, lane -> lane == 0 || lane > good.size() ? x : good.get(good.size() - lane));
+            in.copyFrom(Points.join(batch));
+            // Only a sum with negative zero leaves every value as it is.
+            out.fill(-0.0);
+            try {
+                operator.add(in, out);
+            } catch (PhysicsException e) {
+                String fault = e.getMessage().split(" failed: ", 2)[1];
+                return function.physics().program().faults().indexOf(fault) + 1;
+            }
+            good.add(x);
+            System.arraycopy(out.toArray(), 0, y, 0, size);
+            return 0;
+        });
     }
 
     private static void compareDerived(QFunction function) {

@@ -123,6 +123,21 @@ class RepeatedReadsTest {
     }
 
     @BackendTest
+    void oneVectorMayBeManyFieldsThatWantDifferentOrders(Ceed ceed) {
+        List<String> others = List.of("second", "third", "fourth");
+        for (Layout layout : List.of(BY_POINT, Layout.within(random, LENGTH, ELEMENTS, POINTS, 3))) {
+            Problem many = reading(layout);
+            for (String other : others) {
+                many.reads(other, BY_COMPONENT);
+                values.put(other, values.get(DATA));
+            }
+            Instance built = new Instance(ceed, many, values);
+            many.inputs().stream().skip(1).forEach(field -> built.operator().bind(field.name(), data));
+            applyOften(built, many);
+        }
+    }
+
+    @BackendTest
     void anOperatorMayOverwriteTheDataOrAddToIt(Ceed ceed) {
         Instance writer = new Instance(ceed, problem, values);
         double[] written = DenseOracle.action(problem, values).get(V);

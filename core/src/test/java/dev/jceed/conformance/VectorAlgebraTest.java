@@ -219,6 +219,7 @@ class VectorAlgebraTest {
             {0, 0, 1},
             {length, length, 4},
             {length - 1, length, 9},
+            {7, length, 1L << 61},
             {7, length, Long.MAX_VALUE}
         };
         for (long[] range : ranges) {

@@ -36,14 +36,18 @@ public final class Pointwise {
         pointsAtOnce = sections.frameSize() == 0 ? Integer.MAX_VALUE : Math.max(1, FRAME_PACKS / sections.frameSize());
         Addresses addresses = new Addresses(sections, places, numbers, pack);
         parts = sections.all().stream()
-                .map(section -> routines.load(write(section, addresses, routines.simd)))
+                .map(section -> load(section, addresses, routines))
                 .toArray(Part[]::new);
     }
 
-    private static ClassCode<Part> write(Section section, Addresses addresses, Simd simd) {
-        return section.packed
-                ? PackedSection.write(section, addresses, simd)
-                : ScalarSection.write(section, addresses, simd);
+    private static Part load(Section section, Addresses addresses, Routines routines) {
+        if (!section.outline.isEmpty()) {
+            return new OutlinedPart(section.outline, addresses, routines);
+        }
+        return routines.load(
+                section.packed
+                        ? PackedSection.write(section, addresses, routines.simd)
+                        : ScalarSection.write(section, addresses));
     }
 
     /** The packs of temporaries that a run needs. */
@@ -59,6 +63,9 @@ public final class Pointwise {
     public int run(long whole, long local, long frames, int points) {
         for (long done = 0; done < points; done += pointsAtOnce) {
             long count = Math.min(pointsAtOnce, points - done);
+            for (long point = 0; sections.countsTrips && point < count; point++) {
+                Raw.zero(frames + (point * sections.frameSize() + Sections.TRIPS) * pack, pack / Double.BYTES);
+            }
             for (Part part : parts) {
                 int fault = part.run(whole + done * pack, local + done * pack, frames, count, numbers.values);
                 if (fault != 0) {

@@ -17,32 +17,25 @@ import dev.jceed.internal.ir.Value.Variable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Writes a section of physics that works on one lane at a time, and so can hold any statement. */
 final class ScalarSection {
-    /** The addresses of a point's lane and the numbers give a fault code. */
+    /** That of {@link OutlinedPart.Piece#run}. */
     private static final String DESCRIPTOR = "(JJJ[D)I";
 
-    /** The temporary that counts the trips of all loops. */
-    private static final int TRIPS = 0;
-
-    /** What the methods of one class share. */
-    private record Owner(ClassCode<?> type, Addresses addresses, AtomicInteger methods) {}
-
-    private final Owner owner;
+    private final Addresses addresses;
     private final Code code;
     private final Scalars scalars;
     private final Sections sections;
     private final Addresses.Point point;
     private final Map<Value, Local> locals = new HashMap<>();
 
-    private ScalarSection(Owner owner, Code code) {
-        this.owner = owner;
+    private ScalarSection(Addresses addresses, Code code) {
+        this.addresses = addresses;
         this.code = code;
         scalars = new Scalars(code);
-        sections = owner.addresses.sections;
-        point = owner.addresses
+        sections = addresses.sections;
+        point = addresses
         .new Point(
                 code,
                 code.argument(0).value(),
@@ -51,37 +44,33 @@ final class ScalarSection {
                 code.argument(3).value());
     }
 
-    static ClassCode<Pointwise.Part> write(Section section, Addresses addresses, Simd simd) {
+    static ClassCode<Pointwise.Part> write(Section section, Addresses addresses) {
         ClassCode<Pointwise.Part> type = new ClassCode<>(Pointwise.Part.class, "Scalar");
-        Owner owner = new Owner(type, addresses, new AtomicInteger());
+        type.addStatic("lane", DESCRIPTOR, code -> new ScalarSection(addresses, code).write(section));
         return type.implement(code -> addresses.eachPoint(code, point -> {
             Local lane = code.variable(code.of(0L));
-            code.until(lane, code.of((long) simd.packBytes()), () -> {
-                call(
-                        owner,
-                        code,
-                        section,
+            code.until(lane, code.of(addresses.pack), () -> {
+                Expression fault = code.let(code.call(
+                        INVOKESTATIC,
+                        type.name,
+                        "lane",
+                        DESCRIPTOR,
                         code.plus(point.whole, lane.value()),
                         code.plus(point.local, lane.value()),
                         code.plus(point.frame, lane.value()),
-                        point.array);
+                        point.array));
+                code.returnIf(fault, fault);
                 code.advance(lane, code.of((long) Double.BYTES));
             });
         }));
     }
 
-    /** Makes a method of a section, calls it, and passes a fault on. */
-    private static void call(Owner owner, Code caller, Section section, Expression... arguments) {
-        String name = "piece" + owner.methods.getAndIncrement();
-        owner.type.addStatic(name, DESCRIPTOR, code -> new ScalarSection(owner, code).write(section));
-        Expression fault = caller.let(caller.call(INVOKESTATIC, owner.type.name, name, DESCRIPTOR, arguments));
-        caller.returnIf(fault, fault);
+    static ClassCode<OutlinedPart.Piece> piece(Section section, Addresses addresses) {
+        return new ClassCode<>(OutlinedPart.Piece.class, "Scalar")
+                .implement(code -> new ScalarSection(addresses, code).write(section));
     }
 
     private void write(Section section) {
-        if (sections.startsCountingTrips(section)) {
-            code.store(point.temporary(TRIPS), code.of(0.0));
-        }
         section.statements.forEach(this::write);
         List<Value> yields = sections.program.body().yields();
         List<Expression> results =
@@ -109,7 +98,7 @@ final class ScalarSection {
                     code.walk(
                             entry(clear.array(), code.of(0)),
                             length,
-                            owner.addresses.pack,
+                            addresses.pack,
                             at -> code.store(at, code.of(0.0)));
                 }
             }
@@ -129,10 +118,10 @@ final class ScalarSection {
             run(loop.body());
             leaveUnless.accept(read(loop.repeat()));
             if (loop.fault() != 0) {
-                Expression trips = code.let(code.load(point.temporary(TRIPS)));
+                Expression trips = code.let(code.load(point.temporary(Sections.TRIPS)));
                 Expression limit = code.of((double) sections.program.tripLimit());
                 code.returnIf(scalars.compute(Op.EQUAL, trips, limit), code.of(loop.fault()));
-                code.store(point.temporary(TRIPS), code.plus(trips, code.of(1.0)));
+                code.store(point.temporary(Sections.TRIPS), code.plus(trips, code.of(1.0)));
             }
             defineAll(loop.carried(), loop.next());
         });
@@ -141,11 +130,7 @@ final class ScalarSection {
 
     /** Returns what the region yields. */
     private List<Value> run(Region region) {
-        List<Section> pieces = sections.piecesOf(region);
-        if (pieces.isEmpty()) {
-            region.statements().forEach(this::write);
-        }
-        pieces.forEach(piece -> call(owner, code, piece, point.whole, point.local, point.frame, point.array));
+        region.statements().forEach(this::write);
         return region.yields();
     }
 
@@ -153,13 +138,13 @@ final class ScalarSection {
         Expression index = read(load.index());
         return switch (load.memory()) {
             case Memory.Parameters _ -> point.number(index);
-            case Memory.Table table -> point.number(code.plus(index, code.of(owner.addresses.numbers.start(table))));
+            case Memory.Table table -> point.number(code.plus(index, code.of(addresses.numbers.start(table))));
             case Memory.Scratch array -> code.load(entry(array, index));
         };
     }
 
     private Expression entry(Memory.Scratch array, Expression index) {
-        Expression offset = code.times(code.instruction(LONG_TYPE, I2L, index), owner.addresses.pack);
+        Expression offset = code.times(code.instruction(LONG_TYPE, I2L, index), addresses.pack);
         return code.plus(point.temporary(sections.start(array)), offset);
     }
 

@@ -11,7 +11,6 @@ import dev.jceed.internal.ir.Value.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -22,6 +21,9 @@ import java.util.Set;
  * and otherwise a lane at a time. What passes between sections waits in a frame of temporaries, one for each point.
  */
 public final class Sections {
+    /** The temporary that counts the trips of all loops, in physics that {@link #countsTrips}. */
+    static final int TRIPS = 0;
+
     /** Of one section, in operations and twice its accesses to memory. */
     private static final int MOST_WEIGHT = 200;
 
@@ -35,6 +37,9 @@ public final class Sections {
         /** Places among the program's yields. */
         final List<Integer> outputs = new ArrayList<>();
 
+        /** What runs in place of its one statement, if that is too long for a method. */
+        List<Outline.Node> outline = List.of();
+
         /** What it has computed or loaded. */
         private final Set<Value> held = new HashSet<>();
 
@@ -42,6 +47,23 @@ public final class Sections {
 
         private Section(boolean packed) {
             this.packed = packed;
+        }
+
+        /** Starts a section of an outline. */
+        Section(Statement first) {
+            this(false);
+            tryToAdd(first);
+        }
+
+        boolean tryToAdd(Statement statement) {
+            // It is not known yet which operands are in memory, so one is taken to be.
+            int total = weight + weight(statement) + ACCESS;
+            if (total > MOST_WEIGHT && !statements.isEmpty()) {
+                return false;
+            }
+            statements.add(statement);
+            weight = total;
+            return true;
         }
 
         private int weightOf(List<Value> operands) {
@@ -54,19 +76,14 @@ public final class Sections {
     }
 
     final Program program;
+    final boolean countsTrips;
     private final List<Section> all = new ArrayList<>();
-
-    /** The regions that are too long for the method of their statement. */
-    private final IdentityHashMap<Region, List<Section>> outlined = new IdentityHashMap<>();
 
     private final Map<Value, Integer> sectionOf = new HashMap<>();
     private final Map<Variable, Section> definers = new HashMap<>();
     private final Map<Variable, Integer> temporaries = new HashMap<>();
     private final Map<Memory.Scratch, Integer> arrays = new HashMap<>();
 
-    private final boolean countsTrips;
-
-    /** Where the count of trips is a temporary, it is the first. */
     private int frameSize;
 
     public Sections(Program program, Simd simd) {
@@ -76,7 +93,8 @@ public final class Sections {
         for (Statement statement :
                 packs ? Flattening.of(program) : program.body().statements()) {
             boolean pure = statement instanceof Statement.Compute;
-            int weight = weight(statement);
+            // A long statement leaves its section no room, even for an output.
+            int weight = isLong(statement) ? 2 * MOST_WEIGHT : weight(statement);
             int index = place(packs && PackedSection.takes(statement), reads(statement), pure ? 0 : lastEffect, weight);
             all.get(index).statements.add(statement);
             all.get(index).held.addAll(results(statement));
@@ -85,9 +103,15 @@ public final class Sections {
         }
         placeOutputs(packs);
         countsTrips = program.countsTrips();
-        frameSize = countsTrips ? 1 : 0;
+        frameSize = countsTrips ? TRIPS + 1 : 0;
+        Outline outline = new Outline();
         for (Section section : all) {
-            trace(section, section.statements);
+            if (section.statements.stream().anyMatch(Sections::isLong)) {
+                section.outline = outline.of(section.statements);
+                trace(section.outline);
+            } else {
+                trace(section, section.statements);
+            }
             section.outputs.forEach(
                     output -> use(section, List.of(program.body().yields().get(output))));
         }
@@ -125,14 +149,26 @@ public final class Sections {
         return index;
     }
 
-    private static int weight(Statement statement) {
-        int own = statement instanceof Statement.Compute compute ? PackedSection.weight(compute) : 1 + ACCESS;
-        return own + statement.regions().stream().mapToInt(Sections::weight).sum();
+    /** Whether it is a branch or a loop that does not fit into one method. */
+    static boolean isLong(Statement statement) {
+        return !statement.regions().isEmpty() && weight(statement) > MOST_WEIGHT;
     }
 
-    private static int weight(Region region) {
-        return region.yields().size()
-                + region.statements().stream().mapToInt(Sections::weight).sum();
+    private static int weight(Statement statement) {
+        return addWeight(0, statement);
+    }
+
+    /** Stops counting once the sum is too much for a section. */
+    private static int addWeight(int before, Statement statement) {
+        int sum =
+                before + (statement instanceof Statement.Compute compute ? PackedSection.weight(compute) : 1 + ACCESS);
+        for (Region region : statement.regions()) {
+            sum += region.yields().size();
+            for (int i = 0; i < region.statements().size() && sum <= MOST_WEIGHT; i++) {
+                sum = addWeight(sum, region.statements().get(i));
+            }
+        }
+        return sum;
     }
 
     /** What a statement takes from outside itself. */
@@ -167,7 +203,25 @@ public final class Sections {
         return statement instanceof Statement.Loop loop ? loop.carried() : List.of();
     }
 
-    /** Cuts the long regions, and gives a temporary to each variable that a method uses and another defines. */
+    private void trace(List<Outline.Node> outline) {
+        for (Outline.Node node : outline) {
+            switch (node) {
+                case Outline.Straight straight -> trace(straight.section(), straight.section().statements);
+                case Outline.Fork fork -> {
+                    keep(fork.condition());
+                    trace(fork.whenTrue());
+                    trace(fork.whenFalse());
+                }
+                case Outline.Repeat repeat -> {
+                    keep(repeat.again());
+                    trace(repeat.body());
+                    trace(repeat.next());
+                }
+            }
+        }
+    }
+
+    /** Gives a temporary to each variable that a method uses and another defines. */
     private void trace(Section method, List<Statement> statements) {
         for (Statement statement : statements) {
             use(method, statement.operands());
@@ -177,39 +231,23 @@ public final class Sections {
                 frameSize += clear.array().length();
             }
             for (Region region : statement.regions()) {
-                if (weight(statement) > MOST_WEIGHT) {
-                    List<Section> pieces = cut(region);
-                    outlined.put(region, pieces);
-                    pieces.forEach(piece -> trace(piece, piece.statements));
-                } else {
-                    trace(method, region.statements());
-                }
+                trace(method, region.statements());
                 use(method, region.yields());
             }
             results(statement).forEach(result -> definers.put(result, method));
         }
     }
 
-    private static List<Section> cut(Region region) {
-        List<Section> pieces = new ArrayList<>();
-        for (Statement statement : region.statements()) {
-            // It is not known yet which operands are in memory, so one is taken to be.
-            int weight = weight(statement) + ACCESS;
-            if (pieces.isEmpty() || pieces.getLast().weight + weight > MOST_WEIGHT) {
-                pieces.add(new Section(false));
-            }
-            pieces.getLast().statements.add(statement);
-            pieces.getLast().weight += weight;
-        }
-        return pieces;
-    }
-
     private void use(Section method, List<Value> values) {
         for (Value value : values) {
             if (value instanceof Variable variable && !method.equals(definers.get(variable))) {
-                temporaries.computeIfAbsent(variable, _ -> frameSize++);
+                keep(variable);
             }
         }
+    }
+
+    private void keep(Variable variable) {
+        temporaries.computeIfAbsent(variable, _ -> frameSize++);
     }
 
     /** Whether a point's outputs may lie where its inputs do, since all of those are read first. */
@@ -219,21 +257,6 @@ public final class Sections {
 
     List<Section> all() {
         return all;
-    }
-
-    /** Whether this is the first section that can hold a loop, in physics that counts their trips. */
-    boolean startsCountingTrips(Section section) {
-        return countsTrips
-                && all.stream()
-                        .filter(other -> !other.packed)
-                        .findFirst()
-                        .orElseThrow()
-                        .equals(section);
-    }
-
-    /** The methods that hold a region's statements; none if these are written where they stand. */
-    List<Section> piecesOf(Region region) {
-        return outlined.getOrDefault(region, List.of());
     }
 
     OptionalInt temporary(Variable variable) {

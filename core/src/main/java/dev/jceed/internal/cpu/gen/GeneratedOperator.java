@@ -14,6 +14,7 @@ import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Applies an operator: zeroes its outputs, runs ranges of batches side by side, and collects what they hand over. */
 final class GeneratedOperator extends HostOperator {
@@ -126,7 +127,7 @@ final class GeneratedOperator extends HostOperator {
             if (isOutput(slot) && !keeps[slot]) {
                 vector.forgetOrder();
             }
-            Interleaving order = schedule.orders[slot];
+            Interleaving order = agreedOrder(vectors, slot);
             targets.addresses[slot] =
                     order == null ? HostStorage.memoryOf(vector).address() : vector.addressFor(order);
         }
@@ -135,6 +136,17 @@ final class GeneratedOperator extends HostOperator {
             Interleaving order = schedule.orders[slot];
             targets.interleaved[slot] = order != null && ((HostStorage) vectors[slot]).isIn(order);
         }
+    }
+
+    /** The order that every slot with this one's vector prefers, if there is one. */
+    private @Nullable Interleaving agreedOrder(Storage[] vectors, int slot) {
+        Interleaving order = schedule.orders[slot];
+        for (int other = 0; order != null && other < vectors.length; other++) {
+            if (vectors[other].equals(vectors[slot]) && !order.equals(schedule.orders[other])) {
+                return null;
+            }
+        }
+        return order;
     }
 
     /** Whether two fields have been bound to one vector since the operator was built. */

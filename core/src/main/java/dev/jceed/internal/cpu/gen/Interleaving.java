@@ -13,12 +13,15 @@ import java.util.Optional;
 record Interleaving(
         Team team, long batches, int lanes, int points, int components, long pointStride, long componentStride)
         implements HostStorage.Order {
+    /** Of one batch. A change of order takes 8 bytes of the heap for each, on each thread. */
+    private static final int MOST_ENTRIES = 1 << 19;
+
     /** For a strided map of whole elements. Empty unless each element's entries lie together. */
     static Optional<Interleaving> of(ElementMap map, int lanes, Team team) {
         long size = (long) map.nodes() * map.components();
         if (lanes == 1
                 || map.components() > PackMover.MOST_COMPONENTS
-                || size * lanes > Integer.MAX_VALUE / 2
+                || size * lanes > MOST_ENTRIES
                 || !map.isInjective()
                 || map.position(1, 0, 0) != size
                 || map.position(0, map.nodes() - 1, map.components() - 1) != size - 1) {
@@ -54,10 +57,12 @@ record Interleaving(
                     + pack / components * pointStride
                     + pack % components * componentStride);
         }
-        team.share(batches, batches * size, (first, end) -> {
-            long[] held = new long[size];
-            for (long batch = first; batch < end; batch++) {
-                convert(address + batch * size * Double.BYTES, plain, held, enters);
+        int tasks = Math.clamp(batches, 1, team.tasksFor(batches * size));
+        // All memory is taken first, since a change that stopped half-way would leave the vector in neither order.
+        long[][] held = new long[Math.min(team.size, tasks)][size];
+        team.run(tasks, (task, member) -> {
+            for (long batch = batches * task / tasks, end = batches * (task + 1) / tasks; batch < end; batch++) {
+                convert(address + batch * size * Double.BYTES, plain, held[member], enters);
             }
         });
     }

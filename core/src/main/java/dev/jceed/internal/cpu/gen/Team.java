@@ -1,5 +1,7 @@
 package dev.jceed.internal.cpu.gen;
 
+import java.lang.System.Logger.Level;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +59,29 @@ final class Team {
     /** How much work, in entries touched, is worth a task of its own. */
     private final long grain;
 
+    private final ThreadFactory factory;
     private final Thread[] helpers;
     private int started;
+
+    /** Whether the system has refused a thread. */
+    private boolean full;
+
     private volatile @Nullable Job job;
     private volatile boolean closed;
 
     Team(int size, long grain) {
+        this(
+                size,
+                grain,
+                Thread.ofPlatform()
+                        .name("jceed-cpu-", 1)
+                        .daemon()
+                        .inheritInheritableThreadLocals(false)
+                        .factory());
+    }
+
+    Team(int size, long grain, ThreadFactory factory) {
+        this.factory = factory;
         this.size = size;
         this.grain = grain;
         helpers = new Thread[size - 1];
@@ -88,20 +107,12 @@ final class Team {
 
     /** Runs all the tasks on the first few members, and returns when all have ended, whatever interrupts it. */
     void run(int tasks, Task task) {
-        int members = Math.min(size, tasks);
+        int members = recruit(Math.min(size, tasks));
         if (members <= 1) {
             for (int i = 0; i < tasks; i++) {
                 task.run(i, 0);
             }
             return;
-        }
-        for (; started < members - 1; started++) {
-            int member = started + 1;
-            helpers[started] = Thread.ofPlatform()
-                    .name("jceed-cpu-" + member)
-                    .daemon()
-                    .inheritInheritableThreadLocals(false)
-                    .start(() -> serve(member));
         }
         Job current = new Job(task, tasks, members);
         job = current;
@@ -118,6 +129,23 @@ final class Team {
             case Error error -> throw error;
             case Throwable other -> throw (RuntimeException) other;
         }
+    }
+
+    /** Returns how many of the wanted members there are. No result depends on that, so a refused thread is no failure. */
+    private int recruit(int wanted) {
+        while (!full && started + 1 < wanted) {
+            int member = started + 1;
+            try {
+                helpers[started] = factory.newThread(() -> serve(member));
+                helpers[started].start();
+                started++;
+            } catch (OutOfMemoryError e) {
+                full = true;
+                String message = "the CPU backend goes on with " + member + " of its " + size + " threads: ";
+                System.getLogger("dev.jceed").log(Level.WARNING, message + e.getMessage());
+            }
+        }
+        return Math.min(wanted, started + 1);
     }
 
     private void serve(int member) {

@@ -22,7 +22,8 @@ final class TeamLoops implements VectorLoops {
     @Override
     public void set(
             MemorySegment target, Range range, Formula formula, MemorySegment x, MemorySegment y, double a, double b) {
-        long step = range.step() * ENTRY;
+        // A step that is never taken may be too long to count in bytes.
+        long step = (range.count() > 1 ? range.step() : 1) * ENTRY;
         team.share(range.count(), (from, to) -> {
             long start = range.start() * ENTRY + from * step;
             set(

@@ -1,0 +1,100 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import dev.jceed.internal.ir.Value.Variable;
+import java.util.List;
+
+/** Runs an {@link Outline} a lane at a time. Each section is a class, since one class has room for only so many constants. */
+final class OutlinedPart extends Pointwise.Part {
+    /** Some statements on one lane of one point. It returns a fault code, or 0. */
+    abstract static class Piece {
+        public abstract int run(long whole, long local, long frame, double[] numbers);
+    }
+
+    private final Sections sections;
+    private final long pack;
+    private final Piece[] pieces;
+
+    OutlinedPart(List<Outline.Node> outline, Addresses addresses, Routines routines) {
+        sections = addresses.sections;
+        pack = addresses.pack;
+        pieces = load(outline, addresses, routines);
+    }
+
+    @Override
+    public int run(long whole, long local, long frames, long points, double[] numbers) {
+        int fault = 0;
+        for (long point = 0; point < points && fault == 0; point++) {
+            long frame = frames + point * sections.frameSize() * pack;
+            for (long lane = 0; lane < pack && fault == 0; lane += Double.BYTES) {
+                long place = point * pack + lane;
+                fault = runAll(pieces, whole + place, local + place, frame + lane, numbers);
+            }
+        }
+        return fault;
+    }
+
+    private static int runAll(Piece[] pieces, long whole, long local, long frame, double[] numbers) {
+        int fault = 0;
+        for (int i = 0; i < pieces.length && fault == 0; i++) {
+            fault = pieces[i].run(whole, local, frame, numbers);
+        }
+        return fault;
+    }
+
+    private Piece[] load(List<Outline.Node> nodes, Addresses addresses, Routines routines) {
+        Piece[] loaded = new Piece[nodes.size()];
+        for (int i = 0; i < loaded.length; i++) {
+            loaded[i] = switch (nodes.get(i)) {
+                case Outline.Straight straight -> routines.load(ScalarSection.piece(straight.section(), addresses));
+                case Outline.Fork fork ->
+                    fork(
+                            offsetOf(fork.condition()),
+                            load(fork.whenTrue(), addresses, routines),
+                            load(fork.whenFalse(), addresses, routines));
+                case Outline.Repeat repeat ->
+                    repeat(
+                            load(repeat.body(), addresses, routines),
+                            offsetOf(repeat.again()),
+                            load(repeat.next(), addresses, routines),
+                            repeat.fault());
+            };
+        }
+        return loaded;
+    }
+
+    private long offsetOf(Variable variable) {
+        return sections.temporary(variable).orElseThrow() * pack;
+    }
+
+    private static Piece fork(long condition, Piece[] whenTrue, Piece[] whenFalse) {
+        return new Piece() {
+            @Override
+            public int run(long whole, long local, long frame, double[] numbers) {
+                return runAll(Raw.get(frame + condition) != 0 ? whenTrue : whenFalse, whole, local, frame, numbers);
+            }
+        };
+    }
+
+    private Piece repeat(Piece[] body, long again, Piece[] next, int tooManyTrips) {
+        long trips = Sections.TRIPS * pack;
+        int limit = sections.program.tripLimit();
+        return new Piece() {
+            @Override
+            public int run(long whole, long local, long frame, double[] numbers) {
+                while (true) {
+                    int fault = runAll(body, whole, local, frame, numbers);
+                    if (fault != 0 || Raw.get(frame + again) == 0) {
+                        return fault;
+                    }
+                    if (tooManyTrips != 0) {
+                        if (Raw.get(frame + trips) == limit) {
+                            return tooManyTrips;
+                        }
+                        Raw.add(frame + trips, 1);
+                    }
+                    runAll(next, whole, local, frame, numbers);
+                }
+            }
+        };
+    }
+}
