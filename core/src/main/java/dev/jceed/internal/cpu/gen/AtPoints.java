@@ -28,6 +28,7 @@ final class AtPoints {
     }
 
     Route.Channel channel(Side side, Separable basis) {
+        Map<Shape, Series> loops = new HashMap<>();
         return (mode, part, nodes, values, shared) -> {
             List<Matrix> factors = IntStream.range(0, basis.dimension())
                     .mapToObj(d -> requireNonNull(basis.series(mode, part, d)).transpose())
@@ -37,8 +38,11 @@ final class AtPoints {
             long coefficients = side.scratch.temporary("series", 1, terms).offset();
             long table = tables.computeIfAbsent(shape, this::tabulate).offset();
             side.addProduct(factors, nodes, coefficients, shared);
-            Series series =
-                    side.output ? Series.spreading(shape, side.routines) : Series.evaluating(shape, side.routines);
+            Series series = loops.computeIfAbsent(
+                    shape,
+                    _ -> side.output
+                            ? Series.spreading(shape, side.routines)
+                            : Series.evaluating(shape, side.routines));
             side.add(batch -> series.run(
                     batch.scratch + table, batch.scratch + values, batch.scratch + coefficients, batch.points));
             if (side.output) {
