@@ -56,8 +56,9 @@ final class Materials {
         return layers.get(layerOfCell[cell]).material;
     }
 
-    boolean hasFiniteStrain() {
-        return visible().anyMatch(layer -> layers.get(layer).material.isFiniteStrain());
+    /** Those that some cell has. */
+    List<Material> all() {
+        return visible().mapToObj(layer -> layers.get(layer).material).toList();
     }
 
     private IntStream visible() {

@@ -6,6 +6,8 @@ import dev.jceed.Norm;
 import dev.jceed.PhysicsException;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.form.FormPart;
+import java.lang.foreign.Arena;
 import java.util.Locale;
 
 /**
@@ -60,12 +62,8 @@ final class Newton {
         step = workspace.vector(size);
         trial = workspace.vector(size);
         gap = workspace.vector(size);
-        tangent = forces.isLinear() ? forces : forces.jacobian(workspace.arena());
-        if (!forces.isLinear()) {
-            workspace.onClose(tangent::close);
-            trial.fill(0);
-            tangent.linearizeAt(trial);
-        }
+        tangent = tangentAtRest(forces, workspace.arena());
+        workspace.onClose(tangent::close);
         multigrid = PMultigrid.builder(tangent, values).rigidBodyModes().build(workspace.arena());
         workspace.onClose(multigrid::close);
         solver = (symmetric
@@ -75,6 +73,23 @@ final class Newton {
                 .maxIterations(limits.linearIterations)
                 .build(workspace.arena());
         workspace.onClose(solver::close);
+    }
+
+    /** The forces themselves if they are a matrix. A linear law with a limit is none, since it refuses some vectors. */
+    static FormOperator tangentAtRest(FormOperator forces, Arena arena) {
+        if (forces.isLinear() && forces.parts().stream().noneMatch(FormPart::testsUnknown)) {
+            return forces;
+        }
+        try (CeedVector rest = forces.ceed().vector(forces.space().size())) {
+            rest.fill(0);
+            FormOperator jacobian = forces.jacobian(arena);
+            jacobian.linearizeAt(rest);
+            return jacobian;
+        }
+    }
+
+    boolean isLinear() {
+        return tangent.equals(forces);
     }
 
     /** F(u) - b after a solve: the reactions in the fixed entries, and nearly zero in the others. */
@@ -114,7 +129,7 @@ final class Newton {
             if (share == 1) {
                 u.copyFrom(target, fixed);
                 boolean settled = length <= limits.tolerance || (length <= TINY && length > lastLength / 2);
-                if (forces.isLinear() || (settled && !moving)) {
+                if (isLinear() || (settled && !moving)) {
                     return;
                 }
                 moving = false;
@@ -144,7 +159,7 @@ final class Newton {
 
     /** Gives the norm of the linear system's right-hand side, in which the tangent spreads the gap over the body. */
     private double linearize(CeedVector u, boolean moving) {
-        if (!forces.isLinear()) {
+        if (!isLinear()) {
             tangent.linearizeAt(u);
             multigrid.update();
         }
@@ -157,14 +172,14 @@ final class Newton {
 
     private int findStep(double progress) {
         double enough = Math.min(0.5 * limits.tolerance / progress, ROUGHEST);
-        solver.setTolerance(forces.isLinear() ? limits.tolerance : Math.clamp(progress, enough, ROUGHEST));
+        solver.setTolerance(isLinear() ? limits.tolerance : Math.clamp(progress, enough, ROUGHEST));
         int iterations;
         try {
             iterations = solver.solve(unbalanced, step).iterations();
         } catch (ConvergenceException failure) {
             // Rounding in a slender body's forces can stop the solver early, with a step that is as good as any.
             Convergence end = failure.result();
-            if (forces.isLinear() || end.outcome() != Outcome.STAGNATED || !(end.residual() < 0.1)) {
+            if (isLinear() || end.outcome() != Outcome.STAGNATED || !(end.residual() < 0.1)) {
                 throw failure;
             }
             iterations = end.iterations();

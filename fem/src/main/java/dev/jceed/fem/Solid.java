@@ -188,7 +188,23 @@ public final class Solid {
         return new Analysis(posed(), true, duration, steps);
     }
 
-    Posed posed() {
+    /**
+     * Finds the lowest frequencies of small vibrations about the undeformed body, each as often as it is repeated. Loads
+     * play no part, and fixed components are held at 0. The body need not be held.
+     *
+     * @throws IllegalArgumentException as {@link Eigenproblem#lowest} does
+     * @throws ConvergenceException unless all are found
+     */
+    public Vibrations modes(Ceed ceed, int count) {
+        return modes(ceed, count, 1e-6, (_, _) -> {});
+    }
+
+    /** As {@link #modes(Ceed, int)}, with an {@link Eigenproblem#tolerance} and an {@link Eigenproblem#monitor}. */
+    public Vibrations modes(Ceed ceed, int count, double tolerance, Solver.Monitor monitor) {
+        return Vibrations.of(ceed, posed(), count, tolerance, monitor);
+    }
+
+    private Posed posed() {
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
         }
@@ -196,7 +212,7 @@ public final class Solid {
                 space,
                 materials,
                 supports,
-                materials.hasFiniteStrain() ? loads : loads.allDead(),
+                materials.all().stream().anyMatch(Material::isFiniteStrain) ? loads : loads.allDead(),
                 Collections.unmodifiableMap(new LinkedHashMap<>(probes)));
     }
 }

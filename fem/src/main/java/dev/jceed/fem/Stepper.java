@@ -146,7 +146,7 @@ final class Stepper {
                 String cause = outcome == Outcome.INDEFINITE_MATRIX || outcome == Outcome.INDEFINITE_PRECONDITIONER
                         ? "the stiffness is not positive definite, as when a body buckles or its material gives way"
                         : String.valueOf(failure.getMessage());
-                if (forces.isLinear() || share <= Math.scalb(1.0, -settings.maxCuts())) {
+                if (newton.isLinear() || share <= Math.scalb(1.0, -settings.maxCuts())) {
                     throw new ConvergenceException(outcome, failed(step, done, share) + cause);
                 }
                 settings.monitor().cut(time, cause);

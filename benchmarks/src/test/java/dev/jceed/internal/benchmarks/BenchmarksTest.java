@@ -56,6 +56,9 @@ class BenchmarksTest {
                         "buildApplyClose",
                         "setUp",
                         "solve",
+                        "newton",
+                        "derivedJacobian",
+                        "handWrittenJacobian",
                         "applyOnLoans",
                         "applyOnLoans");
     }

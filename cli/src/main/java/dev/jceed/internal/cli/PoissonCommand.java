@@ -93,7 +93,7 @@ final class PoissonCommand implements Callable<Integer> {
         PoissonReport report;
         try (ProgressBar progress = ProgressBar.onStandardError()) {
             progress.stage("Reading the mesh");
-            LinearProblem problem = pose(input.read());
+            LinearProblem problem = pose(input.readToSolve(ignorePeriodic));
             report = solve(problem, progress);
         }
         Convergence end = report.solution().convergence();
@@ -107,11 +107,6 @@ final class PoissonCommand implements Callable<Integer> {
     }
 
     private LinearProblem pose(Mesh mesh) {
-        if (mesh.isPeriodic() && !ignorePeriodic) {
-            throw new IllegalArgumentException(
-                    input.file() + " is periodic, and jceed does not tie boundaries together."
-                            + " Give --ignore-periodic to solve as if it were not");
-        }
         Poisson poisson = Poisson.on(mesh, degree);
         terms.pose(poisson);
         if (!probes.isEmpty()) {

@@ -20,6 +20,11 @@ public record FormPart(Operator operator, Integrand<?> integrand, Patch patch, Q
         return integrand.linear;
     }
 
+    /** Whether the unknown can decide that the term fails. */
+    public boolean testsUnknown() {
+        return integrand.testsUnknown();
+    }
+
     /** The same term, for an operator that is derived from this one. */
     public FormPart with(Operator derived) {
         return new FormPart(derived, integrand, patch, rule);

@@ -1,0 +1,224 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.Ceed;
+import dev.jceed.fem.Analysis;
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.Deformation;
+import dev.jceed.fem.Field;
+import dev.jceed.fem.Simulation;
+import dev.jceed.fem.Solid;
+import dev.jceed.fem.SurfacePlot;
+import dev.jceed.fem.Vibrations;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "solid",
+        description = "Find the equilibrium, the motion or the natural frequencies of an elastic body.",
+        footer = "%nU, P and the components of a force or an initial value are formulas in x, y and z, such as '0.1*y^2'."
+                + " A GROUP is a name or a number that 'jceed mesh' lists.",
+        abbreviateSynopsis = true,
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class SolidCommand implements Callable<Integer> {
+    enum Kind {
+        STATIC,
+        DYNAMIC,
+        MODES
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private MeshArgument input;
+
+    @Option(names = "--degree", paramLabel = "P", description = "The polynomial degree. Default: ${DEFAULT-VALUE}.")
+    private int degree = 2;
+
+    @Mixin
+    private SolidMaterials materials;
+
+    @Mixin
+    private SolidTerms terms;
+
+    @Option(names = "--analysis", paramLabel = "KIND", description = "One of static, dynamic and modes. Default: static.")
+    private Kind kind = Kind.STATIC;
+
+    @Option(names = "--modes", paramLabel = "N", description = "How many frequencies to find. Default: ${DEFAULT-VALUE}.")
+    private int modes = 6;
+
+    @Mixin
+    private SolidSteps steps;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "T",
+            description = "The relative residual at which to stop. Default: 1e-8, 1e-11 in dynamics, and 1e-6 for modes.")
+    private @Nullable Double tolerance;
+
+    @Option(names = "--ignore-periodic", description = "Solve on a periodic mesh as if it were not periodic.")
+    private boolean ignorePeriodic;
+
+    @Mixin
+    private BackendOption backend;
+
+    @Option(names = "--probe", paramLabel = "X,Y,Z", description = "Print and monitor the displacement of a point.")
+    private List<Coordinates> probes = new ArrayList<>();
+
+    @Option(names = "--verbose", description = "Log each iteration and each cut of a step.")
+    private boolean verbose;
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    private boolean json;
+
+    @Mixin
+    private SolidFiles files;
+
+    @Mixin
+    private PlotOptions plot;
+
+    @Option(
+            names = "--magnify",
+            paramLabel = "F",
+            description = "Multiply the displacement in the plot. Default: 1, or for the first mode what makes it visible.")
+    private @Nullable Double magnification;
+
+    @Override
+    public Integer call() throws IOException {
+        checkOptions();
+        try (ProgressBar progress = ProgressBar.onStandardError()) {
+            progress.stage("Reading the mesh");
+            Solid solid = pose();
+            progress.stage("Setting up " + solid.space().size() + " unknowns");
+            if (kind == Kind.MODES) {
+                vibrate(solid, progress);
+            } else {
+                run(solid, progress);
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    private void checkOptions() {
+        if (kind != Kind.DYNAMIC) {
+            refuse(SolidSteps.FOR_DYNAMICS, "dynamic");
+        }
+        if (kind == Kind.MODES) {
+            refuse(SolidSteps.FOR_RUNS, "static or dynamic");
+            refuse(SolidFiles.FOR_RUNS, "static or dynamic");
+            refuse(List.of("--steps", "--probe"), "static or dynamic");
+        } else {
+            refuse(List.of("--modes"), "modes");
+        }
+        if (magnification != null && !Double.isFinite(magnification)) {
+            throw new IllegalArgumentException("--magnify must be finite, but is " + magnification);
+        }
+        files.check();
+        plot.check();
+    }
+
+    private void refuse(List<String> options, String analysis) {
+        for (String option : options) {
+            if (spec.commandLine().getParseResult().hasMatchedOption(option)) {
+                throw new IllegalArgumentException(option + " needs --analysis " + analysis);
+            }
+        }
+    }
+
+    private Solid pose() {
+        Solid solid = materials.pose(input.readToSolve(ignorePeriodic), degree).ignorePeriodic();
+        terms.pose(solid);
+        for (int i = 0; i < probes.size(); i++) {
+            double[] point = probes.get(i).toArray("--probe", 3);
+            solid.probe(String.valueOf(i + 1), point[0], point[1], point[2]);
+        }
+        return solid;
+    }
+
+    private void run(Solid solid, ProgressBar progress) throws IOException {
+        boolean dynamic = kind == Kind.DYNAMIC;
+        Analysis analysis = steps.analysis(solid, dynamic).monitor(monitor(progress));
+        if (tolerance != null) {
+            analysis.tolerance(tolerance);
+        }
+        try (Ceed ceed = backend.open()) {
+            long start = System.nanoTime();
+            try (Simulation run = files.start(analysis, ceed)) {
+                progress.stage("Solving");
+                files.follow(run);
+                Deformation last = run.state();
+                print(new SolidReport(ceed.resource(), solid.space(), start).of(run, last, probes), progress);
+                files.write(run, last);
+                plot.write(SurfacePlot.of("von Mises stress", last.vonMises())
+                        .displacedBy(last.displacement(), Objects.requireNonNullElse(magnification, 1.0)));
+            }
+        }
+    }
+
+    private Analysis.Monitor monitor(ProgressBar progress) {
+        return new Analysis.Monitor() {
+            @Override
+            public void iteration(double time, int iteration, double residual, int linearIterations) {
+                String state = String.format(Locale.ROOT, "t = %.6g, iteration %d, residual %.1e", time, iteration, residual);
+                progress.advance(time / steps.duration(), state);
+                log(state + ", " + linearIterations + " linear iterations");
+            }
+
+            @Override
+            public void cut(double time, String cause) {
+                log(String.format(Locale.ROOT, "t = %.6g, the step is cut: %s", time, cause));
+            }
+        };
+    }
+
+    private void vibrate(Solid solid, ProgressBar progress) throws IOException {
+        if (terms.hasLoads()) {
+            spec.commandLine().getErr().println("jceed: loads play no part in the modes, which are those of the undeformed body");
+        }
+        double enough = Objects.requireNonNullElse(tolerance, 1e-6);
+        try (Ceed ceed = backend.open()) {
+            long start = System.nanoTime();
+            Vibrations found = solid.modes(ceed, modes, enough, (iteration, residual) -> {
+                if (iteration == 0) {
+                    progress.stage("Solving");
+                }
+                progress.converge(iteration, residual, enough);
+                log(String.format(Locale.ROOT, "iteration %d, residual %.1e", iteration, residual));
+            });
+            if (found.convergence().outcome() != Convergence.Outcome.CONVERGED) {
+                spec.commandLine().getErr().println("jceed: the eigensolver " + found.convergence());
+            }
+            print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
+            files.write(found);
+            Field first = found.shape(0);
+            // Half the side of a cube of the body's volume.
+            double visible = Math.cbrt(solid.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
+            plot.write(SurfacePlot.of("mode 1", first).displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
+        }
+    }
+
+    /** The numbers come before the last files, so that a full disk does not cost them too. */
+    private void print(SolidReport report, ProgressBar progress) {
+        progress.close();
+        spec.commandLine().getOut().println(json ? report.json() : report.text());
+        progress.stage("Writing");
+    }
+
+    private void log(String line) {
+        if (verbose) {
+            spec.commandLine().getErr().println(line);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.Ceed;
+import dev.jceed.fem.Analysis;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.Deformation;
+import dev.jceed.fem.Simulation;
+import dev.jceed.fem.Vibrations;
+import dev.jceed.fem.Vtu;
+import dev.jceed.fem.VtuSeries;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The files of {@code jceed solid}, and when each is written. None is touched before a step has succeeded. */
+final class SolidFiles {
+    static final List<String> FOR_RUNS = List.of("--monitor", "--monitor-plot", "--checkpoint", "--restart", "--every");
+
+    /** The whole table is written each time, which after each of many short steps would take longer than they do. */
+    private static final long TABLE_PAUSE_NANOS = 2_000_000_000L;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            description = "For ParaView: FILE.vtu has the last step or the modes, and FILE.pvd is a series of all steps.")
+    private @Nullable Path output;
+
+    @Option(names = "--monitor", paramLabel = "FILE.csv", description = "Write energies, probes and reactions at each step.")
+    private @Nullable Path table;
+
+    @Option(names = "--monitor-plot", paramLabel = "FILE.png", description = "Draw them over time.")
+    private @Nullable Path curves;
+
+    @Option(names = "--checkpoint", paramLabel = "FILE.ckpt", description = "Keep the run's state, for --restart.")
+    private @Nullable Path checkpoint;
+
+    @Option(names = "--restart", paramLabel = "FILE.ckpt", description = "Go on from a checkpoint of the same problem.")
+    private @Nullable Path restart;
+
+    @Option(names = "--every", paramLabel = "N", description = "Write the series and the checkpoint every N steps. Default: 1.")
+    private int every = 1;
+
+    void check() {
+        if (output != null && !isSeries() && !output.toString().matches("(?is).*\\.vtu")) {
+            throw new IllegalArgumentException("--output needs a name that ends in .vtu or .pvd, not '" + output + "'");
+        }
+        Destination.check("--output", output, isSeries() ? ".pvd" : ".vtu");
+        Destination.check("--monitor", table, ".csv");
+        Destination.check("--monitor-plot", curves, ".png");
+        Destination.check("--checkpoint", checkpoint, ".ckpt");
+        if (every < 1) {
+            throw new IllegalArgumentException("--every must be at least 1, but is " + every);
+        }
+    }
+
+    private boolean isSeries() {
+        return output != null && output.toString().endsWith(".pvd");
+    }
+
+    Simulation start(Analysis analysis, Ceed ceed) {
+        return restart == null ? analysis.start(ceed) : analysis.resume(ceed, restart);
+    }
+
+    /** Takes the remaining steps. A checkpoint follows its step's output, so a restart never leaves a gap in the series. */
+    void follow(Simulation run) throws IOException {
+        Deformation first = run.state();
+        VtuSeries series = output == null || !isSeries()
+                ? null
+                : restart == null ? VtuSeries.start(output) : VtuSeries.resume(output, first.time());
+        long tableWritten = System.nanoTime();
+        while (!run.isFinished()) {
+            Deformation now = advance(run, first.step());
+            if (now.step() % every == 0 || run.isFinished()) {
+                if (series != null) {
+                    begin(series, first).add(now.time(), now.vtu());
+                }
+                if (checkpoint != null) {
+                    run.checkpoint(checkpoint);
+                }
+            }
+            if (table != null && System.nanoTime() - tableWritten > TABLE_PAUSE_NANOS) {
+                run.history().writeCsv(table);
+                tableWritten = System.nanoTime();
+            }
+        }
+        if (series != null) {
+            begin(series, first);
+        }
+    }
+
+    private static VtuSeries begin(VtuSeries series, Deformation first) throws IOException {
+        if (series.times().isEmpty()) {
+            series.add(first.time(), first.vtu());
+        }
+        return series;
+    }
+
+    /** The way to a failure is what explains it, so the monitors get the steps that they still lack. */
+    private Deformation advance(Simulation run, int firstStep) throws IOException {
+        try {
+            return run.advance();
+        } catch (ConvergenceException failure) {
+            if (run.state().step() > firstStep) {
+                writeMonitors(run);
+            }
+            throw failure;
+        }
+    }
+
+    private void writeMonitors(Simulation run) throws IOException {
+        if (table != null) {
+            run.history().writeCsv(table);
+        }
+        if (curves != null) {
+            run.history().write(curves);
+        }
+    }
+
+    void write(Simulation finished, Deformation last) throws IOException {
+        writeMonitors(finished);
+        if (output != null && !isSeries()) {
+            last.vtu().write(output);
+        }
+    }
+
+    /** In a series, a mode's number stands for the time. */
+    void write(Vibrations modes) throws IOException {
+        if (output == null) {
+            return;
+        }
+        if (!isSeries()) {
+            modes.vtu().write(output);
+            return;
+        }
+        VtuSeries series = VtuSeries.start(output);
+        for (int mode = 0; mode < modes.frequencies().length; mode++) {
+            series.add(mode + 1, Vtu.of("displacement", modes.shape(mode)));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.jceed.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jceed.fem.Deformation;
+import dev.jceed.fem.Simulation;
+import dev.jceed.fem.Space;
+import dev.jceed.fem.Vibrations;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** What {@code jceed solid} prints. The JSON has the energy, the displacement and the frequencies in every analysis. */
+final class SolidReport {
+    private final Json json = new Json();
+    private final List<String> lines = new ArrayList<>();
+
+    /** @param start the clock's nanoseconds when the work began */
+    SolidReport(String backend, Space space, long start) {
+        double seconds = (System.nanoTime() - start) / 1e9;
+        json.put("backend", backend)
+                .put("cells", space.mesh().cellCount())
+                .put("degree", space.degree())
+                .put("unknowns", space.size())
+                .put("seconds", seconds);
+        row("unknowns", "%d, at degree %d", space.size(), space.degree());
+        row("seconds", "%.2f, on %s", seconds, backend);
+    }
+
+    SolidReport of(Simulation run, Deformation last, List<Coordinates> probes) {
+        json.put("steps", last.step())
+                .put("time", last.time())
+                .put("iterations", run.iterations())
+                .put("linear_iterations", run.linearIterations());
+        row("steps", "%d, to time %.7g", last.step(), last.time());
+        row("iterations", "%d, with %d linear ones", run.iterations(), run.linearIterations());
+        number("strain energy", last.strainEnergy());
+        number("kinetic energy", last.kineticEnergy());
+        number("max displacement", last.maxDisplacement());
+        number("max von Mises", last.vonMises().max());
+        List<Json> reactions = new ArrayList<>();
+        for (String group : last.supports()) {
+            reactions.add(new Json().put("group", group).put("force", last.reaction(group)));
+            row("reaction", "%s on %s", vector(last.reaction(group)), group.replaceAll("\\p{Cc}", "?"));
+        }
+        List<Json> moves = new ArrayList<>();
+        for (Coordinates probe : probes) {
+            double[] point = probe.toArray("--probe", 3);
+            double[] move = last.displacement().at(point);
+            moves.add(new Json().put("point", point).put("displacement", move));
+            row("probe", "%s at %s", vector(move), probe);
+        }
+        json.put("reactions", reactions).put("probes", moves).put("frequencies", new double[0]);
+        return this;
+    }
+
+    SolidReport of(Vibrations modes) {
+        double[] frequencies = modes.frequencies();
+        json.put("iterations", modes.convergence().iterations())
+                .put("strain_energy", 0.0)
+                .put("max_displacement", 0.0)
+                .put("frequencies", frequencies);
+        row("iterations", "%d", modes.convergence().iterations());
+        for (int mode = 0; mode < frequencies.length; mode++) {
+            row("frequency " + (mode + 1), "%.7g", frequencies[mode]);
+        }
+        return this;
+    }
+
+    Json json() {
+        return json;
+    }
+
+    String text() {
+        return String.join("\n", lines);
+    }
+
+    private void number(String name, double value) {
+        json.put(name.toLowerCase(Locale.ROOT).replace(' ', '_'), value);
+        row(name, "%.7g", value);
+    }
+
+    private static String vector(double[] values) {
+        return Arrays.stream(values)
+                .mapToObj(value -> String.format(Locale.ROOT, "%.7g", value))
+                .collect(joining(", ", "(", ")"));
+    }
+
+    private void row(String name, String format, Object... values) {
+        lines.add(String.format(Locale.ROOT, "%-18s", name) + String.format(Locale.ROOT, format, values));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.fem.Solid;
+import dev.jceed.fem.SpatialFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code jceed solid} that hold the body and load it. */
+final class SolidTerms {
+    private static final Pattern COMPONENTS = Pattern.compile("(.+):\\s*([xyz]+)\\s*", Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
+
+    @Option(
+            names = "--fix",
+            paramLabel = "GROUP[:x=U]",
+            description = "Clamp a group, or give some components, as in top:z=0.1 or side:xy, or all, as in top=X,Y,Z.")
+    private List<String> fixed = new ArrayList<>();
+
+    @Option(
+            names = "--traction",
+            paramLabel = "GROUP=X,Y,Z",
+            description = "A force on each unit of a group's undeformed area.")
+    private List<Assignment> tractions = new ArrayList<>();
+
+    @Option(
+            names = "--pressure",
+            paramLabel = "GROUP=P",
+            description = "A pressure on a group. On a Neo-Hookean body it follows the surface.")
+    private List<Assignment> pressures = new ArrayList<>();
+
+    @Option(names = "--gravity", paramLabel = "X,Y,Z", description = "The acceleration of gravity, such as 0,0,-9.81.")
+    private @Nullable Coordinates gravity;
+
+    @Option(names = "--body-force", paramLabel = "X,Y,Z", description = "A force on each unit of undeformed volume.")
+    private List<String> bodyForces = new ArrayList<>();
+
+    boolean hasLoads() {
+        return !tractions.isEmpty() || !pressures.isEmpty() || gravity != null || !bodyForces.isEmpty();
+    }
+
+    void pose(Solid solid) {
+        fixed.forEach(text -> fix(solid, text));
+        for (Assignment traction : tractions) {
+            String group = group(traction, "--traction needs GROUP=X,Y,Z");
+            VectorFormula force = VectorFormula.parse("--traction", traction.value());
+            solid.traction(group, force.x(), force.y(), force.z());
+        }
+        pressures.forEach(pressure -> solid.pressure(group(pressure, "--pressure needs GROUP=P"), pressure.function()));
+        if (gravity != null) {
+            double[] pull = gravity.toArray("--gravity", 3);
+            solid.gravity(pull[0], pull[1], pull[2]);
+        }
+        for (String text : bodyForces) {
+            VectorFormula force = VectorFormula.parse("--body-force", text);
+            solid.bodyForce(force.x(), force.y(), force.z());
+        }
+    }
+
+    private static String group(Assignment given, String rule) {
+        if (!given.hasGroup()) {
+            throw new IllegalArgumentException(rule + ", not '" + given.value() + "'");
+        }
+        return given.group();
+    }
+
+    /** A group's own name goes first, since it may hold ':' and '='. */
+    private static void fix(Solid solid, String text) {
+        Assignment given = isGroup(solid, text) || isGroup(solid, text.replaceFirst(":[xyz]+$", "")) ? new Assignment("", text) : Assignment.parse(text);
+        String target = given.hasGroup() ? given.group() : text;
+        Matcher some = COMPONENTS.matcher(target);
+        if (!isGroup(solid, target) && some.matches()) {
+            SpatialFunction value = given.hasGroup() ? given.function() : SpatialFunction.constant(0);
+            some.group(2).chars().forEach(axis -> solid.fixComponent(some.group(1).strip(), Character.toLowerCase(axis) - 'x', value));
+        } else if (!isGroup(solid, target) && target.contains(":")) {
+            throw new IllegalArgumentException("--fix needs x, y or z after a group and its ':', not '" + text + "'");
+        } else if (!given.hasGroup() || given.value().strip().equals("0")) {
+            solid.clamp(target);
+        } else {
+            VectorFormula value = VectorFormula.parse("--fix " + target + "=", given.value());
+            solid.fix(target, value.x(), value.y(), value.z());
+        }
+    }
+
+    private static boolean isGroup(Solid solid, String name) {
+        return solid.space().mesh().groups().stream().anyMatch(group -> group.name().equals(name));
+    }
+}

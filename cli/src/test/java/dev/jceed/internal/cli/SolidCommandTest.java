@@ -1,0 +1,236 @@
+package dev.jceed.internal.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.jceed.testing.Platform;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SolidCommandTest {
+    /** Two hexahedra, on [0, 1] and [1, 3] along x, with a unit square for their section. */
+    private static final String BAR = """
+            $MeshFormat
+            2.2 0 8
+            $EndMeshFormat
+            $PhysicalNames
+            4
+            2 1 "x=0"
+            2 2 "end"
+            3 3 "soft"
+            3 4 "hard"
+            $EndPhysicalNames
+            $Nodes
+            12
+            1 0 0 0
+            2 0 1 0
+            3 0 1 1
+            4 0 0 1
+            5 1 0 0
+            6 1 1 0
+            7 1 1 1
+            8 1 0 1
+            9 3 0 0
+            10 3 1 0
+            11 3 1 1
+            12 3 0 1
+            $EndNodes
+            $Elements
+            4
+            1 3 2 1 1 1 2 3 4
+            2 3 2 2 2 9 10 11 12
+            3 5 2 3 1 1 2 3 4 5 6 7 8
+            4 5 2 4 2 5 6 7 8 9 10 11 12
+            $EndElements
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Path mesh;
+
+    @BeforeEach
+    void writeTheMesh() throws IOException {
+        mesh = Files.writeString(folder.resolve("bar.msh"), BAR);
+    }
+
+    /** @param options in which '@' stands for the folder */
+    private List<String> arguments(String options) {
+        return Stream.concat(
+                        Stream.of("solid", mesh.toString(), "--backend", "/cpu/self:deterministic"),
+                        Stream.of(options.split(" ", -1)).map(option -> option.replace("@", folder + "/")))
+                .toList();
+    }
+
+    private Outcome solve(String options) {
+        return Outcome.of(arguments(options).toArray(String[]::new));
+    }
+
+    /** The first array with this key in the JSON. */
+    private static double[] array(Outcome outcome, String key) {
+        String numbers = Pattern.compile('"' + key + "\": \\[(.*)]")
+                .matcher(outcome.out())
+                .results()
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(outcome))
+                .group(1);
+        return Stream.of(numbers.split(", ", -1)).mapToDouble(Double::parseDouble).toArray();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {
+        "--fix x=0 --traction end=0.6,0,0",
+        "--fix 1=0,0,0 --pressure end=-0.6 --steps 2",
+        "--fix x=0:xyz --fix end:x=0.54"
+    })
+    void twoMaterialsInSeriesStretchAlikeHoweverTheyAreLoaded(String options) {
+        Outcome outcome = solve("--degree 1 --young hard=5 --young 2 --poisson 0 --probe 1,0.2,0.3 --json " + options);
+
+        assertThat(outcome.number("unknowns")).isEqualTo(36);
+        assertThat(outcome.number("max_displacement")).isCloseTo(0.54, within(1e-8));
+        assertThat(outcome.number("strain_energy")).isCloseTo(0.6 * 0.54 / 2, within(1e-8));
+        assertThat(outcome.number("max_von_mises")).isCloseTo(0.6, within(1e-7));
+        assertThat(array(outcome, "force")).containsExactly(new double[] {-0.6, 0, 0}, within(1e-8));
+        assertThat(array(outcome, "displacement")).containsExactly(new double[] {0.3, 0, 0}, within(1e-8));
+        assertThat(outcome.err()).isEmpty();
+    }
+
+    @Test
+    void aNeoHookeanBarHasTheEnergyOfItsStretchAndWritesEachFile() throws IOException {
+        Outcome outcome = solve("--degree 1 --model neo-hookean --young 2 --poisson 0 --fix 1 --fix end:x=1.5 --steps 3"
+                + " --output @bar.vtu --plot @bar.png --monitor @bar.csv --monitor-plot @curves.png --verbose");
+
+        assertThat(outcome.lines()).contains("strain energy     0.6586047", "max displacement  1.500000");
+        assertThat(3 * (1.25 / 2 - Math.log(1.5))).isCloseTo(0.6586047, within(1e-7));
+        assertThat(outcome.err()).contains("t = 0.333333, iteration 1");
+        assertThat(Files.readAllLines(folder.resolve("bar.csv"))).hasSize(5).first().asString()
+                .startsWith("time,strain energy,kinetic energy,max displacement,reaction x=0 x,");
+        assertThat(files().get("bar.vtu")).contains("displacement", "von_mises");
+        assertThat(files()).containsKeys("bar.png", "curves.png");
+    }
+
+    @Test
+    void theFrequenciesAreInCyclesPerUnitTime() throws IOException {
+        Outcome outcome = solve("--degree 2 --refine 1 --young 18 --poisson 0 --density 2 --fix 1 --fix domain:yz"
+                + " --analysis modes --modes 2 --json --output @modes.vtu --plot @mode.png");
+
+        // A quarter of a wave of speed 3 fits in the bar.
+        assertThat(array(outcome, "frequencies")).hasSize(2);
+        assertThat(array(outcome, "frequencies")[0]).isCloseTo(0.25, withinPercentage(0.05));
+        assertThat(files().get("modes.vtu")).contains("mode_1", "mode_2");
+    }
+
+    @Test
+    void aThrownBodyFalls() {
+        Outcome outcome = solve("--degree 1 --analysis dynamic --time 2 --steps 2 --density 2 --gravity 0,0,-1 --body-force 0,0,-2"
+                + " --initial-velocity 1.5,0,0 --json");
+
+        assertThat(outcome.number("max_displacement")).isCloseTo(5, within(1e-9));
+        assertThat(outcome.number("kinetic_energy")).isCloseTo(3 * (2.25 + 16), within(1e-8));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {
+        "--fix 1 --poisson 0.5 | Poisson ratio must be under 0.5",
+        "--fix 1 --poisson 0,3 | --poisson needs one number",
+        "--fix 1 --young -1 | Young's modulus",
+        "--fix 1 --young steel=1 | hard",
+        "--fix 1 --model rubber | linear or neo-hookean",
+        "--traction end=1,0,0 | nothing on it is fixed",
+        "--fix 1:x=0 | free to slide along y",
+        "--fix 1:w=0 | x, y or z",
+        "--fix 1=2 | three components",
+        "--fix left | x=0",
+        "--fix 1 --traction end=1,0 | three components",
+        "--fix 1 --pressure 3 | GROUP=P",
+        "--fix 1 --steps 0 | steps must be at least 1",
+        "--fix 1 --time 2 | --time needs --analysis dynamic",
+        "--fix 1 --modes 2 | --modes needs --analysis modes",
+        "--fix 1 --analysis modes --checkpoint @a.ckpt | static or dynamic",
+        "--fix 1 --probe 9,0,0 | outside the mesh",
+        "--fix 1 --output @bar.msh | .vtu or .pvd",
+        "--fix 1 --checkpoint @missing/a.ckpt | folder does not exist",
+        "--fix 1 --restart @bar.msh | is no checkpoint"
+    })
+    void badInputIsRefusedWithItsCause(String options, String cause) {
+        Outcome outcome = solve(options);
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains(cause).doesNotContain("Exception");
+        assertThat(outcome.out()).isEmpty();
+    }
+
+    /** The folder's files, but for the temporary one that a kill may leave. */
+    private Map<String, String> files() throws IOException {
+        Map<String, String> contents = new TreeMap<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(each -> !each.toString().endsWith(".tmp")).toList()) {
+                contents.put(file.getFileName().toString(), Files.readString(file, ISO_8859_1));
+            }
+        }
+        return contents;
+    }
+
+    @Test
+    void aStepThatFailsLeavesTheLastGoodCheckpointAndOutput() throws IOException {
+        String crush = "--degree 1 --model neo-hookean --fix 1 --fix end --fix end:x=-3.2 --steps 2 --fix-factor t^4 --max-cuts 1"
+                + " --output @run.pvd --monitor @run.csv --checkpoint @run.ckpt";
+
+        Outcome first = solve(crush);
+        Map<String, String> good = files();
+
+        assertThat(first.status()).isOne();
+        assertThat(first.err()).contains("step 2 of 2 failed");
+        assertThat(good).containsOnlyKeys("bar.msh", "run.pvd", "run_0000.vtu", "run_0001.vtu", "run.csv", "run.ckpt");
+        assertThat(solve(crush + " --restart @run.ckpt").err()).isEqualTo(first.err());
+        assertThat(solve(crush.replace("t^4", "9*t")).err()).contains("step 1 of 2 failed");
+        assertThat(files()).isEqualTo(good);
+    }
+
+    @Test
+    @Timeout(600)
+    void aRunThatIsKilledAtARandomMomentAndRestartedWritesTheSameBytes() throws Exception {
+        String swing = "--degree 1 --model neo-hookean --fix 1 --gravity 0,0.001,-0.004 --analysis dynamic --time 30"
+                + " --steps 60 --probe 3,1,1 --output @run.pvd --monitor @run.csv --checkpoint @run.ckpt";
+        Random random = new Random(1);
+        List<String> command = new ArrayList<>(Platform.all().getFirst().javaCommand(Main.class));
+        command.addAll(arguments(swing));
+        Path signal = folder.resolve("run_00" + random.nextInt(10, 30) + ".vtu");
+
+        Process child = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+        try {
+            while (child.isAlive() && !Files.exists(signal)) {
+                Thread.sleep(1);
+            }
+            Thread.sleep(random.nextInt(20));
+        } finally {
+            child.destroyForcibly().waitFor();
+        }
+        assertThat(solve(swing + " --restart @run.ckpt --json").number("steps")).isEqualTo(60);
+        Map<String, String> restarted = files();
+        for (String name : restarted.keySet()) {
+            Files.delete(folder.resolve(name));
+        }
+        writeTheMesh();
+        solve(swing);
+
+        assertThat(restarted).hasSize(65);
+        assertThat(files().equals(restarted)).as("the same files").isTrue();
+    }
+}

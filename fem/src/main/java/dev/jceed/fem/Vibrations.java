@@ -1,0 +1,92 @@
+package dev.jceed.fem;
+
+import dev.jceed.Ceed;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The lowest natural frequencies of a {@link Solid} and their shapes. An immutable value on the host. */
+public final class Vibrations {
+    /** A free body's stiffness gets its mass times this share of mu / (rho L^2), to make it definite. */
+    private static final double SHIFT = 1e-3;
+
+    private final double[] frequencies;
+    private final List<Field> shapes;
+    private final Convergence convergence;
+
+    private Vibrations(Space space, Eigenpairs pairs, double shift) {
+        frequencies = Arrays.stream(pairs.values())
+                .map(value -> Math.sqrt(Math.max(value - shift, 0)) / (2 * Math.PI))
+                .toArray();
+        shapes = IntStream.range(0, frequencies.length)
+                .mapToObj(mode -> new Field(space, pairs.vector(mode).toArray()))
+                .toList();
+        convergence = pairs.convergence();
+    }
+
+    static Vibrations of(Ceed ceed, Solid.Posed body, int count, double tolerance, Solver.Monitor monitor) {
+        Space space = body.space();
+        Dirichlet fixed = body.supports().values();
+        double shift = body.supports().freedom().isPresent() ? shift(body) : 0;
+        Form form = body.materials().stress();
+        try (Arena arena = Arena.ofConfined()) {
+            FormOperator stiffness = Newton.tangentAtRest((shift > 0 ? Materials.withMass(form, shift) : form).build(ceed, arena), arena);
+            Eigenpairs pairs = Eigenproblem.of(ceed, space.size(), stiffness, body.materials().mass().build(ceed, arena))
+                    .fixed(fixed.entries())
+                    .tolerance(tolerance)
+                    .monitor(monitor)
+                    .preconditioner(PMultigrid.builder(stiffness, fixed).rigidBodyModes().build(arena))
+                    .lowest(count, arena);
+            return new Vibrations(space, pairs, shift);
+        }
+    }
+
+    private static double shift(Solid.Posed body) {
+        double[] places = body.space().mesh().coordinates();
+        double squares = 0;
+        for (int d = 0; d < 3; d++) {
+            int direction = d;
+            DoubleSummaryStatistics extent = IntStream.range(0, places.length / 3)
+                    .mapToDouble(node -> places[3 * node + direction])
+                    .summaryStatistics();
+            squares += Math.pow(extent.getMax() - extent.getMin(), 2);
+        }
+        double shear = 1e-4;
+        Tensor gradient = Tensor.of((i, j) -> i == 0 && j == 1 ? shear : 0);
+        return body.materials().all().stream()
+                .mapToDouble(material -> SHIFT * material.stress(gradient).get(0, 1) / shear / material.density())
+                .min()
+                .orElseThrow() / squares;
+    }
+
+    /** A copy of the frequencies, in cycles per unit time and in rising order. A free body's rigid motions come first, near 0. */
+    public double[] frequencies() {
+        return frequencies.clone();
+    }
+
+    /** The shape of a frequency, from 0. The shapes are orthonormal in the product of the mass. */
+    public Field shape(int mode) {
+        return shapes.get(mode);
+    }
+
+    /** How the eigensolver ended. */
+    public Convergence convergence() {
+        return convergence;
+    }
+
+    /** The shapes, as the fields {@code mode_1}, {@code mode_2} and so on. */
+    public Vtu vtu() {
+        Vtu vtu = Vtu.of(shapes.getFirst().space().mesh());
+        for (int mode = 0; mode < shapes.size(); mode++) {
+            vtu = vtu.with("mode_" + (mode + 1), shapes.get(mode));
+        }
+        return vtu;
+    }
+
+    @Override
+    public String toString() {
+        return "vibrations with the frequencies " + Arrays.toString(frequencies);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.jceed.fem;
+
+import static dev.jceed.fem.Specimens.LINEAR;
+import static dev.jceed.fem.Specimens.NEO_HOOKEAN;
+import static dev.jceed.fem.Specimens.bar;
+import static dev.jceed.fem.Specimens.bracket;
+import static dev.jceed.fem.Specimens.finish;
+import static dev.jceed.fem.Specimens.swing;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.fem.solid.CheckpointFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.zip.CRC32;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckpointTest {
+    private static final Ceed CEED = Ceed.open("/cpu/self:deterministic");
+
+    @TempDir
+    Path folder;
+
+    @AfterAll
+    static void close() {
+        CEED.close();
+    }
+
+    private Path sample(int version) throws IOException {
+        String name = "bracket-" + version + ".ckpt";
+        try (InputStream stream = CheckpointTest.class.getResourceAsStream(name)) {
+            assertThat(stream).as("the committed sample %s", name).isNotNull();
+            return Files.write(folder.resolve(name), stream.readAllBytes());
+        }
+    }
+
+    @Test
+    void theCommittedSampleOfEachVersionGoesOnAsAFreshRunDoes() throws IOException {
+        Analysis analysis = swing(bracket(NEO_HOOKEAN), 4);
+        Deformation fresh = analysis.solve(CEED);
+
+        for (int version = 1; version <= CheckpointFile.VERSION; version++) {
+            try (Simulation run = analysis.resume(CEED, sample(version))) {
+                assertThat(run.state().step()).isEqualTo(2);
+                assertThat(finish(run).velocity().values()).containsExactly(fresh.velocity().values(), within(1e-10));
+            }
+        }
+    }
+
+    /** Enough cells for the algebraic multigrid to aggregate, and a load at which steps are cut. */
+    @Test
+    void aQuasistaticRunThatRestartsEndsWithTheSameBits() throws IOException {
+        Analysis analysis = Solid.on(bar(30, 15, 1, 0.75), 1, NEO_HOOKEAN).clamp("xmin").traction("xmax", 0, 0.001, 0.004).quasistatic(2);
+        Path half = folder.resolve("half.ckpt");
+        Path unbroken = folder.resolve("unbroken.ckpt");
+        Path restarted = folder.resolve("restarted.ckpt");
+
+        try (Simulation run = analysis.start(CEED)) {
+            run.advance();
+            run.checkpoint(half);
+            run.advance();
+            run.checkpoint(unbroken);
+        }
+        try (Simulation run = analysis.resume(CEED, half)) {
+            run.advance();
+            run.checkpoint(restarted);
+        }
+
+        assertThat(restarted).hasSameBinaryContentAs(unbroken);
+        assertThat(Files.mismatch(half, unbroken)).isNotNegative();
+    }
+
+    private void assertRefused(Analysis analysis, Path file, String cause) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> analysis.resume(CEED, file))
+                .withMessageContainingAll(file.toString(), cause);
+        assertThat(CEED.usage().bytes()).isZero();
+    }
+
+    @Test
+    void aCheckpointOfAnotherProblemIsRefusedWithWhatDiffers() throws IOException {
+        Path file = sample(CheckpointFile.VERSION);
+        Solid same = bracket(NEO_HOOKEAN);
+
+        assertRefused(swing(Solid.on(bar(3, 3, 1.25, 0.75), 1, LINEAR), 4), file, "another problem: its degree is 2, not 1");
+        assertRefused(swing(Solid.on(bar(3, 3, 1.25, 0.7501), 2, LINEAR), 4), file, "its mesh differs");
+        assertRefused(swing(bracket(LINEAR), 4), file, "its materials differ");
+        assertRefused(swing(bracket(NEO_HOOKEAN.withDensity(2)), 4), file, "its densities differ");
+        assertRefused(swing(bracket(NEO_HOOKEAN).fixComponent("xmax", 2, 0), 4), file, "other components are fixed");
+        assertRefused(swing(bracket(NEO_HOOKEAN).fixComponent("xmax", 1, 0.06), 4), file, "its fixed values differ");
+        assertRefused(swing(bracket(NEO_HOOKEAN).pressure("zmax", 1e-6), 4), file, "its loads differ");
+        assertRefused(swing(bracket(NEO_HOOKEAN).probe("root", 0.1, 0, 0), 4), file, "its probes differ");
+        assertRefused(same.quasistatic(4), file, "it is dynamic, and this run is static");
+        assertRefused(swing(same, 4).damping(0), file, "damping");
+        assertRefused(swing(same, 1), file, "it is at step 2, and this run has only 1");
+        assertRefused(swing(same, 4).loadFactor(t -> t < 0.7 ? 1 : 0), file, "at step 2 its load factor was 1.0, not 0.0");
+        assertRefused(same.dynamic(1, 4).spectralRadius(0.75).damping(0.125), file, "at step 1 its time was 0.5, not 0.25");
+    }
+
+    @Test
+    void anyChangedByteAndAnyCutIsNoticed() throws IOException {
+        Path file = sample(CheckpointFile.VERSION);
+        byte[] good = Files.readAllBytes(file);
+        Analysis analysis = swing(bracket(NEO_HOOKEAN), 4);
+        Random random = new Random(1);
+
+        for (int trial = 0; trial < 200; trial++) {
+            int at = trial < 40 ? trial : trial < 50 ? good.length + 39 - trial : random.nextInt(good.length);
+            byte[] bad = good.clone();
+            bad[at] ^= (byte) (1 << random.nextInt(8));
+            assertRefused(analysis, Files.write(file, bad), "damaged");
+            assertRefused(analysis, Files.write(file, Arrays.copyOf(good, at)), "damaged");
+        }
+        assertRefused(analysis, Files.writeString(file, "$MeshFormat\n4.1 0 8\n"), "is no checkpoint");
+        assertRefused(analysis, folder.resolve("missing.ckpt"), "does not exist");
+        assertRefused(analysis, folder, "cannot be read");
+    }
+
+    /** Changes an int of the sample, and mends its checksum. */
+    private Path rewritten(int at, int value) throws IOException {
+        Path file = sample(CheckpointFile.VERSION);
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).putInt(at, value);
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes.array(), 0, bytes.limit() - 4);
+        return Files.write(file, bytes.putInt(bytes.limit() - 4, (int) checksum.getValue()).array());
+    }
+
+    @Test
+    void aLaterVersionAndAnImpossibleCountAreRefusedThoughTheirChecksumsHold() throws IOException {
+        Analysis analysis = swing(bracket(NEO_HOOKEAN), 4);
+
+        assertRefused(analysis, rewritten(8, 99), "has format version 99");
+        assertRefused(analysis, rewritten(12, Integer.MAX_VALUE), "an array runs past its end");
+        assertRefused(analysis, rewritten(22, -1), "an array runs past its end");
+    }
+}

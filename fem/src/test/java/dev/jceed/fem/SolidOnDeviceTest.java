@@ -1,0 +1,59 @@
+package dev.jceed.fem;
+
+import static dev.jceed.fem.Specimens.NEO_HOOKEAN;
+import static dev.jceed.fem.Specimens.bracket;
+import static dev.jceed.fem.Specimens.finish;
+import static dev.jceed.fem.Specimens.swing;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jceed.Ceed;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
+import dev.jceed.testing.Platform;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Solids on each platform. Every kernel costs a compilation there, so the cases share one body. */
+@OneTier
+class SolidOnDeviceTest {
+    @BackendTest
+    void aCheckpointGoesOnWithTheSameBitsHereAndToRoundingOnTheCpu(Platform platform, @TempDir Path folder) throws IOException {
+        Analysis analysis = swing(bracket(NEO_HOOKEAN), 2);
+        Path file = folder.resolve("run.ckpt");
+        Deformation unbroken;
+        try (Ceed ceed = platform.open("deterministic")) {
+            try (Simulation run = analysis.start(ceed)) {
+                run.advance();
+                run.checkpoint(file);
+                unbroken = run.advance();
+            }
+
+            assertThat(finish(analysis, ceed, file).velocity().values()).isEqualTo(unbroken.velocity().values());
+            assertThat(ceed.usage().bytes()).isZero();
+        }
+        try (Ceed cpu = Ceed.open("/cpu/self")) {
+            assertAlike(finish(analysis, cpu, file), unbroken);
+            assertAlike(analysis.solve(cpu), unbroken);
+        }
+    }
+
+    @BackendTest
+    void anEquilibriumAndTheModesAreThoseOfTheCpu(Platform platform) {
+        Solid solid = bracket(NEO_HOOKEAN);
+        try (Ceed ceed = platform.open("deterministic");
+                Ceed cpu = Ceed.open("/cpu/self")) {
+            assertAlike(solid.solve(ceed), solid.solve(cpu));
+            assertThat(solid.modes(ceed, 1).frequencies()).containsExactly(solid.modes(cpu, 1).frequencies(), within(1e-10));
+        }
+    }
+
+    private static void assertAlike(Deformation found, Deformation expected) {
+        assertThat(expected.maxDisplacement()).isGreaterThan(0.01);
+        assertThat(found.displacement().values()).containsExactly(expected.displacement().values(), within(1e-9));
+        assertThat(found.reaction("xmin")).containsExactly(expected.reaction("xmin"), within(1e-9));
+        assertThat(found.strainEnergy()).isCloseTo(expected.strainEnergy(), within(1e-10));
+        assertThat(found.kineticEnergy()).isCloseTo(expected.kineticEnergy(), within(1e-10));
+    }
+}
