@@ -12,7 +12,6 @@ module dev.jceed.fem {
 
     opens dev.jceed.fem to
             dev.jceed;
-
     opens dev.jceed.internal.fem.form to
             dev.jceed;
 

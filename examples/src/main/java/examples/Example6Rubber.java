@@ -25,7 +25,10 @@ public final class Example6Rubber {
         Tensor twice = strain.times(2);
         double logJ = Math.log1p(twice.determinantChange()) / 2;
         Tensor numerator = twice.times(m.mu1() + 2 * m.mu2()).plusIdentity(m.lambda() * logJ);
-        return twice.plusIdentity(1).inverse().times(numerator).minus(twice.plusIdentity(-twice.trace()).times(m.mu2()));
+        return twice.plusIdentity(1)
+                .inverse()
+                .times(numerator)
+                .minus(twice.plusIdentity(-twice.trace()).times(m.mu2()));
     });
 
     private Example6Rubber() {}

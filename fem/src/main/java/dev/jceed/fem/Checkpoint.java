@@ -70,11 +70,20 @@ final class Checkpoint {
         Arrays.stream(body.supports().values().entries()).forEach(entry -> isFixed[entry] = 1);
         Map<Material, Double> stiffness = new HashMap<>();
         int cells = (int) mesh.cellCount();
-        double[] probes = body.probes().values().stream().flatMapToDouble(Arrays::stream).toArray();
+        double[] probes =
+                body.probes().values().stream().flatMapToDouble(Arrays::stream).toArray();
         traits = List.of(
                 Trait.of("mesh", "its mesh differs", 3 * corners.length, i -> places[3 * corners[i / 3] + i % 3]),
-                Trait.of("materials", "its materials differ", cells, cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark)),
-                Trait.of("densities", "its densities differ", cells, cell -> body.materials().in(cell).density()),
+                Trait.of(
+                        "materials",
+                        "its materials differ",
+                        cells,
+                        cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark)),
+                Trait.of(
+                        "densities",
+                        "its densities differ",
+                        cells,
+                        cell -> body.materials().in(cell).density()),
                 Trait.of("supports", "other components are fixed in it", space.size(), i -> isFixed[entry(i)]),
                 Trait.of("fixed values", "its fixed values differ", space.size(), i -> values[entry(i)]),
                 Trait.of("loads", "its loads differ", space.size(), i -> loads[entry(i)]),
@@ -117,7 +126,11 @@ final class Checkpoint {
         List<double[]> vectors = List.of(state.displacement(), state.velocity(), state.acceleration());
         for (int k = 0; k < vectors.size(); k++) {
             double[] vector = vectors.get(k);
-            arrays.put(VECTORS.get(k), IntStream.range(0, vector.length).mapToDouble(i -> vector[entry(i)]).toArray());
+            arrays.put(
+                    VECTORS.get(k),
+                    IntStream.range(0, vector.length)
+                            .mapToDouble(i -> vector[entry(i)])
+                            .toArray());
         }
         CheckpointFile.write(file, arrays);
     }
@@ -150,7 +163,10 @@ final class Checkpoint {
         }
         double[] scheme = file.array(SCHEME);
         if (scheme.length != scheme().length) {
-            throw file.foreign(settings.dynamic() ? "it is static, and this run is dynamic" : "it is dynamic, and this run is static");
+            throw file.foreign(
+                    settings.dynamic()
+                            ? "it is static, and this run is dynamic"
+                            : "it is dynamic, and this run is static");
         }
         if (!Arrays.equals(scheme, scheme())) {
             throw file.foreign("its spectral radius and damping are " + Arrays.toString(scheme));

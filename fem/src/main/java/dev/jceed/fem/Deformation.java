@@ -48,7 +48,9 @@ public final class Deformation {
 
     /** The velocity, which is 0 without dynamics. */
     public Field velocity() {
-        return new Field(body.space(), velocity.length > 0 ? velocity : new double[body.space().size()]);
+        return new Field(
+                body.space(),
+                velocity.length > 0 ? velocity : new double[body.space().size()]);
     }
 
     /** The greatest length of a node's displacement. */
@@ -78,9 +80,12 @@ public final class Deformation {
      */
     public double[] reaction(String group) {
         double[] force = readings.reactions.get(
-                readings.reactions.containsKey(group) ? group : body.space().mesh().group(group).name());
+                readings.reactions.containsKey(group)
+                        ? group
+                        : body.space().mesh().group(group).name());
         if (force == null) {
-            throw new IllegalArgumentException("nothing is fixed on '" + group + "', so it has no reaction; the supports are " + supports());
+            throw new IllegalArgumentException(
+                    "nothing is fixed on '" + group + "', so it has no reaction; the supports are " + supports());
         }
         return force.clone();
     }
@@ -107,7 +112,9 @@ public final class Deformation {
 
     /** The fields {@code displacement}, {@code von_mises} and {@code stress}, and in dynamics {@code velocity}. */
     public Vtu vtu() {
-        Vtu vtu = Vtu.of("displacement", displacement).with("von_mises", vonMises()).with("stress", stress());
+        Vtu vtu = Vtu.of("displacement", displacement)
+                .with("von_mises", vonMises())
+                .with("stress", stress());
         return velocity.length > 0 ? vtu.with("velocity", velocity()) : vtu;
     }
 

@@ -37,7 +37,8 @@ final class History {
         this.body = body;
         held = body.supports().entriesByGroup();
         // Those with no panel are only for checkpoints.
-        Stream.of(TIME, LOAD_FACTOR, FIXED_FACTOR, ITERATIONS, LINEAR).forEach(name -> columns.add(new Column("", name)));
+        Stream.of(TIME, LOAD_FACTOR, FIXED_FACTOR, ITERATIONS, LINEAR)
+                .forEach(name -> columns.add(new Column("", name)));
         Stream.of(STRAIN, KINETIC).forEach(name -> columns.add(new Column("energy", name)));
         columns.add(new Column("displacement", LARGEST));
         for (String probe : body.probes().keySet()) {
@@ -74,7 +75,8 @@ final class History {
         body.probes().values().forEach(point -> DoubleStream.of(field.at(point)).forEach(row));
         for (String group : body.supports().groups()) {
             double[] sums = new double[3];
-            held.getOrDefault(group, new BitSet()).stream().forEach(entry -> sums[entry % 3] += result.residual()[entry]);
+            held.getOrDefault(group, new BitSet()).stream()
+                    .forEach(entry -> sums[entry % 3] += result.residual()[entry]);
             DoubleStream.of(sums).forEach(row);
         }
         rows.add(row.build().toArray());
@@ -82,7 +84,9 @@ final class History {
 
     private static double longest(double[] u) {
         return Math.sqrt(IntStream.range(0, u.length / 3)
-                .mapToDouble(node -> u[3 * node] * u[3 * node] + u[3 * node + 1] * u[3 * node + 1] + u[3 * node + 2] * u[3 * node + 2])
+                .mapToDouble(node -> u[3 * node] * u[3 * node]
+                        + u[3 * node + 1] * u[3 * node + 1]
+                        + u[3 * node + 2] * u[3 * node + 2])
                 .max()
                 .orElseThrow());
     }
@@ -101,8 +105,7 @@ final class History {
         for (String group : body.supports().groups()) {
             reactions.put(group, axes(REACTION, group).mapToDouble(this::last).toArray());
         }
-        return new Deformation.Readings(
-                step(), last(TIME), last(STRAIN), last(KINETIC), last(LARGEST), reactions);
+        return new Deformation.Readings(step(), last(TIME), last(STRAIN), last(KINETIC), last(LARGEST), reactions);
     }
 
     long iterations() {
@@ -137,6 +140,8 @@ final class History {
             }
             read.add(file.array(IN_FILE + name, count));
         }
-        IntStream.range(0, count).forEach(step -> rows.add(read.stream().mapToDouble(column -> column[step]).toArray()));
+        IntStream.range(0, count)
+                .forEach(step -> rows.add(
+                        read.stream().mapToDouble(column -> column[step]).toArray()));
     }
 }

@@ -60,8 +60,10 @@ record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
     }
 
     Loads withPressure(String group, SpatialFunction value) {
-        Pressure pressure = new Pressure(group, number() + "the pressure on " + group, requireNonNull(value, "pressure"));
-        return new Loads(dead, Stream.concat(pressures.stream(), Stream.of(pressure)).toList());
+        Pressure pressure =
+                new Pressure(group, number() + "the pressure on " + group, requireNonNull(value, "pressure"));
+        return new Loads(
+                dead, Stream.concat(pressures.stream(), Stream.of(pressure)).toList());
     }
 
     private String number() {
@@ -70,7 +72,9 @@ record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
 
     private String[] names(String load, SpatialFunction[] force) {
         Stream.of(force).forEach(component -> requireNonNull(component, load));
-        return Stream.of("x", "y", "z").map(axis -> number() + axis + " of " + load).toArray(String[]::new);
+        return Stream.of("x", "y", "z")
+                .map(axis -> number() + axis + " of " + load)
+                .toArray(String[]::new);
     }
 
     private static Form give(Form form, String[] names, SpatialFunction[] force) {
@@ -87,7 +91,8 @@ record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
     /** With the pressures on the undeformed surface, as at small strain. */
     Loads allDead() {
         return new Loads(
-                Stream.<Consumer<Form>>concat(dead.stream(), pressures.stream().map(pressure -> pressure::addDead)).toList(),
+                Stream.<Consumer<Form>>concat(dead.stream(), pressures.stream().map(pressure -> pressure::addDead))
+                        .toList(),
                 List.of());
     }
 }

@@ -124,13 +124,15 @@ public final class Material {
     private static double work(Response law, Record parameters, Tensor strain) {
         double sum = 0;
         for (int i = 0; i < PATH_POINTS.length; i++) {
-            sum += PATH_WEIGHTS[i] * law.at(parameters, strain.times((1 + PATH_POINTS[i]) / 2)).dot(strain);
+            sum += PATH_WEIGHTS[i]
+                    * law.at(parameters, strain.times((1 + PATH_POINTS[i]) / 2)).dot(strain);
         }
         return sum / 2;
     }
 
     static Tensor greenStrain(Tensor gradient) {
-        return gradient.symmetricPart().plus(gradient.transpose().times(gradient).times(0.5));
+        return gradient.symmetricPart()
+                .plus(gradient.transpose().times(gradient).times(0.5));
     }
 
     /**

@@ -28,7 +28,11 @@ final class Materials {
     private final int[] layerOfCell;
 
     Materials(Space space, Material everywhere) {
-        this(space, MethodHandles.publicLookup(), List.of(new Layer("", everywhere)), new int[(int) space.mesh().cellCount()]);
+        this(
+                space,
+                MethodHandles.publicLookup(),
+                List.of(new Layer("", everywhere)),
+                new int[(int) space.mesh().cellCount()]);
     }
 
     private Materials(Space space, MethodHandles.Lookup lookup, List<Layer> layers, int[] layerOfCell) {
@@ -45,7 +49,11 @@ final class Materials {
             covered[cells.cell(member)] = layers.size();
         }
         return new Materials(
-                space, lookup, Stream.concat(layers.stream(), Stream.of(new Layer(region, material))).toList(), covered);
+                space,
+                lookup,
+                Stream.concat(layers.stream(), Stream.of(new Layer(region, material)))
+                        .toList(),
+                covered);
     }
 
     Materials with(MethodHandles.Lookup caller) {
@@ -68,7 +76,8 @@ final class Materials {
     /** A form with no terms, and with the coefficient {@link #DENSITY}. */
     Form form(String name) {
         Form form = Form.on(space).named(name).lookup(lookup);
-        form.coefficient(DENSITY, SpatialFunction.constant(layers.getFirst().material.density()));
+        form.coefficient(
+                DENSITY, SpatialFunction.constant(layers.getFirst().material.density()));
         for (Layer layer : layers.subList(1, layers.size())) {
             form.coefficient(DENSITY, layer.region, SpatialFunction.constant(layer.material.density()));
         }
@@ -110,7 +119,10 @@ final class Materials {
         int[] visible = visible().toArray();
         for (int layer : visible) {
             Material material = layers.get(layer).material;
-            form.add(visible.length == 1 ? Optional.empty() : Optional.of(cellsOf(layer)), material.parameters(), term.apply(material));
+            form.add(
+                    visible.length == 1 ? Optional.empty() : Optional.of(cellsOf(layer)),
+                    material.parameters(),
+                    term.apply(material));
         }
         return form;
     }

@@ -5,8 +5,8 @@ import dev.jceed.EntryList;
 import dev.jceed.Norm;
 import dev.jceed.PhysicsException;
 import dev.jceed.fem.Convergence.Outcome;
-import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Locale;
 
@@ -52,7 +52,13 @@ final class Newton {
     private final CeedVector gap;
 
     /** @param symmetric whether the Jacobian is */
-    Newton(Workspace workspace, FormOperator forces, Dirichlet values, EntryList fixed, boolean symmetric, Limits limits) {
+    Newton(
+            Workspace workspace,
+            FormOperator forces,
+            Dirichlet values,
+            EntryList fixed,
+            boolean symmetric,
+            Limits limits) {
         this.forces = forces;
         this.fixed = fixed;
         this.limits = limits;
@@ -114,14 +120,20 @@ final class Newton {
         double lastLength = Double.POSITIVE_INFINITY;
         for (int iteration = 1; moving || norm > limits.tolerance * first; iteration++) {
             if (iteration > limits.iterations) {
-                throw new ConvergenceException(Outcome.ITERATION_LIMIT, String.format(
-                        Locale.ROOT, "Newton's method still has a relative residual of %.3g after its limit of %d iterations", norm / first, limits.iterations));
+                throw new ConvergenceException(
+                        Outcome.ITERATION_LIMIT,
+                        String.format(
+                                Locale.ROOT,
+                                "Newton's method still has a relative residual of %.3g after its limit of %d iterations",
+                                norm / first,
+                                limits.iterations));
             }
             double size = linearize(u, moving);
             first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
             int linearIterations = findStep(size / first);
             double length = step.norm(Norm.TWO) / u.norm(Norm.TWO);
-            // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than a search.
+            // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than
+            // a search.
             boolean searches = iteration > 1 && !moving && length > TINY;
             double share = advance(u, b, searches);
             norm = unbalanced.norm(Norm.TWO);
@@ -210,7 +222,8 @@ final class Newton {
                 return share;
             }
             if (attempt == TRIALS) {
-                throw new ConvergenceException(Outcome.STAGNATED, "the line search finds no step that lowers the energy");
+                throw new ConvergenceException(
+                        Outcome.STAGNATED, "the line search finds no step that lowers the energy");
             }
             share *= Math.max(fall / (fall + rise), 0.3);
         }

@@ -39,7 +39,8 @@ final class NodalStress {
     private void add(Space space, Patch patch, double[] displacement) {
         Numbering numbering = space.numbering();
         Quadrature rule = numbering.element(patch.shape()).nodeRule();
-        Sampler places = new Sampler(numbering.geometry(), patch, rule, numbering.mesh().coordinates());
+        Sampler places =
+                new Sampler(numbering.geometry(), patch, rule, numbering.mesh().coordinates());
         Sampler moves = new Sampler(numbering, patch, rule, displacement);
         double[] tangents = new double[9];
         for (int element = 0; element < patch.size(); element++) {

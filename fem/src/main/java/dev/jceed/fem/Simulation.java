@@ -34,7 +34,8 @@ public final class Simulation implements AutoCloseable {
     /** Whether the device has the state, and not what a failed step or a restart left. */
     private boolean onDevice;
 
-    private Simulation(Workspace workspace, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
+    private Simulation(
+            Workspace workspace, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
         this.workspace = workspace;
         this.body = body;
         this.settings = settings;
@@ -51,8 +52,10 @@ public final class Simulation implements AutoCloseable {
         }
     }
 
-    static Simulation of(Ceed ceed, Arena arena, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
-        return Workspace.build("the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
+    static Simulation of(
+            Ceed ceed, Arena arena, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
+        return Workspace.build(
+                "the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
     }
 
     /** Whether it has taken every step. */

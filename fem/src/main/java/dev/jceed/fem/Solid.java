@@ -46,7 +46,8 @@ public final class Solid {
      */
     public static Solid on(Mesh mesh, int degree, Material material) {
         if (mesh.dimension() != 3) {
-            throw new IllegalArgumentException("a solid needs a 3D mesh of hexahedra or tetrahedra, but this one is 2D");
+            throw new IllegalArgumentException(
+                    "a solid needs a 3D mesh of hexahedra or tetrahedra, but this one is 2D");
         }
         return new Solid(Space.vector(mesh, degree), requireNonNull(material, "material"));
     }
@@ -110,7 +111,8 @@ public final class Solid {
     public Solid pressure(String group, SpatialFunction value) {
         Group faces = space.mesh().boundary(group);
         if (!space.mesh().data().onBoundary(faces.members())) {
-            throw new IllegalArgumentException("a pressure needs the body's surface, but " + faces + " has faces inside it");
+            throw new IllegalArgumentException(
+                    "a pressure needs the body's surface, but " + faces + " has faces inside it");
         }
         loads = loads.withPressure(group, value);
         return this;

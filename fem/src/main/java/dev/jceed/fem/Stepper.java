@@ -16,7 +16,13 @@ final class Stepper {
 
     /** @param residual with the reactions in the fixed entries */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Result(State state, double strainEnergy, double kineticEnergy, double[] residual, int iterations, int linearIterations) {}
+    record Result(
+            State state,
+            double strainEnergy,
+            double kineticEnergy,
+            double[] residual,
+            int iterations,
+            int linearIterations) {}
 
     /** A part of a step that took at most so many iterations is followed by a longer one. */
     private static final int EASY = 6;
@@ -55,7 +61,9 @@ final class Stepper {
         Form form = body.materials().stress();
         hasFollowers = !body.loads().pressures().isEmpty();
         body.loads().pressures().forEach(pressure -> pressure.addFollowing(form));
-        newmark = settings.dynamic() ? new Newmark(workspace, settings, body.materials().mass(), fixed, given) : null;
+        newmark = settings.dynamic()
+                ? new Newmark(workspace, settings, body.materials().mass(), fixed, given)
+                : null;
         if (newmark != null) {
             Materials.withMass(form, newmark.shift(settings.timeStep()));
         }
@@ -164,7 +172,9 @@ final class Stepper {
                 step + 1,
                 settings.steps(),
                 settings.dynamic() ? "time" : "load factor",
-                settings.dynamic() ? settings.time(step + done) : settings.loadFactor().applyAsDouble(settings.time(step + done)),
+                settings.dynamic()
+                        ? settings.time(step + done)
+                        : settings.loadFactor().applyAsDouble(settings.time(step + done)),
                 share == 1 ? "" : ", even when cut to 1/" + Math.round(1 / share));
     }
 

@@ -71,7 +71,8 @@ public final class Tensor {
 
     /** The mean of this and its transpose. */
     public Tensor symmetricPart() {
-        return of((i, j) -> i == j ? get(i, i) : 0.5 * (get(Math.min(i, j), Math.max(i, j)) + get(Math.max(i, j), Math.min(i, j))));
+        return of((i, j) ->
+                i == j ? get(i, i) : 0.5 * (get(Math.min(i, j), Math.max(i, j)) + get(Math.max(i, j), Math.min(i, j))));
     }
 
     /** The part with no trace. */

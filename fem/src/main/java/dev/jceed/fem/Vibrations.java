@@ -32,12 +32,19 @@ public final class Vibrations {
         double shift = body.supports().freedom().isPresent() ? shift(body) : 0;
         Form form = body.materials().stress();
         try (Arena arena = Arena.ofConfined()) {
-            FormOperator stiffness = Newton.tangentAtRest((shift > 0 ? Materials.withMass(form, shift) : form).build(ceed, arena), arena);
-            Eigenpairs pairs = Eigenproblem.of(ceed, space.size(), stiffness, body.materials().mass().build(ceed, arena))
+            FormOperator stiffness = Newton.tangentAtRest(
+                    (shift > 0 ? Materials.withMass(form, shift) : form).build(ceed, arena), arena);
+            Eigenpairs pairs = Eigenproblem.of(
+                            ceed,
+                            space.size(),
+                            stiffness,
+                            body.materials().mass().build(ceed, arena))
                     .fixed(fixed.entries())
                     .tolerance(tolerance)
                     .monitor(monitor)
-                    .preconditioner(PMultigrid.builder(stiffness, fixed).rigidBodyModes().build(arena))
+                    .preconditioner(PMultigrid.builder(stiffness, fixed)
+                            .rigidBodyModes()
+                            .build(arena))
                     .lowest(count, arena);
             return new Vibrations(space, pairs, shift);
         }
@@ -56,9 +63,11 @@ public final class Vibrations {
         double shear = 1e-4;
         Tensor gradient = Tensor.of((i, j) -> i == 0 && j == 1 ? shear : 0);
         return body.materials().all().stream()
-                .mapToDouble(material -> SHIFT * material.stress(gradient).get(0, 1) / shear / material.density())
-                .min()
-                .orElseThrow() / squares;
+                        .mapToDouble(
+                                material -> SHIFT * material.stress(gradient).get(0, 1) / shear / material.density())
+                        .min()
+                        .orElseThrow()
+                / squares;
     }
 
     /** A copy of the frequencies, in cycles per unit time and in rising order. A free body's rigid motions come first, near 0. */

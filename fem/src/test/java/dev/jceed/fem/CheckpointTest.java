@@ -51,7 +51,8 @@ class CheckpointTest {
         for (int version = 1; version <= CheckpointFile.VERSION; version++) {
             try (Simulation run = analysis.resume(CEED, sample(version))) {
                 assertThat(run.state().step()).isEqualTo(2);
-                assertThat(finish(run).velocity().values()).containsExactly(fresh.velocity().values(), within(1e-10));
+                assertThat(finish(run).velocity().values())
+                        .containsExactly(fresh.velocity().values(), within(1e-10));
             }
         }
     }
@@ -59,7 +60,10 @@ class CheckpointTest {
     /** Enough cells for the algebraic multigrid to aggregate, and a load at which steps are cut. */
     @Test
     void aQuasistaticRunThatRestartsEndsWithTheSameBits() throws IOException {
-        Analysis analysis = Solid.on(bar(30, 15, 1, 0.75), 1, NEO_HOOKEAN).clamp("xmin").traction("xmax", 0, 0.001, 0.004).quasistatic(2);
+        Analysis analysis = Solid.on(bar(30, 15, 1, 0.75), 1, NEO_HOOKEAN)
+                .clamp("xmin")
+                .traction("xmax", 0, 0.001, 0.004)
+                .quasistatic(2);
         Path half = folder.resolve("half.ckpt");
         Path unbroken = folder.resolve("unbroken.ckpt");
         Path restarted = folder.resolve("restarted.ckpt");
@@ -91,7 +95,8 @@ class CheckpointTest {
         Path file = sample(CheckpointFile.VERSION);
         Solid same = bracket(NEO_HOOKEAN);
 
-        assertRefused(swing(Solid.on(bar(3, 3, 1.25, 0.75), 1, LINEAR), 4), file, "another problem: its degree is 2, not 1");
+        assertRefused(
+                swing(Solid.on(bar(3, 3, 1.25, 0.75), 1, LINEAR), 4), file, "another problem: its degree is 2, not 1");
         assertRefused(swing(Solid.on(bar(3, 3, 1.25, 0.7501), 2, LINEAR), 4), file, "its mesh differs");
         assertRefused(swing(bracket(LINEAR), 4), file, "its materials differ");
         assertRefused(swing(bracket(NEO_HOOKEAN.withDensity(2)), 4), file, "its densities differ");
@@ -102,8 +107,10 @@ class CheckpointTest {
         assertRefused(same.quasistatic(4), file, "it is dynamic, and this run is static");
         assertRefused(swing(same, 4).damping(0), file, "damping");
         assertRefused(swing(same, 1), file, "it is at step 2, and this run has only 1");
-        assertRefused(swing(same, 4).loadFactor(t -> t < 0.7 ? 1 : 0), file, "at step 2 its load factor was 1.0, not 0.0");
-        assertRefused(same.dynamic(1, 4).spectralRadius(0.75).damping(0.125), file, "at step 1 its time was 0.5, not 0.25");
+        assertRefused(
+                swing(same, 4).loadFactor(t -> t < 0.7 ? 1 : 0), file, "at step 2 its load factor was 1.0, not 0.0");
+        assertRefused(
+                same.dynamic(1, 4).spectralRadius(0.75).damping(0.125), file, "at step 1 its time was 0.5, not 0.25");
     }
 
     @Test
@@ -131,7 +138,8 @@ class CheckpointTest {
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).putInt(at, value);
         CRC32 checksum = new CRC32();
         checksum.update(bytes.array(), 0, bytes.limit() - 4);
-        return Files.write(file, bytes.putInt(bytes.limit() - 4, (int) checksum.getValue()).array());
+        return Files.write(
+                file, bytes.putInt(bytes.limit() - 4, (int) checksum.getValue()).array());
     }
 
     @Test

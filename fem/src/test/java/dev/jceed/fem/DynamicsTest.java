@@ -29,11 +29,14 @@ class DynamicsTest {
 
     @Test
     void undampedLinearVibrationKeepsItsEnergyOverAThousandSteps() {
-        Solid solid = Solid.on(bar(4, 4, 1.25, 0.75), 2, LINEAR.withDensity(1.7)).clamp("xmin");
+        Solid solid =
+                Solid.on(bar(4, 4, 1.25, 0.75), 2, LINEAR.withDensity(1.7)).clamp("xmin");
         Space space = solid.space();
         Analysis analysis = solid.dynamic(300, 1000)
-                .initialDisplacement(space.interpolate((x, y, _) -> 0.01 * x * y, constant(0), (x, _, _) -> 0.02 * x * x))
-                .initialVelocity(space.field(new Random(1).doubles(space.size(), -0.01, 0.02).toArray()));
+                .initialDisplacement(
+                        space.interpolate((x, y, _) -> 0.01 * x * y, constant(0), (x, _, _) -> 0.02 * x * x))
+                .initialVelocity(space.field(
+                        new Random(1).doubles(space.size(), -0.01, 0.02).toArray()));
 
         try (Simulation run = analysis.start(CEED)) {
             double energy = run.state().strainEnergy() + run.state().kineticEnergy();
@@ -93,11 +96,14 @@ class DynamicsTest {
                 .values();
         double[] middle = end.apply(40);
 
-        assertThat(distance(end.apply(20), middle) / distance(middle, end.apply(80))).isCloseTo(4, within(0.4));
+        assertThat(distance(end.apply(20), middle) / distance(middle, end.apply(80)))
+                .isCloseTo(4, within(0.4));
     }
 
     private static double distance(double[] a, double[] b) {
-        return Math.sqrt(IntStream.range(0, a.length).mapToDouble(i -> Math.pow(a[i] - b[i], 2)).sum());
+        return Math.sqrt(IntStream.range(0, a.length)
+                .mapToDouble(i -> Math.pow(a[i] - b[i], 2))
+                .sum());
     }
 
     @Test

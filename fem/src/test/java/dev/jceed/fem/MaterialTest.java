@@ -24,7 +24,9 @@ class MaterialTest {
     /** The textbook's form. */
     static final Material OWN_NEO_HOOKEAN = Material.hyperelastic(MODULI, (m, strain) -> {
         Tensor c = strain.times(2).plusIdentity(1);
-        return c.inverse().times(m.lambda() * Math.log(c.determinant()) / 2 - m.mu()).plusIdentity(m.mu());
+        return c.inverse()
+                .times(m.lambda() * Math.log(c.determinant()) / 2 - m.mu())
+                .plusIdentity(m.mu());
     });
 
     static List<Material> materials() {
@@ -54,8 +56,10 @@ class MaterialTest {
 
             assertThat(NEO_HOOKEAN.energy(h)).isCloseTo(energy, within(1e-14));
             assertThat(OWN_NEO_HOOKEAN.energy(h)).isCloseTo(energy, within(1e-13));
-            assertThat(distance(NEO_HOOKEAN.stress(h), OWN_NEO_HOOKEAN.stress(h))).isLessThan(1e-13);
-            Tensor cauchy = f.times(f.transpose()).times(2).plusIdentity(3 * logJ - 2).times(1 / f.determinant());
+            assertThat(distance(NEO_HOOKEAN.stress(h), OWN_NEO_HOOKEAN.stress(h)))
+                    .isLessThan(1e-13);
+            Tensor cauchy =
+                    f.times(f.transpose()).times(2).plusIdentity(3 * logJ - 2).times(1 / f.determinant());
             assertThat(distance(NEO_HOOKEAN.cauchyStress(h), cauchy)).isLessThan(1e-13);
         }
     }
@@ -118,7 +122,8 @@ class MaterialTest {
 
     @Test
     void vonMisesIsTheTensionOfABarAndIgnoresPressure() {
-        assertThat(Tensor.of((i, j) -> i + j == 0 ? 7 : 0).plusIdentity(3).vonMises()).isCloseTo(7, within(1e-14));
+        assertThat(Tensor.of((i, j) -> i + j == 0 ? 7 : 0).plusIdentity(3).vonMises())
+                .isCloseTo(7, within(1e-14));
     }
 
     @Test
@@ -132,6 +137,8 @@ class MaterialTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Material.linear(0, 0.3))
                 .withMessageContaining("Young's modulus");
-        assertThatIllegalArgumentException().isThrownBy(() -> LINEAR.withDensity(0)).withMessageContaining("density");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> LINEAR.withDensity(0))
+                .withMessageContaining("density");
     }
 }

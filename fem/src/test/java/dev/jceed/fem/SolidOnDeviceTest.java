@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 @OneTier
 class SolidOnDeviceTest {
     @BackendTest
-    void aCheckpointGoesOnWithTheSameBitsHereAndToRoundingOnTheCpu(Platform platform, @TempDir Path folder) throws IOException {
+    void aCheckpointGoesOnWithTheSameBitsHereAndToRoundingOnTheCpu(Platform platform, @TempDir Path folder)
+            throws IOException {
         Analysis analysis = swing(bracket(NEO_HOOKEAN), 2);
         Path file = folder.resolve("run.ckpt");
         Deformation unbroken;
@@ -30,7 +31,8 @@ class SolidOnDeviceTest {
                 unbroken = run.advance();
             }
 
-            assertThat(finish(analysis, ceed, file).velocity().values()).isEqualTo(unbroken.velocity().values());
+            assertThat(finish(analysis, ceed, file).velocity().values())
+                    .isEqualTo(unbroken.velocity().values());
             assertThat(ceed.usage().bytes()).isZero();
         }
         try (Ceed cpu = Ceed.open("/cpu/self")) {
@@ -45,13 +47,15 @@ class SolidOnDeviceTest {
         try (Ceed ceed = platform.open("deterministic");
                 Ceed cpu = Ceed.open("/cpu/self")) {
             assertAlike(solid.solve(ceed), solid.solve(cpu));
-            assertThat(solid.modes(ceed, 1).frequencies()).containsExactly(solid.modes(cpu, 1).frequencies(), within(1e-10));
+            assertThat(solid.modes(ceed, 1).frequencies())
+                    .containsExactly(solid.modes(cpu, 1).frequencies(), within(1e-10));
         }
     }
 
     private static void assertAlike(Deformation found, Deformation expected) {
         assertThat(expected.maxDisplacement()).isGreaterThan(0.01);
-        assertThat(found.displacement().values()).containsExactly(expected.displacement().values(), within(1e-9));
+        assertThat(found.displacement().values())
+                .containsExactly(expected.displacement().values(), within(1e-9));
         assertThat(found.reaction("xmin")).containsExactly(expected.reaction("xmin"), within(1e-9));
         assertThat(found.strainEnergy()).isCloseTo(expected.strainEnergy(), within(1e-10));
         assertThat(found.kineticEnergy()).isCloseTo(expected.kineticEnergy(), within(1e-10));

@@ -64,7 +64,8 @@ class SolidTest {
         SpatialFunction[] traction = new SpatialFunction[3];
         Arrays.setAll(u, c -> (x, y, z) -> 0.1 * Math.sin(phase(c, new double[] {x, y, z})));
         Arrays.setAll(force, c -> (x, y, z) -> manufacturedForce(linear, c, x, y, z));
-        Arrays.setAll(traction, c -> (x, y, z) -> manufacturedStress(linear, x, y, z).get(c, 2));
+        Arrays.setAll(
+                traction, c -> (x, y, z) -> manufacturedStress(linear, x, y, z).get(c, 2));
         Solid solid = Solid.on(mesh, degree, linear ? LINEAR : NEO_HOOKEAN)
                 .bodyForce(force[0], force[1], force[2])
                 .traction("zmax", traction[0], traction[1], traction[2]);
@@ -114,7 +115,8 @@ class SolidTest {
         double young = 2e5;
         double density = 7.8;
         double stiffness = young * 1.5 / 12;
-        Solid beam = Solid.on(bar(40, length, 1.5, 1), 2, Material.linear(young, 0.3).withDensity(density))
+        Solid beam = Solid.on(
+                        bar(40, length, 1.5, 1), 2, Material.linear(young, 0.3).withDensity(density))
                 .clamp("xmin")
                 .traction("xmax", 0, 0, -0.1);
 
@@ -125,7 +127,8 @@ class SolidTest {
         double first = Math.pow(1.8751040687 / length, 2) * Math.sqrt(stiffness / (density * 1.5)) / (2 * Math.PI);
         assertThat(tip).isCloseTo(-0.15 * Math.pow(length, 3) / (3 * stiffness), withinPercentage(1));
         assertThat(bent.strainEnergy()).isCloseTo(-0.15 * tip / 2, withinPercentage(0.01));
-        assertThat(bent.vonMises().at(length / 2, 0.75, 1)[0]).isCloseTo(0.15 * 20 * 0.5 * young / stiffness, withinPercentage(1));
+        assertThat(bent.vonMises().at(length / 2, 0.75, 1)[0])
+                .isCloseTo(0.15 * 20 * 0.5 * young / stiffness, withinPercentage(1));
         assertThat(modes.frequencies()[0]).isCloseTo(first, withinPercentage(1));
         assertThat(modes.frequencies()[1]).isCloseTo(1.5 * first, withinPercentage(1));
         // A cantilever's mode of unit mass has this amplitude at its tip.
@@ -163,10 +166,14 @@ class SolidTest {
         Arrays.setAll(sum, c -> -state.reaction("xmin")[c] - state.reaction("ymin")[c]);
         assertThat(sum)
                 .containsExactly(
-                        new double[] {0.3 * area + 0.01 * mass, 0.2 * area - 0.02 * mass, -0.1 * area - 0.07 * 5 + 0.03 * mass},
+                        new double[] {
+                            0.3 * area + 0.01 * mass, 0.2 * area - 0.02 * mass, -0.1 * area - 0.07 * 5 + 0.03 * mass
+                        },
                         within(1e-8));
         assertThat(state.reaction("ymin")[0]).isZero();
-        assertThatIllegalArgumentException().isThrownBy(() -> state.reaction("xmax")).withMessageContaining("[xmin, ymin]");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> state.reaction("xmax"))
+                .withMessageContaining("[xmin, ymin]");
     }
 
     @Test
@@ -199,7 +206,8 @@ class SolidTest {
                 .pressure("zmax", pressure)
                 .solve(CEED);
 
-        assertThat(state.displacement().at(1, 0.5, 0.2)).containsExactly(new double[] {-0.15, -0.075, -0.03}, within(1e-8));
+        assertThat(state.displacement().at(1, 0.5, 0.2))
+                .containsExactly(new double[] {-0.15, -0.075, -0.03}, within(1e-8));
         assertThat(state.stress().at(0.3, 0.4, 0.5)[1]).isCloseTo(-pressure, within(1e-6));
         assertThat(state.reaction("xmin")[0]).isCloseTo(pressure * stretch * stretch, within(1e-7));
     }
@@ -224,7 +232,8 @@ class SolidTest {
                 .clamp("xmin")
                 .traction("xmax", 0, 0, 1);
 
-        double[] tip = logging(beam.quasistatic(1), cuts).solve(CEED).displacement().at(20, 0.5, 0.5);
+        double[] tip =
+                logging(beam.quasistatic(1), cuts).solve(CEED).displacement().at(20, 0.5, 0.5);
 
         assertThat(cuts).isNotEmpty();
         assertThat(tip[0]).isCloseTo(-0.1606 * 20, withinPercentage(1));
@@ -234,7 +243,10 @@ class SolidTest {
     @Test
     void aStepThatMustInvertACellFailsAndLeavesTheRunWhereItStood() {
         List<String> cuts = new ArrayList<>();
-        Solid crushed = Solid.on(bar(1, 1, 1, 1), 1, NEO_HOOKEAN).clamp("xmin").clamp("xmax").fixComponent("xmax", 0, -1.5);
+        Solid crushed = Solid.on(bar(1, 1, 1, 1), 1, NEO_HOOKEAN)
+                .clamp("xmin")
+                .clamp("xmax")
+                .fixComponent("xmax", 0, -1.5);
         long before = CEED.usage().bytes();
 
         try (Simulation run = logging(crushed.quasistatic(2).maxCuts(3), cuts).start(CEED)) {
@@ -242,10 +254,12 @@ class SolidTest {
             for (int attempt = 0; attempt < 2; attempt++) {
                 assertThatThrownBy(run::advance)
                         .isInstanceOf(ConvergenceException.class)
-                        .hasMessageContainingAll("step 2 of 2 failed at load factor 0.625", "cut to 1/8", "a cell inverts");
+                        .hasMessageContainingAll(
+                                "step 2 of 2 failed at load factor 0.625", "cut to 1/8", "a cell inverts");
             }
             assertThat(run.state().step()).isOne();
-            assertThat(run.state().displacement().values()).isEqualTo(good.displacement().values());
+            assertThat(run.state().displacement().values())
+                    .isEqualTo(good.displacement().values());
             assertThat(cuts).hasSize(6);
         }
         assertThat(CEED.usage().bytes()).isEqualTo(before);
@@ -259,7 +273,11 @@ class SolidTest {
             }
             return strain.times(m.modulus());
         });
-        Analysis pull = Solid.on(bar(2, 1, 1, 1), 1, brittle).clamp("xmin").traction("xmax", 0.3, 0, 0).quasistatic(1).maxCuts(4);
+        Analysis pull = Solid.on(bar(2, 1, 1, 1), 1, brittle)
+                .clamp("xmin")
+                .traction("xmax", 0.3, 0, 0)
+                .quasistatic(1)
+                .maxCuts(4);
 
         assertThatThrownBy(() -> pull.solve(CEED))
                 .isInstanceOf(ConvergenceException.class)
@@ -273,7 +291,9 @@ class SolidTest {
         solid.traction("xmax", 0.2, 0, 0.05);
         double[] path = {0, 1, 1, 0};
 
-        try (Simulation run = solid.quasistatic(3).loadFactor(t -> path[(int) Math.round(3 * t)]).start(CEED)) {
+        try (Simulation run = solid.quasistatic(3)
+                .loadFactor(t -> path[(int) Math.round(3 * t)])
+                .start(CEED)) {
             double loaded = run.advance().maxDisplacement();
 
             assertThat(run.advance().maxDisplacement()).isCloseTo(loaded, within(1e-8));
@@ -290,9 +310,14 @@ class SolidTest {
         Mesh mesh = bar(2, 2, 1, 1).mapped(x -> new double[] {x[0] + 1e3, x[1], x[2] - 7});
 
         assertFree(Solid.on(mesh, 2, LINEAR), "nothing on it is fixed");
-        assertFree(Solid.on(mesh, 2, LINEAR).fixComponent("xmin", 0, 0).fixComponent("zmin", 2, 0), "free to slide along y");
         assertFree(
-                Solid.on(mesh, 2, LINEAR).fixComponent("xmin", 0, 0).fixComponent("zmin", 1, 0).fixComponent("ymin", 2, 0),
+                Solid.on(mesh, 2, LINEAR).fixComponent("xmin", 0, 0).fixComponent("zmin", 2, 0),
+                "free to slide along y");
+        assertFree(
+                Solid.on(mesh, 2, LINEAR)
+                        .fixComponent("xmin", 0, 0)
+                        .fixComponent("zmin", 1, 0)
+                        .fixComponent("ymin", 2, 0),
                 "free to turn about an axis along x");
     }
 
@@ -315,10 +340,18 @@ class SolidTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Solid.on(Mesh.box(CellShape.TRIANGLE, 1, 1), 1, LINEAR))
                 .withMessageContaining("3D");
-        assertThatIllegalArgumentException().isThrownBy(() -> solid.traction("top", 0, 0, 1)).withMessageContaining("zmax");
-        assertThatIllegalArgumentException().isThrownBy(() -> solid.probe("far", 3, 0, 0)).withMessageContaining("outside");
-        assertThatIllegalArgumentException().isThrownBy(() -> solid.quasistatic(0)).withMessageContaining("steps");
-        assertThatIllegalArgumentException().isThrownBy(() -> solid.dynamic(0, 1)).withMessageContaining("duration");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> solid.traction("top", 0, 0, 1))
+                .withMessageContaining("zmax");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> solid.probe("far", 3, 0, 0))
+                .withMessageContaining("outside");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> solid.quasistatic(0))
+                .withMessageContaining("steps");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> solid.dynamic(0, 1))
+                .withMessageContaining("duration");
         assertThatThrownBy(() -> solid.quasistatic(1).damping(1)).hasMessageContaining("only a dynamic analysis");
     }
 }

@@ -31,7 +31,10 @@ final class Specimens {
 
     /** The committed checkpoints are at its step 2. */
     static Analysis swing(Solid solid, int steps) {
-        return solid.dynamic(0.5 * steps, steps).fixedFactor(t -> t * t / 4).spectralRadius(0.75).damping(0.125);
+        return solid.dynamic(0.5 * steps, steps)
+                .fixedFactor(t -> t * t / 4)
+                .spectralRadius(0.75)
+                .damping(0.125);
     }
 
     static Deformation finish(Simulation run) {

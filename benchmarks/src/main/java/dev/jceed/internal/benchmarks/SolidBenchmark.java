@@ -71,7 +71,9 @@ public class SolidBenchmark extends BackendBenchmark {
     void prepare() {
         String usual = ceed.resource().startsWith("/gpu/") ? "5e6" : "1e5";
         // Any problem with three components sizes the box.
-        mesh = Size.parse(size.equals("auto") ? usual : size).box(Problem.numbered(4), degree).mesh();
+        mesh = Size.parse(size.equals("auto") ? usual : size)
+                .box(Problem.numbered(4), degree)
+                .mesh();
     }
 
     /** Clamped below, and pressed by about a tenth and sheared from above, in one load step. */
@@ -124,14 +126,21 @@ public class SolidBenchmark extends BackendBenchmark {
         if (jacobians == null) {
             Space space = Space.vector(mesh, degree);
             CeedVector u = ceed.vector(
-                    space.interpolate((_, y, z) -> 0.1 * y * z, (x, _, _) -> 0.05 * x * x, (x, _, z) -> -0.1 * z * (1 + x)).values(),
+                    space.interpolate(
+                                    (_, y, z) -> 0.1 * y * z,
+                                    (x, _, _) -> 0.05 * x * x,
+                                    (x, _, z) -> -0.1 * z * (1 + x))
+                            .values(),
                     arena);
             FormOperator derived = Form.on(space)
                     .cells(p -> test(p, MATERIAL.stress(Tensor.of(p::gradient))))
                     .build(ceed, arena)
                     .jacobian(arena);
             derived.linearizeAt(u);
-            FormOperator handWritten = Form.on(space).field("u", space, u).cells(SolidBenchmark::tangent).build(ceed, arena);
+            FormOperator handWritten = Form.on(space)
+                    .field("u", space, u)
+                    .cells(SolidBenchmark::tangent)
+                    .build(ceed, arena);
             CeedVector input = ceed.vector(new Random(1).doubles(space.size()).toArray(), arena);
             CeedVector output = ceed.vector(space.size(), arena);
             try (CeedVector other = ceed.vector(space.size())) {

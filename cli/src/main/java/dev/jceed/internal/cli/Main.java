@@ -10,7 +10,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "jceed",
         description = "Matrix-free, high-order finite element operators on AMD and NVIDIA GPUs.",
-        subcommands = {MeshCommand.class, PoissonCommand.class, SolidCommand.class, BpCommand.class, DoctorCommand.class},
+        subcommands = {MeshCommand.class, PoissonCommand.class, SolidCommand.class, BpCommand.class, DoctorCommand.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT)

@@ -26,8 +26,9 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "solid",
         description = "Find the equilibrium, the motion or the natural frequencies of an elastic body.",
-        footer = "%nU, P and the components of a force or an initial value are formulas in x, y and z, such as '0.1*y^2'."
-                + " A GROUP is a name or a number that 'jceed mesh' lists.",
+        footer =
+                "%nU, P and the components of a force or an initial value are formulas in x, y and z, such as '0.1*y^2'."
+                        + " A GROUP is a name or a number that 'jceed mesh' lists.",
         abbreviateSynopsis = true,
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
@@ -53,10 +54,16 @@ final class SolidCommand implements Callable<Integer> {
     @Mixin
     private SolidTerms terms;
 
-    @Option(names = "--analysis", paramLabel = "KIND", description = "One of static, dynamic and modes. Default: static.")
+    @Option(
+            names = "--analysis",
+            paramLabel = "KIND",
+            description = "One of static, dynamic and modes. Default: static.")
     private Kind kind = Kind.STATIC;
 
-    @Option(names = "--modes", paramLabel = "N", description = "How many frequencies to find. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--modes",
+            paramLabel = "N",
+            description = "How many frequencies to find. Default: ${DEFAULT-VALUE}.")
     private int modes = 6;
 
     @Mixin
@@ -65,7 +72,8 @@ final class SolidCommand implements Callable<Integer> {
     @Option(
             names = "--tolerance",
             paramLabel = "T",
-            description = "The relative residual at which to stop. Default: 1e-8, 1e-11 in dynamics, and 1e-6 for modes.")
+            description =
+                    "The relative residual at which to stop. Default: 1e-8, 1e-11 in dynamics, and 1e-6 for modes.")
     private @Nullable Double tolerance;
 
     @Option(names = "--ignore-periodic", description = "Solve on a periodic mesh as if it were not periodic.")
@@ -92,7 +100,8 @@ final class SolidCommand implements Callable<Integer> {
     @Option(
             names = "--magnify",
             paramLabel = "F",
-            description = "Multiply the displacement in the plot. Default: 1, or for the first mode what makes it visible.")
+            description =
+                    "Multiply the displacement in the plot. Default: 1, or for the first mode what makes it visible.")
     private @Nullable Double magnification;
 
     @Override
@@ -171,7 +180,8 @@ final class SolidCommand implements Callable<Integer> {
         return new Analysis.Monitor() {
             @Override
             public void iteration(double time, int iteration, double residual, int linearIterations) {
-                String state = String.format(Locale.ROOT, "t = %.6g, iteration %d, residual %.1e", time, iteration, residual);
+                String state =
+                        String.format(Locale.ROOT, "t = %.6g, iteration %d, residual %.1e", time, iteration, residual);
                 progress.advance(time / steps.duration(), state);
                 log(state + ", " + linearIterations + " linear iterations");
             }
@@ -185,7 +195,9 @@ final class SolidCommand implements Callable<Integer> {
 
     private void vibrate(Solid solid, ProgressBar progress) throws IOException {
         if (terms.hasLoads()) {
-            spec.commandLine().getErr().println("jceed: loads play no part in the modes, which are those of the undeformed body");
+            spec.commandLine()
+                    .getErr()
+                    .println("jceed: loads play no part in the modes, which are those of the undeformed body");
         }
         double enough = Objects.requireNonNullElse(tolerance, 1e-6);
         try (Ceed ceed = backend.open()) {
@@ -205,7 +217,8 @@ final class SolidCommand implements Callable<Integer> {
             Field first = found.shape(0);
             // Half the side of a cube of the body's volume.
             double visible = Math.cbrt(solid.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
-            plot.write(SurfacePlot.of("mode 1", first).displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
+            plot.write(SurfacePlot.of("mode 1", first)
+                    .displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
         }
     }
 

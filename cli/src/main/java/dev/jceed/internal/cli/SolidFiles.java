@@ -24,10 +24,14 @@ final class SolidFiles {
     @Option(
             names = "--output",
             paramLabel = "FILE",
-            description = "For ParaView: FILE.vtu has the last step or the modes, and FILE.pvd is a series of all steps.")
+            description =
+                    "For ParaView: FILE.vtu has the last step or the modes, and FILE.pvd is a series of all steps.")
     private @Nullable Path output;
 
-    @Option(names = "--monitor", paramLabel = "FILE.csv", description = "Write energies, probes and reactions at each step.")
+    @Option(
+            names = "--monitor",
+            paramLabel = "FILE.csv",
+            description = "Write energies, probes and reactions at each step.")
     private @Nullable Path table;
 
     @Option(names = "--monitor-plot", paramLabel = "FILE.png", description = "Draw them over time.")
@@ -39,7 +43,10 @@ final class SolidFiles {
     @Option(names = "--restart", paramLabel = "FILE.ckpt", description = "Go on from a checkpoint of the same problem.")
     private @Nullable Path restart;
 
-    @Option(names = "--every", paramLabel = "N", description = "Write the series and the checkpoint every N steps. Default: 1.")
+    @Option(
+            names = "--every",
+            paramLabel = "N",
+            description = "Write the series and the checkpoint every N steps. Default: 1.")
     private int every = 1;
 
     void check() {

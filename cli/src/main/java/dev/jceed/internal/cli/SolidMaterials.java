@@ -34,7 +34,8 @@ final class SolidMaterials {
                 .distinct()
                 .forEach(group -> {
                     String name = mesh.region(group).name();
-                    solid.material(group, material(other -> mesh.region(other).name().equals(name)));
+                    solid.material(
+                            group, material(other -> mesh.region(other).name().equals(name)));
                 });
         return solid;
     }
@@ -47,7 +48,9 @@ final class SolidMaterials {
                 switch (model.strip().toLowerCase(Locale.ROOT)) {
                     case "linear" -> Material.linear(young, poisson);
                     case "neo-hookean" -> Material.neoHookean(young, poisson);
-                    default -> throw new IllegalArgumentException("--model must be linear or neo-hookean, not '" + model + "'");
+                    default ->
+                        throw new IllegalArgumentException(
+                                "--model must be linear or neo-hookean, not '" + model + "'");
                 };
         return law.withDensity(number("--density", choose(densities, isGroup, "1")));
     }
@@ -64,7 +67,8 @@ final class SolidMaterials {
         try {
             return Coordinates.parse(text).toArray(option, 1)[0];
         } catch (IllegalArgumentException refusal) {
-            throw new IllegalArgumentException(option + " needs one number, with a point for decimals, not '" + text + "'", refusal);
+            throw new IllegalArgumentException(
+                    option + " needs one number, with a point for decimals, not '" + text + "'", refusal);
         }
     }
 }

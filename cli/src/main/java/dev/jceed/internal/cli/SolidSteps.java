@@ -11,12 +11,14 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code jceed solid} that say how a run goes through time. One that is not given has the library's default. */
 final class SolidSteps {
-    static final List<String> FOR_RUNS =
-            List.of("--load-factor", "--fix-factor", "--max-iterations", "--max-cuts");
+    static final List<String> FOR_RUNS = List.of("--load-factor", "--fix-factor", "--max-iterations", "--max-cuts");
     static final List<String> FOR_DYNAMICS =
             List.of("--time", "--initial-displacement", "--initial-velocity", "--damping", "--spectral-radius");
 
-    @Option(names = "--steps", paramLabel = "N", description = "Load steps or time steps. Default: 1, or 100 in dynamics.")
+    @Option(
+            names = "--steps",
+            paramLabel = "N",
+            description = "Load steps or time steps. Default: 1, or 100 in dynamics.")
     private @Nullable Integer steps;
 
     @Option(names = "--time", paramLabel = "T", description = "How long a dynamic run lasts. Default: 1.")
@@ -46,7 +48,10 @@ final class SolidSteps {
             description = "From 0 to 1; under 1 it damps what the time step cannot resolve. Default: 1.")
     private double spectralRadius = 1;
 
-    @Option(names = "--max-iterations", paramLabel = "N", description = "Cut a step after so many of Newton's iterations. Default: 25.")
+    @Option(
+            names = "--max-iterations",
+            paramLabel = "N",
+            description = "Cut a step after so many of Newton's iterations. Default: 25.")
     private @Nullable Integer maxIterations;
 
     @Option(names = "--max-cuts", paramLabel = "N", description = "Fail after a step was halved so often. Default: 10.")
@@ -76,12 +81,15 @@ final class SolidSteps {
     }
 
     private Analysis motion(Solid solid) {
-        Analysis analysis = solid.dynamic(duration, count(true)).damping(damping).spectralRadius(spectralRadius);
+        Analysis analysis =
+                solid.dynamic(duration, count(true)).damping(damping).spectralRadius(spectralRadius);
         if (displacement != null) {
-            analysis.initialDisplacement(VectorFormula.parse("--initial-displacement", displacement).in(solid.space()));
+            analysis.initialDisplacement(
+                    VectorFormula.parse("--initial-displacement", displacement).in(solid.space()));
         }
         if (velocity != null) {
-            analysis.initialVelocity(VectorFormula.parse("--initial-velocity", velocity).in(solid.space()));
+            analysis.initialVelocity(
+                    VectorFormula.parse("--initial-velocity", velocity).in(solid.space()));
         }
         return analysis;
     }

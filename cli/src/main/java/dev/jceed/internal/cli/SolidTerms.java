@@ -11,12 +11,14 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code jceed solid} that hold the body and load it. */
 final class SolidTerms {
-    private static final Pattern COMPONENTS = Pattern.compile("(.+):\\s*([xyz]+)\\s*", Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
+    private static final Pattern COMPONENTS =
+            Pattern.compile("(.+):\\s*([xyz]+)\\s*", Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
 
     @Option(
             names = "--fix",
             paramLabel = "GROUP[:x=U]",
-            description = "Clamp a group, or give some components, as in top:z=0.1 or side:xy, or all, as in top=X,Y,Z.")
+            description =
+                    "Clamp a group, or give some components, as in top:z=0.1 or side:xy, or all, as in top=X,Y,Z.")
     private List<String> fixed = new ArrayList<>();
 
     @Option(
@@ -68,12 +70,17 @@ final class SolidTerms {
 
     /** A group's own name goes first, since it may hold ':' and '='. */
     private static void fix(Solid solid, String text) {
-        Assignment given = isGroup(solid, text) || isGroup(solid, text.replaceFirst(":[xyz]+$", "")) ? new Assignment("", text) : Assignment.parse(text);
+        Assignment given = isGroup(solid, text) || isGroup(solid, text.replaceFirst(":[xyz]+$", ""))
+                ? new Assignment("", text)
+                : Assignment.parse(text);
         String target = given.hasGroup() ? given.group() : text;
         Matcher some = COMPONENTS.matcher(target);
         if (!isGroup(solid, target) && some.matches()) {
             SpatialFunction value = given.hasGroup() ? given.function() : SpatialFunction.constant(0);
-            some.group(2).chars().forEach(axis -> solid.fixComponent(some.group(1).strip(), Character.toLowerCase(axis) - 'x', value));
+            some.group(2)
+                    .chars()
+                    .forEach(axis ->
+                            solid.fixComponent(some.group(1).strip(), Character.toLowerCase(axis) - 'x', value));
         } else if (!isGroup(solid, target) && target.contains(":")) {
             throw new IllegalArgumentException("--fix needs x, y or z after a group and its ':', not '" + text + "'");
         } else if (!given.hasGroup() || given.value().strip().equals("0")) {
@@ -85,6 +92,7 @@ final class SolidTerms {
     }
 
     private static boolean isGroup(Solid solid, String name) {
-        return solid.space().mesh().groups().stream().anyMatch(group -> group.name().equals(name));
+        return solid.space().mesh().groups().stream()
+                .anyMatch(group -> group.name().equals(name));
     }
 }

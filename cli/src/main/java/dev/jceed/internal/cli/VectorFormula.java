@@ -13,7 +13,8 @@ record VectorFormula(SpatialFunction x, SpatialFunction y, SpatialFunction z) {
         if (parts.size() != 3) {
             throw new IllegalArgumentException(option + " needs three components, X,Y,Z, not '" + text + "'");
         }
-        return new VectorFormula(parts.get(0).inSpace(), parts.get(1).inSpace(), parts.get(2).inSpace());
+        return new VectorFormula(
+                parts.get(0).inSpace(), parts.get(1).inSpace(), parts.get(2).inSpace());
     }
 
     Field in(Space space) {

@@ -90,15 +90,19 @@ class SolidCommandTest {
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(outcome))
                 .group(1);
-        return Stream.of(numbers.split(", ", -1)).mapToDouble(Double::parseDouble).toArray();
+        return Stream.of(numbers.split(", ", -1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "--fix x=0 --traction end=0.6,0,0",
-        "--fix 1=0,0,0 --pressure end=-0.6 --steps 2",
-        "--fix x=0:xyz --fix end:x=0.54"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--fix x=0 --traction end=0.6,0,0",
+                "--fix 1=0,0,0 --pressure end=-0.6 --steps 2",
+                "--fix x=0:xyz --fix end:x=0.54"
+            })
     void twoMaterialsInSeriesStretchAlikeHoweverTheyAreLoaded(String options) {
         Outcome outcome = solve("--degree 1 --young hard=5 --young 2 --poisson 0 --probe 1,0.2,0.3 --json " + options);
 
@@ -119,7 +123,10 @@ class SolidCommandTest {
         assertThat(outcome.lines()).contains("strain energy     0.6586047", "max displacement  1.500000");
         assertThat(3 * (1.25 / 2 - Math.log(1.5))).isCloseTo(0.6586047, within(1e-7));
         assertThat(outcome.err()).contains("t = 0.333333, iteration 1");
-        assertThat(Files.readAllLines(folder.resolve("bar.csv"))).hasSize(5).first().asString()
+        assertThat(Files.readAllLines(folder.resolve("bar.csv")))
+                .hasSize(5)
+                .first()
+                .asString()
                 .startsWith("time,strain energy,kinetic energy,max displacement,reaction x=0 x,");
         assertThat(files().get("bar.vtu")).contains("displacement", "von_mises");
         assertThat(files()).containsKeys("bar.png", "curves.png");
@@ -138,36 +145,39 @@ class SolidCommandTest {
 
     @Test
     void aThrownBodyFalls() {
-        Outcome outcome = solve("--degree 1 --analysis dynamic --time 2 --steps 2 --density 2 --gravity 0,0,-1 --body-force 0,0,-2"
-                + " --initial-velocity 1.5,0,0 --json");
+        Outcome outcome = solve(
+                "--degree 1 --analysis dynamic --time 2 --steps 2 --density 2 --gravity 0,0,-1 --body-force 0,0,-2"
+                        + " --initial-velocity 1.5,0,0 --json");
 
         assertThat(outcome.number("max_displacement")).isCloseTo(5, within(1e-9));
         assertThat(outcome.number("kinetic_energy")).isCloseTo(3 * (2.25 + 16), within(1e-8));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "--fix 1 --poisson 0.5 | Poisson ratio must be under 0.5",
-        "--fix 1 --poisson 0,3 | --poisson needs one number",
-        "--fix 1 --young -1 | Young's modulus",
-        "--fix 1 --young steel=1 | hard",
-        "--fix 1 --model rubber | linear or neo-hookean",
-        "--traction end=1,0,0 | nothing on it is fixed",
-        "--fix 1:x=0 | free to slide along y",
-        "--fix 1:w=0 | x, y or z",
-        "--fix 1=2 | three components",
-        "--fix left | x=0",
-        "--fix 1 --traction end=1,0 | three components",
-        "--fix 1 --pressure 3 | GROUP=P",
-        "--fix 1 --steps 0 | steps must be at least 1",
-        "--fix 1 --time 2 | --time needs --analysis dynamic",
-        "--fix 1 --modes 2 | --modes needs --analysis modes",
-        "--fix 1 --analysis modes --checkpoint @a.ckpt | static or dynamic",
-        "--fix 1 --probe 9,0,0 | outside the mesh",
-        "--fix 1 --output @bar.msh | .vtu or .pvd",
-        "--fix 1 --checkpoint @missing/a.ckpt | folder does not exist",
-        "--fix 1 --restart @bar.msh | is no checkpoint"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "--fix 1 --poisson 0.5 | Poisson ratio must be under 0.5",
+                "--fix 1 --poisson 0,3 | --poisson needs one number",
+                "--fix 1 --young -1 | Young's modulus",
+                "--fix 1 --young steel=1 | hard",
+                "--fix 1 --model rubber | linear or neo-hookean",
+                "--traction end=1,0,0 | nothing on it is fixed",
+                "--fix 1:x=0 | free to slide along y",
+                "--fix 1:w=0 | x, y or z",
+                "--fix 1=2 | three components",
+                "--fix left | x=0",
+                "--fix 1 --traction end=1,0 | three components",
+                "--fix 1 --pressure 3 | GROUP=P",
+                "--fix 1 --steps 0 | steps must be at least 1",
+                "--fix 1 --time 2 | --time needs --analysis dynamic",
+                "--fix 1 --modes 2 | --modes needs --analysis modes",
+                "--fix 1 --analysis modes --checkpoint @a.ckpt | static or dynamic",
+                "--fix 1 --probe 9,0,0 | outside the mesh",
+                "--fix 1 --output @bar.msh | .vtu or .pvd",
+                "--fix 1 --checkpoint @missing/a.ckpt | folder does not exist",
+                "--fix 1 --restart @bar.msh | is no checkpoint"
+            })
     void badInputIsRefusedWithItsCause(String options, String cause) {
         Outcome outcome = solve(options);
 
@@ -180,7 +190,8 @@ class SolidCommandTest {
     private Map<String, String> files() throws IOException {
         Map<String, String> contents = new TreeMap<>();
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(each -> !each.toString().endsWith(".tmp")).toList()) {
+            for (Path file :
+                    files.filter(each -> !each.toString().endsWith(".tmp")).toList()) {
                 contents.put(file.getFileName().toString(), Files.readString(file, ISO_8859_1));
             }
         }
@@ -189,8 +200,9 @@ class SolidCommandTest {
 
     @Test
     void aStepThatFailsLeavesTheLastGoodCheckpointAndOutput() throws IOException {
-        String crush = "--degree 1 --model neo-hookean --fix 1 --fix end --fix end:x=-3.2 --steps 2 --fix-factor t^4 --max-cuts 1"
-                + " --output @run.pvd --monitor @run.csv --checkpoint @run.ckpt";
+        String crush =
+                "--degree 1 --model neo-hookean --fix 1 --fix end --fix end:x=-3.2 --steps 2 --fix-factor t^4 --max-cuts 1"
+                        + " --output @run.pvd --monitor @run.csv --checkpoint @run.ckpt";
 
         Outcome first = solve(crush);
         Map<String, String> good = files();
@@ -213,7 +225,10 @@ class SolidCommandTest {
         command.addAll(arguments(swing));
         Path signal = folder.resolve("run_00" + random.nextInt(10, 30) + ".vtu");
 
-        Process child = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+        Process child = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
         try {
             while (child.isAlive() && !Files.exists(signal)) {
                 Thread.sleep(1);

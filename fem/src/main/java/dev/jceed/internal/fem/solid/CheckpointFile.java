@@ -65,7 +65,7 @@ public final class CheckpointFile {
         out.flush();
     }
 
-    /** @throws IllegalArgumentException if the file is unreadable, no checkpoint, damaged or of a later version */
+    /** Throws {@link IllegalArgumentException} for a file that is unreadable, damaged or of another kind or version. */
     public static CheckpointFile read(Path file) {
         CheckpointFile result = new CheckpointFile(file);
         try (FileChannel channel = FileChannel.open(file)) {

@@ -42,7 +42,11 @@ public final class RigidMotion {
         if (bodies.count() == 1) {
             return "the body";
         }
-        int first = 3 * IntStream.range(0, places.length / 3).filter(node -> bodies.of(node) == body).findFirst().orElseThrow();
+        int first = 3
+                * IntStream.range(0, places.length / 3)
+                        .filter(node -> bodies.of(node) == body)
+                        .findFirst()
+                        .orElseThrow();
         return "of the mesh's " + bodies.count() + " disconnected parts, that with the point "
                 + Arrays.toString(Arrays.copyOfRange(places, first, first + 3));
     }
@@ -55,7 +59,10 @@ public final class RigidMotion {
         DMatrixRMaj resistance = new DMatrixRMaj(3, 3);
         for (int component = 0; component < 3; component++) {
             int c = component;
-            int[] nodes = fixed.stream().filter(entry -> entry % 3 == c).mapToInt(entry -> entry / 3).toArray();
+            int[] nodes = fixed.stream()
+                    .filter(entry -> entry % 3 == c)
+                    .mapToInt(entry -> entry / 3)
+                    .toArray();
             if (nodes.length == 0) {
                 return Optional.of("slide along " + "xyz".charAt(c));
             }
@@ -74,7 +81,8 @@ public final class RigidMotion {
         if (strengths[2] > NEGLIGIBLE * strengths[0]) {
             return Optional.empty();
         }
-        return Optional.of("turn about " + axis(SingularOps_DDRM.nullspaceSVD(resistance, 1).getData()));
+        return Optional.of("turn about "
+                + axis(SingularOps_DDRM.nullspaceSVD(resistance, 1).getData()));
     }
 
     private static double[] centred(double[] places, int[] nodes, int direction) {
