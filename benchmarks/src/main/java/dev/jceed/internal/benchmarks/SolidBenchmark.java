@@ -29,7 +29,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** A Neo-Hookean block: Newton's method on it, and its derived Jacobian beside one that was worked out on paper. */
-@SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls the set-up
+@SuppressWarnings({"NullAway.Init", "serial"}) // JMH sets the parameters, and no term is ever stored
 public class SolidBenchmark extends BackendBenchmark {
     private static final int APPLIES = 16;
     private static final double LAMBDA = 3;
