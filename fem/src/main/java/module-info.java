@@ -14,7 +14,4 @@ module dev.jceed.fem {
             dev.jceed;
     opens dev.jceed.internal.fem.form to
             dev.jceed;
-
-    exports dev.jceed.internal.fem.files to
-            dev.jceed.cli;
 }

@@ -223,7 +223,7 @@ public final class Assembly {
     }
 
     /**
-     * Writes the matrix in Matrix Market's coordinate format, each entry once.
+     * Writes the matrix in Matrix Market's coordinate format, each entry once, through a {@link FileReplacement}.
      *
      * @throws IOException if the file cannot be written; one that was there is then as it was
      */
@@ -232,7 +232,7 @@ public final class Assembly {
         try (CeedVector values = shop.vector("the values of a matrix", pattern.size())) {
             compressedValues(values);
             try (VectorView view = values.read()) {
-                MatrixMarket.write(file, pattern, view);
+                FileReplacement.write(file, out -> MatrixMarket.write(out, pattern, view));
             }
         }
     }

@@ -140,7 +140,9 @@ final class AssemblyUseTest {
     void aMatrixMarketFileReadsBackAsTheMatrix(Ceed ceed, @TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("a matrix.mtx"), "replaced");
         ProbedMatrix matrix = ProbedMatrix.of(ceed, form);
-        matrix.assembly.writeMatrixMarket(file);
+        Path link = Files.createSymbolicLink(folder.resolve("link.mtx"), file);
+        matrix.assembly.writeMatrixMarket(link);
+        assertThat(link).isSymbolicLink();
         List<String> lines = Files.readAllLines(file);
         assertThat(lines).startsWith("%%MatrixMarket matrix coordinate real general", "50 50 " + (lines.size() - 2));
         List<String[]> entries =
@@ -168,7 +170,7 @@ final class AssemblyUseTest {
         for (Path bad : List.of(folder.resolve("missing/a.mtx"), file.resolve("a.mtx"), inner)) {
             assertThatThrownBy(() -> assembly.writeMatrixMarket(bad))
                     .isInstanceOf(IOException.class)
-                    .hasMessageStartingWith("cannot write the matrix to " + bad);
+                    .hasMessageStartingWith("cannot write " + bad + ": ");
         }
         assertThat(ceed.usage()).isEqualTo(before);
         try (Stream<Path> left = Files.list(folder)) {

@@ -1,7 +1,7 @@
 package dev.jceed.fem;
 
+import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.files.Csv;
-import dev.jceed.internal.fem.files.Replacement;
 import dev.jceed.internal.fem.plot.Chart;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,12 +42,12 @@ public final class LinePlot {
 
     /** Writes a PNG, in the way of {@link Vtu#write}. */
     public void write(Path file) throws IOException {
-        Replacement.write(file, Chart.draw(xName, xs, curves)::writePng);
+        FileReplacement.write(file, Chart.draw(xName, xs, curves)::writePng);
     }
 
     /** Writes the numbers with every digit, as comma-separated values under a row of the axis's and the curves' names. */
     public void writeCsv(Path file) throws IOException {
-        Replacement.write(
+        FileReplacement.write(
                 file,
                 out -> Csv.write(
                         out,

@@ -1,6 +1,6 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.plot.Picture;
 import dev.jceed.internal.fem.plot.View;
 import dev.jceed.internal.fem.sample.Nodal;
@@ -68,6 +68,6 @@ public final class SurfacePlot {
 
     /** Writes a PNG of 1200 by 900 pixels, in the way of {@link Vtu#write}. */
     public void write(Path file) throws IOException {
-        Replacement.write(file, (cut ? picture.drawCut() : picture.draw())::writePng);
+        FileReplacement.write(file, (cut ? picture.drawCut() : picture.draw())::writePng);
     }
 }

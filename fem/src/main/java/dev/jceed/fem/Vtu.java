@@ -1,6 +1,6 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.vtk.GridFile;
@@ -77,6 +77,6 @@ public final class Vtu {
                 .max(Comparator.comparingInt(Numbering::degree))
                 .orElseGet(() -> new Numbering(mesh.data()));
         Numbering grid = highest.degree() < mesh.order() ? highest.geometry() : highest;
-        Replacement.write(file, out -> GridFile.write(out, grid, fields, byCell));
+        FileReplacement.write(file, out -> GridFile.write(out, grid, fields, byCell));
     }
 }

@@ -1,6 +1,6 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.vtk.CollectionFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ public final class VtuSeries {
     private VtuSeries(Path file) throws IOException {
         this.file = file;
         collection = new CollectionFile(file);
-        Replacement.check(file);
+        FileReplacement.check(file);
         stale = Files.exists(file);
     }
 
@@ -91,7 +91,7 @@ public final class VtuSeries {
     }
 
     private void list(List<Double> listed) throws IOException {
-        Replacement.write(file, out -> collection.write(out, listed));
+        FileReplacement.write(file, out -> collection.write(out, listed));
         times = List.copyOf(listed);
     }
 }

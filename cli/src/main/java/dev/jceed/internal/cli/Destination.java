@@ -1,6 +1,6 @@
 package dev.jceed.internal.cli;
 
-import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.FileReplacement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -25,7 +25,7 @@ final class Destination {
                     option + " needs a name that ends in " + ending + ", not '" + file + "'");
         }
         try {
-            Replacement.check(file);
+            FileReplacement.check(file);
         } catch (IOException refusal) {
             throw new IllegalArgumentException(refusal.getMessage(), refusal);
         }

@@ -1,2 +1,2 @@
-/** Writes files so that a reader, or a run that dies, never finds half of one. */
+/** Writes tables of numbers. */
 package dev.jceed.internal.fem.files;

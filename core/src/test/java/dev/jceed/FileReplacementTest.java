@@ -1,4 +1,4 @@
-package dev.jceed.internal.fem.files;
+package dev.jceed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,8 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ReplacementTest {
-    private static final Replacement.Content NEW = out -> out.write("new".getBytes(UTF_8));
+class FileReplacementTest {
+    private static final FileReplacement.Content NEW = out -> out.write("new".getBytes(UTF_8));
 
     @TempDir
     Path folder;
@@ -38,7 +38,7 @@ class ReplacementTest {
 
     @Test
     void theOldContentStandsUntilTheNewIsWhole() throws IOException {
-        Replacement.write(file, out -> {
+        FileReplacement.write(file, out -> {
             NEW.writeTo(out);
             out.close();
             assertThat(file).hasContent("the old one");
@@ -51,12 +51,12 @@ class ReplacementTest {
     @Test
     void anyFailureKeepsTheOldFileAndLeavesNoOther() throws IOException {
         assertThatIOException()
-                .isThrownBy(() -> Replacement.write(file, out -> {
+                .isThrownBy(() -> FileReplacement.write(file, out -> {
                     out.write(new byte[200_000]);
                     throw new IOException("No space left on device");
                 }))
                 .withMessage("cannot write " + file + ": No space left on device");
-        assertThatThrownBy(() -> Replacement.write(file, _ -> {
+        assertThatThrownBy(() -> FileReplacement.write(file, _ -> {
                     throw new StackOverflowError();
                 }))
                 .isInstanceOf(StackOverflowError.class);
@@ -81,7 +81,7 @@ class ReplacementTest {
 
     static final class Quitter {
         public static void main(String[] arguments) throws IOException {
-            Replacement.write(Path.of(arguments[0]), _ -> System.exit(7));
+            FileReplacement.write(Path.of(arguments[0]), _ -> System.exit(7));
         }
     }
 
@@ -92,8 +92,8 @@ class ReplacementTest {
         Path chain = Files.createSymbolicLink(folder.resolve("chain"), link);
         Path dangling = Files.createSymbolicLink(inner.resolve("dangling"), Path.of("later"));
 
-        Replacement.write(chain, NEW);
-        Replacement.write(dangling, NEW);
+        FileReplacement.write(chain, NEW);
+        FileReplacement.write(dangling, NEW);
 
         assertThat(List.of(link, chain, dangling)).allMatch(Files::isSymbolicLink);
         assertThat(file).hasContent("new");
@@ -103,11 +103,11 @@ class ReplacementTest {
     @Test
     void permissionsStayAndANewFileGetsTheUsualOnes() throws IOException {
         Path fresh = folder.resolve("n".repeat(250));
-        Replacement.write(fresh, NEW);
+        FileReplacement.write(fresh, NEW);
         assertThat(Files.getPosixFilePermissions(fresh)).isEqualTo(Files.getPosixFilePermissions(file));
 
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx-w----"));
-        Replacement.write(file, NEW);
+        FileReplacement.write(file, NEW);
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rwx-w----");
     }
@@ -117,7 +117,9 @@ class ReplacementTest {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--r--r--"));
         assumeFalse(Files.isWritable(file), "root may write any file");
 
-        assertThatIOException().isThrownBy(() -> Replacement.write(file, NEW)).withMessageEndingWith("it is read-only");
+        assertThatIOException()
+                .isThrownBy(() -> FileReplacement.write(file, NEW))
+                .withMessageEndingWith("it is read-only");
         assertThat(file).hasContent("the old one");
     }
 
@@ -129,8 +131,8 @@ class ReplacementTest {
         FutureTask<String> reader = new FutureTask<>(() -> Files.readString(pipe));
         Thread.ofPlatform().daemon().start(reader);
 
-        Replacement.check(pipe);
-        Replacement.write(pipe, NEW);
+        FileReplacement.check(pipe);
+        FileReplacement.write(pipe, NEW);
 
         assertThat(Files.isRegularFile(pipe)).isFalse();
         assertThat(reader.get()).isEqualTo("new");
@@ -138,20 +140,20 @@ class ReplacementTest {
 
     @Test
     void aCheckNamesTheCauseAndChangesNothing() throws IOException {
-        Replacement.check(file);
-        Replacement.check(folder.resolve("fresh"));
+        FileReplacement.check(file);
+        FileReplacement.check(folder.resolve("fresh"));
         assertThat(listing()).containsExactly(file);
         assertThat(file).hasContent("the old one");
 
         Path lost = folder.resolve("no/such");
         assertThatIOException()
-                .isThrownBy(() -> Replacement.check(lost))
+                .isThrownBy(() -> FileReplacement.check(lost))
                 .withMessage("cannot write " + lost + ": its folder does not exist");
-        assertThatIOException().isThrownBy(() -> Replacement.check(folder)).withMessageEndingWith("it is a folder");
+        assertThatIOException().isThrownBy(() -> FileReplacement.check(folder)).withMessageEndingWith("it is a folder");
         Path loop = Files.createSymbolicLink(folder.resolve("loop"), Path.of("loop"));
         for (Path bad : List.of(loop, file.resolve("below"), folder.resolve("n".repeat(300)))) {
             assertThatIOException()
-                    .isThrownBy(() -> Replacement.check(bad))
+                    .isThrownBy(() -> FileReplacement.check(bad))
                     .withMessageStartingWith("cannot write " + bad + ": ");
         }
     }
