@@ -18,7 +18,7 @@ public record Convergence(Outcome outcome, int iterations, double residual) {
         /** The iterations ran out. Only {@link Solver#iterate} returns this. */
         ITERATION_LIMIT("ran out of iterations"),
         /** The residual no longer falls. */
-        STAGNATED("stagnated, as happens if the matrix is singular or nearly so"),
+        STAGNATED("stagnated, as happens if the matrix is nearly singular or the tolerance is far beyond rounding"),
         /** No further direction could be found. */
         BREAKDOWN("broke down, as happens if the matrix or the preconditioner is singular"),
         /** The matrix is not positive definite. */

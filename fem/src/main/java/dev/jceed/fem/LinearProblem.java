@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
+import dev.jceed.Norm;
 import dev.jceed.internal.fem.form.FormPart;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
+import java.util.Locale;
 
 /**
  * Finds u, with given values in some entries, such that a(u, v) = l(v) for every v that is zero there. It solves by
@@ -22,6 +25,9 @@ public final class LinearProblem {
         /** None. */
         NONE
     }
+
+    /** By how much the residual may grow when each row is divided by its diagonal, before that is worth a warning. */
+    private static final double IMBALANCE = 1e3;
 
     private final Form matrix;
     private final Form load;
@@ -84,13 +90,13 @@ public final class LinearProblem {
 
     /** As {@link Solver.Builder#tolerance}. The right-hand side includes what the fixed values contribute. */
     public LinearProblem tolerance(double relative) {
-        tolerance = relative;
+        tolerance = Solver.checkTolerance(relative);
         return this;
     }
 
     /** As {@link Solver.Builder#maxIterations}. */
     public LinearProblem maxIterations(int iterations) {
-        maxIterations = iterations;
+        maxIterations = Solver.checkIterations(iterations);
         return this;
     }
 
@@ -101,7 +107,8 @@ public final class LinearProblem {
     }
 
     /**
-     * Builds the operators and solves. It leaves nothing on the device.
+     * Builds the operators and solves. It leaves nothing on the device. It logs a warning if rounding stops the solver
+     * short of the tolerance, or if rows of very different sizes make the residual misleading.
      *
      * @throws IllegalArgumentException if the mesh is periodic; if a form is not of its kind, or fails to build; or if the
      *     matrix reads only gradients, and a disconnected part of the mesh has nothing fixed
@@ -138,8 +145,20 @@ public final class LinearProblem {
             operator.apply(given, x);
             b.axpy(-1, x);
             b.fill(0, entries);
-            precondition(solver, operator, entries, arena);
+            LinearMap inverse = preconditioner == Preconditioner.MULTIGRID
+                    ? multigrid(operator, arena)
+                    : jacobi(operator, entries, arena);
+            if (preconditioner != Preconditioner.NONE) {
+                solver.preconditioner(inverse);
+            }
             Convergence convergence = solver.build(arena).solve(b, x);
+            if (convergence.outcome() != Convergence.Outcome.CONVERGED) {
+                warn("the solver " + convergence);
+            }
+            // Multigrid shrinks the error at one rate everywhere, whichever rows dominate the residual.
+            if (preconditioner != Preconditioner.MULTIGRID) {
+                checkBalance(scaledResidual(ceed, free, inverse, b, x), convergence);
+            }
             x.axpy(1, given);
             return new Solution(new Field(space, x.toArray()), convergence);
         }
@@ -161,16 +180,44 @@ public final class LinearProblem {
         }
     }
 
-    private void precondition(Solver.Builder solver, FormOperator operator, EntryList entries, Arena arena) {
-        if (preconditioner == Preconditioner.MULTIGRID) {
-            PMultigrid.Builder multigrid = PMultigrid.builder(operator, fixed);
-            solver.preconditioner((rigid ? multigrid.rigidBodyModes() : multigrid).build(arena));
-        } else if (preconditioner == Preconditioner.JACOBI) {
-            try (CeedVector diagonal = operator.ceed().vector(space().size())) {
-                operator.operator().assembly().diagonal(diagonal);
-                diagonal.fill(0, entries);
-                solver.preconditioner(Jacobi.of(operator.ceed(), diagonal, arena));
-            }
+    private PMultigrid multigrid(FormOperator operator, Arena arena) {
+        PMultigrid.Builder multigrid = PMultigrid.builder(operator, fixed);
+        return (rigid ? multigrid.rigidBodyModes() : multigrid).build(arena);
+    }
+
+    private Jacobi jacobi(FormOperator operator, EntryList entries, Arena arena) {
+        try (CeedVector diagonal = operator.ceed().vector(space().size())) {
+            operator.operator().assembly().diagonal(diagonal);
+            diagonal.fill(0, entries);
+            return Jacobi.of(operator.ceed(), diagonal, arena);
         }
+    }
+
+    /** The relative residual of the system with both sides scaled. */
+    private static double scaledResidual(Ceed ceed, LinearMap matrix, LinearMap scaling, CeedVector b, CeedVector x) {
+        try (CeedVector residual = ceed.vector(b.length());
+                CeedVector scaled = ceed.vector(b.length())) {
+            matrix.apply(x, residual);
+            residual.axpy(-1, b);
+            scaling.apply(residual, scaled);
+            double left = scaled.norm(Norm.TWO);
+            scaling.apply(b, scaled);
+            return left == 0 ? 0 : left / scaled.norm(Norm.TWO);
+        }
+    }
+
+    private void checkBalance(double scaled, Convergence end) {
+        if (scaled > IMBALANCE * Math.max(tolerance, end.residual())) {
+            warn(String.format(
+                    Locale.ROOT,
+                    "the solution may be wrong where the matrix is small: the relative residual is %.3g, but %.3g with"
+                            + " each row over its diagonal. Use multigrid or a lower tolerance",
+                    end.residual(),
+                    scaled));
+        }
+    }
+
+    private static void warn(String message) {
+        System.getLogger("dev.jceed").log(Level.WARNING, message);
     }
 }

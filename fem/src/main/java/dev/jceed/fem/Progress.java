@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One solve's count of iterations and its test for the end. Each test gives null if the solve goes on. */
 final class Progress {
+    /** A recurrence falls for ever, unlike the true residual. Under this share it is checked, before its square underflows. */
+    private static final double VANISHING = 1e-100;
+
     /** The norm of the right-hand side. */
     final double reference;
 
@@ -31,7 +34,8 @@ final class Progress {
     @Nullable
     Outcome step(double norm) {
         iterations++;
-        return begin(norm);
+        Outcome outcome = begin(norm);
+        return outcome == null && relative < VANISHING ? Outcome.CONVERGED : outcome;
     }
 
     @Nullable

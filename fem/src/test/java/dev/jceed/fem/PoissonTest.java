@@ -10,6 +10,7 @@ import dev.jceed.fem.LinearProblem.Preconditioner;
 import dev.jceed.internal.fem.mesh.MeshData;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +122,48 @@ class PoissonTest {
         assertThat(solution.field().l2Error((x, y, _) -> x * y)).isLessThan(1e-10);
     }
 
+    private List<String> warnings(LinearProblem problem) {
+        List<String> messages = new ArrayList<>();
+        Logger logger = Logger.getLogger("dev.jceed");
+        logger.setFilter(record -> !messages.add(record.getMessage()));
+        try {
+            problem.solve(ceed);
+        } finally {
+            logger.setFilter(null);
+        }
+        return messages.stream().filter(text -> text.contains("residual")).toList();
+    }
+
+    @Test
+    void aSolveThatRoundingStopsShortIsLogged() {
+        Poisson poisson = Poisson.on(Grid.TRIANGLES.mesh(3), 2).fix("xmin", (_, y, _) -> Math.exp(y));
+
+        assertThat(warnings(poisson.problem())).isEmpty();
+        assertThat(warnings(poisson.problem().tolerance(1e-20)))
+                .singleElement()
+                .asString()
+                .startsWith("the solver converged as far as rounding allows");
+    }
+
+    /** The left half is at 100 throughout, and the right half falls straight to 0. */
+    @Test
+    void aStiffPartThatHidesTheRestIsSolvedByMultigridAndReportedWithout() {
+        Poisson poisson = Poisson.on(Mesh.box(CellShape.TRIANGLE, 8, 4), 2)
+                .fix("xmin", SpatialFunction.constant(100))
+                .fix("xmax", SpatialFunction.constant(0));
+        assertThat(warnings(poisson.problem().preconditioner(Preconditioner.NONE)))
+                .isEmpty();
+        poisson.coefficient((x, _, _) -> x < 0.5 ? 1e12 : 1);
+
+        assertThat(poisson.solve(ceed).field().at(0.75, 0.3)[0]).isCloseTo(50, within(1e-4));
+        for (Preconditioner choice : List.of(Preconditioner.JACOBI, Preconditioner.NONE)) {
+            assertThat(warnings(poisson.problem().preconditioner(choice)))
+                    .singleElement()
+                    .asString()
+                    .startsWith("the solution may be wrong");
+        }
+    }
+
     @Test
     void aMeshWithEveryNodeFixedNeedsNoIteration() {
         Solution solution = Poisson.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1)
@@ -166,9 +209,13 @@ class PoissonTest {
         Form mass = Form.on(space).cells(p -> p.timesTest(p.value()));
         Form affine = Form.on(space).cells(p -> p.timesTest(p.value() + 1));
         Dirichlet none = Dirichlet.on(space);
+        Usage before = ceed.usage();
 
-        assertThatThrownBy(() -> poisson.problem().maxIterations(1).solve(ceed))
-                .isInstanceOf(ConvergenceException.class);
+        for (Preconditioner choice : Preconditioner.values()) {
+            LinearProblem problem = poisson.problem().preconditioner(choice).maxIterations(1);
+            assertThatThrownBy(() -> problem.solve(ceed)).isInstanceOf(ConvergenceException.class);
+        }
+        assertThatThrownBy(() -> poisson.problem().tolerance(2)).hasMessageContaining("tolerance");
         assertThatThrownBy(() -> poisson.coefficient(SpatialFunction.constant(0)))
                 .hasMessageContaining("positive");
         assertThatThrownBy(() -> poisson.coefficient((x, _, _) -> x - 0.5).solve(ceed))
@@ -179,5 +226,6 @@ class PoissonTest {
                 .hasMessageContaining("no load");
         assertThatThrownBy(() -> LinearProblem.of(mass, mass, Dirichlet.on(space.withDegree(2))))
                 .hasMessageContaining("the fixed values must be in the space of degree 3");
+        assertThat(ceed.usage()).isEqualTo(before);
     }
 }

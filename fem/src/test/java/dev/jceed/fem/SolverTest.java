@@ -192,6 +192,16 @@ class SolverTest {
     }
 
     @BackendTest
+    void aToleranceOfZeroStagnatesAtTheTrueResidual(Ceed ceed) {
+        HostMatrix matrix = HostMatrix.random(random, 20, 0);
+        Solver.Builder method = Solver.conjugateGradients(ceed, 20, matrix.on(ceed));
+        Convergence result = failure(ceed, method.tolerance(0), Arrays.copyOf(b, 20));
+
+        assertThat(result.outcome()).isEqualTo(Outcome.STAGNATED);
+        assertThat(result.residual()).isBetween(1e-18, 1e-13);
+    }
+
+    @BackendTest
     void aNanIsNamedWhereverItComesFromAndLeavesNoTrace(Ceed ceed) {
         HostMatrix matrix = HostMatrix.diagonal(1, 2, 4);
         LinearMap broken = HostMatrix.diagonal(1, Double.NaN, 1).on(ceed);
