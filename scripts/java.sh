@@ -12,6 +12,10 @@ exec_java() {
   local class_path=$1 options
   shift
   read -ra options <<<"$(quiet_java_options) --add-modules=jdk.incubator.vector ${JCEED_JAVA_OPTIONS:-}"
+  # Under C, and under a locale that is not installed, a JVM loses every accent in its arguments and in file names.
+  case $(locale charmap 2>&1) in
+    *ANSI_X3.4-1968* | *locale:*) { export LC_ALL=C.UTF-8; } 2>/dev/null ;;
+  esac
   exec "$JAVA_HOME/bin/java" "${options[@]}" --class-path "$class_path" "$@"
 }
 
