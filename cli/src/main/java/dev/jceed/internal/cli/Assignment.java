@@ -1,7 +1,10 @@
 package dev.jceed.internal.cli;
 
+import dev.jceed.fem.Group;
+import dev.jceed.fem.Mesh;
 import dev.jceed.fem.SpatialFunction;
 import dev.jceed.internal.formula.Formula;
+import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,7 +15,7 @@ import java.util.regex.Pattern;
  * @param group empty if there is no such '='
  */
 record Assignment(String group, String value) {
-    private static final Pattern SPLIT = Pattern.compile("(.*)(?<![<>])=(.*)", Pattern.DOTALL);
+    private static final Pattern SPLIT = Pattern.compile("(.*)(?<![<>=])=(?!=)(.*)", Pattern.DOTALL);
 
     static Assignment parse(String text) {
         Matcher split = SPLIT.matcher(text);
@@ -23,6 +26,18 @@ record Assignment(String group, String value) {
             throw new IllegalArgumentException("'" + text + "' has no group before its '='");
         }
         return new Assignment(split.group(1).strip(), split.group(2));
+    }
+
+    /** As {@link #parse(String)}, but a name that the mesh knows goes first, even if it ends as a comparison starts. */
+    static Assignment parse(String text, Mesh mesh) {
+        return mesh.groups().stream()
+                .map(Group::name)
+                .filter(name -> text.startsWith(name + "="))
+                .max(Comparator.comparingInt(String::length))
+                .filter(name ->
+                        !SPLIT.matcher(text.substring(name.length() + 1)).matches())
+                .map(name -> new Assignment(name, text.substring(name.length() + 1)))
+                .orElseGet(() -> parse(text));
     }
 
     boolean hasGroup() {

@@ -1,7 +1,6 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.Ceed;
-import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Field;
 import dev.jceed.fem.LinearProblem;
 import dev.jceed.fem.LinearProblem.Preconditioner;
@@ -95,10 +94,6 @@ final class PoissonCommand implements Callable<Integer> {
             progress.stage("Reading the mesh");
             LinearProblem problem = pose(input.readToSolve(ignorePeriodic));
             report = solve(problem, progress);
-        }
-        Convergence end = report.solution().convergence();
-        if (end.outcome() != Convergence.Outcome.CONVERGED) {
-            spec.commandLine().getErr().println("jceed: the solver " + end);
         }
         // The numbers come first, so that a full disk does not cost them too.
         spec.commandLine().getOut().println(json ? report.json() : report.text());

@@ -29,6 +29,7 @@ record PoissonReport(
                 .put("cells", space.mesh().cellCount())
                 .put("degree", space.degree())
                 .put("unknowns", space.size())
+                .put("outcome", solution.convergence().outcome().name().toLowerCase(Locale.ROOT))
                 .put("iterations", solution.convergence().iterations())
                 .put("residual", solution.convergence().residual())
                 .put("seconds", seconds)

@@ -1,5 +1,6 @@
 package dev.jceed.internal.cli;
 
+import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Poisson;
 import dev.jceed.fem.SpatialFunction;
 import java.util.ArrayList;
@@ -14,13 +15,13 @@ final class PoissonTerms {
             names = "--source",
             paramLabel = "[GROUP=]F",
             description = "f, everywhere or in a group of cells. Default: 0.")
-    private List<Assignment> sources = new ArrayList<>();
+    private List<String> sources = new ArrayList<>();
 
     @Option(
             names = "--coefficient",
             paramLabel = "[GROUP=]K",
             description = "k, everywhere or in a group of cells. Default: 1.")
-    private List<Assignment> coefficients = new ArrayList<>();
+    private List<String> coefficients = new ArrayList<>();
 
     @Option(
             names = "--fix",
@@ -32,12 +33,13 @@ final class PoissonTerms {
             names = "--flux",
             paramLabel = "GROUP=G",
             description = "Give the inflow k du/dn through a group of faces, or of edges in 2D. Default: 0.")
-    private List<Assignment> fluxes = new ArrayList<>();
+    private List<String> fluxes = new ArrayList<>();
 
     void pose(Poisson poisson) {
-        byRegion(sources, poisson::source, poisson::source);
-        byRegion(coefficients, poisson::coefficient, poisson::coefficient);
-        for (Assignment flux : fluxes) {
+        Mesh mesh = poisson.space().mesh();
+        byRegion(parse(sources, mesh), poisson::source, poisson::source);
+        byRegion(parse(coefficients, mesh), poisson::coefficient, poisson::coefficient);
+        for (Assignment flux : parse(fluxes, mesh)) {
             if (!flux.hasGroup()) {
                 throw new IllegalArgumentException("--flux needs GROUP=G, not '" + flux.value() + "'");
             }
@@ -48,13 +50,19 @@ final class PoissonTerms {
                     + " Give --fix GROUP=U, such as --fix boundary=0");
         }
         for (String text : fixed) {
-            Assignment given = Assignment.parse(text);
+            boolean isName =
+                    mesh.groups().stream().anyMatch(group -> group.name().equals(text));
+            Assignment given = isName ? new Assignment("", text) : Assignment.parse(text, mesh);
             if (given.hasGroup()) {
                 poisson.fix(given.group(), given.function());
             } else {
                 poisson.fix(text, SpatialFunction.constant(0));
             }
         }
+    }
+
+    private static List<Assignment> parse(List<String> texts, Mesh mesh) {
+        return texts.stream().map(text -> Assignment.parse(text, mesh)).toList();
     }
 
     /** A group's value overrides the general one, whichever was given first. */

@@ -137,10 +137,22 @@ class PoissonCommandTest {
 
     @Test
     void aToleranceBeyondRoundingIsReported() {
-        Outcome outcome = solve("--source 1+y --fix 1 --tolerance 1e-20");
+        Outcome outcome = solve("--source 1+y --fix 1 --tolerance 1e-20 --json");
 
         assertThat(outcome.status()).isZero();
-        assertThat(outcome.err()).startsWith("jceed: the solver converged as far as rounding allows");
+        assertThat(outcome.out()).contains("\"outcome\": \"rounding_limit\"");
+    }
+
+    /** u is x (3 - x), and then 2 + x. */
+    @Test
+    void aGroupsNameMayLookLikeAnAssignmentOrAComparison() throws IOException {
+        Files.writeString(mesh, STRIP.replace("far end", "<end>").replace("soft", "k<"));
+
+        assertThat(solve("--fix x=0 --fix <end> --source 2 --json").number("integral"))
+                .isCloseTo(4.5, within(1e-6));
+        assertThat(solve("--fix x=0=2 --flux <end>=x>=1 --coefficient k<=1 --json")
+                        .number("integral"))
+                .isCloseTo(10.5, within(1e-6));
     }
 
     @Test
@@ -160,6 +172,7 @@ class PoissonCommandTest {
             --json                          | nothing is fixed
             --fix wall=0                    | far end
             --fix =1                        | no group before its '='
+            --fix 1 --source x==1           | at character 2
             --fix 1=2x                      | at character 2
             --fix 1=1/x                     | the formula '1/x' is infinite at (0.0,
             --fix 1 --flux 3                | --flux needs GROUP=G
