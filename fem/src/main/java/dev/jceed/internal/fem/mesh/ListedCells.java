@@ -145,9 +145,9 @@ final class ListedCells {
                 .mapToDouble(range -> range.getMax() - range.getMin())
                 .toArray();
         if (extents[2] > FLATNESS * Math.max(extents[0], extents[1])) {
-            throw new IllegalArgumentException(
-                    "the mesh has 2D cells only, but they do not lie in a plane of constant"
-                            + " z. For a solid, mesh with gmsh -3, and if there are physical groups, put the volume in one too");
+            throw new IllegalArgumentException("the mesh has 2D cells only, but they do not lie in a plane of constant"
+                    + " z. For a solid, mesh with gmsh -3, and if there are physical groups, put the volume in one too."
+                    + " Turn a flat mesh into the plane of x and y. Curved surfaces are not supported");
         }
     }
 
