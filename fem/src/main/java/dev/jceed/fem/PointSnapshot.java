@@ -2,7 +2,7 @@ package dev.jceed.fem;
 
 import static dev.jceed.fem.PointPhysics.STATE;
 
-import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.vtk.CloudFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -174,6 +174,6 @@ public final class PointSnapshot {
                 "volume",
                 scalars(p -> p.part.body.volumes[p.index] * (1 + p.gradient().determinantChange())));
         arrays.put("body", scalars(p -> parts.indexOf(p.part)));
-        Replacement.write(file, out -> CloudFile.write(out, positions(), arrays));
+        FileReplacement.write(file, out -> CloudFile.write(out, positions(), arrays));
     }
 }

@@ -3,7 +3,7 @@ package dev.jceed.internal.fem.solid;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jceed.internal.fem.files.Replacement;
+import dev.jceed.FileReplacement;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -40,7 +40,7 @@ public final class CheckpointFile {
     }
 
     public static void write(Path file, Map<String, double[]> arrays) throws IOException {
-        Replacement.write(file, stream -> write(stream, arrays));
+        FileReplacement.write(file, stream -> write(stream, arrays));
     }
 
     private static void write(OutputStream stream, Map<String, double[]> arrays) throws IOException {
