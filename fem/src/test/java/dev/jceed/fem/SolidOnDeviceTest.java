@@ -6,6 +6,7 @@ import static dev.jceed.fem.Specimens.finish;
 import static dev.jceed.fem.Specimens.swing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jceed.Ceed;
 import dev.jceed.testing.BackendTest;
@@ -15,12 +16,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Solids on each platform. Every kernel costs a compilation there, so the cases share one body. */
+/** Solids on each GPU platform. Every kernel costs a compilation there, so the cases are few. */
 @OneTier
 class SolidOnDeviceTest {
     @BackendTest
     void aCheckpointGoesOnWithTheSameBitsHereAndToRoundingOnTheCpu(Platform platform, @TempDir Path folder)
             throws IOException {
+        assumeTrue(platform.isGpu(), "CheckpointTest has the CPU");
         Analysis analysis = swing(bracket(NEO_HOOKEAN), 2);
         Path file = folder.resolve("run.ckpt");
         Deformation unbroken;
@@ -42,8 +44,11 @@ class SolidOnDeviceTest {
     }
 
     @BackendTest
-    void anEquilibriumAndTheModesAreThoseOfTheCpu(Platform platform) {
-        Solid solid = bracket(NEO_HOOKEAN);
+    void aUsersLawOnTetrahedraHasTheEquilibriumAndTheModesOfTheCpu(Platform platform) {
+        assumeTrue(platform.isGpu() && !platform.name().equals("sim-cuda"), "one simulated card is enough");
+        Solid solid = Solid.on(Grid.TETRAHEDRA.mesh(1), 2, MaterialTest.OWN_NEO_HOOKEAN)
+                .clamp("xmin")
+                .gravity(0.3, 0.1, -0.2);
         try (Ceed ceed = platform.open("deterministic");
                 Ceed cpu = Ceed.open("/cpu/self")) {
             assertAlike(solid.solve(ceed), solid.solve(cpu));
