@@ -9,9 +9,13 @@ import dev.jceed.CeedVector;
 import dev.jceed.PhysicsException;
 import dev.jceed.QFunction;
 import dev.jceed.Restriction;
+import dev.jceed.internal.vendor.ChildJvm;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -142,5 +146,46 @@ class CpuLongPhysicsTest {
             }
             v[0] = x;
         }));
+    }
+
+    /** Each product reads two inputs again. The JIT compiles in the foreground here, on half of its usual stack. */
+    @BackendTest
+    void scalarPhysicsThatReadsItsInputsOftenLeavesTheJitItsStack() throws Exception {
+        List<String> options =
+                List.of("--enable-native-access=ALL-UNNAMED", "-Xbatch", "-XX:CompilerThreadStackSize=512");
+
+        assertThat(ChildJvm.output(ChildJvm.of(options, Child.class).start())).contains("same bits: true");
+    }
+
+    static final class Child {
+        private Child() {}
+
+        public static void main(String[] arguments) {
+            QFunction products = QFunction.named("products")
+                    .input("u", 16, NONE)
+                    .output("v", 16, NONE)
+                    .body((u, v) -> {
+                        for (int i = 0; i < 16; i++) {
+                            for (int j = 0; j <= i; j++) {
+                                v[i] += u[i] * u[j];
+                            }
+                        }
+                    });
+            Restriction points = Restriction.pointData(400, 100, 16);
+            double[] input = new Random(6).doubles(points.length(), -1, 3).toArray();
+            List<double[]> results = new ArrayList<>();
+            for (String resource : List.of(Agreement.FAST_CPU, Agreement.REFERENCE)) {
+                try (Ceed ceed = Ceed.open(resource)) {
+                    CeedVector v = ceed.vector(points);
+                    ceed.operator(products)
+                            .active("u", points)
+                            .active("v", points)
+                            .build()
+                            .apply(ceed.vector(input), v);
+                    results.add(v.toArray());
+                }
+            }
+            System.out.println("same bits: " + Arrays.equals(results.getFirst(), results.getLast()));
+        }
     }
 }

@@ -71,7 +71,10 @@ final class ScalarSection {
     }
 
     private void write(Section section) {
-        section.statements.forEach(this::write);
+        for (Statement statement : section.statements) {
+            Sections.reads(statement).forEach(this::loadOnce);
+            write(statement);
+        }
         List<Value> yields = sections.program.body().yields();
         List<Expression> results =
                 readNow(section.outputs.stream().map(yields::get).toList());
@@ -79,6 +82,13 @@ final class ScalarSection {
             code.store(point.output(section.outputs.get(i)), results.get(i));
         }
         code.finish(code.of(0));
+    }
+
+    /** Outside any branch or loop, so that the local holds for the rest of the method. */
+    private void loadOnce(Value value) {
+        if (!locals.containsKey(value) && !(value instanceof Value.Constant || value instanceof Value.Unused)) {
+            locals.put(value, code.variable(read(value)));
+        }
     }
 
     private void write(Statement statement) {

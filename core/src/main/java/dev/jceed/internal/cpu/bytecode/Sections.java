@@ -27,6 +27,9 @@ public final class Sections {
     /** Of one section, in operations and twice its accesses to memory. */
     private static final int MOST_WEIGHT = 200;
 
+    /** A scalar access unfolds into far more of the JIT's nodes, and a few hundred overflow its stack, which ends the JVM. */
+    private static final int MOST_SCALAR_WEIGHT = 100;
+
     private static final int ACCESS = 2;
 
     /** Statements in order, and then the storing of some outputs. */
@@ -56,14 +59,19 @@ public final class Sections {
         }
 
         boolean tryToAdd(Statement statement) {
-            // It is not known yet which operands are in memory, so one is taken to be.
-            int total = weight + weight(statement) + ACCESS;
-            if (total > MOST_WEIGHT && !statements.isEmpty()) {
+            int total = weight + weight(statement) + weightOf(reads(statement));
+            if (total > limit() && !statements.isEmpty()) {
                 return false;
             }
             statements.add(statement);
+            held.addAll(reads(statement));
+            held.addAll(results(statement));
             weight = total;
             return true;
+        }
+
+        private int limit() {
+            return packed ? MOST_WEIGHT : MOST_SCALAR_WEIGHT;
         }
 
         private int weightOf(List<Value> operands) {
@@ -122,7 +130,7 @@ public final class Sections {
         List<Value> yields = program.body().yields();
         for (int output = 0; output < yields.size(); output++) {
             Integer index = sectionOf.get(yields.get(output));
-            if (index == null || all.get(index).weight > MOST_WEIGHT * 5 / 4) {
+            if (index == null || all.get(index).weight > all.get(index).limit() * 5 / 4) {
                 index = place(packs, List.of(yields.get(output)), 0, ACCESS);
             } else {
                 all.get(index).weight += ACCESS;
@@ -139,7 +147,9 @@ public final class Sections {
         while (index >= ready && all.get(index).packed != packed) {
             index--;
         }
-        if (index < ready || all.get(index).weight + all.get(index).weightOf(operands) + weight > MOST_WEIGHT) {
+        if (index < ready
+                || all.get(index).weight + all.get(index).weightOf(operands) + weight
+                        > all.get(index).limit()) {
             index = all.size();
             all.add(new Section(packed));
         }
@@ -151,7 +161,13 @@ public final class Sections {
 
     /** Whether it is a branch or a loop that does not fit into one method. */
     static boolean isLong(Statement statement) {
-        return !statement.regions().isEmpty() && weight(statement) > MOST_WEIGHT;
+        return !statement.regions().isEmpty()
+                && (weight(statement) > MOST_SCALAR_WEIGHT
+                        || reads(statement).stream()
+                                        .filter(v -> !(v instanceof Value.Constant))
+                                        .distinct()
+                                        .count()
+                                > MOST_SCALAR_WEIGHT / ACCESS);
     }
 
     private static int weight(Statement statement) {
@@ -172,7 +188,7 @@ public final class Sections {
     }
 
     /** What a statement takes from outside itself. */
-    private static List<Value> reads(Statement statement) {
+    static List<Value> reads(Statement statement) {
         if (statement.regions().isEmpty()) {
             return statement.operands();
         }

@@ -25,8 +25,10 @@ final class GeneratedOperator extends HostOperator {
     private final Batch.Targets targets;
     private final Description description;
 
-    /** By member of the team. */
-    private final Batch[] states;
+    private final int lanes;
+
+    /** By member of the team, the address of its scratch. */
+    private final long[] scratches;
 
     /** By range. */
     private final int[] faults;
@@ -37,7 +39,7 @@ final class GeneratedOperator extends HostOperator {
     GeneratedOperator(GeneratedBackend backend, OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
         super(backend, plan, physicsFailure);
         Stage stage = plan.whole();
-        int lanes = backend.simd.lanes();
+        lanes = backend.simd.lanes();
         team = backend.team;
         targets = new Batch.Targets(plan.slots().size());
         batches = new Batches(stage, lanes);
@@ -53,19 +55,19 @@ final class GeneratedOperator extends HostOperator {
         schedule.physics.setParameters(plan.physics().defaults());
 
         faults = new int[handover.ranges];
-        states = new Batch[Math.min(team.size, handover.ranges)];
+        scratches = new long[Math.min(team.size, handover.ranges)];
         long each = schedule.scratchBytes();
-        long scratch = backend.allocate(each * states.length, "the elements in hand", scope)
+        long scratch = backend.allocate(each * scratches.length, "the elements in hand", scope)
                 .address();
-        Arrays.setAll(states, member -> new Batch(scratch + member * each, targets, lanes));
-        Arrays.stream(states).forEach(schedule::prepare);
+        Arrays.setAll(scratches, member -> scratch + member * each);
+        Arrays.stream(scratches).forEach(own -> schedule.prepare(new Batch(own, targets, lanes)));
 
         writtenOnce = new boolean[plan.slots().size()];
         for (int slot = 0; slot < writtenOnce.length; slot++) {
             writtenOnce[slot] = isWrittenOnce(slot);
         }
         String reason = (lanes == 1 ? "one element" : lanes + " elements") + " at a time on "
-                + (states.length == 1 ? "one thread" : "each of " + states.length + " threads");
+                + (scratches.length == 1 ? "one thread" : "each of " + scratches.length + " threads");
         description = new Description("gen", reason, "", routines.definedAny());
     }
 
@@ -110,7 +112,7 @@ final class GeneratedOperator extends HostOperator {
         }
         // The owners were found for separate vectors. One thread needs none, and gives the same bits.
         int ranges = repeats ? 1 : handover.ranges;
-        team.run(ranges, (range, member) -> faults[range] = runRange(range, ranges, states[member]));
+        team.run(ranges, (range, member) -> faults[range] = runRange(range, ranges, member));
         for (int range = 0; range < ranges; range++) {
             if (faults[range] != 0) {
                 throw new PhysicsFault(plan.physics().program().faults().get(faults[range] - 1), null);
@@ -166,9 +168,10 @@ final class GeneratedOperator extends HostOperator {
     }
 
     /** Returns the code of the first fault, or 0. */
-    private int runRange(int range, int ranges, Batch batch) {
+    private int runRange(int range, int ranges, int member) {
+        // Made by the thread that writes it, so that it shares no cache line with another thread's.
+        Batch batch = new Batch(scratches[member], targets, lanes);
         batch.range = range;
-        batch.fault = 0;
         handover.begin(range);
         long end = batches.start(range + 1, ranges);
         for (long index = batches.start(range, ranges); index < end && batch.fault == 0; index++) {

@@ -11,6 +11,9 @@ final class Team {
     /** Jobs come in quick succession in a solver, and waking a parked thread takes about this long. */
     private static final long SPIN_NANOS = 50_000;
 
+    /** In grains. Each further task adds a seam to an operator, which costs more than it evens out among shorter ones. */
+    private static final int LONG_TASK = 2000;
+
     /** One of a job's tasks. No two run at once as the same member. */
     interface Task {
         void run(int task, int member);
@@ -90,7 +93,9 @@ final class Team {
     /** Into how many tasks some work is worth cutting: one a member, or more where that can even out their speeds. */
     int tasksFor(long entries) {
         long grains = entries / grain;
-        return grains < size || size == 1 ? Math.clamp(grains, 1, size) : size * Math.clamp(grains / size / 32, 1, 4);
+        return grains < size || size == 1
+                ? Math.clamp(grains, 1, size)
+                : size * Math.clamp(grains / size / LONG_TASK, 1, 4);
     }
 
     /** Divides light work on each of some indices. */
