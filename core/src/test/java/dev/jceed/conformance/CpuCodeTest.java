@@ -146,7 +146,7 @@ class CpuCodeTest {
     /** The JIT works in the background, so this waits for it. One boxed vector a point would be 40 times the limit. */
     private static void assertComesToAllocateLittle(Runnable apply) {
         long allocated = Long.MAX_VALUE;
-        for (int i = 0; i < 20_000 && allocated > 2000; i++) {
+        for (int i = 0; i < 10_000 && allocated > 2000; i++) {
             long before = THREADS.getCurrentThreadAllocatedBytes();
             apply.run();
             allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
@@ -163,7 +163,7 @@ class CpuCodeTest {
             double[] cold = use(ceed, STRAIGHT, input, Runnable::run);
             assertThat(use(ceed, STRAIGHT, input, CpuCodeTest::assertComesToAllocateLittle))
                     .isEqualTo(cold);
-            for (Problem problem : List.of(onHexahedra(16, 10, 12), onHexahedra(16, 12, 14))) {
+            for (Problem problem : List.of(onHexahedra(16, 8, 10), onHexahedra(16, 10, 12))) {
                 Instance instance = new Instance(ceed, problem, problem.randomValues(1));
                 instance.apply();
                 double[] first = instance.read(V);

@@ -24,8 +24,11 @@ public final class Sections {
     /** The temporary that counts the trips of all loops, in physics that {@link #countsTrips}. */
     static final int TRIPS = 0;
 
-    /** Of one section, in operations and twice its accesses to memory. */
-    private static final int MOST_WEIGHT = 200;
+    /**
+     * Of one section, in operations and twice its accesses to memory. At about 250 the JVM's first compiler gives up, and
+     * the method may then never reach the second.
+     */
+    private static final int MOST_WEIGHT = 180;
 
     /** A scalar access unfolds into far more of the JIT's nodes, and a few hundred overflow its stack, which ends the JVM. */
     private static final int MOST_SCALAR_WEIGHT = 100;
@@ -98,8 +101,11 @@ public final class Sections {
         this.program = program;
         boolean packs = simd.lanes() > 1;
         int lastEffect = 0;
-        for (Statement statement :
-                packs ? Flattening.of(program) : program.body().statements()) {
+        List<Statement> statements =
+                packs ? Flattening.of(program) : program.body().statements();
+        Map<Value, Integer> unread = new HashMap<>();
+        statements.forEach(statement -> reads(statement).forEach(value -> unread.merge(value, 1, Integer::sum)));
+        for (Statement statement : statements) {
             boolean pure = statement instanceof Statement.Compute;
             // A long statement leaves its section no room, even for an output.
             int weight = isLong(statement) ? 2 * MOST_WEIGHT : weight(statement);
@@ -107,6 +113,13 @@ public final class Sections {
             all.get(index).statements.add(statement);
             all.get(index).held.addAll(results(statement));
             results(statement).forEach(result -> sectionOf.put(result, index));
+            // A result counts as stored until its own section has made the last use of it.
+            all.get(index).weight += ACCESS * results(statement).size();
+            for (Value value : reads(statement)) {
+                if (sectionOf.getOrDefault(value, -1) == index && unread.merge(value, -1, Integer::sum) == 0) {
+                    all.get(index).weight -= ACCESS;
+                }
+            }
             lastEffect = pure ? lastEffect : index;
         }
         placeOutputs(packs);
@@ -130,7 +143,7 @@ public final class Sections {
         List<Value> yields = program.body().yields();
         for (int output = 0; output < yields.size(); output++) {
             Integer index = sectionOf.get(yields.get(output));
-            if (index == null || all.get(index).weight > all.get(index).limit() * 5 / 4) {
+            if (index == null || all.get(index).weight > all.get(index).limit() * 9 / 8) {
                 index = place(packs, List.of(yields.get(output)), 0, ACCESS);
             } else {
                 all.get(index).weight += ACCESS;

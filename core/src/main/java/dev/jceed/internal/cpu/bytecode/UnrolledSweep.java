@@ -1,8 +1,10 @@
 package dev.jceed.internal.cpu.bytecode;
 
 import static java.util.Objects.requireNonNull;
+import static org.objectweb.asm.Type.LONG_TYPE;
 
 import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.Code.Local;
 import dev.jceed.internal.model.Matrix;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +16,10 @@ import java.util.stream.IntStream;
  * into even and odd halves, which halves the products.
  */
 final class UnrolledSweep {
-    /** Beyond these the JIT may give up keeping vectors in registers. */
-    private static final int MOST_PRODUCTS = 72;
+    /** Beyond these the JVM's first compiler may give up, and the method then never reaches the second. */
+    private static final int MOST_PRODUCTS = 55;
 
-    private static final int MOST_ENTRIES = 24;
+    private static final int MOST_ENTRIES = 21;
 
     private final Code code;
     private final Packs packs;
@@ -55,7 +57,19 @@ final class UnrolledSweep {
 
     private void writeLines(int sign) {
         Expression fromStep = code.times(lines.stride, matrix.columns());
+        Local ahead = code.argument(4);
+        Local seen = code.variable(code.of(0L));
         lines.each(fromStep, code.times(lines.stride, matrix.rows()), (from, to) -> {
+            for (int read = 0; read < Sweep.READS_AHEAD; read++) {
+                code.advance(
+                        seen,
+                        code.call(
+                                Double.class,
+                                "doubleToRawLongBits",
+                                LONG_TYPE,
+                                code.load(code.address(ahead.value()))));
+                code.advance(ahead, code.argument(5).value());
+            }
             List<Expression> line = IntStream.range(0, matrix.columns())
                     .mapToObj(column -> code.let(packs.load(lines.entry(from, column))))
                     .toList();
@@ -65,6 +79,7 @@ final class UnrolledSweep {
                 writeHalves(line, to, sign);
             }
         });
+        code.finish(seen.value());
     }
 
     private void writeHalves(List<Expression> line, Expression to, int sign) {
