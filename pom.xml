@@ -260,8 +260,8 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <!-- The last two take 13 MB, for the architecture rules and the soft assertions of AssertJ. -->
-                  <excludeGroupIds>dev.jceed,com.tngtech.archunit,net.bytebuddy</excludeGroupIds>
+                  <!-- The others take 16 MB, for the architecture rules, soft assertions, and the full disk of the cache tests. -->
+                  <excludeGroupIds>dev.jceed,com.tngtech.archunit,net.bytebuddy,com.google.jimfs,com.google.guava</excludeGroupIds>
                   <outputDirectory>${maven.multiModuleProjectDirectory}/target/test-lib</outputDirectory>
                 </configuration>
               </execution>
