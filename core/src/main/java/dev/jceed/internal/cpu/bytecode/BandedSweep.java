@@ -43,12 +43,11 @@ final class BandedSweep extends Sweep {
     }
 
     @Override
-    public long run(long from, long to, long inner, long outer, long ahead, long step) {
+    public void run(long from, long to, long inner, long outer) {
         for (int top = 0; top < rows; top += HEIGHT) {
             bands[top / HEIGHT].run(
                     from, to + top * inner * pack, inner, outer, columns, rows, coefficients, top * columns);
         }
-        return 0;
     }
 
     private static ClassCode<Band> write(int height, boolean adds, Simd simd) {

@@ -1,10 +1,8 @@
 package dev.jceed.internal.cpu.bytecode;
 
 import static java.util.Objects.requireNonNull;
-import static org.objectweb.asm.Type.LONG_TYPE;
 
 import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
 import dev.jceed.internal.model.Matrix;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,19 +55,7 @@ final class UnrolledSweep {
 
     private void writeLines(int sign) {
         Expression fromStep = code.times(lines.stride, matrix.columns());
-        Local ahead = code.argument(4);
-        Local seen = code.variable(code.of(0L));
         lines.each(fromStep, code.times(lines.stride, matrix.rows()), (from, to) -> {
-            for (int read = 0; read < Sweep.READS_AHEAD; read++) {
-                code.advance(
-                        seen,
-                        code.call(
-                                Double.class,
-                                "doubleToRawLongBits",
-                                LONG_TYPE,
-                                code.load(code.address(ahead.value()))));
-                code.advance(ahead, code.argument(5).value());
-            }
             List<Expression> line = IntStream.range(0, matrix.columns())
                     .mapToObj(column -> code.let(packs.load(lines.entry(from, column))))
                     .toList();
@@ -79,7 +65,6 @@ final class UnrolledSweep {
                 writeHalves(line, to, sign);
             }
         });
-        code.finish(seen.value());
     }
 
     private void writeHalves(List<Expression> line, Expression to, int sign) {

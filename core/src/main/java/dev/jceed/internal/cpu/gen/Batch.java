@@ -34,11 +34,6 @@ final class Batch {
     /** The code of the first fault in the physics, or 0. */
     int fault;
 
-    /** Where the sweeps read ahead next, and the bytes between two such reads. */
-    long ahead;
-
-    long aheadStep;
-
     /** What prefetching has read, which nobody needs. */
     long prefetched;
 

@@ -182,7 +182,6 @@ final class GeneratedOperator extends HostOperator {
 
     private void runBatch(long index, Batch batch) {
         batches.select(index, batch);
-        schedule.lookahead.aim(index, batch);
         batch.handsOver = batch.range > 0 && handover.isNeededBy(index);
         for (Step step : schedule.steps) {
             step.run(batch);

@@ -33,7 +33,6 @@ final class Schedule {
 
     final Pointwise physics;
     final Step[] steps;
-    final Lookahead lookahead;
 
     /** By slot, the order in which its only reader would rather have it. */
     final @Nullable Interleaving[] orders;
@@ -93,7 +92,6 @@ final class Schedule {
         }
         all.addAll(outputs.steps());
         steps = all.toArray(Step[]::new);
-        lookahead = new Lookahead(orders, inputs.readsAhead + outputs.readsAhead);
     }
 
     private int slabPoints(Stage stage) {

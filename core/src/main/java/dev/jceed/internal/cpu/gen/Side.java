@@ -29,9 +29,6 @@ final class Side {
     private final List<Function<Slab, Step>> bySlab = new ArrayList<>();
     private final Map<Key, Sweep> sweeps = new HashMap<>();
 
-    /** How often the sweeps that it has made read ahead, in all. */
-    long readsAhead;
-
     Side(boolean output, Scratch scratch, Routines routines) {
         this.output = output;
         this.scratch = scratch;
@@ -71,13 +68,7 @@ final class Side {
                 key -> Sweep.of(output ? matrix.transpose() : matrix, key.adds, routines));
         long from = output ? pointSide : nodeSide;
         long to = output ? nodeSide : pointSide;
-        long reads = inner * outer * Sweep.READS_AHEAD;
-        readsAhead += reads;
-        return batch -> {
-            batch.prefetched ^=
-                    sweep.run(batch.scratch + from, batch.scratch + to, inner, outer, batch.ahead, batch.aheadStep);
-            batch.ahead += reads * batch.aheadStep;
-        };
+        return batch -> sweep.run(batch.scratch + from, batch.scratch + to, inner, outer);
     }
 
     /** Adds the sweeps of a tensor product of matrices of one shape, given by direction. */
