@@ -2,6 +2,8 @@ package dev.jceed.internal.assembly;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The row and the column of each value of a sparse matrix. Pairs may repeat. */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
@@ -16,24 +18,28 @@ public record Coordinates(int[] rows, int[] columns) {
 
     /** Those of the blocks' entries, one block after the other. */
     public static Coordinates of(List<Block> blocks, int count) {
-        int[] rows = new int[count];
-        int[] columns = new int[count];
-        int next = 0;
+        Coordinates all = new Coordinates(new int[count], new int[count]);
+        long start = 0;
         for (Block block : blocks) {
-            int outComponents = block.out().components();
-            for (long e = 0; e < block.elements(); e++) {
-                for (int pair = 0; pair < block.componentPairs(); pair++) {
-                    for (int m = 0; m < block.rows(); m++) {
-                        int row = (int) block.out().map().position(e, m, pair % outComponents);
-                        for (int n = 0; n < block.columns(); n++, next++) {
-                            rows[next] = row;
-                            columns[next] = (int) block.in().map().position(e, n, pair / outComponents);
-                        }
-                    }
+            long first = start;
+            long each = (long) block.componentPairs() * block.rows() * block.columns();
+            LongStream.range(0, block.elements()).parallel().forEach(e -> all.list(block, e, (int) (first + e * each)));
+            start += block.elements() * each;
+        }
+        return all;
+    }
+
+    private void list(Block block, long element, int first) {
+        int outComponents = block.out().components();
+        for (int pair = 0, next = first; pair < block.componentPairs(); pair++) {
+            for (int m = 0; m < block.rows(); m++) {
+                int row = (int) block.out().map().position(element, m, pair % outComponents);
+                for (int n = 0; n < block.columns(); n++, next++) {
+                    rows[next] = row;
+                    columns[next] = (int) block.in().map().position(element, n, pair / outComponents);
                 }
             }
         }
-        return new Coordinates(rows, columns);
     }
 
     public Compressed compress(int rowCount) {
@@ -48,19 +54,30 @@ public record Coordinates(int[] rows, int[] columns) {
             sorted[next[rows[i]]++] = columns[i];
         }
         int[] rowStarts = new int[rowCount + 1];
-        int distinct = 0;
+        IntStream.range(0, rowCount)
+                .parallel()
+                .forEach(row -> rowStarts[row + 1] = sortDistinct(sorted, starts[row], starts[row + 1]));
+        Arrays.parallelPrefix(rowStarts, Integer::sum);
+        int[] distinct = new int[rowStarts[rowCount]];
         for (int row = 0; row < rowCount; row++) {
-            Arrays.sort(sorted, starts[row], starts[row + 1]);
-            for (int i = starts[row]; i < starts[row + 1]; i++) {
-                if (distinct == rowStarts[row] || sorted[distinct - 1] != sorted[i]) {
-                    sorted[distinct++] = sorted[i];
-                }
-            }
-            rowStarts[row + 1] = distinct;
+            System.arraycopy(sorted, starts[row], distinct, rowStarts[row], rowStarts[row + 1] - rowStarts[row]);
         }
-        int[] places = new int[rows.length];
+        // That array has served, and is of the right length.
+        int[] places = sorted;
         Arrays.parallelSetAll(
-                places, i -> Arrays.binarySearch(sorted, rowStarts[rows[i]], rowStarts[rows[i] + 1], columns[i]));
-        return new Compressed(rowStarts, Arrays.copyOf(sorted, distinct), places);
+                places, i -> Arrays.binarySearch(distinct, rowStarts[rows[i]], rowStarts[rows[i] + 1], columns[i]));
+        return new Compressed(rowStarts, distinct, places);
+    }
+
+    /** Leaves a range's distinct values at its start, ascending, and gives their number. */
+    private static int sortDistinct(int[] values, int from, int to) {
+        Arrays.sort(values, from, to);
+        int end = from;
+        for (int i = from; i < to; i++) {
+            if (end == from || values[end - 1] != values[i]) {
+                values[end++] = values[i];
+            }
+        }
+        return end - from;
     }
 }
