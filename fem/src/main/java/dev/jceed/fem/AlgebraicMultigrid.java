@@ -36,6 +36,10 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     private final Workspace space;
     private final CompressedPattern pattern;
     private final Blocking blocking;
+
+    /** Kept, like all of the host's matrices, so that an update allocates little. */
+    private final double[] downloaded;
+
     private final Hierarchy hierarchy;
     private boolean whole = true;
 
@@ -44,6 +48,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         pattern = options.pattern;
         int size = options.blockSize;
         blocking = new Blocking(pattern, size, options.fixed);
+        downloaded = new double[pattern.size()];
         hierarchy = new Hierarchy(
                 space,
                 download(values),
@@ -82,7 +87,8 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
 
     private BlockMatrix download(CeedVector values) {
         space.checkLength(pattern.size(), values);
-        BlockMatrix matrix = blocking.matrix(values.toArray());
+        values.copyTo(downloaded);
+        BlockMatrix matrix = blocking.matrix(downloaded);
         if (!Arrays.stream(matrix.values()).parallel().allMatch(Double::isFinite)) {
             throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity");
         }

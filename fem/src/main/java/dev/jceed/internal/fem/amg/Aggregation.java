@@ -26,8 +26,9 @@ public final class Aggregation {
     private final Modes coarseModes;
     private final BlockPattern prolongation;
     private final BlockPattern restriction;
-    private final BlockPattern half;
     private final BlockPattern coarse;
+    private final Galerkin galerkin;
+    private final Products products;
 
     /** Couplings under the threshold, as a share of a node's strongest, keep nodes apart. */
     public Aggregation(BlockMatrix matrix, Modes modes, double threshold) {
@@ -48,8 +49,9 @@ public final class Aggregation {
             }
         });
         restriction = prolongation.transpose();
-        half = fine.times(prolongation);
-        coarse = restriction.times(half);
+        galerkin = new Galerkin(restriction, fine, prolongation);
+        coarse = galerkin.product.pattern;
+        products = new Products(new BlockMatrix(prolongation), new BlockMatrix(restriction), galerkin.product);
     }
 
     /** Whether no node depends on another, so that there is no coarser level. */
@@ -61,23 +63,28 @@ public final class Aggregation {
         return coarseModes;
     }
 
-    /** {@code largest} is the largest eigenvalue of the matrix over its diagonal. */
+    /**
+     * Overwrites the last call's result, since a single thread would zero new arrays while the other cores wait.
+     *
+     * @param largest the largest eigenvalue of the matrix over its diagonal
+     */
     public Products products(BlockMatrix matrix, double largest) {
-        BlockMatrix smoothed = new BlockMatrix(prolongation);
+        BlockMatrix smoothed = products.prolongation;
+        smoothed.clear();
         double[] diagonal = matrix.diagonal();
         Chunks.forEach(prolongation.rowCount(), (from, to) -> {
             for (int node = from; node < to; node++) {
                 smooth(matrix, diagonal, DAMPING / largest, node, smoothed);
             }
         });
-        BlockMatrix flipped = smoothed.transpose(restriction);
-        BlockMatrix product = flipped.times(matrix.times(smoothed, half), coarse);
+        smoothed.transposeTo(products.restriction);
+        galerkin.multiply(products.restriction, matrix, smoothed);
         Chunks.forEach(coarse.rowCount(), (from, to) -> {
             for (int aggregate = from; aggregate < to; aggregate++) {
-                dropFreeModes(flipped, diagonal, aggregate, product);
+                dropFreeModes(products.restriction, diagonal, aggregate, products.coarse);
             }
         });
-        return new Products(smoothed, flipped, product);
+        return products;
     }
 
     /**

@@ -1,8 +1,9 @@
 package dev.jceed.internal.fem.amg;
 
 import dev.jceed.CompressedPattern;
+import java.util.Arrays;
 
-/** A sparse matrix of dense blocks. A product or a transpose is given its pattern, which serves many sets of values. */
+/** A sparse matrix of dense blocks. Its pattern and its array serve many sets of values. */
 public final class BlockMatrix {
     final BlockPattern pattern;
     final double[] values;
@@ -53,8 +54,16 @@ public final class BlockMatrix {
         return dense;
     }
 
-    BlockMatrix transpose(BlockPattern flipped) {
-        BlockMatrix result = new BlockMatrix(flipped);
+    void clear() {
+        Chunks.forEach(
+                pattern.rowCount(),
+                (from, to) -> Arrays.fill(
+                        values, pattern.offset(from, pattern.starts[from]), pattern.offset(to, pattern.starts[to]), 0));
+    }
+
+    /** Overwrites a matrix of the transposed pattern. */
+    void transposeTo(BlockMatrix result) {
+        BlockPattern flipped = result.pattern;
         Chunks.forEach(flipped.rowCount(), (from, to) -> {
             for (int row = from; row < to; row++) {
                 for (int k = flipped.starts[row]; k < flipped.starts[row + 1]; k++) {
@@ -69,41 +78,6 @@ public final class BlockMatrix {
                 }
             }
         });
-        return result;
-    }
-
-    BlockMatrix times(BlockMatrix right, BlockPattern product) {
-        BlockMatrix result = new BlockMatrix(product);
-        Chunks.forEach(product.rowCount(), (from, to) -> {
-            int[] offsets = new int[product.columnCount];
-            for (int row = from; row < to; row++) {
-                product.locate(row, offsets);
-                for (int k = pattern.starts[row]; k < pattern.starts[row + 1]; k++) {
-                    result.addProduct(row, offsets, this, k, right);
-                }
-            }
-        });
-        return result;
-    }
-
-    /** Adds to a row the product of one block of the left matrix's row with the right matrix's row that it meets. */
-    private void addProduct(int row, int[] offsets, BlockMatrix left, int block, BlockMatrix right) {
-        int middle = left.pattern.columns[block];
-        int first = right.pattern.starts[middle];
-        int end = right.pattern.starts[middle + 1];
-        int[] columns = right.pattern.columns;
-        int width = pattern.width;
-        for (int r = 0; r < pattern.height; r++) {
-            int factors = left.pattern.offset(row, block) + r * left.pattern.stride(row);
-            int down = r * pattern.stride(row);
-            int source = right.pattern.offset(middle, first);
-            for (int m = 0; m < left.pattern.width; m++) {
-                double factor = left.values[factors + m];
-                for (int l = first; l < end; l++, source += width) {
-                    addScaled(offsets[columns[l]] + down, factor, right.values, source, width);
-                }
-            }
-        }
     }
 
     /** Adds a multiple of a block's row. Threes are written out, as the JIT's loops are slow to start. */

@@ -114,13 +114,6 @@ final class BlockPattern {
         return Arrays.binarySearch(columns, starts[row], starts[row + 1], column);
     }
 
-    /** Notes, by column, where each block of a row starts. */
-    void locate(int row, int[] offsets) {
-        for (int block = starts[row]; block < starts[row + 1]; block++) {
-            offsets[columns[block]] = offset(row, block);
-        }
-    }
-
     BlockPattern times(BlockPattern right) {
         return of(rowCount(), right.columnCount, height, right.width, (row, column) -> {
             for (int k = starts[row]; k < starts[row + 1]; k++) {

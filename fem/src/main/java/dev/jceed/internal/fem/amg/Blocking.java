@@ -10,6 +10,7 @@ public final class Blocking {
     private final int size;
     private final boolean[] fixed;
     private final BlockPattern blocks;
+    private final BlockMatrix matrix;
 
     public Blocking(CompressedPattern pattern, int size, int[] fixedEntries) {
         this.size = size;
@@ -29,11 +30,11 @@ public final class Blocking {
                 }
             }
         });
+        matrix = new BlockMatrix(blocks);
     }
 
-    /** The matrix with these values, which are in the order of the user's pattern. */
+    /** The matrix with these values, which are in the order of the user's pattern. It overwrites the last call's. */
     public BlockMatrix matrix(double[] values) {
-        BlockMatrix matrix = new BlockMatrix(blocks);
         Chunks.forEach(fixed.length, (from, to) -> {
             for (int i = from; i < to; i++) {
                 if (!fixed[i]) {
