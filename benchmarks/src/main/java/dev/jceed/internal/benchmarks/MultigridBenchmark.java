@@ -34,7 +34,7 @@ public class MultigridBenchmark extends BackendBenchmark {
     @Param("auto")
     public String size;
 
-    private record Posed(Solver solver, CeedVector load, CeedVector solution) {}
+    private record Posed(Solver solver, CeedVector load, CeedVector solution, double seconds) {}
 
     private @Nullable Posed posed;
 
@@ -43,18 +43,13 @@ public class MultigridBenchmark extends BackendBenchmark {
     public static class Counts {
         public long iterations;
         public long unknowns;
+
+        /** From nothing to a solver, mesh included, in a JVM that had run none of this before. */
+        public double setUpSeconds;
     }
 
     @Override
     void prepare() {}
-
-    /** From nothing to a solver, in a JVM that has run none of this before. */
-    @Benchmark
-    @Warmup(iterations = 0)
-    public void setUp() {
-        pose();
-        ceed.finish();
-    }
 
     /** The warm-up has done the set-up. */
     @Benchmark
@@ -65,9 +60,11 @@ public class MultigridBenchmark extends BackendBenchmark {
         }
         counts.iterations = posed.solver.solve(posed.load, posed.solution).iterations();
         counts.unknowns = posed.load.length();
+        counts.setUpSeconds = posed.seconds;
     }
 
     private Posed pose() {
+        long start = System.nanoTime();
         Size wanted = size.equals("auto") ? dev.jceed.internal.bakeoff.Measurement.defaultSize(ceed) : Size.parse(size);
         Space space = Space.scalar(wanted.box(Problem.numbered(3), degree).mesh(), degree);
         Form laplace = Form.on(space).quadratureDegree(2 * degree + 2).cells(p -> {
@@ -83,6 +80,8 @@ public class MultigridBenchmark extends BackendBenchmark {
         Solver solver = Solver.conjugateGradients(ceed, space.size(), multigrid.matrix())
                 .preconditioner(multigrid)
                 .build(arena);
-        return new Posed(solver, load, ceed.vector(space.size(), arena));
+        CeedVector solution = ceed.vector(space.size(), arena);
+        ceed.finish();
+        return new Posed(solver, load, solution, (System.nanoTime() - start) / 1e9);
     }
 }

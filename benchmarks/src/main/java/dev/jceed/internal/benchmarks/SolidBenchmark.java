@@ -21,7 +21,6 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -29,9 +28,13 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** A Neo-Hookean block: Newton's method on it, and its derived Jacobian beside one that was worked out on paper. */
+@BenchmarkMode(Mode.SingleShotTime)
+@OutputTimeUnit(TimeUnit.SECONDS)
+@Measurement(iterations = 1)
 @SuppressWarnings({"NullAway.Init", "serial"}) // JMH sets the parameters, and no term is ever stored
 public class SolidBenchmark extends BackendBenchmark {
     private static final int APPLIES = 16;
+    private static final int ROUNDS = 5;
     private static final double LAMBDA = 3;
     private static final double MU = 2;
     private static final Material MATERIAL = Material.neoHookean(5.2, 0.3);
@@ -53,6 +56,7 @@ public class SolidBenchmark extends BackendBenchmark {
         public long unknowns;
         public long newtonSteps;
         public long mostLinearIterations;
+        public long linearIterations;
         public double setUpSeconds;
 
         /** The preconditioner's update, the linear solve and the line search. */
@@ -67,6 +71,15 @@ public class SolidBenchmark extends BackendBenchmark {
         }
     }
 
+    /** One apply of each, from its fastest round. */
+    @State(Scope.Thread)
+    @AuxCounters(AuxCounters.Type.EVENTS)
+    public static class Applies {
+        public double derivedMillis;
+        public double handWrittenMillis;
+        public double ratio;
+    }
+
     @Override
     void prepare() {
         String usual = ceed.resource().startsWith("/gpu/") ? "5e6" : "1e5";
@@ -78,16 +91,14 @@ public class SolidBenchmark extends BackendBenchmark {
 
     /** Clamped below, and pressed by about a tenth and sheared from above, in one load step. */
     @Benchmark
-    @BenchmarkMode(Mode.SingleShotTime)
-    @OutputTimeUnit(TimeUnit.SECONDS)
     @Warmup(iterations = 0)
-    @Measurement(iterations = 1)
     public void newton(Counts counts) {
         counts.lap();
         Solid block = Solid.on(mesh, degree, MATERIAL).clamp("zmin").traction("zmax", 0.1, 0.05, -0.5);
         try (Simulation run = block.quasistatic(1)
                 .monitor((_, _, _, linearIterations) -> {
                     counts.newtonSteps++;
+                    counts.linearIterations += linearIterations;
                     counts.mostLinearIterations = Math.max(counts.mostLinearIterations, linearIterations);
                     counts.longestStepSeconds = Math.max(counts.longestStepSeconds, counts.lap());
                 })
@@ -98,27 +109,26 @@ public class SolidBenchmark extends BackendBenchmark {
         }
     }
 
+    /** The two take turns, so that a change of the device's clock meets both. */
     @Benchmark
-    @BenchmarkMode(Mode.AverageTime)
-    @OutputTimeUnit(TimeUnit.MILLISECONDS)
-    @OperationsPerInvocation(APPLIES)
-    public void derivedJacobian() {
-        apply(jacobians().derived);
+    @Warmup(iterations = 1)
+    public void jacobian(Applies applies) {
+        applies.derivedMillis = Double.POSITIVE_INFINITY;
+        applies.handWrittenMillis = Double.POSITIVE_INFINITY;
+        for (int round = 0; round < ROUNDS; round++) {
+            applies.derivedMillis = Math.min(applies.derivedMillis, millis(jacobians().derived));
+            applies.handWrittenMillis = Math.min(applies.handWrittenMillis, millis(jacobians().handWritten));
+        }
+        applies.ratio = applies.derivedMillis / applies.handWrittenMillis;
     }
 
-    @Benchmark
-    @BenchmarkMode(Mode.AverageTime)
-    @OutputTimeUnit(TimeUnit.MILLISECONDS)
-    @OperationsPerInvocation(APPLIES)
-    public void handWrittenJacobian() {
-        apply(jacobians().handWritten);
-    }
-
-    private void apply(FormOperator jacobian) {
+    private double millis(FormOperator jacobian) {
+        long start = System.nanoTime();
         for (int i = 0; i < APPLIES; i++) {
             jacobian.apply(jacobians().input, jacobians().output);
         }
         ceed.finish();
+        return (System.nanoTime() - start) / 1e6 / APPLIES;
     }
 
     /** The warm-up builds them, and sees that they agree. */

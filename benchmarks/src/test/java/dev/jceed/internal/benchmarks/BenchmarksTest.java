@@ -54,11 +54,9 @@ class BenchmarksTest {
                         "axpy",
                         "dot",
                         "buildApplyClose",
-                        "setUp",
                         "solve",
                         "newton",
-                        "derivedJacobian",
-                        "handWrittenJacobian",
+                        "jacobian",
                         "applyOnLoans",
                         "applyOnLoans");
     }
@@ -72,11 +70,30 @@ class BenchmarksTest {
         assertCounts("dot", "bytes", 16_000);
     }
 
-    private static void assertCounts(String benchmark, String counter, double perOperation) {
-        RunResult result = results.stream()
+    @Test
+    void theSolversReportTheirIterationsAndTheirTimes() {
+        assertPositive("solve", "iterations", "setUpSeconds");
+        assertPositive("newton", "mostLinearIterations", "longestStepSeconds");
+        assertPositive("jacobian", "derivedMillis", "handWrittenMillis", "ratio");
+    }
+
+    private static void assertPositive(String benchmark, String... counters) {
+        for (String counter : counters) {
+            assertThat(result(benchmark).getSecondaryResults().get(counter).getScore())
+                    .as(counter)
+                    .isPositive();
+        }
+    }
+
+    private static RunResult result(String benchmark) {
+        return results.stream()
                 .filter(each -> name(each).equals(benchmark))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private static void assertCounts(String benchmark, String counter, double perOperation) {
+        RunResult result = result(benchmark);
         assertThat(result.getSecondaryResults().get(counter).getScore()
                         / result.getPrimaryResult().getScore())
                 .isCloseTo(perOperation, withinPercentage(1e-6));
