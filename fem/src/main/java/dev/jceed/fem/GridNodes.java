@@ -8,7 +8,13 @@ import dev.jceed.Restriction;
 import dev.jceed.fem.PointPhysics.Division;
 import dev.jceed.internal.fem.solver.Workspace;
 
-/** What material points leave on the nodes of their grid, and what the nodes give back. */
+/**
+ * What material points leave on the nodes of their grid, and what the nodes give back.
+ *
+ * <p>The lumped mass L blurs a field at a body's surface, which slows a spinning body. So each division is refined once
+ * against the points' own mass matrix M, as in L<sup>-1</sup> (2 p - M L<sup>-1</sup> p). Forces and momenta are divided
+ * alike, which keeps the work of the forces equal to the points' gain of kinetic energy.
+ */
 final class GridNodes {
     static final Basis BASIS = Basis.lagrange(3, 1, Quadrature.gauss(2));
 
@@ -26,6 +32,7 @@ final class GridNodes {
     final CeedVector nextMomentum;
 
     private final CeedVector result;
+    private final CeedVector refined;
     private final Operator divide;
     private final double[] gravity;
     private final double empty;
@@ -41,6 +48,7 @@ final class GridNodes {
         force = space.vector(vectors.length());
         nextMomentum = space.vector(vectors.length());
         result = space.vector(vectors.length());
+        refined = space.vector(vectors.length());
         CeedVector freedom = space.vector(vectors.length());
         freedom.copyFrom(grid.freedom());
         divide = space.ceed()
@@ -65,14 +73,18 @@ final class GridNodes {
         force.fill(0);
     }
 
-    /** A share of the velocity, plus its change in that time. It holds until the next call here. */
-    CeedVector change(double share, double time) {
-        return divided(momentum, share, time);
+    /** A share of the blurred velocity, plus the change of the velocity in that time. It holds until the next call here. */
+    CeedVector change(double share, double time, LinearMap pointMass) {
+        pointMass.apply(divided(momentum, 0, time), refined);
+        refined.axpby(share, momentum, -1);
+        return divided(refined, 1, 2 * time);
     }
 
     /** The velocity from {@link #nextMomentum}. It holds until the next call here. */
-    CeedVector nextVelocity() {
-        return divided(nextMomentum, 1, 0);
+    CeedVector nextVelocity(LinearMap pointMass) {
+        pointMass.apply(divided(nextMomentum, 1, 0), refined);
+        refined.axpby(2, nextMomentum, -1);
+        return divided(refined, 1, 0);
     }
 
     private CeedVector divided(CeedVector source, double share, double time) {

@@ -98,7 +98,7 @@ public final class MaterialPoints implements AutoCloseable {
      */
     public void step(double length) {
         kick(smoothing, lag + checkTime(length) / 2);
-        CeedVector velocity = nodes.nextVelocity();
+        CeedVector velocity = nodes.nextVelocity(this::weigh);
         swarms.forEach(swarm -> swarm.drift(length, velocity));
         int first = 0;
         for (Swarm swarm : swarms) {
@@ -126,9 +126,15 @@ public final class MaterialPoints implements AutoCloseable {
             swarms.forEach(Swarm::spread);
             spread = true;
         }
-        CeedVector change = nodes.change(share, length);
+        CeedVector change = nodes.change(share, length, this::weigh);
         nodes.nextMomentum.fill(0);
         swarms.forEach(swarm -> swarm.kick(1 - share, change));
+    }
+
+    /** The product with the mass matrix of all points. */
+    private void weigh(CeedVector velocity, CeedVector momentum) {
+        momentum.fill(0);
+        swarms.forEach(swarm -> swarm.weigh(velocity, momentum));
     }
 
     /** Copies the points to the host, with their velocities at {@link #time}. It does not change the run. */

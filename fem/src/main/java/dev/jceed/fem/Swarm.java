@@ -157,10 +157,19 @@ final class Swarm {
 
     /** Finds the next velocities from a share of the present ones, and adds their momentum to the nodes' next. */
     void kick(double kept, CeedVector change) {
+        kick(kept, change, nextVelocity, nodes.nextMomentum);
+    }
+
+    /** Adds the momentum that the points would have at the nodes' velocity. Their next places are free until the drift. */
+    void weigh(CeedVector nodalVelocity, CeedVector momentum) {
+        kick(0, nodalVelocity, nextReference, momentum);
+    }
+
+    private void kick(double kept, CeedVector change, CeedVector next, CeedVector momentum) {
         operators.kick.set(new PointPhysics.Kick(kept));
         operators.kick.bind("velocity", velocity);
-        operators.kick.bind("next", nextVelocity);
-        operators.kick.add(change, nodes.nextMomentum);
+        operators.kick.bind("next", next);
+        operators.kick.add(change, momentum);
     }
 
     void drift(double time, CeedVector nodalVelocity) {

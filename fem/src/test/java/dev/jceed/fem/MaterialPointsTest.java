@@ -119,25 +119,42 @@ class MaterialPointsTest {
         assertThat(rest.strainEnergy()).isCloseTo(-rest.potentialEnergy() / 2, withinPercentage(1));
     }
 
-    @Test
-    void aSpinningDiscTurnsItsDeformationGradientWithAnErrorOfFirstOrder() {
-        double[] errors = new double[2];
-        for (int level = 0; level < 2; level++) {
-            int cells = 8 << level;
-            BoxGrid grid = BoxGrid.of(new double[] {-1, -1, 0}, new double[] {1, 1, 0.5}, cells, cells, 1);
-            MaterialPoints points = MaterialPoints.on(grid)
-                    .add(PointBody.filling(grid, 2, RUBBER, (x, y, _) -> Math.hypot(x, y) < 0.8)
-                            .withVelocity((_, y, _) -> -y / 2, (x, _, _) -> x / 2, ZERO))
-                    .build(ceed);
-            double energy = energy(points.snapshot());
-            points.advance(1.5);
+    /** The relative errors in the angle of the whole disc, and in that of one point's deformation gradient. */
+    private record Lag(double body, double gradient) {}
 
-            PointSnapshot end = points.snapshot();
-            Tensor turn = end.deformationGradient(end.count() / 4);
-            errors[level] = Math.abs(Math.atan2(turn.get(1, 0), turn.get(0, 0)) / 0.75 - 1);
-            assertThat(energy(end)).isCloseTo(energy, withinPercentage(2));
+    /** A lumped mass alone makes the finer disc 2.6% too slow. Its true widening accounts for 0.3%. */
+    @Test
+    void aSpinningDiscKeepsItsRateAndTurnsItsDeformationGradient() {
+        Lag coarse = spin(8);
+        Lag fine = spin(16);
+
+        assertThat(fine.body).isLessThan(coarse.body / 2).isLessThan(0.01);
+        assertThat(fine.gradient).isLessThan(0.03);
+    }
+
+    private Lag spin(int cells) {
+        BoxGrid grid = BoxGrid.of(new double[] {-1, -1, 0}, new double[] {1, 1, 0.5}, cells, cells, 1);
+        MaterialPoints points = MaterialPoints.on(grid)
+                .add(PointBody.filling(grid, 2, RUBBER, (x, y, _) -> Math.hypot(x, y) < 0.8)
+                        .withVelocity((_, y, _) -> -y / 2, (x, _, _) -> x / 2, ZERO))
+                .build(ceed);
+        PointSnapshot start = points.snapshot();
+        points.advance(1.5);
+
+        PointSnapshot end = points.snapshot();
+        double[] from = start.positions();
+        double[] to = end.positions();
+        double sine = 0;
+        double cosine = 0;
+        for (int i = 0; i < from.length; i += 3) {
+            sine += from[i] * to[i + 1] - from[i + 1] * to[i];
+            cosine += from[i] * to[i] + from[i + 1] * to[i + 1];
         }
-        assertThat(errors[1]).isLessThan(errors[0] / 2).isLessThan(0.05);
+        Tensor turn = end.deformationGradient(end.count() / 4);
+        assertThat(energy(end)).isCloseTo(energy(start), withinPercentage(2));
+        return new Lag(
+                Math.abs(Math.atan2(sine, cosine) / 0.75 - 1),
+                Math.abs(Math.atan2(turn.get(1, 0), turn.get(0, 0)) / 0.75 - 1));
     }
 
     @Test
