@@ -18,7 +18,7 @@ public final class ConvergenceException extends RuntimeException {
         this(new Convergence(outcome, 0, Double.NaN), message);
     }
 
-    private ConvergenceException(Convergence result, String message) {
+    ConvergenceException(Convergence result, String message) {
         super(message);
         outcome = result.outcome();
         iterations = result.iterations();

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
-import dev.jceed.Norm;
+import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.form.FormPart;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
-import java.util.Locale;
 
 /**
  * Finds u, with given values in some entries, such that a(u, v) = l(v) for every v that is zero there. It solves by
@@ -25,9 +24,6 @@ public final class LinearProblem {
         /** None. */
         NONE
     }
-
-    /** By how much the residual may grow when each row is divided by its diagonal, before that is worth a warning. */
-    private static final double IMBALANCE = 1e3;
 
     private final Form matrix;
     private final Form load;
@@ -108,7 +104,7 @@ public final class LinearProblem {
 
     /**
      * Builds the operators and solves. It leaves nothing on the device. It logs a warning if rounding stops the solver
-     * short of the tolerance, or if rows of very different sizes make the residual misleading.
+     * short of the tolerance. Where large rows hide the residual of small ones, it goes on until those are solved too.
      *
      * @throws IllegalArgumentException if the mesh is periodic; if a form is not of its kind, or fails to build; or if the
      *     matrix reads only gradients, and a disconnected part of the mesh has nothing fixed
@@ -126,12 +122,6 @@ public final class LinearProblem {
                 operator.apply(x, y);
                 y.fill(0, entries);
             };
-            Solver.Builder solver = (symmetric
-                            ? Solver.conjugateGradients(ceed, space.size(), free)
-                            : Solver.gmres(ceed, space.size(), free))
-                    .tolerance(tolerance)
-                    .maxIterations(maxIterations)
-                    .monitor(monitor);
             operator.checkLinear();
             if (operator.parts().stream().noneMatch(FormPart::readsValueOfUnknown)) {
                 fixed.checkHoldsEveryBody();
@@ -148,16 +138,22 @@ public final class LinearProblem {
             LinearMap inverse = preconditioner == Preconditioner.MULTIGRID
                     ? multigrid(operator, arena)
                     : jacobi(operator, entries, arena);
+            Solver.Builder solver = (symmetric
+                            ? Solver.conjugateGradients(ceed, space.size(), free)
+                            : Solver.gmres(ceed, space.size(), free))
+                    .tolerance(tolerance);
             if (preconditioner != Preconditioner.NONE) {
                 solver.preconditioner(inverse);
             }
-            Convergence convergence = solver.build(arena).solve(b, x);
-            if (convergence.outcome() != Convergence.Outcome.CONVERGED) {
-                warn("the solver " + convergence);
-            }
             // Multigrid shrinks the error at one rate everywhere, whichever rows dominate the residual.
-            if (preconditioner != Preconditioner.MULTIGRID) {
-                checkBalance(scaledResidual(ceed, free, inverse, b, x), convergence);
+            Convergence convergence = preconditioner == Preconditioner.MULTIGRID
+                    ? solver.maxIterations(maxIterations)
+                            .monitor(monitor)
+                            .build(arena)
+                            .solve(b, x)
+                    : new BalancedSolve(ceed, free, inverse, tolerance, maxIterations).solve(solver, monitor, b, x);
+            if (convergence.outcome() != Outcome.CONVERGED) {
+                System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + convergence);
             }
             x.axpy(1, given);
             return new Solution(new Field(space, x.toArray()), convergence);
@@ -191,33 +187,5 @@ public final class LinearProblem {
             diagonal.fill(0, entries);
             return Jacobi.of(operator.ceed(), diagonal, arena);
         }
-    }
-
-    /** The relative residual of the system with both sides scaled. */
-    private static double scaledResidual(Ceed ceed, LinearMap matrix, LinearMap scaling, CeedVector b, CeedVector x) {
-        try (CeedVector residual = ceed.vector(b.length());
-                CeedVector scaled = ceed.vector(b.length())) {
-            matrix.apply(x, residual);
-            residual.axpy(-1, b);
-            scaling.apply(residual, scaled);
-            double left = scaled.norm(Norm.TWO);
-            scaling.apply(b, scaled);
-            return left == 0 ? 0 : left / scaled.norm(Norm.TWO);
-        }
-    }
-
-    private void checkBalance(double scaled, Convergence end) {
-        if (scaled > IMBALANCE * Math.max(tolerance, end.residual())) {
-            warn(String.format(
-                    Locale.ROOT,
-                    "the solution may be wrong where the matrix is small: the relative residual is %.3g, but %.3g with"
-                            + " each row over its diagonal. Use multigrid or a lower tolerance",
-                    end.residual(),
-                    scaled));
-        }
-    }
-
-    private static void warn(String message) {
-        System.getLogger("dev.jceed").log(Level.WARNING, message);
     }
 }

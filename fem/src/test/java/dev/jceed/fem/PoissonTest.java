@@ -10,7 +10,6 @@ import dev.jceed.fem.LinearProblem.Preconditioner;
 import dev.jceed.internal.fem.mesh.MeshData;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,15 +122,7 @@ class PoissonTest {
     }
 
     private List<String> warnings(LinearProblem problem) {
-        List<String> messages = new ArrayList<>();
-        Logger logger = Logger.getLogger("dev.jceed");
-        logger.setFilter(record -> !messages.add(record.getMessage()));
-        try {
-            problem.solve(ceed);
-        } finally {
-            logger.setFilter(null);
-        }
-        return messages.stream().filter(text -> text.contains("residual")).toList();
+        return Warnings.during(() -> problem.solve(ceed));
     }
 
     @Test
@@ -146,22 +137,41 @@ class PoissonTest {
     }
 
     /** The left half is at 100 throughout, and the right half falls straight to 0. */
-    @Test
-    void aStiffPartThatHidesTheRestIsSolvedByMultigridAndReportedWithout() {
-        Poisson poisson = Poisson.on(Mesh.box(CellShape.TRIANGLE, 8, 4), 2)
+    private static Poisson halfStiff(double jump) {
+        return Poisson.on(Mesh.box(CellShape.TRIANGLE, 8, 4), 2)
                 .fix("xmin", SpatialFunction.constant(100))
-                .fix("xmax", SpatialFunction.constant(0));
-        assertThat(warnings(poisson.problem().preconditioner(Preconditioner.NONE)))
-                .isEmpty();
-        poisson.coefficient((x, _, _) -> x < 0.5 ? 1e12 : 1);
+                .fix("xmax", SpatialFunction.constant(0))
+                .coefficient((x, _, _) -> x < 0.5 ? jump : 1);
+    }
 
-        assertThat(poisson.solve(ceed).field().at(0.75, 0.3)[0]).isCloseTo(50, within(1e-4));
-        for (Preconditioner choice : List.of(Preconditioner.JACOBI, Preconditioner.NONE)) {
-            assertThat(warnings(poisson.problem().preconditioner(choice)))
-                    .singleElement()
-                    .asString()
-                    .startsWith("the solution may be wrong");
+    @ParameterizedTest
+    @EnumSource
+    void aStiffPartDoesNotHideTheRest(Preconditioner choice) {
+        for (double jump : new double[] {1e9, 1e12}) {
+            List<Integer> told = new ArrayList<>();
+            Solution solution = halfStiff(jump)
+                    .problem()
+                    .preconditioner(choice)
+                    .monitor((iteration, _) -> told.add(iteration))
+                    .solve(ceed);
+
+            assertThat(solution.field().at(0.75, 0.3)[0]).isCloseTo(50, within(1e-4));
+            assertThat(solution.convergence().outcome()).isEqualTo(Convergence.Outcome.CONVERGED);
+            assertThat(told).isSorted().hasSize(solution.convergence().iterations() + 1);
         }
+    }
+
+    @Test
+    void iterationsThatSolveOnlyTheStiffPartAreAFailure() {
+        LinearProblem problem = halfStiff(1e12).problem().preconditioner(Preconditioner.JACOBI);
+        List<Double> residuals = new ArrayList<>();
+        problem.monitor((_, residual) -> residuals.add(residual)).solve(ceed);
+        problem.maxIterations(
+                (int) residuals.stream().takeWhile(residual -> residual > 1e-8).count() + 1);
+
+        assertThatThrownBy(() -> problem.solve(ceed))
+                .isInstanceOf(ConvergenceException.class)
+                .hasMessageContainingAll("ran out of iterations", "wrong where the matrix is small");
     }
 
     @Test
