@@ -55,16 +55,14 @@ public final class Field {
     }
 
     /**
-     * Every component at a point. The first call on a space builds a search tree.
+     * Every component at a point. The first call on a space builds a search tree. For a point on a curved boundary, pass
+     * what {@link Space#nearest} gives.
      *
      * @throws IllegalArgumentException if the point lies in no cell, or has not one coordinate for each direction
      */
     public double[] at(double... point) {
         space.checkCount(point.length, space.mesh().dimension(), "a coordinate for each direction");
-        Locator.Place place = space.locator()
-                .find(point)
-                .orElseThrow(() ->
-                        new IllegalArgumentException("the point " + Arrays.toString(point) + " lies outside the mesh"));
+        Locator.Place place = space.locator().find(point).orElseThrow(() -> Space.outside(point));
         double[] weights = space.numbering().elementOf(place.cell()).table(Eval.INTERP, place.reference());
         int[] nodes = space.cellNodes(place.cell());
         double[] result = new double[space.components()];

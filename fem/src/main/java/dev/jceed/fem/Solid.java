@@ -131,13 +131,13 @@ public final class Solid {
     }
 
     /**
-     * Adds the displacement of a point to a run's {@link Simulation#history}.
+     * Adds the displacement of a point to a run's {@link Simulation#history}. One just outside the mesh, as on a curved
+     * boundary, moves to the {@link Space#nearest} point.
      *
-     * @throws IllegalArgumentException if the point lies outside the mesh, or the name is taken
+     * @throws IllegalArgumentException if the point lies further out, or the name is taken
      */
     public Solid probe(String name, double x, double y, double z) {
-        double[] point = {x, y, z};
-        space.field(new double[space.size()]).at(point);
+        double[] point = space.nearest(x, y, z);
         if (probes.putIfAbsent(requireNonNull(name, "name"), point) != null) {
             throw new IllegalArgumentException("there is already a probe named '" + name + "'");
         }

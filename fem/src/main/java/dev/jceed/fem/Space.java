@@ -212,8 +212,25 @@ public final class Space {
         return index;
     }
 
+    /**
+     * A copy of the point if a cell holds it, and else the mesh's nearest point. That is for points on a curved boundary,
+     * which cells only approximate: it reaches a tenth of a straight cell's diameter, and a fortieth of a curved one's.
+     *
+     * @throws IllegalArgumentException if the point is further out, or has not one coordinate for each direction
+     */
+    public double[] nearest(double... point) {
+        checkCount(point.length, mesh.dimension(), "a coordinate for each direction");
+        return locator().find(point).isPresent()
+                ? point.clone()
+                : locator().nearest(point).orElseThrow(() -> outside(point));
+    }
+
     Numbering numbering() {
         return numbering;
+    }
+
+    static IllegalArgumentException outside(double[] point) {
+        return new IllegalArgumentException("the point " + Arrays.toString(point) + " lies outside the mesh");
     }
 
     Locator locator() {

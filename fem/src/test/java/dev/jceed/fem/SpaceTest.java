@@ -74,6 +74,41 @@ class SpaceTest {
                 .hasMessageContaining("outside the mesh");
     }
 
+    /** A quarter of a ring between the radii 1 and 1.02, whose cells are far longer than thick. */
+    private static double[] bend(double[] x) {
+        double[] image = x.clone();
+        image[0] = (1 + 0.02 * x[0]) * Math.cos(Math.PI / 2 * x[1]);
+        image[1] = (1 + 0.02 * x[0]) * Math.sin(Math.PI / 2 * x[1]);
+        return image;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPointOfATrulyCurvedBoundaryHasANearestOneInTheMesh(Grid grid) {
+        Random random = new Random(6);
+        for (boolean curved : new boolean[] {false, true}) {
+            Space space = Space.scalar((curved ? grid.mesh(3).secondOrder() : grid.mesh(3)).mapped(SpaceTest::bend), 2);
+            Field y = space.interpolate((_, along, _) -> along);
+            for (int i = 0; i < 4; i++) {
+                double[] reference = random.doubles(grid.dimension()).toArray();
+                reference[0] = 1;
+                double[] point = bend(reference);
+                // From a point of an arc of 30 degrees to its chord.
+                double angle = Math.PI / 6 * (3 * reference[1] % 1 - 0.5);
+                double gap = 1.02 * (Math.cos(angle) - Math.cos(Math.PI / 12));
+
+                double[] place = space.nearest(point);
+
+                assertThat(Math.hypot(place[0] - point[0], place[1] - point[1]))
+                        .isCloseTo(curved ? 0 : gap, within(curved ? 1.6e-4 : 1e-9));
+                assertThat(y.at(place)[0]).isCloseTo(place[1], within(1e-12));
+                assertThat(space.nearest(place)).isEqualTo(place);
+            }
+            assertThatThrownBy(() -> space.nearest(Arrays.copyOf(new double[] {0.8, 0.8, 0.5}, grid.dimension())))
+                    .hasMessageContaining("outside the mesh");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void integralsOverGroupsMatchClosedForms(Grid grid) {

@@ -3,7 +3,10 @@ package dev.jceed.internal.fem.space;
 import dev.jceed.Eval;
 import dev.jceed.internal.fem.mesh.Shape;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Finds the cell that holds a point, through a binary tree of boxes over runs of cells in their Morton order. */
 public final class Locator {
@@ -16,6 +19,11 @@ public final class Locator {
 
     /** How far outside its cell a point may lie, in reference coordinates. */
     private static final double SLACK = 1e-8;
+
+    /** Over a cell's diameter: how far an arc of 45 degrees is from its chord, and one of 120 from its parabola. */
+    private static final double STRAIGHT_REACH = 0.1;
+
+    private static final double CURVED_REACH = 0.025;
 
     private final Numbering geometry;
     private final int dimension;
@@ -75,45 +83,76 @@ public final class Locator {
     }
 
     public Optional<Place> find(double[] point) {
-        return find(point, 1);
+        // From the middle of a thin, bent cell, Newton's method can get stuck on a side.
+        return find(point, this::middle)
+                .or(() -> find(point, cell -> foot(cell, point).reference()));
     }
 
-    private Optional<Place> find(double[] point, int box) {
-        if (!holds(boxes, box * 2 * dimension, point)) {
-            return Optional.empty();
-        }
-        if (box < leaves) {
-            return find(point, 2 * box).or(() -> find(point, 2 * box + 1));
-        }
-        int[] order = geometry.order();
-        int first = (box - leaves) * CELLS_IN_A_LEAF;
-        return Arrays.stream(order, first, Math.min(order.length, first + CELLS_IN_A_LEAF))
-                .filter(cell -> holds(boxOf(cell), 0, point))
-                .mapToObj(cell -> invert(cell, point))
+    private Optional<Place> find(double[] point, IntFunction<double[]> start) {
+        return cellsAround(point, 0, 1)
+                .mapToObj(cell -> invert(cell, point, start.apply(cell)))
                 .flatMap(Optional::stream)
                 .findFirst();
     }
 
-    private boolean holds(double[] box, int from, double[] point) {
+    /** The mesh's nearest point, if a curved boundary that the cell there stands for could be as far from it. */
+    public Optional<double[]> nearest(double[] point) {
+        double reach = geometry.degree() == 1 ? STRAIGHT_REACH : CURVED_REACH;
+        return cellsAround(point, reach, 1)
+                .mapToObj(cell -> foot(cell, point))
+                .filter(foot -> foot.distance() <= reach * foot.diameter())
+                .min(Comparator.comparingDouble(Foot::distance))
+                .map(Foot::place);
+    }
+
+    private Foot foot(int cell, double[] point) {
+        return Foot.of(geometry.elementOf(cell), nodesOf(cell), point, middle(cell));
+    }
+
+    private double[] middle(int cell) {
+        double[] reference = new double[dimension];
+        Arrays.fill(reference, geometry.elementOf(cell).shape().isTensor() ? 0 : 1.0 / (dimension + 1));
+        return reference;
+    }
+
+    /** The cells under a box whose own boxes hold the point, once they are wider by a share of their diagonals. */
+    private IntStream cellsAround(double[] point, double reach, int box) {
+        if (!holds(boxes, box * 2 * dimension, point, reach)) {
+            return IntStream.empty();
+        }
+        if (box < leaves) {
+            return IntStream.concat(cellsAround(point, reach, 2 * box), cellsAround(point, reach, 2 * box + 1));
+        }
+        int[] order = geometry.order();
+        int first = (box - leaves) * CELLS_IN_A_LEAF;
+        return Arrays.stream(order, first, Math.min(order.length, first + CELLS_IN_A_LEAF))
+                .filter(cell -> holds(boxOf(cell), 0, point, reach));
+    }
+
+    /** An empty box has infinite sides, whose NaN holds nothing. */
+    private boolean holds(double[] box, int from, double[] point, double reach) {
+        double diagonal = 0;
+        for (int d = 0; d < dimension; d++) {
+            diagonal = Math.hypot(diagonal, box[from + 2 * d + 1] - box[from + 2 * d]);
+        }
+        double margin = reach * diagonal;
         boolean inside = true;
         for (int d = 0; d < dimension; d++) {
-            inside &= point[d] >= box[from + 2 * d] && point[d] <= box[from + 2 * d + 1];
+            inside &= point[d] >= box[from + 2 * d] - margin && point[d] <= box[from + 2 * d + 1] + margin;
         }
         return inside;
     }
 
-    /** Newton's method from the cell's middle, kept inside the cell, where alone the map is known to be regular. */
-    private Optional<Place> invert(int cell, double[] point) {
+    /** Newton's method from a reference point, kept inside the cell, where alone the map is known to be regular. */
+    private Optional<Place> invert(int cell, double[] point, double[] reference) {
         Element element = geometry.elementOf(cell);
         double[] nodes = nodesOf(cell);
         // Far from the origin, differences keep the digits that the coordinates themselves would lose.
         Arrays.setAll(nodes, i -> nodes[i] - point[i % dimension]);
-        double[] reference = new double[dimension];
-        Arrays.fill(reference, element.shape().isTensor() ? 0 : 1.0 / (dimension + 1));
         double size = Double.POSITIVE_INFINITY;
         for (int step = 0; step < MOST_STEPS; step++) {
-            double[] miss = combine(element.table(Eval.INTERP, reference), nodes);
-            Frame frame = new Frame(dimension, combine(element.table(Eval.GRAD, reference), nodes));
+            double[] miss = combine(element.table(Eval.INTERP, reference), nodes, dimension);
+            Frame frame = new Frame(dimension, combine(element.table(Eval.GRAD, reference), nodes, dimension));
             double[] before = reference.clone();
             size = 0;
             for (int r = 0; r < dimension; r++) {
@@ -133,7 +172,8 @@ public final class Locator {
         return size <= SLACK ? Optional.of(new Place(cell, reference)) : Optional.empty();
     }
 
-    private double[] combine(double[] table, double[] nodes) {
+    /** Sums the nodes with each row of a table. */
+    static double[] combine(double[] table, double[] nodes, int dimension) {
         int count = nodes.length / dimension;
         double[] sums = new double[table.length / count * dimension];
         for (int i = 0; i < table.length; i++) {
