@@ -46,7 +46,7 @@ final class Checkpoint {
     private static final String SCHEME = "scheme";
     private static final List<String> VECTORS = List.of("displacement", "velocity", "acceleration");
 
-    /** Small enough for any law, and large enough to tell a nonlinear one from its tangent. */
+    /** Small enough for most laws, and large enough to tell a nonlinear one from its tangent. */
     private static final Tensor TRIAL = Tensor.of((i, j) -> 0.001 * (1 + i + 3 * j));
 
     private final Analysis.Settings settings;
@@ -91,7 +91,22 @@ final class Checkpoint {
     }
 
     private static double mark(Material material) {
-        return material.stress(TRIAL).dot(TRIAL);
+        for (double scale = 1; scale > Math.ulp(1.0); scale /= 10) {
+            double work = work(material, TRIAL.times(scale)) / (scale * scale);
+            if (Double.isFinite(work)) {
+                return work;
+            }
+        }
+        return 0;
+    }
+
+    /** Not finite if the strain is out of the law's range. */
+    private static double work(Material material, Tensor gradient) {
+        try {
+            return material.stress(gradient).dot(gradient);
+        } catch (RuntimeException _) {
+            return Double.NaN;
+        }
     }
 
     private static int[] fileOrder(Space space) {

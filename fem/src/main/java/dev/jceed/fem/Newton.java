@@ -7,6 +7,7 @@ import dev.jceed.PhysicsException;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Locale;
 
@@ -50,6 +51,9 @@ final class Newton {
 
     /** What the fixed entries have yet to move; zero elsewhere. */
     private final CeedVector gap;
+
+    /** Whether the user knows that rounding stops a linear body's solves short. Once is enough for a run. */
+    private boolean warned;
 
     /** @param symmetric whether the Jacobian is */
     Newton(
@@ -117,8 +121,13 @@ final class Newton {
         boolean moving = gap.norm(Norm.MAX) > 0;
         double norm = evaluate(u, b);
         double first = norm;
+        // A body that is unloaded to rest has no displacement left to measure its corrections by.
+        double start = u.norm(Norm.TWO);
         double lastLength = Double.POSITIVE_INFINITY;
-        for (int iteration = 1; moving || norm > limits.tolerance * first; iteration++) {
+        if (!moving && norm == 0) {
+            return;
+        }
+        for (int iteration = 1; ; iteration++) {
             if (iteration > limits.iterations) {
                 throw new ConvergenceException(
                         Outcome.ITERATION_LIMIT,
@@ -131,7 +140,7 @@ final class Newton {
             double size = linearize(u, moving);
             first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
             int linearIterations = findStep(size / first);
-            double length = step.norm(Norm.TWO) / u.norm(Norm.TWO);
+            double length = step.norm(Norm.TWO) / Math.max(u.norm(Norm.TWO), start);
             // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than
             // a search.
             boolean searches = iteration > 1 && !moving && length > TINY;
@@ -145,6 +154,10 @@ final class Newton {
                     return;
                 }
                 moving = false;
+            }
+            // A stiff part's forces can hide a soft part's. Its correction shows, and leaves an error of its square.
+            if (!moving && norm <= limits.tolerance * first && length * length <= limits.tolerance) {
+                return;
             }
             gap.scale(1 - share);
             lastLength = length;
@@ -187,7 +200,12 @@ final class Newton {
         solver.setTolerance(isLinear() ? limits.tolerance : Math.clamp(progress, enough, ROUGHEST));
         int iterations;
         try {
-            iterations = solver.solve(unbalanced, step).iterations();
+            Convergence end = solver.solve(unbalanced, step);
+            iterations = end.iterations();
+            if (isLinear() && end.outcome() != Outcome.CONVERGED && !warned) {
+                warned = true;
+                System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + end);
+            }
         } catch (ConvergenceException failure) {
             // Rounding in a slender body's forces can stop the solver early, with a step that is as good as any.
             Convergence end = failure.result();

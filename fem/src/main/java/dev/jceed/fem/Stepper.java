@@ -162,7 +162,13 @@ final class Stepper {
                 share /= 2;
             }
         }
-        return result();
+        Result result = result();
+        if (!Double.isFinite(result.strainEnergy + result.kineticEnergy)) {
+            throw new ConvergenceException(
+                    Outcome.NOT_FINITE,
+                    failed(step, 0, 1) + "the energy is not finite; check the units of the loads and the materials");
+        }
+        return result;
     }
 
     private String failed(int step, double done, double share) {

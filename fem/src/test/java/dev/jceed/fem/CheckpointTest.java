@@ -83,6 +83,36 @@ class CheckpointTest {
         assertThat(Files.mismatch(half, unbroken)).isNotNegative();
     }
 
+    record Brittle(double modulus) {}
+
+    private static Analysis pullBrittle(double modulus) {
+        Material law = Material.smallStrain(new Brittle(modulus), (m, strain) -> {
+            if (strain.get(0, 0) > 1e-4) {
+                throw new IllegalStateException("it cracks");
+            }
+            return strain.times(m.modulus() * Math.sqrt(1 - 1e5 * strain.trace()));
+        });
+        return Solid.on(bar(2, 2, 1, 1), 1, law)
+                .clamp("xmin")
+                .traction("xmax", 2e-6, 0, 0)
+                .quasistatic(2);
+    }
+
+    @Test
+    void aLawThatHoldsOnlyAtTinyStrainsIsCheckpointedAndToldFromAnother() throws IOException {
+        Path file = folder.resolve("brittle.ckpt");
+        Deformation unbroken;
+        try (Simulation run = pullBrittle(2).start(CEED)) {
+            run.advance();
+            run.checkpoint(file);
+            unbroken = run.advance();
+        }
+
+        assertThat(finish(pullBrittle(2), CEED, file).displacement().values())
+                .isEqualTo(unbroken.displacement().values());
+        assertRefused(pullBrittle(2.1), file, "its materials differ");
+    }
+
     private void assertRefused(Analysis analysis, Path file, String cause) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> analysis.resume(CEED, file))

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.fem.SpatialFunction.constant;
 import static dev.jceed.fem.Specimens.LINEAR;
 import static dev.jceed.fem.Specimens.NEO_HOOKEAN;
 import static dev.jceed.fem.Specimens.bar;
@@ -189,6 +190,37 @@ class SolidTest {
 
         assertThat(state.maxDisplacement()).isCloseTo(0.3 * (1 / 2.0 + 2 / 5.0 + 1 / 7.0), within(1e-9));
         assertThat(state.stress().at(3.3, 0.2, 0.6)).containsExactly(new double[] {0.3, 0, 0, 0, 0, 0}, within(1e-8));
+    }
+
+    /** The plate's own forces dwarf the rubber's, until it has moved as a whole. */
+    @Test
+    void aSoftBodyUnderAStiffPlateIsSolvedAsWellAsAlone() {
+        Mesh mesh = bar(3, 3, 1, 1).withRegion("plate", x -> x[0] > 2);
+        Solid solid = Solid.on(mesh, 2, NEO_HOOKEAN)
+                .material("plate", Material.linear(5.2e7, 0.3))
+                .clamp("xmin");
+        SpatialFunction[] move = {constant(0.6), constant(0.4), constant(0)};
+
+        Deformation pulled = solid.fix("xmax", move[0], move[1], move[2]).solve(CEED);
+        Deformation alone = solid.fix("plate", move[0], move[1], move[2]).solve(CEED);
+
+        assertThat(pulled.displacement().values())
+                .containsExactly(alone.displacement().values(), within(1e-6));
+        assertThat(pulled.reaction("xmin")).containsExactly(alone.reaction("xmin"), within(1e-6));
+    }
+
+    @Test
+    void aLinearRunThatRoundingStopsShortSaysSoOnce() {
+        Analysis pull = Solid.on(bar(2, 2, 1, 1), 2, LINEAR)
+                .clamp("xmin")
+                .traction("xmax", 0.2, 0, 0.05)
+                .quasistatic(3);
+
+        assertThat(Warnings.during(() -> pull.solve(CEED))).isEmpty();
+        assertThat(Warnings.during(() -> pull.tolerance(1e-20).solve(CEED)))
+                .singleElement()
+                .asString()
+                .contains("as far as rounding allows");
     }
 
     private static Solid onRollers(Solid solid) {
