@@ -21,13 +21,4 @@ final class MeshArgument {
     Mesh read() {
         return Mesh.read(file).refined(refinements);
     }
-
-    Mesh readToSolve(boolean ignorePeriodic) {
-        Mesh mesh = read();
-        if (mesh.isPeriodic() && !ignorePeriodic) {
-            throw new IllegalArgumentException(file + " is periodic, and jceed does not tie boundaries together."
-                    + " Give --ignore-periodic to solve as if it were not");
-        }
-        return mesh;
-    }
 }

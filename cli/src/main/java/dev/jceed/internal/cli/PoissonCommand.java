@@ -4,7 +4,6 @@ import dev.jceed.Ceed;
 import dev.jceed.fem.Field;
 import dev.jceed.fem.LinearProblem;
 import dev.jceed.fem.LinearProblem.Preconditioner;
-import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Poisson;
 import dev.jceed.fem.Solution;
 import dev.jceed.fem.Space;
@@ -37,16 +36,10 @@ final class PoissonCommand implements Callable<Integer> {
     private CommandSpec spec;
 
     @Mixin
-    private MeshArgument input;
-
-    @Option(names = "--degree", paramLabel = "P", description = "The polynomial degree. Default: ${DEFAULT-VALUE}.")
-    private int degree = 2;
+    private SpaceOptions input;
 
     @Mixin
     private PoissonTerms terms;
-
-    @Option(names = "--ignore-periodic", description = "Solve on a periodic mesh as if it were not periodic.")
-    private boolean ignorePeriodic;
 
     @Mixin
     private BackendOption backend;
@@ -71,7 +64,7 @@ final class PoissonCommand implements Callable<Integer> {
     private Preconditioner preconditioner = Preconditioner.MULTIGRID;
 
     @Option(names = "--probe", paramLabel = "X,Y[,Z]", description = "Print u at a point.")
-    private List<Coordinates> probes = new ArrayList<>();
+    private List<Coordinates> points = new ArrayList<>();
 
     @Option(names = "--exact", paramLabel = "U", description = "Print the L2 norm of the difference from a formula.")
     private @Nullable SpatialFunction exact;
@@ -92,8 +85,10 @@ final class PoissonCommand implements Callable<Integer> {
         PoissonReport report;
         try (ProgressBar progress = ProgressBar.onStandardError()) {
             progress.stage("Reading the mesh");
-            LinearProblem problem = pose(input.readToSolve(ignorePeriodic));
-            report = solve(problem, progress);
+            LinearProblem problem = pose();
+            List<Probe> probes =
+                    Probe.in(problem.space(), points, spec.commandLine().getErr());
+            report = solve(problem, probes, progress);
         }
         // The numbers come first, so that a full disk does not cost them too.
         spec.commandLine().getOut().println(json ? report.json() : report.text());
@@ -101,13 +96,13 @@ final class PoissonCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private LinearProblem pose(Mesh mesh) {
-        Poisson poisson = Poisson.on(mesh, degree);
+    private LinearProblem pose() {
+        Poisson poisson = Poisson.on(input.readMesh(), input.degree());
         terms.pose(poisson);
-        if (!probes.isEmpty()) {
+        if (exact != null) {
+            // The formula meets the same points as after the solve, which one where it is undefined would waste.
             Space space = poisson.space();
-            Field trial = space.field(new double[space.size()]);
-            probes.forEach(point -> PoissonReport.probe(trial, point));
+            space.field(new double[space.size()]).l2Error(exact);
         }
         return poisson.problem()
                 .ignorePeriodic()
@@ -116,7 +111,7 @@ final class PoissonCommand implements Callable<Integer> {
                 .maxIterations(maxIterations);
     }
 
-    private PoissonReport solve(LinearProblem problem, ProgressBar progress) {
+    private PoissonReport solve(LinearProblem problem, List<Probe> probes, ProgressBar progress) {
         progress.stage("Setting up " + problem.space().size() + " unknowns");
         problem.monitor((iteration, residual) -> {
             if (iteration == 0) {

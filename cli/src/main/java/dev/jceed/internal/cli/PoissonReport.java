@@ -15,12 +15,8 @@ record PoissonReport(
         String backend,
         Solution solution,
         double seconds,
-        List<Coordinates> probes,
+        List<Probe> probes,
         @Nullable SpatialFunction exact) {
-    static double probe(Field u, Coordinates point) {
-        return u.at(point.toArray("--probe", u.space().mesh().dimension()))[0];
-    }
-
     Json json() {
         Field u = solution.field();
         Space space = u.space();
@@ -42,11 +38,7 @@ record PoissonReport(
         return json.put(
                 "probes",
                 probes.stream()
-                        .map(point -> new Json()
-                                .put(
-                                        "point",
-                                        point.toArray("--probe", space.mesh().dimension()))
-                                .put("value", probe(u, point)))
+                        .map(probe -> new Json().put("point", probe.point()).put("value", u.at(probe.place())[0]))
                         .toList());
     }
 
@@ -64,7 +56,7 @@ record PoissonReport(
         if (exact != null) {
             lines.add(row("L2 error", "%.3e", u.l2Error(exact)));
         }
-        probes.forEach(point -> lines.add(row("probe", "%.7g at %s", probe(u, point), point)));
+        probes.forEach(probe -> lines.add(row("probe", "%.7g at %s", u.at(probe.place())[0], probe.given())));
         return String.join("\n", lines);
     }
 

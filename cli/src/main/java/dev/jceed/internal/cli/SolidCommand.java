@@ -43,10 +43,7 @@ final class SolidCommand implements Callable<Integer> {
     private CommandSpec spec;
 
     @Mixin
-    private MeshArgument input;
-
-    @Option(names = "--degree", paramLabel = "P", description = "The polynomial degree. Default: ${DEFAULT-VALUE}.")
-    private int degree = 2;
+    private SpaceOptions input;
 
     @Mixin
     private SolidMaterials materials;
@@ -76,14 +73,11 @@ final class SolidCommand implements Callable<Integer> {
                     "The relative residual at which to stop. Default: 1e-8, 1e-11 in dynamics, and 1e-6 for modes.")
     private @Nullable Double tolerance;
 
-    @Option(names = "--ignore-periodic", description = "Solve on a periodic mesh as if it were not periodic.")
-    private boolean ignorePeriodic;
-
     @Mixin
     private BackendOption backend;
 
     @Option(names = "--probe", paramLabel = "X,Y,Z", description = "Print and monitor the displacement of a point.")
-    private List<Coordinates> probes = new ArrayList<>();
+    private List<Coordinates> points = new ArrayList<>();
 
     @Option(names = "--verbose", description = "Log each iteration and each cut of a step.")
     private boolean verbose;
@@ -109,12 +103,15 @@ final class SolidCommand implements Callable<Integer> {
         checkOptions();
         try (ProgressBar progress = ProgressBar.onStandardError()) {
             progress.stage("Reading the mesh");
-            Solid solid = pose();
+            Solid solid = materials.pose(input.readMesh(), input.degree()).ignorePeriodic();
+            terms.pose(solid);
+            List<Probe> probes =
+                    Probe.in(solid.space(), points, spec.commandLine().getErr());
             progress.stage("Setting up " + solid.space().size() + " unknowns");
             if (kind == Kind.MODES) {
                 vibrate(solid, progress);
             } else {
-                run(solid, progress);
+                run(solid, probes, progress);
             }
         }
         return ExitCode.OK;
@@ -134,6 +131,9 @@ final class SolidCommand implements Callable<Integer> {
         if (magnification != null && !Double.isFinite(magnification)) {
             throw new IllegalArgumentException("--magnify must be finite, but is " + magnification);
         }
+        if (magnification != null && !spec.commandLine().getParseResult().hasMatchedOption("--plot")) {
+            throw new IllegalArgumentException("--magnify needs --plot");
+        }
         files.check();
         plot.check();
     }
@@ -146,17 +146,11 @@ final class SolidCommand implements Callable<Integer> {
         }
     }
 
-    private Solid pose() {
-        Solid solid = materials.pose(input.readToSolve(ignorePeriodic), degree).ignorePeriodic();
-        terms.pose(solid);
+    private void run(Solid solid, List<Probe> probes, ProgressBar progress) throws IOException {
         for (int i = 0; i < probes.size(); i++) {
-            double[] point = probes.get(i).toArray("--probe", 3);
-            solid.probe(String.valueOf(i + 1), point[0], point[1], point[2]);
+            double[] place = probes.get(i).place();
+            solid.probe(String.valueOf(i + 1), place[0], place[1], place[2]);
         }
-        return solid;
-    }
-
-    private void run(Solid solid, ProgressBar progress) throws IOException {
         boolean dynamic = kind == Kind.DYNAMIC;
         Analysis analysis = steps.analysis(solid, dynamic).monitor(monitor(progress));
         if (tolerance != null) {

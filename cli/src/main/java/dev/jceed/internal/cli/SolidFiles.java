@@ -2,7 +2,6 @@ package dev.jceed.internal.cli;
 
 import dev.jceed.Ceed;
 import dev.jceed.fem.Analysis;
-import dev.jceed.fem.ConvergenceException;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Vibrations;
@@ -108,7 +107,7 @@ final class SolidFiles {
     private Deformation advance(Simulation run, int firstStep) throws IOException {
         try {
             return run.advance();
-        } catch (ConvergenceException failure) {
+        } catch (RuntimeException failure) {
             if (run.state().step() > firstStep) {
                 writeMonitors(run);
             }

@@ -28,7 +28,7 @@ final class SolidReport {
         row("seconds", "%.2f, on %s", seconds, backend);
     }
 
-    SolidReport of(Simulation run, Deformation last, List<Coordinates> probes) {
+    SolidReport of(Simulation run, Deformation last, List<Probe> probes) {
         json.put("steps", last.step())
                 .put("time", last.time())
                 .put("iterations", run.iterations())
@@ -45,11 +45,10 @@ final class SolidReport {
             row("reaction", "%s on %s", vector(last.reaction(group)), group.replaceAll("\\p{Cc}", "?"));
         }
         List<Json> moves = new ArrayList<>();
-        for (Coordinates probe : probes) {
-            double[] point = probe.toArray("--probe", 3);
-            double[] move = last.displacement().at(point);
-            moves.add(new Json().put("point", point).put("displacement", move));
-            row("probe", "%s at %s", vector(move), probe);
+        for (Probe probe : probes) {
+            double[] move = last.displacement().at(probe.place());
+            moves.add(new Json().put("point", probe.point()).put("displacement", move));
+            row("probe", "%s at %s", vector(move), probe.given());
         }
         json.put("reactions", reactions).put("probes", moves).put("frequencies", new double[0]);
         return this;

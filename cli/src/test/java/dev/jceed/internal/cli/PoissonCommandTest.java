@@ -125,6 +125,14 @@ class PoissonCommandTest {
     }
 
     @Test
+    void aProbeJustOutsideIsReadAtTheNearestPointAndReported() {
+        Outcome outcome = solve("--fix boundary=x+10*y --probe 2,1.01 --json");
+
+        assertThat(outcome.number("value")).isCloseTo(12, within(1e-9));
+        assertThat(outcome.err()).contains("the probe (2.0, 1.01) lies 0.010 outside the mesh");
+    }
+
+    @Test
     void runningOutOfIterationsIsAFailureThatKeepsTheOldOutput() throws IOException {
         Path old = Files.writeString(folder.resolve("u.vtu"), "earlier");
         Outcome outcome = solve("--source 1 --fix 1 --preconditioner none --max-iterations 2 --output @u.vtu --json");
@@ -182,6 +190,7 @@ class PoissonCommandTest {
             --fix 1 --coefficient -hypot(1,x) | must be positive
             --fix 1 --tolerance 2           | tolerance
             --fix 1 --exact w               | there is no variable 'w'
+            --fix 1 --exact sqrt(x-2)       | the formula 'sqrt(x-2)'
             --fix 1 --probe 4,0             | outside the mesh
             --fix 1 --probe 1,0,0           | --probe needs 2 numbers
             --fix 1 --output @strip.msh     | ends in .vtu

@@ -173,6 +173,7 @@ class SolidCommandTest {
                 "--fix 1 --time 2 | --time needs --analysis dynamic",
                 "--fix 1 --modes 2 | --modes needs --analysis modes",
                 "--fix 1 --analysis modes --checkpoint @a.ckpt | static or dynamic",
+                "--fix 1 --magnify 3 | --magnify needs --plot",
                 "--fix 1 --probe 9,0,0 | outside the mesh",
                 "--fix 1 --output @bar.msh | .vtu or .pvd",
                 "--fix 1 --checkpoint @missing/a.ckpt | folder does not exist",
@@ -213,6 +214,33 @@ class SolidCommandTest {
         assertThat(solve(crush + " --restart @run.ckpt").err()).isEqualTo(first.err());
         assertThat(solve(crush.replace("t^4", "9*t")).err()).contains("step 1 of 2 failed");
         assertThat(files()).isEqualTo(good);
+    }
+
+    @Test
+    void aLoadThatOverflowsIsAFailure() {
+        Outcome outcome = solve("--degree 1 --fix 1 --traction end=1e300,0,0");
+
+        assertThat(outcome.status()).isOne();
+        assertThat(outcome.err()).contains("the energy is not finite");
+        assertThat(outcome.out()).isEmpty();
+    }
+
+    @Test
+    void aFactorThatBecomesUndefinedLeavesTheGoodStepsInTheMonitor() throws IOException {
+        Outcome outcome =
+                solve("--degree 1 --fix 1 --traction end=1,0,0 --steps 2 --load-factor t/(1-t) --monitor @run.csv");
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(Files.readAllLines(folder.resolve("run.csv"))).hasSize(3);
+    }
+
+    @Test
+    void aProbeJustOutsideIsMonitoredAtTheNearestPoint() {
+        Outcome outcome = solve("--degree 1 --fix domain=x,0,0 --probe 3.01,0.5,0.5 --json");
+
+        assertThat(array(outcome, "point")).containsExactly(3.01, 0.5, 0.5);
+        assertThat(array(outcome, "displacement")).containsExactly(new double[] {3, 0, 0}, within(1e-12));
+        assertThat(outcome.err()).contains("lies 0.010 outside");
     }
 
     @Test

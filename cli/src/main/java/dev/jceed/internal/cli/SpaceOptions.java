@@ -1,0 +1,32 @@
+package dev.jceed.internal.cli;
+
+import dev.jceed.fem.Mesh;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The mesh and the degree of every command that solves. */
+@SuppressWarnings("NullAway.Init") // picocli sets the field
+final class SpaceOptions {
+    @Mixin
+    private MeshArgument input;
+
+    @Option(names = "--degree", paramLabel = "P", description = "The polynomial degree. Default: ${DEFAULT-VALUE}.")
+    private int degree = 2;
+
+    @Option(names = "--ignore-periodic", description = "Solve on a periodic mesh as if it were not periodic.")
+    private boolean ignorePeriodic;
+
+    int degree() {
+        return degree;
+    }
+
+    Mesh readMesh() {
+        Mesh mesh = input.read();
+        if (mesh.isPeriodic() && !ignorePeriodic) {
+            throw new IllegalArgumentException(
+                    input.file() + " is periodic, and jceed does not tie boundaries together."
+                            + " Give --ignore-periodic to solve as if it were not");
+        }
+        return mesh;
+    }
+}
