@@ -1,5 +1,6 @@
 package dev.jceed.conformance;
 
+import static dev.jceed.Eval.GRAD;
 import static dev.jceed.Eval.INTERP;
 import static dev.jceed.Eval.NONE;
 import static dev.jceed.conformance.Numbers.assertClose;
@@ -29,8 +30,8 @@ import java.util.Random;
 class TierDropTest {
     private static final List<String> TIERS = List.of("gen", "shared", "ref");
 
-    /** One component at its points takes 46,656 bytes, so every block has room for one and none for five. */
-    private static final Basis WIDE = Basis.lagrange(3, 2, Quadrature.gauss(18));
+    /** The gradient of one component takes 54,000 bytes, so every block has room for one and none for five. */
+    private static final Basis WIDE = Basis.lagrange(3, 2, Quadrature.gauss(15));
 
     private final Random random = new Random(227);
 
@@ -58,16 +59,16 @@ class TierDropTest {
 
     private Problem fiveComponents(String output, Layout layout) {
         return Problem.linear()
-                .reads(U, Layout.random(random, Kind.INTERLEAVED, 2, 27, 5), WIDE, INTERP)
-                .writes(output, layout, WIDE, INTERP);
+                .reads(U, Layout.random(random, Kind.INTERLEAVED, 2, 27, 5), WIDE, GRAD)
+                .writes(output, layout, WIDE, GRAD);
     }
 
     @BackendTest
     void fieldsThatFitABlockOnlyOneAtATimeDropToShared(Platform platform) {
         Layout nodes = Layout.random(random, Kind.INTERLEAVED, 2, 27, 1);
         Problem problem = Problem.linear();
-        List.of(U, "a", "b", "c", "d").forEach(vector -> problem.reads(vector, nodes, WIDE, INTERP));
-        checkDrop(platform, problem.writes(V, nodes, WIDE, INTERP), "shared");
+        List.of(U, "a", "b", "c", "d").forEach(vector -> problem.reads(vector, nodes, WIDE, GRAD));
+        checkDrop(platform, problem.writes(V, nodes, WIDE, GRAD), "shared");
     }
 
     @BackendTest
@@ -95,7 +96,7 @@ class TierDropTest {
         assumeFalse(!platform.isGpu() || asked(platform).equals("ref"), "nothing drops from the CPU or from ref");
         Usage before = ceed.usage();
         assertThatIllegalArgumentException()
-                .isThrownBy(Stages.evaluate(ceed, WIDE, INTERP, 2, 5).named("wide")::build)
+                .isThrownBy(Stages.evaluate(ceed, WIDE, GRAD, 2, 5).named("wide")::build)
                 .withMessageContainingAll("'wide'", "the " + asked(platform) + " tier", "shared memory", "strict");
         assertThat(ceed.usage()).isEqualTo(before);
     }

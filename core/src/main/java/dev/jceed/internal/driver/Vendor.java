@@ -27,6 +27,8 @@ public interface Vendor {
      *                                 a load that need not stay in the cache
      * void jceed_prefetch(const void* source)
      *                                 a hint that source will be read soon
+     * void jceed_release()            makes earlier stores reach atomics anywhere on the device before later ones;
+     *                                 needed only where {@link DeviceProperties#zeroingLead} is not 0
      * </pre>
      *
      * The engine defines {@code JCEED_WAVE}, the wave size, before it.

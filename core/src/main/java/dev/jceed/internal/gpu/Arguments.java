@@ -43,6 +43,10 @@ public final class Arguments {
         MemorySegment.copy(values, 0, block, JAVA_DOUBLE, starts[index], values.length);
     }
 
+    void set(int index, long[] words) {
+        MemorySegment.copy(words, 0, block, JAVA_LONG, starts[index], words.length);
+    }
+
     public MemorySegment pointers() {
         return block;
     }

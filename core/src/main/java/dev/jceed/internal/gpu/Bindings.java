@@ -14,6 +14,9 @@ final class Bindings {
     final double[] parameters;
     int faultBase;
 
+    /** Whether a kernel that can zero an output as it goes must do so. */
+    boolean zeroesAhead;
+
     private final GpuBackend backend;
     private final Scope scope;
     private long parameterAddress;

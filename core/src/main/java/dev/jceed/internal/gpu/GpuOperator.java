@@ -28,7 +28,6 @@ final class GpuOperator implements Executable {
     private final Slot[] slots;
     private final boolean[] writtenOnce;
     private final Bindings bindings;
-    private final boolean compiled;
     private Loaded loaded;
 
     /** Null unless the next launch first times variants. */
@@ -40,7 +39,7 @@ final class GpuOperator implements Executable {
     private final boolean[][] ownKeeps = new boolean[1][];
 
     /** Tuning replaces the kernels, so they have a scope of their own. */
-    private record Loaded(Pipeline pipeline, List<LoadedKernel> kernels, Scope scope) {}
+    private record Loaded(Description description, List<LoadedKernel> kernels, int zeroedSlot, Scope scope) {}
 
     /** {@code tuning} is null without the option. */
     GpuOperator(
@@ -67,32 +66,36 @@ final class GpuOperator implements Executable {
             bindings.addresses[slots.length + i] =
                     backend.gpu.allocate(pipeline.scratch().get(i) * Double.BYTES, scope);
         }
-        loaded = load(backend, tuning == null ? pipeline : tuning.pipeline(), bindings);
+        loaded = load(tuning == null ? pipeline : tuning.pipeline(), tuning, null);
         scope.onClose(() -> loaded.scope.close());
-        compiled = loaded.kernels.stream().anyMatch(LoadedKernel::compiled);
         alone = new GpuComposition(backend, label, List.of(this), faults, 1, scope);
         scope.onClose(() -> backend.queue.settle(lastTicket));
     }
 
-    private static Loaded load(GpuBackend backend, Pipeline pipeline, Bindings bindings) {
-        return Scope.build(own -> new Loaded(
-                pipeline,
-                pipeline.kernels().stream()
-                        .map(source -> new LoadedKernel(backend, source, bindings, own))
-                        .toList(),
-                own));
+    /** Whether the build compiled anything stays as {@code earlier} says. */
+    private Loaded load(Pipeline pipeline, @Nullable Tuning tuning, @Nullable Description earlier) {
+        return Scope.build(own -> {
+            List<LoadedKernel> kernels = pipeline.kernels().stream()
+                    .map(source -> new LoadedKernel(backend, source, bindings, own))
+                    .toList();
+            int zeroedSlot = kernels.size() == 1 ? kernels.getFirst().zeroedSlot() : -1;
+            Description description = new Description(
+                    pipeline.tier().toString(),
+                    pipeline.reason()
+                            + (zeroedSlot < 0 ? "" : "; it zeroes its output as it goes")
+                            + (tuning == null ? "" : "; " + tuning.state()),
+                    kernels.stream()
+                            .map(LoadedKernel::text)
+                            .distinct()
+                            .collect(Collectors.joining("\n// ---- The next module. ----\n\n")),
+                    earlier != null ? earlier.compiled() : kernels.stream().anyMatch(LoadedKernel::compiled));
+            return new Loaded(description, kernels, zeroedSlot, own);
+        });
     }
 
     @Override
     public Description description() {
-        return new Description(
-                loaded.pipeline.tier().toString(),
-                loaded.pipeline.reason(),
-                loaded.kernels.stream()
-                        .map(LoadedKernel::text)
-                        .distinct()
-                        .collect(Collectors.joining("\n// ---- The next module. ----\n\n")),
-                compiled);
+        return loaded.description;
     }
 
     @Override
@@ -127,15 +130,17 @@ final class GpuOperator implements Executable {
     void zeroOutputs(Storage[] vectors, boolean[] keeps) {
         for (int i = 0; i < slots.length; i++) {
             GpuStorage vector = (GpuStorage) vectors[i];
-            if (slots[i].output() && !keeps[i] && !stores(i, vector)) {
+            if (slots[i].output() && !keeps[i] && !stores(i, vector) && !zeroesAhead(i, vector)) {
                 backend.vectorKernels.fill(vector, 0);
             }
         }
     }
 
     void launch(MemorySegment stream, Storage[] vectors, boolean[] keeps, int faultBase) {
+        boolean ahead = false;
         for (int i = 0; i < slots.length; i++) {
             GpuStorage vector = (GpuStorage) vectors[i];
+            ahead |= !keeps[i] && zeroesAhead(i, vector);
             WriteMode sum = vector.isOwnMemory() ? WriteMode.ADD_TO_OWN : WriteMode.ADD_TO_LENT;
             bindings.addresses[i] = vector.address();
             bindings.modes[i] = !keeps[i] && stores(i, vector) ? WriteMode.STORE : sum;
@@ -144,6 +149,7 @@ final class GpuOperator implements Executable {
         if (pending != null) {
             tune(pending);
         }
+        bindings.zeroesAhead = ahead;
         for (int i = 0; i < loaded.kernels.size(); i++) {
             loaded.kernels.get(i).launch(stream);
         }
@@ -158,9 +164,14 @@ final class GpuOperator implements Executable {
     private void tune(Tuning tuning) {
         tuning.run(bindings);
         Loaded earlier = loaded;
-        loaded = load(backend, tuning.pipeline(), bindings);
+        loaded = load(tuning.pipeline(), tuning, earlier.description);
         pending = null;
         earlier.scope.close();
+    }
+
+    /** Not while tuning is pending, which may choose a kernel that cannot. */
+    private boolean zeroesAhead(int slot, GpuStorage vector) {
+        return slot == loaded.zeroedSlot && vector.writers == 1 && pending == null;
     }
 
     private boolean stores(int slot, GpuStorage vector) {

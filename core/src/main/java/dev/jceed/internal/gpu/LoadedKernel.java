@@ -8,11 +8,12 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A generated kernel, compiled and loaded, with its arguments packed for a launch that allocates nothing. */
 final class LoadedKernel {
     /** HIP counts a grid's threads in 32 bits. */
-    private static final int MOST_THREADS = Integer.MAX_VALUE;
+    static final int MOST_THREADS = Integer.MAX_VALUE;
 
     private final GpuBackend backend;
     private final Driver driver;
@@ -24,6 +25,7 @@ final class LoadedKernel {
     private final Arguments arguments;
     private final LaunchShape[] grids;
     private final long itemsPerGrid;
+    private @Nullable ZeroingAhead zeroing;
 
     LoadedKernel(GpuBackend backend, KernelSource source, Bindings bindings, Scope scope) {
         this.backend = backend;
@@ -49,7 +51,11 @@ final class LoadedKernel {
         Arena arena = Arena.ofShared();
         scope.onClose(arena::close);
         int[] words = Arrays.stream(kinds)
-                .mapToInt(kind -> kind instanceof Argument.ParameterValues values ? values.count() : 1)
+                .mapToInt(kind -> switch (kind) {
+                    case Argument.ParameterValues values -> values.count();
+                    case Argument.Zeroing _ -> ZeroingAhead.WORDS;
+                    default -> 1;
+                })
                 .toArray();
         arguments = new Arguments(arena, words);
         for (int i = 0; i < kinds.length; i++) {
@@ -57,6 +63,7 @@ final class LoadedKernel {
                 case Argument.Fixed number -> arguments.set(i, number.value());
                 case Argument.Constant constant -> arguments.set(i, backend.addressOf(constant.table(), scope));
                 case Argument.ParameterAddress _ -> arguments.set(i, bindings.parameterAddress());
+                case Argument.Zeroing output -> zeroing = ZeroingAhead.of(backend, source, output, scope);
                 default -> {}
             }
         }
@@ -69,6 +76,11 @@ final class LoadedKernel {
 
     boolean compiled() {
         return compiled;
+    }
+
+    /** The slot of the output that it can zero as it goes, or -1. */
+    int zeroedSlot() {
+        return zeroing == null ? -1 : zeroing.slot;
     }
 
     @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
@@ -89,9 +101,12 @@ final class LoadedKernel {
                     arguments.set(i, bindings.faultBase);
                 } else if (kind instanceof Argument.ParameterValues) {
                     arguments.set(i, bindings.parameters);
+                } else if (kind instanceof Argument.Zeroing && zeroing != null) {
+                    arguments.set(i, zeroing.argument(bindings.zeroesAhead));
                 }
             }
-            driver.launch(function, grids[grid], stream, arguments.pointers());
+            LaunchShape shape = zeroing != null && bindings.zeroesAhead ? zeroing.grid : grids[grid];
+            driver.launch(function, shape, stream, arguments.pointers());
         }
     }
 }

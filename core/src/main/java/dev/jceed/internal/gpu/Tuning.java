@@ -47,11 +47,14 @@ final class Tuning {
         return pending;
     }
 
-    /** The kernels to run from now on, with a reason that tells how the tuning stands. */
+    /** The kernels to run from now on. */
     Pipeline pipeline() {
-        Pipeline best = chosen.equals(Variant.RULE) ? rule : in(chosen);
-        return new Pipeline(
-                best.tier(), best.reason() + "; " + state, best.kernels(), best.scratch(), best.writtenOnce());
+        return chosen.equals(Variant.RULE) ? rule : in(chosen);
+    }
+
+    /** How the tuning stands, in words. */
+    String state() {
+        return state;
     }
 
     /** Chooses, within the first apply, whose vectors the bindings hold. They hold the same afterwards. */
@@ -60,6 +63,7 @@ final class Tuning {
             return;
         }
         long[] real = bindings.addresses.clone();
+        bindings.zeroesAhead = true;
         try {
             Scope.build(scope -> {
                         if (divertOutputs(bindings, scope)) {

@@ -2,6 +2,9 @@ package dev.jceed.internal.model;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The offset of each node of each element, as {@code [element][node]}. Equal only to itself. */
@@ -18,6 +21,13 @@ public final class NodeTable {
     private final int[] offsets;
     private final Table table;
     private @Nullable Inverse inverse;
+
+    // Each is made when first asked for, by the shape that it gives the elements.
+    private final Map<Integer, Optional<OffsetPatterns>> patterns = new HashMap<>();
+    private final Map<Integer, PageUse> pageUses = new HashMap<>();
+    private final Map<Lattice, Table> joins = new HashMap<>();
+
+    private record Lattice(int nodes, int side) {}
 
     /** Keeps the array. */
     public NodeTable(int[] offsets) {
@@ -60,6 +70,35 @@ public final class NodeTable {
             }
         });
         return reached.cardinality() < (long) distinct.cardinality() * components;
+    }
+
+    public synchronized Optional<OffsetPatterns> patterns(int nodes) {
+        return patterns.computeIfAbsent(nodes, _ -> OffsetPatterns.of(offsets, nodes));
+    }
+
+    synchronized PageUse pageUse(int nodes) {
+        return pageUses.computeIfAbsent(nodes, _ -> PageUse.of(offsets, nodes));
+    }
+
+    /**
+     * A byte for each element, whose nodes are rows of {@code side}. It has 1 if each row starts at the node where that
+     * row of the element before ends, plus 2 if the next element joins this one so.
+     */
+    public synchronized Table joins(int nodes, int side) {
+        return joins.computeIfAbsent(new Lattice(nodes, side), _ -> {
+            byte[] flags = new byte[offsets.length / nodes];
+            for (int e = 1; e < flags.length; e++) {
+                boolean joined = true;
+                for (int row = e * nodes; joined && row < (e + 1) * nodes; row += side) {
+                    joined = offsets[row] == offsets[row - nodes + side - 1];
+                }
+                if (joined) {
+                    flags[e - 1] += 2;
+                    flags[e] = 1;
+                }
+            }
+            return Table.of(flags);
+        });
     }
 
     public synchronized Inverse inverse() {

@@ -23,6 +23,9 @@ public final class CudaVendor extends NativeVendor {
     private static final UnifiedSupport SEPARATE = new UnifiedSupport.Unavailable(
             "On CUDA the host cannot use device allocations directly. Unified memory needs an AMD APU.");
 
+    /** For each multiprocessor. On an H100 less makes the sums wait, and more lets the zeros leave the cache. */
+    private static final int ZEROING_LEAD = 40 << 10;
+
     public CudaVendor() {}
 
     @Override
@@ -77,19 +80,21 @@ public final class CudaVendor extends NativeVendor {
         int device = device(ordinal);
         IntUnaryOperator attribute =
                 id -> CUDA.intFrom("cuDeviceGetAttribute", value -> cuda_h.cuDeviceGetAttribute(value, id, device));
+        int multiprocessors = attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT());
         return new DeviceProperties(
                 deviceName(device),
                 "sm_"
                         + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR())
                         + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR()),
                 CUDA.longFrom("cuDeviceTotalMem_v2", bytes -> cuda_h.cuDeviceTotalMem_v2(bytes, device)),
-                attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT()),
+                multiprocessors,
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_WARP_SIZE()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR()),
+                multiprocessors * ZEROING_LEAD,
                 SEPARATE);
     }
 

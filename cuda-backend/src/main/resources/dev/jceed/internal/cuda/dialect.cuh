@@ -1,8 +1,20 @@
 #define JCEED_BOUNDS(threads, blocks) __launch_bounds__(threads, blocks)
 
-// NVIDIA's atomic is right on every kind of memory.
+// NVIDIA's atomic is right on every kind of memory. In a kernel with a fence, atomicAdd would compile to the slower
+// instruction that returns the old value.
 __device__ __forceinline__ void jceed_add(double* target, double value, bool) {
+#ifdef __CUDA_ARCH__
+  asm volatile("red.global.add.f64 [%0], %1;" ::"l"(target), "d"(value));
+#else
   atomicAdd(target, value);
+#endif
+}
+
+// The reader needs no fence of its own: it follows with atomics alone, and those all meet in the second-level cache.
+__device__ __forceinline__ void jceed_release() {
+#ifdef __CUDA_ARCH__
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#endif
 }
 
 __device__ __forceinline__ double jceed_load_once(const double* source) {

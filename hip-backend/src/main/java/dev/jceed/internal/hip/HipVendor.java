@@ -88,6 +88,8 @@ public final class HipVendor extends NativeVendor {
                     (int) hipDeviceProp_tR0600.sharedMemPerBlock(device),
                     (int) hipDeviceProp_tR0600.maxSharedMemoryPerMultiProcessor(device),
                     hipDeviceProp_tR0600.regsPerMultiprocessor(device),
+                    // An MI300 has a cache for each die, so a store that all must see costs a write-back.
+                    0,
                     traits.unifiedSupport(runtime()));
         }
     }

@@ -46,6 +46,7 @@ class SimulatedHipTest {
                         65536,
                         65536,
                         65536,
+                        0,
                         card.unified()));
     }
 

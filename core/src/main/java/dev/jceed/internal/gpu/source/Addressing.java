@@ -2,23 +2,39 @@ package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.model.Cells;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.OffsetPatterns;
 import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.model.Table;
 import dev.jceed.internal.plan.Space;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Writes the restrictions: the expressions that reach a node's entry of a vector, for the element {@code e}. */
+/** Writes the restrictions: the expressions that reach a node's entry of a vector, for one element. */
 final class Addressing {
     private final Signature signature;
     private final Function<ElementMap, String> nodeCount;
+    private final String element;
     private final Map<String, String> pointers = new LinkedHashMap<>();
+    private final Map<Space, String> held = new HashMap<>();
 
-    /** {@code nodeCount} gives the expression for the nodes of one element. */
+    /** For the element {@code e}. {@code nodeCount} gives the expression for the nodes of one element. */
     Addressing(Signature signature, Function<ElementMap, String> nodeCount) {
+        this(signature, nodeCount, "e");
+    }
+
+    private Addressing(Signature signature, Function<ElementMap, String> nodeCount, String element) {
         this.signature = signature;
         this.nodeCount = nodeCount;
+        this.element = element;
+    }
+
+    /** The same for the element in another variable, with pointers of its own. */
+    Addressing of(String otherElement) {
+        return new Addressing(signature, nodeCount, otherElement);
     }
 
     String load(Space space, Node node, String component) {
@@ -51,10 +67,24 @@ final class Addressing {
         return Code.fill("add(&$, $, $);", entry(space, node, component), signed, mode);
     }
 
+    /**
+     * Loads the offsets of a line of nodes {@code n} now, so that later expressions for the space need not wait for
+     * them. Only threads that meet the condition have a line.
+     */
+    void hold(Code code, String condition, Space space, Node node, int count) {
+        if (space.map() instanceof ElementMap.Offsets map && map.orientation() == null) {
+            String name = "places" + space.index();
+            code.line("int $[$];", name, count);
+            code.when(condition, () -> code.line("$ $[n] = $;", Code.loop("n", count), name, offset(map, node)));
+            held.put(space, name + "[n]");
+        }
+    }
+
     /** The start of the element's point data. */
     String pointData(Space space) {
         String type = space.output() ? "double*" : "const double*";
-        String start = Code.fill("$ + e * $ * $", vector(space), space.components(), nodeCount.apply(space.map()));
+        String start =
+                Code.fill("$ + $ * $ * $", vector(space), element, space.components(), nodeCount.apply(space.map()));
         return pointer(type, signature.name("data", space.index()), start);
     }
 
@@ -87,11 +117,12 @@ final class Addressing {
             case ElementMap.PointData map ->
                 node.in(pointData(space), Code.fill("$ * $ + ", component, nodeCount.apply(map)));
             case ElementMap.Offsets map ->
-                Code.fill("$[$$]", vector(space), node.in(offsets(map), ""), shift(map, component));
+                Code.fill("$[$$]", vector(space), held.getOrDefault(space, offset(map, node)), shift(map, component));
             case ElementMap.Strided map ->
                 Code.fill(
-                        "$[e * $ + $ * $ + ($) * $]",
+                        "$[$ * $ + $ * $ + ($) * $]",
                         vector(space),
+                        element,
                         stride("element_step", space, map.elementStride()),
                         component,
                         stride("component_step", space, map.componentStride()),
@@ -99,9 +130,10 @@ final class Addressing {
                         stride("node_step", space, map.nodeStride()));
             case ElementMap.Patterned map ->
                 Code.fill(
-                        "$[$ + (e * $ + $) * $ + $]",
+                        "$[$ + ($ * $ + $) * $ + $]",
                         vector(space),
                         stride("start", space, map.start()),
+                        element,
                         map.components(),
                         component,
                         nodeCount.apply(map),
@@ -124,8 +156,27 @@ final class Addressing {
 
     /** Spaces with the same table share one pointer, and so its loads. */
     private String offsets(ElementMap.Offsets map) {
-        String table = signature.table("int", "offsets", map.offsets().table());
-        return pointer("const int*", "own_" + table, table + " + e * " + nodeCount.apply(map));
+        Optional<OffsetPatterns> patterns = map.offsets().patterns(map.nodes());
+        Table listed =
+                patterns.map(OffsetPatterns::patterns).orElse(map.offsets().table());
+        String table = signature.table("int", "offsets", listed);
+        String heads = signature.use(
+                "const Head* __restrict__",
+                table + "_heads",
+                patterns.<Argument>map(found -> new Argument.Constant(found.heads()))
+                        .orElse(new Argument.Fixed(0)));
+        return pointer(
+                "const Offsets",
+                table,
+                Code.fill("offsets_of($, $, $, $)", table, heads, element, nodeCount.apply(map)));
+    }
+
+    private String offset(ElementMap.Offsets map, Node node) {
+        return offsets(map) + ".base + " + listed(map, node);
+    }
+
+    private String listed(ElementMap.Offsets map, Node node) {
+        return node.in(offsets(map) + ".list", "");
     }
 
     /** What a component adds to an offset. */
@@ -139,8 +190,8 @@ final class Addressing {
 
     private String rows(ElementMap.Offsets map, Orientation orientation) {
         String table = signature.table("signed char", "orientation", orientation.table());
-        String start = Code.fill("$ + e * $ * $", table, nodeCount.apply(map), orientation.band());
-        return pointer("const signed char*", "own_" + table, start);
+        String start = Code.fill("$ + $ * $ * $", table, element, nodeCount.apply(map), orientation.band());
+        return pointer("const signed char*", table, start);
     }
 
     private String sign(ElementMap.Offsets map, Orientation orientation, Node node) {
@@ -149,10 +200,11 @@ final class Addressing {
 
     private String mixing(Space space, ElementMap.Offsets map, Orientation orientation, Node node, String component) {
         return Code.fill(
-                "$$, &$, $ + 3 * ($)",
+                "$ + $.base$, &$, $ + 3 * ($)",
                 vector(space),
+                offsets(map),
                 shift(map, component),
-                node.in(offsets(map), ""),
+                listed(map, node),
                 rows(map, orientation),
                 node);
     }
@@ -161,7 +213,8 @@ final class Addressing {
         return signature.vector(space.slot(), space.output());
     }
 
-    private String pointer(String type, String name, String value) {
+    private String pointer(String type, String role, String value) {
+        String name = role + "_of_" + element;
         pointers.putIfAbsent(name, Code.fill("$ $ = $;", type, name, value));
         return name;
     }

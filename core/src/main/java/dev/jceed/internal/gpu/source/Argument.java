@@ -1,8 +1,9 @@
 package dev.jceed.internal.gpu.source;
 
+import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Table;
 
-/** What the host passes for one parameter of a generated kernel. All but {@link ParameterValues} take 8 bytes or less. */
+/** What the host passes for one parameter of a generated kernel. All but the structs take 8 bytes or less. */
 public sealed interface Argument {
     /** A size or a stride, which is fixed for the operator. */
     record Fixed(long value) implements Argument {}
@@ -17,6 +18,13 @@ public sealed interface Argument {
 
     /** The address of a table on the device. */
     record Constant(Table table) implements Argument {}
+
+    /**
+     * The struct of {@code zeroing.cuh}, for the one output that goes through this map.
+     *
+     * @param entries of all the vectors that the kernel reads and writes
+     */
+    record Zeroing(int slot, ElementMap.Offsets map, long entries) implements Argument {}
 
     /** Where a failing point stores its fault code. */
     record FaultCode() implements Argument {}

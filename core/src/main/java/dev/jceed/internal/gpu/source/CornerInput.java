@@ -3,6 +3,7 @@ package dev.jceed.internal.gpu.source;
 import dev.jceed.internal.model.Lagrange;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.Port;
 import dev.jceed.internal.plan.Space;
 
 /**
@@ -19,9 +20,12 @@ final class CornerInput implements Leg.Input {
 
     static boolean suits(Space space, TensorBasis basis) {
         double[] points = basis.rule().points();
+        // With the corners as its points, an active field needs one load a node, and tiles that the outputs have
+        // anyway.
+        boolean direct = basis.interp().isIdentity() && space.ports().getFirst().vector() == Port.ACTIVE;
         return space.has(Mode.GRAD)
+                && !direct
                 && basis.dimension() > 1
-                && !basis.interp().isIdentity()
                 && basis.interp().equals(Lagrange.values(ENDS, points))
                 && basis.grad().equals(Lagrange.derivatives(ENDS, points));
     }
@@ -53,8 +57,8 @@ final class CornerInput implements Leg.Input {
                 : Code.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);
     }
 
-    @Override
-    public int heldDoubles() {
+    /** What a thread holds for it while the physics runs. */
+    int heldDoubles() {
         return 2 * frame.dimension * space.components();
     }
 }

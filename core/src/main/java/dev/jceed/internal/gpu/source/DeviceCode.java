@@ -13,6 +13,7 @@ public final class DeviceCode {
 
     static final String COMMON = read("common.cuh");
     static final String LINES = read("lines.cuh");
+    static final String ZEROING = read("zeroing.cuh");
 
     private DeviceCode() {}
 

@@ -2,6 +2,7 @@ package dev.jceed.internal.gpu.source;
 
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -20,12 +21,13 @@ final class Frame {
     final int threadsPerElement;
 
     private final Map<Phase, Code> phases = new EnumMap<>(Phase.class);
+    private final Map<Walk, Addressing> nodeAddressing = new LinkedHashMap<>();
 
     /** {@code side} is the most nodes or points that any field has along one direction. */
     Frame(int dimension, int points, int side) {
         this.dimension = dimension;
         this.points = points;
-        tiles = new Tiles(dimension, side, points);
+        tiles = new Tiles(dimension, side, points, columns());
         threadsPerElement = (int) Math.pow(side, dimension - 1);
     }
 
@@ -56,6 +58,40 @@ final class Frame {
     /** As {@link #has}, and the thread's element is real. */
     String writes(Lines lines) {
         return has(lines).isEmpty() ? "live" : "live && " + has(lines);
+    }
+
+    /** As {@link #has}, where the threads that have a line come first in the block. */
+    String has(Walk walk) {
+        int count = walk.lines().count();
+        return count == threadsPerElement ? "" : Code.fill("threadIdx.x < $ * ELEMENTS", count);
+    }
+
+    /** The walk of lines that stay in the tiles. */
+    Walk within(Lines lines) {
+        return Walk.inAnyOrder(signature.name("lines", lines), lines);
+    }
+
+    /** The walk of lines that are gathered or scattered. */
+    Walk ofNodes(Lines lines) {
+        return Walk.ofNodes(signature.name("node_lines", lines), lines);
+    }
+
+    /** Reaches the element whose line the thread has in this walk. */
+    Addressing addressing(Walk walk) {
+        return nodeAddressing.computeIfAbsent(walk, _ -> addressing.of(walk.name() + "_e"));
+    }
+
+    /** Declares the pointers into the elements of each thread. */
+    void declarePointers(Code code) {
+        addressing.declarePointers(code);
+        nodeAddressing.forEach((walk, own) -> {
+            code.line(
+                    "const long long $_e = begin + ($ < count ? $ : count - 1);",
+                    walk.name(),
+                    walk.index(Walk.ELEMENT),
+                    walk.index(Walk.ELEMENT));
+            own.declarePointers(code);
+        });
     }
 
     /** Adds a loop over the components {@code c} to a phase, for the threads that meet the condition. */

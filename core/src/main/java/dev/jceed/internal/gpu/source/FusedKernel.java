@@ -12,6 +12,7 @@ import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one kernel that gathers, interpolates, evaluates the physics, integrates and scatters.
@@ -21,19 +22,30 @@ import java.util.List;
  */
 final class FusedKernel {
     private static final String NAME = "jceed_apply";
-    private static final int DOUBLES_PER_CACHE_LINE = 16;
 
     /** Past this many operations, copies of the physics cost more in compiling and fetching than they save. */
     private static final int MOST_UNROLLED_OPERATIONS = 4000;
 
     private static final int LONGEST_LINE = 32;
 
+    /** The doubles of point data that a thread loads early: a whole column up to the first, else the second. */
+    private static final int MOST_EARLY = 24;
+
+    private static final int SOME_EARLY = 12;
+
     private final Stage stage;
     private final Frame frame;
     private final PointStage physics;
+    private final boolean unrolled;
+    private final int streamed;
     private int heldByInputs;
     private int heldByOutputs;
-    private int streamed;
+    private int heldForCorners;
+    private int derived;
+    private boolean sweeps;
+
+    /** The output that the kernel can zero as it goes. */
+    private @Nullable Space zeroed;
 
     /** Whether all the stage's bases are tensor products over one lattice of points. */
     static boolean suits(Stage stage) {
@@ -44,7 +56,8 @@ final class FusedKernel {
                         && basis.dimension() == bases.getFirst().dimension());
     }
 
-    static KernelSource generate(Stage stage, Variant variant, DeviceProperties device) {
+    /** With {@code zeroes}, no other kernel writes the outputs, so this one may zero one of them as it goes. */
+    static KernelSource generate(Stage stage, boolean zeroes, Variant variant, DeviceProperties device) {
         List<Separable> bases =
                 stage.bases().stream().map(Separable.class::cast).toList();
         int points = bases.getFirst().points1d();
@@ -57,18 +70,23 @@ final class FusedKernel {
             throw new TooLarge("an element needs " + frame.threadsPerElement + " threads, and a block has "
                     + device.threadsPerBlock());
         }
-        return new FusedKernel(stage, frame).assemble(variant, device);
+        return new FusedKernel(stage, frame, zeroes && device.zeroingLead() > 0).assemble(variant, device);
     }
 
-    private FusedKernel(Stage stage, Frame frame) {
+    private FusedKernel(Stage stage, Frame frame, boolean zeroes) {
         this.stage = stage;
         this.frame = frame;
         frame.signature.first();
         frame.signature.number("elements", stage.elements());
         physics = new PointStage(stage, frame.signature);
+        unrolled = (long) physics.operations() * frame.points <= MOST_UNROLLED_OPERATIONS;
+        streamed = stage.neededSpaces().stream()
+                .filter(space -> !space.output() && space.basis() == null)
+                .mapToInt(Space::components)
+                .sum();
         for (Space space : stage.neededSpaces()) {
             if (space.output()) {
-                addOutput(space);
+                addOutput(space, zeroes);
             } else {
                 addInput(space);
             }
@@ -79,40 +97,65 @@ final class FusedKernel {
 
     private void addInput(Space space) {
         Separable basis = (Separable) space.basis();
-        Leg.Input leg;
         if (basis == null) {
-            prefetch(space);
-            streamed += space.components();
-            leg = passThrough(space);
+            physics.read(space, new ColumnData(frame, space, earlyPoints()));
         } else if (basis instanceof TensorBasis tensor && CornerInput.suits(space, tensor)) {
-            leg = new CornerInput(frame, space, tensor);
+            CornerInput corners = new CornerInput(frame, space, tensor);
+            physics.read(space, corners);
+            heldForCorners += corners.heldDoubles();
         } else {
-            leg = new TensorInput(new Route(frame, space, basis));
+            physics.read(space, new TensorInput(route(space, basis)));
         }
-        physics.read(space, leg);
-        heldByInputs += leg.heldDoubles();
     }
 
-    private void addOutput(Space space) {
-        Separable basis = (Separable) space.basis();
-        Leg.Output leg = basis == null ? passThrough(space) : new TensorOutput(new Route(frame, space, basis));
+    private Route route(Space space, Separable basis) {
+        Route route = new Route(frame, space, basis);
+        sweeps |= route.sweeps();
+        if (route.derivesAtPoints()) {
+            derived = Math.max(derived, space.components());
+        }
+        if (space.output()) {
+            heldByOutputs += route.heldDoubles();
+        } else {
+            heldByInputs += route.heldDoubles();
+        }
+        return route;
+    }
+
+    private int earlyPoints() {
+        if (!unrolled || streamed > MOST_EARLY) {
+            return 0;
+        }
+        return streamed * frame.points <= MOST_EARLY ? frame.points : Math.max(1, SOME_EARLY / streamed);
+    }
+
+    private void addOutput(Space space, boolean zeroes) {
+        Leg.Output leg;
+        if (space.basis() instanceof Separable basis) {
+            TensorOutput tensor = new TensorOutput(route(space, basis));
+            if (zeroes && zeroed == null) {
+                tensor.lastBeforeScatter().ifPresent(phase -> addZeroing(space, phase));
+            }
+            leg = tensor;
+        } else {
+            leg = new PassThrough(frame.addressing, space, frame.columns().inCube(frame.points, "k"));
+        }
         physics.write(space, leg);
-        heldByOutputs += leg.heldDoubles();
     }
 
-    private PassThrough passThrough(Space space) {
-        return new PassThrough(frame.addressing, space, frame.columns().inCube(frame.points, "k"));
-    }
-
-    /** Point data travels to the cache while the contractions before the physics run. */
-    private void prefetch(Space space) {
-        if (space.map() instanceof ElementMap.PointData data) {
-            frame.prefetches.line(
-                    "for (int n = line * $; n < $; n += $) jceed_prefetch($ + n);",
-                    DOUBLES_PER_CACHE_LINE,
-                    data.nodes() * data.components(),
-                    DOUBLES_PER_CACHE_LINE * frame.threadsPerElement,
-                    frame.addressing.pointData(space));
+    private void addZeroing(Space space, Phase beforeScatter) {
+        boolean alone = stage.spaces().stream()
+                        .filter(other -> other.slot() == space.slot())
+                        .count()
+                == 1;
+        if (alone && space.map() instanceof ElementMap.Offsets map) {
+            zeroed = space;
+            long entries = stage.neededSpaces().stream()
+                    .mapToLong(each -> each.map().length())
+                    .sum();
+            frame.signature.use("Zeroing", "zeroing", new Argument.Zeroing(space.slot(), map, entries));
+            frame.prefetches.line("const unsigned glanced = zeroing.glance();");
+            frame.phase(beforeScatter).line("zeroing.await($, glanced);", frame.signature.vector(space.slot(), true));
         }
     }
 
@@ -127,7 +170,6 @@ final class FusedKernel {
     }
 
     private void addPhysics() {
-        boolean unrolled = (long) physics.operations() * frame.points <= MOST_UNROLLED_OPERATIONS;
         String loop = unrolled
                 ? Code.loop("k", frame.points)
                 : Code.fill("_Pragma(\"unroll 1\") for (int k = 0; k < $; k++)", frame.points);
@@ -140,37 +182,34 @@ final class FusedKernel {
         BlockShape.Demand demand = new BlockShape.Demand(
                 frame.threadsPerElement,
                 frame.tiles.leastBytes(),
-                Math.max(heldByInputs, heldByOutputs) + frame.points,
-                streamed,
+                sweeps,
+                new BlockShape.Held(
+                        Math.max(heldByInputs, heldByOutputs) + frame.points, heldForCorners, streamed, derived),
                 physics.operations());
         BlockShape shape = BlockShape.choose(demand, variant, device);
         int threads = shape.elements() * frame.threadsPerElement;
-        boolean tiled = frame.tiles.count() > 0;
-        Tiles.Layout layout = frame.tiles.pad(shape.elements(), frame.threadsPerElement, shape.sharedBudget());
-        int sharedBytes = tiled ? layout.element() * shape.elements() * Double.BYTES : 0;
+        TileLayout layout = frame.tiles.count() == 0
+                ? null
+                : new TileLayout(frame.tiles, shape.elements(), frame.threadsPerElement, shape.sharedBudget());
+        int sharedBytes = layout == null ? 0 : layout.bytes();
 
         Code code = new Code();
         code.block(frame.signature.head(NAME, threads, shape.residentBlocks()), () -> {
-            code.line("// Spare threads of the last block repeat its last element, and write nothing.");
-            code.line(
-                    "const int local = threadIdx.x / $, line = threadIdx.x % $;",
-                    frame.threadsPerElement, frame.threadsPerElement);
-            code.line("const long long wanted = first + (long long)blockIdx.x * $ + local;", shape.elements());
-            code.line("const bool live = wanted < elements;");
-            code.line("const long long e = live ? wanted : elements - 1;");
-            if (tiled) {
-                code.line("constexpr int ROW = $, PLANE = $, TILE = $;", layout.row(), layout.plane(), layout.tile());
+            if (layout != null) {
                 code.line("extern __shared__ double shared[];");
-                code.line("double* tiles = shared + local * $;", layout.element());
             }
-            frame.addressing.declarePointers(code);
+            declareElements(code, shape.elements());
+            if (layout != null) {
+                layout.declare(code);
+            }
+            frame.declarePointers(code);
             code.append(frame.prefetches);
             frame.writePhases(code);
         });
         String text = String.join(
                 "\n",
                 DeviceCode.COMMON,
-                DeviceCode.LINES,
+                DeviceCode.LINES + (zeroed == null ? "" : "\n" + DeviceCode.ZEROING),
                 frame.tables.toString(),
                 physics.definitions(),
                 code.toString());
@@ -188,5 +227,27 @@ final class FusedKernel {
                 threads,
                 sharedBytes,
                 summary);
+    }
+
+    private void declareElements(Code code, int elements) {
+        if (zeroed == null) {
+            code.line("const int block = blockIdx.x;");
+        } else {
+            code.line(
+                    "const int block = zeroing.start($, $, shared);",
+                    frame.signature.vector(zeroed.slot(), true),
+                    elements * frame.threadsPerElement);
+            code.line("if (block < 0) return;");
+        }
+        code.line("constexpr int ELEMENTS = $;", elements);
+        code.line("const long long begin = first + (long long)block * ELEMENTS;");
+        code.line(
+                "const int count = ELEMENTS > 1 && elements - begin < ELEMENTS ? (int)(elements - begin) : ELEMENTS;");
+        code.line("// Spare threads of the last block repeat its last element, and write nothing.");
+        code.line(
+                "const int local = threadIdx.x / $, line = threadIdx.x % $;",
+                frame.threadsPerElement, frame.threadsPerElement);
+        code.line("const bool live = local < count;");
+        code.line("const long long e = begin + (live ? local : count - 1);");
     }
 }

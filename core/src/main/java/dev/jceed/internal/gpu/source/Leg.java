@@ -4,11 +4,6 @@ import dev.jceed.internal.model.Mode;
 
 /** The way of one space between its vector and the physics at the present point. */
 interface Leg {
-    /** The doubles that a thread holds for it while the physics runs. */
-    default int heldDoubles() {
-        return 0;
-    }
-
     interface Input extends Leg {
         /** The expression for one part of a component, such as its derivative along one direction. */
         String read(Mode mode, int part, int component);

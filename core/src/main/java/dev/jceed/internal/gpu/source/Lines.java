@@ -50,12 +50,4 @@ record Lines(int direction, List<Integer> extents) {
         boolean inOrder = !extents.isEmpty() && direction == extents.size() && extents.getFirst() == side;
         return new Node(inOrder ? "line" : start(stride), n + " * " + stride.apply(direction));
     }
-
-    /** Where a line starts in a tile with these strides. */
-    int start(int line, int[] strides) {
-        int faster = extents.getFirst();
-        return extents.size() == 1
-                ? line * strides[across(0)]
-                : line % faster * strides[across(0)] + line / faster * strides[across(1)];
-    }
 }

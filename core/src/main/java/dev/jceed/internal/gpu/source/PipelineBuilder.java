@@ -157,7 +157,7 @@ final class PipelineBuilder {
             return AtPointsKernel.generate(stage, pointsPerBlock, deterministic, variant, device);
         }
         return FusedKernel.suits(stage)
-                ? FusedKernel.generate(stage, variant, device)
+                ? FusedKernel.generate(stage, tier == Tier.GEN && !deterministic, variant, device)
                 : DenseKernel.generate(stage, variant, device);
     }
 

@@ -55,7 +55,10 @@ final class Route {
             IntStream.range(0, frame.dimension).forEach(channels::add);
         }
         int tiles = Math.max(sweeps() ? channels.size() : 0, derivesAtPoints() ? frame.lastDirection() : 0);
-        firstTile = frame.tiles.reserve(space.output(), tiles * space.components());
+        firstTile = frame.tiles.reserve(
+                space.output(),
+                tiles * space.components(),
+                Math.max(sweeps() ? nodes : 0, derivesAtPoints() ? frame.points : 0));
         for (int channel : channels) {
             declareColumn(channel);
         }
@@ -96,10 +99,11 @@ final class Route {
     /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
     String atPoint(int direction, String component) {
         return derivesAtPoints() && direction != VALUE && direction != frame.lastDirection()
-                ? frame.tiles.entry(Code.fill("($ + $)", tile(direction), component), frame.columns())
+                ? frame.tiles.entry(Code.fill("($ + $)", tile(direction), component))
                 : Code.fill("$[$][k]", column(direction), component);
     }
 
+    /** What a thread holds for it while the physics runs. */
     int heldDoubles() {
         int columns = derivesAtPoints() && space.has(Mode.INTERP) ? 2 : channels.size();
         return columns * space.components() * frame.points;
@@ -112,14 +116,24 @@ final class Route {
         return Lines.along(sweeps() ? 1 : frame.lastDirection(), box);
     }
 
+    /** The walk of the {@link #nodeLines} of a route that {@link #sweeps}. */
+    Walk nodeWalk() {
+        return frame.ofNodes(nodeLines());
+    }
+
     /** The lines along x, once y runs over points. */
-    Lines sweepLines() {
+    private Lines sweepLines() {
         return Lines.along(0, Arrays.copyOf(new int[] {nodes, frame.points, nodes}, frame.dimension));
     }
 
     /** The start and the step of the thread's line in the {@code index}th tile of the component {@code c}. */
-    String tileLine(int index, Lines lines, int walks) {
-        return frame.tiles.line(tile(index), lines, walks * space.components());
+    String tileLine(int index, Walk walk, int times) {
+        return frame.tiles.line(tile(index), walk, times * space.components());
+    }
+
+    /** As {@link #tileLine}, for the thread's column. */
+    String tileColumn(int index) {
+        return frame.tiles.column(tile(index), space.components());
     }
 
     private int tile(int index) {
@@ -155,20 +169,24 @@ final class Route {
 
     /** Contracts each channel along x, in place. */
     void sweep(Phase phase) {
-        Lines lines = sweepLines();
-        frame.eachComponent(phase, frame.has(lines), space.components(), code -> {
+        Walk walk = frame.within(sweepLines());
+        frame.eachComponent(phase, frame.has(walk), space.components(), code -> {
             for (int i = 0; i < channels.size(); i++) {
-                code.line("within_tile<$>($);", matrix(channels.get(i), 0), tileLine(i, lines, 2));
+                code.line("within_tile<$>($);", matrix(channels.get(i), 0), tileLine(i, walk, 2));
             }
         });
     }
 
     /** Differentiates one tile along each direction that crosses the columns, in place. */
     void derive(Phase phase) {
-        frame.eachComponent(phase, frame.has(frame.columns()), space.components(), code -> {
-            for (int d = 0; d < frame.lastDirection(); d++) {
-                code.line("within_tile<$>($);", derivative(), tileLine(d, frame.pointLines(d), 2));
-            }
-        });
+        for (int d = 0; d < frame.lastDirection(); d++) {
+            Walk walk = frame.within(frame.pointLines(d));
+            String line = tileLine(d, walk, 2);
+            frame.eachComponent(
+                    phase,
+                    frame.has(walk),
+                    space.components(),
+                    code -> code.line("within_tile<$>($);", derivative(), line));
+        }
     }
 }

@@ -26,10 +26,8 @@ final class TensorInput implements Leg.Input {
         }
     }
 
-    private void gather(Phase phase, Consumer<Code> use) {
-        Lines lines = route.nodeLines();
-        frame.eachComponent(phase, frame.has(lines), components, code -> {
-            String entry = frame.addressing.load(route.space, lines.inCube(route.nodes, "n"), "c");
+    private void gather(Phase phase, String condition, String entry, Consumer<Code> use) {
+        frame.eachComponent(phase, condition, components, code -> {
             code.line("double nodes[$];", route.nodes);
             code.line("$ nodes[n] = $;", Code.loop("n", route.nodes), entry);
             use.accept(code);
@@ -37,7 +35,9 @@ final class TensorInput implements Leg.Input {
     }
 
     private void gatherToColumns() {
-        gather(Phase.DECLARE, code -> {
+        Lines lines = route.nodeLines();
+        String entry = frame.addressing.load(route.space, lines.inCube(route.nodes, "n"), "c");
+        gather(Phase.DECLARE, frame.has(lines), entry, code -> {
             for (int channel : route.channels) {
                 code.line("$::apply(nodes, $[c]);", route.columnMatrix(channel), route.column(channel));
             }
@@ -45,10 +45,12 @@ final class TensorInput implements Leg.Input {
     }
 
     private void gatherToTiles() {
-        gather(Phase.GATHER, code -> {
+        Walk walk = route.nodeWalk();
+        String entry = frame.addressing(walk).load(route.space, walk.inCube(route.nodes, "n"), "c");
+        gather(Phase.GATHER, frame.has(walk), entry, code -> {
             for (int i = 0; i < route.channels.size(); i++) {
                 String matrix = route.matrix(route.channels.get(i), 1);
-                code.line("to_tile<$>(nodes, $);", matrix, route.tileLine(i, route.nodeLines(), 1));
+                code.line("to_tile<$>(nodes, $);", matrix, route.tileLine(i, walk, 1));
             }
         });
     }
@@ -57,7 +59,7 @@ final class TensorInput implements Leg.Input {
         frame.eachComponent(Phase.COLUMN, frame.has(frame.columns()), components, code -> {
             for (int i = 0; i < route.channels.size(); i++) {
                 int channel = route.channels.get(i);
-                String line = route.tileLine(i, frame.columns(), 1);
+                String line = route.tileColumn(i);
                 code.line("from_tile<$>($, $[c]);", route.columnMatrix(channel), line, route.column(channel));
             }
         });
@@ -68,7 +70,7 @@ final class TensorInput implements Leg.Input {
         String values = route.column(Route.VALUE);
         frame.eachComponent(Phase.COLUMN, frame.has(frame.columns()), components, code -> {
             for (int d = 0; d < frame.lastDirection(); d++) {
-                String line = route.tileLine(d, frame.columns(), 1);
+                String line = route.tileColumn(d);
                 code.line("to_tile<$>($[c], $);", Tables.identity(frame.points), values, line);
             }
             code.line("$::apply($[c], $[c]);", route.derivative(), values, route.column(frame.lastDirection()));
@@ -78,10 +80,5 @@ final class TensorInput implements Leg.Input {
     @Override
     public String read(Mode mode, int part, int component) {
         return route.atPoint(Route.channel(mode, part), Integer.toString(component));
-    }
-
-    @Override
-    public int heldDoubles() {
-        return route.heldDoubles();
     }
 }

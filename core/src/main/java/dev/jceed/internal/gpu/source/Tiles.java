@@ -1,41 +1,50 @@
 package dev.jceed.internal.gpu.source;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * An element's tiles in shared memory, each a square or cube that holds one component. The stages say which lines they
- * walk, and the padding is then chosen so that those walks meet the fewest bank conflicts.
+ * A block's tiles in shared memory, each a square or cube that holds one component of one element. The stages say which
+ * lines they walk, and {@link TileLayout} then finds the padding that suits those walks.
  */
 final class Tiles {
-    /** Shared memory serves this many doubles at once, to as many neighbouring threads. */
-    private static final int BANKS = 16;
+    /** The names of the strides between neighbours in x, y and z, and between elements. */
+    static final List<String> STRIDES = List.of("1", "ROW", "PLANE", "ELEMENT");
 
-    private static final String[] STRIDES = {"1", "ROW", "PLANE"};
+    final int dimension;
+    final int side;
+    final Lines columns;
 
-    /** The strides, in doubles, between rows, planes, tiles and elements. */
-    record Layout(int row, int plane, int tile, int element) {}
+    /** How often a thread takes each walk. */
+    final Map<Walk, Integer> walks = new LinkedHashMap<>();
 
-    private final int dimension;
-    private final int side;
-    private final int rows;
-    private final Map<Lines, Integer> walks = new LinkedHashMap<>();
+    int columnWalks;
+
+    /** Along y a tile holds only points, since that direction is contracted on the way in and out. */
+    final int rows;
+
+    /** Along z it holds only nodes, unless derivatives are taken at the points. */
+    int planes = 1;
+
     private int forInputs;
     private int forOutputs;
 
-    /** Along y a tile holds only {@code rows} points, since that direction is contracted on the way in and out. */
-    Tiles(int dimension, int side, int rows) {
-        this.rows = rows;
+    Tiles(int dimension, int side, int rows, Lines columns) {
         this.dimension = dimension;
         this.side = side;
+        this.rows = rows;
+        this.columns = columns;
     }
 
     /**
      * Sets tiles aside, and returns the number of the first. Outputs reuse the inputs' tiles: around the physics each
      * thread keeps to its own column, and reads a point before it writes it.
      */
-    int reserve(boolean output, int count) {
+    int reserve(boolean output, int count, int height) {
+        if (count > 0 && dimension == 3) {
+            planes = Math.max(planes, height);
+        }
         if (output) {
             forOutputs += count;
             return forOutputs - count;
@@ -49,76 +58,29 @@ final class Tiles {
     }
 
     /** The start and the step of the thread's line in the tile {@code first + c}, for a stage that walks it so often. */
-    String line(int first, Lines lines, int times) {
-        walks.merge(lines, times, Integer::sum);
-        return Code.fill(
-                "tiles + ($ + c) * TILE + $, $", first, lines.start(d -> STRIDES[d]), STRIDES[lines.direction()]);
+    String line(int first, Walk walk, int times) {
+        walks.merge(walk, times, Integer::sum);
+        return line(walk.name(), first, walk.lines());
     }
 
-    /** Entry {@code k} of the thread's line in a tile. */
-    String entry(String tile, Lines lines) {
-        walks.merge(lines, 1, Integer::sum);
-        return new Node(lines.start(d -> STRIDES[d]), "k * " + STRIDES[lines.direction()])
-                .in("tiles", tile + " * TILE + ");
+    /** As {@link #line}, for the thread's column. */
+    String column(int first, int times) {
+        columnWalks += times;
+        return line("column", first, columns);
+    }
+
+    private static String line(String pointer, int first, Lines lines) {
+        return Code.fill("$ + ($ + c) * TILE, $", pointer, first, STRIDES.get(lines.direction()));
+    }
+
+    /** Entry {@code k} of the thread's column in a tile. */
+    String entry(String tile) {
+        columnWalks++;
+        return Code.fill("column[$ * TILE + k * $]", tile, STRIDES.get(columns.direction()));
     }
 
     /** The bytes of one element with no padding. */
     long leastBytes() {
-        return (long) count() * layout(0, 0, 0).tile * Double.BYTES;
-    }
-
-    /** The padding with the fewest conflicts for a block of so many elements, within so many bytes. */
-    Layout pad(int elements, int threadsPerElement, int mostBytes) {
-        Layout best = layout(0, 0, 0);
-        long least = Long.MAX_VALUE;
-        for (int row = 0; row < 3; row++) {
-            for (int plane = 0; plane < (dimension == 3 ? BANKS : 1); plane++) {
-                for (int element = 0; element < (elements > 1 ? BANKS : 1); element++) {
-                    Layout layout = layout(row, plane, element);
-                    if ((long) layout.element * elements * Double.BYTES > mostBytes) {
-                        break;
-                    }
-                    long cost = passes(layout, elements, threadsPerElement);
-                    if (cost < least || (cost == least && layout.element < best.element)) {
-                        least = cost;
-                        best = layout;
-                    }
-                }
-            }
-        }
-        return best;
-    }
-
-    private Layout layout(int rowPadding, int planePadding, int elementPadding) {
-        int row = side + rowPadding;
-        int plane = row * rows + planePadding;
-        int tile = dimension == 3 ? plane * side : plane;
-        return new Layout(row, plane, tile, tile * count() + elementPadding);
-    }
-
-    /** How often shared memory is asked when every walk takes one step. */
-    private long passes(Layout layout, int elements, int threadsPerElement) {
-        int[] strides = {1, layout.row, layout.plane};
-        int[] load = new int[BANKS];
-        int threads = elements * threadsPerElement;
-        long passes = 0;
-        for (Map.Entry<Lines, Integer> walk : walks.entrySet()) {
-            Lines lines = walk.getKey();
-            int[] starts = new int[lines.count()];
-            Arrays.setAll(starts, line -> lines.start(line, strides));
-            for (int group = 0; group < threads; group += BANKS) {
-                Arrays.fill(load, 0);
-                int worst = 0;
-                for (int thread = group; thread < Math.min(threads, group + BANKS); thread++) {
-                    int line = thread % threadsPerElement;
-                    if (line < starts.length) {
-                        int bank = (thread / threadsPerElement * layout.element + starts[line]) % BANKS;
-                        worst = Math.max(worst, ++load[bank]);
-                    }
-                }
-                passes += (long) worst * walk.getValue();
-            }
-        }
-        return passes;
+        return (long) count() * side * rows * planes * Double.BYTES;
     }
 }

@@ -15,6 +15,22 @@ INLINE void put(double* target, double value, int mode) {
   }
 }
 
+// An element's offsets, as a list of entries that `base` is added to.
+struct Offsets {
+  const int* list;
+  int base;
+};
+
+struct alignas(8) Head {
+  int base, pattern;
+};
+
+// With heads, the table has only the distinct patterns of the elements' offsets.
+INLINE Offsets offsets_of(const int* __restrict__ table, const Head* __restrict__ heads, long long e, int nodes) {
+  const Head head = heads != nullptr ? heads[e] : Head{0, (int)e * nodes};
+  return {table + head.pattern, head.base};
+}
+
 // A node of an element whose nodes a tridiagonal matrix mixes, given its offset and its row. A zero skips its
 // neighbour, which may lie outside the element.
 INLINE double gather_mixed(const double* vector, const int* offset, const signed char* row) {

@@ -53,6 +53,16 @@ template <class A> INLINE void from_tile(const double* line, int step, double* o
   A::apply(in, out);
 }
 
+// Adds the line that lies `other` further on, if `joined`.
+template <class A> INLINE void from_tiles(const double* line, int step, bool joined, int other, double* out) {
+  double in[A::COLUMNS];
+  UNROLL for (int n = 0; n < A::COLUMNS; n++) {
+    in[n] = line[n * step];
+    if (joined) in[n] += line[n * step + other];
+  }
+  A::apply(in, out);
+}
+
 template <class A> INLINE void within_tile(double* line, int step) {
   double out[A::ROWS];
   from_tile<A>(line, step, out);

@@ -16,7 +16,7 @@ class Translation {
       const std::string word = tokens[at].text;
       if (word == "__global__") note_kernel(at);
       if (word == "__shared__") rewrite_shared(at);
-      if (has_ptx && (word == "asm" || word == "__asm__")) drop_prefetch(at);
+      if (has_ptx && (word == "asm" || word == "__asm__")) rewrite_ptx(at);
     }
   }
 
@@ -128,11 +128,21 @@ class Translation {
         "* const& " + name + " = reinterpret_cast<decltype(" + name + ")>(jceed_sim_thread.dynamic_shared)";
   }
 
-  // A prefetch has no effect that a program can see. Other PTX is left for the assembler to refuse.
-  void drop_prefetch(size_t keyword) {
+  // A prefetch or a fence has no effect that a fiber can see, and a reduction is an atomic sum of its two operands.
+  // Other PTX is left for the assembler to refuse.
+  void rewrite_ptx(size_t keyword) {
     size_t open = keyword;
     while (word_at(open) != "(" && word_at(open) != ";") open++;
-    if (word_at(open + 1).rfind("\"prefetch", 0) == 0) cut(keyword, after_parentheses(open));
+    const auto is = [&](const char* instruction) { return word_at(open + 1).rfind(instruction, 1) == 1; };
+    if (is("prefetch") || is("fence")) {
+      cut(keyword, after_parentheses(open));
+    } else if (is("red.global.add.f64")) {
+      tokens[keyword].text = "atomicAdd";
+      cut(keyword + 1, open);
+      for (size_t at = open + 1; at < after_parentheses(open); at++) {
+        if (word_at(at) == ":" || word_at(at)[0] == '"') cut(at, at + 1);
+      }
+    }
   }
 };
 

@@ -1,0 +1,156 @@
+package dev.jceed.internal.gpu.source;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Places a block's tiles, and orders its walks, so that they meet the fewest bank conflicts.
+ *
+ * <p>The last direction is the slowest, outside the elements and their tiles. Its stride can then have any remainder at
+ * almost no cost in memory.
+ */
+final class TileLayout {
+    /** Shared memory serves this many doubles at once, to as many neighbouring threads. */
+    private static final int BANKS = 16;
+
+    private static final int ROW_PADDINGS = 3;
+
+    /** Shared memory is taken from the cache, so doubling it must save one pass in this many. */
+    private static final int WORTH_OF_MEMORY = 8;
+
+    /** In doubles. */
+    private record Strides(int row, int plane, int element, int tile, int size) {}
+
+    /** For each thread, the place of its line in x, y and z and its element. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record Places(List<Integer> order, int[][] ofThread) {}
+
+    private record Use(int times, List<Places> choices) {}
+
+    private final Tiles tiles;
+    private final int elements;
+    private final List<Use> uses = new ArrayList<>();
+    private final Strides strides;
+    private final int[] load = new int[BANKS];
+
+    TileLayout(Tiles tiles, int elements, int threadsPerElement, int mostBytes) {
+        this.tiles = tiles;
+        this.elements = elements;
+        tiles.walks.forEach((walk, times) -> uses.add(new Use(
+                times, walk.orders().stream().map(order -> places(walk, order)).toList())));
+        uses.add(new Use(tiles.columnWalks, List.of(columns(threadsPerElement))));
+        strides = search(mostBytes);
+    }
+
+    int bytes() {
+        return strides.size * Double.BYTES;
+    }
+
+    /** Declares the strides, and each thread's lines. */
+    void declare(Code code) {
+        code.line(
+                "constexpr int ROW = $, PLANE = $, TILE = $, ELEMENT = $;",
+                strides.row,
+                strides.plane,
+                strides.tile,
+                strides.element);
+        code.line("double* column = shared + local * ELEMENT + $;", tiles.columns.start(Tiles.STRIDES::get));
+        int next = 0;
+        for (Walk walk : tiles.walks.keySet()) {
+            Places best = uses.get(next++).choices.stream()
+                    .min(Comparator.comparingInt(places -> passes(places, strides, Integer.MAX_VALUE)))
+                    .orElseThrow();
+            walk.declare(code, best.order, elements);
+        }
+    }
+
+    private Places places(Walk walk, List<Integer> order) {
+        int[][] ofThread = new int[walk.lines().count() * elements][Walk.ELEMENT + 1];
+        for (int thread = 0; thread < ofThread.length; thread++) {
+            int rest = thread;
+            for (int axis : order) {
+                ofThread[thread][axis] = rest % walk.extent(axis, elements);
+                rest /= walk.extent(axis, elements);
+            }
+        }
+        return new Places(order, ofThread);
+    }
+
+    /** A thread that has no column stands for its element's last, which it then shares without a conflict. */
+    private Places columns(int threadsPerElement) {
+        int side = tiles.columns.extents().getFirst();
+        int[][] ofThread = new int[threadsPerElement * elements][];
+        Arrays.setAll(ofThread, thread -> {
+            int line = Math.min(thread % threadsPerElement, tiles.columns.count() - 1);
+            return new int[] {line % side, line / side, 0, thread / threadsPerElement};
+        });
+        return new Places(List.of(), ofThread);
+    }
+
+    private Strides search(int mostBytes) {
+        Strides best = strides(0, 0, 0);
+        long tare = (WORTH_OF_MEMORY - 1L) * best.size;
+        long least = passes(best, Long.MAX_VALUE) * (tare + best.size);
+        for (int row = 0; row < (tiles.dimension == 3 ? ROW_PADDINGS : 1); row++) {
+            for (int element = 0; element < (elements > 1 ? BANKS : 1); element++) {
+                for (int slowest = 0; slowest < BANKS; slowest++) {
+                    Strides tried = strides(row, element, slowest);
+                    long weight = tare + tried.size;
+                    if ((long) tried.size * Double.BYTES <= mostBytes) {
+                        long cost = passes(tried, least / weight) * weight;
+                        if (cost < least) {
+                            least = cost;
+                            best = tried;
+                        }
+                    }
+                }
+            }
+        }
+        return best;
+    }
+
+    private Strides strides(int rowPadding, int elementPadding, int slowestPadding) {
+        int row = tiles.side + rowPadding;
+        int tile = tiles.dimension == 3 ? row * tiles.rows : row;
+        int element = tile * tiles.count() + elementPadding;
+        int slowest = element * elements + slowestPadding;
+        return tiles.dimension == 3
+                ? new Strides(row, slowest, element, tile, slowest * tiles.planes)
+                : new Strides(slowest, 0, element, tile, slowest * tiles.rows);
+    }
+
+    /** How often shared memory is asked when every walk takes one step, or any number over {@code enough}. */
+    private long passes(Strides tried, long enough) {
+        long passes = 0;
+        for (int i = 0; i < uses.size() && passes <= enough; i++) {
+            int fewest = Integer.MAX_VALUE;
+            for (Places places : uses.get(i).choices) {
+                fewest = Math.min(fewest, passes(places, tried, fewest));
+            }
+            passes += (long) fewest * uses.get(i).times;
+        }
+        return passes;
+    }
+
+    private int passes(Places places, Strides tried, int enough) {
+        int[][] ofThread = places.ofThread;
+        int passes = 0;
+        for (int group = 0; group < ofThread.length && passes < enough; group += BANKS) {
+            Arrays.fill(load, 0);
+            int worst = 0;
+            int previous = -1;
+            for (int thread = group; thread < Math.min(ofThread.length, group + BANKS); thread++) {
+                int[] at = ofThread[thread];
+                int address = at[0] + at[1] * tried.row + at[2] * tried.plane + at[Walk.ELEMENT] * tried.element;
+                if (address != previous) {
+                    worst = Math.max(worst, ++load[address % BANKS]);
+                }
+                previous = address;
+            }
+            passes += worst;
+        }
+        return passes;
+    }
+}

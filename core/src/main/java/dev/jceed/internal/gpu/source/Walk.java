@@ -1,0 +1,77 @@
+package dev.jceed.internal.gpu.source;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One way to give a block's threads a line each of all its elements. Device code knows a walk by its name, as a pointer
+ * to the thread's line in the first tile, and by that name with {@code _x}, {@code _y}, {@code _z} or {@code _local} as
+ * the line's place and its element's in the block.
+ *
+ * @param orders the orders in which threads may count, the fastest first: directions, and {@link #ELEMENT}
+ */
+record Walk(String name, Lines lines, List<List<Integer>> orders) {
+    static final int ELEMENT = 3;
+
+    private static final List<String> SUFFIXES = List.of("_x", "_y", "_z", "_local");
+
+    /** For lines of nodes. Neighbouring threads run along x through all elements, and so often along the vector. */
+    static Walk ofNodes(String name, Lines lines) {
+        List<Integer> order = across(lines);
+        order.add(1, ELEMENT);
+        return new Walk(name, lines, List.of(order));
+    }
+
+    /** For lines that never leave shared memory, whose order can be chosen to suit its banks. */
+    static Walk inAnyOrder(String name, Lines lines) {
+        List<List<Integer>> orders = new ArrayList<>();
+        for (int place = lines.extents().size(); place >= 0; place--) {
+            for (List<Integer> directions : List.of(across(lines), across(lines).reversed())) {
+                List<Integer> order = new ArrayList<>(directions);
+                order.add(place, ELEMENT);
+                orders.add(order);
+            }
+        }
+        return new Walk(name, lines, orders.stream().distinct().toList());
+    }
+
+    private static List<Integer> across(Lines lines) {
+        List<Integer> directions = new ArrayList<>();
+        for (int i = 0; i < lines.extents().size(); i++) {
+            directions.add(lines.across(i));
+        }
+        return directions;
+    }
+
+    /** The variable that holds the thread's place along a direction, or its {@link #ELEMENT}. */
+    String index(int axis) {
+        return name + SUFFIXES.get(axis);
+    }
+
+    int extent(int axis, int elements) {
+        return axis == ELEMENT ? elements : lines.extents().get(axis < lines.direction() ? axis : axis - 1);
+    }
+
+    /** Entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
+    Node inCube(int side, String n) {
+        List<String> terms = new ArrayList<>();
+        across(lines).forEach(d -> terms.add(index(d) + (d == 0 ? "" : " * " + (int) Math.pow(side, d))));
+        return new Node(String.join(" + ", terms), n + " * " + (int) Math.pow(side, lines.direction()));
+    }
+
+    /** The slowest index runs past its end for a thread that has no line. */
+    void declare(Code code, List<Integer> order, int elements) {
+        List<String> indices = new ArrayList<>();
+        List<String> terms = new ArrayList<>(List.of("shared"));
+        int faster = 1;
+        for (int axis : order) {
+            int extent = extent(axis, elements);
+            String quotient = faster == 1 ? "threadIdx.x" : "threadIdx.x / " + faster;
+            indices.add(index(axis) + " = " + quotient + (axis == order.getLast() ? "" : " % " + extent));
+            terms.add(axis == 0 ? index(axis) : index(axis) + " * " + Tiles.STRIDES.get(axis));
+            faster *= extent;
+        }
+        code.line("const int $;", String.join(", ", indices));
+        code.line("double* $ = $;", name, String.join(" + ", terms));
+    }
+}

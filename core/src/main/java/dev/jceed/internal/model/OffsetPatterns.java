@@ -1,0 +1,51 @@
+package dev.jceed.internal.model;
+
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Offsets in less memory, where many elements' offsets are shifted copies of each other, as in any structured block.
+ *
+ * @param patterns the distinct lists of an element's offsets, each less its first
+ * @param heads for each element, its first offset and where its pattern starts
+ */
+public record OffsetPatterns(Table patterns, Table heads) {
+    /** The patterns must stay in a cache, or they only add a load. */
+    private static final int MOST_ENTRIES = 1 << 18;
+
+    /** Empty unless it at least halves the table. */
+    static Optional<OffsetPatterns> of(int[] offsets, int nodes) {
+        int elements = offsets.length / nodes;
+        long room = Math.min(MOST_ENTRIES, offsets.length / 2 - 2L * elements);
+        if (room < nodes) {
+            return Optional.empty();
+        }
+        Map<IntBuffer, Integer> starts = new LinkedHashMap<>();
+        int[] heads = new int[2 * elements];
+        int[] pattern = new int[nodes];
+        int[] previous = {};
+        int start = 0;
+        for (int e = 0; e < elements; e++) {
+            int first = offsets[e * nodes];
+            for (int n = 0; n < nodes; n++) {
+                pattern[n] = offsets[e * nodes + n] - first;
+            }
+            if (!Arrays.equals(pattern, previous)) {
+                previous = pattern.clone();
+                int next = starts.size() * nodes;
+                start = starts.computeIfAbsent(IntBuffer.wrap(previous), _ -> next);
+                if (start + nodes > room) {
+                    return Optional.empty();
+                }
+            }
+            heads[2 * e] = first;
+            heads[2 * e + 1] = start;
+        }
+        int[] patterns = new int[starts.size() * nodes];
+        starts.forEach((list, at) -> list.get(0, patterns, at, nodes));
+        return Optional.of(new OffsetPatterns(Table.of(patterns), Table.of(heads)));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.jceed.internal.model;
+
+import java.util.Arrays;
+
+/** The first and the last element that reach each page of a vector, which is a run of {@link #PAGE} entries. */
+public final class PageUse {
+    public static final int PAGE = 256;
+
+    private final int[] first;
+    private final int[] last;
+
+    private PageUse(int pages) {
+        first = new int[pages];
+        last = new int[pages];
+        Arrays.fill(first, Integer.MAX_VALUE);
+        Arrays.fill(last, -1);
+    }
+
+    static PageUse of(int[] offsets, int nodes) {
+        PageUse use = new PageUse(Arrays.stream(offsets).max().orElse(0) / PAGE + 1);
+        for (int e = 0, i = 0; i < offsets.length; e++) {
+            for (int end = i + nodes; i < end; i++) {
+                int page = offsets[i] / PAGE;
+                if (use.last[page] != e) {
+                    use.add(page, e, e);
+                }
+            }
+        }
+        return use;
+    }
+
+    /** The use of a map's vector by all components. A page may get elements that reach only its neighbour. */
+    public static PageUse of(ElementMap.Offsets map) {
+        PageUse one = map.offsets().pageUse(map.nodes());
+        PageUse all = new PageUse((int) Math.ceilDiv(map.length(), PAGE));
+        for (int c = 0; c < map.components(); c++) {
+            long shift = (long) c * map.componentStride();
+            for (int page = 0; page < one.pages(); page++) {
+                long end = Math.min(all.pages(), page + Math.ceilDiv(shift, PAGE) + 1);
+                for (long reached = page + shift / PAGE; reached < end; reached++) {
+                    all.add((int) reached, one.first[page], one.last[page]);
+                }
+            }
+        }
+        return all;
+    }
+
+    private void add(int page, int from, int to) {
+        first[page] = Math.min(first[page], from);
+        last[page] = Math.max(last[page], to);
+    }
+
+    public int pages() {
+        return first.length;
+    }
+
+    public boolean isReached(int page) {
+        return last[page] >= 0;
+    }
+
+    public int first(int page) {
+        return first[page];
+    }
+
+    public int last(int page) {
+        return last[page];
+    }
+}

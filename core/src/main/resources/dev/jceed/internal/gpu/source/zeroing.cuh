@@ -1,0 +1,71 @@
+// Zeroes an output within the kernel that sums into it, each page shortly before its first use, so that the sums find
+// it in the cache. The grid is `lead` blocks and then groups of 2^shift. The lead and each group's first block take one
+// task each, in order, and the others take elements. Task g has the pages that group g is the first to reach.
+// The fields are those of ZeroingAhead.java.
+struct Zeroing {
+  unsigned long long* states;  // of each task
+  const int* starts;           // of each task's pages, and then the end
+  const int* pages;
+  long long length;
+  unsigned long long done;     // a finished task's state in this launch, or 0 if the output needs no zeroing
+  int shift, lead, tasks;
+  int window;                  // a group reaches pages of task 0, and of no more than this many tasks up to its own
+
+  static constexpr int PAGE = 256, LANES = 32;
+
+  INLINE bool claim(int task) const { return atomicMax(states + task, done - 1) < done - 1; }
+
+  INLINE void zero(double* vector, int task, int thread, int threads) const {
+    const int* own = pages + starts[task];
+    const unsigned count = (starts[task + 1] - starts[task]) * LANES;
+    _Pragma("unroll 2") for (unsigned i = thread; i < count; i += threads) {
+      const long long at = (long long)own[i / LANES] * PAGE + i % LANES;
+      const int left = length - at < PAGE ? (int)(length - at) : PAGE;
+      UNROLL for (int n = 0; n < PAGE; n += LANES) {
+        if (n < left) vector[at + n] = 0.0;
+      }
+    }
+  }
+
+  INLINE void finish(int task) const {
+    jceed_release();
+    *(volatile unsigned long long*)(states + task) = done;
+  }
+
+  INLINE unsigned long long state(int task) const { return *(volatile unsigned long long*)(states + task); }
+
+  // The block's number among those that take elements, or -1 once it has done a task. `flag` is shared memory.
+  INLINE int start(double* vector, int threads, double* flag) const {
+    if (done == 0) return blockIdx.x;
+    const int place = (int)blockIdx.x - lead;
+    if (place >= 0 && (place & ((1 << shift) - 1)) != 0) return place - (place >> shift) - 1;
+    const int task = place < 0 ? blockIdx.x : lead + (place >> shift);
+    if (threadIdx.x == 0) *flag = task < tasks && claim(task);
+    __syncthreads();
+    if (*flag != 0.0) {
+      zero(vector, task, threadIdx.x, threads);
+      __syncthreads();
+      if (threadIdx.x == 0) finish(task);
+    }
+    return -1;
+  }
+
+  // Each of a block's first threads watches one task that the block needs.
+  INLINE int watched() const { return threadIdx.x == 0 ? 0 : (((int)blockIdx.x - lead) >> shift) + 1 - (int)threadIdx.x; }
+
+  // Asked early, so that the answer has arrived when `await` wants it. The low bits tell a launch from the one before.
+  INLINE unsigned glance() const {
+    return done != 0 && (int)threadIdx.x <= window && watched() >= 0 ? state(watched()) : done;
+  }
+
+  // A barrier must follow. Blocks may start in any order, so a task that nobody has claimed is done here.
+  INLINE void await(double* vector, unsigned glanced) const {
+    if (glanced == (unsigned)done) return;
+    const int task = watched();
+    if (state(task) < done - 1 && claim(task)) {
+      zero(vector, task, 0, 1);
+      finish(task);
+    }
+    while (state(task) != done) {}
+  }
+};
