@@ -93,7 +93,7 @@ public final class NodeTable {
                     joined = offsets[row] == offsets[row - nodes + side - 1];
                 }
                 if (joined) {
-                    flags[e - 1] += 2;
+                    flags[e - 1] = (byte) (flags[e - 1] + 2);
                     flags[e] = 1;
                 }
             }
