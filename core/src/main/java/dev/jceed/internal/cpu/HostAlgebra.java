@@ -12,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** What vector arithmetic does on the CPU beside its loops: it holds lent memory, and passes failures on. */
-public final class HostAlgebra implements Algebra {
+final class HostAlgebra implements Algebra {
     @SuppressWarnings("ArrayRecordComponent") // never compared, and never changed
     private record HostIndices(int[] values) implements Indices {
         @Override
@@ -24,7 +24,7 @@ public final class HostAlgebra implements Algebra {
     private final VectorLoops loops;
     private final Pin pin = new Pin();
 
-    public HostAlgebra(VectorLoops loops) {
+    HostAlgebra(VectorLoops loops) {
         this.loops = loops;
     }
 

@@ -1,11 +1,13 @@
 package dev.jceed.internal.cpu;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.plan.OperatorPlan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -14,8 +16,23 @@ import java.util.List;
 public abstract class HostBackend implements Backend {
     private static final int ALIGNMENT = 64;
 
+    private final Algebra algebra;
     private long bytes;
     private long failures;
+
+    protected HostBackend(VectorLoops loops) {
+        algebra = new HostAlgebra(loops);
+    }
+
+    @Override
+    public final Algebra algebra() {
+        return algebra;
+    }
+
+    @Override
+    public final boolean fits(OperatorPlan plan) {
+        return true;
+    }
 
     @Override
     public final boolean isUnified() {

@@ -1,6 +1,5 @@
 package dev.jceed.internal.cpu;
 
-import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.lifetime.Scope;
@@ -8,16 +7,8 @@ import dev.jceed.internal.plan.OperatorPlan;
 
 /** {@code /cpu/self/ref}. */
 public final class ReferenceBackend extends HostBackend {
-    private final Algebra algebra = new HostAlgebra(new ReferenceLoops());
-
-    @Override
-    public Algebra algebra() {
-        return algebra;
-    }
-
-    @Override
-    public boolean fits(OperatorPlan plan) {
-        return true;
+    public ReferenceBackend() {
+        super(new ReferenceLoops());
     }
 
     @Override

@@ -1,9 +1,7 @@
 package dev.jceed.internal.cpu.gen;
 
-import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
-import dev.jceed.internal.cpu.HostAlgebra;
 import dev.jceed.internal.cpu.HostBackend;
 import dev.jceed.internal.cpu.bytecode.Simd;
 import dev.jceed.internal.lifetime.Scope;
@@ -22,16 +20,19 @@ public final class GeneratedBackend extends HostBackend {
 
     final Simd simd = Simd.choose();
     final Team team;
-    private final Algebra algebra;
 
     /** The scope ends its threads. */
     public GeneratedBackend(OptionalInt threads, Scope scope) {
-        Simd.logAdviceOnce();
-        team = new Team(
+        this(new Team(
                 threads.orElse(Runtime.getRuntime().availableProcessors()),
-                Math.max(1, Long.getLong(GRAIN_PROPERTY, GRAIN)));
+                Math.max(1, Long.getLong(GRAIN_PROPERTY, GRAIN))));
         scope.onClose(team::close);
-        algebra = new HostAlgebra(new TeamLoops(team));
+        Simd.logAdviceOnce();
+    }
+
+    private GeneratedBackend(Team team) {
+        super(new TeamLoops(team));
+        this.team = team;
     }
 
     /** What it would use on this machine, in lines. */
@@ -41,16 +42,6 @@ public final class GeneratedBackend extends HostBackend {
         lines.add("doubles in a SIMD vector: " + Simd.choose().lanes());
         Simd.advice().ifPresent(lines::add);
         return lines;
-    }
-
-    @Override
-    public Algebra algebra() {
-        return algebra;
-    }
-
-    @Override
-    public boolean fits(OperatorPlan plan) {
-        return true;
     }
 
     @Override
