@@ -76,6 +76,26 @@ class CpuThreadsTest {
         }
     }
 
+    /** Neighbours share a side, so most entries are zeroed late. Some nodes are unused, in the middle and at the end. */
+    @BackendTest
+    void aMeshThatIsNumberedInOrderReplacesEveryOldEntryWithTheSameBits() {
+        int[] numbers = IntStream.range(0, ELEMENTS * 9)
+                .map(i -> i / 9 * 6 + i % 9 + (i / 9 > 120 ? 40 : 0))
+                .toArray();
+        int nodeCount = numbers[numbers.length - 1] + 22;
+        for (Layout nodes :
+                List.of(Layout.interleaved(9, 3, nodeCount, numbers), Layout.blocked(9, 3, nodeCount, numbers))) {
+            Problem problem = Problem.linear().reads(U, nodes, SQUARE, GRAD).writes(V, nodes, SQUARE, INTERP);
+            Map<String, double[]> values = problem.randomValues(5);
+            double[] action = DenseOracle.action(problem, values).get(V);
+            assertSameBits(Numbers.sum(action, action), ceed -> {
+                Instance instance = new Instance(ceed, problem, values);
+                instance.vector(V).fill(Double.NaN);
+                return twice(instance);
+            });
+        }
+    }
+
     @BackendTest
     void spacesWhoseComponentsCollideInOneVectorGiveTheSameBits() {
         assertSameBits(Problem.linear()

@@ -6,14 +6,21 @@ import static dev.jceed.conformance.Problem.V;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.Eval;
+import dev.jceed.Operator;
+import dev.jceed.QFunction;
+import dev.jceed.Quadrature;
+import dev.jceed.Restriction;
 import dev.jceed.Restriction.Strides;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +75,49 @@ class RepeatedReadsTest {
         data.axpy(1, ceed.vector(other));
         values.put(DATA, Numbers.sum(before, other));
         applyOften(instance, problem);
+    }
+
+    /** The elements make several groups, then a shorter one, and then part of a batch. */
+    @BackendTest
+    void anyNumberOfComponentsIsReadInPlaceAndPutBack(Ceed ceed) {
+        Basis cube = Basis.lagrange(3, 1, Quadrature.gauss(5));
+        int elements = 163;
+        Restriction corners = Restriction.pointData(elements, 8, 1);
+        double[] input = Numbers.random(random, elements * 8);
+        for (int components : new int[] {1, 6, 11, 20}) {
+            // A sine runs a lane at a time, and the rest on all lanes at once.
+            QFunction physics = QFunction.named("weigh")
+                    .input("u", 1, Eval.INTERP)
+                    .input(DATA, components, Eval.NONE)
+                    .output("v", 1, Eval.INTERP)
+                    .body((u, q, v) -> {
+                        for (int c = 0; c < components; c++) {
+                            v[0] += (c + u[0]) * (c % 3 == 1 ? Math.sin(q[c]) : q[c]);
+                        }
+                    });
+            Restriction points = Restriction.pointData(elements, cube.pointCount(), components);
+            double[] factors = Numbers.random(random, (int) points.length());
+            List<double[]> results = new ArrayList<>();
+            try (Ceed reference = Ceed.open(Agreement.REFERENCE)) {
+                for (Ceed each : List.of(reference, ceed)) {
+                    CeedVector q = each.vector(factors);
+                    CeedVector u = each.vector(input);
+                    CeedVector v = each.vector(corners);
+                    Operator operator = each.operator(physics)
+                            .active("u", corners, cube)
+                            .passive(DATA, points, q)
+                            .active("v", corners, cube)
+                            .build();
+                    for (int i = 0; i < (each.equals(ceed) ? 4 : 1); i++) {
+                        operator.apply(u, v);
+                        results.add(v.toArray());
+                    }
+                    assertThat(q.toArray()).isEqualTo(factors);
+                }
+            }
+            assertClose("the output", results.get(1), results.getFirst());
+            assertThat(results.getLast()).isEqualTo(results.get(1));
+        }
     }
 
     @BackendTest

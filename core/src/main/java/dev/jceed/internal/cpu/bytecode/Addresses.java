@@ -1,13 +1,18 @@
 package dev.jceed.internal.cpu.bytecode;
 
 import static org.objectweb.asm.Opcodes.DALOAD;
+import static org.objectweb.asm.Opcodes.IAND;
+import static org.objectweb.asm.Opcodes.LALOAD;
 import static org.objectweb.asm.Type.DOUBLE_TYPE;
+import static org.objectweb.asm.Type.LONG_TYPE;
 
 import dev.jceed.internal.cpu.bytecode.Code.Expression;
 import dev.jceed.internal.cpu.bytecode.Code.Local;
 import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
 import dev.jceed.internal.ir.Value;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -37,7 +42,12 @@ final class Addresses {
         Local frame = code.argument(2);
         code.walk(code.argument(0).value(), code.argument(3).value(), pack, whole -> {
             body.accept(new Point(
-                    code, whole, local.value(), frame.value(), code.argument(4).value()));
+                    code,
+                    whole,
+                    local.value(),
+                    frame.value(),
+                    code.argument(4).value(),
+                    code.argument(5).value()));
             code.advance(local, code.of(pack));
             code.advance(frame, code.of(sections.frameSize() * pack));
         });
@@ -50,14 +60,19 @@ final class Addresses {
         final Expression local;
         final Expression frame;
         final Expression array;
+        final Expression streams;
         private final Code code;
 
-        Point(Code code, Expression whole, Expression local, Expression frame, Expression array) {
+        /** By stream. The first use of each is outside any branch or loop. */
+        private final Map<Integer, Expression> starts = new HashMap<>();
+
+        Point(Code code, Expression whole, Expression local, Expression frame, Expression array, Expression streams) {
             this.code = code;
             this.whole = code.address(whole);
             this.local = code.address(local);
             this.frame = code.address(frame);
             this.array = array;
+            this.streams = streams;
         }
 
         Expression input(Value.Input input) {
@@ -79,7 +94,18 @@ final class Addresses {
         }
 
         private Expression of(Place place) {
-            return code.plus(place.local() ? local : whole, place.offset());
+            return switch (place) {
+                case Pointwise.Fixed fixed -> code.plus(fixed.local() ? local : whole, fixed.offset());
+                case Pointwise.Streamed streamed ->
+                    code.plus(starts.computeIfAbsent(streamed.stream(), _ -> start(streamed)), streamed.offset());
+            };
+        }
+
+        private Expression start(Pointwise.Streamed place) {
+            // The local address may be that of one lane, whose share of it must count only once.
+            Expression others = code.times(code.arithmetic(IAND, local, code.of(-pack)), place.width() - 1);
+            Expression distance = code.instruction(LONG_TYPE, LALOAD, streams, code.of(place.stream()));
+            return code.address(code.plus(code.plus(local, others), distance));
         }
     }
 }

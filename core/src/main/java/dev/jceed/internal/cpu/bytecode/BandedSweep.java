@@ -75,8 +75,9 @@ final class BandedSweep extends Sweep {
                     code.advance(next, code.of(height));
                     code.advance(entry, lines.stride);
                 });
+                List<Expression> results = lines.entries(to, height);
                 for (int row = 0; row < height; row++) {
-                    packs.put(lines.entry(to, row), sums.get(row).value(), adds);
+                    packs.put(results.get(row), sums.get(row).value(), adds);
                 }
             });
         });

@@ -216,10 +216,14 @@ final class Code {
 
     /** Visits {@code count} addresses, at least one, that lie {@code step} bytes apart. */
     void walk(Expression start, Expression count, long step, Consumer<Expression> body) {
+        walk(start, count, of(step), body);
+    }
+
+    void walk(Expression start, Expression count, Expression step, Consumer<Expression> body) {
         Local cursor = variable(start);
         until(cursor, let(plus(start, times(count, step))), () -> {
             body.accept(address(cursor.value));
-            advance(cursor, of(step));
+            advance(cursor, step);
         });
     }
 

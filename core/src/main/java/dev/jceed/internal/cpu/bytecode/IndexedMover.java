@@ -39,8 +39,9 @@ public abstract class IndexedMover {
                     Expression index = code.plus(next.value(), code.of(lane * nodes));
                     Expression offset =
                             code.instruction(INT_TYPE, IALOAD, code.argument(2).value(), index);
-                    Expression positive = code.arithmetic(IAND, offset, code.of(Integer.MAX_VALUE));
-                    Expression bytes = code.let(code.times(code.instruction(LONG_TYPE, I2L, positive), Double.BYTES));
+                    Expression unsigned =
+                            code.arithmetic(IAND, code.instruction(LONG_TYPE, I2L, offset), code.of(0xFFFF_FFFFL));
+                    Expression bytes = code.let(code.times(unsigned, Double.BYTES));
                     for (int c = 0; c < components; c++) {
                         long place = c * componentBytes + (long) lane * Double.BYTES;
                         move.write(code, code.plus(starts.get(c), bytes), code.plus(pack, place));

@@ -2,6 +2,8 @@ package dev.jceed.internal.cpu.bytecode;
 
 import dev.jceed.internal.cpu.bytecode.Code.Expression;
 import dev.jceed.internal.cpu.bytecode.Code.Local;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** The loops over the lines of a box, in a method whose first four arguments are those of {@link Sweep#run}. */
@@ -18,8 +20,13 @@ final class Lines {
         stride = code.stride(code.times(code.argument(2).value(), pack));
     }
 
-    Expression entry(Expression line, int index) {
-        return index == 0 ? line : code.plus(line, code.times(stride, index));
+    /** Gives the addresses of a line's entries, in order. Each is one addition, so no multiple of the stride takes a register. */
+    List<Expression> entries(Expression line, int count) {
+        List<Expression> entries = new ArrayList<>(List.of(line));
+        while (entries.size() < count) {
+            entries.add(code.let(code.plus(entries.getLast(), stride)));
+        }
+        return entries;
     }
 
     /** The body gets the start of a line and that of its result. The steps are the bytes of one outer index. */

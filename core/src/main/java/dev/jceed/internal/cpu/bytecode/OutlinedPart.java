@@ -7,7 +7,7 @@ import java.util.List;
 final class OutlinedPart extends Pointwise.Part {
     /** Some statements on one lane of one point. It returns a fault code, or 0. */
     abstract static class Piece {
-        public abstract int run(long whole, long local, long frame, double[] numbers);
+        public abstract int run(long whole, long local, long frame, double[] numbers, long[] streams);
     }
 
     private final Sections sections;
@@ -21,22 +21,22 @@ final class OutlinedPart extends Pointwise.Part {
     }
 
     @Override
-    public int run(long whole, long local, long frames, long points, double[] numbers) {
+    public int run(long whole, long local, long frames, long points, double[] numbers, long[] streams) {
         int fault = 0;
         for (long point = 0; point < points && fault == 0; point++) {
             long frame = frames + point * sections.frameSize() * pack;
             for (long lane = 0; lane < pack && fault == 0; lane += Double.BYTES) {
                 long place = point * pack + lane;
-                fault = runAll(pieces, whole + place, local + place, frame + lane, numbers);
+                fault = runAll(pieces, whole + place, local + place, frame + lane, numbers, streams);
             }
         }
         return fault;
     }
 
-    private static int runAll(Piece[] pieces, long whole, long local, long frame, double[] numbers) {
+    private static int runAll(Piece[] pieces, long whole, long local, long frame, double[] numbers, long[] streams) {
         int fault = 0;
         for (int i = 0; i < pieces.length && fault == 0; i++) {
-            fault = pieces[i].run(whole, local, frame, numbers);
+            fault = pieces[i].run(whole, local, frame, numbers, streams);
         }
         return fault;
     }
@@ -69,8 +69,9 @@ final class OutlinedPart extends Pointwise.Part {
     private static Piece fork(long condition, Piece[] whenTrue, Piece[] whenFalse) {
         return new Piece() {
             @Override
-            public int run(long whole, long local, long frame, double[] numbers) {
-                return runAll(Raw.get(frame + condition) != 0 ? whenTrue : whenFalse, whole, local, frame, numbers);
+            public int run(long whole, long local, long frame, double[] numbers, long[] streams) {
+                return runAll(
+                        Raw.get(frame + condition) != 0 ? whenTrue : whenFalse, whole, local, frame, numbers, streams);
             }
         };
     }
@@ -80,9 +81,9 @@ final class OutlinedPart extends Pointwise.Part {
         int limit = sections.program.tripLimit();
         return new Piece() {
             @Override
-            public int run(long whole, long local, long frame, double[] numbers) {
+            public int run(long whole, long local, long frame, double[] numbers, long[] streams) {
                 while (true) {
-                    int fault = runAll(body, whole, local, frame, numbers);
+                    int fault = runAll(body, whole, local, frame, numbers, streams);
                     if (fault != 0 || Raw.get(frame + again) == 0) {
                         return fault;
                     }
@@ -92,7 +93,7 @@ final class OutlinedPart extends Pointwise.Part {
                         }
                         Raw.add(frame + trips, 1);
                     }
-                    runAll(next, whole, local, frame, numbers);
+                    runAll(next, whole, local, frame, numbers, streams);
                 }
             }
         };

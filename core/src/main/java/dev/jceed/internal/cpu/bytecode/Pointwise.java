@@ -9,16 +9,26 @@ public final class Pointwise {
     /** Temporaries should stay in the first cache, so long physics takes few points at a time. */
     private static final int FRAME_PACKS = 256;
 
+    /** Where a slot of a field is at the run's first point. */
+    public sealed interface Place {}
+
     /**
-     * Where a slot of a field is at the run's first point, with the later points in the packs that follow.
+     * With the later points in the packs that follow.
      *
      * @param local whether the offset counts from the second of the two addresses that a run gets
      */
-    public record Place(boolean local, long offset) {}
+    public record Fixed(boolean local, long offset) implements Place {}
+
+    /**
+     * In a stream of packs that may lie anywhere, and has {@code width} of them for each point.
+     *
+     * @param stream its place in the list that a run gets, which holds its {@link Pointwise#distance}
+     */
+    public record Streamed(int stream, int width, long offset) implements Place {}
 
     /** One section on some points. It returns a fault code, or 0. */
     abstract static class Part {
-        public abstract int run(long whole, long local, long frames, long points, double[] numbers);
+        public abstract int run(long whole, long local, long frames, long points, double[] numbers, long[] streams);
     }
 
     private final Sections sections;
@@ -59,15 +69,20 @@ public final class Pointwise {
         numbers.setParameters(slots);
     }
 
+    /** How a stream is told to the runs that get this {@code local} address, so that their loops need no cursor for it. */
+    public static long distance(long stream, int width, long local) {
+        return stream - width * local;
+    }
+
     /** Returns the code of a fault, or 0. */
-    public int run(long whole, long local, long frames, int points) {
+    public int run(long whole, long local, long frames, int points, long[] streams) {
         for (long done = 0; done < points; done += pointsAtOnce) {
             long count = Math.min(pointsAtOnce, points - done);
             for (long point = 0; sections.countsTrips && point < count; point++) {
                 Raw.zero(frames + (point * sections.frameSize() + Sections.TRIPS) * pack, pack / Double.BYTES);
             }
             for (Part part : parts) {
-                int fault = part.run(whole + done * pack, local + done * pack, frames, count, numbers.values);
+                int fault = part.run(whole + done * pack, local + done * pack, frames, count, numbers.values, streams);
                 if (fault != 0) {
                     return fault;
                 }

@@ -37,8 +37,24 @@ public final class Raw {
         ALL.set(JAVA_LONG_UNALIGNED, address & ADDRESS_MASK, value);
     }
 
+    public static void read(long address, long[] target, int count) {
+        MemorySegment.copy(ALL, JAVA_LONG_UNALIGNED, address, target, 0, count);
+    }
+
+    public static void write(long address, long[] source, int count) {
+        MemorySegment.copy(source, 0, ALL, JAVA_LONG_UNALIGNED, address, count);
+    }
+
     public static void add(long address, double value) {
         set(address, get(address) + value);
+    }
+
+    /** With a fixed count, which the JIT unrolls. */
+    public static void zeroEight(long address) {
+        long start = address & ADDRESS_MASK;
+        for (int i = 0; i < 8; i++) {
+            ALL.set(JAVA_LONG_UNALIGNED, start + (long) i * Long.BYTES, 0);
+        }
     }
 
     public static void zero(long address, long doubles) {

@@ -21,7 +21,7 @@ import java.util.Map;
 /** Writes a section of physics that works on one lane at a time, and so can hold any statement. */
 final class ScalarSection {
     /** That of {@link OutlinedPart.Piece#run}. */
-    private static final String DESCRIPTOR = "(JJJ[D)I";
+    private static final String DESCRIPTOR = "(JJJ[D[J)I";
 
     private final Addresses addresses;
     private final Code code;
@@ -41,7 +41,8 @@ final class ScalarSection {
                 code.argument(0).value(),
                 code.argument(1).value(),
                 code.argument(2).value(),
-                code.argument(3).value());
+                code.argument(3).value(),
+                code.argument(4).value());
     }
 
     static ClassCode<Pointwise.Part> write(Section section, Addresses addresses) {
@@ -58,7 +59,8 @@ final class ScalarSection {
                         code.plus(point.whole, lane.value()),
                         code.plus(point.local, lane.value()),
                         code.plus(point.frame, lane.value()),
-                        point.array));
+                        point.array,
+                        point.streams));
                 code.returnIf(fault, fault);
                 code.advance(lane, code.of((long) Double.BYTES));
             });

@@ -6,21 +6,26 @@ import dev.jceed.internal.cpu.bytecode.Code.Local;
 /** Moves one component of consecutive elements, one a lane, between packs and a vector that has constant strides. */
 public abstract class StridedMover {
     /** Strides are in bytes, and {@code entries} is the address of the first node of the first element. */
-    public abstract void run(long entries, long nodeStride, long elementStride, long packs, long nodes);
+    public abstract void run(
+            long entries, long nodeStride, long elementStride, long packs, long packStride, long nodes);
 
     public static StridedMover of(Move move, Routines routines) {
         Simd simd = routines.simd;
         return routines.load(new ClassCode<>(StridedMover.class, move.name()).implement(code -> {
             Local entries = code.argument(0);
             Expression elementStride = code.stride(code.argument(2).value());
-            code.walk(code.argument(3).value(), code.argument(4).value(), simd.packBytes(), pack -> {
-                Expression first = code.address(entries.value());
-                for (int lane = 0; lane < simd.lanes(); lane++) {
-                    Expression entry = code.plus(first, code.times(elementStride, lane));
-                    move.write(code, entry, code.plus(pack, (long) lane * Double.BYTES));
-                }
-                code.advance(entries, code.argument(1).value());
-            });
+            code.walk(
+                    code.argument(3).value(),
+                    code.argument(5).value(),
+                    code.argument(4).value(),
+                    pack -> {
+                        Expression first = code.address(entries.value());
+                        for (int lane = 0; lane < simd.lanes(); lane++) {
+                            Expression entry = code.plus(first, code.times(elementStride, lane));
+                            move.write(code, entry, code.plus(pack, (long) lane * Double.BYTES));
+                        }
+                        code.advance(entries, code.argument(1).value());
+                    });
         }));
     }
 }

@@ -56,18 +56,19 @@ final class UnrolledSweep {
     private void writeLines(int sign) {
         Expression fromStep = code.times(lines.stride, matrix.columns());
         lines.each(fromStep, code.times(lines.stride, matrix.rows()), (from, to) -> {
-            List<Expression> line = IntStream.range(0, matrix.columns())
-                    .mapToObj(column -> code.let(packs.load(lines.entry(from, column))))
+            List<Expression> line = lines.entries(from, matrix.columns()).stream()
+                    .map(entry -> code.let(packs.load(entry)))
                     .toList();
+            List<Expression> results = lines.entries(to, matrix.rows());
             if (sign == 0) {
-                IntStream.range(0, matrix.rows()).forEach(row -> put(to, row, sum(line, c -> matrix.at(row, c))));
+                IntStream.range(0, matrix.rows()).forEach(row -> put(results, row, sum(line, c -> matrix.at(row, c))));
             } else {
-                writeHalves(line, to, sign);
+                writeHalves(line, results, sign);
             }
         });
     }
 
-    private void writeHalves(List<Expression> line, Expression to, int sign) {
+    private void writeHalves(List<Expression> line, List<Expression> to, int sign) {
         int last = line.size() - 1;
         List<Expression> sums = new ArrayList<>();
         List<Expression> differences = new ArrayList<>();
@@ -102,7 +103,7 @@ final class UnrolledSweep {
         return requireNonNull(sum);
     }
 
-    private void put(Expression to, int row, Expression value) {
-        packs.put(lines.entry(to, row), value, adds);
+    private void put(List<Expression> to, int row, Expression value) {
+        packs.put(to.get(row), value, adds);
     }
 }

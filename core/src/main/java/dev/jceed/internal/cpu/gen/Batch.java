@@ -16,6 +16,12 @@ final class Batch {
 
     final int[] counts;
 
+    /** Where the physics finds the point data that it may read in place. */
+    final long[] streams;
+
+    /** Its place among the operator's batches. */
+    long index;
+
     /** The lanes that are not repeats. */
     int used;
 
@@ -44,6 +50,9 @@ final class Batch {
         /** Whether an output's entries are stored rather than added. */
         final boolean[] stores;
 
+        /** Whether an output is zeroed by the {@link Legs} as they go. */
+        final boolean[] zeroesLate;
+
         /** Whether an input is in the order of its {@link Interleaving}. */
         final boolean[] interleaved;
 
@@ -51,14 +60,16 @@ final class Batch {
             interleaved = new boolean[slots];
             addresses = new long[slots];
             stores = new boolean[slots];
+            zeroesLate = new boolean[slots];
         }
     }
 
-    Batch(long scratch, Targets targets, int lanes) {
+    Batch(long scratch, Targets targets, int lanes, int streams) {
         this.scratch = scratch;
         this.targets = targets;
         elements = new long[lanes];
         firsts = new int[lanes];
         counts = new int[lanes];
+        this.streams = new long[streams];
     }
 }

@@ -55,12 +55,13 @@ final class Batches {
         count = Math.ceilDiv(pieces, lanes);
     }
 
-    /** Where one of some ranges of equal length starts. */
+    /** Where one of some ranges of equal length starts. Cutting each into several keeps these starts. */
     long start(int range, int ranges) {
-        return count / ranges * range + Math.min(range, count % ranges);
+        return count / ranges * range + count % ranges * range / ranges;
     }
 
     void select(long index, Batch batch) {
+        batch.index = index;
         batch.used = (int) Math.min(lanes, pieces - index * lanes);
         batch.regular = !inPieces && batch.used == lanes;
         batch.points = inPieces ? 0 : points;

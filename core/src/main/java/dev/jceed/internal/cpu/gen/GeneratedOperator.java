@@ -4,7 +4,6 @@ import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.cpu.HostOperator;
 import dev.jceed.internal.cpu.HostStorage;
-import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.bytecode.Routines;
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.physics.PhysicsFault;
@@ -21,6 +20,7 @@ final class GeneratedOperator extends HostOperator {
     private final Team team;
     private final Batches batches;
     private final Handover handover;
+    private final Legs legs;
     private final Schedule schedule;
     private final Batch.Targets targets;
     private final Description description;
@@ -43,13 +43,15 @@ final class GeneratedOperator extends HostOperator {
         team = backend.team;
         targets = new Batch.Targets(plan.slots().size());
         batches = new Batches(stage, lanes);
+        Batch probe = new Batch(0, targets, lanes, 0);
         handover = new Handover(
                 plan,
                 batches,
                 team.tasksFor(entries(stage)),
-                new Batch(0, targets, lanes),
+                probe,
                 bytes -> backend.allocate(bytes, "the sums between threads", scope)
                         .address());
+        legs = new Legs(plan, batches, handover.ranges, probe, team);
         Routines routines = new Routines(backend.simd);
         schedule = new Schedule(plan, batches, handover, routines, team);
         schedule.physics.setParameters(plan.physics().defaults());
@@ -60,7 +62,7 @@ final class GeneratedOperator extends HostOperator {
         long scratch = backend.allocate(each * scratches.length, "the elements in hand", scope)
                 .address();
         Arrays.setAll(scratches, member -> scratch + member * each);
-        Arrays.stream(scratches).forEach(own -> schedule.prepare(new Batch(own, targets, lanes)));
+        Arrays.stream(scratches).forEach(own -> schedule.prepare(schedule.newBatch(own, targets)));
 
         writtenOnce = new boolean[plan.slots().size()];
         for (int slot = 0; slot < writtenOnce.length; slot++) {
@@ -106,8 +108,9 @@ final class GeneratedOperator extends HostOperator {
         for (int slot = 0; slot < vectors.length; slot++) {
             boolean overwrites = isOutput(slot) && !keeps[slot];
             targets.stores[slot] = overwrites && writtenOnce[slot] && !repeats;
+            targets.zeroesLate[slot] = false;
             if (overwrites && !targets.stores[slot]) {
-                zero(targets.addresses[slot], vectors[slot].length());
+                legs.zero(targets, slot, vectors[slot].length(), !repeats);
             }
         }
         // The owners were found for separate vectors. One thread needs none, and gives the same bits.
@@ -163,19 +166,19 @@ final class GeneratedOperator extends HostOperator {
         return false;
     }
 
-    private void zero(long address, long length) {
-        team.share(length, (from, to) -> Raw.zero(address + from * Double.BYTES, to - from));
-    }
-
     /** Returns the code of the first fault, or 0. */
     private int runRange(int range, int ranges, int member) {
         // Made by the thread that writes it, so that it shares no cache line with another thread's.
-        Batch batch = new Batch(scratches[member], targets, lanes);
+        Batch batch = schedule.newBatch(scratches[member], targets);
         batch.range = range;
         handover.begin(range);
-        long end = batches.start(range + 1, ranges);
-        for (long index = batches.start(range, ranges); index < end && batch.fault == 0; index++) {
-            runBatch(index, batch);
+        int each = legs.count / ranges;
+        for (int leg = range * each; leg < (range + 1) * each && batch.fault == 0; leg++) {
+            legs.begin(leg, batch);
+            long end = batches.start(leg + 1, legs.count);
+            for (long index = batches.start(leg, legs.count); index < end && batch.fault == 0; index++) {
+                runBatch(index, batch);
+            }
         }
         return batch.fault;
     }
@@ -184,7 +187,12 @@ final class GeneratedOperator extends HostOperator {
         batches.select(index, batch);
         batch.handsOver = batch.range > 0 && handover.isNeededBy(index);
         for (Step step : schedule.steps) {
-            step.run(batch);
+            // Most steps are these. On small elements, a call through the interface costs as much as the sweep.
+            if (step instanceof Step.Pass pass) {
+                pass.run(batch);
+            } else {
+                step.run(batch);
+            }
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.jceed.internal.cpu.gen;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
+import dev.jceed.internal.cpu.bytecode.Pointwise.Streamed;
 import dev.jceed.internal.cpu.gen.Scratch.Block;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
@@ -30,8 +32,8 @@ final class Route {
     private final int slabPoints;
     private final int components;
 
-    /** By mode and part, a block with a row for each component. */
-    private final Map<Mode, List<Block>> parts = new EnumMap<>(Mode.class);
+    /** By mode, a place for each part and component. */
+    private final Map<Mode, List<Place>> parts = new EnumMap<>(Mode.class);
 
     Route(Space space, Side side, Traffic traffic, int points, int slabPoints) {
         this.space = space;
@@ -43,7 +45,7 @@ final class Route {
     }
 
     /** Returns where the physics finds each part of each mode. */
-    Map<Mode, List<Block>> lay(@Nullable AtPoints atPoints) {
+    Map<Mode, List<Place>> lay(@Nullable AtPoints atPoints) {
         Tabulation basis = space.basis();
         switch (basis) {
             case null -> passThrough();
@@ -57,7 +59,16 @@ final class Route {
         return parts;
     }
 
+    private void keep(Mode mode, List<Block> blocks) {
+        parts.put(
+                mode, blocks.stream().flatMap(block -> block.places().stream()).toList());
+    }
+
     private void passThrough() {
+        if (traffic.interleaving.isPresent()) {
+            inStreams(traffic.interleaving.get().width());
+            return;
+        }
         boolean local = slabPoints < points && traffic.gathersSlabs();
         Block values = side.field(components, local ? slabPoints : points, local);
         if (local) {
@@ -65,7 +76,18 @@ final class Route {
         } else {
             side.add(traffic.step(values));
         }
-        parts.put(Mode.NONE, List.of(values));
+        keep(Mode.NONE, List.of(values));
+    }
+
+    private void inStreams(int width) {
+        Block gathered = side.scratch.reserve(components / width, (long) slabPoints * width);
+        int first = side.scratch.addStreams(gathered.rows());
+        side.addToSlabs(slab -> traffic.aiming(first, gathered, slab));
+        parts.put(
+                Mode.NONE,
+                IntStream.range(0, components)
+                        .<Place>mapToObj(c -> new Streamed(first + c / width, width, c % width * side.scratch.pack))
+                        .toList());
     }
 
     private Channel dense(Tabulation basis) {
@@ -93,7 +115,7 @@ final class Route {
                     channel.add(mode, part, nodes.row(c), blocks.getLast().row(c), !last);
                 }
             }
-            parts.put(mode, blocks);
+            keep(mode, blocks);
         }
     }
 
@@ -109,7 +131,7 @@ final class Route {
     private void collocated(TensorBasis basis) {
         boolean gradient = space.has(Mode.GRAD);
         Block values = side.field(components, points, false);
-        parts.put(Mode.INTERP, List.of(values));
+        keep(Mode.INTERP, List.of(values));
         boolean same = basis.interp().isIdentity();
         Block nodes = same ? values : side.scratch.temporary("nodes", components, basis.nodes());
         side.add(traffic.step(nodes));
@@ -120,7 +142,7 @@ final class Route {
                         ? side.field(components, slabPoints, true)
                         : side.field(components, points, false))
                 .toList();
-        parts.put(Mode.GRAD, derivatives);
+        keep(Mode.GRAD, derivatives);
         Matrix derivative = gradient ? basis.collocatedGrad().orElseThrow() : Side.COPY;
         for (int c = 0; c < components; c++) {
             if (!same) {

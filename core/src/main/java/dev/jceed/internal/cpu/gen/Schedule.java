@@ -3,6 +3,7 @@ package dev.jceed.internal.cpu.gen;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.cpu.bytecode.Pointwise;
+import dev.jceed.internal.cpu.bytecode.Pointwise.Fixed;
 import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
 import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.bytecode.Routines;
@@ -105,7 +106,7 @@ final class Schedule {
 
     private void layWeights(Port port, Stage stage) {
         Block block = scratch.reserve(1, points);
-        places.set(port.index(), placesOf(List.of(block)));
+        places.set(port.index(), block.places());
         double[] values = stage.locations() == null
                 ? requireNonNull(port.basis()).weights()
                 : IntStream.range(0, points).mapToDouble(_ -> 1).toArray();
@@ -113,14 +114,14 @@ final class Schedule {
     }
 
     /** Inputs of one mode share their values. Of such outputs each has its own, and is added to the first. */
-    private void connect(Space space, Side side, Map<Mode, List<Block>> parts) {
+    private void connect(Space space, Side side, Map<Mode, List<Place>> parts) {
         Set<Mode> taken = EnumSet.noneOf(Mode.class);
         for (Port port : space.ports()) {
-            List<Place> slots = placesOf(requireNonNull(parts.get(port.mode())));
+            List<Place> slots = requireNonNull(parts.get(port.mode()));
             if (!taken.add(port.mode()) && side.output) {
                 Block own = scratch.reserve(port.size(), points);
                 for (int slot = 0; slot < port.size(); slot++) {
-                    Place sum = slots.get(slot);
+                    Fixed sum = (Fixed) slots.get(slot);
                     long term = own.row(slot);
                     side.addToSlabs(slab -> {
                         long start = slab.first() * scratch.pack;
@@ -133,16 +134,10 @@ final class Schedule {
                                 true);
                     });
                 }
-                slots = placesOf(List.of(own));
+                slots = own.places();
             }
             places.set(port.index(), slots);
         }
-    }
-
-    private static List<Place> placesOf(List<Block> parts) {
-        return parts.stream()
-                .flatMap(part -> IntStream.range(0, part.rows()).mapToObj(c -> new Place(part.local(), part.row(c))))
-                .toList();
     }
 
     private Step physicsOn(Slab slab, long frames) {
@@ -150,13 +145,19 @@ final class Schedule {
         return batch -> {
             if (batch.fault == 0) {
                 int count = Math.min(slab.points(), batch.points);
-                batch.fault = physics.run(batch.scratch + start, batch.scratch, batch.scratch + frames, count);
+                batch.fault =
+                        physics.run(batch.scratch + start, batch.scratch, batch.scratch + frames, count, batch.streams);
             }
         };
     }
 
     long scratchBytes() {
         return scratch.bytes();
+    }
+
+    /** What one thread needs to run the steps, with its scratch at this address. */
+    Batch newBatch(long address, Batch.Targets targets) {
+        return new Batch(address, targets, (int) scratch.pack / Double.BYTES, scratch.streams());
     }
 
     /** Writes what is the same for every batch into one thread's scratch. */

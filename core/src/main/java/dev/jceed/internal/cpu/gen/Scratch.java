@@ -1,9 +1,12 @@
 package dev.jceed.internal.cpu.gen;
 
+import dev.jceed.internal.cpu.bytecode.Pointwise.Fixed;
+import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Lays out the memory that one thread needs for a batch, and keeps it small, since it should stay in the cache. */
 final class Scratch {
@@ -17,6 +20,12 @@ final class Scratch {
         long row(int row) {
             return offset + row * stride;
         }
+
+        List<Place> places() {
+            return IntStream.range(0, rows)
+                    .<Place>mapToObj(row -> new Fixed(local, row(row)))
+                    .toList();
+        }
     }
 
     final long pack;
@@ -24,6 +33,7 @@ final class Scratch {
     private final List<Block> inputs = new ArrayList<>();
     private final Map<String, Block> temporaries = new HashMap<>();
     private long bytes;
+    private int streams;
 
     /** With {@code inPlace}, the physics may write its outputs over its inputs. */
     Scratch(long pack, boolean inPlace) {
@@ -59,6 +69,16 @@ final class Scratch {
             temporaries.put(role, block);
         }
         return block;
+    }
+
+    /** Returns the first of some places in {@link Batch#streams}. */
+    int addStreams(int count) {
+        streams += count;
+        return streams - count;
+    }
+
+    int streams() {
+        return streams;
     }
 
     /** In whole cache lines and with one to spare, so that no two threads touch the same. */

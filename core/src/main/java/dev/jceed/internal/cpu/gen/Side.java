@@ -68,7 +68,7 @@ final class Side {
                 key -> Sweep.of(output ? matrix.transpose() : matrix, key.adds, routines));
         long from = output ? pointSide : nodeSide;
         long to = output ? nodeSide : pointSide;
-        return batch -> sweep.run(batch.scratch + from, batch.scratch + to, inner, outer);
+        return new Step.Pass(sweep, from, to, inner, outer);
     }
 
     /** Adds the sweeps of a tensor product of matrices of one shape, given by direction. */

@@ -60,7 +60,7 @@ final class Team {
     final int size;
 
     /** How much work, in entries touched, is worth a task of its own. */
-    private final long grain;
+    final long grain;
 
     private final ThreadFactory factory;
     private final Thread[] helpers;

@@ -2,8 +2,7 @@ package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.cpu.bytecode.IndexedMover;
 import dev.jceed.internal.cpu.bytecode.Move;
-import dev.jceed.internal.cpu.bytecode.PackMover;
-import dev.jceed.internal.cpu.bytecode.Prefetch;
+import dev.jceed.internal.cpu.bytecode.Pointwise;
 import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.bytecode.Routines;
 import dev.jceed.internal.cpu.bytecode.StridedMover;
@@ -13,6 +12,7 @@ import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Orientation;
 import dev.jceed.internal.plan.Space;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +20,6 @@ import org.jspecify.annotations.Nullable;
  * to an entry in the same order, so that its bits do not depend on which ran.
  */
 final class Traffic {
-    private static final int PREFETCH_STEP = 6;
-
-    /** Smaller elements lie in so few cache lines that prefetching gains nothing. */
-    private static final int PREFETCHED_NODES = 28;
-
     private final Space space;
     private final Positions positions;
     private final Routines routines;
@@ -32,6 +27,9 @@ final class Traffic {
     private final @Nullable Orientation orientation;
     private final int components;
     private final long pack;
+
+    /** The components that share a row of a block, as {@code [node][component]}. */
+    private final int width;
 
     /** The order in which it would rather read its vector. */
     final Optional<Interleaving> interleaving;
@@ -44,9 +42,10 @@ final class Traffic {
         orientation = space.map() instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
         components = space.components();
         pack = routines.simd.packBytes();
-        interleaving = gathersSlabs() && !batches.inPieces
+        interleaving = gathersSlabs() && space.basis() == null && !batches.inPieces
                 ? Interleaving.of(space.map(), routines.simd.lanes(), team)
                 : Optional.empty();
+        width = interleaving.map(Interleaving::width).orElse(1);
     }
 
     /** Whether it can be an input of which a slab is gathered at a time. */
@@ -70,7 +69,8 @@ final class Traffic {
     }
 
     Step step(Block block, Slab slab) {
-        Step general = space.output() ? batch -> scatter(batch, block) : batch -> gather(batch, block, slab);
+        long[] starts = starts(block);
+        Step general = space.output() ? batch -> scatter(batch, block) : batch -> gather(batch, starts, slab);
         Step fast = positions.inPieces ? null : generated(block, slab);
         boolean output = space.output();
         if (fast == null) {
@@ -83,25 +83,37 @@ final class Traffic {
         if (space.map() instanceof ElementMap.Offsets offsets && components <= IndexedMover.MOST_COMPONENTS) {
             return indexed(offsets, block);
         }
-        if (!positions.isStrided() || (space.output() && !space.map().isInjective())) {
-            return null;
-        }
-        Step plain = strided(block, slab);
-        if (interleaving.isEmpty()) {
-            return plain;
-        }
+        return positions.isStrided() && (!space.output() || space.map().isInjective()) ? strided(block, slab) : null;
+    }
+
+    /**
+     * Tells the physics where the streams of a slab of point data are: in the vector if that is interleaved, or else
+     * gathered into a block with a row for each.
+     */
+    Step aiming(int firstStream, Block block, Slab slab) {
+        Step gather = step(block, slab);
+        Interleaving order = interleaving.orElseThrow();
         int slot = space.slot();
-        long elementBytes = space.map().position(1, 0, 0) * Double.BYTES;
-        long start = slab.first() * pack * components;
-        PackMover mover = PackMover.of(components, routines);
         return batch -> {
-            if (batch.targets.interleaved[slot]) {
-                long stream = batch.targets.addresses[slot] + batch.elements[0] * elementBytes + start;
-                mover.run(stream, batch.scratch + block.offset(), block.stride(), slab.points());
+            long address = batch.scratch + block.offset();
+            long stride = block.stride();
+            if (batch.regular && batch.targets.interleaved[slot]) {
+                address = batch.targets.addresses[slot] + order.start(batch.index) + slab.first() * pack * width;
+                stride = order.stride(batch.index);
             } else {
-                plain.run(batch);
+                gather.run(batch);
+            }
+            for (int i = 0; i < block.rows(); i++) {
+                batch.streams[firstStream + i] = Pointwise.distance(address + i * stride, width, batch.scratch);
             }
         };
+    }
+
+    /** By component, where its first node is in the scratch. */
+    private long[] starts(Block block) {
+        return IntStream.range(0, components)
+                .mapToLong(c -> block.row(c / width) + c % width * pack)
+                .toArray();
     }
 
     private Step indexed(ElementMap.Offsets map, Block block) {
@@ -111,19 +123,12 @@ final class Traffic {
         long componentStride = positions.componentStride * Double.BYTES;
         Move move = space.output() ? Move.ADD : Move.GATHER;
         IndexedMover mover = IndexedMover.of(move, nodes, components, block.stride(), routines);
-        boolean together = components > 1 && map.componentStride() == 1;
-        // A mover would wait for one cache line at a time. Neighbouring nodes mostly share one.
-        int streams = nodes < PREFETCHED_NODES ? 0 : together ? 1 : components;
-        int step = together ? PREFETCH_STEP / 2 : PREFETCH_STEP;
-        return batch -> {
-            long vector = batch.targets.addresses[slot];
-            int first = (int) batch.elements[0] * nodes;
-            for (int c = 0; c < streams; c++) {
-                batch.prefetched ^=
-                        Prefetch.listed(vector + c * componentStride, table, first, nodes * batch.used, step);
-            }
-            mover.run(vector, componentStride, table, first, batch.scratch + block.offset());
-        };
+        return batch -> mover.run(
+                batch.targets.addresses[slot],
+                componentStride,
+                table,
+                (int) batch.elements[0] * nodes,
+                batch.scratch + block.offset());
     }
 
     private Step strided(Block block, Slab slab) {
@@ -131,6 +136,7 @@ final class Traffic {
         long componentStride = positions.componentStride * Double.BYTES;
         long nodeStride = space.map().position(0, 1, 0) * Double.BYTES;
         long elementStride = space.map().position(1, 0, 0) * Double.BYTES;
+        long[] starts = starts(block);
         StridedMover mover = StridedMover.of(space.output() ? Move.ADD : Move.GATHER, routines);
         StridedMover storer = space.output() ? StridedMover.of(Move.STORE, routines) : mover;
         return batch -> {
@@ -142,13 +148,14 @@ final class Traffic {
                         entries + c * componentStride,
                         nodeStride,
                         elementStride,
-                        batch.scratch + block.row(c),
+                        batch.scratch + starts[c],
+                        width * pack,
                         slab.points());
             }
         };
     }
 
-    private void gather(Batch batch, Block block, Slab slab) {
+    private void gather(Batch batch, long[] starts, Slab slab) {
         long vector = batch.targets.addresses[space.slot()];
         long componentStride = positions.componentStride * Double.BYTES;
         int nodes = positions.inPieces ? batch.points : slab.points();
@@ -156,10 +163,10 @@ final class Traffic {
             int last = positions.count(batch, lane) - 1;
             for (int node = 0; node < nodes; node++) {
                 long entry = vector + positions.of(batch, lane, Math.min(last, slab.first() + node)) * Double.BYTES;
-                long place = batch.scratch + block.offset() + node * pack + (long) lane * Double.BYTES;
-                Raw.set(place, Raw.get(entry));
+                long place = batch.scratch + node * pack * width + (long) lane * Double.BYTES;
+                Raw.set(place + starts[0], Raw.get(entry));
                 for (int c = 1; c < components; c++) {
-                    Raw.set(place + c * block.stride(), Raw.get(entry + c * componentStride));
+                    Raw.set(place + starts[c], Raw.get(entry + c * componentStride));
                 }
             }
         }
