@@ -80,12 +80,12 @@ class StructuredMeshTest {
     @BackendTest
     void neighboursThatShareOnlyPartOfAFaceAreNotJoined(Ceed ceed) {
         int[] numbers = box(CUBE, false, 7, 4, 3);
-        int nodes = count(numbers);
+        int nodeCount = count(numbers);
         for (int element = 1; element < 7 * 4 * 3; element += 9) {
-            numbers[element * CUBE.nodeCount() + 3 * random.nextInt(9)] = random.nextInt(nodes);
+            numbers[element * CUBE.nodeCount() + 3 * random.nextInt(9)] = random.nextInt(nodeCount);
         }
 
-        Agreement.check(ceed, between(Layout.blocked(CUBE.nodeCount(), 2, nodes, numbers), CUBE));
+        Agreement.check(ceed, between(Layout.blocked(CUBE.nodeCount(), 2, nodeCount, numbers), CUBE));
     }
 
     @BackendTest
@@ -93,6 +93,51 @@ class StructuredMeshTest {
         int[] numbers = box(SQUARE, true, 1, 40);
 
         Agreement.check(ceed, between(Layout.blocked(SQUARE.nodeCount(), 2, count(numbers), numbers), SQUARE));
+    }
+
+    private static Layout spreadBox(Basis basis, int gap, int... cells) {
+        int[] offsets = Arrays.stream(box(basis, false, cells))
+                .map(number -> number * gap)
+                .toArray();
+        return Layout.blocked(basis.nodeCount(), 1, count(offsets), offsets);
+    }
+
+    @BackendTest
+    @OneTier
+    void outputsWithMoreAndFewerNodesThanPointsAreEachJoined(Ceed ceed) {
+        for (int[] cells : new int[][] {{7, 9}, {5, 2, 3}}) {
+            Basis fine = Basis.lagrange(cells.length, 3, Quadrature.gauss(3));
+            Basis coarse = Basis.lagrange(cells.length, 1, Quadrature.gauss(3));
+            Layout many = spreadBox(fine, 20, cells);
+            Layout few = spreadBox(coarse, 1, cells);
+
+            Plan plan = Agreement.check(
+                    ceed,
+                    Problem.linear()
+                            .reads(U, few, coarse, INTERP)
+                            .writes("passive", many, fine, INTERP, GRAD)
+                            .writes(V, few, coarse, GRAD));
+
+            assertThat(zeroesAhead(plan)).isEqualTo(canZeroAhead(ceed));
+        }
+    }
+
+    @BackendTest
+    @OneTier
+    void anOutputThatIsScatteredFromColumnsWaitsForItsZerosToo(Ceed ceed) {
+        Basis collocated = Basis.lagrange(3, 2, Quadrature.gaussLobatto(3));
+        Layout nodes = spreadBox(collocated, 40, 5, 4, 9);
+
+        assertThat(zeroesAhead(Agreement.check(ceed, between(nodes, collocated))))
+                .isEqualTo(canZeroAhead(ceed));
+    }
+
+    @BackendTest
+    void orientedElementsShareTheirPatternsButAreNotJoined(Ceed ceed) {
+        Layout nodes = spreadBox(SQUARE, 30, 9, 11);
+
+        Agreement.check(ceed, between(nodes.oriented(random), SQUARE));
+        Agreement.check(ceed, between(nodes.curlOriented(random), SQUARE));
     }
 
     @BackendTest
