@@ -80,12 +80,11 @@ public final class CudaVendor extends NativeVendor {
         int device = device(ordinal);
         IntUnaryOperator attribute =
                 id -> CUDA.intFrom("cuDeviceGetAttribute", value -> cuda_h.cuDeviceGetAttribute(value, id, device));
+        int major = attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR());
         int multiprocessors = attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT());
         return new DeviceProperties(
                 deviceName(device),
-                "sm_"
-                        + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR())
-                        + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR()),
+                "sm_" + major + attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR()),
                 CUDA.longFrom("cuDeviceTotalMem_v2", bytes -> cuda_h.cuDeviceTotalMem_v2(bytes, device)),
                 multiprocessors,
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_WARP_SIZE()),
@@ -94,7 +93,8 @@ public final class CudaVendor extends NativeVendor {
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR()),
-                multiprocessors * ZEROING_LEAD,
+                // The fence, and a thread that waits while others of its warp go on, came with Volta.
+                major >= 7 ? multiprocessors * ZEROING_LEAD : 0,
                 SEPARATE);
     }
 
