@@ -83,7 +83,7 @@ class RepeatedReadsTest {
         Basis cube = Basis.lagrange(3, 1, Quadrature.gauss(5));
         int elements = 163;
         Restriction corners = Restriction.pointData(elements, 8, 1);
-        double[] input = Numbers.random(random, elements * 8);
+        double[] input = Numbers.random(random, corners.length());
         for (int components : new int[] {1, 6, 11, 20}) {
             // A sine runs a lane at a time, and the rest on all lanes at once.
             QFunction physics = QFunction.named("weigh")
@@ -96,7 +96,7 @@ class RepeatedReadsTest {
                         }
                     });
             Restriction points = Restriction.pointData(elements, cube.pointCount(), components);
-            double[] factors = Numbers.random(random, (int) points.length());
+            double[] factors = Numbers.random(random, points.length());
             List<double[]> results = new ArrayList<>();
             try (Ceed reference = Ceed.open(Agreement.REFERENCE)) {
                 for (Ceed each : List.of(reference, ceed)) {
