@@ -7,8 +7,13 @@ import dev.jceed.internal.model.Matrix;
  * box is an argument, so one class serves every direction.
  */
 public abstract class Sweep {
-    /** The two boxes do not overlap, and neither is empty. */
+    /** Neither box is empty. They do not overlap, but with one outer index they may start together if it {@link #holdsLines}. */
     public abstract void run(long from, long to, long inner, long outer);
+
+    /** Whether the sweeps of this matrix and of its transpose read a whole line before they write any of its result. */
+    public static boolean holdsLines(Matrix matrix) {
+        return UnrolledSweep.fits(matrix) && UnrolledSweep.fits(matrix.transpose());
+    }
 
     /** With {@code adds}, results are added to what is there. */
     public static Sweep of(Matrix matrix, boolean adds, Routines routines) {

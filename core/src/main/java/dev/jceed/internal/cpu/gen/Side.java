@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 final class Side {
     static final Matrix COPY = Matrix.identity(1);
 
+    /** About how much lies between the sweeps along x and y. */
+    private static final int PLANES_PACKS = 200;
+
     /** A run of an element's points that the physics takes at once. */
     record Slab(int first, int points) {}
 
@@ -71,7 +74,7 @@ final class Side {
         return new Step.Pass(sweep, from, to, inner, outer);
     }
 
-    /** Adds the sweeps of a tensor product of matrices of one shape, given by direction. */
+    /** Adds the sweeps of a tensor product of matrices of one shape, given by direction. An output may lose its point side. */
     void addProduct(List<Matrix> factors, long nodeSide, long pointSide, boolean shared) {
         int[] directions = IntStream.range(0, factors.size())
                 .filter(d -> !factors.get(d).isIdentity())
@@ -84,6 +87,12 @@ final class Side {
                     (long) Math.pow(factors.getFirst().rows(), factors.size()),
                     1,
                     shared));
+        }
+        if (directions.length == 3
+                && factors.getLast().rows() >= factors.getLast().columns()
+                && Sweep.holdsLines(factors.getLast())) {
+            addByPlanes(factors, nodeSide, pointSide, shared);
+            return;
         }
         long from = nodeSide;
         for (int i = 0; i < directions.length; i++) {
@@ -98,5 +107,31 @@ final class Side {
             add(sweep(factor, from, to, inner, outer, shared && i == 0));
             from = to;
         }
+    }
+
+    /** Goes along x and y a few planes at a time, and then along z in place, so that less has to fit into the first cache. */
+    private void addByPlanes(List<Matrix> factors, long nodeSide, long pointSide, boolean shared) {
+        int nodes = factors.getFirst().columns();
+        long points = factors.getFirst().rows();
+        long each = Math.ceilDiv(nodes, Math.ceilDiv(points * nodes * nodes, PLANES_PACKS));
+        long between = scratch.temporary("sweep 0", 1, each * nodes * points).offset();
+        for (long plane = 0; plane < nodes; plane += each) {
+            long planes = Math.min(each, nodes - plane);
+            add(sweep(
+                    factors.get(0),
+                    nodeSide + plane * nodes * nodes * scratch.pack,
+                    between,
+                    1,
+                    planes * nodes,
+                    shared));
+            add(sweep(
+                    factors.get(1),
+                    between,
+                    pointSide + plane * points * points * scratch.pack,
+                    points,
+                    planes,
+                    false));
+        }
+        add(sweep(factors.get(2), pointSide, pointSide, points * points, 1, false));
     }
 }
