@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>jceed-bindings</artifactId>
-  <description>jextract's bindings for CUDA and HIP, and the search for their libraries</description>
+  <description>jextract's bindings for CUDA, HIP and MPI, and the search for their libraries</description>
 
   <build>
     <plugins>

@@ -20,7 +20,7 @@ public final class CFunction {
         MemorySegment address = Linker.nativeLinker()
                 .defaultLookup()
                 .find(name)
-                .orElseThrow(() -> new LibraryException("The C library has no " + name + ". GPUs need Linux."));
+                .orElseThrow(() -> new LibraryException("The C library has no " + name + ". GPUs and MPI need Linux."));
         return new CFunction(address, descriptor, options);
     }
 

@@ -39,6 +39,16 @@ public final class LibrarySearch {
                 "hip", List.of("ROCM_PATH"), List.of("/opt/rocm"), System::getProperty, System::getenv);
     }
 
+    /** Reads the settings as they are now. */
+    public static LibrarySearch mpi() {
+        return new LibrarySearch(
+                "mpi",
+                List.of("MPI_HOME", "MPI_ROOT", "I_MPI_ROOT", "CRAY_MPICH_DIR"),
+                List.of("/usr/lib64/mpich", "/usr/lib64/openmpi"),
+                System::getProperty,
+                System::getenv);
+    }
+
     LibrarySearch(
             String vendor,
             List<String> homeVariables,

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** A loaded library. It is never unloaded, since vendors' libraries start threads and register exit handlers. */
 public final class SharedLibrary {
     private static final int RTLD_LAZY = 1;
+    private static final int RTLD_GLOBAL = 0x100;
 
     private final SymbolLookup symbols;
 
@@ -41,7 +42,7 @@ public final class SharedLibrary {
 
     /** The JDK drops the loader's reason, such as a missing dependency, so the load is repeated to hear it. */
     private static String loaderError(String name) {
-        CFunction dlopen = CFunction.standard("dlopen", FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT));
+        CFunction dlopen = dlopen();
         CFunction dlerror = CFunction.standard("dlerror", FunctionDescriptor.of(JAVA_LONG));
         try (Arena arena = Arena.ofConfined()) {
             // A handle's first call makes the JVM look up symbols, which would clear the error that is wanted.
@@ -50,6 +51,23 @@ public final class SharedLibrary {
             String error = Pointers.string((long) dlerror.call());
             return error.isEmpty() ? "cannot be loaded" : error.replace(name + ": ", "");
         }
+    }
+
+    /** Shows a loaded library's symbols to those loaded later, which the JDK does not. */
+    public static void makeGlobal(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            if ((long) dlopen().call(arena.allocateFrom(name), RTLD_LAZY | RTLD_GLOBAL) == 0) {
+                throw new LibraryException(loaderError(name));
+            }
+        }
+    }
+
+    private static CFunction dlopen() {
+        return CFunction.standard("dlopen", FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT));
+    }
+
+    public boolean defines(String name) {
+        return symbols.find(name).isPresent();
     }
 
     MemorySegment symbol(String name) {
