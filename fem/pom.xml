@@ -18,6 +18,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.jceed</groupId>
+      <artifactId>jceed-bindings</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.ejml</groupId>
       <artifactId>ejml-ddense</artifactId>
       <version>0.46.1</version>

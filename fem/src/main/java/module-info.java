@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings({"module", "requires-automatic"}) // the command is compiled later, and EJML has no descriptor
 module dev.jceed.fem {
     requires transitive dev.jceed;
+    requires dev.jceed.bindings;
     requires ejml.core;
     requires ejml.ddense;
 

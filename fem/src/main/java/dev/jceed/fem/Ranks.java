@@ -1,0 +1,105 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.ranks.Communicator;
+import dev.jceed.internal.fem.ranks.Communicator.Reduction;
+import dev.jceed.internal.fem.ranks.World;
+import java.util.Objects;
+
+/**
+ * The processes that {@code mpirun} or {@code srun} started together. Without a launcher there is one, and no MPI is
+ * loaded.
+ *
+ * <p>Every rank must make the same reductions in the same order, from one thread at a time, and all get the same bits.
+ * A rank that ends while the others need it, or whose main thread throws, ends the whole run.
+ *
+ * {@snippet :
+ * Ranks ranks = Ranks.world();
+ * double slowest = ranks.max(seconds);
+ * if (ranks.rank() == 0) {
+ *     System.out.println(slowest + " s on " + ranks.count() + " ranks");
+ * }
+ * }
+ */
+public final class Ranks {
+    private static final int GREATEST_STATUS = 255;
+
+    private final Communicator communicator;
+
+    Ranks(Communicator communicator) {
+        this.communicator = communicator;
+    }
+
+    /**
+     * Returns the ranks of this run. Under a launcher, the first use starts MPI and waits for all of them. If no MPI
+     * works with the launcher, it prints the cause and ends the process with status 1.
+     *
+     * @return the ranks, this process among them
+     */
+    public static Ranks world() {
+        return new Ranks(World.get());
+    }
+
+    /** {@return the number of this process, from 0} */
+    public int rank() {
+        return communicator.rank();
+    }
+
+    /** {@return the number of ranks} */
+    public int count() {
+        return communicator.size();
+    }
+
+    /**
+     * {@return the sum over the ranks}
+     *
+     * @param value this rank's term
+     */
+    public double sum(double value) {
+        return reduce(Reduction.SUM, value);
+    }
+
+    /**
+     * {@return the least of the ranks' values, or NaN if one is}
+     *
+     * @param value this rank's value
+     */
+    public double min(double value) {
+        return reduce(Reduction.MIN, value);
+    }
+
+    /**
+     * {@return the greatest of the ranks' values, or NaN if one is}
+     *
+     * @param value this rank's value
+     */
+    public double max(double value) {
+        return reduce(Reduction.MAX, value);
+    }
+
+    /**
+     * Ends the run, and does not return. If all ranks fail within three seconds, as they do on bad input, rank 0's
+     * message goes to standard error once, and all exit with its status. If only some do, the message is printed with
+     * its rank, and the others are stopped.
+     *
+     * @param message the cause, for the user
+     * @param status the exit status
+     * @throws IllegalArgumentException unless the status is from 1 to 255
+     */
+    public void fail(String message, int status) {
+        Objects.requireNonNull(message, "message");
+        if (status < 1 || status > GREATEST_STATUS) {
+            throw new IllegalArgumentException("the status of a failure must be from 1 to 255, not " + status);
+        }
+        World.fail(message, status);
+    }
+
+    Communicator communicator() {
+        return communicator;
+    }
+
+    private double reduce(Reduction how, double value) {
+        double[] values = {value};
+        communicator.reduce(how, values);
+        return values[0];
+    }
+}

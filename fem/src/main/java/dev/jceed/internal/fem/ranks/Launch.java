@@ -1,0 +1,86 @@
+package dev.jceed.internal.fem.ranks;
+
+import static dev.jceed.internal.fem.ranks.Abi.MPICH;
+import static dev.jceed.internal.fem.ranks.Abi.OPEN_MPI;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What a launcher tells a process before MPI has started.
+ *
+ * @param size the number of ranks, which some launchers keep to themselves
+ * @param abis the MPIs that may work under it, the likeliest first
+ */
+record Launch(String launcher, int rank, OptionalInt size, List<Abi> abis) {
+    private record Sign(String launcher, String mark, String rank, String size, List<Abi> abis) {}
+
+    /**
+     * An mpirun in a Slurm job starts its daemons with srun, whose variables the ranks inherit, so Slurm comes late. A
+     * batch script has SLURM_PROCID too, but only srun's tasks have SLURM_STEP_NUM_TASKS.
+     */
+    private static final List<Sign> SIGNS = List.of(
+            new Sign(
+                    "Open MPI",
+                    "OMPI_COMM_WORLD_SIZE",
+                    "OMPI_COMM_WORLD_RANK",
+                    "OMPI_COMM_WORLD_SIZE",
+                    List.of(OPEN_MPI)),
+            new Sign("Hydra", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE", List.of(MPICH)),
+            new Sign("Hydra", "MPI_LOCALNRANKS", "PMI_ID", "PMI_SIZE", List.of(MPICH)),
+            new Sign("PALS", "PALS_RANKID", "PALS_RANKID", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
+            new Sign("srun", "SLURM_STEP_NUM_TASKS", "PMIX_RANK", "SLURM_STEP_NUM_TASKS", List.of(OPEN_MPI, MPICH)),
+            new Sign("srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", List.of(MPICH, OPEN_MPI)),
+            new Sign("A PMI launcher", "PMI_SIZE", "PMI_RANK", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
+            new Sign("A PMIx launcher", "PMIX_RANK", "PMIX_RANK", "PMI_SIZE", List.of(OPEN_MPI, MPICH)));
+
+    /** Nothing if the process is on its own: with no launcher, as a launcher's only rank, or with JCEED_MPI=off. */
+    static Optional<Launch> of(Map<String, String> variables) {
+        String choice = variables.getOrDefault("JCEED_MPI", "");
+        if (choice.equals("off")) {
+            return Optional.empty();
+        }
+        return SIGNS.stream()
+                .filter(sign -> variables.containsKey(sign.mark) && variables.containsKey(sign.rank))
+                .findFirst()
+                .map(sign -> new Launch(
+                        sign.launcher,
+                        number(variables, sign.rank).orElseThrow(),
+                        number(variables, sign.size),
+                        abis(choice, sign.abis)))
+                .filter(launch -> !launch.size.equals(OptionalInt.of(1)));
+    }
+
+    private static List<Abi> abis(String choice, List<Abi> usual) {
+        return switch (choice) {
+            case "" -> usual;
+            case "mpich" -> List.of(MPICH);
+            case "openmpi" -> List.of(OPEN_MPI);
+            default ->
+                throw new IllegalArgumentException("JCEED_MPI is '" + choice + "', and must be off, mpich or openmpi");
+        };
+    }
+
+    static OptionalInt number(Map<String, String> variables, String name) {
+        String text = variables.get(name);
+        if (text == null) {
+            return OptionalInt.empty();
+        }
+        if (!text.matches("[0-9]{1,9}")) {
+            throw new IllegalArgumentException(name + " is '" + text + "', and must be a whole number");
+        }
+        return OptionalInt.of(Integer.parseInt(text));
+    }
+
+    /** An MPI that cannot talk to the launcher starts all the same, and makes each process a world of its own. */
+    boolean agreesWith(int worldRank, int worldSize) {
+        return size.isPresent() ? size.getAsInt() == worldSize : worldSize > 1 || worldRank == rank;
+    }
+
+    @Override
+    public String toString() {
+        return launcher + " started this process as rank " + rank + (size.isPresent() ? " of " + size.getAsInt() : "");
+    }
+}

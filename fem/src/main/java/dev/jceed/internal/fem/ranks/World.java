@@ -1,0 +1,72 @@
+package dev.jceed.internal.fem.ranks;
+
+import dev.jceed.internal.bindings.mpi.Mpi;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The run that this process is part of. */
+public final class World {
+    private static volatile @Nullable Communicator world;
+
+    private World() {}
+
+    /**
+     * Under a launcher, the first call starts MPI and waits for the other ranks. If that fails it ends the process,
+     * since a program that caught an exception would go on as one of many copies.
+     */
+    public static Communicator get() {
+        Communicator known = world;
+        if (known != null) {
+            return known;
+        }
+        try {
+            return start();
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            Exit.say("jceed: " + e.getMessage());
+            Exit.with(1);
+            throw e;
+        }
+    }
+
+    /** Ends the run, and does not return. */
+    public static void fail(String message, int status) {
+        if (get() instanceof MpiCommunicator ranks) {
+            ranks.ending().fail(message, status);
+        } else {
+            Exit.say(message);
+            Exit.with(status);
+        }
+    }
+
+    private static synchronized Communicator start() {
+        Communicator known = world;
+        if (known == null) {
+            Map<String, String> variables = System.getenv();
+            Optional<Launch> launch = Launch.of(variables);
+            known = launch.isPresent() ? join(launch.get(), new StartWatch(variables)) : Alone.RANK;
+            world = known;
+        }
+        return known;
+    }
+
+    private static Communicator join(Launch launch, StartWatch watch) {
+        try {
+            Mpi mpi = Abi.loadFirst(launch.abis());
+            MpiProcess process = new MpiProcess(mpi, watch);
+            Channel channel = new Channel(mpi);
+            if (!launch.agreesWith(channel.rank(), channel.size())) {
+                process.finish();
+                throw new IllegalStateException("But " + mpi.file() + " sees a world of " + channel.size()
+                        + ", so it is not this launcher's MPI. Choose another with JCEED_MPI=mpich, JCEED_MPI=openmpi"
+                        + " or JCEED_MPI_PATH, or give srun the right --mpi. JCEED_MPI=off runs independent copies.");
+            }
+            Calls calls = new Calls();
+            Ending ending = new Ending(process, new Channel(mpi), calls);
+            ending.install();
+            return new MpiCommunicator(channel, calls, ending);
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException(launch + ". " + e.getMessage(), e);
+        }
+    }
+}
