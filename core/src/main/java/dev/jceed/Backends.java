@@ -43,9 +43,7 @@ final class Backends {
             case Resource.CPU ->
                 new Opened(
                         resource.path(),
-                        resource.path().equals(Resource.REFERENCE)
-                                ? new ReferenceBackend()
-                                : new GeneratedBackend(resource.threads(), scope));
+                        resource.path().equals(Resource.REFERENCE) ? new ReferenceBackend() : openCpu(resource, scope));
             case Resource.AUTO -> openBest(resource, scope);
             default -> new Opened(resource.path(), openGpu(resource.vendor(), resource, scope));
         };
@@ -63,12 +61,17 @@ final class Backends {
         if (resource.needsGpu()) {
             throw new DeviceException("the options ask for a GPU, and none works.\n" + String.join("\n", reasons));
         }
-        if (!FALLBACK_LOGGED.getAndSet(true)) {
+        if (!FALLBACK_LOGGED.getAndSet(true) && Placement.current().rank() == 0) {
             System.Logger logger = System.getLogger("dev.jceed");
             logger.log(Level.INFO, "no GPU works here, so auto is " + Resource.FAST_CPU + "; `jceed doctor` says why");
             reasons.forEach(reason -> logger.log(Level.DEBUG, reason));
         }
-        return new Opened(Resource.FAST_CPU, new GeneratedBackend(resource.threads(), scope));
+        return new Opened(Resource.FAST_CPU, openCpu(resource, scope));
+    }
+
+    private static GeneratedBackend openCpu(Resource resource, Scope scope) {
+        return new GeneratedBackend(
+                resource.threads().orElseGet(() -> Placement.current().threads()), scope);
     }
 
     /** A failed attempt leaves nothing in the scope, so that another can follow. */
@@ -76,9 +79,9 @@ final class Backends {
         Vendor vendor = find(name)
                 .orElseThrow(() -> new DeviceException("the " + name + " backend is not on the class path or the module"
                         + " path; add the dependency dev.jceed:jceed-" + name));
+        int device = resource.deviceId().orElseGet(() -> Placement.current().deviceAmong(vendor.countDevices()));
         return Scope.build(attempt -> {
-            GpuBackend backend = new GpuBackend(
-                    vendor, resource.deviceId().orElse(0), resource.memory(), resource.options(), attempt);
+            GpuBackend backend = new GpuBackend(vendor, device, resource.memory(), resource.options(), attempt);
             scope.onClose(attempt::close);
             return backend;
         });
@@ -97,7 +100,10 @@ final class Backends {
 
     static List<BackendReport> reports() {
         List<BackendReport> reports = new ArrayList<>();
-        reports.add(new BackendReport(Resource.FAST_CPU, true, GeneratedBackend.diagnose()));
+        reports.add(new BackendReport(
+                Resource.FAST_CPU,
+                true,
+                GeneratedBackend.diagnose(Placement.current().threads())));
         reports.add(new BackendReport(Resource.REFERENCE, true, List.of("Java " + Runtime.version())));
         Resource.GPU_VENDORS.forEach(vendor -> reports.add(report(vendor)));
         return List.copyOf(reports);

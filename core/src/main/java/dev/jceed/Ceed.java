@@ -48,6 +48,8 @@ public final class Ceed implements AutoCloseable {
 
     /**
      * Opens a backend, such as {@code /gpu/hip/gen:device_id=1}. A GPU that was asked for never becomes the CPU.
+     * Under {@code mpirun} or {@code srun}, the ranks of a node take its devices in turn and share its cores, unless
+     * {@code device_id} or {@code threads} is given.
      *
      * @param resource {@code auto}, or {@code /cpu/self}, {@code /gpu/cuda} or {@code /gpu/hip} with the tier {@code
      *     /gen} (the default), {@code /ref} or on a GPU {@code /shared}; then any of {@code :device_id=N}, {@code

@@ -1,5 +1,7 @@
 package dev.jceed.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.jceed.internal.vendor.ChildJvm;
 import java.io.File;
 import java.io.IOException;
@@ -23,7 +25,7 @@ public enum Mpirun {
     OPEN_MPI(
             "openmpi",
             "Open",
-            List.of("--oversubscribe", "--bind-to", "none", "--host", "localhost"),
+            List.of("--oversubscribe", "--host", "localhost"),
             Map.of(
                     "OMPI_ALLOW_RUN_AS_ROOT", "1",
                     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
@@ -61,9 +63,19 @@ public enum Mpirun {
 
     /** Runs any program. A run that outlasts the time limit is killed, and fails the test. */
     public Result run(int ranks, Map<String, String> variables, List<String> program) {
+        return run(ranks, "none", variables, program);
+    }
+
+    /** Gives each rank one hardware thread of its own, or skips the test if there are too few. */
+    public Result runBoundToCores(int ranks, List<String> javaOptions, Class<?> main, Object... arguments) {
+        assumeTrue(Runtime.getRuntime().availableProcessors() >= ranks, "the test needs " + ranks + " processors");
+        return run(ranks, "hwthread", Map.of(), java(javaOptions, main, arguments));
+    }
+
+    private Result run(int ranks, String binding, Map<String, String> variables, List<String> program) {
         ProcessBuilder builder = new ProcessBuilder(launcher());
         builder.command().addAll(options);
-        builder.command().addAll(List.of("-n", Integer.toString(ranks)));
+        builder.command().addAll(List.of("--bind-to", binding, "-n", Integer.toString(ranks)));
         builder.command().addAll(program);
         builder.environment().putAll(settings);
         builder.environment().put("UCX_TLS", "self,sm");

@@ -2,6 +2,7 @@ package dev.jceed.testing;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.util.stream.Collectors.toCollection;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -13,10 +14,13 @@ import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
@@ -138,6 +142,13 @@ public final class SimulatedRuntime {
     /** Makes a device current on this OS thread, as another library would. Under CUDA the device must be open. */
     public void makeCurrent(int ordinal) {
         call("make_current", (long) ordinal);
+    }
+
+    /** The devices on which memory has been allocated since the totals were restarted. */
+    public Set<Integer> usedDevices() {
+        return BitSet.valueOf(new long[] {call("used_devices")}).stream()
+                .boxed()
+                .collect(toCollection(TreeSet::new));
     }
 
     public Ledger ledger() {

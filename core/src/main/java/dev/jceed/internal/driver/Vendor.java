@@ -10,6 +10,9 @@ public interface Vendor {
     /** Lines for a person: the libraries found or the paths tried, their versions, and the devices. Never throws. */
     List<String> diagnose();
 
+    /** Loads and starts the runtime. Throws with the reason rather than return zero. */
+    int countDevices();
+
     /** Opens a device, or throws with the reason: no library and the paths tried, no device, or the valid ordinals. */
     Driver open(int ordinal);
 

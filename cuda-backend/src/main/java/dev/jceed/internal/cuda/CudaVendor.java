@@ -54,7 +54,7 @@ public final class CudaVendor extends NativeVendor {
     }
 
     @Override
-    protected int countDevices() {
+    public int countDevices() {
         String absence = "The CUDA " + driver().version() + " driver is installed, but it finds no NVIDIA GPU";
         int status = cuda_h.cuInit(0);
         if (status == cuda_h.CUDA_ERROR_NO_DEVICE()) {

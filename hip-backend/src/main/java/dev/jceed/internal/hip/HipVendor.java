@@ -48,7 +48,7 @@ public final class HipVendor extends NativeVendor {
     }
 
     @Override
-    protected int countDevices() {
+    public int countDevices() {
         String absence = "ROCm " + runtime().version() + " is installed, but it finds no AMD GPU";
         int status = hip_h.hipInit(0);
         if (status == hip_h.hipErrorNoDevice()) {

@@ -8,7 +8,6 @@ import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** {@code /cpu/self/gen}. */
 public final class GeneratedBackend extends HostBackend {
@@ -22,10 +21,8 @@ public final class GeneratedBackend extends HostBackend {
     final Team team;
 
     /** The scope ends its threads. */
-    public GeneratedBackend(OptionalInt threads, Scope scope) {
-        this(new Team(
-                threads.orElse(Runtime.getRuntime().availableProcessors()),
-                Math.max(1, Long.getLong(GRAIN_PROPERTY, GRAIN))));
+    public GeneratedBackend(int threads, Scope scope) {
+        this(new Team(threads, Math.max(1, Long.getLong(GRAIN_PROPERTY, GRAIN))));
         scope.onClose(team::close);
         Simd.logAdviceOnce();
     }
@@ -36,9 +33,9 @@ public final class GeneratedBackend extends HostBackend {
     }
 
     /** What it would use on this machine, in lines. */
-    public static List<String> diagnose() {
+    public static List<String> diagnose(int threads) {
         List<String> lines = new ArrayList<>();
-        lines.add("threads: " + Runtime.getRuntime().availableProcessors());
+        lines.add("threads: " + threads);
         lines.add("doubles in a SIMD vector: " + Simd.choose().lanes());
         Simd.advice().ifPresent(lines::add);
         return lines;

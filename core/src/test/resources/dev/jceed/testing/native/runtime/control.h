@@ -110,6 +110,11 @@ CONTROL(current_device) {
   return current_ordinal();
 }
 
+CONTROL(used_devices) {
+  LOCKED;
+  return totals.used_devices;
+}
+
 CONTROL(make_current, long long ordinal) {
   LOCKED;
   make_current(ordinal);

@@ -100,6 +100,7 @@ inline char* allocate(Space space, size_t bytes) {
   allocations[begin] = allocation;
   (space == Space::device ? live_bytes[device] : live_pinned_bytes) += bytes;
   totals.allocations++;
+  if (space == Space::device) totals.used_devices |= 1 << device;
   totals.peak_bytes = std::max(totals.peak_bytes, live_device_bytes());
   return begin;
 }

@@ -1,0 +1,141 @@
+package dev.jceed;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * This process among those that a launcher started on its node, which share the node's devices and cores. It comes from
+ * the launcher's variables, and needs no MPI.
+ *
+ * @param variable the one that gave the rank
+ * @param rank on the node, from 0
+ * @param ranks on the node, or 1 if the launcher does not say
+ */
+record Placement(String variable, int rank, int ranks) {
+    private static final Placement ALONE = new Placement("", 0, 1);
+
+    /** The variables of the rank and of the count. Slurm's come last, since another launcher's ranks inherit them. */
+    private static final List<Map.Entry<String, String>> LAUNCHERS = List.of(
+            Map.entry("OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"),
+            Map.entry("MPI_LOCALRANKID", "MPI_LOCALNRANKS"),
+            Map.entry("MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE"),
+            Map.entry("PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE"),
+            Map.entry("FLUX_TASK_LOCAL_ID", ""));
+
+    /** In {@code 4(x2),3}, two nodes have four tasks each, and the third has three. */
+    private static final Pattern SLURM_NODES = Pattern.compile("([0-9]{1,9})(?:\\(x([0-9]{1,9})\\))?");
+
+    private static final Pattern CPU_MASK = Pattern.compile("(?m)^Cpus_allowed:\\s*([0-9a-f,]+)$");
+
+    static Placement current() {
+        return of(System.getenv());
+    }
+
+    static Placement of(Map<String, String> variables) {
+        for (Map.Entry<String, String> launcher : LAUNCHERS) {
+            OptionalInt rank = number(variables, launcher.getKey());
+            if (rank.isPresent()) {
+                int ranks = number(variables, launcher.getValue()).orElse(1);
+                return new Placement(launcher.getKey(), rank.getAsInt(), Math.max(1, ranks));
+            }
+        }
+        // A batch script has SLURM_LOCALID too, but only srun's tasks have the variables of a step.
+        String tasks = variables.get("SLURM_STEP_TASKS_PER_NODE");
+        OptionalInt rank = number(variables, "SLURM_LOCALID");
+        if (tasks == null || rank.isEmpty()) {
+            return ALONE;
+        }
+        int node = number(variables, "SLURM_NODEID").orElse(0);
+        return new Placement("SLURM_LOCALID", rank.getAsInt(), tasksOn(node, tasks));
+    }
+
+    private static OptionalInt number(Map<String, String> variables, String name) {
+        String text = variables.getOrDefault(name, "");
+        return text.matches("[0-9]{1,9}") ? OptionalInt.of(Integer.parseInt(text)) : OptionalInt.empty();
+    }
+
+    private static int tasksOn(int node, String tasks) {
+        long nodes = 0;
+        for (Matcher alike = SLURM_NODES.matcher(tasks); alike.find(); ) {
+            nodes += alike.group(2) == null ? 1 : Integer.parseInt(alike.group(2));
+            if (node < nodes) {
+                return Math.max(1, Integer.parseInt(alike.group(1)));
+            }
+        }
+        return 1;
+    }
+
+    /** A launcher that shows each rank only its own device leaves one to choose from. */
+    int deviceAmong(int devices) {
+        return rank % devices;
+    }
+
+    /** This rank's share of the processors. */
+    int threads() {
+        int processors = Runtime.getRuntime().availableProcessors();
+        if (ranks == 1) {
+            return processors;
+        }
+        int own = allowedCpus(ProcessHandle.current()).orElse(processors);
+        return threads(processors, own, launcherCpus().orElse(own));
+    }
+
+    /**
+     * A launcher that binds ranks, to cores or to sockets, cuts its CPUs into sets and deals the ranks out to them.
+     *
+     * @param processors what Java counts: the rank's CPUs, or fewer under a container's quota, which all ranks share
+     * @param own the CPUs that the rank may run on
+     * @param all those that the launcher had to give
+     */
+    int threads(int processors, int own, int all) {
+        int sets = Math.max(1, all / own);
+        int sharers = processors < own ? ranks : Math.ceilDiv(ranks, sets);
+        return Math.max(1, processors / sharers);
+    }
+
+    /** Scripts may stand between a rank and its launcher, which is the nearest ancestor that is no rank itself. */
+    private OptionalInt launcherCpus() {
+        if (variable.startsWith("SLURM")) {
+            // Slurm's daemon may have the whole node, of which the step has a part.
+            return number(System.getenv(), "SLURM_CPUS_ON_NODE");
+        }
+        return Stream.iterate(
+                        ProcessHandle.current().parent(), Optional::isPresent, up -> up.flatMap(ProcessHandle::parent))
+                .flatMap(Optional::stream)
+                .filter(process -> !("\0" + read(process, "environ")).contains("\0" + variable + "="))
+                .findFirst()
+                .map(Placement::allowedCpus)
+                .orElse(OptionalInt.empty());
+    }
+
+    private static OptionalInt allowedCpus(ProcessHandle process) {
+        Matcher mask = CPU_MASK.matcher(read(process, "status"));
+        if (!mask.find()) {
+            return OptionalInt.empty();
+        }
+        return OptionalInt.of(mask.group(1)
+                .replace(",", "")
+                .chars()
+                .map(digit -> Integer.bitCount(Character.digit(digit, 16)))
+                .sum());
+    }
+
+    /** Empty where the system has no such file, or keeps it from this user. */
+    private static String read(ProcessHandle process, String file) {
+        try {
+            return Files.readString(Path.of("/proc", Long.toString(process.pid()), file), ISO_8859_1);
+        } catch (IOException _) {
+            return "";
+        }
+    }
+}
