@@ -92,7 +92,7 @@ final class Ending {
         long start = System.nanoTime();
         Backoff backoff = new Backoff();
         while (!farewell.allHaveEnded()) {
-            if (backoff.pause() && System.nanoTime() - start > GRACE.toNanos()) {
+            if (backoff.pause() && System.nanoTime() - start > patience().toNanos()) {
                 abort(signed, status);
             }
         }
@@ -110,6 +110,11 @@ final class Ending {
             sleep(GRACE);
         }
         return farewell.status();
+    }
+
+    /** Of neighbours that failed, most likely for one reason, only the first speaks, even if it failed last. */
+    private Duration patience() {
+        return farewell.previousFailed() ? GRACE.multipliedBy(3) : GRACE;
     }
 
     private void leave() {

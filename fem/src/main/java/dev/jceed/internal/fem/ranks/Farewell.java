@@ -60,6 +60,10 @@ final class Farewell {
         return hasHeard() && previousCalls.get(JAVA_LONG, 0) < calls;
     }
 
+    boolean previousFailed() {
+        return hasHeard() && previousCalls.get(JAVA_LONG, 0) == FAILED;
+    }
+
     /** No receive is posted before its message is there, so none is left over if the program finalises MPI itself. */
     private boolean hasHeard() {
         if (!heard && channel.hasMessageFrom(previousRank())) {

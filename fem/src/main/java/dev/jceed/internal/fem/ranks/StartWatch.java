@@ -1,20 +1,29 @@
 package dev.jceed.internal.fem.ranks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Gives up on MPI's start when a rank will not come. MPI waits for all of them, and neither Hydra nor srun minds a
- * rank that ends before it has called MPI.
+ * Gives up on MPI's start when a rank will not come. MPI waits for all of them, and a launcher does not mind a rank
+ * that ends before any has called MPI.
  */
 final class StartWatch implements IntConsumer {
     private static final String LIMIT = "JCEED_MPI_START_SECONDS";
     private static final int USUAL_LIMIT = 300;
 
-    /** Hydra may still be starting the others at the first look. */
+    /** The launcher may still be starting the others at the first look. */
     private static final int LOOKS = 2;
+
+    /** Hydra's program that starts the ranks of a node, and those of Open MPI 4 and 5. */
+    private static final Pattern STARTER = Pattern.compile(".*(pmi_proxy|/orterun|/orted|/prte|/prterun|/prted)");
 
     private final int limit;
     private final int ranksOnNode;
@@ -22,13 +31,15 @@ final class StartWatch implements IntConsumer {
 
     StartWatch(Map<String, String> variables) {
         limit = Launch.number(variables, LIMIT).orElse(USUAL_LIMIT);
-        ranksOnNode = Launch.number(variables, "MPI_LOCALNRANKS").orElse(0);
+        ranksOnNode = Launch.number(variables, "OMPI_COMM_WORLD_LOCAL_SIZE")
+                .orElseGet(() -> Launch.number(variables, "MPI_LOCALNRANKS").orElse(0));
     }
 
     @Override
     public void accept(int seconds) {
-        boolean missing = hydraProxy()
-                .filter(proxy -> proxy.children().filter(StartWatch::isRunning).count() < ranksOnNode)
+        boolean missing = starter()
+                .filter(starter ->
+                        starter.children().filter(StartWatch::isRunning).count() < ranksOnNode)
                 .isPresent();
         looksWithRanksMissing = missing ? looksWithRanksMissing + 1 : 0;
         if (looksWithRanksMissing >= LOOKS) {
@@ -41,16 +52,22 @@ final class StartWatch implements IntConsumer {
     }
 
     /** The parent of all ranks on the node. A script may stand between it and a JVM. */
-    private static Optional<ProcessHandle> hydraProxy() {
+    private static Optional<ProcessHandle> starter() {
         return Stream.iterate(
                         ProcessHandle.current().parent(), Optional::isPresent, up -> up.flatMap(ProcessHandle::parent))
                 .flatMap(Optional::stream)
-                .filter(process -> process.info().command().orElse("").endsWith("pmi_proxy"))
+                .filter(process ->
+                        STARTER.matcher(process.info().command().orElse("")).matches())
                 .findFirst();
     }
 
-    /** A child that has ended stays listed until its parent asks, but with no command. */
-    private static boolean isRunning(ProcessHandle process) {
-        return process.info().command().isPresent();
+    /** A child that has ended stays listed until its parent asks, in the state Z, which follows its name. */
+    static boolean isRunning(ProcessHandle process) {
+        try {
+            String stat = Files.readString(Path.of("/proc", Long.toString(process.pid()), "stat"), ISO_8859_1);
+            return !stat.startsWith(") Z", stat.lastIndexOf(')'));
+        } catch (IOException _) {
+            return process.isAlive();
+        }
     }
 }
