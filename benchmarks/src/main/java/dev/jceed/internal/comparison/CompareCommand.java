@@ -2,6 +2,7 @@ package dev.jceed.internal.comparison;
 
 import dev.jceed.Ceed;
 import dev.jceed.Operator;
+import dev.jceed.fem.Ranks;
 import dev.jceed.internal.bakeoff.BakeOff;
 import dev.jceed.internal.bakeoff.Box;
 import dev.jceed.internal.bakeoff.Case;
@@ -138,6 +139,10 @@ public final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (Ranks.world().count() > 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "The comparison times one process. Start it without mpirun or srun");
+        }
         RunFolder folder = new RunFolder(output);
         if (reportOnly == (libceed != null)) {
             throw new ParameterException(spec.commandLine(), "Give either --libceed PREFIX or --report-only");

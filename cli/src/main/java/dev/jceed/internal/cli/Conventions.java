@@ -2,6 +2,7 @@ package dev.jceed.internal.cli;
 
 import dev.jceed.device.DeviceException;
 import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.SpatialFunction;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
@@ -10,7 +11,9 @@ import dev.jceed.internal.bakeoff.Task;
 import dev.jceed.internal.formula.Formula;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -51,10 +54,17 @@ public final class Conventions {
                 .setExecutionExceptionHandler((failure, line, _) -> explainFailure(failure, line));
     }
 
-    /** The body of a {@code main} method. The library's log lines then look like the command's own messages. */
+    /**
+     * The body of a {@code main} method. The library's log lines then look like the command's own messages. Under a
+     * launcher every rank runs the command, and what any but the first writes or logs is dropped, failures aside.
+     */
     public static void runAndExit(CommandLine line, String[] arguments) {
-        System.getProperties()
-                .putIfAbsent("java.util.logging.SimpleFormatter.format", line.getCommandName() + ": %5$s%6$s%n");
+        String logFormat = line.getCommandName() + ": %5$s%6$s%n";
+        if (Ranks.world().rank() > 0) {
+            line.setOut(new PrintWriter(Writer.nullWriter())).setErr(new PrintWriter(Writer.nullWriter()));
+            logFormat = "";
+        }
+        System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", logFormat);
         System.exit(line.execute(arguments));
     }
 
@@ -73,34 +83,46 @@ public final class Conventions {
 
     private static int explainMisuse(ParameterException misuse) {
         CommandLine line = misuse.getCommandLine();
-        say(line, misuse.getMessage());
-        UnmatchedArgumentException.printSuggestions(misuse, line.getErr());
-        line.getErr().println("Try '" + line.getCommandSpec().qualifiedName() + " --help'.");
-        return ExitCode.USAGE;
+        StringWriter text = new StringWriter();
+        PrintWriter lines = new PrintWriter(text);
+        lines.println(signed(line, misuse.getMessage()));
+        UnmatchedArgumentException.printSuggestions(misuse, lines);
+        lines.print("Try '" + line.getCommandSpec().qualifiedName() + " --help'.");
+        return report(line, text.toString(), ExitCode.USAGE);
     }
 
-    /** Any other exception is a fault of ours, and picocli prints its stack trace. */
-    private static int explainFailure(Exception failure, CommandLine line) throws Exception {
+    /** Any other exception is a fault of ours, and is shown with its stack trace. */
+    private static int explainFailure(Exception failure, CommandLine line) {
         return switch (failure) {
-            case IllegalArgumentException _ -> {
-                say(line, failure.getMessage());
-                yield ExitCode.USAGE;
-            }
+            case IllegalArgumentException _ -> report(line, signed(line, failure.getMessage()), ExitCode.USAGE);
             case ConvergenceException _, DeviceException _, IllegalStateException _ -> fail(line, failure.getMessage());
             // A subclass's message may be a bare path.
             case IOException _ when failure.getClass() == IOException.class -> fail(line, failure.getMessage());
             case IOException _, UncheckedIOException _ -> fail(line, failure.toString());
-            default -> throw failure;
+            default -> {
+                StringWriter trace = new StringWriter();
+                failure.printStackTrace(new PrintWriter(trace));
+                yield report(line, trace.toString().stripTrailing(), ExitCode.SOFTWARE);
+            }
         };
     }
 
     private static int fail(CommandLine line, @Nullable String message) {
-        say(line, message);
-        return ExitCode.SOFTWARE;
+        return report(line, signed(line, message), ExitCode.SOFTWARE);
     }
 
-    private static void say(CommandLine line, @Nullable String message) {
-        line.getErr().println(line.getCommandSpec().root().name() + ": " + message);
+    private static String signed(CommandLine line, @Nullable String message) {
+        return line.getCommandSpec().root().name() + ": " + message;
+    }
+
+    /** Among several ranks it ends them all, and does not return. */
+    private static int report(CommandLine line, String text, int status) {
+        Ranks ranks = Ranks.world();
+        if (ranks.count() > 1) {
+            ranks.fail(text, status);
+        }
+        line.getErr().println(text);
+        return status;
     }
 
     private static <T> ITypeConverter<T> explaining(Function<String, T> parser) {

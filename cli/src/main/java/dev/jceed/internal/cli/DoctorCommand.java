@@ -2,6 +2,7 @@ package dev.jceed.internal.cli;
 
 import dev.jceed.BackendReport;
 import dev.jceed.Ceed;
+import dev.jceed.fem.Ranks;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,6 +20,10 @@ final class DoctorCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         out.println(Main.Version.text() + " on Java " + Runtime.version() + ", " + System.getProperty("os.name") + " "
                 + System.getProperty("os.arch"));
+        Ranks ranks = Ranks.world();
+        if (ranks.count() > 1) {
+            out.println("MPI works on " + ranks.count() + " ranks. This is what rank 0 finds.");
+        }
         for (BackendReport backend : Ceed.backends()) {
             out.println();
             out.println(backend.resource() + ": " + (backend.available() ? "available" : "not available"));

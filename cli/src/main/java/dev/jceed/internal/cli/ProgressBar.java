@@ -1,5 +1,6 @@
 package dev.jceed.internal.cli;
 
+import dev.jceed.fem.Ranks;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -28,7 +29,9 @@ final class ProgressBar implements AutoCloseable {
 
     static ProgressBar onStandardError() {
         return new ProgressBar(
-                isTerminal() ? new PrintWriter(System.err, false, System.err.charset()) : Writer.nullWriter(),
+                Ranks.world().rank() == 0 && isTerminal()
+                        ? new PrintWriter(System.err, false, System.err.charset())
+                        : Writer.nullWriter(),
                 System::nanoTime);
     }
 

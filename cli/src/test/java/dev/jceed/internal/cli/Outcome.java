@@ -2,6 +2,9 @@ package dev.jceed.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jceed.testing.Card;
+import dev.jceed.testing.Mpirun;
+import dev.jceed.testing.SimulatedNode;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -19,6 +22,20 @@ record Outcome(int status, String out, String err) {
                 .setErr(new PrintWriter(err))
                 .execute(arguments);
         return new Outcome(status, out.toString(), err.toString());
+    }
+
+    /** Runs the command on several ranks, each a JVM of its own. */
+    static Outcome onRanks(Mpirun mpirun, int ranks, String... arguments) {
+        return of(mpirun.run(ranks, Main.class, (Object[]) arguments));
+    }
+
+    /** The same on a {@link SimulatedNode}, where a command with no {@code --backend} takes its rank's device. */
+    static Outcome onSimulatedNode(Mpirun mpirun, int ranks, Card card, String... arguments) {
+        return of(SimulatedNode.run(mpirun, ranks, card, Main.class, (Object[]) arguments));
+    }
+
+    static Outcome of(Mpirun.Result result) {
+        return new Outcome(result.status(), result.out(), result.err());
     }
 
     List<String> lines() {
