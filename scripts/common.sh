@@ -51,18 +51,24 @@ maven() {
 
 # build MODULE: packages a module and those it needs, unless no source is newer than the last build.
 build() {
-  local module=$1 stamp=$root/$1/target/built.stamp
+  local module=$1 stamp=$root/$1/target/built.stamp failures
   is_current "$stamp" && return
   mkdir -p "$root/target" "${stamp%/*}"
+  failures=$(cat "$stamp.failed" 2>/dev/null || true)
   (
-    # Commands started together build once.
-    if command -v flock >/dev/null; then flock 9; fi
+    # Commands started together, such as the ranks of one mpirun, build once and share the outcome.
+    if command -v flock >/dev/null; then
+      flock 9 || fail "$root/target cannot be locked. Build on another file system, or run a bundle."
+    fi
     is_current "$stamp" && exit
+    [[ $(cat "$stamp.failed" 2>/dev/null) == "$failures" ]] || fail "the build failed in another process."
     echo "Building $module with the JDK in $JAVA_HOME" >&2
     # The stamp bears the time of the start, so that an edit during the build is not missed.
     touch "$stamp.new"
-    maven --quiet -DskipTests --projects "$module" --also-make package </dev/null >&2 9>&- ||
+    if ! maven --quiet -DskipTests --projects "$module" --also-make package </dev/null >&2 9>&-; then
+      echo "$HOSTNAME $$ $(date +%s)" >"$stamp.failed"
       fail "the build failed."
+    fi
     mv "$stamp.new" "$stamp"
   ) 9>"$root/target/build.lock"
 }
