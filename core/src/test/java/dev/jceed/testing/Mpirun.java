@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  * Runs a test's main class on several ranks of this machine. Use it with {@code @EnumSource}. A test whose launcher is
  * not installed is skipped, and fails in CI.
  */
+@SuppressWarnings("ImmutableEnumChecker") // the collections are unmodifiable
 public enum Mpirun {
     MPICH("mpich", "HYDRA", List.of("-launcher", "fork", "-hosts", "localhost"), Map.of()),
 

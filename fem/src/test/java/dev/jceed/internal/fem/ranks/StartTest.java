@@ -1,10 +1,19 @@
 package dev.jceed.internal.fem.ranks;
 
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.fem.Ranks;
+import dev.jceed.internal.bindings.mpi.JvmSignals;
 import dev.jceed.testing.Mpirun;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -97,6 +106,15 @@ class StartTest {
         assertStopped(mpirun.run(2, OneStaysAway.class), "ended before it started MPI");
     }
 
+    @Test
+    void aProgramThatStartsMpiItselfAlsoEndsIt() {
+        Mpirun.Result result = Mpirun.OPEN_MPI.run(2, OwnMpi.class);
+
+        assertThat(result.err()).isEmpty();
+        assertThat(result.out().lines()).containsExactlyInAnyOrder("ran as 0 of 2 with MPI", "ran as 1 of 2 with MPI");
+        assertThat(result.status()).isZero();
+    }
+
     private static void assertStopped(Mpirun.Result result, String... cause) {
         assertThat(result.err()).contains(cause);
         assertThat(result.out()).doesNotContain("ran as");
@@ -108,6 +126,19 @@ class StartTest {
         boolean loaded = Files.readString(Path.of("/proc/self/maps")).contains("/libmpi");
         System.out.print(
                 "ran as " + ranks.rank() + " of " + (int) ranks.sum(1) + (loaded ? " with MPI\n" : " without MPI\n"));
+    }
+
+    static final class OwnMpi {
+        public static void main(String[] arguments) throws Throwable {
+            SymbolLookup mpi = JvmSignals.keptDuring(() -> SymbolLookup.libraryLookup("libmpi.so.40", Arena.global()));
+            MethodHandle init = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS));
+            MethodHandle finish = Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT));
+            assertThat((int) init.invokeExact(mpi.find("MPI_Init").orElseThrow(), NULL, NULL))
+                    .isZero();
+            StartTest.main(arguments);
+            assertThat((int) finish.invokeExact(mpi.find("MPI_Finalize").orElseThrow()))
+                    .isZero();
+        }
     }
 
     static final class OneStaysAway {
