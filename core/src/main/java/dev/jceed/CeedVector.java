@@ -91,6 +91,16 @@ public final class CeedVector implements AutoCloseable {
         algebra.set(entries, Formula.COPY, source.state, 0);
     }
 
+    /** Replaces the values by the listed entries of another vector, in ascending order of their places. */
+    public void gather(CeedVector source, EntryList entries) {
+        algebra.gather(source.state, entries);
+    }
+
+    /** The reverse of {@link #gather}: sets the listed entries from all of another vector. The others keep their values. */
+    public void scatter(CeedVector source, EntryList entries) {
+        algebra.scatter(source.state, entries);
+    }
+
     /** Multiplies each entry by {@code a}. */
     public void scale(double a) {
         algebra.set(algebra.all, Formula.SCALE, state, state, a, 0);

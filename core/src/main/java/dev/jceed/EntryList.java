@@ -5,8 +5,8 @@ import dev.jceed.internal.lifetime.Lifetime;
 
 /**
  * Some places in vectors of one length, such as those with Dirichlet values, kept where the vectors are. It comes from
- * {@link Ceed#entries}, and serves {@link CeedVector#fill(double, EntryList)} and {@link CeedVector#copyFrom(CeedVector,
- * EntryList)}.
+ * {@link Ceed#entries}, and serves {@link CeedVector#fill(double, EntryList)}, {@link CeedVector#copyFrom(CeedVector, EntryList)},
+ * {@link CeedVector#gather} and {@link CeedVector#scatter}.
  */
 public final class EntryList implements AutoCloseable {
     private final Lifetime life;

@@ -50,6 +50,29 @@ final class VectorAlgebra {
         });
     }
 
+    void gather(VectorState x, EntryList entries) {
+        self.life.run(() -> algebra.gather(self.storage, checkMove(Access.WRITE, x, entries, x, self), x.storage));
+    }
+
+    void scatter(VectorState x, EntryList entries) {
+        self.life.run(() -> algebra.scatter(self.storage, checkMove(Access.MODIFY, x, entries, self, x), x.storage));
+    }
+
+    private Algebra.Indices checkMove(
+            Access access, VectorState x, EntryList entries, VectorState whole, VectorState packed) {
+        self.check(access);
+        x.life.checkUsableBy(self.life);
+        Algebra.Indices places = entries.placesIn(whole);
+        if (packed.storage.length() != places.count()) {
+            throw new IllegalArgumentException(packed.life + " needs an entry for each of " + entries);
+        }
+        x.check(Access.READ);
+        if (x.equals(self) || self.overlaps(x)) {
+            throw new IllegalArgumentException(self.life + " is written and overlaps " + x.life + ", which is read");
+        }
+        return places;
+    }
+
     double axpyDot(double a, VectorState x, VectorState z) {
         return self.life.call(() -> {
             checkUpdate(Access.MODIFY, x, z);

@@ -146,6 +146,46 @@ class SolverAlgebraTest {
     }
 
     @BackendTest
+    void listedEntriesAreGatheredAndScatteredInTheOrderOfTheirPlaces(Ceed ceed) {
+        for (int count : LENGTHS) {
+            int length = 3001;
+            int[] places = random.ints(count, 0, length).toArray();
+            int[] sorted = IntStream.of(places).sorted().distinct().toArray();
+            double[] x = whole(length);
+            double[] y = whole(length);
+            EntryList list = ceed.entries(length, places);
+            CeedVector packed = ceed.vector(sorted.length);
+            CeedVector target = ceed.vector(y);
+
+            packed.gather(ceed.vector(x), list);
+            target.scatter(packed, list);
+
+            assertSame(packed, entries(sorted.length, n -> x[sorted[n]]));
+            assertSame(target, entries(length, i -> Arrays.binarySearch(sorted, i) >= 0 ? x[i] : y[i]));
+        }
+    }
+
+    @BackendTest
+    void gatheringAndScatteringRefuseVectorsThatDoNotFitTheList(Ceed ceed) {
+        double[] y = whole(3);
+        CeedVector three = ceed.vector(y);
+        CeedVector four = ceed.vector(whole(4));
+        EntryList two = ceed.entries(4, new int[] {3, 1});
+        EntryList all = ceed.entries(3, new int[] {0, 1, 2});
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> three.gather(four, two))
+                .withMessageContaining("an entry for each");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> three.scatter(four, two))
+                .withMessageContaining("does not fit");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> three.scatter(three, all))
+                .withMessageContaining("overlaps");
+        assertSame(three, y);
+    }
+
+    @BackendTest
     void aSparseProductIsRightForShortLongAndEmptyRows(Ceed ceed) {
         for (int[] shape :
                 new int[][] {{0, 5, 3}, {7, 0, 0}, {301, 90, 3}, {130, 77, 30}, {67, 400, 60}, {19, 999, 700}}) {
@@ -200,6 +240,11 @@ class SolverAlgebraTest {
                 target -> ceed.vector(ones.toArray(), arena).advance(2, target, 3, source),
                 target -> target.weighDifference(2, source, ones, target, 3),
                 target -> target.copyFrom(source, list),
+                target -> {
+                    CeedVector packed = ceed.vector(list.size(), arena);
+                    packed.gather(source, list);
+                    target.scatter(packed, list);
+                },
                 target -> ofOnes.add(source, target),
                 target -> ofSource.apply(ones, target));
     }

@@ -64,6 +64,12 @@ public interface Algebra {
     /** As {@link #set}, with {@code CONSTANT} or {@code COPY}, at distinct places. */
     void setListed(Storage target, Indices places, Formula formula, Storage x, double a);
 
+    /** Queues target[n] = x[places[n]]. The two do not overlap. */
+    void gather(Storage target, Indices places, Storage x);
+
+    /** Queues target[places[n]] = x[n], at distinct places. The two do not overlap. */
+    void scatter(Storage target, Indices places, Storage x);
+
     /** Queues y = A x, or y += A x, with the same bits on every run. y overlaps nothing else. */
     void multiply(Rows rows, Storage values, Storage x, Storage y, boolean adds);
 }

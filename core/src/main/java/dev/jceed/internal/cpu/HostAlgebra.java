@@ -92,6 +92,30 @@ final class HostAlgebra implements Algebra {
     }
 
     @Override
+    public void gather(Storage target, Indices places, Storage x) {
+        move(target, places, x, true);
+        target.markWritten(x.failure());
+    }
+
+    @Override
+    public void scatter(Storage target, Indices places, Storage x) {
+        move(target, places, x, false);
+        target.markWritten(failureOf(x, target));
+    }
+
+    private void move(Storage target, Indices places, Storage x, boolean gathers) {
+        HostStorage.pinLoans(pin, target, x);
+        pin.run(() -> {
+            MemorySegment out = memoryOf(target);
+            MemorySegment in = memoryOf(x);
+            int[] list = valuesOf(places);
+            for (int n = 0; n < list.length; n++) {
+                out.setAtIndex(JAVA_DOUBLE, gathers ? n : list[n], in.getAtIndex(JAVA_DOUBLE, gathers ? list[n] : n));
+            }
+        });
+    }
+
+    @Override
     public void multiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
         HostStorage.pinLoans(pin, values, x, y);
         pin.run(() -> loops.multiply(

@@ -11,6 +11,7 @@ import dev.jceed.internal.gpu.source.DeviceCode;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** Launches the fixed kernels of {@code vectors.cuh} and {@code solvers.cuh}. */
 @SuppressWarnings("EnumOrdinal") // the device code numbers formulas and reductions alike
@@ -37,8 +38,10 @@ final class VectorKernels implements Algebra {
     private final MemorySegment advance;
     private final MemorySegment weighDifference;
     private final MemorySegment setListed;
+    private final MemorySegment moveListed;
     private final MemorySegment multiply;
     private final MemorySegment partialResults;
+    private final double[] partials = new double[MOST_PARTIAL_RESULTS];
     private final Arguments arguments;
 
     VectorKernels(GpuBackend backend, Scope scope) {
@@ -56,6 +59,7 @@ final class VectorKernels implements Algebra {
         advance = driver.function(module, "jceed_advance");
         weighDifference = driver.function(module, "jceed_weigh_difference");
         setListed = driver.function(module, "jceed_set_listed");
+        moveListed = driver.function(module, "jceed_move_listed");
         multiply = driver.function(module, "jceed_multiply");
         partialResults = gpu.allocatePinned((long) MOST_PARTIAL_RESULTS * Double.BYTES, scope);
         Arena arena = Arena.ofShared();
@@ -133,10 +137,11 @@ final class VectorKernels implements Algebra {
         if (failure != null) {
             throw failure.report();
         }
+        // One copy, since reading a segment entry by entry is slow until the JIT has compiled it, and the device idles.
+        MemorySegment.copy(partialResults, JAVA_DOUBLE, 0, partials, 0, shape.gridX());
         double result = 0;
         for (int block = 0; block < shape.gridX(); block++) {
-            double partial = partialResults.getAtIndex(JAVA_DOUBLE, block);
-            result = reduction == Reduction.LARGEST ? Math.max(result, partial) : result + partial;
+            result = reduction == Reduction.LARGEST ? Math.max(result, partials[block]) : result + partials[block];
         }
         return result;
     }
@@ -183,13 +188,29 @@ final class VectorKernels implements Algebra {
 
     @Override
     public void setListed(Storage target, Indices places, Formula formula, Storage x, double a) {
+        submitListed(setListed, target, true, places, x, formula.ordinal(), bits(a));
+    }
+
+    @Override
+    public void gather(Storage target, Indices places, Storage x) {
+        submitListed(moveListed, target, false, places, x, 1);
+    }
+
+    @Override
+    public void scatter(Storage target, Indices places, Storage x) {
+        submitListed(moveListed, target, true, places, x, 0);
+    }
+
+    private void submitListed(
+            MemorySegment function, Storage target, boolean keeps, Indices places, Storage x, long... rest) {
         GpuIndices list = (GpuIndices) places;
         reads(x);
-        submission.writes((GpuStorage) target, true);
+        submission.writes((GpuStorage) target, keeps);
+        long[] words =
+                Arrays.copyOf(new long[] {address(target), address(x), list.address, list.count()}, 4 + rest.length);
+        System.arraycopy(rest, 0, words, 4, rest.length);
         // Scattered entries are bound by latency, so each gets a thread.
-        LaunchShape shape = shape((long) list.count() * ENTRIES_PER_THREAD);
-        list.lastUse = submit(
-                setListed, shape, address(target), address(x), list.address, list.count(), formula.ordinal(), bits(a));
+        list.lastUse = submit(function, shape((long) list.count() * ENTRIES_PER_THREAD), words);
     }
 
     @Override

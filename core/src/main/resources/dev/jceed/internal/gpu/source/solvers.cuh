@@ -44,6 +44,14 @@ extern "C" __global__ void jceed_set_listed(double* ys, const double* xs, const 
   }
 }
 
+extern "C" __global__ void jceed_move_listed(double* __restrict__ ys, const double* __restrict__ xs,
+                                             const int* __restrict__ places, long long count, int gathers) {
+  EACH_ENTRY(n, count) {
+    const long long i = places[n];
+    ys[gathers ? n : i] = xs[gathers ? i : n];
+  }
+}
+
 // 2^shift neighbouring threads of a block of 256 share a row, so that they read its values and columns together.
 extern "C" __global__ void jceed_multiply(double* __restrict__ ys, const double* __restrict__ xs,
                                           const double* __restrict__ values, const int* __restrict__ starts,
