@@ -10,6 +10,8 @@ module dev.jceed.fem {
     requires ejml.ddense;
 
     exports dev.jceed.fem;
+    exports dev.jceed.internal.fem.ranks to
+            dev.jceed.cli;
 
     opens dev.jceed.fem to
             dev.jceed;

@@ -9,23 +9,26 @@ import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.amg.BlockMatrix;
 import dev.jceed.internal.fem.amg.Blocking;
 import dev.jceed.internal.fem.amg.Modes;
+import dev.jceed.internal.fem.amg.Spread;
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Smoothed aggregation for a symmetric, positive definite matrix, such as that of degree 1. The set-up runs on the host's
- * cores, in time and memory in proportion to the matrix. An apply is one cycle on the device, and never waits.
+ * cores, in time and memory in proportion to the matrix. An apply is one cycle on the device, and on one rank never waits.
  *
  * <p>It has its own copy of the matrix. At fixed entries, and where the diagonal is zero, it ignores its input and gives
  * zero. It is for one thread at a time.
  */
 public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
-    /** The size of one level's matrix. */
-    public record Size(int rows, int values) {}
+    /** The size of one level's matrix. Its values are those that all ranks store. */
+    public record Size(long rows, long values) {}
 
     /** On trilinear cells, a cube's corners couple by 0.5, and the weak directions of a stretched one by up to 0.36. */
     private static final double SCALAR_THRESHOLD = 0.4;
@@ -36,6 +39,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     private final Workspace space;
     private final CompressedPattern pattern;
     private final Blocking blocking;
+    private final Collectives ranks;
 
     /** Kept, like all of the host's matrices, so that an update allocates little. */
     private final double[] downloaded;
@@ -47,12 +51,14 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         this.space = space;
         pattern = options.pattern;
         int size = options.blockSize;
+        ranks = options.distribution.ranks();
         blocking = new Blocking(pattern, size, options.fixed);
         downloaded = new double[pattern.size()];
         hierarchy = new Hierarchy(
                 space,
                 download(values),
-                options.modes != null ? options.modes : Modes.constants(pattern.rowCount(), size),
+                new Spread(options.distribution.blocks(size), size),
+                options.modes != null ? options.modes.apply(ranks) : Modes.constants(pattern.rowCount(), size),
                 new Hierarchy.Options(
                         options.threshold.orElse(size == 1 ? SCALAR_THRESHOLD : BLOCK_THRESHOLD),
                         options.degree,
@@ -89,7 +95,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         space.checkLength(pattern.size(), values);
         values.copyTo(downloaded);
         BlockMatrix matrix = blocking.matrix(downloaded);
-        if (!Arrays.stream(matrix.values()).parallel().allMatch(Double::isFinite)) {
+        if (!ranks.all(Arrays.stream(matrix.values()).parallel().allMatch(Double::isFinite))) {
             throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity");
         }
         return matrix;
@@ -126,7 +132,8 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         private final CompressedPattern pattern;
         private int blockSize = 1;
         private int[] fixed = {};
-        private @Nullable Modes modes;
+        private Distribution distribution;
+        private @Nullable Function<Collectives, Modes> modes;
         private OptionalDouble threshold = OptionalDouble.empty();
         private int degree = 3;
         private int coarsestSize = 300;
@@ -134,6 +141,17 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         private Builder(Ceed ceed, CompressedPattern pattern) {
             this.ceed = requireNonNull(ceed, "ceed");
             this.pattern = pattern;
+            distribution = Distribution.local(pattern.rowCount());
+        }
+
+        /** Says that the matrix is the sum of every rank's own, as that of its cells is. A shared entry is fixed on all or none. */
+        public Builder distribution(Distribution ofVectors) {
+            if (ofVectors.length() != pattern.rowCount()) {
+                throw new IllegalArgumentException("the distribution has " + ofVectors.length()
+                        + " entries here, and the matrix " + pattern.rowCount() + " rows");
+            }
+            distribution = ofVectors;
+            return this;
         }
 
         /** Says that vectors are {@code [node][component]}, with so many components. The default is 1. */
@@ -164,7 +182,8 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
                 throw new IllegalArgumentException("a near null space needs at least one vector");
             }
             vectors.forEach(vector -> check("a vector of the near null space", vector));
-            modes = Modes.of(vectors);
+            Modes copy = Modes.of(vectors);
+            modes = _ -> copy;
             return this;
         }
 
@@ -175,7 +194,8 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             }
             check("the array of coordinates", coordinates);
             blockSize(dimension);
-            modes = Modes.rigid(coordinates, dimension);
+            double[] points = coordinates.clone();
+            modes = ranks -> Modes.rigid(points, dimension, ranks);
             return this;
         }
 

@@ -234,7 +234,9 @@ public final class Analysis {
 
     /** As {@link #resume(Ceed, Path)}, to be closed with the arena. */
     public Simulation resume(Ceed ceed, Path checkpoint, Arena arena) {
-        return Simulation.of(ceed, arena, body, settings(), CheckpointFile.read(checkpoint));
+        try (CheckpointFile file = CheckpointFile.open(checkpoint)) {
+            return Simulation.of(ceed, arena, body, settings(), file);
+        }
     }
 
     private Settings settings() {

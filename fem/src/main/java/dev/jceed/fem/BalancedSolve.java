@@ -17,6 +17,7 @@ final class BalancedSolve {
     private static final double IMBALANCE = 1e3;
 
     private final Ceed ceed;
+    private final Halo halo;
     private final LinearMap matrix;
     private final LinearMap jacobi;
     private final double tolerance;
@@ -26,8 +27,9 @@ final class BalancedSolve {
     private int iterations;
     private double relative = 1;
 
-    BalancedSolve(Ceed ceed, LinearMap matrix, LinearMap jacobi, double tolerance, int maxIterations) {
+    BalancedSolve(Ceed ceed, Halo halo, LinearMap matrix, LinearMap jacobi, double tolerance, int maxIterations) {
         this.ceed = ceed;
+        this.halo = halo;
         this.matrix = matrix;
         this.jacobi = jacobi;
         this.tolerance = tolerance;
@@ -55,14 +57,14 @@ final class BalancedSolve {
         CeedVector residual = ceed.vector(b.length(), arena);
         CeedVector work = ceed.vector(b.length(), arena);
         jacobi.apply(b, work);
-        double reference = work.norm(Norm.TWO);
+        double reference = halo.norm(work, Norm.TWO);
         double before = Double.POSITIVE_INFINITY;
         while (true) {
             matrix.apply(x, residual);
             residual.axpby(1, b, -1);
-            relative = residual.norm(Norm.TWO) / b.norm(Norm.TWO);
+            relative = halo.norm(residual, Norm.TWO) / halo.norm(b, Norm.TWO);
             jacobi.apply(residual, work);
-            double scaled = reference == 0 ? 0 : work.norm(Norm.TWO) / reference;
+            double scaled = reference == 0 ? 0 : halo.norm(work, Norm.TWO) / reference;
             if (scaled <= IMBALANCE * Math.max(tolerance, relative)) {
                 return end(relative <= tolerance ? Outcome.CONVERGED : Outcome.ROUNDING_LIMIT);
             }

@@ -16,6 +16,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     private static final double MARGIN = 1.1;
 
     private final Workspace space;
+    private final Halo halo;
     private final LinearMap matrix;
     private final LinearMap inner;
     private final int degree;
@@ -34,15 +35,22 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         inner = options.inner;
         degree = options.degree;
         lowest = options.lowest;
-        step = space.vector(options.length);
-        product = space.vector(options.length);
-        preconditioned = inner instanceof Jacobi ? product : space.vector(options.length);
+        halo = new Halo(space, options.distribution);
+        long length = options.distribution.length();
+        step = space.vector(length);
+        product = space.vector(length);
+        preconditioned = inner instanceof Jacobi ? product : space.vector(length);
         update();
     }
 
     /** Starts a smoother for a matrix, around an inner preconditioner that is usually {@link Jacobi}. */
     public static Builder builder(Ceed ceed, long length, LinearMap matrix, LinearMap inner) {
-        return new Builder(ceed, length, matrix, inner);
+        return builder(ceed, Distribution.local(length), matrix, inner);
+    }
+
+    /** As {@link #builder(Ceed, long, LinearMap, LinearMap)}, on any number of ranks. */
+    public static Builder builder(Ceed ceed, Distribution distribution, LinearMap matrix, LinearMap inner) {
+        return new Builder(ceed, distribution, matrix, inner);
     }
 
     /**
@@ -53,7 +61,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     public void update() {
         space.checkOpen();
         try (CeedVector third = space.ceed().vector(step.length())) {
-            largest = Lanczos.largestEigenvalue(matrix, inner, step, product, third);
+            largest = halo.solving(() -> Lanczos.largestEigenvalue(halo, matrix, inner, step, product, third));
         }
     }
 
@@ -124,15 +132,15 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     /** The options of a smoother. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
     public static final class Builder {
         private final Ceed ceed;
-        private final long length;
+        private final Distribution distribution;
         private final LinearMap matrix;
         private final LinearMap inner;
         private int degree = 3;
         private double lowest = 0.1;
 
-        private Builder(Ceed ceed, long length, LinearMap matrix, LinearMap inner) {
+        private Builder(Ceed ceed, Distribution distribution, LinearMap matrix, LinearMap inner) {
             this.ceed = requireNonNull(ceed, "ceed");
-            this.length = length;
+            this.distribution = requireNonNull(distribution, "distribution");
             this.matrix = requireNonNull(matrix, "matrix");
             this.inner = requireNonNull(inner, "inner");
         }

@@ -1,21 +1,21 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.solid.CheckpointFile;
+import dev.jceed.internal.fem.solid.FileOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.function.IntToLongFunction;
 
 /**
- * What a run's checkpoint holds, and the check that one belongs to a problem. Nodes are in the order in which the mesh's
- * cells first list them, which neither a backend nor a space's own numbering decides.
+ * What a run's checkpoint holds, and the check that one belongs to a problem.
  */
 final class Checkpoint {
     /**
@@ -25,21 +25,31 @@ final class Checkpoint {
      * @param difference the words for a mismatch
      */
     private record Trait(String name, String difference, double sum, double size) {
-        static Trait of(String name, String difference, int count, IntToDoubleFunction term) {
-            double sum = 0;
-            double size = 0;
+        /** @param place of each of this rank's terms, among those of all ranks */
+        static Trait of(
+                String name,
+                String difference,
+                Collectives ranks,
+                int count,
+                IntToLongFunction place,
+                IntToDoubleFunction term) {
+            double[] sums = new double[2];
             for (int i = 0; i < count; i++) {
                 double value = term.applyAsDouble(i);
-                sum += weight(i) * value;
-                size += Math.abs(value);
+                sums[0] += weight(place.applyAsLong(i) % 8191) * value;
+                sums[1] += Math.abs(value);
             }
-            return new Trait(name, difference, sum, size);
+            ranks.sum(sums);
+            return new Trait(name, difference, sums[0], sums[1]);
         }
 
         private static double weight(long i) {
             return 1 + (i * i % 8191) / 8191.0;
         }
     }
+
+    /** The values that rank 0 holds at a time while it writes. */
+    private static final int PIECE = 1 << 17;
 
     private static final double ROUNDING = 1e-10;
     private static final String DEGREE = "degree";
@@ -52,8 +62,9 @@ final class Checkpoint {
     private final Analysis.Settings settings;
     private final int degree;
 
-    /** The space's node for each of the file's. */
-    private final int[] nodes;
+    private final Collectives ranks;
+    private final FileOrder order;
+    private final int size;
 
     private final List<Trait> traits;
 
@@ -62,7 +73,9 @@ final class Checkpoint {
         Space space = body.space();
         Mesh mesh = space.mesh();
         degree = space.degree();
-        nodes = fileOrder(space);
+        ranks = space.ranks();
+        order = new FileOrder(space.numbering(), 3);
+        size = space.size();
         double[] places = mesh.coordinates();
         int[] corners = mesh.cells(mesh.shapes().getFirst());
         double[] values = body.supports().values().values();
@@ -72,22 +85,44 @@ final class Checkpoint {
         int cells = (int) mesh.cellCount();
         double[] probes =
                 body.probes().values().stream().flatMapToDouble(Arrays::stream).toArray();
+        IntToLongFunction cellNumber = mesh.data()::cellNumber;
+        int each = 3 * corners.length / Math.max(cells, 1);
         traits = List.of(
-                Trait.of("mesh", "its mesh differs", 3 * corners.length, i -> places[3 * corners[i / 3] + i % 3]),
+                Trait.of(
+                        "mesh",
+                        "its mesh differs",
+                        ranks,
+                        3 * corners.length,
+                        i -> cellNumber.applyAsLong(i / each) * each + i % each,
+                        i -> places[3 * corners[i / 3] + i % 3]),
                 Trait.of(
                         "materials",
                         "its materials differ",
+                        ranks,
                         cells,
+                        cellNumber,
                         cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark)),
                 Trait.of(
                         "densities",
                         "its densities differ",
+                        ranks,
                         cells,
+                        cellNumber,
                         cell -> body.materials().in(cell).density()),
-                Trait.of("supports", "other components are fixed in it", space.size(), i -> isFixed[entry(i)]),
-                Trait.of("fixed values", "its fixed values differ", space.size(), i -> values[entry(i)]),
-                Trait.of("loads", "its loads differ", space.size(), i -> loads[entry(i)]),
-                Trait.of("probes", "its probes differ", probes.length, i -> probes[i]));
+                trait("supports", "other components are fixed in it", isFixed),
+                trait("fixed values", "its fixed values differ", values),
+                trait("loads", "its loads differ", loads),
+                Trait.of("probes", "its probes differ", Collectives.ALONE, probes.length, i -> i, i -> probes[i]));
+    }
+
+    private Trait trait(String name, String difference, double[] vector) {
+        return Trait.of(
+                name,
+                difference,
+                ranks,
+                size,
+                i -> order.place(order.entry(i)),
+                i -> order.owns(order.entry(i)) ? vector[order.entry(i)] : 0);
     }
 
     private static double mark(Material material) {
@@ -109,45 +144,42 @@ final class Checkpoint {
         }
     }
 
-    private static int[] fileOrder(Space space) {
-        int[] order = new int[space.nodeCount()];
-        BitSet seen = new BitSet();
-        int next = 0;
-        for (int cell = 0; cell < space.mesh().cellCount(); cell++) {
-            for (int node : space.cellNodes(cell)) {
-                if (!seen.get(node)) {
-                    seen.set(node);
-                    order[next++] = node;
-                }
-            }
-        }
-        return order;
-    }
-
-    private int entry(int inFile) {
-        return 3 * nodes[inFile / 3] + inFile % 3;
-    }
-
     private double[] scheme() {
         return settings.dynamic() ? new double[] {settings.spectralRadius(), settings.damping()} : new double[0];
     }
 
     void write(Path file, Stepper.State state, History history) throws IOException {
-        Map<String, double[]> arrays = new LinkedHashMap<>();
-        arrays.put(DEGREE, new double[] {degree});
-        arrays.put(SCHEME, scheme());
-        traits.forEach(trait -> arrays.put(trait.name, new double[] {trait.sum}));
+        if (order.length() > Integer.MAX_VALUE) {
+            throw new IOException(
+                    "cannot write " + file + ": a checkpoint holds under 2^31 unknowns, not " + order.length());
+        }
+        Map<String, CheckpointFile.Values> arrays = new LinkedHashMap<>();
+        arrays.put(DEGREE, CheckpointFile.Values.of(degree));
+        arrays.put(SCHEME, CheckpointFile.Values.of(scheme()));
+        traits.forEach(trait -> arrays.put(trait.name, CheckpointFile.Values.of(trait.sum)));
         history.writeTo(arrays);
         List<double[]> vectors = List.of(state.displacement(), state.velocity(), state.acceleration());
         for (int k = 0; k < vectors.size(); k++) {
-            double[] vector = vectors.get(k);
             arrays.put(
                     VECTORS.get(k),
-                    IntStream.range(0, vector.length)
-                            .mapToDouble(i -> vector[entry(i)])
-                            .toArray());
+                    holds(k)
+                            ? new CheckpointFile.Values((int) order.length(), order.pieces(vectors.get(k), PIECE))
+                            : CheckpointFile.Values.of());
         }
-        CheckpointFile.write(file, arrays);
+        ranks.withFiles(() -> {
+            try {
+                if (ranks.rank() == 0) {
+                    CheckpointFile.write(file, arrays);
+                }
+            } finally {
+                // Every rank takes every piece, even if the disk is full.
+                arrays.values().forEach(values -> values.pieces().forEachRemaining(_ -> {}));
+            }
+        });
+    }
+
+    private boolean holds(int vector) {
+        return vector == 0 || settings.dynamic();
     }
 
     /** Fills an empty history too. */
@@ -162,10 +194,14 @@ final class Checkpoint {
         checkPast(file, history, History.FIXED_FACTOR, settings.fixedFactor());
         double[][] vectors = new double[VECTORS.size()][];
         for (int k = 0; k < vectors.length; k++) {
-            double[] stored = file.array(VECTORS.get(k), k == 0 || settings.dynamic() ? 3 * nodes.length : 0);
+            double[] stored = file.some(
+                    VECTORS.get(k),
+                    holds(k) ? order.length() : 0,
+                    holds(k) ? size : 0,
+                    i -> order.place(order.entry(i)));
             vectors[k] = new double[stored.length];
             for (int i = 0; i < stored.length; i++) {
-                vectors[k][entry(i)] = stored[i];
+                vectors[k][order.entry(i)] = stored[i];
             }
         }
         return new Stepper.State(vectors[0], vectors[1], vectors[2]);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * twice. A preconditioner adds two reads and a wait.
  */
 final class ConjugateGradients implements KrylovMethod {
+    private final Halo halo;
     private final LinearMap matrix;
     private final @Nullable LinearMap preconditioner;
     private final CeedVector r;
@@ -18,8 +19,10 @@ final class ConjugateGradients implements KrylovMethod {
     /** A p, and then the preconditioned residual. */
     private final CeedVector work;
 
-    ConjugateGradients(Workspace space, long length, LinearMap matrix, @Nullable LinearMap preconditioner) {
+    ConjugateGradients(Workspace space, Halo halo, LinearMap matrix, @Nullable LinearMap preconditioner) {
+        this.halo = halo;
         this.matrix = matrix;
+        long length = halo.distribution().length();
         this.preconditioner = preconditioner;
         r = space.vector(length);
         p = space.vector(length);
@@ -42,13 +45,13 @@ final class ConjugateGradients implements KrylovMethod {
         Outcome outcome = unlessPositive(rz, Outcome.INDEFINITE_PRECONDITIONER);
         while (outcome == null) {
             matrix.apply(p, work);
-            double curvature = p.dot(work);
+            double curvature = halo.dot(p, work);
             outcome = unlessPositive(curvature, Outcome.INDEFINITE_MATRIX);
             if (outcome != null) {
                 break;
             }
             double alpha = rz / curvature;
-            double squares = r.axpyDot(-alpha, work, r);
+            double squares = halo.axpyDot(r, -alpha, work, r);
             outcome = progress.step(unit * Math.sqrt(squares));
             double previous = rz;
             if (outcome == null) {
@@ -70,7 +73,7 @@ final class ConjugateGradients implements KrylovMethod {
             return squares;
         }
         preconditioner.apply(r, work);
-        return r.dot(work);
+        return halo.dot(r, work);
     }
 
     static @Nullable Outcome unlessPositive(double product, Outcome negative) {

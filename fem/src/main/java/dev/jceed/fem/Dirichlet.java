@@ -97,26 +97,34 @@ public final class Dirichlet {
         double[] values = new double[space.size()];
         for (Condition condition : conditions) {
             String subject = "the value on " + condition.group;
-            for (int node : nodes(condition)) {
-                values[node * space.components() + condition.component] = Uniform.finiteAt(
-                        condition.value,
-                        subject,
-                        places,
-                        uniform ? 0 : node,
-                        space.mesh().dimension());
+            int[] nodes = nodes(condition);
+            double[] given = space.ranks()
+                    .checking(() -> Arrays.stream(nodes)
+                            .mapToDouble(node -> Uniform.finiteAt(
+                                    condition.value,
+                                    subject,
+                                    places,
+                                    uniform ? 0 : node,
+                                    space.mesh().dimension()))
+                            .toArray());
+            for (int i = 0; i < nodes.length; i++) {
+                values[nodes[i] * space.components() + condition.component] = given[i];
             }
         }
-        return values;
+        return space.distribution().entries().fromOwners(values);
     }
 
     /** Throws unless each component is fixed somewhere in each disconnected part of the mesh. */
     void checkHoldsEveryBody() {
         int components = space.components();
         Bodies bodies = new Bodies(space.numbering());
-        BitSet held = new BitSet();
+        double[] holds = new double[bodies.count() * components];
         for (int entry : entries()) {
-            held.set(bodies.of(entry / components) * components + entry % components);
+            holds[bodies.of(entry / components) * components + entry % components] = 1;
         }
+        space.ranks().sum(holds);
+        BitSet held = new BitSet();
+        IntStream.range(0, holds.length).filter(i -> holds[i] > 0).forEach(held::set);
         int loose = held.nextClearBit(0);
         if (loose == bodies.count() * components) {
             return;
@@ -126,14 +134,8 @@ public final class Dirichlet {
                 : "component " + loose % components + " is not fixed";
         String where = "";
         if (bodies.count() > 1 && !held.isEmpty()) {
-            int dimension = space.mesh().dimension();
-            int first = dimension
-                    * IntStream.range(0, space.nodeCount())
-                            .filter(node -> bodies.of(node) == loose / components)
-                            .findFirst()
-                            .orElseThrow();
             where = " on one of the mesh's " + bodies.count() + " disconnected parts, that with the point "
-                    + Arrays.toString(Arrays.copyOfRange(space.coordinates(), first, first + dimension));
+                    + bodies.point(loose / components);
         }
         throw new IllegalArgumentException(what + where
                 + ", so adding a constant to a solution gives another. Fix a value on a group"

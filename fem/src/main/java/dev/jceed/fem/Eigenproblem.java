@@ -17,6 +17,7 @@ public final class Eigenproblem {
     private static final int MOST_PAIRS = 1000;
 
     private final Ceed ceed;
+    private final Distribution distribution;
     private final long length;
     private final LinearMap stiffness;
     private final LinearMap mass;
@@ -26,19 +27,23 @@ public final class Eigenproblem {
     private int maxIterations = 1000;
     private Solver.Monitor monitor = (_, _) -> {};
 
-    private Eigenproblem(Ceed ceed, long length, LinearMap stiffness, LinearMap mass) {
-        if (length < 0) {
-            throw new IllegalArgumentException("a length must be at least 0, but is " + length);
-        }
+    private Eigenproblem(Ceed ceed, Distribution distribution, LinearMap stiffness, LinearMap mass) {
+
         this.ceed = requireNonNull(ceed, "ceed");
-        this.length = length;
+        this.distribution = requireNonNull(distribution, "distribution");
+        length = distribution.length();
         this.stiffness = requireNonNull(stiffness, "stiffness");
         this.mass = requireNonNull(mass, "mass");
     }
 
     /** The problem of K and M, on vectors of this length. */
     public static Eigenproblem of(Ceed ceed, long length, LinearMap stiffness, LinearMap mass) {
-        return new Eigenproblem(ceed, length, stiffness, mass);
+        return of(ceed, Distribution.local(length), stiffness, mass);
+    }
+
+    /** As {@link #of(Ceed, long, LinearMap, LinearMap)}, on any number of ranks. A shared entry is fixed on all or none. */
+    public static Eigenproblem of(Ceed ceed, Distribution distribution, LinearMap stiffness, LinearMap mass) {
+        return new Eigenproblem(ceed, distribution, stiffness, mass);
     }
 
     /**
@@ -95,7 +100,12 @@ public final class Eigenproblem {
 
     /** As {@link #lowest(int)}, to be closed with the arena. */
     public Eigenpairs lowest(int count, Arena arena) {
-        long free = length - fixed.length;
+        long free = distribution.totalLength()
+                - distribution
+                        .ranks()
+                        .count(Arrays.stream(fixed)
+                                .filter(distribution.entries()::owns)
+                                .count());
         if (count < 1 || count > MOST_PAIRS) {
             throw new IllegalArgumentException("the eigensolver finds 1 to " + MOST_PAIRS + " pairs, not " + count);
         }
@@ -106,11 +116,18 @@ public final class Eigenproblem {
         return Workspace.build("the set of eigenpairs", ceed, arena, kept -> {
             try (Arena work = Arena.ofConfined()) {
                 EntryList entries = ceed.entries(length, fixed, work);
+                Halo halo = Workspace.build("the eigensolver", ceed, work, space -> new Halo(space, distribution));
                 Subspace subspace = new Subspace(
-                        () -> ceed.vector(length, work), without(entries, stiffness), without(entries, mass), entries);
-                Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance);
-                Convergence convergence = method.run(maxIterations, monitor);
-                return new Eigenpairs(kept, subspace, method.values(), convergence);
+                        halo,
+                        () -> ceed.vector(length, work),
+                        without(entries, stiffness),
+                        without(entries, mass),
+                        entries);
+                return halo.solving(() -> {
+                    Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance);
+                    Convergence convergence = method.run(maxIterations, monitor);
+                    return new Eigenpairs(kept, subspace, method.values(), convergence);
+                });
             }
         });
     }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A function of a {@link Space}, held on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable. */
+/** A function of a {@link Space}, held on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable. On several {@link Ranks}, each has the values at its own nodes, and every number that is computed from them is that of the whole field. */
 public final class Field {
     private final Space space;
     private final double[] values;
@@ -32,12 +32,12 @@ public final class Field {
 
     /** The least nodal value of any component. */
     public double min() {
-        return Arrays.stream(values).min().orElseThrow();
+        return space.ranks().min(Arrays.stream(values).min().orElse(Double.POSITIVE_INFINITY));
     }
 
     /** The greatest nodal value of any component. */
     public double max() {
-        return Arrays.stream(values).max().orElseThrow();
+        return space.ranks().max(Arrays.stream(values).max().orElse(Double.NEGATIVE_INFINITY));
     }
 
     /**
@@ -62,7 +62,10 @@ public final class Field {
      */
     public double[] at(double... point) {
         space.checkCount(point.length, space.mesh().dimension(), "a coordinate for each direction");
-        Locator.Place place = space.locator().find(point).orElseThrow(() -> Space.outside(point));
+        return space.ranks().firstOf(space.locator().find(point).map(this::at)).orElseThrow(() -> Space.outside(point));
+    }
+
+    private double[] at(Locator.Place place) {
         double[] weights = space.numbering().elementOf(place.cell()).table(Eval.INTERP, place.reference());
         int[] nodes = space.cellNodes(place.cell());
         double[] result = new double[space.components()];
@@ -145,7 +148,7 @@ public final class Field {
         if (space.mesh() != mesh) {
             throw new IllegalArgumentException("the " + this + " lies on another mesh");
         }
-        return new Nodal(space.numbering(), values);
+        return new Nodal(space.numbering(), space.components(), values);
     }
 
     @Override

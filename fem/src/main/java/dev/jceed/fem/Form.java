@@ -287,7 +287,12 @@ public final class Form {
     }
 
     private List<Patch> patches(Optional<Members> members) {
-        return members.map(some -> Patch.of(space.numbering(), some)).orElseGet(() -> Patch.ofCells(space.numbering()));
+        return members
+                .map(some -> Patch.of(space.numbering(), some))
+                .orElseGet(() -> Patch.ofCells(space.numbering()))
+                .stream()
+                .flatMap(patch -> patch.splitAtSeam(space.mesh().data()).stream())
+                .toList();
     }
 
     private static <P extends Record> Integrand<P> integrand(Integrand.Setting setting, Entry<P> term) {

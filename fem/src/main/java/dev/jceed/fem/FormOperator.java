@@ -5,6 +5,7 @@ import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.VectorView;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     private final List<FormPart> parts;
     private final List<String> fields;
     private final boolean linear;
-    private final boolean readsUnknown;
+    private final SummedOperator whole;
 
     private FormOperator(
             Workspace workspace,
@@ -36,20 +37,13 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         this.parts = parts;
         this.fields = fields;
         this.linear = linear;
-        readsUnknown = parts.stream().anyMatch(FormPart::readsUnknown);
+        whole = new SummedOperator(workspace, space.distribution(), operator, parts);
     }
 
     static FormOperator of(Workspace workspace, String name, Space space, List<FormPart> parts, List<String> fields) {
-        Operator whole = parts.size() == 1
-                ? parts.getFirst().operator()
-                : workspace
-                        .ceed()
-                        .composite(parts.stream().map(FormPart::operator).toList())
-                        .named(name)
-                        .build(workspace.arena());
-        workspace.onClose(whole::close);
+        Operator own = SummedOperator.join(workspace, name, parts);
         return new FormOperator(
-                workspace, space, whole, parts, fields, parts.stream().allMatch(FormPart::isLinear));
+                workspace, space, own, parts, fields, parts.stream().allMatch(FormPart::isLinear));
     }
 
     /** The space of its input and its output. */
@@ -59,7 +53,8 @@ public final class FormOperator implements LinearMap, AutoCloseable {
 
     /**
      * The operator itself, for its diagonal, its matrix or its plan. If there are several terms or shapes, it is a composite
-     * with a part for each shape of each term, in their order.
+     * with a part for each shape of each term, in their order. On several ranks it has this rank's cells alone, and two
+     * parts for each: the cells at the seam, and the rest.
      */
     public Operator operator() {
         return operator;
@@ -73,16 +68,18 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     /** Overwrites the output with the form's value for each test function. A form with no unknown ignores the input. */
     @Override
     public void apply(CeedVector input, CeedVector output) {
-        if (readsUnknown) {
-            operator.apply(input, output);
-        } else {
-            operator.applyTo(output);
-        }
+        whole.apply(input, output);
     }
 
     /** As {@link #apply}, for a form with no unknown: a load. */
     public void applyTo(CeedVector output) {
-        operator.applyTo(output);
+        halo().sum(output, () -> operator.applyTo(output), () -> {});
+    }
+
+    /** Overwrites the vector with the diagonal of a linear form's matrix, summed over the ranks. */
+    public void diagonal(CeedVector target) {
+        operator.assembly().diagonal(target);
+        halo().sum(target);
     }
 
     /**
@@ -91,15 +88,16 @@ public final class FormOperator implements LinearMap, AutoCloseable {
      */
     public double[] integrals(CeedVector input) {
         double[] sums = new double[space.components()];
+        Sharing entries = space.distribution().entries();
         try (CeedVector output = ceed().vector(space.size())) {
             apply(input, output);
             try (VectorView values = output.read()) {
                 for (int i = 0; i < space.size(); i++) {
-                    sums[i % sums.length] += values.get(i);
+                    sums[i % sums.length] += entries.owns(i) ? values.get(i) : 0;
                 }
             }
         }
-        return sums;
+        return space.ranks().sum(sums);
     }
 
     /** As {@link Operator#set(String, Object)}, for each term that has the parameter. A Jacobian shares its source's. */
@@ -157,6 +155,14 @@ public final class FormOperator implements LinearMap, AutoCloseable {
             throw new IllegalArgumentException(this + " is no matrix, since a term is not linear in the unknown."
                     + " Move terms with no unknown to a load, and take the jacobian() of a nonlinear form");
         }
+    }
+
+    SummedOperator whole() {
+        return whole;
+    }
+
+    Halo halo() {
+        return whole.halo();
     }
 
     List<FormPart> parts() {

@@ -11,6 +11,7 @@ final class Gmres implements KrylovMethod {
     /** A pivot this small beside its column is rounding alone. */
     private static final double NEGLIGIBLE = 4 * Math.ulp(1.0);
 
+    private final Halo halo;
     private final LinearMap matrix;
     private final @Nullable LinearMap preconditioner;
     private final CeedVector[] basis;
@@ -25,8 +26,10 @@ final class Gmres implements KrylovMethod {
     /** The first residual in the rotated basis, and at the end the coefficients of the correction. */
     private final double[] coefficients;
 
-    Gmres(Workspace space, long length, LinearMap matrix, @Nullable LinearMap preconditioner, int restart) {
+    Gmres(Workspace space, Halo halo, LinearMap matrix, @Nullable LinearMap preconditioner, int restart) {
+        this.halo = halo;
         this.matrix = matrix;
+        long length = halo.distribution().length();
         this.preconditioner = preconditioner;
         basis = new CeedVector[restart + 1];
         Arrays.setAll(basis, _ -> space.vector(length));
@@ -72,10 +75,10 @@ final class Gmres implements KrylovMethod {
         CeedVector next = basis[j + 1];
         matrix.apply(precondition(basis[j]), next);
         double[] column = columns[j];
-        double product = next.dot(basis[0]);
+        double product = halo.dot(next, basis[0]);
         for (int i = 0; i <= j; i++) {
             column[i] = product;
-            product = next.axpyDot(-product, basis[i], basis[i + 1]);
+            product = halo.axpyDot(next, -product, basis[i], basis[i + 1]);
         }
         return Math.sqrt(product);
     }

@@ -32,9 +32,9 @@ public final class Group {
         return part.dimension();
     }
 
-    /** How many of them it has. */
+    /** How many of them it has, on all ranks. */
     public long size() {
-        return members().size();
+        return mesh.ranks().count(members().size());
     }
 
     /** Their volume, area or length, or for vertices their number. */

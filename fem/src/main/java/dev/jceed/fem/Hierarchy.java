@@ -6,6 +6,10 @@ import dev.jceed.SparseMatrix;
 import dev.jceed.internal.fem.amg.Aggregation;
 import dev.jceed.internal.fem.amg.BlockMatrix;
 import dev.jceed.internal.fem.amg.Modes;
+import dev.jceed.internal.fem.amg.Replica;
+import dev.jceed.internal.fem.amg.Spread;
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.solver.Dense;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.ArrayList;
@@ -25,10 +29,11 @@ final class Hierarchy {
         }
     }
 
-    private record Smoothed(Uploaded matrix, CeedVector diagonal, Jacobi jacobi, Chebyshev smoother) {
+    private record Smoothed(
+            Uploaded matrix, Spread spread, Halo halo, CeedVector diagonal, Jacobi jacobi, Chebyshev smoother) {
         void update(BlockMatrix values) {
             matrix.values.copyFrom(values.values());
-            diagonal.copyFrom(values.diagonal());
+            diagonal.copyFrom(spread.diagonal(values));
             jacobi.update(diagonal);
             smoother.update();
         }
@@ -42,6 +47,9 @@ final class Hierarchy {
     /** A second visit keeps the iterations from growing with the levels, and costs little on one this much smaller. */
     private static final double CHEAP = 6;
 
+    /** The rows up to which every rank holds a level whole. */
+    private static final int REPLICATED = 2000;
+
     final Multigrid cycle;
     final List<AlgebraicMultigrid.Size> sizes = new ArrayList<>();
 
@@ -50,37 +58,84 @@ final class Hierarchy {
     private final List<Step> steps = new ArrayList<>();
     private final Coarsest coarsest;
 
-    Hierarchy(Workspace space, BlockMatrix finest, Modes modes, Options options) {
+    Hierarchy(Workspace space, BlockMatrix finest, Spread spread, Modes modes, Options options) {
         this.space = space;
         this.options = options;
-        coarsest = descend(finest, modes);
-        List<Multigrid.Level> levels = steps.stream()
-                .map(step -> new Multigrid.Level(
-                        step.level.diagonal.length(),
-                        step.level.matrix,
-                        step.level.smoother,
-                        step.restriction,
-                        step.prolongation))
-                .toList();
-        cycle = new Multigrid(space, levels, sizes.getLast().rows(), coarsest.solver, CHEAP);
+        coarsest = descend(finest, spread, modes);
+        List<Multigrid.Level> levels = new ArrayList<>();
+        int coarsestLength = finest.length();
+        for (Step step : steps) {
+            Spread below = step.aggregation.coarseSpread();
+            coarsestLength = below.nodes().count() * below.size();
+            levels.add(new Multigrid.Level(
+                    step.level.diagonal.length(),
+                    step.level.halo.summed(step.level.matrix),
+                    step.level.smoother,
+                    halo(below).summed(step.restriction),
+                    step.prolongation));
+        }
+        cycle = new Multigrid(space, levels, coarsestLength, coarsest.solver, level -> visits(level + 1));
     }
 
-    /** Each level has at most half the nodes of the one before, so this ends. */
-    private Coarsest descend(BlockMatrix matrix, Modes modes) {
-        int length = matrix.length();
-        sizes.add(new AlgebraicMultigrid.Size(length, matrix.values().length));
-        if (length <= options.coarsestSize) {
+    private int visits(int level) {
+        return level > 0 && sizes.get(level).rows() <= sizes.get(level - 1).rows() / CHEAP ? 2 : 1;
+    }
+
+    private Halo halo(Spread spread) {
+        return new Halo(space, new Distribution(spread.nodes(), spread.size(), spread.totalNodes()));
+    }
+
+    /** On one rank, each level has at most half the nodes of the one before, so this ends. On several, one that has more is replicated. */
+    private Coarsest descend(BlockMatrix matrix, Spread spread, Modes modes) {
+        Collectives ranks = spread.nodes().ranks();
+        long rows = spread.totalNodes() * spread.size();
+        boolean stalled = !steps.isEmpty()
+                && 2 * spread.totalNodes() > steps.getLast().level.spread.totalNodes();
+        if (!ranks.isAlone() && (rows <= Math.max(REPLICATED, options.coarsestSize) || stalled)) {
+            return replicated(matrix, spread, modes);
+        }
+        sizes.add(new AlgebraicMultigrid.Size(rows, ranks.count(matrix.values().length)));
+        if (rows <= options.coarsestSize) {
+            int length = matrix.length();
             Uploaded inverse = upload(densePattern(length), Dense.inverse(matrix.dense(), length));
             return new Coarsest(inverse, values -> inverse.values.copyFrom(Dense.inverse(values.dense(), length)));
         }
-        Smoothed level = smoothed(matrix);
-        Aggregation aggregation = new Aggregation(matrix, modes, options.threshold);
+        Smoothed level = smoothed(matrix, spread);
+        Aggregation aggregation = new Aggregation(matrix, spread, modes, options.threshold);
         if (aggregation.isEmpty()) {
             return new Coarsest(level.smoother, level::update);
         }
         Aggregation.Products products = aggregation.products(matrix, level.smoother.largestEigenvalue());
         steps.add(new Step(level, aggregation, upload(products.restriction()), upload(products.prolongation())));
-        return descend(products.coarse(), aggregation.coarseModes());
+        return descend(products.coarse(), aggregation.coarseSpread(), aggregation.coarseModes());
+    }
+
+    /** Every rank works through the remaining levels by itself. */
+    private Coarsest replicated(BlockMatrix matrix, Spread spread, Modes modes) {
+        Replica replica = new Replica(matrix, spread);
+        BlockMatrix whole = replica.matrix(matrix);
+        Hierarchy rest = new Hierarchy(
+                space,
+                whole,
+                new Spread(Sharing.alone(whole.length() / spread.size()), spread.size()),
+                replica.modes(modes),
+                options);
+        sizes.addAll(rest.sizes);
+        int visits = visits(steps.size());
+        double[] own = new double[matrix.length()];
+        double[] all = new double[whole.length()];
+        CeedVector wholeB = space.vector(all.length);
+        CeedVector wholeX = space.vector(all.length);
+        LinearMap solver = (b, x) -> {
+            b.copyTo(own);
+            replica.join(own, all);
+            wholeB.copyFrom(all);
+            rest.cycle.cycle(0, wholeB, wholeX, visits);
+            wholeX.copyTo(all);
+            replica.cut(all, own);
+            x.copyFrom(own);
+        };
+        return new Coarsest(solver, values -> rest.update(replica.matrix(values)));
     }
 
     void update(BlockMatrix finest) {
@@ -95,17 +150,18 @@ final class Hierarchy {
         coarsest.update.accept(matrix);
     }
 
-    private Smoothed smoothed(BlockMatrix values) {
+    private Smoothed smoothed(BlockMatrix values, Spread spread) {
+        Halo halo = halo(spread);
         Uploaded matrix = upload(values);
         CeedVector diagonal = space.vector(values.length());
-        diagonal.copyFrom(values.diagonal());
+        diagonal.copyFrom(spread.diagonal(values));
         Jacobi jacobi = Jacobi.of(space.ceed(), diagonal, space.arena());
         space.onClose(jacobi::close);
-        Chebyshev smoother = Chebyshev.builder(space.ceed(), values.length(), matrix, jacobi)
+        Chebyshev smoother = Chebyshev.builder(space.ceed(), halo.distribution(), halo.summed(matrix), jacobi)
                 .degree(options.degree)
                 .build(space.arena());
         space.onClose(smoother::close);
-        return new Smoothed(matrix, diagonal, jacobi, smoother);
+        return new Smoothed(matrix, spread, halo, diagonal, jacobi, smoother);
     }
 
     private Uploaded upload(BlockMatrix matrix) {

@@ -70,14 +70,15 @@ final class History {
                 .add(result.linearIterations())
                 .add(result.strainEnergy())
                 .add(result.kineticEnergy())
-                .add(longest(u));
+                .add(body.space().ranks().max(longest(u)));
         Field field = new Field(body.space(), u);
         body.probes().values().forEach(point -> DoubleStream.of(field.at(point)).forEach(row));
         for (String group : body.supports().groups()) {
             double[] sums = new double[3];
             held.getOrDefault(group, new BitSet()).stream()
+                    .filter(body.space().distribution().entries()::owns)
                     .forEach(entry -> sums[entry % 3] += result.residual()[entry]);
-            DoubleStream.of(sums).forEach(row);
+            DoubleStream.of(body.space().ranks().sum(sums)).forEach(row);
         }
         rows.add(row.build().toArray());
     }
@@ -88,7 +89,7 @@ final class History {
                         + u[3 * node + 1] * u[3 * node + 1]
                         + u[3 * node + 2] * u[3 * node + 2])
                 .max()
-                .orElseThrow());
+                .orElse(0));
     }
 
     double[] column(String name) {
@@ -124,8 +125,8 @@ final class History {
         return plot;
     }
 
-    void writeTo(Map<String, double[]> arrays) {
-        names.forEach(name -> arrays.put(IN_FILE + name, column(name)));
+    void writeTo(Map<String, CheckpointFile.Values> arrays) {
+        names.forEach(name -> arrays.put(IN_FILE + name, CheckpointFile.Values.of(column(name))));
     }
 
     void readFrom(CheckpointFile file) {

@@ -1,10 +1,8 @@
 package dev.jceed.fem;
 
 import dev.jceed.CeedVector;
-import dev.jceed.VectorView;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.solver.Dense;
-import java.util.SplittableRandom;
 
 /** Estimates the largest eigenvalue of a preconditioned matrix from the coefficients of conjugate gradients. */
 final class Lanczos {
@@ -16,13 +14,14 @@ final class Lanczos {
     private Lanczos() {}
 
     /** Overwrites the three vectors. The result is 1 if the product of the two maps is zero. */
-    static double largestEigenvalue(LinearMap matrix, LinearMap inner, CeedVector r, CeedVector p, CeedVector work) {
+    static double largestEigenvalue(
+            Halo halo, LinearMap matrix, LinearMap inner, CeedVector r, CeedVector p, CeedVector work) {
         // A product starts in the range of a singular matrix, and leans to the upper end of the spectrum.
-        randomize(r, new SplittableRandom(1));
+        halo.randomize(r, halo.random());
         inner.apply(r, p);
         matrix.apply(p, r);
         inner.apply(r, p);
-        double first = r.dot(p);
+        double first = halo.dot(r, p);
         if (first == 0) {
             return 1;
         }
@@ -32,11 +31,11 @@ final class Lanczos {
         int size = 0;
         while (size < STEPS) {
             matrix.apply(p, work);
-            double alpha = rz / positive(p.dot(work), Outcome.INDEFINITE_MATRIX);
+            double alpha = rz / positive(halo.dot(p, work), Outcome.INDEFINITE_MATRIX);
             diagonal[size++] += 1 / alpha;
             r.axpy(-alpha, work);
             inner.apply(r, work);
-            double next = r.dot(work);
+            double next = halo.dot(r, work);
             if (Math.abs(next) <= EXHAUSTED * first) {
                 break;
             }
@@ -47,15 +46,6 @@ final class Lanczos {
             rz = next;
         }
         return Dense.largestEigenvalue(diagonal, beside, size);
-    }
-
-    /** The same values on every run and backend. */
-    static void randomize(CeedVector vector, SplittableRandom random) {
-        try (VectorView values = vector.write()) {
-            for (long i = 0, length = vector.length(); i < length; i++) {
-                values.set(i, random.nextDouble() - 0.5);
-            }
-        }
     }
 
     private static double positive(double product, Outcome negative) {

@@ -139,8 +139,8 @@ public final class LinearProblem {
                     ? multigrid(operator, arena)
                     : jacobi(operator, entries, arena);
             Solver.Builder solver = (symmetric
-                            ? Solver.conjugateGradients(ceed, space.size(), free)
-                            : Solver.gmres(ceed, space.size(), free))
+                            ? Solver.conjugateGradients(ceed, space.distribution(), free)
+                            : Solver.gmres(ceed, space.distribution(), free))
                     .tolerance(tolerance);
             if (preconditioner != Preconditioner.NONE) {
                 solver.preconditioner(inverse);
@@ -151,7 +151,8 @@ public final class LinearProblem {
                             .monitor(monitor)
                             .build(arena)
                             .solve(b, x)
-                    : new BalancedSolve(ceed, free, inverse, tolerance, maxIterations).solve(solver, monitor, b, x);
+                    : new BalancedSolve(ceed, operator.halo(), free, inverse, tolerance, maxIterations)
+                            .solve(solver, monitor, b, x);
             if (convergence.outcome() != Outcome.CONVERGED) {
                 System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + convergence);
             }
@@ -183,9 +184,7 @@ public final class LinearProblem {
 
     private Jacobi jacobi(FormOperator operator, EntryList entries, Arena arena) {
         try (CeedVector diagonal = operator.ceed().vector(space().size())) {
-            operator.operator().assembly().diagonal(diagonal);
-            diagonal.fill(0, entries);
-            return Jacobi.of(operator.ceed(), diagonal, arena);
+            return Jacobi.of(operator.ceed(), operator.whole().diagonal(diagonal, entries), arena);
         }
     }
 }

@@ -70,7 +70,10 @@ final class Materials {
     }
 
     private IntStream visible() {
-        return IntStream.of(layerOfCell).distinct().sorted();
+        double[] used = new double[layers.size()];
+        IntStream.of(layerOfCell).forEach(layer -> used[layer] = 1);
+        space.ranks().sum(used);
+        return IntStream.range(0, used.length).filter(layer -> used[layer] > 0);
     }
 
     /** A form with no terms, and with the coefficient {@link #DENSITY}. */

@@ -8,25 +8,62 @@ import dev.jceed.internal.fem.mesh.Lookup;
 import dev.jceed.internal.fem.mesh.Mapping;
 import dev.jceed.internal.fem.mesh.Measure;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Partition;
 import dev.jceed.internal.fem.mesh.Refinement;
 import dev.jceed.internal.fem.mesh.Selection;
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.World;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** A conforming 2D or 3D mesh of first or second order, with named groups. An immutable value. */
+/**
+ * A conforming 2D or 3D mesh of first or second order, with named groups. An immutable value.
+ *
+ * <p>Under an MPI launcher each of the {@link Ranks} has a piece, which may have no cell. Arrays and the counts that go with
+ * them are then those of the piece, and all else is that of the whole mesh.
+ */
 public final class Mesh {
-    private final MeshData data;
+    /** A mesh with fewer cells a rank is kept whole too, so that its refinement can be shared out evenly. */
+    private static final int FEW_CELLS = 64;
 
-    Mesh(MeshData data) {
+    private final MeshData data;
+    private final @Nullable MeshData whole;
+
+    private Mesh(MeshData data, @Nullable MeshData whole) {
         this.data = data;
+        this.whole = whole;
+    }
+
+    /** One that is shared out already, or that this process has to itself. */
+    Mesh(MeshData data) {
+        this(data, null);
+    }
+
+    /** Shares out a mesh that every rank holds. */
+    static Mesh among(Collectives ranks, MeshData whole) {
+        return new Mesh(Partition.pieceOf(whole, ranks), isFew(whole.cellCount(), ranks) ? whole : null);
+    }
+
+    private static boolean isFew(double cells, Collectives ranks) {
+        return !ranks.isAlone() && cells < (double) FEW_CELLS * ranks.size();
+    }
+
+    static Collectives world() {
+        return new Collectives(World.get());
+    }
+
+    private Mesh changed(UnaryOperator<MeshData> change) {
+        return whole == null ? new Mesh(change.apply(data)) : among(data.ranks(), change.apply(whole));
     }
 
     /**
@@ -36,7 +73,13 @@ public final class Mesh {
      * @throws IllegalArgumentException unless there is one positive count for each of the shape's dimensions
      */
     public static Mesh box(CellShape shape, int... divisions) {
-        return new Mesh(Box.of(shape.reference(), divisions));
+        return box(world(), shape, divisions);
+    }
+
+    static Mesh box(Collectives ranks, CellShape shape, int... divisions) {
+        return isFew(Arrays.stream(divisions).asDoubleStream().reduce(1, (a, b) -> a * b), ranks)
+                ? among(ranks, Box.of(shape.reference(), divisions, Collectives.ALONE))
+                : new Mesh(ranks.checking(() -> Box.of(shape.reference(), divisions, ranks)));
     }
 
     /**
@@ -64,7 +107,7 @@ public final class Mesh {
      */
     public static Mesh read(InputStream stream, String name) {
         try {
-            return new Mesh(GmshFile.read(stream, name));
+            return among(world(), GmshFile.read(stream, name));
         } catch (IOException e) {
             throw unreadable(name, e);
         }
@@ -91,7 +134,7 @@ public final class Mesh {
 
     /** The same geometry on second-order cells, which {@link #mapped} can then curve. */
     public Mesh secondOrder() {
-        return new Mesh(Elevation.of(data));
+        return changed(Elevation::of);
     }
 
     /**
@@ -101,7 +144,7 @@ public final class Mesh {
      * @throws IllegalArgumentException if it tangles a cell, or gives a point that is not finite
      */
     public Mesh mapped(UnaryOperator<double[]> map) {
-        return new Mesh(Mapping.of(data, map));
+        return changed(mesh -> Mapping.of(mesh, map));
     }
 
     /** The mesh with each cell cut into 4 or 8. It has the same geometry, curved or not, and the same groups. */
@@ -115,7 +158,7 @@ public final class Mesh {
      * @throws IllegalArgumentException if that is negative, or the result would be too large for arrays
      */
     public Mesh refined(int times) {
-        return new Mesh(Refinement.of(data, times));
+        return whole != null && times > 1 ? refined(1).refined(times - 1) : changed(mesh -> Refinement.of(mesh, times));
     }
 
     /**
@@ -124,12 +167,12 @@ public final class Mesh {
      * @throws IllegalArgumentException if there are none, or a group of facets has the name already
      */
     public Mesh withBoundary(String name, Predicate<double[]> where) {
-        return new Mesh(Selection.boundary(data, name, where));
+        return changed(mesh -> Selection.boundary(mesh, name, where));
     }
 
     /** As {@link #withBoundary}, for the cells at whose centre the test holds. */
     public Mesh withRegion(String name, Predicate<double[]> where) {
-        return new Mesh(Selection.region(data, name, where));
+        return changed(mesh -> Selection.region(mesh, name, where));
     }
 
     /** 2 or 3. */
@@ -152,7 +195,12 @@ public final class Mesh {
         return data.cellCount();
     }
 
-    /** The shapes that occur. Cells are numbered through them in this order. */
+    /** The cells of all ranks. */
+    public long totalCellCount() {
+        return data.totalCells();
+    }
+
+    /** The shapes that occur on any rank. Cells are numbered through them in this order. */
     public List<CellShape> shapes() {
         return data.blocks().stream().map(Block::shape).map(CellShape::of).toList();
     }
@@ -220,6 +268,6 @@ public final class Mesh {
 
     @Override
     public String toString() {
-        return "mesh of " + cellCount() + " cells of order " + order() + " in " + dimension() + "D";
+        return "mesh of " + totalCellCount() + " cells of order " + order() + " in " + dimension() + "D";
     }
 }

@@ -110,7 +110,7 @@ public final class MeshBuilder {
         }
         MeshData mesh = listing.toMesh(dimension, coordinates, false);
         mesh.parts().forEach(Part::checkWhole);
-        return new Mesh(mesh);
+        return Mesh.among(Mesh.world(), mesh);
     }
 
     private Elements elements(Shape shape, int order, int[] nodes) {

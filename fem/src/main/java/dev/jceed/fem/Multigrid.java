@@ -8,6 +8,7 @@ import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /**
  * One V-cycle from a zero guess, as a preconditioner. It is symmetric if the smoothers and the coarsest solver are, and
@@ -41,17 +42,21 @@ public final class Multigrid implements LinearMap, AutoCloseable {
     private final List<Stage> stages = new ArrayList<>();
     private final LinearMap coarsest;
 
-    /** A level that is at least {@code cheap} times smaller than the one above gets two cycles, as in a W-cycle. */
-    Multigrid(Workspace space, List<Level> levels, long coarsestLength, LinearMap coarsest, double cheap) {
+    /** @param visits for each level, the cycles that the one under it gets: 2 as in a W-cycle, or 1 */
+    Multigrid(Workspace space, List<Level> levels, long coarsestLength, LinearMap coarsest, IntUnaryOperator visits) {
         this.space = space;
         this.coarsest = requireNonNull(coarsest, "coarsest");
         length = levels.isEmpty() ? coarsestLength : levels.getFirst().length();
         for (int i = 0; i < levels.size(); i++) {
             Level level = levels.get(i);
             long below = i + 1 < levels.size() ? levels.get(i + 1).length() : coarsestLength;
-            int visits = below <= level.length() / cheap ? 2 : 1;
-            stages.add(
-                    new Stage(level, space.vector(level.length()), space.vector(below), space.vector(below), visits));
+
+            stages.add(new Stage(
+                    level,
+                    space.vector(level.length()),
+                    space.vector(below),
+                    space.vector(below),
+                    visits.applyAsInt(i)));
         }
     }
 
@@ -71,7 +76,7 @@ public final class Multigrid implements LinearMap, AutoCloseable {
                 "the multigrid cycle",
                 ceed,
                 arena,
-                space -> new Multigrid(space, levels, coarsestLength, coarsest, Double.POSITIVE_INFINITY));
+                space -> new Multigrid(space, levels, coarsestLength, coarsest, _ -> 1));
     }
 
     @Override
@@ -80,7 +85,7 @@ public final class Multigrid implements LinearMap, AutoCloseable {
         cycle(0, b, x, 1);
     }
 
-    private void cycle(int depth, CeedVector b, CeedVector x, int visits) {
+    void cycle(int depth, CeedVector b, CeedVector x, int visits) {
         if (depth == stages.size()) {
             coarsest.apply(b, x);
             return;

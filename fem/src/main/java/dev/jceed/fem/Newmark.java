@@ -63,13 +63,12 @@ final class Newmark {
         mass.apply(work, product);
         residual.axpy(1, product);
         try (Arena arena = Arena.ofConfined()) {
-            mass.operator().assembly().diagonal(work);
-            work.fill(0, fixed);
+            mass.whole().diagonal(work, fixed);
             LinearMap free = (x, y) -> {
                 mass.apply(x, y);
                 y.fill(0, fixed);
             };
-            Solver solver = Solver.conjugateGradients(ceed, given.length(), free)
+            Solver solver = Solver.conjugateGradients(ceed, mass.space().distribution(), free)
                     .preconditioner(Jacobi.of(ceed, work, arena))
                     .tolerance(1e-14)
                     .build(arena);
@@ -133,6 +132,6 @@ final class Newmark {
 
     double kineticEnergy() {
         mass.apply(velocity, product);
-        return 0.5 * velocity.dot(product);
+        return 0.5 * mass.halo().dot(velocity, product);
     }
 }

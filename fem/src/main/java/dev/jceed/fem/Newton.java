@@ -39,6 +39,7 @@ final class Newton {
     private static final int TRIALS = 6;
 
     private final FormOperator forces;
+    private final Halo halo;
     private final FormOperator tangent;
     private final EntryList fixed;
     private final Limits limits;
@@ -64,6 +65,7 @@ final class Newton {
             boolean symmetric,
             Limits limits) {
         this.forces = forces;
+        halo = forces.halo();
         this.fixed = fixed;
         this.limits = limits;
         int size = forces.space().size();
@@ -77,8 +79,8 @@ final class Newton {
         multigrid = PMultigrid.builder(tangent, values).rigidBodyModes().build(workspace.arena());
         workspace.onClose(multigrid::close);
         solver = (symmetric
-                        ? Solver.conjugateGradients(workspace.ceed(), size, multigrid.matrix())
-                        : Solver.gmres(workspace.ceed(), size, multigrid.matrix(), 60))
+                        ? Solver.conjugateGradients(workspace.ceed(), halo.distribution(), multigrid.matrix())
+                        : Solver.gmres(workspace.ceed(), halo.distribution(), multigrid.matrix(), 60))
                 .preconditioner(multigrid)
                 .maxIterations(limits.linearIterations)
                 .build(workspace.arena());
@@ -118,11 +120,11 @@ final class Newton {
         trial.axpy(-1, u);
         gap.fill(0);
         gap.copyFrom(trial, fixed);
-        boolean moving = gap.norm(Norm.MAX) > 0;
+        boolean moving = halo.norm(gap, Norm.MAX) > 0;
         double norm = evaluate(u, b);
         double first = norm;
         // A body that is unloaded to rest has no displacement left to measure its corrections by.
-        double start = u.norm(Norm.TWO);
+        double start = halo.norm(u, Norm.TWO);
         double lastLength = Double.POSITIVE_INFINITY;
         if (!moving && norm == 0) {
             return;
@@ -140,12 +142,12 @@ final class Newton {
             double size = linearize(u, moving);
             first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
             int linearIterations = findStep(size / first);
-            double length = step.norm(Norm.TWO) / Math.max(u.norm(Norm.TWO), start);
+            double length = halo.norm(step, Norm.TWO) / Math.max(halo.norm(u, Norm.TWO), start);
             // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than
             // a search.
             boolean searches = iteration > 1 && !moving && length > TINY;
             double share = advance(u, b, searches);
-            norm = unbalanced.norm(Norm.TWO);
+            norm = halo.norm(unbalanced, Norm.TWO);
             listener.iteration(iteration, norm / first, linearIterations);
             if (share == 1) {
                 u.copyFrom(target, fixed);
@@ -166,20 +168,31 @@ final class Newton {
 
     /** Fills the two residuals, and gives the norm of the free entries. */
     private double evaluate(CeedVector u, CeedVector b) {
-        double norm;
-        try {
-            forces.apply(u, residual);
-            residual.axpy(-1, b);
-            unbalanced.scale(-1, residual);
-            unbalanced.fill(0, fixed);
-            norm = Double.isFinite(residual.norm(Norm.ONE)) ? unbalanced.norm(Norm.TWO) : Double.NaN;
-        } catch (PhysicsException refusal) {
-            throw new ConvergenceException(Outcome.NOT_FINITE, "the material fails: " + refusal.getMessage());
-        }
+        double size = halo.distribution()
+                .ranks()
+                .agreeing(
+                        ConvergenceException.class,
+                        cause -> new ConvergenceException(Outcome.NOT_FINITE, cause),
+                        () -> evaluateHere(u, b));
+        unbalanced.scale(-1, residual);
+        unbalanced.fill(0, fixed);
+        double norm =
+                halo.distribution().ranks().all(Double.isFinite(size)) ? halo.norm(unbalanced, Norm.TWO) : Double.NaN;
         if (!Double.isFinite(norm)) {
             throw new ConvergenceException(Outcome.NOT_FINITE, INVERTED);
         }
         return norm;
+    }
+
+    /** Sets the residual, and gives a norm of this rank's part. A GPU tells of a material's failure only then. */
+    private double evaluateHere(CeedVector u, CeedVector b) {
+        try {
+            forces.apply(u, residual);
+            residual.axpy(-1, b);
+            return residual.norm(Norm.ONE);
+        } catch (PhysicsException refusal) {
+            throw new ConvergenceException(Outcome.NOT_FINITE, "the material fails: " + refusal.getMessage());
+        }
     }
 
     /** Gives the norm of the linear system's right-hand side, in which the tangent spreads the gap over the body. */
@@ -192,7 +205,7 @@ final class Newton {
             multigrid.matrix().apply(gap, trial);
             unbalanced.axpy(-1, trial);
         }
-        return unbalanced.norm(Norm.TWO);
+        return halo.norm(unbalanced, Norm.TWO);
     }
 
     private int findStep(double progress) {
@@ -220,7 +233,7 @@ final class Newton {
 
     /** Moves u by a share of the step, which it returns, and evaluates there. */
     private double advance(CeedVector u, CeedVector b, boolean searches) {
-        double fall = searches ? step.dot(unbalanced) : 0;
+        double fall = searches ? halo.dot(step, unbalanced) : 0;
         double share = 1;
         for (int attempt = 1; ; attempt++) {
             trial.copyFrom(u);
@@ -234,7 +247,7 @@ final class Newton {
                 share /= 2;
                 continue;
             }
-            double rise = fall > 0 ? -step.dot(unbalanced) : 0;
+            double rise = fall > 0 ? -halo.dot(step, unbalanced) : 0;
             if (fall <= 0 || rise <= OVERSHOOT * fall) {
                 u.copyFrom(trial);
                 return share;

@@ -16,18 +16,20 @@ final class NodalStress {
 
     private final Materials materials;
     private final double[] sums;
-    private final int[] counts;
+    private final double[] counts;
 
     private NodalStress(Space space, Materials materials) {
         this.materials = materials;
         sums = new double[space.size()];
-        counts = new int[space.nodeCount()];
+        counts = new double[space.nodeCount()];
     }
 
     static Field of(Field displacement, Materials materials) {
         Space space = displacement.space().withComponents(SIZE);
         NodalStress stress = new NodalStress(space, materials);
         Patch.ofCells(space.numbering()).forEach(patch -> stress.add(space, patch, displacement.values()));
+        space.distribution().entries().sum(stress.sums);
+        space.numbering().sharing().sum(stress.counts);
         Arrays.setAll(stress.sums, i -> stress.sums[i] / Math.max(stress.counts[i / SIZE], 1));
         return new Field(space, stress.sums);
     }

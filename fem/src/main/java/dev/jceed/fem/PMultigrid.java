@@ -8,15 +8,18 @@ import dev.jceed.EntryList;
 import dev.jceed.MultigridLevel;
 import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Patch;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /**
  * A preconditioner for a symmetric, positive definite form: one V-cycle that halves the degree from level to level, with an
@@ -28,7 +31,11 @@ import java.util.function.BiConsumer;
  */
 public final class PMultigrid implements LinearMap, AutoCloseable {
     /** The form at one degree. */
-    private record Level(Space space, Operator operator, List<FormPart> parts, EntryList fixed) {}
+    private record Level(Space space, SummedOperator whole, List<FormPart> parts, EntryList fixed) {
+        Operator operator() {
+            return whole.own();
+        }
+    }
 
     private record Smoothing(Level level, Jacobi jacobi, Chebyshev chebyshev) {}
 
@@ -49,27 +56,34 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         ceed = workspace.ceed();
         Arena arena = workspace.arena();
         FormOperator form = options.form;
-        finest = level(form.space(), form.operator(), form.parts(), options.fixed);
+        finest = level(form.space(), form.whole(), form.parts(), options.fixed);
         List<Multigrid.Level> levels = new ArrayList<>();
         Level level = finest;
         while (level.space.degree() > 1) {
             Space below = level.space.withDegree(level.space.degree() / 2);
-            MultigridLevel step = coarsening(level, below).build(arena);
+            MultigridLevel step = coarsen(level, below);
             workspace.onClose(step::close);
+            List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.parts);
+            Level next = level(
+                    below,
+                    new SummedOperator(workspace, below.distribution(), step.coarse(), parts),
+                    parts,
+                    options.fixed);
             levels.add(new Multigrid.Level(
                     level.space.size(),
-                    level.operator::apply,
+                    level.whole,
                     smoother(level, options.smootherDegree),
-                    step.restriction()::apply,
-                    step.prolongation()::apply));
-            level = level(below, step.coarse(), FormOperator.partsOf(step.coarse(), level.parts), options.fixed);
+                    next.whole.halo().summed(step.restriction()::apply),
+                    level.whole.halo().summed(step.prolongation()::apply)));
+            level = next;
         }
         coarsest = level;
 
-        CompressedPattern pattern = coarsest.operator.assembly().compressedPattern();
+        CompressedPattern pattern = coarsest.operator().assembly().compressedPattern();
         matrixValues = workspace.vector(pattern.size());
-        coarsest.operator.assembly().compressedValues(matrixValues);
+        coarsest.operator().assembly().compressedValues(matrixValues);
         AlgebraicMultigrid.Builder builder = AlgebraicMultigrid.builder(ceed, pattern)
+                .distribution(coarsest.space.distribution())
                 .blockSize(coarsest.space.components())
                 .fixed(options.fixed.in(coarsest.space).entries());
         options.modes.accept(builder, coarsest.space);
@@ -90,14 +104,14 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         return new Builder(form, fixed);
     }
 
-    private Level level(Space space, Operator operator, List<FormPart> parts, Dirichlet fixed) {
+    private Level level(Space space, SummedOperator operator, List<FormPart> parts, Dirichlet fixed) {
         EntryList entries = ceed.entries(space.size(), fixed.in(space).entries(), workspace.arena());
         workspace.onClose(entries::close);
         return new Level(space, operator, parts, entries);
     }
 
-    private static Coarsening coarsening(Level level, Space below) {
-        Coarsening coarsening = level.operator.coarsen();
+    private MultigridLevel coarsen(Level level, Space below) {
+        Coarsening coarsening = level.operator().coarsen();
         boolean hasCells = level.parts.stream().anyMatch(part -> !part.patch().isFacets());
         Set<Patch> transferred = new HashSet<>();
         for (FormPart part : level.parts) {
@@ -114,26 +128,41 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
                 coarsening.skipTransfer(part.operator());
             }
         }
-        return coarsening;
+        if (below.ranks().isAlone()) {
+            return coarsening.build(workspace.arena());
+        }
+        try (CeedVector counts = ceed.vector(sharers(level.space, transferred))) {
+            return coarsening.multiplicity(counts).build(workspace.arena());
+        }
+    }
+
+    /** For each entry, the number of ranks whose patches have it. */
+    private static double[] sharers(Space space, Set<Patch> patches) {
+        double[] counts = new double[space.nodeCount()];
+        Arrays.fill(counts, 1);
+        Sharing nodes = space.numbering().sharing();
+        Arrays.stream(nodes.shared()).forEach(node -> counts[node] = 0);
+        patches.stream()
+                .filter(patch -> !patch.isOffSeam())
+                .flatMapToInt(patch -> Arrays.stream(patch.nodes(space.numbering())))
+                .forEach(node -> counts[node] = 1);
+        nodes.sum(counts);
+        return IntStream.range(0, space.size())
+                .mapToDouble(entry -> counts[entry / space.components()])
+                .toArray();
     }
 
     private Smoother smoother(Level level, int degree) {
         try (CeedVector diagonal = ceed.vector(level.space.size())) {
-            Jacobi jacobi = Jacobi.of(ceed, diagonal(level, diagonal), workspace.arena());
+            Jacobi jacobi = Jacobi.of(ceed, level.whole.diagonal(diagonal, level.fixed), workspace.arena());
             workspace.onClose(jacobi::close);
-            Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.size(), level.operator::apply, jacobi)
+            Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.distribution(), level.whole, jacobi)
                     .degree(degree)
                     .build(workspace.arena());
             workspace.onClose(chebyshev::close);
             smoothings.add(new Smoothing(level, jacobi, chebyshev));
             return chebyshev;
         }
-    }
-
-    private static CeedVector diagonal(Level level, CeedVector target) {
-        level.operator.assembly().diagonal(target);
-        target.fill(0, level.fixed);
-        return target;
     }
 
     /**
@@ -148,11 +177,11 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         whole = false;
         for (Smoothing smoothing : smoothings) {
             try (CeedVector diagonal = ceed.vector(smoothing.level.space.size())) {
-                smoothing.jacobi.update(diagonal(smoothing.level, diagonal));
+                smoothing.jacobi.update(smoothing.level.whole.diagonal(diagonal, smoothing.level.fixed));
             }
             smoothing.chebyshev.update();
         }
-        coarsest.operator.assembly().compressedValues(matrixValues);
+        coarsest.operator().assembly().compressedValues(matrixValues);
         algebraic.update(matrixValues);
         whole = true;
     }
@@ -160,7 +189,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     /** The form with zeros in the fixed entries of its output: the matrix for a solver whose vectors are zero there. */
     public LinearMap matrix() {
         return (input, output) -> {
-            finest.operator.apply(input, output);
+            finest.whole.apply(input, output);
             output.fill(0, finest.fixed);
         };
     }

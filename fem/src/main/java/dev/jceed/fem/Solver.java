@@ -28,6 +28,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     private final Workspace space;
     private final String name;
     private final long length;
+    private final Halo halo;
     private final LinearMap matrix;
     private final KrylovMethod method;
     private final double absoluteTolerance;
@@ -38,33 +39,49 @@ public final class Solver implements LinearMap, AutoCloseable {
     private Solver(Workspace space, Builder options) {
         this.space = space;
         name = options.name();
-        length = options.length;
+        length = options.distribution.length();
+        halo = new Halo(space, options.distribution);
         matrix = options.matrix;
         tolerance = options.tolerance;
         absoluteTolerance = options.absoluteTolerance;
         maxIterations = options.maxIterations;
         monitor = options.monitor;
         method = options.restart == 0
-                ? new ConjugateGradients(space, length, matrix, options.preconditioner)
-                : new Gmres(space, length, matrix, options.preconditioner, options.restart);
+                ? new ConjugateGradients(space, halo, matrix, options.preconditioner)
+                : new Gmres(space, halo, matrix, options.preconditioner, options.restart);
     }
 
     /** Starts conjugate gradients, for a matrix and a preconditioner that are symmetric and positive definite. */
     public static Builder conjugateGradients(Ceed ceed, long length, LinearMap matrix) {
-        return new Builder(ceed, length, matrix, 0);
+        return conjugateGradients(ceed, Distribution.local(length), matrix);
+    }
+
+    /** As {@link #conjugateGradients(Ceed, long, LinearMap)}, on any number of ranks. */
+    public static Builder conjugateGradients(Ceed ceed, Distribution distribution, LinearMap matrix) {
+        return new Builder(ceed, distribution, matrix, 0);
     }
 
     /** Starts GMRES with restarts every 30 iterations, for any matrix that has an inverse. */
     public static Builder gmres(Ceed ceed, long length, LinearMap matrix) {
-        return gmres(ceed, length, matrix, 30);
+        return gmres(ceed, Distribution.local(length), matrix);
+    }
+
+    /** As {@link #gmres(Ceed, long, LinearMap)}, on any number of ranks. */
+    public static Builder gmres(Ceed ceed, Distribution distribution, LinearMap matrix) {
+        return gmres(ceed, distribution, matrix, 30);
     }
 
     /** Starts GMRES with restarts after so many iterations, from 1 to 10,000. It holds a vector for each, and two more. */
     public static Builder gmres(Ceed ceed, long length, LinearMap matrix, int restart) {
+        return gmres(ceed, Distribution.local(length), matrix, restart);
+    }
+
+    /** As {@link #gmres(Ceed, long, LinearMap, int)}, on any number of ranks. */
+    public static Builder gmres(Ceed ceed, Distribution distribution, LinearMap matrix, int restart) {
         if (restart < 1 || restart > 10_000) {
             throw new IllegalArgumentException("GMRES restarts after 1 to 10000 iterations, not " + restart);
         }
-        return new Builder(ceed, length, matrix, restart);
+        return new Builder(ceed, distribution, matrix, restart);
     }
 
     /** Solves, starting from zero. */
@@ -79,7 +96,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         if (progress.reference == 0) {
             x.fill(0);
         }
-        return succeed(run(b, x, progress, residual(b, x)));
+        return succeed(halo.solving(() -> run(b, x, progress, residual(b, x))));
     }
 
     /** As {@link #solve}, with its own limit of iterations, and reaching that is no failure. */
@@ -88,7 +105,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         Progress progress = start(b, checkIterations(iterations));
         x.fill(0);
         method.residual().copyFrom(b);
-        return run(b, x, progress, progress.reference);
+        return halo.solving(() -> run(b, x, progress, progress.reference));
     }
 
     /** As {@link #solve}, so that a solver can stand for the inverse of its matrix. */
@@ -103,7 +120,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     }
 
     private Progress start(CeedVector b, int limit) {
-        double reference = b.norm(Norm.TWO);
+        double reference = halo.norm(b, Norm.TWO);
         return new Progress(reference, Math.max(tolerance * reference, absoluteTolerance), limit, monitor);
     }
 
@@ -133,7 +150,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         CeedVector r = method.residual();
         matrix.apply(x, r);
         r.axpby(1, b, -1);
-        return r.norm(Norm.TWO);
+        return halo.norm(r, Norm.TWO);
     }
 
     private Convergence succeed(Convergence result) {
@@ -171,7 +188,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     /** The options of a solver. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
     public static final class Builder {
         private final Ceed ceed;
-        private final long length;
+        private final Distribution distribution;
         private final LinearMap matrix;
 
         /** 0 for conjugate gradients. */
@@ -183,9 +200,9 @@ public final class Solver implements LinearMap, AutoCloseable {
         private int maxIterations = 10_000;
         private Monitor monitor = (_, _) -> {};
 
-        private Builder(Ceed ceed, long length, LinearMap matrix, int restart) {
+        private Builder(Ceed ceed, Distribution distribution, LinearMap matrix, int restart) {
             this.ceed = requireNonNull(ceed, "ceed");
-            this.length = length;
+            this.distribution = requireNonNull(distribution, "distribution");
             this.matrix = requireNonNull(matrix, "matrix");
             this.restart = restart;
         }

@@ -3,12 +3,14 @@ package dev.jceed.fem;
 import dev.jceed.Basis;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Locator;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A vector of the space is {@code [node][component]}. Nodes that are near in space have near numbers, which depend on
  * the mesh and the degree alone. Along every edge the nodes are the Gauss-Lobatto points, on triangles and tetrahedra too.
+ *
+ * <p>On several {@link Ranks}, each has the nodes of its own cells. Those that it shares have the same values on all of them.
  */
 public final class Space {
     private static final int MAX_TENSOR_DEGREE = 127;
@@ -25,6 +29,7 @@ public final class Space {
     private final Mesh mesh;
     private final Numbering numbering;
     private final int components;
+    private final Distribution distribution;
     private volatile @Nullable Locator locator;
 
     private Space(Mesh mesh, Numbering numbering, int components) {
@@ -38,6 +43,7 @@ public final class Space {
         this.mesh = mesh;
         this.numbering = numbering;
         this.components = components;
+        distribution = new Distribution(numbering.sharing(), components, numbering.totalNodes());
     }
 
     /**
@@ -92,7 +98,7 @@ public final class Space {
         return components;
     }
 
-    /** The nodes of all cells, each counted once. */
+    /** The nodes of this rank's cells, each counted once. */
     public int nodeCount() {
         return numbering.nodeCount();
     }
@@ -100,6 +106,11 @@ public final class Space {
     /** The length of a vector: the nodes times the components. */
     public int size() {
         return nodeCount() * components;
+    }
+
+    /** How a vector lies on the ranks, for solvers. */
+    public Distribution distribution() {
+        return distribution;
     }
 
     /** Computes where the nodes lie, as {@code [node][direction]}. */
@@ -155,12 +166,11 @@ public final class Space {
     public Field interpolate(SpatialFunction... functions) {
         checkCount(functions.length, components, "a function for each component");
         double[] places = coordinates();
-        double[] values = new double[size()];
-        Arrays.setAll(
-                values,
-                i -> Uniform.finiteAt(
-                        functions[i % components], "the function", places, i / components, mesh.dimension()));
-        return new Field(this, values);
+        double[] values = ranks().checking(() -> IntStream.range(0, size())
+                .mapToDouble(i -> Uniform.finiteAt(
+                        functions[i % components], "the function", places, i / components, mesh.dimension()))
+                .toArray());
+        return new Field(this, distribution.entries().fromOwners(values));
     }
 
     /**
@@ -220,9 +230,13 @@ public final class Space {
      */
     public double[] nearest(double... point) {
         checkCount(point.length, mesh.dimension(), "a coordinate for each direction");
-        return locator().find(point).isPresent()
+        return ranks().any(locator().find(point).isPresent())
                 ? point.clone()
                 : locator().nearest(point).orElseThrow(() -> outside(point));
+    }
+
+    Collectives ranks() {
+        return mesh.data().ranks();
     }
 
     Numbering numbering() {
@@ -244,7 +258,7 @@ public final class Space {
 
     @Override
     public String toString() {
-        return "space of degree " + degree() + " with " + nodeCount() + " nodes and " + components
+        return "space of degree " + degree() + " with " + numbering.totalNodes() + " nodes and " + components
                 + (components == 1 ? " component" : " components");
     }
 }

@@ -108,7 +108,7 @@ final class Stepper {
             forces.operator().set(new Materials.Shift(0));
             forces.apply(u, residual);
             residual.axpy(-1, loads);
-            if (!Double.isFinite(residual.norm(Norm.ONE))) {
+            if (!Double.isFinite(forces.halo().norm(residual, Norm.ONE))) {
                 throw new IllegalArgumentException("at time 0 " + Newton.INVERTED
                         + ". Start from a smaller displacement, or let the fixed values grow from 0");
             }

@@ -28,11 +28,12 @@ final class Subspace {
     /** A pair's Rayleigh quotient, and the 2-norms of K x - λ M x and of M x. */
     record Measure(double value, double residual, double massNorm) {}
 
+    private final Halo halo;
     private final Supplier<CeedVector> allocator;
     private final LinearMap stiffness;
     private final LinearMap mass;
     private final EntryList fixed;
-    private final SplittableRandom random = new SplittableRandom(1);
+    private final SplittableRandom random;
     private final Deque<CeedVector> spare = new ArrayDeque<>();
     private final CeedVector probe;
     private final CeedVector product;
@@ -43,7 +44,9 @@ final class Subspace {
     private final List<double[]> projected = new ArrayList<>();
 
     /** Both maps must give zero at the fixed entries. */
-    Subspace(Supplier<CeedVector> allocator, LinearMap stiffness, LinearMap mass, EntryList fixed) {
+    Subspace(Halo halo, Supplier<CeedVector> allocator, LinearMap stiffness, LinearMap mass, EntryList fixed) {
+        this.halo = halo;
+        random = halo.random();
         this.allocator = allocator;
         this.stiffness = stiffness;
         this.mass = mass;
@@ -51,7 +54,7 @@ final class Subspace {
         product = allocator.get();
         residual = allocator.get();
         probe = allocator.get();
-        Lanczos.randomize(probe, random);
+        halo.randomize(probe, random);
     }
 
     int size() {
@@ -64,7 +67,7 @@ final class Subspace {
 
     /** 1 or -1, so that a vector times its sign does not depend on the backend's rounding. */
     double sign(int index) {
-        return vector(index).dot(probe) < 0 ? -1 : 1;
+        return halo.dot(vector(index), probe) < 0 ? -1 : 1;
     }
 
     private CeedVector take() {
@@ -73,7 +76,7 @@ final class Subspace {
 
     boolean addRandom() {
         CeedVector vector = take();
-        Lanczos.randomize(vector, random);
+        halo.randomize(vector, random);
         return add(vector);
     }
 
@@ -98,7 +101,7 @@ final class Subspace {
     }
 
     private boolean orthonormalize(CeedVector vector) {
-        double length = finite(vector.norm(Norm.TWO));
+        double length = finite(halo.norm(vector, Norm.TWO));
         if (length < Double.MIN_NORMAL) {
             return false;
         }
@@ -106,7 +109,7 @@ final class Subspace {
         double first = 0;
         for (int pass = 0; pass < MOST_PASSES; pass++) {
             mass.apply(vector, product);
-            double square = finite(vector.dot(product));
+            double square = finite(halo.dot(vector, product));
             first = pass == 0 ? square : first;
             if (square < -Math.ulp(first) || (first == 0 && basis.isEmpty())) {
                 throw new ConvergenceException(
@@ -130,7 +133,9 @@ final class Subspace {
     }
 
     private double[] productsWith(CeedVector vector) {
-        return basis.stream().mapToDouble(other -> finite(other.dot(vector))).toArray();
+        return basis.stream()
+                .mapToDouble(other -> finite(halo.dot(other, vector)))
+                .toArray();
     }
 
     /** Computes a vector's residual, and its column of the projection from the diagonal down. */
@@ -138,12 +143,12 @@ final class Subspace {
         CeedVector x = vector(index);
         stiffness.apply(x, residual);
         for (int row = index; row < size(); row++) {
-            projected.get(row)[index] = finite(vector(row).dot(residual));
+            projected.get(row)[index] = finite(halo.dot(vector(row), residual));
         }
         mass.apply(x, product);
-        double value = projected.get(index)[index] / x.dot(product);
+        double value = projected.get(index)[index] / halo.dot(x, product);
         residual.axpy(-value, product);
-        return new Measure(value, finite(residual.norm(Norm.TWO)), product.norm(Norm.TWO));
+        return new Measure(value, finite(halo.norm(residual, Norm.TWO)), halo.norm(product, Norm.TWO));
     }
 
     /** The 2-norm of the residual that an error in the last bit of each entry of a vector causes. */
@@ -152,7 +157,7 @@ final class Subspace {
         errors.pointwiseProduct(vector(index), probe);
         stiffness.apply(errors, product);
         spare.push(errors);
-        return Math.ulp(1.0) * product.norm(Norm.TWO);
+        return Math.ulp(1.0) * halo.norm(product, Norm.TWO);
     }
 
     DMatrixRMaj projection() {

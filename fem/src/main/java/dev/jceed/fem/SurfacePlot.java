@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.fem.plot.Canvas;
 import dev.jceed.internal.fem.plot.Picture;
 import dev.jceed.internal.fem.plot.View;
 import dev.jceed.internal.fem.sample.Nodal;
@@ -54,7 +55,9 @@ public final class SurfacePlot {
                     + " components and a finite factor, not " + moves.components() + " and " + factor);
         }
         double[] scaled = Arrays.stream(moves.values()).map(u -> factor * u).toArray();
-        return with(List.of(picture.position().getFirst(), new Nodal(moves.numbering(), scaled)), picture.view());
+        return with(
+                List.of(picture.position().getFirst(), new Nodal(moves.numbering(), moves.components(), scaled)),
+                picture.view());
     }
 
     /** Without the cells in the corner nearest the eye. A 3D field that varies only inside is always drawn so. */
@@ -68,6 +71,7 @@ public final class SurfacePlot {
 
     /** Writes a PNG of 1200 by 900 pixels, in the way of {@link Vtu#write}. */
     public void write(Path file) throws IOException {
-        FileReplacement.write(file, (cut ? picture.drawCut() : picture.draw())::writePng);
+        Canvas canvas = cut ? picture.drawCut() : picture.draw();
+        mesh.data().ranks().onFirst(() -> FileReplacement.write(file, canvas::writePng));
     }
 }

@@ -3,7 +3,6 @@ package dev.jceed.fem;
 import dev.jceed.Ceed;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -36,7 +35,7 @@ public final class Vibrations {
                     (shift > 0 ? Materials.withMass(form, shift) : form).build(ceed, arena), arena);
             Eigenpairs pairs = Eigenproblem.of(
                             ceed,
-                            space.size(),
+                            space.distribution(),
                             stiffness,
                             body.materials().mass().build(ceed, arena))
                     .fixed(fixed.entries())
@@ -51,15 +50,10 @@ public final class Vibrations {
     }
 
     private static double shift(Solid.Posed body) {
-        double[] places = body.space().mesh().coordinates();
-        double squares = 0;
-        for (int d = 0; d < 3; d++) {
-            int direction = d;
-            DoubleSummaryStatistics extent = IntStream.range(0, places.length / 3)
-                    .mapToDouble(node -> places[3 * node + direction])
-                    .summaryStatistics();
-            squares += Math.pow(extent.getMax() - extent.getMin(), 2);
-        }
+        double[][] extent = body.space().mesh().data().extent();
+        double squares = IntStream.range(0, 3)
+                .mapToDouble(d -> Math.pow(extent[1][d] - extent[0][d], 2))
+                .sum();
         double shear = 1e-4;
         Tensor gradient = Tensor.of((i, j) -> i == 0 && j == 1 ? shear : 0);
         return body.materials().all().stream()

@@ -1,9 +1,11 @@
 package dev.jceed.fem;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.vtk.GridFile;
+import dev.jceed.internal.fem.vtk.IndexFile;
 import dev.jceed.internal.fem.vtk.VtkXml;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,9 +22,9 @@ import java.util.Map;
 public final class Vtu {
     private final Mesh mesh;
     private final Map<String, Nodal> fields;
-    private final Map<String, double[]> byCell;
+    private final Map<String, GridFile.ByCell> byCell;
 
-    private Vtu(Mesh mesh, Map<String, Nodal> fields, Map<String, double[]> byCell) {
+    private Vtu(Mesh mesh, Map<String, Nodal> fields, Map<String, GridFile.ByCell> byCell) {
         this.mesh = mesh;
         this.fields = fields;
         this.byCell = byCell;
@@ -54,11 +56,18 @@ public final class Vtu {
      * @throws IllegalArgumentException unless each cell has the same number of values; or for a name as {@link #with} does
      */
     public Vtu withCellValues(String name, double[] values) {
-        if (values.length == 0 || values.length % mesh.cellCount() != 0) {
+        Collectives ranks = ranks();
+        long total = ranks.count(values.length);
+        long components = total / mesh.totalCellCount();
+        if (!ranks.all(components > 0 && values.length == components * mesh.cellCount())) {
             throw new IllegalArgumentException(
-                    values.length + " values of \"" + name + "\" do not divide among " + mesh.cellCount() + " cells");
+                    total + " values of \"" + name + "\" do not divide among " + mesh.totalCellCount() + " cells");
         }
-        return new Vtu(mesh, fields, plus(byCell, name, values.clone()));
+        return new Vtu(mesh, fields, plus(byCell, name, new GridFile.ByCell((int) components, values.clone())));
+    }
+
+    Collectives ranks() {
+        return mesh.data().ranks();
     }
 
     private <T> Map<String, T> plus(Map<String, T> arrays, String name, T array) {
@@ -70,13 +79,32 @@ public final class Vtu {
         return more;
     }
 
-    /** Writes a temporary file and then renames it, so a failure leaves an earlier file as it was. */
-    public void write(Path file) throws IOException {
+    /**
+     * Writes a temporary file and then renames it, so a failure leaves an earlier file as it was.
+     *
+     * <p>On several ranks, or for a name that ends in .pvtu, the file is an index with that ending: {@code a.vtu} becomes {@code
+     * a.pvtu}. Each rank writes its cells beside it, as {@code a_rank0.vtu} and so on, and the index is replaced last.
+     *
+     * @return the file to open
+     */
+    public Path write(Path file) throws IOException {
         Numbering highest = fields.values().stream()
                 .map(Nodal::numbering)
                 .max(Comparator.comparingInt(Numbering::degree))
                 .orElseGet(() -> new Numbering(mesh.data()));
         Numbering grid = highest.degree() < mesh.order() ? highest.geometry() : highest;
-        FileReplacement.write(file, out -> GridFile.write(out, grid, fields, byCell));
+        GridFile own = new GridFile(grid, fields, byCell);
+        Collectives ranks = ranks();
+        if (ranks.isAlone() && !IndexFile.isOne(file)) {
+            FileReplacement.write(file, own::write);
+            return file;
+        }
+        IndexFile index = new IndexFile(file);
+        boolean hasCells = mesh.cellCount() > 0;
+        ranks.onFirst(() -> FileReplacement.check(index.path()));
+        ranks.withFiles(hasCells ? () -> FileReplacement.write(index.piece(ranks.rank()), own::write) : () -> {});
+        long[] writers = ranks.gather(hasCells ? new long[] {ranks.rank()} : new long[0]);
+        ranks.onFirst(() -> FileReplacement.write(index.path(), out -> index.write(out, own, writers)));
+        return index.path();
     }
 }

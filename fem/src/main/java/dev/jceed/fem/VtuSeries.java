@@ -1,21 +1,23 @@
 package dev.jceed.fem;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.vtk.CollectionFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A time series for ParaView: {@code name.pvd}, which lists {@code name_0000.vtu} and the later steps beside it. The list
- * names only whole files of this run, at any moment, so there is nothing to close. For one thread at a time.
+ * names only whole files of this run, at any moment, so there is nothing to close. For one thread at a time. A step
+ * of several ranks is a .pvtu file.
  */
 public final class VtuSeries {
     private final Path file;
     private final CollectionFile collection;
-    private List<Double> times = List.of();
+    private List<CollectionFile.Step> steps = List.of();
 
     /** Whether the file may list steps of an earlier run, which are about to be overwritten. */
     private boolean stale;
@@ -45,8 +47,8 @@ public final class VtuSeries {
     public static VtuSeries resume(Path file, double time) throws IOException {
         VtuSeries series = new VtuSeries(file);
         if (series.stale) {
-            series.times = series.collection.read().stream()
-                    .takeWhile(earlier -> earlier <= time)
+            series.steps = series.collection.read().stream()
+                    .takeWhile(earlier -> earlier.time() <= time)
                     .toList();
         }
         return series;
@@ -54,7 +56,7 @@ public final class VtuSeries {
 
     /** The times of the steps so far. */
     public List<Double> times() {
-        return times;
+        return steps.stream().map(CollectionFile.Step::time).toList();
     }
 
     /**
@@ -63,35 +65,36 @@ public final class VtuSeries {
      * @throws IllegalArgumentException unless the time is finite, and later than the last
      */
     public void add(double time, Vtu step) throws IOException {
-        addStep(time, step::write);
+        addStep(time, step.ranks(), step::write);
     }
-
     /** As {@link #add(double, Vtu)}, for material points. */
     public void add(double time, PointSnapshot step) throws IOException {
-        addStep(time, step::write);
+        addStep(time, Collectives.ALONE, step::write);
     }
 
     private interface Step {
         void write(Path file) throws IOException;
     }
 
-    private void addStep(double time, Step step) throws IOException {
+    private void addStep(double time, Collectives ranks, Step step) throws IOException {
+        List<Double> times = times();
         if (!Double.isFinite(time) || (!times.isEmpty() && time <= times.getLast())) {
             throw new IllegalArgumentException("the times of a series must be finite and rise, and " + time
                     + (times.isEmpty() ? " comes first" : " follows " + times.getLast()));
         }
-        if (stale) {
-            list(times);
+        if (ranks.any(stale)) {
+            list(ranks, steps);
             stale = false;
         }
-        step.write(collection.step(times.size()));
-        List<Double> more = new ArrayList<>(times);
-        more.add(time);
-        list(more);
+        step.write(collection.step(steps.size(), !ranks.isAlone()));
+        list(
+                ranks,
+                Stream.concat(steps.stream(), Stream.of(new CollectionFile.Step(time, !ranks.isAlone())))
+                        .toList());
     }
 
-    private void list(List<Double> listed) throws IOException {
-        FileReplacement.write(file, out -> collection.write(out, listed));
-        times = List.copyOf(listed);
+    private void list(Collectives ranks, List<CollectionFile.Step> listed) throws IOException {
+        ranks.onFirst(() -> FileReplacement.write(file, out -> collection.write(out, listed)));
+        steps = listed;
     }
 }

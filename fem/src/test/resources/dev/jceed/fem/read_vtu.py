@@ -1,11 +1,11 @@
-"""Prints what VTK finds in each .vtu file named: lines of a file's name, a key and values, with tabs between them."""
+"""Prints what VTK finds in each .vtu or .pvtu file: lines of a file's name, a key and values, with tabs between them."""
 import itertools
 import os
 import random
 import sys
 
 from vtkmodules.vtkCommonCore import reference
-from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
+from vtkmodules.vtkIOXML import vtkXMLPUnstructuredGridReader, vtkXMLUnstructuredGridReader
 
 GAUSS = [(0.5 - 0.15**0.5, 5 / 18), (0.5, 8 / 18), (0.5 + 0.15**0.5, 5 / 18)]
 
@@ -66,7 +66,7 @@ def describe(grid):
 random.seed(5)
 sys.stdout.reconfigure(encoding="utf-8")
 for path in sys.argv[1:]:
-    reader = vtkXMLUnstructuredGridReader()
+    reader = vtkXMLPUnstructuredGridReader() if path.endswith(".pvtu") else vtkXMLUnstructuredGridReader()
     reader.SetFileName(path)
     reader.Update()
     for key, values in describe(reader.GetOutput()):

@@ -2,7 +2,8 @@ package dev.jceed.internal.fem.amg;
 
 import java.util.Arrays;
 
-/** Disjoint groups of two or more strongly coupled nodes. A node that depends on no other may be in none. */
+/** Disjoint groups of the strongly coupled nodes that a rank leads. A node that depends on no other may be in none, and
+ * only one that depends on other ranks' nodes alone is a group by itself. */
 final class Aggregates {
     static final int NONE = -1;
 
@@ -11,12 +12,16 @@ final class Aggregates {
 
     final int count;
 
-    Aggregates(BlockPattern graph, float[] strengths) {
+    Aggregates(BlockPattern graph, float[] couplings, Spread spread) {
+        float[] strengths = amongLed(graph, couplings, spread);
         int[] cores = new int[graph.rowCount()];
         Arrays.fill(cores, NONE);
         int next = 0;
         for (int node = 0; node < cores.length; node++) {
-            if (cores[node] == NONE && hasOnlyFreeNeighbours(graph, strengths, cores, node)) {
+            if (cores[node] == NONE
+                    && spread.leads(node)
+                    && depends(graph, couplings, node)
+                    && hasOnlyFreeNeighbours(graph, strengths, cores, node)) {
                 cores[node] = next;
                 for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
                     if (strengths[k] > 0) {
@@ -40,15 +45,35 @@ final class Aggregates {
         return sizes;
     }
 
+    private static float[] amongLed(BlockPattern graph, float[] couplings, Spread spread) {
+        if (spread.nodes().shared().length == 0) {
+            return couplings;
+        }
+        float[] kept = new float[couplings.length];
+        for (int node = 0; node < graph.rowCount(); node++) {
+            for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
+                kept[k] = spread.leads(node) && spread.leads(graph.columns[k]) ? couplings[k] : 0;
+            }
+        }
+        return kept;
+    }
+
+    private static boolean depends(BlockPattern graph, float[] strengths, int node) {
+        for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
+            if (strengths[k] > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private static boolean hasOnlyFreeNeighbours(BlockPattern graph, float[] strengths, int[] cores, int node) {
-        boolean any = false;
         for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
             if (strengths[k] > 0 && cores[graph.columns[k]] != NONE) {
                 return false;
             }
-            any |= strengths[k] > 0;
         }
-        return any;
+        return true;
     }
 
     /** The core on which a node depends most. {@code pulls} is all zeros before and after. */

@@ -1,5 +1,8 @@
 package dev.jceed.internal.fem.amg;
 
+import java.util.Arrays;
+import java.util.function.Consumer;
+
 /**
  * The way from one level to the next: what the first matrix decides, and later ones with its pattern reuse.
  *
@@ -21,7 +24,12 @@ public final class Aggregation {
 
     private static final double ROUNDING = 1e-14;
 
-    private final Aggregates aggregates;
+    private final Spread spread;
+    private final Spread coarseSpread;
+    /** Each node's. */
+    private final int[] aggregateOf;
+
+    private final Consumer<BlockMatrix> rowSum;
     private final Modes tentative;
     private final Modes coarseModes;
     private final BlockPattern prolongation;
@@ -31,23 +39,29 @@ public final class Aggregation {
     private final Products products;
 
     /** Couplings under the threshold, as a share of a node's strongest, keep nodes apart. */
-    public Aggregation(BlockMatrix matrix, Modes modes, double threshold) {
+    public Aggregation(BlockMatrix matrix, Spread spread, Modes modes, double threshold) {
+        this.spread = spread;
         BlockPattern fine = matrix.pattern;
-        float[] strengths = Strength.of(matrix, threshold);
-        aggregates = new Aggregates(fine, strengths);
-        tentative = modes.within(matrix);
-        coarseModes = tentative.orthonormalize(aggregates, fine.height);
-        int[] sizes = aggregates.sizes();
-        prolongation = BlockPattern.of(fine.rowCount(), aggregates.count, fine.height, modes.count, (node, column) -> {
-            int own = aggregates.of[node];
-            boolean thins = modes.count == 1 && own != Aggregates.NONE && sizes[own] <= THIN;
+        double[] diagonal = spread.diagonal(matrix);
+        float[] strengths = Strength.of(matrix, diagonal, threshold);
+        Aggregates aggregates = new Aggregates(fine, strengths, spread);
+        Columns columns = new Columns(spread, aggregates);
+        aggregateOf = columns.of;
+        prolongation = columns.pattern(fine.height, modes.count, (node, column) -> {
+            boolean thins = modes.count == 1 && columns.of[node] != Aggregates.NONE && columns.sizeAt(node) <= THIN;
             for (int k = fine.starts[node]; k < fine.starts[node + 1]; k++) {
-                int aggregate = aggregates.of[fine.columns[k]];
+                int aggregate = columns.of[fine.columns[k]];
                 if (aggregate != Aggregates.NONE && (!thins || strengths[k] > 0 || fine.columns[k] == node)) {
                     column.accept(aggregate);
                 }
             }
         });
+        rowSum = columns.rowSum(prolongation);
+        coarseSpread = columns.coarse(modes.count);
+        tentative = modes.within(diagonal);
+        coarseModes = tentative.orthonormalize(aggregates, fine.height, columns.count());
+        spread.fromLeaders(tentative.values, fine.height * modes.count);
+        coarseSpread.fromLeaders(coarseModes.values, modes.count * modes.count);
         restriction = prolongation.transpose();
         galerkin = new Galerkin(restriction, fine, prolongation);
         coarse = galerkin.product.pattern;
@@ -56,7 +70,11 @@ public final class Aggregation {
 
     /** Whether no node depends on another, so that there is no coarser level. */
     public boolean isEmpty() {
-        return aggregates.count == 0;
+        return coarseSpread.totalNodes() == 0;
+    }
+
+    public Spread coarseSpread() {
+        return coarseSpread;
     }
 
     public Modes coarseModes() {
@@ -71,53 +89,73 @@ public final class Aggregation {
     public Products products(BlockMatrix matrix, double largest) {
         BlockMatrix smoothed = products.prolongation;
         smoothed.clear();
-        double[] diagonal = matrix.diagonal();
+        double[] diagonal = spread.diagonal(matrix);
         Chunks.forEach(prolongation.rowCount(), (from, to) -> {
             for (int node = from; node < to; node++) {
                 smooth(matrix, diagonal, DAMPING / largest, node, smoothed);
             }
         });
+        rowSum.accept(smoothed);
         smoothed.transposeTo(products.restriction);
         galerkin.multiply(products.restriction, matrix, smoothed);
-        Chunks.forEach(coarse.rowCount(), (from, to) -> {
-            for (int aggregate = from; aggregate < to; aggregate++) {
-                dropFreeModes(products.restriction, diagonal, aggregate, products.coarse);
-            }
-        });
+        dropGhosts(products.restriction);
+        dropFreeModes(products.restriction, diagonal, products.coarse);
         return products;
+    }
+
+    /** The ranks' restrictions are summed, so only one of them may take a shared node. */
+    private void dropGhosts(BlockMatrix flipped) {
+        for (int node : spread.nodes().ghosts()) {
+            for (int k = prolongation.starts[node]; k < prolongation.starts[node + 1]; k++) {
+                int aggregate = prolongation.columns[k];
+                int offset = restriction.offset(aggregate, restriction.find(aggregate, node));
+                for (int mode = 0; mode < restriction.height; mode++, offset += restriction.stride(aggregate)) {
+                    Arrays.fill(flipped.values, offset, offset + restriction.width, 0);
+                }
+            }
+        }
     }
 
     /**
      * Where an aggregate is a whole body that nothing holds, a mode's energy is rounding alone. A zero on the diagonal
      * keeps the levels below from dividing by that.
      */
-    private void dropFreeModes(BlockMatrix flipped, double[] diagonal, int aggregate, BlockMatrix product) {
-        int block = coarse.find(aggregate, aggregate);
-        for (int mode = 0; mode < coarse.height && block >= 0; mode++) {
-            int next =
-                    restriction.offset(aggregate, restriction.starts[aggregate]) + mode * restriction.stride(aggregate);
-            double uncancelled = 0;
-            for (int k = restriction.starts[aggregate]; k < restriction.starts[aggregate + 1]; k++) {
-                for (int c = 0; c < restriction.width; c++, next++) {
-                    double entry = flipped.values[next];
-                    uncancelled += entry * entry * diagonal[restriction.columns[k] * restriction.width + c];
-                }
-            }
-            int place = coarse.offset(aggregate, block) + mode * coarse.stride(aggregate) + mode;
-            if (Math.abs(product.values[place]) < ROUNDING * uncancelled) {
-                product.values[place] = 0;
+    private void dropFreeModes(BlockMatrix flipped, double[] diagonal, BlockMatrix product) {
+        int modes = coarse.height;
+        double[] uncancelled = new double[product.length()];
+        Arrays.parallelSetAll(uncancelled, i -> uncancelled(flipped, diagonal, i / modes, i % modes));
+        coarseSpread.sum(uncancelled);
+        double[] energies = coarseSpread.diagonal(product);
+        for (int i = 0; i < energies.length; i++) {
+            int aggregate = i / modes;
+            int block = coarse.find(aggregate, aggregate);
+            if (block >= 0 && Math.abs(energies[i]) < ROUNDING * uncancelled[i]) {
+                product.values[coarse.offset(aggregate, block) + i % modes * (coarse.stride(aggregate) + 1)] = 0;
             }
         }
+    }
+
+    /** A mode's energy if the matrix were its diagonal. */
+    private double uncancelled(BlockMatrix flipped, double[] diagonal, int aggregate, int mode) {
+        int next = restriction.offset(aggregate, restriction.starts[aggregate]) + mode * restriction.stride(aggregate);
+        double sum = 0;
+        for (int k = restriction.starts[aggregate]; k < restriction.starts[aggregate + 1]; k++) {
+            for (int c = 0; c < restriction.width; c++, next++) {
+                double entry = flipped.values[next];
+                sum += entry * entry * diagonal[restriction.columns[k] * restriction.width + c];
+            }
+        }
+        return sum;
     }
 
     private void smooth(BlockMatrix matrix, double[] diagonal, double damping, int node, BlockMatrix smoothed) {
         BlockPattern fine = matrix.pattern;
         int size = fine.height;
         int modes = tentative.count;
-        int own = aggregates.of[node];
+        int own = aggregateOf[node];
         for (int k = fine.starts[node]; k < fine.starts[node + 1]; k++) {
             int neighbour = fine.columns[k];
-            int aggregate = aggregates.of[neighbour];
+            int aggregate = aggregateOf[neighbour];
             int block = prolongation.find(node, aggregate);
             double share = 1;
             if (block < 0) {
@@ -133,7 +171,7 @@ public final class Aggregation {
                 int source = fine.offset(node, k) + r * fine.stride(node);
                 int target = prolongation.offset(node, block) + r * prolongation.stride(node);
                 for (int m = 0; m < size && pivot != 0; m++) {
-                    double identity = neighbour == node && m == r ? 1 : 0;
+                    double identity = neighbour == node && m == r && spread.leads(node) ? 1 : 0;
                     double factor = identity - share * damping * matrix.values[source + m] / pivot;
                     smoothed.addScaled(target, factor, tentative.values, (neighbour * size + m) * modes, modes);
                 }

@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.amg;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,7 +12,7 @@ public final class Modes {
     final int count;
     final double[] values;
 
-    private Modes(int length, int count) {
+    Modes(int length, int count) {
         if ((long) length * count > Integer.MAX_VALUE - 8) {
             throw new IllegalArgumentException(count + " modes of " + length + " entries are 2^31 values or more");
         }
@@ -35,12 +36,14 @@ public final class Modes {
         return modes;
     }
 
-    /** Translations, and rotations about the mean of points given as {@code [node][direction]}. */
-    public static Modes rigid(double[] points, int dimension) {
+    /** Translations, and rotations about the mean of all ranks' points, given as {@code [node][direction]}. */
+    public static Modes rigid(double[] points, int dimension, Collectives ranks) {
         double[] centre = new double[dimension];
+        long total = ranks.count(points.length);
         for (int i = 0; i < points.length; i++) {
-            centre[i % dimension] += points[i] * dimension / points.length;
+            centre[i % dimension] += points[i] * dimension / total;
         }
+        ranks.sum(centre);
         Modes modes = new Modes(points.length, dimension * (dimension + 1) / 2);
         for (int first = 0; first < points.length; first += dimension) {
             for (int a = 0, rotation = dimension; a < dimension; a++) {
@@ -55,8 +58,7 @@ public final class Modes {
     }
 
     /** A copy that is zero wherever the matrix's diagonal is. */
-    Modes within(BlockMatrix matrix) {
-        double[] diagonal = matrix.diagonal();
+    Modes within(double[] diagonal) {
         Modes kept = new Modes(diagonal.length, count);
         Arrays.setAll(kept.values, i -> diagonal[i / count] == 0 ? 0 : values[i]);
         return kept;
@@ -67,14 +69,14 @@ public final class Modes {
      * One that is dependent there becomes exactly zero, and so do its row and column of the coarse matrix. Householder's
      * QR would invent a direction for it, through the fixed entries.
      */
-    Modes orthonormalize(Aggregates aggregates, int blockSize) {
+    Modes orthonormalize(Aggregates aggregates, int blockSize, int coarseNodes) {
         BlockPattern members = BlockPattern.of(aggregates.of.length, aggregates.count, 1, 1, (node, column) -> {
                     if (aggregates.of[node] != Aggregates.NONE) {
                         column.accept(aggregates.of[node]);
                     }
                 })
                 .transpose();
-        Modes coarse = new Modes(Math.multiplyExact(aggregates.count, count), count);
+        Modes coarse = new Modes(Math.multiplyExact(coarseNodes, count), count);
         Chunks.forEach(aggregates.count, (from, to) -> {
             for (int aggregate = from; aggregate < to; aggregate++) {
                 int first = members.starts[aggregate];

@@ -8,9 +8,9 @@ final class Strength {
     private Strength() {}
 
     /** A value for each block, which is zero on the diagonal and under the threshold. */
-    static float[] of(BlockMatrix matrix, double threshold) {
+    static float[] of(BlockMatrix matrix, double[] diagonal, double threshold) {
         BlockPattern pattern = matrix.pattern;
-        double[] scales = matrix.diagonal();
+        double[] scales = diagonal.clone();
         for (int i = 0; i < scales.length; i++) {
             scales[i] = scales[i] == 0 ? 0 : 1 / Math.sqrt(Math.abs(scales[i]));
         }

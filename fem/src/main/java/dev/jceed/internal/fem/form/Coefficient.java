@@ -39,8 +39,12 @@ public record Coefficient(String name, List<Piece> pieces) {
 
     /** Fills a vector of the {@link #layout}. */
     void sample(Numbering geometry, Patch patch, Quadrature rule, CeedVector vector) {
+        geometry.mesh().ranks().checking(() -> fill(geometry, patch, rule, vector));
+    }
+
+    private CeedVector fill(Numbering geometry, Patch patch, Quadrature rule, CeedVector vector) {
         Sampler places = new Sampler(geometry, patch, rule, geometry.mesh().coordinates());
-        int each = (int) (vector.length() / patch.size());
+        int each = (int) (vector.length() / Math.max(patch.size(), 1));
         double[] anywhere = new double[3];
         try (VectorView values = vector.write()) {
             for (int element = 0; element < patch.size(); element++) {
@@ -51,6 +55,7 @@ public record Coefficient(String name, List<Piece> pieces) {
                 }
             }
         }
+        return vector;
     }
 
     private Piece pieceIn(int cell) {

@@ -1,5 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.fem.ranks.Brick;
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,15 +13,21 @@ import java.util.stream.LongStream;
 public final class Box {
     private final Shape shape;
     private final int dimension;
+    private final Collectives ranks;
+    private final Brick brick;
+
+    /** Those of the brick. */
     private final int[] counts;
 
     /** The corners of a cube that make each of its cells; bit d of a corner is its side in direction d. */
     private final int[][] cut;
 
-    private Box(Shape shape, int[] counts) {
+    private Box(Shape shape, int[] grid, Collectives ranks) {
         this.shape = shape;
-        this.counts = counts;
+        this.ranks = ranks;
         dimension = shape.dimension();
+        brick = new Brick(grid, ranks.rank(), ranks.size());
+        counts = IntStream.range(0, dimension).map(brick::count).toArray();
         cut = switch (shape) {
             case TRIANGLE -> new int[][] {{0, 1, 3}, {0, 3, 2}};
             case TETRAHEDRON ->
@@ -28,21 +36,22 @@ public final class Box {
         };
     }
 
-    /** The box with so many cubes in each direction. */
-    public static MeshData of(Shape shape, int[] counts) {
+    /** One rank's piece of the box with so many cubes in each direction. It makes no other, and sends nothing. */
+    public static MeshData of(Shape shape, int[] counts, Collectives ranks) {
         if (counts.length != shape.dimension() || Arrays.stream(counts).anyMatch(count -> count < 1)) {
             throw new IllegalArgumentException("a box of " + shape + " cells needs " + shape.dimension()
                     + " counts of at least 1, not " + Arrays.toString(counts));
         }
-        return new Box(shape, counts.clone()).build();
+        return new Box(shape, counts, ranks).build();
     }
 
     private MeshData build() {
         int entries = product(cut.length * shape.vertexCount(), 0);
-        double[] coordinates = new double[product(dimension, 1)];
+        double[] coordinates = new double[brick.isEmpty() ? 0 : product(dimension, 1)];
         for (int node = 0; node < coordinates.length / dimension; node++) {
             for (int d = 0, rest = node; d < dimension; rest /= counts[d++] + 1) {
-                coordinates[node * dimension + d] = (double) (rest % (counts[d] + 1)) / counts[d];
+                coordinates[node * dimension + d] =
+                        (double) (brick.origin(d) + rest % (counts[d] + 1)) / brick.whole(d);
             }
         }
         List<Part> sides = new ArrayList<>();
@@ -54,7 +63,19 @@ public final class Box {
                 dimension - 1,
                 sides.stream().flatMapToLong(side -> side.members().codes()));
         Block block = new Block(shape, 1, 0, nodes(entries));
-        return new MeshData(dimension, coordinates, List.of(block), List.copyOf(sides), boundary, false);
+        return new MeshData(dimension, coordinates, List.of(block), List.copyOf(sides), boundary, false, piece(block));
+    }
+
+    private Piece piece(Block block) {
+        if (ranks.isAlone()) {
+            return Piece.WHOLE;
+        }
+        long[] numbers = new long[block.cellCount()];
+        Arrays.setAll(numbers, cell -> brick.cellNumber(cell / cut.length) * cut.length + cell % cut.length);
+        long[] names = new long[(int) brick.points(1)];
+        Arrays.setAll(names, node -> brick.isOnSeam(node, 1) ? brick.pointNumber(node, 1) : Piece.UNSHARED);
+        long total = IntStream.range(0, dimension).mapToLong(brick::whole).reduce(cut.length, Math::multiplyExact);
+        return new Piece(ranks, total, numbers, names);
     }
 
     private int product(int factor, int extra) {
@@ -87,7 +108,7 @@ public final class Box {
     private Members side(int direction, int end) {
         LongStream.Builder codes = LongStream.builder();
         int stride = Arrays.stream(counts, 0, direction).reduce(1, (a, b) -> a * b);
-        for (int piece = 0; piece < cut.length; piece++) {
+        for (int piece = 0; piece < cut.length && brick.reaches(direction, end == 1); piece++) {
             int[] corners = cut[piece];
             for (int facet = 0; facet < shape.facetCount(); facet++) {
                 if (IntStream.of(shape.entityVertices(dimension - 1, facet))

@@ -41,7 +41,7 @@ final class ListedGroups {
                         + ENTITIES.get(group.dimension()) + " of any cell")
                 .findFirst();
         Members members = Members.of(group.dimension(), Arrays.stream(codes).filter(code -> code != Incidence.NONE));
-        return new Part(group.name(), group.number(), members, flaw);
+        return new Part(group.name(), group.number(), members, members.size() == 0, flaw);
     }
 
     private long code(int element) {

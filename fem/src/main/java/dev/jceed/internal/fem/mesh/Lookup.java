@@ -80,7 +80,7 @@ public final class Lookup {
                                 first.dimension(),
                                 found.stream()
                                         .flatMapToLong(part -> part.members().codes())));
-        if (whole.members().size() == 0) {
+        if (found.stream().allMatch(Part::empty)) {
             throw new IllegalArgumentException("the group " + whole + " is empty: the file names it but gives it no"
                     + " elements, as Gmsh does when it saves all elements in format 2.2");
         }

@@ -1,7 +1,9 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -10,6 +12,25 @@ public final class Mapping {
     private Mapping() {}
 
     public static MeshData of(MeshData mesh, UnaryOperator<double[]> map) {
+        Collectives ranks = mesh.ranks();
+        MeshData moved = ranks.checking(() -> mesh.with(images(mesh, map), mesh.blocks()));
+        IntFunction<String> names = cell -> "after the map, cell " + mesh.cellNumber(cell);
+        BitSet negative = ranks.checking(() -> Orientation.negative(moved, names));
+        long turned = ranks.count(negative.cardinality());
+        if (turned == 0) {
+            return moved;
+        }
+        if (turned == mesh.totalCells()) {
+            return Orientation.reversed(moved);
+        }
+        int rare = turned > mesh.totalCells() / 2 ? negative.nextClearBit(0) : negative.nextSetBit(0);
+        throw new IllegalArgumentException(ranks.firstText(Optional.of(rare)
+                        .filter(cell -> cell >= 0 && cell < mesh.cellCount())
+                        .map(cell -> names.apply(cell) + " is tangled: it is turned inside out, " + moved.place(cell)))
+                .orElseThrow());
+    }
+
+    private static double[] images(MeshData mesh, UnaryOperator<double[]> map) {
         int dimension = mesh.dimension();
         double[] coordinates = new double[mesh.coordinates().length];
         for (int node = 0; node < mesh.nodeCount(); node++) {
@@ -20,18 +41,7 @@ public final class Mapping {
             }
             System.arraycopy(image, 0, coordinates, node * dimension, dimension);
         }
-        MeshData moved = mesh.with(coordinates, mesh.blocks());
-        IntFunction<String> names = cell -> "after the map, cell " + cell;
-        BitSet negative = Orientation.negative(moved, names);
-        if (negative.isEmpty()) {
-            return moved;
-        }
-        if (negative.cardinality() == mesh.cellCount()) {
-            return Orientation.reversed(moved);
-        }
-        int rare = negative.cardinality() > mesh.cellCount() / 2 ? negative.nextClearBit(0) : negative.nextSetBit(0);
-        throw new IllegalArgumentException(
-                names.apply(rare) + " is tangled: it is turned inside out, " + moved.place(rare));
+        return coordinates;
     }
 
     private static boolean isFinite(double[] point) {

@@ -39,13 +39,15 @@ public final class Measure {
         tangents = Samples.tangents(shape, kind.order(), List.of(points));
     }
 
-    /** For vertices, their number. */
+    /** Over all ranks. For vertices, their number. */
     public static double of(MeshData mesh, Members members) {
-        return members.dimension() == 0
-                ? members.size()
-                : mesh.blocks().stream()
-                        .mapToDouble(block -> of(mesh, block, members))
-                        .sum();
+        return mesh.ranks()
+                .sum(
+                        members.dimension() == 0
+                                ? members.size()
+                                : mesh.blocks().stream()
+                                        .mapToDouble(block -> of(mesh, block, members))
+                                        .sum());
     }
 
     private static double of(MeshData mesh, Block block, Members members) {

@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,12 +15,31 @@ import java.util.stream.IntStream;
  * @param blocks one for each shape, all of one order; cells are numbered through them from 0
  * @param boundary the facets that have one cell
  * @param periodic whether its file ties nodes together, which nothing here does
+ * @param piece where its cells lie among those of other ranks. Its groups and its boundary are those of the whole mesh,
+ *     cut down to these cells.
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 public record MeshData(
-        int dimension, double[] coordinates, List<Block> blocks, List<Part> parts, Members boundary, boolean periodic) {
+        int dimension,
+        double[] coordinates,
+        List<Block> blocks,
+        List<Part> parts,
+        Members boundary,
+        boolean periodic,
+        Piece piece) {
     /** The most entries of one array. */
     public static final int MAX_ENTRIES = Integer.MAX_VALUE - 8;
+
+    /** A mesh that one process holds. */
+    public MeshData(
+            int dimension,
+            double[] coordinates,
+            List<Block> blocks,
+            List<Part> parts,
+            Members boundary,
+            boolean periodic) {
+        this(dimension, coordinates, blocks, parts, boundary, periodic, Piece.WHOLE);
+    }
 
     /** The length for an array of the mesh. */
     public static int length(long entries) {
@@ -40,6 +60,40 @@ public record MeshData(
 
     public int cellCount() {
         return blocks.getLast().firstCell() + blocks.getLast().cellCount();
+    }
+
+    /** Those that hold the mesh together. */
+    public Collectives ranks() {
+        return piece.ranks();
+    }
+
+    /** The cells of all ranks. */
+    public long totalCells() {
+        return ranks().isAlone() ? cellCount() : piece.totalCells();
+    }
+
+    /** A cell's number among those of all ranks, which does not depend on how many ranks there are. */
+    public long cellNumber(int cell) {
+        return piece.cellNumber(cell);
+    }
+
+    /** Whether a cell has a vertex that another rank has too. */
+    public boolean touchesSeam(int cell) {
+        Block block = blockOf(cell);
+        return IntStream.range(0, block.shape().vertexCount())
+                .anyMatch(vertex -> piece.name(block.vertex(cell - block.firstCell(), vertex)) != Piece.UNSHARED);
+    }
+
+    /** The box around the nodes of all ranks, as {@code [lower, upper][direction]}. */
+    public double[][] extent() {
+        double[][] corners = new double[2][dimension];
+        Arrays.fill(corners[0], Double.POSITIVE_INFINITY);
+        Arrays.fill(corners[1], Double.NEGATIVE_INFINITY);
+        for (int i = 0; i < coordinates.length; i++) {
+            corners[0][i % dimension] = Math.min(corners[0][i % dimension], coordinates[i]);
+            corners[1][i % dimension] = Math.max(corners[1][i % dimension], coordinates[i]);
+        }
+        return new double[][] {ranks().min(corners[0]), ranks().max(corners[1])};
     }
 
     public Block blockOf(int cell) {
@@ -96,16 +150,16 @@ public record MeshData(
         return Members.of(dimension, IntStream.range(0, cellCount()).mapToLong(cell -> Members.code(cell, 0)));
     }
 
-    /** Whether every member is a facet of the boundary, so that it has an outward normal. */
+    /** Whether every member, on every rank, is a facet of the boundary, so that it has an outward normal. */
     public boolean onBoundary(Members members) {
         return members.dimension() == dimension - 1
-                && IntStream.range(0, members.size())
-                        .allMatch(i -> boundary.contains(members.cell(i), members.local(i)));
+                && ranks().all(IntStream.range(0, members.size())
+                        .allMatch(i -> boundary.contains(members.cell(i), members.local(i))));
     }
 
     /** The same cells and groups on other nodes. */
     public MeshData with(double[] newCoordinates, List<Block> newBlocks) {
-        return new MeshData(dimension, newCoordinates, newBlocks, parts, boundary, periodic);
+        return new MeshData(dimension, newCoordinates, newBlocks, parts, boundary, periodic, piece);
     }
 
     /** Other cells, with each group's members and the boundary's carried over to them. */
@@ -113,10 +167,14 @@ public record MeshData(
         List<Part> carried = parts.stream()
                 .map(part -> part.with(carry.apply(part.members())))
                 .toList();
-        return new MeshData(dimension, newCoordinates, newBlocks, carried, carry.apply(boundary), periodic);
+        return new MeshData(dimension, newCoordinates, newBlocks, carried, carry.apply(boundary), periodic, piece);
     }
 
     public MeshData with(List<Part> newParts) {
-        return new MeshData(dimension, coordinates, blocks, List.copyOf(newParts), boundary, periodic);
+        return new MeshData(dimension, coordinates, blocks, List.copyOf(newParts), boundary, periodic, piece);
+    }
+
+    MeshData with(Piece newPiece) {
+        return new MeshData(dimension, coordinates, blocks, parts, boundary, periodic, newPiece);
     }
 }

@@ -7,13 +7,15 @@ import java.util.OptionalInt;
 /**
  * A group: members under a name and, if it comes from a file or a box, a number.
  *
+ * @param empty whether no rank has a member
  * @param flaw why the members are not all that was listed for it, so that using it would give a wrong answer
  */
-public record Part(String name, OptionalInt number, Members members, Optional<String> flaw) {
+public record Part(String name, OptionalInt number, Members members, boolean empty, Optional<String> flaw) {
     private static final List<String> KINDS = List.of("point", "curve", "surface", "volume");
 
+    /** One that has a member on some rank. */
     public Part(String name, OptionalInt number, Members members) {
-        this(name, number, members, Optional.empty());
+        this(name, number, members, false, Optional.empty());
     }
 
     public void checkWhole() {
@@ -23,7 +25,7 @@ public record Part(String name, OptionalInt number, Members members, Optional<St
     }
 
     Part with(Members others) {
-        return new Part(name, number, others, flaw);
+        return new Part(name, number, others, empty, flaw);
     }
 
     /** Gmsh's word for a group of a dimension. */

@@ -13,10 +13,10 @@ public final class Refinement {
     private final MeshData elevated;
     private final int children;
     private final Map<Shape, List<Subdivision>> subdivisions = new HashMap<>();
-    private final Map<Piece, long[]> pieces = new HashMap<>();
+    private final Map<Entity, long[]> pieces = new HashMap<>();
     private final byte[] ways;
 
-    private record Piece(Subdivision cut, int dimension, int entity) {}
+    private record Entity(Subdivision cut, int dimension, int local) {}
 
     private Refinement(MeshData coarse) {
         this.coarse = coarse;
@@ -30,7 +30,7 @@ public final class Refinement {
             throw new IllegalArgumentException("a mesh can be refined 0 or more times, not " + times);
         }
         for (Block block : mesh.blocks()) {
-            long entries = block.nodes().length;
+            long entries = (long) mesh.ranks().max(block.nodes().length);
             for (int i = 0; i < times; i++) {
                 entries = MeshData.length(entries << mesh.dimension());
             }
@@ -55,7 +55,8 @@ public final class Refinement {
             }
             blocks.add(split(block));
         }
-        MeshData straight = coarse.with(elevated.coordinates(), List.copyOf(blocks), this::split);
+        MeshData straight = coarse.with(elevated.coordinates(), List.copyOf(blocks), this::split)
+                .with(Piece.ofChildren(elevated));
         if (coarse.order() == 1) {
             return straight;
         }
@@ -112,8 +113,8 @@ public final class Refinement {
             int cell = members.cell(member);
             Subdivision cut = cuts(coarse.blockOf(cell)).get(ways[cell]);
             for (long code : pieces.computeIfAbsent(
-                    new Piece(cut, members.dimension(), members.local(member)),
-                    piece -> piece.cut().pieces(piece.dimension(), piece.entity()))) {
+                    new Entity(cut, members.dimension(), members.local(member)),
+                    entity -> entity.cut().pieces(entity.dimension(), entity.local()))) {
                 codes.add(Members.code(cell * children + Members.cellOf(code), Members.localOf(code)));
             }
         }

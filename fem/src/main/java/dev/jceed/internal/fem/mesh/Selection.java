@@ -29,7 +29,7 @@ public final class Selection {
 
     private static MeshData add(MeshData mesh, String name, Members members, String nowhere) {
         Part part = new Part(name, OptionalInt.empty(), members);
-        if (members.size() == 0) {
+        if (!mesh.ranks().any(members.size() > 0)) {
             throw new IllegalArgumentException("the group " + part + " would be empty: its test holds at " + nowhere);
         }
         for (Part other : mesh.parts()) {

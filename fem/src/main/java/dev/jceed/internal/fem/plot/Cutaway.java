@@ -4,6 +4,7 @@ import dev.jceed.internal.fem.mesh.Block;
 import dev.jceed.internal.fem.mesh.Entities;
 import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Seam;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -14,15 +15,15 @@ final class Cutaway {
     /** The faces around the cells that are left. */
     static Members surface(MeshData mesh, View view) {
         Block block = mesh.blocks().getFirst();
-        double[] places = mesh.coordinates();
+        double[][] extent = mesh.extent();
         Range[] box = IntStream.range(0, 3)
-                .mapToObj(d -> Range.of(IntStream.range(0, mesh.nodeCount()).mapToDouble(node -> places[3 * node + d])))
+                .mapToObj(d -> new Range(extent[0][d], extent[1][d]))
                 .toArray(Range[]::new);
         int[] kept = IntStream.range(0, block.cellCount())
                 .filter(cell -> IntStream.range(0, 3)
                         .anyMatch(d -> view.share(2, d) * (box[d].fraction(middle(mesh, cell, d)) - 0.5) < -1e-9))
                 .toArray();
-        if (kept.length == 0) {
+        if (mesh.ranks().all(kept.length == 0)) {
             return mesh.boundary();
         }
 
@@ -36,7 +37,7 @@ final class Cutaway {
                 exposed[face] = exposed[face] < 0 ? Members.code(cell, local) : -1;
             }
         }
-        return Members.of(2, Arrays.stream(exposed).filter(code -> code >= 0));
+        return Seam.unmatched(mesh, Members.of(2, Arrays.stream(exposed).filter(code -> code >= 0)));
     }
 
     private static double middle(MeshData mesh, int cell, int direction) {

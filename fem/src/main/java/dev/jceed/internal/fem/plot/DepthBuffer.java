@@ -5,7 +5,11 @@ import static dev.jceed.internal.fem.plot.Surface.NEAR;
 import static dev.jceed.internal.fem.plot.Surface.RIGHT;
 import static dev.jceed.internal.fem.plot.Surface.UP;
 
+import dev.jceed.internal.fem.ranks.Collectives;
+import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Keeps the nearest triangle at each of 2 by 2 samples a pixel. */
 final class DepthBuffer implements Surface.Triangles {
@@ -85,10 +89,45 @@ final class DepthBuffer implements Surface.Triangles {
         return 0.4 * (1 - Math.abs(View.unit(normal)[NEAR]));
     }
 
+    /** Leaves the nearest samples of all ranks on rank 0. They go up a tree, so no rank gets more than one buffer's at once. */
+    void mergeOnFirst(Collectives ranks) {
+        for (int step = 1; step < ranks.size(); step *= 2) {
+            int target = ranks.rank() % (2 * step) == step ? ranks.rank() - step : -1;
+            for (long[] words : ranks.exchange(to -> to == target ? covered() : new long[0])) {
+                merge(LongBuffer.wrap(words));
+            }
+        }
+    }
+
+    private long[] covered() {
+        return IntStream.range(0, elements.length)
+                .filter(at -> elements[at] > 0)
+                .boxed()
+                .flatMapToLong(at -> LongStream.of(
+                        ((long) at << Integer.SIZE) | elements[at],
+                        Double.doubleToRawLongBits(nearness[at]),
+                        colours[at]))
+                .toArray();
+    }
+
+    private void merge(LongBuffer words) {
+        while (words.hasRemaining()) {
+            long place = words.get();
+            int at = (int) (place >> Integer.SIZE);
+            double near = Double.longBitsToDouble(words.get());
+            int colour = (int) words.get();
+            if (near > nearness[at]) {
+                nearness[at] = near;
+                elements[at] = (int) place;
+                colours[at] = colour;
+            }
+        }
+    }
+
     /** @param facing about how many elements can be seen */
-    void copyTo(Canvas canvas, int facing) {
+    void copyTo(Canvas canvas, long facing) {
         boolean outlined =
-                Arrays.stream(elements).filter(element -> element > 0).count() >= (long) LEAST_OUTLINED * facing;
+                Arrays.stream(elements).filter(element -> element > 0).count() >= LEAST_OUTLINED * facing;
         for (int y = 0; y < axes.height(); y++) {
             for (int x = 0; x < axes.width(); x++) {
                 int mean = 0;

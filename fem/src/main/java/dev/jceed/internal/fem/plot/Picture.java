@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A field on a mesh's surface, with a title, a colour bar, and axes.
+ * A field on a mesh's surface, with a title, a colour bar, and axes. On several ranks, it is whole on rank 0 alone.
  *
  * @param position fields whose sum is where each point is drawn
  */
@@ -31,7 +31,8 @@ public record Picture(String name, Nodal field, List<Nodal> position, View view)
         Surface whole = new Surface(field, position, view, mesh().boundary());
         Range[] extent = whole.extent();
         Range all = Range.of(IntStream.range(0, field.numbering().nodeCount())
-                .mapToDouble(node -> Surface.level(field.values(), node, field.components())));
+                        .mapToDouble(node -> Surface.level(field.values(), node, field.components())))
+                .over(mesh().ranks());
         boolean hidden = !all.isFlat() && extent[Surface.LEVEL].length() < FEATURELESS * all.length();
         return hidden ? drawCut() : draw(whole, extent, "");
     }
@@ -59,6 +60,7 @@ public record Picture(String name, Nodal field, List<Nodal> position, View view)
         Range levels = shown.drawable(0);
         DepthBuffer buffer = new DepthBuffer(axes, levels);
         surface.forEach(buffer);
+        buffer.mergeOnFirst(mesh().ranks());
         buffer.copyTo(canvas, surface.elementCount() / (mesh().dimension() - 1));
 
         new Axes(LEFT + WIDTH + 30, TOP, 26, HEIGHT, levels, levels).drawColourBar(canvas);

@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.plot;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -26,6 +27,11 @@ record Range(double low, double high) {
 
     Range with(Range other) {
         return new Range(Math.min(low, other.low), Math.max(high, other.high));
+    }
+
+    /** That of all ranks. */
+    Range over(Collectives ranks) {
+        return new Range(ranks.min(low), ranks.max(high));
     }
 
     double length() {

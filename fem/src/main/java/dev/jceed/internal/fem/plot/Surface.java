@@ -2,10 +2,12 @@ package dev.jceed.internal.fem.plot;
 
 import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.sample.Steps;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,6 +30,9 @@ final class Surface {
     private final View view;
     private final List<Patch> patches;
     private final int divisions;
+    private final Collectives ranks;
+    private final long elementCount;
+    private final int elementsBefore;
 
     /** @param position fields whose sum it is */
     Surface(Nodal field, List<Nodal> position, View view, Members members) {
@@ -35,8 +40,11 @@ final class Surface {
         this.position = position;
         this.view = view;
         patches = Patch.of(field.numbering(), members);
+        ranks = field.numbering().mesh().ranks();
+        elementCount = ranks.count(members.size());
+        elementsBefore = Math.toIntExact(ranks.before(members.size()));
         // About 200 triangles across the picture, and up to 800 where the degree asks for them.
-        double across = Math.sqrt(members.size());
+        double across = Math.sqrt((double) elementCount);
         int degree = field.numbering().degree();
         divisions = (int) Math.ceil(Math.min(64, Math.max(200 / across, Math.min(degree, 800 / across))));
     }
@@ -50,8 +58,9 @@ final class Surface {
         return components == 1 ? values[point] : Math.sqrt(squares);
     }
 
-    int elementCount() {
-        return patches.stream().mapToInt(Patch::size).sum();
+    /** Those of all ranks. */
+    long elementCount() {
+        return elementCount;
     }
 
     /** The range of each entry of the corners. */
@@ -62,11 +71,12 @@ final class Surface {
                 ranges[i] = ranges[i].with(a[i]).with(b[i]).with(c[i]);
             }
         });
+        Arrays.setAll(ranges, i -> ranges[i].over(ranks));
         return ranges;
     }
 
     void forEach(Triangles triangles) {
-        int count = 0;
+        int count = elementsBefore;
         for (Patch patch : patches) {
             Sampler values = field.sampler(patch, divisions);
             List<Sampler> places = position.stream()

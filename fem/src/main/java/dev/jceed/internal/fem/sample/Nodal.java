@@ -11,14 +11,10 @@ import dev.jceed.internal.fem.space.Sampler;
  * @param values as {@code [node][component]}; shared, so never written
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-public record Nodal(Numbering numbering, double[] values) {
+public record Nodal(Numbering numbering, int components, double[] values) {
     /** The field whose value is the position. */
     public static Nodal position(Numbering any) {
-        return new Nodal(any.geometry(), any.mesh().coordinates());
-    }
-
-    public int components() {
-        return values.length / numbering.nodeCount();
+        return new Nodal(any.geometry(), any.mesh().dimension(), any.mesh().coordinates());
     }
 
     /** Evaluates it at the {@link Steps} of a patch's elements. */
@@ -34,7 +30,7 @@ public record Nodal(Numbering numbering, double[] values) {
      */
     public double[] equallySpaced(Numbering grid, int width) {
         double[] result = new double[MeshData.length((long) grid.nodeCount() * width)];
-        int components = components();
+
         for (Patch patch : Patch.ofCells(grid)) {
             Sampler sampler = sampler(patch, grid.degree());
             for (int element = 0; element < patch.size(); element++) {

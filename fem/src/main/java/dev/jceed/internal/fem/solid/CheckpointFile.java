@@ -16,49 +16,65 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 
 /** Named arrays of doubles in a file with a version and a checksum. docs/solids.md has the layout. */
-public final class CheckpointFile {
+public final class CheckpointFile implements AutoCloseable {
+    /** An array that is written as its pieces come. */
+    public record Values(int length, Iterator<double[]> pieces) {
+        public static Values of(double... values) {
+            return new Values(values.length, List.of(values).iterator());
+        }
+    }
+
+    private record Extent(long start, int length) {}
+
     public static final int VERSION = 1;
 
     private static final byte[] MAGIC = "JCEEDCKP".getBytes(US_ASCII);
     private static final int CHUNK = 8192;
 
     private final Path file;
-    private final Map<String, double[]> arrays = new LinkedHashMap<>();
+    private final FileChannel channel;
+    private final Map<String, Extent> arrays = new LinkedHashMap<>();
 
     /** The bytes before the checksum that are yet to be read. */
     private long left;
 
-    private CheckpointFile(Path file) {
+    private CheckpointFile(Path file, FileChannel channel) {
         this.file = file;
+        this.channel = channel;
     }
 
-    public static void write(Path file, Map<String, double[]> arrays) throws IOException {
+    public static void write(Path file, Map<String, Values> arrays) throws IOException {
         FileReplacement.write(file, stream -> write(stream, arrays));
     }
 
-    private static void write(OutputStream stream, Map<String, double[]> arrays) throws IOException {
+    private static void write(OutputStream stream, Map<String, Values> arrays) throws IOException {
         CRC32 checksum = new CRC32();
         DataOutputStream out = new DataOutputStream(new CheckedOutputStream(stream, checksum));
         out.write(MAGIC);
         out.writeInt(VERSION);
         ByteBuffer chunk = ByteBuffer.allocate(CHUNK * Double.BYTES);
-        for (Map.Entry<String, double[]> array : arrays.entrySet()) {
+        for (Map.Entry<String, Values> array : arrays.entrySet()) {
             byte[] name = array.getKey().getBytes(UTF_8);
-            double[] values = array.getValue();
             out.writeInt(name.length);
             out.write(name);
-            out.writeInt(values.length);
-            for (long at = 0; at < values.length; at += CHUNK) {
-                int count = (int) Math.min(CHUNK, values.length - at);
-                chunk.asDoubleBuffer().put(values, (int) at, count);
-                out.write(chunk.array(), 0, count * Double.BYTES);
+            out.writeInt(array.getValue().length);
+            for (Iterator<double[]> pieces = array.getValue().pieces; pieces.hasNext(); ) {
+                double[] values = pieces.next();
+                for (long at = 0; at < values.length; at += CHUNK) {
+                    int count = (int) Math.min(CHUNK, values.length - at);
+                    chunk.asDoubleBuffer().put(values, (int) at, count);
+                    out.write(chunk.array(), 0, count * Double.BYTES);
+                }
             }
         }
         out.writeInt((int) checksum.getValue());
@@ -66,23 +82,34 @@ public final class CheckpointFile {
     }
 
     /** Throws {@link IllegalArgumentException} for a file that is unreadable, damaged or of another kind or version. */
-    public static CheckpointFile read(Path file) {
-        CheckpointFile result = new CheckpointFile(file);
-        try (FileChannel channel = FileChannel.open(file)) {
-            result.verify(channel);
-            result.parse(channel);
-            return result;
-        } catch (NoSuchFileException _) {
-            throw result.refusal("does not exist");
-        } catch (AccessDeniedException _) {
-            throw result.refusal("cannot be read: there is no permission");
-        } catch (IOException e) {
-            throw result.refusal("cannot be read: " + e.getMessage());
+    public static CheckpointFile open(Path file) {
+        try {
+            CheckpointFile result = new CheckpointFile(file, FileChannel.open(file));
+            try {
+                result.verify();
+                result.parse();
+                return result;
+            } catch (IOException | RuntimeException failure) {
+                result.close();
+                throw failure;
+            }
+        } catch (IOException failure) {
+            throw unreadable(file, failure);
         }
     }
 
+    private static IllegalArgumentException unreadable(Path file, IOException failure) {
+        return refusal(
+                file,
+                switch (failure) {
+                    case NoSuchFileException _ -> "does not exist";
+                    case AccessDeniedException _ -> "cannot be read: there is no permission";
+                    default -> "cannot be read: " + failure.getMessage();
+                });
+    }
+
     /** Before anything else is believed, the version included. */
-    private void verify(FileChannel channel) throws IOException {
+    private void verify() throws IOException {
         CRC32 checksum = new CRC32();
         DataInputStream in = new DataInputStream(new CheckedInputStream(Channels.newInputStream(channel), checksum));
         byte[] start = in.readNBytes(MAGIC.length);
@@ -102,7 +129,7 @@ public final class CheckpointFile {
         }
     }
 
-    private void parse(FileChannel channel) throws IOException {
+    private void parse() throws IOException {
         DataInputStream in =
                 new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel.position(MAGIC.length))));
         int version = in.readInt();
@@ -110,16 +137,13 @@ public final class CheckpointFile {
         if (version != VERSION) {
             throw refusal("has format version " + version + ", and this jceed reads only version " + VERSION);
         }
-        ByteBuffer chunk = ByteBuffer.allocate(CHUNK * Double.BYTES);
+        long end = channel.size() - Integer.BYTES;
         while (left > 0) {
             String name = new String(in.readNBytes(count(in, 1)), UTF_8);
-            double[] values = new double[count(in, Double.BYTES)];
-            for (long at = 0; at < values.length; at += CHUNK) {
-                int count = (int) Math.min(CHUNK, values.length - at);
-                in.readFully(chunk.array(), 0, count * Double.BYTES);
-                chunk.asDoubleBuffer().get(values, (int) at, count);
-            }
-            arrays.put(name, values);
+            int length = count(in, Double.BYTES);
+            long bytes = (long) length * Double.BYTES;
+            arrays.put(name, new Extent(end - left - bytes, length));
+            in.skipNBytes(bytes);
         }
     }
 
@@ -136,21 +160,61 @@ public final class CheckpointFile {
         return arrays.containsKey(name);
     }
 
-    /** The array itself, which must exist. */
+    /** An array that must exist. */
     public double[] array(String name) {
-        double[] values = arrays.get(name);
-        if (values == null) {
-            throw damaged("it lacks the array '" + name + "'");
+        return array(name, extent(name).length);
+    }
+
+    public double[] array(String name, int length) {
+        return some(name, length, length, i -> i);
+    }
+
+    /** Reads so many of an array's values, from places that ascend. */
+    public double[] some(String name, long length, int count, IntToLongFunction place) {
+        Extent extent = extent(name);
+        if (extent.length != length) {
+            throw damaged("its array '" + name + "' has " + extent.length + " values, not " + length);
+        }
+        double[] values = new double[count];
+        ByteBuffer chunk = ByteBuffer.allocate(CHUNK * Double.BYTES);
+        for (int i = 0; i < count; ) {
+            long first = place.applyAsLong(i);
+            long end = Math.min(length, first + CHUNK);
+            fill(chunk.clear().limit((int) (end - first) * Double.BYTES), extent.start + first * Double.BYTES);
+            for (; i < count && place.applyAsLong(i) < end; i++) {
+                values[i] = chunk.getDouble((int) (place.applyAsLong(i) - first) * Double.BYTES);
+            }
         }
         return values;
     }
 
-    public double[] array(String name, int length) {
-        double[] values = array(name);
-        if (values.length != length) {
-            throw damaged("its array '" + name + "' has " + values.length + " values, not " + length);
+    private void fill(ByteBuffer chunk, long start) {
+        try {
+            while (chunk.hasRemaining()) {
+                if (channel.read(chunk, start + chunk.position()) < 0) {
+                    throw damaged("it was cut short while it was read");
+                }
+            }
+        } catch (IOException failure) {
+            throw unreadable(file, failure);
         }
-        return values;
+    }
+
+    private Extent extent(String name) {
+        Extent extent = arrays.get(name);
+        if (extent == null) {
+            throw damaged("it lacks the array '" + name + "'");
+        }
+        return extent;
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException failure) {
+            throw unreadable(file, failure);
+        }
     }
 
     public IllegalArgumentException damaged(String cause) {
@@ -162,6 +226,10 @@ public final class CheckpointFile {
     }
 
     private IllegalArgumentException refusal(String predicate) {
+        return refusal(file, predicate);
+    }
+
+    private static IllegalArgumentException refusal(Path file, String predicate) {
         return new IllegalArgumentException("the checkpoint " + file + " " + predicate);
     }
 }

@@ -1,14 +1,12 @@
 package dev.jceed.internal.fem.solid;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.space.Bodies;
 import dev.jceed.internal.fem.space.Numbering;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.SingularOps_DDRM;
 
@@ -17,7 +15,55 @@ public final class RigidMotion {
     /** A rotation is free if the supports resist it this much less than another: a lever of a millionth of their extent. */
     private static final double NEGLIGIBLE = 1e-12;
 
-    private RigidMotion() {}
+    /** The fixed entries, as {@code [body][component]}. */
+    private final double[] counts;
+
+    /** A translation can undo a rotation's mean in each component. What is left is a quadratic form in its axis. */
+    private final double[] resistances;
+
+    private RigidMotion(Numbering numbering, Bodies bodies, int[] fixed) {
+        Collectives ranks = numbering.mesh().ranks();
+        double[] places = numbering.coordinates();
+        int[] owned = Arrays.stream(fixed)
+                .filter(entry -> numbering.sharing().owns(entry / 3))
+                .toArray();
+        int[] sets = Arrays.stream(owned)
+                .map(entry -> 3 * bodies.of(entry / 3) + entry % 3)
+                .toArray();
+        counts = new double[3 * bodies.count()];
+        Arrays.stream(sets).forEach(set -> counts[set]++);
+        ranks.sum(counts);
+
+        // Taking the least off first leaves exact zeros where the nodes of a set agree in a coordinate.
+        double[] offsets = new double[3 * owned.length];
+        Arrays.setAll(offsets, i -> places[owned[i / 3] / 3 * 3 + i % 3]);
+        IntUnaryOperator slot = i -> 3 * sets[i / 3] + i % 3;
+        double[] least = new double[3 * counts.length];
+        Arrays.fill(least, Double.POSITIVE_INFINITY);
+        for (int i = 0; i < offsets.length; i++) {
+            least[slot.applyAsInt(i)] = Math.min(least[slot.applyAsInt(i)], offsets[i]);
+        }
+        ranks.min(least);
+        double[] sums = new double[least.length];
+        for (int i = 0; i < offsets.length; i++) {
+            offsets[i] -= least[slot.applyAsInt(i)];
+            sums[slot.applyAsInt(i)] += offsets[i];
+        }
+        ranks.sum(sums);
+        Arrays.setAll(offsets, i -> offsets[i] - sums[slot.applyAsInt(i)] / counts[sets[i / 3]]);
+
+        resistances = new double[9 * bodies.count()];
+        for (int k = 0; k < sets.length; k++) {
+            int first = 9 * (sets[k] / 3);
+            int a = (sets[k] + 1) % 3;
+            int b = (sets[k] + 2) % 3;
+            resistances[first + 4 * a] += offsets[3 * k + b] * offsets[3 * k + b];
+            resistances[first + 4 * b] += offsets[3 * k + a] * offsets[3 * k + a];
+            resistances[first + 3 * a + b] -= offsets[3 * k + a] * offsets[3 * k + b];
+            resistances[first + 3 * b + a] -= offsets[3 * k + a] * offsets[3 * k + b];
+        }
+        ranks.sum(resistances);
+    }
 
     /**
      * Words such as "the body is free to slide along x", or nothing if every disconnected part is held.
@@ -25,72 +71,37 @@ public final class RigidMotion {
      * @param fixed entries of a vector that is {@code [node][component]}
      */
     public static Optional<String> allowedBy(Numbering numbering, int[] fixed) {
-        double[] places = numbering.coordinates();
         Bodies bodies = new Bodies(numbering);
-        Map<Integer, List<Integer>> byBody =
-                Arrays.stream(fixed).boxed().collect(Collectors.groupingBy(entry -> bodies.of(entry / 3)));
+        RigidMotion supports = new RigidMotion(numbering, bodies, fixed);
         for (int body = 0; body < bodies.count(); body++) {
-            Optional<String> motion = motion(places, byBody.getOrDefault(body, List.of()));
+            Optional<String> motion = supports.motion(body);
             if (motion.isPresent()) {
-                return Optional.of(name(bodies, body, places) + " is free to " + motion.get());
+                String name = bodies.count() == 1
+                        ? "the body"
+                        : "of the mesh's " + bodies.count() + " disconnected parts, that with the point "
+                                + bodies.point(body);
+                return Optional.of(name + " is free to " + motion.get());
             }
         }
         return Optional.empty();
     }
 
-    private static String name(Bodies bodies, int body, double[] places) {
-        if (bodies.count() == 1) {
-            return "the body";
-        }
-        int first = 3
-                * IntStream.range(0, places.length / 3)
-                        .filter(node -> bodies.of(node) == body)
-                        .findFirst()
-                        .orElseThrow();
-        return "of the mesh's " + bodies.count() + " disconnected parts, that with the point "
-                + Arrays.toString(Arrays.copyOfRange(places, first, first + 3));
-    }
-
-    private static Optional<String> motion(double[] places, List<Integer> fixed) {
-        if (fixed.isEmpty()) {
+    private Optional<String> motion(int body) {
+        if (counts[3 * body] + counts[3 * body + 1] + counts[3 * body + 2] == 0) {
             return Optional.of("move, since nothing on it is fixed");
         }
-        // A translation can undo a rotation's mean in each component. What is left is a quadratic form in its axis.
-        DMatrixRMaj resistance = new DMatrixRMaj(3, 3);
         for (int component = 0; component < 3; component++) {
-            int c = component;
-            int[] nodes = fixed.stream()
-                    .filter(entry -> entry % 3 == c)
-                    .mapToInt(entry -> entry / 3)
-                    .toArray();
-            if (nodes.length == 0) {
-                return Optional.of("slide along " + "xyz".charAt(c));
-            }
-            int a = (c + 1) % 3;
-            int b = (c + 2) % 3;
-            double[] alongA = centred(places, nodes, a);
-            double[] alongB = centred(places, nodes, b);
-            for (int i = 0; i < nodes.length; i++) {
-                resistance.add(a, a, alongB[i] * alongB[i]);
-                resistance.add(b, b, alongA[i] * alongA[i]);
-                resistance.add(a, b, -alongA[i] * alongB[i]);
-                resistance.add(b, a, -alongA[i] * alongB[i]);
+            if (counts[3 * body + component] == 0) {
+                return Optional.of("slide along " + "xyz".charAt(component));
             }
         }
+        DMatrixRMaj resistance = DMatrixRMaj.wrap(3, 3, Arrays.copyOfRange(resistances, 9 * body, 9 * body + 9));
         double[] strengths = SingularOps_DDRM.singularValues(resistance.copy());
         if (strengths[2] > NEGLIGIBLE * strengths[0]) {
             return Optional.empty();
         }
         return Optional.of("turn about "
                 + axis(SingularOps_DDRM.nullspaceSVD(resistance, 1).getData()));
-    }
-
-    private static double[] centred(double[] places, int[] nodes, int direction) {
-        double[] offsets = Arrays.stream(nodes)
-                .mapToDouble(node -> places[3 * node + direction] - places[3 * nodes[0] + direction])
-                .toArray();
-        double mean = Arrays.stream(offsets).average().orElseThrow();
-        return Arrays.stream(offsets).map(offset -> offset - mean).toArray();
     }
 
     private static String axis(double[] unit) {

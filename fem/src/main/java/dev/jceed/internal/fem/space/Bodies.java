@@ -1,15 +1,22 @@
 package dev.jceed.internal.fem.space;
 
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Sharing;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/** The disconnected parts of a mesh. Cells that share a node, if only one, are in the same body. */
+/** The disconnected parts of a mesh, over all ranks. Cells that share a node, if only one, are in the same body. */
 public final class Bodies {
     /** A forest, in which each node's parent is no higher than itself; afterwards, each node's body. */
     private final int[] labels;
 
     private final int count;
+    private final Numbering numbering;
 
     public Bodies(Numbering numbering) {
+        this.numbering = numbering;
         labels = new int[numbering.nodeCount()];
         Arrays.setAll(labels, node -> node);
         for (int cell : numbering.order()) {
@@ -25,7 +32,41 @@ public final class Bodies {
         for (int node = 0; node < labels.length; node++) {
             labels[node] = labels[node] == node ? next++ : labels[labels[node]];
         }
-        count = next;
+        count = numbering.mesh().ranks().isAlone() ? next : join(next, numbering.sharing());
+    }
+
+    /** Each of a rank's own parts takes the lowest number among the parts that it touches, until none changes. */
+    private int join(int parts, Sharing sharing) {
+        Collectives ranks = sharing.ranks();
+        long first = ranks.before(parts);
+        long[] lowest = LongStream.range(first, first + parts).toArray();
+        double[] atNodes = new double[labels.length];
+        boolean changed = true;
+        while (ranks.any(changed)) {
+            Arrays.stream(sharing.shared()).forEach(node -> atNodes[node] = (double) lowest[labels[node]]);
+            sharing.combine(atNodes, Math::min);
+            changed = false;
+            for (int node : sharing.shared()) {
+                changed |= (long) atNodes[node] < lowest[labels[node]];
+                lowest[labels[node]] = Math.min(lowest[labels[node]], (long) atNodes[node]);
+            }
+        }
+        long[] roots = ranks.join(IntStream.range(0, parts)
+                .filter(part -> lowest[part] == first + part)
+                .mapToLong(part -> lowest[part])
+                .toArray());
+        Arrays.setAll(labels, node -> Arrays.binarySearch(roots, lowest[labels[node]]));
+        return roots.length;
+    }
+
+    /** The coordinates of one of a body's nodes, for a message. */
+    public String point(int body) {
+        int dimension = numbering.mesh().dimension();
+        Optional<double[]> here = IntStream.range(0, labels.length)
+                .filter(node -> labels[node] == body)
+                .mapToObj(node -> Arrays.copyOfRange(numbering.coordinates(), node * dimension, (node + 1) * dimension))
+                .findFirst();
+        return Arrays.toString(numbering.mesh().ranks().firstOf(here).orElseThrow());
     }
 
     private int root(int node) {

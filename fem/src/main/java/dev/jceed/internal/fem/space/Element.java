@@ -133,6 +133,12 @@ public final class Element {
         return product;
     }
 
+    /** As {@link #share}, scaled so that on a facet the shares sum to the square of the degree, whatever the shape. */
+    int shareOnFacet(int node, int vertex) {
+        int share = share(node, vertex);
+        return !shape.isTensor() ? share * degree : shape.dimension() == 3 ? Math.ceilDiv(share, degree) : share;
+    }
+
     /** The vertices with a share in a node, as bits. They are those of the entity that the node lies inside. */
     private int span(int node) {
         int span = 0;

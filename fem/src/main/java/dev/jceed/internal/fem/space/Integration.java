@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.space;
 import dev.jceed.Eval;
 import dev.jceed.Quadrature;
 import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.List;
 
 /** Integrates a function of a field on the host, where the integrand may be any Java. */
@@ -28,7 +29,7 @@ public final class Integration {
         this.numbering = numbering;
         this.field = field;
         dimension = numbering.mesh().dimension();
-        components = field.length / numbering.nodeCount();
+        components = numbering.componentsOf(field);
     }
 
     /** That of the best rule that core has. */
@@ -36,11 +37,12 @@ public final class Integration {
         return shape.isTensor() ? 255 : 20;
     }
 
-    /** Integrates exactly to a degree in the reference coordinates, as far as there is such a rule. */
+    /** Integrates over all ranks, exactly to a degree in the reference coordinates, as far as there is such a rule. */
     public double over(List<Patch> patches, int degree, Eval highest, Integrand integrand) {
-        return patches.stream()
+        Collectives ranks = numbering.mesh().ranks();
+        return ranks.sum(ranks.checking(() -> patches.stream()
                 .mapToDouble(patch -> over(patch, degree, highest == Eval.GRAD, integrand))
-                .sum();
+                .sum()));
     }
 
     private double over(Patch patch, int degree, boolean withGradient, Integrand integrand) {

@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.space;
 
 import dev.jceed.Eval;
 import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
@@ -36,7 +37,7 @@ public final class Locator {
         this.geometry = geometry;
         dimension = geometry.mesh().dimension();
         int[] order = geometry.order();
-        leaves = Integer.highestOneBit(Math.ceilDiv(order.length, CELLS_IN_A_LEAF) * 2 - 1);
+        leaves = Integer.highestOneBit(Math.max(1, Math.ceilDiv(order.length, CELLS_IN_A_LEAF) * 2 - 1));
         int each = 2 * dimension;
         boxes = new double[2 * leaves * each];
         Arrays.setAll(boxes, i -> i % 2 == 0 ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
@@ -95,14 +96,16 @@ public final class Locator {
                 .findFirst();
     }
 
-    /** The mesh's nearest point, if a curved boundary that the cell there stands for could be as far from it. */
+    /** The nearest point of any rank's cells, if a curved boundary that the cell there stands for could be as far from it. */
     public Optional<double[]> nearest(double[] point) {
         double reach = geometry.degree() == 1 ? STRAIGHT_REACH : CURVED_REACH;
-        return cellsAround(point, reach, 1)
+        Optional<Foot> here = cellsAround(point, reach, 1)
                 .mapToObj(cell -> foot(cell, point))
                 .filter(foot -> foot.distance() <= reach * foot.diameter())
-                .min(Comparator.comparingDouble(Foot::distance))
-                .map(Foot::place);
+                .min(Comparator.comparingDouble(Foot::distance));
+        Collectives ranks = geometry.mesh().ranks();
+        double least = ranks.min(here.map(Foot::distance).orElse(Double.POSITIVE_INFINITY));
+        return ranks.firstOf(here.filter(foot -> foot.distance() == least).map(Foot::place));
     }
 
     private Foot foot(int cell, double[] point) {

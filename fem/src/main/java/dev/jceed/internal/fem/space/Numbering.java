@@ -1,20 +1,25 @@
 package dev.jceed.internal.fem.space;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jceed.Restriction;
 import dev.jceed.internal.fem.mesh.Block;
 import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Seam;
 import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.fem.ranks.Sharing;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The nodes of each cell, for one degree on one mesh. It is immutable, and the arrays that it gives out are shared. */
 public final class Numbering {
-    private record Layout(Shape shape, int components) {}
+    private record Layout(Shape shape, Patch.Extent extent, int components) {}
 
     private final MeshData mesh;
     private final int[] order;
@@ -25,6 +30,8 @@ public final class Numbering {
 
     private final int nodeCount;
     private final Numbering geometry;
+    private final @Nullable Sharing sharing;
+    private final long totalNodes;
 
     /** Operators that are given the same restriction object share its table on the device. */
     private final Map<Layout, Restriction> wholeBlocks = new ConcurrentHashMap<>();
@@ -37,6 +44,8 @@ public final class Numbering {
         tables = mesh.blocks().stream().map(Block::nodes).toArray(int[][]::new);
         nodeCount = mesh.nodeCount();
         geometry = this;
+        sharing = null;
+        totalNodes = 0;
     }
 
     /** Numbers nodes as a walk through the cells in {@link #order} meets them. */
@@ -60,6 +69,30 @@ public final class Numbering {
             }
         }
         nodeCount = next;
+        sharing = mesh.ranks().isAlone() ? Sharing.alone(nodeCount) : findSharing();
+        totalNodes = sharing.totalCount();
+    }
+
+    private Sharing findSharing() {
+        List<Seam.Nodes> nodes = IntStream.range(0, tables.length)
+                .mapToObj(b -> new Seam.Nodes(tables[b], elements.get(b).nodeCount(), elements.get(b)::shareOnFacet))
+                .toList();
+        return Seam.find(mesh, nodeCount, nodes).sharing();
+    }
+
+    /** The nodes that other ranks have too. The {@link #geometry} does not know. */
+    public Sharing sharing() {
+        return requireNonNull(sharing);
+    }
+
+    /** The nodes of all ranks, each counted once. The {@link #geometry} does not know. */
+    public long totalNodes() {
+        return totalNodes;
+    }
+
+    /** The values at each node of a field that is {@code [node][component]}. With no nodes, 1 does as well as any. */
+    int componentsOf(double[] field) {
+        return nodeCount == 0 ? 1 : field.length / nodeCount;
     }
 
     private static List<Element> elements(MeshData mesh, int degree) {
@@ -118,7 +151,7 @@ public final class Numbering {
         return (cell - mesh.blockOf(cell).firstCell()) * elementOf(cell).nodeCount();
     }
 
-    /** The nodes on the members and on their boundaries, ascending. */
+    /** The nodes on the members of all ranks and on their boundaries, ascending. */
     public int[] nodesOn(Members members) {
         int dimension = members.dimension();
         int[][][] locals = elements.stream()
@@ -135,7 +168,7 @@ public final class Numbering {
                 found.set(table[start + node]);
             }
         }
-        return found.stream().toArray();
+        return sharing().unite(found).stream().toArray();
     }
 
     /** Where each node lies, as {@code [node][direction]}, in a new array. */
@@ -159,8 +192,9 @@ public final class Numbering {
 
     /** The restriction to a patch of a vector that is {@code [node][component]}. */
     public Restriction restriction(Patch patch, int components) {
-        return patch.isWholeBlock()
-                ? wholeBlocks.computeIfAbsent(new Layout(patch.shape(), components), _ -> gather(patch, components))
+        return patch.extent() != Patch.Extent.SOME
+                ? wholeBlocks.computeIfAbsent(
+                        new Layout(patch.shape(), patch.extent(), components), _ -> gather(patch, components))
                 : gather(patch, components);
     }
 

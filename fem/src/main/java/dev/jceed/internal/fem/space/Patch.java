@@ -11,58 +11,88 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cells or facets of one shape, which are the elements of one operator. A facet's nodes are listed so that its own normal
  * points out of its cell.
  */
 public final class Patch {
+    /** Which of its block's cells a patch has. */
+    enum Extent {
+        ALL,
+        ALL_ON_SEAM,
+        ALL_OFF_SEAM,
+        SOME
+    }
+
     private final Shape shape;
     private final int[] cells;
 
-    /** Which of its cell's facets each element is; empty for cells. */
-    private final int[] facets;
+    /** Which of its cell's facets each element is; null for cells. */
+    private final int @Nullable [] facets;
 
-    private final boolean wholeBlock;
+    private final Extent extent;
+    private final boolean offSeam;
 
-    private Patch(Shape shape, int[] cells, int[] facets, boolean wholeBlock) {
+    private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean offSeam) {
         this.shape = shape;
         this.cells = cells;
         this.facets = facets;
-        this.wholeBlock = wholeBlock;
+        this.extent = extent;
+        this.offSeam = offSeam;
     }
 
     /** All cells, a patch for each block. */
     public static List<Patch> ofCells(Numbering numbering) {
-        return ofCells(numbering, _ -> true);
+        return ofCells(numbering, _ -> true).toList();
     }
 
-    /** The patches of a set of cells or of facets. None is empty. */
+    /** The patches of a set of cells or of facets. All ranks get as many, and each has an element on some rank. */
     public static List<Patch> of(Numbering numbering, Members members) {
         MeshData mesh = numbering.mesh();
         int[] cells = IntStream.range(0, members.size()).map(members::cell).toArray();
         if (members.dimension() == mesh.dimension()) {
             BitSet chosen = new BitSet();
             Arrays.stream(cells).forEach(chosen::set);
-            return ofCells(numbering, chosen::get);
+            return ofCells(numbering, chosen::get)
+                    .filter(patch -> mesh.ranks().any(patch.size() > 0))
+                    .toList();
         }
         int[] facets = IntStream.range(0, members.size()).map(members::local).toArray();
         // Shapes mix only in 2D, where every facet is a segment.
         Shape shape = mesh.blocks().getFirst().shape().entityShape(members.dimension());
-        return List.of(new Patch(shape, cells, facets, false));
+        return List.of(new Patch(shape, cells, facets, Extent.SOME, false));
     }
 
-    private static List<Patch> ofCells(Numbering numbering, IntPredicate chosen) {
-        return numbering.mesh().blocks().stream()
-                .map(block -> {
-                    int end = block.firstCell() + block.cellCount();
-                    int[] cells = Arrays.stream(numbering.order())
-                            .filter(cell -> cell >= block.firstCell() && cell < end && chosen.test(cell))
-                            .toArray();
-                    return new Patch(block.shape(), cells, new int[0], cells.length == block.cellCount());
-                })
-                .filter(patch -> patch.size() > 0)
-                .toList();
+    private static Stream<Patch> ofCells(Numbering numbering, IntPredicate chosen) {
+        return numbering.mesh().blocks().stream().map(block -> {
+            int end = block.firstCell() + block.cellCount();
+            int[] cells = Arrays.stream(numbering.order())
+                    .filter(cell -> cell >= block.firstCell() && cell < end && chosen.test(cell))
+                    .toArray();
+            return new Patch(
+                    block.shape(), cells, null, cells.length == block.cellCount() ? Extent.ALL : Extent.SOME, false);
+        });
+    }
+
+    /** On several ranks, its cells that touch another rank's and then the rest, which can work while messages travel. */
+    public List<Patch> splitAtSeam(MeshData mesh) {
+        return mesh.ranks().isAlone() || isFacets() ? List.of(this) : List.of(side(mesh, false), side(mesh, true));
+    }
+
+    private Patch side(MeshData mesh, boolean off) {
+        int[] chosen = Arrays.stream(cells)
+                .filter(cell -> mesh.touchesSeam(cell) != off)
+                .toArray();
+        Extent part = extent != Extent.ALL ? Extent.SOME : off ? Extent.ALL_OFF_SEAM : Extent.ALL_ON_SEAM;
+        return new Patch(shape, chosen, null, part, off);
+    }
+
+    /** Whether it was split off as having no node of another rank. */
+    public boolean isOffSeam() {
+        return offSeam;
     }
 
     public Shape shape() {
@@ -79,11 +109,11 @@ public final class Patch {
     }
 
     public boolean isFacets() {
-        return facets.length > 0;
+        return facets != null;
     }
 
-    boolean isWholeBlock() {
-        return wholeBlock;
+    Extent extent() {
+        return extent;
     }
 
     /** The numbers of the elements' nodes, as {@code [element][node]}. */
@@ -95,8 +125,8 @@ public final class Patch {
         int[] nodes = new int[MeshData.length((long) size() * each)];
         for (int element = 0; element < size(); element++) {
             int cell = cells[element];
-            int[] locals =
-                    onFacets.getOrDefault(numbering.elementOf(cell).shape(), whole)[isFacets() ? facets[element] : 0];
+            int[] locals = onFacets.getOrDefault(numbering.elementOf(cell).shape(), whole)[
+                    facets != null ? facets[element] : 0];
             int[] table = numbering.table(cell);
             int start = numbering.start(cell);
             for (int node = 0; node < each; node++) {

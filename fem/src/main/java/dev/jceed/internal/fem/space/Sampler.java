@@ -35,7 +35,7 @@ public final class Sampler {
         Basis basis = tensor ? Basis.lagrange(1, element.degree(), rule) : element.basis(rule);
         this.field = field;
         nodes = patch.nodes(numbering);
-        components = field.length / numbering.nodeCount();
+        components = numbering.componentsOf(field);
         dimension = patch.shape().dimension();
         nodeCount = element.nodeCount();
         passes = tensor ? dimension : 1;

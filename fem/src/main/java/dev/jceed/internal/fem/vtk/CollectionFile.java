@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
 
 /** A .pvd file, which lists the .vtu files beside it with their times. Those of {@code a.pvd} are {@code a_0000.vtu} on. */
 public final class CollectionFile {
+    /** @param pieces whether the step is an {@link IndexFile} */
+    public record Step(double time, boolean pieces) {}
+
     private static final Pattern ENTRY = Pattern.compile("<DataSet timestep=\"(-?\\d+\\.\\d+(?:E-?\\d+)?)\"(.*)/>");
 
     private final Path file;
@@ -26,42 +29,44 @@ public final class CollectionFile {
         stem = VtkXml.checkName(name).substring(0, name.lastIndexOf('.'));
     }
 
-    public Path step(int index) {
-        return file.resolveSibling(stepName(index));
+    public Path step(int index, boolean pieces) {
+        return file.resolveSibling(stepName(index, pieces));
     }
 
-    private String stepName(int index) {
-        return String.format(Locale.ROOT, "%s_%04d.vtu", stem, index);
+    private String stepName(int index, boolean pieces) {
+        return String.format(Locale.ROOT, "%s_%04d%s", stem, index, pieces ? IndexFile.ENDING : ".vtu");
     }
 
-    public void write(OutputStream out, List<Double> times) throws IOException {
+    public void write(OutputStream out, List<Step> steps) throws IOException {
         VtkXml xml = new VtkXml(out, "Collection", "1.0");
         xml.line("<Collection>");
-        for (int i = 0; i < times.size(); i++) {
-            xml.line("<DataSet" + VtkXml.attribute("timestep", times.get(i)) + VtkXml.attribute("file", stepName(i))
-                    + "/>");
+        for (int i = 0; i < steps.size(); i++) {
+            xml.line("<DataSet" + VtkXml.attribute("timestep", steps.get(i).time)
+                    + VtkXml.attribute("file", stepName(i, steps.get(i).pieces)) + "/>");
         }
         xml.line("</Collection>");
         xml.end();
     }
 
-    /** The times in a file that {@link #write} made under this name. */
-    public List<Double> read() throws IOException {
+    /** The steps in a file that {@link #write} made under this name. */
+    public List<Step> read() throws IOException {
         List<String> lines = Files.readAllLines(file);
         if (!lines.contains("</Collection>")) {
             throw foreign();
         }
-        List<Double> times = new ArrayList<>();
+        List<Step> steps = new ArrayList<>();
         for (String line : lines) {
             if (line.contains("<DataSet")) {
                 Matcher entry = ENTRY.matcher(line);
-                if (!entry.matches() || !entry.group(2).equals(VtkXml.attribute("file", stepName(times.size())))) {
+                boolean pieces = line.endsWith(IndexFile.ENDING + "\"/>");
+                if (!entry.matches()
+                        || !entry.group(2).equals(VtkXml.attribute("file", stepName(steps.size(), pieces)))) {
                     throw foreign();
                 }
-                times.add(Double.valueOf(entry.group(1)));
+                steps.add(new Step(Double.parseDouble(entry.group(1)), pieces));
             }
         }
-        return times;
+        return steps;
     }
 
     private IOException foreign() {

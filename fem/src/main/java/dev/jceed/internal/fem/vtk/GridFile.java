@@ -11,57 +11,91 @@ import java.io.OutputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A .vtu file. Its cells are the mesh's, in the mesh's order, and its points stand for the nodes of one numbering. */
 public final class GridFile {
     /** The cell array that holds each cell's group. */
     public static final String GROUP = "group";
 
+    /** @param values as {@code [cell][component]} */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record ByCell(int components, double[] values) {}
+
     private final Numbering grid;
     private final MeshData mesh;
-    private final VtkXml xml;
+    private final Map<String, Nodal> fields;
+    private final Map<String, ByCell> byCell;
+    private final List<Part> regions;
+    private final List<Part> largestFirst;
 
-    private GridFile(Numbering grid, OutputStream out) throws IOException {
+    /** Loses nothing, provided that the grid's degree is no less than any field's or the geometry's. Every rank makes one. */
+    public GridFile(Numbering grid, Map<String, Nodal> fields, Map<String, ByCell> byCell) {
         this.grid = grid;
+        this.fields = fields;
+        this.byCell = byCell;
         mesh = grid.mesh();
-        // Version 2.2 changed the order of a Lagrange hexahedron's edges. Not every reader takes it, so others keep
-        // 1.0.
-        boolean reordered = grid.degree() > 1 && mesh.blocks().getFirst().shape() == Shape.HEXAHEDRON;
-        xml = new VtkXml(out, "UnstructuredGrid", reordered ? "2.2" : "1.0");
-    }
-
-    /** Loses nothing, provided that the grid's degree is no less than any field's or the geometry's. */
-    public static void write(OutputStream out, Numbering grid, Map<String, Nodal> fields, Map<String, double[]> byCell)
-            throws IOException {
-        new GridFile(grid, out).write(fields, byCell);
-    }
-
-    private void write(Map<String, Nodal> fields, Map<String, double[]> byCell) throws IOException {
-        List<Part> regions = mesh.parts().stream()
+        regions = mesh.parts().stream()
                 .filter(part -> part.dimension() == mesh.dimension())
                 .toList();
+        double[] sizes = mesh.ranks()
+                .sum(regions.stream().mapToDouble(part -> part.members().size()).toArray());
+        largestFirst = IntStream.range(0, sizes.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> sizes[i]))
+                .map(regions::get)
+                .toList()
+                .reversed();
+    }
+
+    /** Version 2.2 changed the order of a Lagrange hexahedron's edges. Not every reader takes it, so others keep 1.0. */
+    String version() {
+        return grid.degree() > 1 && mesh.blocks().getFirst().shape() == Shape.HEXAHEDRON ? "2.2" : "1.0";
+    }
+
+    /** Lists its arrays for an {@link IndexFile}. */
+    void declare(VtkXml xml) throws IOException {
+        xml.line("<PPointData" + active("Scalars", 1) + active("Vectors", 3) + ">");
+        for (Map.Entry<String, Nodal> field : fields.entrySet()) {
+            xml.declare("Float64", field.getKey(), width(field.getValue()));
+        }
+        xml.line("</PPointData>\n<PCellData>");
+        for (Map.Entry<String, ByCell> array : byCell.entrySet()) {
+            xml.declare("Float64", array.getKey(), array.getValue().components);
+        }
+        if (!regions.isEmpty()) {
+            xml.declare("Int32", GROUP, 1);
+        }
+        xml.line("</PCellData>\n<PPoints>");
+        xml.declare("Float64", "Points", 3);
+        xml.line("</PPoints>");
+    }
+
+    /** Writes this rank's cells. */
+    public void write(OutputStream out) throws IOException {
+        VtkXml xml = new VtkXml(out, "UnstructuredGrid", version());
         xml.line("<UnstructuredGrid>");
         if (!regions.isEmpty()) {
-            writeNames(regions);
+            writeNames(xml);
         }
         xml.line("<Piece" + VtkXml.attribute("NumberOfPoints", grid.nodeCount())
                 + VtkXml.attribute("NumberOfCells", mesh.cellCount()) + ">");
-        xml.line("<PointData" + active("Scalars", 1, fields) + active("Vectors", 3, fields) + ">");
+        xml.line("<PointData" + active("Scalars", 1) + active("Vectors", 3) + ">");
         for (Map.Entry<String, Nodal> field : fields.entrySet()) {
             int width = width(field.getValue());
             xml.doubles(field.getKey(), width, field.getValue().equallySpaced(grid, width));
         }
         xml.line("</PointData>\n<CellData>");
-        for (Map.Entry<String, double[]> array : byCell.entrySet()) {
-            xml.doubles(array.getKey(), array.getValue().length / mesh.cellCount(), array.getValue());
+        for (Map.Entry<String, ByCell> array : byCell.entrySet()) {
+            xml.doubles(array.getKey(), array.getValue().components, array.getValue().values);
         }
         if (!regions.isEmpty()) {
-            writeMembership(regions);
+            writeMembership(xml);
         }
         xml.line("</CellData>\n<Points>");
         xml.doubles("Points", 3, Nodal.position(grid).equallySpaced(grid, 3));
         xml.line("</Points>\n<Cells>");
-        writeCells();
+        writeCells(xml);
         xml.line("</Cells>\n</Piece>\n</UnstructuredGrid>");
         xml.end();
     }
@@ -72,7 +106,7 @@ public final class GridFile {
     }
 
     /** Marks the first field of a kind as the one that a viewer shows at once. */
-    private String active(String kind, int width, Map<String, Nodal> fields) {
+    private String active(String kind, int width) {
         return fields.entrySet().stream()
                 .filter(field -> width(field.getValue()) == width)
                 .findFirst()
@@ -84,7 +118,7 @@ public final class GridFile {
         return region.number().orElse(0);
     }
 
-    private void writeNames(List<Part> regions) throws IOException {
+    private void writeNames(VtkXml xml) throws IOException {
         xml.line("<FieldData>");
         xml.integers("group_numbers", Integer.BYTES, regions.size(), (i, into) -> into.putInt(number(regions.get(i))));
         xml.strings("group_names", regions.stream().map(Part::name).toList());
@@ -92,10 +126,9 @@ public final class GridFile {
     }
 
     /** A cell in several groups shows the smallest, which a group of everything would otherwise hide. */
-    private void writeMembership(List<Part> regions) throws IOException {
+    private void writeMembership(VtkXml xml) throws IOException {
         int[] numbers = new int[mesh.cellCount()];
-        Comparator<Part> bySize = Comparator.comparingInt(part -> part.members().size());
-        for (Part region : regions.stream().sorted(bySize).toList().reversed()) {
+        for (Part region : largestFirst) {
             for (int member = 0; member < region.members().size(); member++) {
                 numbers[region.members().cell(member)] = number(region);
             }
@@ -103,11 +136,12 @@ public final class GridFile {
         xml.integers(GROUP, Integer.BYTES, numbers.length, (cell, into) -> into.putInt(numbers[cell]));
     }
 
-    private void writeCells() throws IOException {
+    private void writeCells(VtkXml xml) throws IOException {
         int[] ends = new int[mesh.cellCount()];
         int[] points = new int
                 [MeshData.length(mesh.blocks().stream()
-                        .mapToLong(block -> grid.table(block.firstCell()).length)
+                        .mapToLong(block -> (long) block.cellCount()
+                                * grid.element(block.shape()).nodeCount())
                         .sum())];
         int next = 0;
         for (Block block : mesh.blocks()) {

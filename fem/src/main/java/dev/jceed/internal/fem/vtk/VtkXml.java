@@ -68,6 +68,12 @@ public final class VtkXml {
         line("</DataArray>");
     }
 
+    /** Announces an array of the pieces of a .pvtu file. */
+    void declare(String type, String name, int components) throws IOException {
+        line("<PDataArray" + attribute("type", type) + attribute("Name", name)
+                + attribute("NumberOfComponents", components) + "/>");
+    }
+
     void strings(String name, List<String> values) throws IOException {
         byte[] bytes = values.stream()
                 .map(value -> value.replace('\0', ' ') + '\0')

@@ -1,0 +1,146 @@
+package dev.jceed.fem;
+
+import dev.jceed.Ceed;
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Rendezvous;
+import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.foreign.Arena;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * How the entries of a vector lie on the {@link Ranks}. Each rank has a vector of its own, {@code [node][component]}. A
+ * node that several ranks have holds the same values on all of them: the lowest owns it, and to the others it is a ghost.
+ * An immutable value that serves any backend. A {@link Space} has one.
+ */
+public final class Distribution {
+    private final Sharing nodes;
+    private final Sharing entries;
+    private final int components;
+    private final long length;
+    private final long totalLength;
+
+    /** @param totalNodes of all ranks */
+    Distribution(Sharing nodes, int components, long totalNodes) {
+        this(nodes, components, (long) nodes.count() * components, totalNodes * components);
+    }
+
+    private Distribution(Sharing nodes, int components, long length, long totalLength) {
+        this.nodes = nodes;
+        this.components = components;
+        this.length = length;
+        this.totalLength = totalLength;
+        entries = nodes.times(components);
+    }
+
+    /** Every rank calls this together. */
+    static Distribution of(Sharing nodes, int components) {
+        return new Distribution(nodes, components, nodes.totalCount());
+    }
+
+    /**
+     * That of vectors that belong to this process alone.
+     *
+     * @throws IllegalArgumentException if the length is negative
+     */
+    public static Distribution local(long length) {
+        if (length < 0) {
+            throw new IllegalArgumentException("a length must be at least 0, but is " + length);
+        }
+        return new Distribution(Sharing.alone(0), 1, length, length);
+    }
+
+    /**
+     * That of a mesh of your own. Every rank calls this together.
+     *
+     * @param names for each of this rank's nodes, a number that it has on every rank and that no other node has; or a
+     *     negative number if no other rank can have the node, which saves asking them
+     * @throws IllegalArgumentException if a rank has a name twice, no component, or 2^31 entries
+     */
+    public static Distribution byNames(Ranks ranks, int components, long[] names) {
+        Collectives all = new Collectives(ranks.communicator());
+        return of(
+                all.checking(() -> offer(all, components, names))
+                        .meet(names.length)
+                        .sharing(),
+                components);
+    }
+
+    private static Rendezvous offer(Collectives ranks, int components, long[] names) {
+        if (components < 1 || (long) names.length * components > Integer.MAX_VALUE - 8) {
+            throw new IllegalArgumentException("a rank needs at least 1 component and under 2^31 entries, but has "
+                    + names.length + " nodes with " + components + " components");
+        }
+        Rendezvous rendezvous = new Rendezvous(ranks);
+        Set<Long> seen = new HashSet<>();
+        for (int node = 0; node < names.length; node++) {
+            if (names[node] >= 0) {
+                if (!seen.add(names[node])) {
+                    throw new IllegalArgumentException("rank " + ranks.rank() + " has two nodes named " + names[node]);
+                }
+                rendezvous.offer(node, names[node]);
+            }
+        }
+        return rendezvous;
+    }
+
+    /** The length of this rank's vectors, ghosts included. */
+    public long length() {
+        return length;
+    }
+
+    /** The entries of all ranks, each counted once. */
+    public long totalLength() {
+        return totalLength;
+    }
+
+    /** This rank's entries that another rank owns, ascending. A sum over all ranks leaves them out. */
+    public int[] ghosts() {
+        return entries.ghosts();
+    }
+
+    /** The number of values that one {@link Halo#sum} sends to each rank that gets any. As many come back. */
+    public SortedMap<Integer, Integer> messages() {
+        SortedMap<Integer, Integer> lengths = new TreeMap<>();
+        entries.peers().forEach(peer -> lengths.put(peer.rank(), peer.places().length));
+        return lengths;
+    }
+
+    /** Allocates what its vectors need to be summed and measured on a backend. */
+    public Halo halo(Ceed ceed) {
+        return halo(ceed, Arena.global());
+    }
+
+    /** As {@link #halo(Ceed)}, to be closed with the arena. */
+    public Halo halo(Ceed ceed, Arena arena) {
+        return Workspace.build("the halo", ceed, arena, space -> new Halo(space, this));
+    }
+
+    Collectives ranks() {
+        return nodes.ranks();
+    }
+
+    Sharing entries() {
+        return entries;
+    }
+
+    /** That of nodes with so many entries each. */
+    Sharing blocks(int size) {
+        if (ranks().isAlone()) {
+            return Sharing.alone(Math.toIntExact(length / size));
+        }
+        if (size != 1 && size != components) {
+            throw new IllegalArgumentException(
+                    "the block size is " + size + ", but the distribution has " + components + " components");
+        }
+        return size == 1 ? entries : nodes;
+    }
+
+    @Override
+    public String toString() {
+        return ranks().isAlone() ? length + " entries" : totalLength + " entries on " + ranks().size() + " ranks";
+    }
+}

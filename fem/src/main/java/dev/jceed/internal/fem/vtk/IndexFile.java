@@ -1,0 +1,47 @@
+package dev.jceed.internal.fem.vtk;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+
+/** A .pvtu file, which lists the .vtu files that ranks wrote beside it. */
+public final class IndexFile {
+    static final String ENDING = ".pvtu";
+
+    private final Path file;
+    private final String stem;
+
+    /** @param file the index, or the .vtu file that it stands for */
+    public IndexFile(Path file) {
+        this.file = file;
+        stem = VtkXml.checkName(String.valueOf(file.getFileName())).replaceFirst("\\.p?vtu$", "");
+    }
+
+    public static boolean isOne(Path file) {
+        return file.toString().endsWith(ENDING);
+    }
+
+    public Path path() {
+        return file.resolveSibling(stem + ENDING);
+    }
+
+    public Path piece(long rank) {
+        return file.resolveSibling(pieceName(rank));
+    }
+
+    private String pieceName(long rank) {
+        return stem + "_rank" + rank + ".vtu";
+    }
+
+    /** @param like any of the pieces, which all have the same arrays */
+    public void write(OutputStream out, GridFile like, long[] ranks) throws IOException {
+        VtkXml xml = new VtkXml(out, "PUnstructuredGrid", like.version());
+        xml.line("<PUnstructuredGrid GhostLevel=\"0\">");
+        like.declare(xml);
+        for (long rank : ranks) {
+            xml.line("<Piece" + VtkXml.attribute("Source", pieceName(rank)) + "/>");
+        }
+        xml.line("</PUnstructuredGrid>");
+        xml.end();
+    }
+}

@@ -1,0 +1,177 @@
+package dev.jceed.fem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jceed.CeedVector;
+import dev.jceed.Norm;
+import dev.jceed.internal.fem.ranks.Collectives;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Meshes, spaces and vectors on several ranks, against those of one. */
+class RanksMeshTest {
+    /** Curved, with a region and a boundary that end inside the ranks' pieces. */
+    static Mesh warped(Collectives ranks, CellShape shape, int... divisions) {
+        return Mesh.box(ranks, shape, Arrays.copyOf(divisions, shape.dimension()))
+                .withRegion("soft", x -> x[0] + 0.3 * x[1] < 0.45)
+                .withBoundary("patch", x -> x[1] < 1e-9 && x[0] > 0.55)
+                .secondOrder()
+                .mapped(x -> {
+                    x[0] += 0.1 * x[1] * x[1];
+                    x[1] *= 1.3;
+                    return x;
+                });
+    }
+
+    /** The same cells, cut as those of a file are. */
+    static Mesh cut(Collectives ranks, Mesh whole) {
+        return Mesh.among(ranks, whole.data());
+    }
+
+    private static double[] facts(Mesh mesh, int degree) {
+        Space space = Space.scalar(mesh, degree);
+        Field field = space.interpolate((x, y, z) -> Math.sin(3 * x + 1) + y * y - 2 * z * x);
+        return new double[] {
+            (double) mesh.totalCellCount(),
+            (double) space.distribution().totalLength(),
+            mesh.volume(),
+            (double) mesh.group("soft").size(),
+            (double) mesh.group("patch").size(),
+            (double) mesh.group("boundary").size(),
+            mesh.group("boundary").measure(),
+            field.min(),
+            field.max(),
+            field.integral(),
+            field.integral("soft"),
+            field.integral("patch"),
+            field.at(Arrays.copyOf(new double[] {0.71, 0.33, 0.52}, mesh.dimension()))[0],
+            (double) space.ranks()
+                    .count(Arrays.stream(space.nodes("patch"))
+                            .filter(space.distribution().entries()::owns)
+                            .count())
+        };
+    }
+
+    @ParameterizedTest
+    @EnumSource(CellShape.class)
+    void aMeshMadeInPlaceOrCutFromTheWholeHasTheSameNodesGroupsAndIntegrals(CellShape shape) {
+        int[] divisions = shape.dimension() == 2 ? new int[] {23, 17} : new int[] {9, 7, 6};
+        Mesh whole = warped(Collectives.ALONE, shape, divisions);
+        double[] expected = facts(whole.refined(), 3);
+
+        for (int count : new int[] {2, 5}) {
+            List<double[]> inPlace = ThreadRanks.run(
+                    count, (ranks, _) -> facts(warped(ranks, shape, divisions).refined(), 3));
+            List<double[]> fromWhole =
+                    ThreadRanks.run(count, (ranks, _) -> facts(cut(ranks, whole).refined(), 3));
+
+            assertThat(inPlace).allSatisfy(found -> assertThat(found).containsExactly(expected, within(1e-11)));
+            assertThat(fromWhole).allSatisfy(found -> assertThat(found).containsExactly(expected, within(1e-11)));
+        }
+    }
+
+    @Test
+    void noRankHoldsMoreThanItsShareOfARefinedMesh() {
+        List<Long> cells = ThreadRanks.run(
+                4,
+                (ranks, _) -> Mesh.box(ranks, CellShape.HEXAHEDRON, 1, 1, 1)
+                        .refined(4)
+                        .cellCount());
+
+        assertThat(cells).containsExactly(1024L, 1024L, 1024L, 1024L);
+    }
+
+    @Test
+    void aHaloSumsAndMeasuresAsTheWholeVectorDoes() {
+        int count = 4;
+        int nodes = 60;
+        Random random = new Random(5);
+        double[][] terms = Stream.generate(
+                        () -> random.doubles(2 * nodes, -1, 2).toArray())
+                .limit(count)
+                .toArray(double[][]::new);
+        // The last rank has no node.
+        long[][] names = IntStream.range(0, count)
+                .mapToObj(rank ->
+                        random.longs(rank < 3 ? 45 : 0, 0, nodes).distinct().toArray())
+                .toArray(long[][]::new);
+        double[] sums = new double[2 * nodes];
+        for (int rank = 0; rank < count; rank++) {
+            for (int i = 0; i < 2 * names[rank].length; i++) {
+                int entry = 2 * (int) names[rank][i / 2] + i % 2;
+                sums[entry] += terms[rank][entry];
+            }
+        }
+        double squares = Arrays.stream(sums).map(x -> x * x).sum();
+
+        ThreadRanks.run(count, (ranks, ceed) -> {
+            long[] own = names[ranks.rank()];
+            IntUnaryOperator entry = i -> 2 * (int) own[i / 2] + i % 2;
+            Halo halo = Distribution.byNames(new Ranks(ranks.wire()), 2, own).halo(ceed);
+            CeedVector vector = ceed.vector(IntStream.range(0, 2 * own.length)
+                    .map(entry)
+                    .mapToDouble(i -> terms[ranks.rank()][i])
+                    .toArray());
+
+            halo.sum(vector);
+
+            assertThat(vector.toArray())
+                    .containsExactly(
+                            IntStream.range(0, 2 * own.length)
+                                    .map(entry)
+                                    .mapToDouble(i -> sums[i])
+                                    .toArray(),
+                            within(1e-14));
+            assertThat(halo.dot(vector, vector)).isCloseTo(squares, within(1e-11));
+            assertThat(halo.norm(vector, Norm.ONE))
+                    .isCloseTo(Arrays.stream(sums).map(Math::abs).sum(), within(1e-11));
+            assertThat(halo.norm(vector, Norm.MAX))
+                    .isCloseTo(Arrays.stream(sums).map(Math::abs).max().orElseThrow(), within(1e-14));
+            for (double scale : new double[] {1, 1e200, 1e-200}) {
+                try (CeedVector scaled = ceed.vector(vector.length())) {
+                    scaled.scale(scale, vector);
+                    assertThat(halo.norm(scaled, Norm.TWO) / scale).isCloseTo(Math.sqrt(squares), within(1e-12));
+                }
+            }
+            return true;
+        });
+    }
+
+    @Test
+    void badInputOnOneRankIsRefusedOnAllWithItsCause() {
+        ThreadRanks.run(3, (ranks, ceed) -> {
+            Mesh mesh = Mesh.box(ranks, CellShape.QUADRILATERAL, 18, 12);
+            SpatialFunction undefined = (x, _, _) -> x > 0.95 ? Double.NaN : 1;
+
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Space.scalar(mesh, 2).interpolate(undefined))
+                    .withMessageContaining("NaN");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Poisson.on(mesh, 2)
+                            .fix("xmin", SpatialFunction.constant(0))
+                            .source(undefined)
+                            .solve(ceed))
+                    .withMessageContaining("NaN");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Poisson.on(mesh, 2).solve(ceed))
+                    .withMessageContaining("nothing is fixed");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Space.scalar(mesh, 1).nearest(3, 3))
+                    .withMessageContaining("outside");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() ->
+                            Distribution.byNames(new Ranks(ranks.wire()), 1, new long[] {7, ranks.rank() == 1 ? 7 : 8}))
+                    .withMessage("rank 1 has two nodes named 7");
+            return true;
+        });
+    }
+}
