@@ -2,15 +2,16 @@ package dev.jceed.internal.bakeoff;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
-import dev.jceed.Gallery;
 import dev.jceed.Operator;
-import dev.jceed.QFunction;
-import dev.jceed.Quadrature;
-import dev.jceed.Restriction;
+import dev.jceed.fem.Halo;
+import dev.jceed.fem.LinearMap;
+import dev.jceed.fem.Ranks;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class BakeOff {
     private final Ceed ceed;
     private final Case posed;
-    private final Restriction nodes;
-    private final Basis basis;
-    private final QFunction physics;
-    private final Shape shape;
+    private final Arena arena;
+    private final Ranks ranks = Ranks.world();
+    private final Halo halo;
+    /** All of them, or on several ranks those at the seam and then the rest. */
+    private final List<Elements> elements;
+
     private final double[] inputValues;
     private final CeedVector input;
     private final CeedVector output;
@@ -33,94 +36,61 @@ public final class BakeOff {
     /** Null unless the task is {@link Task#CG}. */
     private final @Nullable Iterations iterations;
 
-    /** The passive fields, which tell the physics the shape of each element. */
-    private sealed interface Shape {}
-
-    private record Coordinates(Restriction vertices, Basis basis, CeedVector values) implements Shape {}
-
-    private record Factors(Restriction points, CeedVector values) implements Shape {}
+    /** On several ranks, the last operator summed over them. */
+    private @Nullable LinearMap summed;
 
     public BakeOff(Ceed ceed, Case posed, Arena arena) {
         this.ceed = ceed;
         this.posed = posed;
-        int components = posed.problem().components();
-        Quadrature quadrature = posed.problem().quadrature(posed.degree());
-        basis = Basis.lagrange(3, posed.degree(), quadrature);
-        physics = physics(posed);
-
-        int[] numbers = posed.box().nodeNumbers(posed.degree());
-        nodes = posed.layout().restriction(posed.nodesPerElement(), components, posed.nodes(), numbers);
-        int[] corners = posed.degree() == 1 ? numbers : posed.box().nodeNumbers(1);
-        Coordinates coordinates = new Coordinates(
-                Restriction.interleaved(8, 3, posed.box().nodes(1), corners),
-                Basis.lagrange(3, 1, quadrature),
-                ceed.vector(posed.box().vertices(), arena));
-        shape = switch (posed.geometry()) {
-            case STORED -> exchangeForFactors(coordinates, arena);
-            case ONTHEFLY -> coordinates;
-        };
-
-        inputValues = posed.input();
+        this.arena = arena;
+        Share share = new Share(posed, ranks);
+        elements = ranks.count() == 1
+                ? List.of(new Elements(ceed, posed, share, share::nodeNumbers, arena))
+                : Stream.of(true, false)
+                        .map(atSeam ->
+                                new Elements(ceed, posed, share, degree -> share.nodeNumbers(degree, atSeam), arena))
+                        .toList();
+        halo = share.distribution().halo(ceed, arena);
+        inputValues = share.input();
         input = ceed.vector(inputValues, arena);
-        output = ceed.vector(posed.outputs(), arena);
-        iterations = posed.task() == Task.CG ? new Iterations(ceed, input, arena) : null;
+        output = ceed.vector(posed.task() == Task.MATRIX ? share.matrixValues() : inputValues.length, arena);
+        iterations =
+                posed.task() == Task.CG ? new Iterations(ceed, halo.distribution(), input, this::apply, arena) : null;
     }
 
-    private static QFunction physics(Case posed) {
-        int components = posed.problem().components();
-        boolean mass = posed.problem().isMass();
-        return switch (posed.geometry()) {
-            case STORED -> mass ? Gallery.mass(components) : Gallery.poisson(3, components);
-            case ONTHEFLY -> mass ? OnTheFly.mass(components) : OnTheFly.laplace(components);
-        };
-    }
-
-    private Factors exchangeForFactors(Coordinates coordinates, Arena arena) {
-        Restriction points = Restriction.pointData(
-                posed.box().elements(),
-                posed.pointsPerElement(),
-                posed.problem().factors());
-        CeedVector factors = ceed.vector(points, arena);
-        try (CeedVector positions = coordinates.values();
-                Operator setUp = ceed.operator(
-                                posed.problem().isMass() ? Gallery.massBuild(3) : Gallery.poissonBuild(3))
-                        .active("dx", coordinates.vertices(), coordinates.basis())
-                        .weights("weights", coordinates.basis())
-                        .active("qdata", points)
-                        .build()) {
-            setUp.apply(positions, factors);
-        }
-        return new Factors(points, factors);
-    }
-
-    /** Builds the case's operator, which the caller closes. */
+    /** Builds the operator of this rank's elements, which the caller closes. */
     public Operator newOperator() {
-        boolean mass = posed.problem().isMass();
-        Operator.Builder active = ceed.operator(physics)
-                .named(posed.problem().name())
-                .active(mass ? "u" : "du", nodes, basis)
-                .active(mass ? "v" : "dv", nodes, basis);
-        Operator.Builder complete =
-                switch (shape) {
-                    case Factors factors -> active.passive("qdata", factors.points(), factors.values());
-                    case Coordinates mesh ->
-                        active.passive("dx", mesh.vertices(), mesh.basis(), mesh.values())
-                                .weights("weights", mesh.basis());
-                };
-        return complete.build();
+        if (elements.size() == 1) {
+            return elements.getFirst().operator().build();
+        }
+        List<Operator> parts =
+                elements.stream().map(some -> some.operator().build(arena)).toList();
+        summed = halo.summed(parts.getFirst()::apply, parts.getLast()::add);
+        return ceed.composite(parts).named(posed.problem().name()).build();
     }
 
     /** Queues the case's task, which overwrites {@link #output}, and gives how many timed steps that is. */
     public int perform(Operator operator) {
         switch (posed.task()) {
-            case APPLY -> operator.apply(input, output);
-            case DIAGONAL -> operator.assembly().diagonal(output);
+            case APPLY -> apply(operator, input, output);
+            case DIAGONAL -> {
+                operator.assembly().diagonal(output);
+                halo.sum(output);
+            }
             case MATRIX -> operator.assembly().coordinateValues(output);
             case CG -> {
                 return requireNonNull(iterations).run(operator, output);
             }
         }
         return 1;
+    }
+
+    private void apply(Operator operator, CeedVector x, CeedVector y) {
+        if (summed == null) {
+            operator.apply(x, y);
+        } else {
+            summed.apply(x, y);
+        }
     }
 
     public CeedVector input() {
@@ -133,8 +103,11 @@ public final class BakeOff {
 
     /** The check values of what {@link #output} holds. */
     public CheckValues checkValues() {
-        return posed.task() == Task.MATRIX
-                ? CheckValues.ofMatrix(output)
-                : CheckValues.of(inputValues, output.toArray());
+        if (posed.task() == Task.MATRIX) {
+            return CheckValues.ofMatrix(output).over(ranks);
+        }
+        double[] values = output.toArray();
+        Arrays.stream(halo.distribution().ghosts()).forEach(ghost -> values[ghost] = 0);
+        return CheckValues.of(inputValues, values).over(ranks);
     }
 }

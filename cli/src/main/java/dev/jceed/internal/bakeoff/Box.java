@@ -2,6 +2,7 @@ package dev.jceed.internal.bakeoff;
 
 import dev.jceed.fem.CellShape;
 import dev.jceed.fem.Mesh;
+import dev.jceed.internal.fem.ranks.Brick;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -54,16 +55,21 @@ public record Box(int x, int y, int z) implements Size {
 
     /** The coordinates of the vertices, as {@code [vertex][direction]}. */
     public double[] vertices() {
+        return vertices(new Brick(new int[] {x, y, z}, 0, 1));
+    }
+
+    /** Those of one rank's cells. */
+    double[] vertices(Brick brick) {
         double[] bumpX = halfWave(x);
         double[] bumpY = halfWave(y);
         double[] bumpZ = halfWave(z);
-        double[] coordinates = new double[Math.toIntExact(3 * nodes(1))];
-        IntStream.range(0, (y + 1) * (z + 1)).parallel().forEach(row -> {
-            int j = row % (y + 1);
-            int k = row / (y + 1);
-            for (int i = 0; i <= x; i++) {
+        double[] coordinates = new double[Math.toIntExact(3 * brick.points(1))];
+        int across = brick.count(0) + 1;
+        IntStream.range(0, coordinates.length / 3 / across).parallel().forEach(row -> {
+            int j = brick.origin(1) + row % (brick.count(1) + 1);
+            int k = brick.origin(2) + row / (brick.count(1) + 1);
+            for (int i = brick.origin(0), at = 3 * row * across; i < brick.origin(0) + across; i++, at += 3) {
                 double bump = bumpX[i] * bumpY[j] * bumpZ[k];
-                int at = 3 * (row * (x + 1) + i);
                 coordinates[at] = (double) i / x + SHIFT[0] * bump;
                 coordinates[at + 1] = (double) j / y + SHIFT[1] * bump;
                 coordinates[at + 2] = (double) k / z + SHIFT[2] * bump;

@@ -37,11 +37,6 @@ public record Case(Problem problem, int degree, Box box, Geometry geometry, Layo
     }
 
     /** The length of the task's result. */
-    long outputs() {
-        long side = (long) nodesPerElement() * problem.components();
-        return task == Task.MATRIX ? box.elements() * side * side : unknowns();
-    }
-
     public long unknowns() {
         return nodes() * problem.components();
     }

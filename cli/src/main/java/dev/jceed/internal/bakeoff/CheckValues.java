@@ -2,6 +2,7 @@ package dev.jceed.internal.bakeoff;
 
 import dev.jceed.CeedVector;
 import dev.jceed.VectorView;
+import dev.jceed.fem.Ranks;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -38,6 +39,11 @@ public record CheckValues(double uDotV, double normV) {
     }
 
     /** A stream's sum is compensated, so its error does not grow with the length. */
+    /** Those of a vector whose parts the ranks have. */
+    CheckValues over(Ranks ranks) {
+        return ranks.count() == 1 ? this : new CheckValues(ranks.sum(uDotV), Math.sqrt(ranks.sum(normV * normV)));
+    }
+
     private static double dot(double[] a, double[] b) {
         return IntStream.range(0, a.length)
                 .parallel()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Operator;
+import dev.jceed.fem.Distribution;
 import dev.jceed.fem.Solver;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
@@ -14,23 +15,29 @@ final class Iterations {
     /** Enough to hide the start of a solve, and too few for rounding to lead two backends far apart. */
     static final int COUNT = 20;
 
+    /** Applies an operator on all ranks. */
+    interface Product {
+        void apply(Operator operator, CeedVector x, CeedVector y);
+    }
+
+    private final Product product;
     private final CeedVector input;
     private final CeedVector rightSide;
     private final Solver solver;
     private @Nullable Operator operator;
 
-    Iterations(Ceed ceed, CeedVector input, Arena arena) {
+    Iterations(Ceed ceed, Distribution distribution, CeedVector input, Product product, Arena arena) {
+        this.product = product;
         this.input = input;
         rightSide = ceed.vector(input.length(), arena);
-        solver = Solver.conjugateGradients(
-                        ceed, input.length(), (x, y) -> requireNonNull(operator).apply(x, y))
+        solver = Solver.conjugateGradients(ceed, distribution, (x, y) -> product.apply(requireNonNull(operator), x, y))
                 .build(arena);
     }
 
     /** Gives the number of iterations, which is under {@link #COUNT} only if a tiny problem is solved sooner. */
     int run(Operator matrix, CeedVector output) {
         if (!matrix.equals(operator)) {
-            matrix.apply(input, rightSide);
+            product.apply(matrix, input, rightSide);
             operator = matrix;
         }
         return solver.iterate(rightSide, output, COUNT).iterations();

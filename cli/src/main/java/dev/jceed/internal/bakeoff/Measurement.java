@@ -2,12 +2,13 @@ package dev.jceed.internal.bakeoff;
 
 import dev.jceed.Ceed;
 import dev.jceed.Operator;
+import dev.jceed.fem.Ranks;
 import java.lang.foreign.Arena;
 
 /**
  * What one case costs, timed in the same way as by the libCEED driver.
  *
- * @param memoryBytes what the warm case holds: on a GPU the fall in the driver's free memory, else the backend's count
+ * @param memoryBytes what the warm case holds on all ranks: on a GPU the fall in the driver's free memory, else the backend's count
  * @param heapBytesPerApply what the calling thread allocated on the Java heap for each apply, in the best batch
  */
 public record Measurement(Result result, long memoryBytes, double heapBytesPerApply) {
@@ -21,9 +22,9 @@ public record Measurement(Result result, long memoryBytes, double heapBytesPerAp
             try (Operator operator = bakeOff.newOperator()) {
                 int steps = bakeOff.perform(operator);
                 ceed.finish();
-                double firstCall = 1e-9 * (System.nanoTime() - start);
+                double firstCall = Ranks.world().max(1e-9 * (System.nanoTime() - start));
                 Timing warm = Timing.of(ceed, () -> bakeOff.perform(operator));
-                long memory = bytesInUse(ceed) - idleBytes;
+                long memory = (long) Ranks.world().sum((double) (bytesInUse(ceed) - idleBytes));
                 return new Measurement(
                         new Result(ceed.resource(), posed, firstCall, warm.median() / steps, bakeOff.checkValues()),
                         memory,

@@ -2,6 +2,7 @@ package dev.jceed.internal.bakeoff;
 
 import com.sun.management.ThreadMXBean;
 import dev.jceed.Ceed;
+import dev.jceed.fem.Ranks;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 
@@ -17,12 +18,13 @@ public record Timing(double median, double heapBytes) {
     private static final double BATCH_SECONDS = 0.03;
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
 
-    /** Times a call that queues work on the {@code Ceed}, and that has run before. */
+    /** Times a call that queues work on the {@code Ceed}, and that has run before. The slowest rank counts. */
     public static Timing of(Ceed ceed, Runnable call) {
         if (ceed.resource().matches("/cpu/self(/gen)?")) {
             WarmUp.of(() -> secondsPerCall(ceed, call, 1));
         }
-        int repeats = (int) Math.max(1, BATCH_SECONDS / secondsPerCall(ceed, call, 1));
+        Ranks ranks = Ranks.world();
+        int repeats = (int) Math.max(1, BATCH_SECONDS / ranks.max(secondsPerCall(ceed, call, 1)));
         double[] batches = new double[MOST_BATCHES];
         int count = 0;
         double spent = 0;
@@ -32,6 +34,7 @@ public record Timing(double median, double heapBytes) {
             long before = THREADS.getCurrentThreadAllocatedBytes();
             batches[count] = secondsPerCall(ceed, call, repeats);
             allocated = Math.min(allocated, THREADS.getCurrentThreadAllocatedBytes() - before);
+            batches[count] = ranks.max(batches[count]);
             spent += batches[count++] * repeats;
         }
         Arrays.sort(batches, 0, count);

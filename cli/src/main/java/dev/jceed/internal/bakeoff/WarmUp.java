@@ -1,6 +1,7 @@
 package dev.jceed.internal.bakeoff;
 
 import com.sun.management.ThreadMXBean;
+import dev.jceed.fem.Ranks;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.function.Supplier;
@@ -23,7 +24,7 @@ final class WarmUp {
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private static final @Nullable CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
 
-    /** What happened during some calls in a row. */
+    /** What happened during some calls in a row, on the worst of the ranks. So they all make the same number. */
     record Window(double seconds, int calls, long allocatedBytes, long compilerMillis) {}
 
     private WarmUp() {}
@@ -54,6 +55,7 @@ final class WarmUp {
     }
 
     private static Window observe(Runnable call) {
+        Ranks ranks = Ranks.world();
         long allocated = THREADS.getTotalThreadAllocatedBytes();
         long compiled = compilerMillis();
         long start = System.nanoTime();
@@ -62,10 +64,11 @@ final class WarmUp {
         do {
             call.run();
             calls++;
-            seconds = 1e-9 * (System.nanoTime() - start);
+            seconds = ranks.max(1e-9 * (System.nanoTime() - start));
         } while (seconds < WINDOW_SECONDS);
         return new Window(
-                seconds, calls, THREADS.getTotalThreadAllocatedBytes() - allocated, compilerMillis() - compiled);
+                seconds, calls, (long) ranks.max((double) (THREADS.getTotalThreadAllocatedBytes() - allocated)), (long)
+                        ranks.max((double) (compilerMillis() - compiled)));
     }
 
     private static long compilerMillis() {

@@ -1,6 +1,7 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.Ceed;
+import dev.jceed.fem.Ranks;
 import dev.jceed.internal.bakeoff.Case;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
@@ -97,12 +98,13 @@ final class BpCommand implements Runnable {
 
             BpFormat format = csv ? BpFormat.CSV : BpFormat.TABLE;
             if (!csv) {
-                out.println(task + " on " + Measurement.place(ceed) + ", " + geometry + " geometry, " + layout
-                        + " components");
+                out.println(task + " on " + Measurement.place(ceed)
+                        + (Ranks.world().count() > 1 ? ", " + Ranks.world().count() + " ranks" : "") + ", " + geometry
+                        + " geometry, " + layout + " components");
             }
             out.println(format.header() + (memory ? format.memoryHeader() : ""));
             for (Case posed : cases) {
-                if (out.checkError()) {
+                if (Ranks.world().max(out.checkError() ? 1 : 0) > 0) {
                     return;
                 }
                 Measurement measured = Measurement.take(ceed, posed);

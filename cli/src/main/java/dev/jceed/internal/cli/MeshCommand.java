@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.jceed.fem.CellShape;
 import dev.jceed.fem.Group;
 import dev.jceed.fem.Mesh;
+import dev.jceed.fem.Ranks;
+import dev.jceed.fem.Space;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleBinaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -53,16 +55,16 @@ final class MeshCommand implements Runnable {
 
     private static Json json(Mesh mesh) {
         Json shapes = new Json();
-        mesh.shapes().forEach(shape -> shapes.put(shape.name().toLowerCase(Locale.ROOT), mesh.cellCount(shape)));
+        mesh.shapes().forEach(shape -> shapes.put(shape.name().toLowerCase(Locale.ROOT), cells(mesh, shape)));
         return new Json()
                 .put("dimension", mesh.dimension())
                 .put("order", mesh.order())
-                .put("nodes", mesh.nodeCount())
-                .put("cells", mesh.cellCount())
+                .put("nodes", nodes(mesh))
+                .put("cells", mesh.totalCellCount())
                 .put("shapes", shapes)
                 .put("volume", mesh.volume())
-                .put("lower", corner(mesh, Math::min))
-                .put("upper", corner(mesh, Math::max))
+                .put("lower", corner(mesh, -1))
+                .put("upper", corner(mesh, 1))
                 .put("periodic", mesh.isPeriodic())
                 .put("groups", mesh.groups().stream().map(MeshCommand::json).toList());
     }
@@ -77,15 +79,15 @@ final class MeshCommand implements Runnable {
     }
 
     private static void describe(Mesh mesh, PrintWriter out) {
-        double[] lower = corner(mesh, Math::min);
-        double[] upper = corner(mesh, Math::max);
+        double[] lower = corner(mesh, -1);
+        double[] upper = corner(mesh, 1);
         out.println("dimension  " + mesh.dimension());
         out.println("cells      "
                 + mesh.shapes().stream()
-                        .map(shape -> count(mesh.cellCount(shape), shape))
+                        .map(shape -> count(cells(mesh, shape), shape))
                         .collect(joining(" and "))
                 + " of order " + mesh.order());
-        out.println("nodes      " + mesh.nodeCount());
+        out.println("nodes      " + nodes(mesh));
         out.println((mesh.dimension() == 2 ? "area       " : "volume     ") + rounded(mesh.volume(), 10));
         out.println("extent     "
                 + IntStream.range(0, lower.length)
@@ -131,13 +133,27 @@ final class MeshCommand implements Runnable {
                 : Double.toString(value);
     }
 
-    private static double[] corner(Mesh mesh, DoubleBinaryOperator extreme) {
+    private static long cells(Mesh mesh, CellShape shape) {
+        return (long) Ranks.world().sum((double) mesh.cellCount(shape));
+    }
+
+    /** Only a space knows which nodes several ranks have. */
+    private static long nodes(Mesh mesh) {
+        return Ranks.world().count() == 1
+                ? mesh.nodeCount()
+                : Space.scalar(mesh, mesh.order()).distribution().totalLength();
+    }
+
+    /** @param side -1 for the lower one, and 1 for the upper */
+    private static double[] corner(Mesh mesh, int side) {
         double[] coordinates = mesh.coordinates();
         double[] corner = new double[mesh.dimension()];
+        Arrays.fill(corner, Double.NEGATIVE_INFINITY);
         for (int i = 0; i < coordinates.length; i++) {
-            int d = i % corner.length;
-            corner[d] = i == d ? coordinates[i] : extreme.applyAsDouble(corner[d], coordinates[i]);
+            corner[i % corner.length] = Math.max(corner[i % corner.length], side * coordinates[i]);
         }
-        return corner;
+        return Arrays.stream(corner)
+                .map(furthest -> side * Ranks.world().max(furthest))
+                .toArray();
     }
 }

@@ -72,7 +72,10 @@ final class PoissonCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
-    @Option(names = "--output", paramLabel = "FILE.vtu", description = "Write the solution for ParaView.")
+    @Option(
+            names = "--output",
+            paramLabel = "FILE.vtu",
+            description = "Write the solution for ParaView. Several ranks write FILE.pvtu and a piece each.")
     private @Nullable Path output;
 
     @Mixin
@@ -80,7 +83,7 @@ final class PoissonCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Destination.check("--output", output, ".vtu");
+        Destination.check("--output", output, ".vtu", ".pvtu");
         plot.check();
         PoissonReport report;
         try (ProgressBar progress = ProgressBar.onStandardError()) {
@@ -112,7 +115,7 @@ final class PoissonCommand implements Callable<Integer> {
     }
 
     private PoissonReport solve(LinearProblem problem, List<Probe> probes, ProgressBar progress) {
-        progress.stage("Setting up " + problem.space().size() + " unknowns");
+        progress.stage("Setting up " + problem.space().distribution().totalLength() + " unknowns");
         problem.monitor((iteration, residual) -> {
             if (iteration == 0) {
                 progress.stage("Solving");

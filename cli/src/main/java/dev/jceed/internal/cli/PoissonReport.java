@@ -2,6 +2,7 @@ package dev.jceed.internal.cli;
 
 import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Field;
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Solution;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.SpatialFunction;
@@ -22,9 +23,10 @@ record PoissonReport(
         Space space = u.space();
         Json json = new Json()
                 .put("backend", backend)
-                .put("cells", space.mesh().cellCount())
+                .put("ranks", Ranks.world().count())
+                .put("cells", space.mesh().totalCellCount())
                 .put("degree", space.degree())
-                .put("unknowns", space.size())
+                .put("unknowns", space.distribution().totalLength())
                 .put("outcome", solution.convergence().outcome().name().toLowerCase(Locale.ROOT))
                 .put("iterations", solution.convergence().iterations())
                 .put("residual", solution.convergence().residual())
@@ -47,7 +49,7 @@ record PoissonReport(
         Space space = u.space();
         Convergence end = solution.convergence();
         List<String> lines = new ArrayList<>(List.of(
-                row("unknowns", "%d, at degree %d", space.size(), space.degree()),
+                row("unknowns", "%d, at degree %d", space.distribution().totalLength(), space.degree()),
                 row("iterations", "%d, to a residual of %.1e", end.iterations(), end.residual()),
                 row("seconds", "%.2f, on %s", seconds, backend),
                 row("min", "%.7g", u.min()),

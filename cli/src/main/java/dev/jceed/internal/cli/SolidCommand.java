@@ -107,7 +107,7 @@ final class SolidCommand implements Callable<Integer> {
             terms.pose(solid);
             List<Probe> probes =
                     Probe.in(solid.space(), points, spec.commandLine().getErr());
-            progress.stage("Setting up " + solid.space().size() + " unknowns");
+            progress.stage("Setting up " + solid.space().distribution().totalLength() + " unknowns");
             if (kind == Kind.MODES) {
                 vibrate(solid, progress);
             } else {

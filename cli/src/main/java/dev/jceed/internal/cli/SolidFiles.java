@@ -3,6 +3,7 @@ package dev.jceed.internal.cli;
 import dev.jceed.Ceed;
 import dev.jceed.fem.Analysis;
 import dev.jceed.fem.Deformation;
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Vibrations;
 import dev.jceed.fem.Vtu;
@@ -49,10 +50,11 @@ final class SolidFiles {
     private int every = 1;
 
     void check() {
-        if (output != null && !isSeries() && !output.toString().matches("(?is).*\\.vtu")) {
-            throw new IllegalArgumentException("--output needs a name that ends in .vtu or .pvd, not '" + output + "'");
+        if (output != null && !isSeries() && !output.toString().matches("(?is).*\\.p?vtu")) {
+            throw new IllegalArgumentException(
+                    "--output needs a name that ends in .vtu, .pvtu or .pvd, not '" + output + "'");
         }
-        Destination.check("--output", output, isSeries() ? ".pvd" : ".vtu");
+        Destination.check("--output", output, ".pvd", ".vtu", ".pvtu");
         Destination.check("--monitor", table, ".csv");
         Destination.check("--monitor-plot", curves, ".png");
         Destination.check("--checkpoint", checkpoint, ".ckpt");
@@ -86,7 +88,7 @@ final class SolidFiles {
                     run.checkpoint(checkpoint);
                 }
             }
-            if (table != null && System.nanoTime() - tableWritten > TABLE_PAUSE_NANOS) {
+            if (table != null && Ranks.world().rank() == 0 && System.nanoTime() - tableWritten > TABLE_PAUSE_NANOS) {
                 run.history().writeCsv(table);
                 tableWritten = System.nanoTime();
             }
@@ -116,6 +118,9 @@ final class SolidFiles {
     }
 
     private void writeMonitors(Simulation run) throws IOException {
+        if (Ranks.world().rank() > 0) {
+            return;
+        }
         if (table != null) {
             run.history().writeCsv(table);
         }

@@ -3,6 +3,7 @@ package dev.jceed.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.jceed.fem.Deformation;
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.Vibrations;
@@ -20,11 +21,12 @@ final class SolidReport {
     SolidReport(String backend, Space space, long start) {
         double seconds = (System.nanoTime() - start) / 1e9;
         json.put("backend", backend)
-                .put("cells", space.mesh().cellCount())
+                .put("ranks", Ranks.world().count())
+                .put("cells", space.mesh().totalCellCount())
                 .put("degree", space.degree())
-                .put("unknowns", space.size())
+                .put("unknowns", space.distribution().totalLength())
                 .put("seconds", seconds);
-        row("unknowns", "%d, at degree %d", space.size(), space.degree());
+        row("unknowns", "%d, at degree %d", space.distribution().totalLength(), space.degree());
         row("seconds", "%.2f, on %s", seconds, backend);
     }
 
