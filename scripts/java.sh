@@ -26,6 +26,7 @@ exec_command() {
   case $name in
     jceed) exec_java "$class_path" dev.jceed.internal.cli.Main "$@" ;;
     compare) exec_java "$class_path" dev.jceed.internal.comparison.CompareCommand "$@" ;;
+    scaling) exec_java "$class_path" dev.jceed.internal.benchmarks.ScalingCommand "$@" ;;
     benchmarks) exec_java "$class_path" org.openjdk.jmh.Main -foe true "$@" ;;
     example)
       [[ ${1:-} == *.java ]] || fail "give a Java source file, then its arguments." 2

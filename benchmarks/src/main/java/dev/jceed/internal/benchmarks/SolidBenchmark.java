@@ -89,12 +89,12 @@ public class SolidBenchmark extends BackendBenchmark {
                 .mesh();
     }
 
-    /** Clamped below, and pressed by about a tenth and sheared from above, in one load step. */
+    /** Clamped below, and pressed by about 4% and sheared from above, in one load step. At 9% a fine mesh is unstable. */
     @Benchmark
     @Warmup(iterations = 0)
     public void newton(Counts counts) {
         counts.lap();
-        Solid block = Solid.on(mesh, degree, MATERIAL).clamp("zmin").traction("zmax", 0.1, 0.05, -0.5);
+        Solid block = Solid.on(mesh, degree, MATERIAL).clamp("zmin").traction("zmax", 0.04, 0.02, -0.2);
         try (Simulation run = block.quasistatic(1)
                 .monitor((_, _, _, linearIterations) -> {
                     counts.newtonSteps++;

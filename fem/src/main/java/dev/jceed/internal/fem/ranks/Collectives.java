@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -141,7 +140,7 @@ public record Collectives(Communicator wire) {
         long[][] incoming = new long[size()][0];
         incoming[rank()] = outgoing[rank()];
         try (Arena arena = Arena.ofConfined()) {
-            Map<long[], MemorySegment> copies = new IdentityHashMap<>();
+            IdentityHashMap<long[], MemorySegment> copies = new IdentityHashMap<>();
             List<Communicator.Message> sends = new ArrayList<>();
             List<Communicator.Message> receives = new ArrayList<>();
             for (int peer = 0; peer < size(); peer++) {

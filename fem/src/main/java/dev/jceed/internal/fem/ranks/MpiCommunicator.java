@@ -23,11 +23,16 @@ final class MpiCommunicator implements Communicator {
 
     private MemorySegment in = MemorySegment.NULL;
     private MemorySegment out = MemorySegment.NULL;
+    private Traffic traffic = Traffic.NONE;
 
     MpiCommunicator(Channel channel, Calls calls, Ending ending) {
         this.channel = channel;
         this.calls = calls;
         this.ending = ending;
+    }
+
+    Traffic traffic() {
+        return traffic;
     }
 
     Ending ending() {
@@ -49,6 +54,7 @@ final class MpiCommunicator implements Communicator {
         calls.enter();
         try {
             reserve(values.length);
+            traffic = traffic.withReduction(values.length);
             for (int i = 0; i < values.length; i++) {
                 in.setAtIndex(JAVA_LONG, i, encode(how, values[i]));
             }
@@ -121,6 +127,7 @@ final class MpiCommunicator implements Communicator {
         try {
             Transfer transfer = new Transfer(sends.size() + receives.size());
             transfers.add(transfer);
+            traffic = traffic.withExchange(sends);
             calls.begin();
             // A message that finds its receive waiting is not copied on the way.
             for (Message message : receives) {
