@@ -4,10 +4,12 @@ import dev.jceed.CeedVector;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import dev.jceed.VectorView;
+import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -24,6 +26,19 @@ public record Coefficient(String name, List<Piece> pieces) {
 
     /** A function on some cells. A uniform one ignores its point. */
     public record Piece(IntPredicate cells, Function function, boolean uniform) {}
+
+    /** Comes before all else on a patch, so that every rank refuses a cell that only one has. */
+    void checkCovers(MeshData mesh, Patch patch) {
+        Optional<String> bare = IntStream.range(0, patch.size())
+                .map(patch::cell)
+                .filter(cell -> pieces.stream().noneMatch(piece -> piece.cells.test(cell)))
+                .mapToObj(cell -> "cell " + mesh.cellNumber(cell))
+                .findFirst();
+        mesh.ranks().firstText(bare).ifPresent(cell -> {
+            throw new IllegalArgumentException("the coefficient '" + name + "' has no value in " + cell
+                    + ", which is in none of its groups. Give it one for the whole mesh first");
+        });
+    }
 
     /** Whether one value serves all points of each element. */
     boolean isUniformOn(Patch patch) {
@@ -59,12 +74,10 @@ public record Coefficient(String name, List<Piece> pieces) {
     }
 
     private Piece pieceIn(int cell) {
-        for (Piece piece : pieces.reversed()) {
-            if (piece.cells.test(cell)) {
-                return piece;
-            }
+        int last = pieces.size() - 1;
+        while (!pieces.get(last).cells.test(cell)) {
+            last--;
         }
-        throw new IllegalArgumentException("the coefficient '" + name + "' has no value in cell " + cell
-                + ", which is in none of its groups. Give it one for the whole mesh first");
+        return pieces.get(last);
     }
 }

@@ -59,7 +59,7 @@ public final class Discretization {
 
     /** Builds one part. Only a patch on the boundary has a normal. */
     public <P extends Record> FormPart part(Integrand<P> integrand, Patch patch, boolean hasNormal) {
-        check(integrand, hasNormal);
+        check(integrand, patch, hasNormal);
         Site site = new Site(integrand, patch, rule(integrand, patch));
         boolean stores = stores(integrand, patch);
         boolean folds = stores && isFixedMatrix(integrand);
@@ -70,7 +70,7 @@ public final class Discretization {
         return new FormPart(operator, integrand, patch, site.rule);
     }
 
-    private void check(Integrand<?> integrand, boolean hasNormal) {
+    private void check(Integrand<?> integrand, Patch patch, boolean hasNormal) {
         if (integrand.readsNormal && !hasNormal) {
             throw new IllegalArgumentException(
                     integrand.name() + " reads the normal, which only a group on the mesh's boundary has");
@@ -79,6 +79,9 @@ public final class Discretization {
             if (integrand.readsGradient[variable]) {
                 throw new IllegalArgumentException(integrand.name() + " reads the gradient of the coefficient '"
                         + integrand.variables.names()[variable] + "', which has none. Give it as a field instead");
+            }
+            if (integrand.reads(variable)) {
+                recipe.coefficients.get(variable - firstCoefficient).checkCovers(geometry.mesh(), patch);
             }
         }
     }
