@@ -13,7 +13,12 @@ public final class Mapping {
 
     public static MeshData of(MeshData mesh, UnaryOperator<double[]> map) {
         Collectives ranks = mesh.ranks();
-        MeshData moved = ranks.checking(() -> mesh.with(images(mesh, map), mesh.blocks()));
+        double[] coordinates = ranks.checking(() -> images(mesh, map));
+        if (!ranks.isAlone()) {
+            // A map that draws random numbers would otherwise tear the mesh along the seams.
+            Seam.find(mesh).sharing().times(mesh.dimension()).fromOwners(coordinates);
+        }
+        MeshData moved = mesh.with(coordinates, mesh.blocks());
         IntFunction<String> names = cell -> "after the map, cell " + mesh.cellNumber(cell);
         BitSet negative = ranks.checking(() -> Orientation.negative(moved, names));
         long turned = ranks.count(negative.cardinality());

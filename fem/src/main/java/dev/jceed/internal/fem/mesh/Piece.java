@@ -50,15 +50,7 @@ public final class Piece {
         if (parents.ranks.isAlone()) {
             return WHOLE;
         }
-        Rendezvous.Found found = Seam.find(
-                elevated,
-                elevated.nodeCount(),
-                elevated.blocks().stream()
-                        .map(block -> new Seam.Nodes(
-                                block.nodes(),
-                                block.nodesPerCell(),
-                                (node, vertex) -> (block.shape().span(node) >> vertex) & 1))
-                        .toList());
+        Rendezvous.Found found = Seam.find(elevated);
         long[] names = new long[elevated.nodeCount()];
         Arrays.fill(names, UNSHARED);
         for (int place = 0; place < found.names().length; place++) {

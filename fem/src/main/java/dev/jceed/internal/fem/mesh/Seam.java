@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -26,6 +27,19 @@ public final class Seam {
     public record Nodes(int[] table, int each, IntBinaryOperator shares) {}
 
     private Seam() {}
+
+    /** For the mesh's own nodes. */
+    static Rendezvous.Found find(MeshData mesh) {
+        return find(
+                mesh,
+                mesh.nodeCount(),
+                mesh.blocks().stream().map(Seam::nodesOf).toList());
+    }
+
+    private static Nodes nodesOf(Block block) {
+        IntUnaryOperator span = block.order() == 1 ? node -> 1 << node : block.shape()::span;
+        return new Nodes(block.nodes(), block.nodesPerCell(), (node, vertex) -> (span.applyAsInt(node) >> vertex) & 1);
+    }
 
     public static Rendezvous.Found find(MeshData mesh, int nodeCount, List<Nodes> byBlock) {
         Rendezvous rendezvous = new Rendezvous(mesh.ranks());
