@@ -61,7 +61,7 @@ public final class Distribution {
      * @throws IllegalArgumentException if a rank has a name twice, no component, or 2^31 entries
      */
     public static Distribution byNames(Ranks ranks, int components, long[] names) {
-        Collectives all = new Collectives(ranks.communicator());
+        Collectives all = ranks.all();
         return of(
                 all.checking(() -> offer(all, components, names))
                         .meet(names.length)

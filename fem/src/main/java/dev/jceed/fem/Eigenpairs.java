@@ -35,7 +35,7 @@ public final class Eigenpairs implements AutoCloseable {
         return values.clone();
     }
 
-    /** The vector of a value. The vectors are orthonormal in the product of M, and the same on every run. */
+    /** The vector of a value. The vectors are orthonormal in the product of M, and the same on every run with as many ranks. */
     public CeedVector vector(int index) {
         space.checkOpen();
         return vectors.get(index);

@@ -28,7 +28,6 @@ public final class Eigenproblem {
     private Solver.Monitor monitor = (_, _) -> {};
 
     private Eigenproblem(Ceed ceed, Distribution distribution, LinearMap stiffness, LinearMap mass) {
-
         this.ceed = requireNonNull(ceed, "ceed");
         this.distribution = requireNonNull(distribution, "distribution");
         length = distribution.length();

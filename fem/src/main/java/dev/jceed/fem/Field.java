@@ -8,9 +8,15 @@ import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A function of a {@link Space}, held on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable. On several {@link Ranks}, each has the values at its own nodes, and every number that is computed from them is that of the whole field. */
+/**
+ * A function of a {@link Space}, held on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable.
+ *
+ * <p>On several {@link Ranks}, each has the values at its own nodes. Every number that is computed from them is that of the
+ * whole field, so all ranks must ask for it.
+ */
 public final class Field {
     private final Space space;
     private final double[] values;
@@ -58,11 +64,15 @@ public final class Field {
      * Every component at a point. The first call on a space builds a search tree. For a point on a curved boundary, pass
      * what {@link Space#nearest} gives.
      *
+     * <p>All ranks give the same point. But within a {@link SpatialFunction}, or a map or a test of a mesh, each reads its
+     * own cells alone. That serves wherever the field lies on the mesh in question.
+     *
      * @throws IllegalArgumentException if the point lies in no cell, or has not one coordinate for each direction
      */
     public double[] at(double... point) {
-        space.checkCount(point.length, space.mesh().dimension(), "a coordinate for each direction");
-        return space.ranks().firstOf(space.locator().find(point).map(this::at)).orElseThrow(() -> Space.outside(point));
+        space.checkPoint(point);
+        Optional<double[]> here = space.locator().find(point).map(this::at);
+        return (space.ranks().isApart() ? here : space.ranks().firstOf(here)).orElseThrow(() -> space.outside(point));
     }
 
     private double[] at(Locator.Place place) {

@@ -65,7 +65,11 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         return linear;
     }
 
-    /** Overwrites the output with the form's value for each test function. A form with no unknown ignores the input. */
+    /**
+     * Overwrites the output with the form's value for each test function. A form with no unknown ignores the input.
+     *
+     * <p>On several ranks, a term that fails throws only on the rank that has the cell, so a program cannot go on after it.
+     */
     @Override
     public void apply(CeedVector input, CeedVector output) {
         whole.apply(input, output);

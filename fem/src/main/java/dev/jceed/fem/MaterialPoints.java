@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
 
 /**
  * Elastic bodies by the explicit material point method: points carry mass, velocity and strain through a fixed grid, which
- * finds their accelerations. They stay on the device. It is for one thread at a time.
+ * finds their accelerations. They stay on the device. It is for one thread at a time, and is not shared among
+ * {@link Ranks}: under a launcher, each would run all points.
  *
  * {@snippet :
  * BoxGrid grid = BoxGrid.of(new double[] {0, 0, 0}, new double[] {1, 1, 1}, 20, 20, 20).clamp("zmin");

@@ -12,7 +12,6 @@ import dev.jceed.internal.fem.mesh.Partition;
 import dev.jceed.internal.fem.mesh.Refinement;
 import dev.jceed.internal.fem.mesh.Selection;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.ranks.World;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -51,6 +50,10 @@ public final class Mesh {
 
     /** Shares out a mesh that every rank holds. */
     static Mesh among(Collectives ranks, MeshData whole) {
+        if (!ranks.isAlone() && !ranks.same(whole.fingerprint())) {
+            throw new IllegalArgumentException("the " + ranks.size() + " ranks have different meshes. Each must read or"
+                    + " build the same whole mesh, which is then shared out");
+        }
         return new Mesh(Partition.pieceOf(whole, ranks), isFew(whole.cellCount(), ranks) ? whole : null);
     }
 
@@ -59,7 +62,7 @@ public final class Mesh {
     }
 
     static Collectives world() {
-        return new Collectives(World.get());
+        return Ranks.world().all();
     }
 
     private Mesh changed(UnaryOperator<MeshData> change) {
@@ -139,7 +142,7 @@ public final class Mesh {
 
     /**
      * The mesh with each node moved to where the function puts its coordinates. The function may change its argument,
-     * and may be a reflection.
+     * and may be a reflection. On several ranks, one that draws random numbers needs the same seed on all.
      *
      * @throws IllegalArgumentException if it tangles a cell, or gives a point that is not finite
      */
@@ -185,12 +188,12 @@ public final class Mesh {
         return data.order();
     }
 
-    /** The nodes of the geometry. */
+    /** The nodes of the geometry, on this rank. */
     public long nodeCount() {
         return data.nodeCount();
     }
 
-    /** The cells of all shapes. */
+    /** The cells of all shapes, on this rank. */
     public long cellCount() {
         return data.cellCount();
     }
@@ -205,17 +208,17 @@ public final class Mesh {
         return data.blocks().stream().map(Block::shape).map(CellShape::of).toList();
     }
 
-    /** The cells of one shape. */
+    /** The cells of one shape, on this rank. */
     public long cellCount(CellShape shape) {
         return block(shape).map(Block::cellCount).orElse(0);
     }
 
-    /** A copy of the nodes' coordinates, as {@code [node][direction]}. */
+    /** A copy of the coordinates of this rank's nodes, as {@code [node][direction]}. */
     public double[] coordinates() {
         return data.coordinates().clone();
     }
 
-    /** A copy of the nodes of the cells of one shape, as a {@link MeshBuilder} takes them for the mesh's order. */
+    /** A copy of the nodes of this rank's cells of one shape, as a {@link MeshBuilder} takes them for the mesh's order. */
     public int[] cells(CellShape shape) {
         return block(shape).map(Block::listed).orElse(new int[0]);
     }

@@ -50,7 +50,6 @@ public final class Multigrid implements LinearMap, AutoCloseable {
         for (int i = 0; i < levels.size(); i++) {
             Level level = levels.get(i);
             long below = i + 1 < levels.size() ? levels.get(i + 1).length() : coarsestLength;
-
             stages.add(new Stage(
                     level,
                     space.vector(level.length()),

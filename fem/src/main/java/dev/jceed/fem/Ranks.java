@@ -1,7 +1,7 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
-import dev.jceed.internal.fem.ranks.Communicator.Reduction;
 import dev.jceed.internal.fem.ranks.World;
 import java.util.Objects;
 
@@ -10,7 +10,10 @@ import java.util.Objects;
  * loaded.
  *
  * <p>Every rank must make the same reductions in the same order, from one thread at a time, and all get the same bits.
- * A rank that ends while the others need it, or whose main thread throws, ends the whole run.
+ * That goes for the rest of this package too: a call that makes a mesh or a space, builds, applies, solves, measures or
+ * writes needs all ranks, with the same arguments but for arrays and vectors of their own nodes and cells. So compute a
+ * result on every rank, and only then print it on one. A rank that ends while the others need it, or whose main thread
+ * throws, ends the whole run.
  *
  * {@snippet :
  * Ranks ranks = Ranks.world();
@@ -23,10 +26,10 @@ import java.util.Objects;
 public final class Ranks {
     private static final int GREATEST_STATUS = 255;
 
-    private final Communicator communicator;
+    private final Collectives all;
 
     Ranks(Communicator communicator) {
-        this.communicator = communicator;
+        all = new Collectives(communicator);
     }
 
     /**
@@ -41,12 +44,12 @@ public final class Ranks {
 
     /** {@return the number of this process, from 0} */
     public int rank() {
-        return communicator.rank();
+        return all.rank();
     }
 
     /** {@return the number of ranks} */
     public int count() {
-        return communicator.size();
+        return all.size();
     }
 
     /**
@@ -55,7 +58,7 @@ public final class Ranks {
      * @param value this rank's term
      */
     public double sum(double value) {
-        return reduce(Reduction.SUM, value);
+        return all.sum(value);
     }
 
     /**
@@ -64,7 +67,7 @@ public final class Ranks {
      * @param value this rank's value
      */
     public double min(double value) {
-        return reduce(Reduction.MIN, value);
+        return all.min(value);
     }
 
     /**
@@ -73,7 +76,7 @@ public final class Ranks {
      * @param value this rank's value
      */
     public double max(double value) {
-        return reduce(Reduction.MAX, value);
+        return all.max(value);
     }
 
     /**
@@ -93,13 +96,7 @@ public final class Ranks {
         World.fail(message, status);
     }
 
-    Communicator communicator() {
-        return communicator;
-    }
-
-    private double reduce(Reduction how, double value) {
-        double[] values = {value};
-        communicator.reduce(how, values);
-        return values[0];
+    Collectives all() {
+        return all;
     }
 }

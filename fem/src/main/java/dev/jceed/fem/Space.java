@@ -103,7 +103,7 @@ public final class Space {
         return numbering.nodeCount();
     }
 
-    /** The length of a vector: the nodes times the components. */
+    /** The length of this rank's vectors: the nodes times the components. The {@link #distribution} has the total. */
     public int size() {
         return nodeCount() * components;
     }
@@ -174,7 +174,7 @@ public final class Space {
     }
 
     /**
-     * The field with a copy of these values, as {@code [node][component]}.
+     * The field with a copy of these values, as {@code [node][component]}. Ranks that share a node must agree on it.
      *
      * @throws IllegalArgumentException unless there are {@link #size} of them
      */
@@ -229,10 +229,19 @@ public final class Space {
      * @throws IllegalArgumentException if the point is further out, or has not one coordinate for each direction
      */
     public double[] nearest(double... point) {
-        checkCount(point.length, mesh.dimension(), "a coordinate for each direction");
-        return ranks().any(locator().find(point).isPresent())
+        checkPoint(point);
+        boolean here = locator().find(point).isPresent();
+        return (here && ranks().isApart()) || ranks().any(here)
                 ? point.clone()
                 : locator().nearest(point).orElseThrow(() -> outside(point));
+    }
+
+    void checkPoint(double[] point) {
+        checkCount(point.length, mesh.dimension(), "a coordinate for each direction");
+        if (!ranks().isApart() && !ranks().same(Arrays.hashCode(point))) {
+            throw new IllegalArgumentException(
+                    "the " + ranks().size() + " ranks look for a point together, so all must give the same one");
+        }
     }
 
     Collectives ranks() {
@@ -243,8 +252,12 @@ public final class Space {
         return numbering;
     }
 
-    static IllegalArgumentException outside(double[] point) {
-        return new IllegalArgumentException("the point " + Arrays.toString(point) + " lies outside the mesh");
+    IllegalArgumentException outside(double[] point) {
+        return new IllegalArgumentException("the point " + Arrays.toString(point) + " lies outside "
+                + (ranks().isApart()
+                        ? "the cells of rank " + ranks().rank() + ". On several ranks, a function can read a field only"
+                                + " on the mesh on which it is evaluated"
+                        : "the mesh"));
     }
 
     Locator locator() {

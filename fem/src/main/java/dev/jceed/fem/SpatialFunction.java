@@ -1,6 +1,9 @@
 package dev.jceed.fem;
 
-/** A number at each point of space. It runs on the host, on the calling thread, so it may use any Java. */
+/**
+ * A number at each point of space. It runs on the host, on the calling thread, so it may use any Java. Each of several
+ * {@link Ranks} calls it at its own points. There it may use {@link Field#at}, and a call that needs all ranks is refused.
+ */
 @FunctionalInterface
 public interface SpatialFunction {
     /** The value at a point. In 2D, z is 0. */

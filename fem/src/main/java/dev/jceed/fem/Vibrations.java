@@ -69,7 +69,7 @@ public final class Vibrations {
         return frequencies.clone();
     }
 
-    /** The shape of a frequency, from 0. The shapes are orthonormal in the product of the mass. */
+    /** The shape of a frequency, from 0. The shapes are orthonormal in the product of the mass. Their signs depend on the number of ranks. */
     public Field shape(int mode) {
         return shapes.get(mode);
     }

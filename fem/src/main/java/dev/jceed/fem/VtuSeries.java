@@ -67,6 +67,7 @@ public final class VtuSeries {
     public void add(double time, Vtu step) throws IOException {
         addStep(time, step.ranks(), step::write);
     }
+
     /** As {@link #add(double, Vtu)}, for material points. */
     public void add(double time, PointSnapshot step) throws IOException {
         addStep(time, Collectives.ALONE, step::write);

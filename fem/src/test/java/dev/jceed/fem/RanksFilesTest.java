@@ -93,6 +93,19 @@ class RanksFilesTest {
     }
 
     @Test
+    void anEndingCountsInEitherCase() throws IOException {
+        List<Path> written = ThreadRanks.run(
+                2,
+                (ranks, _) -> Vtu.of(Mesh.box(ranks, CellShape.TRIANGLE, 3, 2)).write(folder.resolve("A.VTU")));
+
+        assertThat(written).containsOnly(folder.resolve("A.pvtu"));
+        assertThat(Vtu.of(Mesh.box(CellShape.TRIANGLE, 3, 2)).write(folder.resolve("B.PVTU")))
+                .hasFileName("B.PVTU")
+                .content()
+                .contains("B_rank0.vtu");
+    }
+
+    @Test
     void aSeriesGoesOnWithAnotherNumberOfRanks() throws IOException {
         Path file = folder.resolve("run.pvd");
 

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -76,6 +77,22 @@ class RanksMeshTest {
 
             assertThat(inPlace).allSatisfy(found -> assertThat(found).containsExactly(expected, within(1e-11)));
             assertThat(fromWhole).allSatisfy(found -> assertThat(found).containsExactly(expected, within(1e-11)));
+        }
+    }
+
+    /** The two shapes must agree on the nodes of an edge between them. */
+    @Test
+    void aMixedMeshHasTheSameNodesOnAnyNumberOfRanks() {
+        Mesh whole = Sectors.mesh("mixed2-41");
+        long expected = Space.scalar(whole, 5).size();
+
+        for (int count : new int[] {2, 7}) {
+            assertThat(ThreadRanks.run(
+                            count,
+                            (ranks, _) -> Space.scalar(cut(ranks, whole), 5)
+                                    .distribution()
+                                    .totalLength()))
+                    .containsOnly(expected);
         }
     }
 
@@ -147,6 +164,95 @@ class RanksMeshTest {
     }
 
     @Test
+    void bodiesAreFoundAcrossRanks() {
+        // Two strips lie side by side, so each rank has a piece of both.
+        int cells = 12;
+        double[] places = IntStream.range(0, 4 * (cells + 1))
+                .flatMap(node -> IntStream.of(node / 4, node % 4))
+                .asDoubleStream()
+                .toArray();
+        int[] corners = IntStream.range(0, 2 * cells)
+                .flatMap(cell -> IntStream.of(0, 4, 5, 1).map(step -> 2 * cell + step))
+                .toArray();
+        Mesh whole = Mesh.builder(2, places)
+                .cells(CellShape.QUADRILATERAL, corners)
+                .boundary("lower", 4 * cells, 4 * cells + 1)
+                .boundary("upper", 2, 3)
+                .build();
+
+        ThreadRanks.run(4, (ranks, _) -> {
+            Dirichlet lower = Dirichlet.on(Space.scalar(cut(ranks, whole), 2)).fix("lower", 1);
+
+            assertThatIllegalArgumentException()
+                    .isThrownBy(lower::checkHoldsEveryBody)
+                    .withMessageMatching(".*2 disconnected parts, that with the point \\[[0-9.]+, [23]\\.[05]].*");
+            lower.fix("upper", 2).checkHoldsEveryBody();
+            return true;
+        });
+    }
+
+    @Test
+    void aFunctionReadsAFieldAtEachRanksOwnPoints() {
+        ThreadRanks.Program<double[]> program = (ranks, _) -> {
+            Mesh mesh = Mesh.box(ranks, CellShape.QUADRILATERAL, 17, 12);
+            Field u = Space.scalar(mesh, 2).interpolate((x, y, _) -> Math.sin(3 * x) + x * y);
+            SpatialFunction read = (x, y, _) -> u.at(x, y)[0];
+            Field linear = Space.scalar(mesh, 1)
+                    .interpolate((x, y, _) -> u.at(u.space().nearest(x, y))[0]);
+            return new double[] {
+                linear.integral(),
+                linear.l2Error(read),
+                mesh.withRegion("hot", x -> u.at(x)[0] > 0.9).group("hot").measure(),
+                mesh.mapped(x -> new double[] {x[0], x[1] * (2 + u.at(x)[0])}).volume()
+            };
+        };
+        double[] one = ThreadRanks.run(1, program).getFirst();
+
+        assertThat(ThreadRanks.run(3, program))
+                .allSatisfy(found -> assertThat(found).containsExactly(one, within(1e-11)));
+    }
+
+    @Test
+    void callsThatWouldPutTheRanksOutOfStepAreRefused() {
+        ThreadRanks.run(3, (ranks, _) -> {
+            Space space = Space.scalar(Mesh.box(ranks, CellShape.QUADRILATERAL, 18, 12), 1);
+            Field u = space.interpolate((x, y, _) -> 1 + x + 2 * y);
+
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> space.interpolate((x, _, _) -> x > 0.9 ? u.max() : 1))
+                    .withMessageContaining("Make that call beforehand");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> space.interpolate((x, y, _) -> u.at(1 - x, y)[0]))
+                    .withMessageContaining("outside the cells of rank 0");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> u.at(0.3 * ranks.rank(), 0.5))
+                    .withMessageContaining("all must give the same one");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> cut(ranks, Mesh.box(Collectives.ALONE, CellShape.TRIANGLE, 3 + ranks.rank(), 2)))
+                    .withMessageContaining("different meshes");
+            assertThat(u.max()).isEqualTo(4);
+            return true;
+        });
+    }
+
+    @Test
+    void aRandomMapLeavesNoGapBetweenRanks() {
+        List<Double> areas = ThreadRanks.run(3, (ranks, _) -> {
+            Random random = new Random(3);
+            UnaryOperator<double[]> shake = x -> Arrays.stream(x)
+                    .map(along -> along == 0 || along == 1 ? along : along + random.nextDouble(0.004))
+                    .toArray();
+            return Mesh.box(ranks, CellShape.QUADRILATERAL, 18, 12)
+                    .mapped(shake)
+                    .secondOrder()
+                    .mapped(shake)
+                    .volume();
+        });
+
+        assertThat(areas).allSatisfy(area -> assertThat(area).isCloseTo(1, within(1e-12)));
+    }
+
+    @Test
     void badInputOnOneRankIsRefusedOnAllWithItsCause() {
         ThreadRanks.run(3, (ranks, ceed) -> {
             Mesh mesh = Mesh.box(ranks, CellShape.QUADRILATERAL, 18, 12);
@@ -161,6 +267,12 @@ class RanksMeshTest {
                             .source(undefined)
                             .solve(ceed))
                     .withMessageContaining("NaN");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Form.on(Space.scalar(mesh.withRegion("most", x -> x[0] < 0.95 || x[1] < 0.92), 1))
+                            .coefficient("k", "most", SpatialFunction.constant(2))
+                            .cells(p -> p.timesTest(p.value("k")))
+                            .build(ceed))
+                    .withMessageContaining("no value in cell 215");
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> Poisson.on(mesh, 2).solve(ceed))
                     .withMessageContaining("nothing is fixed");

@@ -132,6 +132,39 @@ class RanksSolveTest {
         assertThat(errors).allSatisfy(error -> assertThat(error).isLessThan(1e-10));
     }
 
+    /** Its groups are a point, facets inside the mesh, and a region. */
+    @ParameterizedTest
+    @CsvSource({"mixed2-41, 1", "tet10-41, 0"})
+    void aMeshFromAFileWithTermsOnItsGroups(String name, int refinements) {
+        Mesh whole = Sectors.mesh(name);
+        assertAsOnOneRank(
+                1e-7,
+                (ranks, ceed) -> {
+                    Space space = Space.scalar(RanksMeshTest.cut(ranks, whole).refined(refinements), 2);
+                    Space linear = space.withDegree(1);
+                    CeedVector k = ceed.vector(
+                            linear.interpolate((x, y, z) -> 1 + x + 2 * y + z).values());
+                    Form matrix = Form.on(space)
+                            .field("k", linear, k)
+                            .cells(p -> {
+                                for (int d = 0; d < p.dimension(); d++) {
+                                    p.timesTestGradient(d, p.value("k") * p.gradient(d));
+                                }
+                            })
+                            .cells("first half", p -> p.timesTest(3 * p.value()));
+                    Form load = Form.on(space).boundary("seam", p -> p.timesTest(p.x()));
+                    Solution solution = LinearProblem.of(
+                                    matrix, load, Dirichlet.on(space).fix("corner", 2))
+                            .tolerance(1e-10)
+                            .solve(ceed);
+                    Field u = solution.field();
+                    return new Answer(
+                            solution.convergence().iterations(),
+                            new double[] {u.integral(), u.integral("seam"), u.min(), u.max()});
+                },
+                3);
+    }
+
     static Solid bracket(Collectives ranks, Material material, int degree, int... cells) {
         Mesh mesh = Mesh.box(ranks, CellShape.HEXAHEDRON, cells)
                 .withRegion("stiff", x -> x[0] < 0.3)

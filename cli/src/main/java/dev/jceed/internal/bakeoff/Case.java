@@ -36,7 +36,6 @@ public record Case(Problem problem, int degree, Box box, Geometry geometry, Layo
         return new Case(problem, degree, box, geometry, layout, other);
     }
 
-    /** The length of the task's result. */
     public long unknowns() {
         return nodes() * problem.components();
     }

@@ -38,12 +38,12 @@ public record CheckValues(double uDotV, double normV) {
         return Math.max(inNorm, inProduct) / reference.normV;
     }
 
-    /** A stream's sum is compensated, so its error does not grow with the length. */
     /** Those of a vector whose parts the ranks have. */
     CheckValues over(Ranks ranks) {
         return ranks.count() == 1 ? this : new CheckValues(ranks.sum(uDotV), Math.sqrt(ranks.sum(normV * normV)));
     }
 
+    /** A stream's sum is compensated, so its error does not grow with the length. */
     private static double dot(double[] a, double[] b) {
         return IntStream.range(0, a.length)
                 .parallel()

@@ -25,7 +25,8 @@ final class SolidFiles {
             names = "--output",
             paramLabel = "FILE",
             description =
-                    "For ParaView: FILE.vtu has the last step or the modes, and FILE.pvd is a series of all steps.")
+                    "For ParaView: FILE.vtu has the last step or the modes, and FILE.pvd is a series of all steps."
+                            + " Several ranks write .pvtu for .vtu, and a piece each.")
     private @Nullable Path output;
 
     @Option(

@@ -4,6 +4,7 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -94,6 +95,14 @@ public record MeshData(
             corners[1][i % dimension] = Math.max(corners[1][i % dimension], coordinates[i]);
         }
         return new double[][] {ranks().min(corners[0]), ranks().max(corners[1])};
+    }
+
+    /** A hash of the nodes and the cells, and of the groups' sizes. */
+    public int fingerprint() {
+        return Objects.hash(
+                Arrays.hashCode(coordinates),
+                blocks.stream().map(block -> Arrays.hashCode(block.nodes())).toList(),
+                parts.stream().map(part -> part.members().size()).toList());
     }
 
     public Block blockOf(int cell) {

@@ -18,16 +18,18 @@ public final class Selection {
                 .codes()
                 .filter(code -> IntStream.range(0, vertices)
                         .allMatch(vertex -> where.test(mesh.point(mesh.vertex(dimension, code, vertex)))));
-        return add(mesh, name, Members.of(dimension, codes), "all vertices of no facet of the boundary");
+        return add(mesh, name, dimension, codes, "all vertices of no facet of the boundary");
     }
 
     /** The cells whose centre passes. */
     public static MeshData region(MeshData mesh, String name, Predicate<double[]> where) {
         LongStream codes = mesh.allCells().codes().filter(code -> where.test(mesh.centre(Members.cellOf(code))));
-        return add(mesh, name, Members.of(mesh.dimension(), codes), "the centre of no cell");
+        return add(mesh, name, mesh.dimension(), codes, "the centre of no cell");
     }
 
-    private static MeshData add(MeshData mesh, String name, Members members, String nowhere) {
+    private static MeshData add(MeshData mesh, String name, int dimension, LongStream codes, String nowhere) {
+        // The stream runs the user's test only now.
+        Members members = mesh.ranks().checking(() -> Members.of(dimension, codes));
         Part part = new Part(name, OptionalInt.empty(), members);
         if (!mesh.ranks().any(members.size() > 0)) {
             throw new IllegalArgumentException("the group " + part + " would be empty: its test holds at " + nowhere);

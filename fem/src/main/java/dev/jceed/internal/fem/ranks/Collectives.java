@@ -19,6 +19,9 @@ import java.util.stream.IntStream;
 public record Collectives(Communicator wire) {
     public static final Collectives ALONE = new Collectives(Alone.RANK);
 
+    /** Whether this thread is in {@link #checking}, where a user's function meets other points on each rank. */
+    private static final ThreadLocal<Boolean> APART = ThreadLocal.withInitial(() -> false);
+
     /** Reads or writes files. */
     public interface FileWork {
         void run() throws IOException;
@@ -27,6 +30,22 @@ public record Collectives(Communicator wire) {
     /** Work that may fail on some ranks only. */
     public interface Attempt<T, E extends Exception> {
         T run() throws E;
+    }
+
+    /** Refuses a rank that is {@link #isApart}, which would put the others out of step. */
+    @Override
+    public Communicator wire() {
+        if (isApart()) {
+            throw new IllegalArgumentException("each of the " + size() + " ranks calls a function at points of its own,"
+                    + " so the function cannot make a call that needs them all, such as a field's max() or integral()."
+                    + " Make that call beforehand");
+        }
+        return wire;
+    }
+
+    /** Whether there are other ranks, and this one is at work of its own. */
+    public boolean isApart() {
+        return !isAlone() && APART.get();
     }
 
     public int rank() {
@@ -43,25 +62,18 @@ public record Collectives(Communicator wire) {
 
     /** In place. */
     public double[] sum(double[] values) {
-        wire.reduce(Communicator.Reduction.SUM, values);
+        wire().reduce(Communicator.Reduction.SUM, values);
         return values;
     }
 
     /** In place, with NaN wherever any rank has one. */
     public double[] max(double[] values) {
-        double[] marked = Arrays.copyOf(values, 2 * values.length);
-        for (int i = 0; i < values.length; i++) {
-            marked[values.length + i] = Double.isNaN(values[i]) ? 1 : 0;
-        }
-        wire.reduce(Communicator.Reduction.MAX, marked);
-        Arrays.setAll(values, i -> marked[values.length + i] > 0 ? Double.NaN : marked[i]);
+        wire().reduce(Communicator.Reduction.MAX, values);
         return values;
     }
 
     public double[] min(double[] values) {
-        Arrays.setAll(values, i -> -values[i]);
-        max(values);
-        Arrays.setAll(values, i -> -values[i]);
+        wire().reduce(Communicator.Reduction.MIN, values);
         return values;
     }
 
@@ -74,7 +86,7 @@ public record Collectives(Communicator wire) {
     }
 
     public double min(double value) {
-        return -max(-value);
+        return min(new double[] {value})[0];
     }
 
     /** The sum of counts, which is exact up to 2^53. */
@@ -90,11 +102,17 @@ public record Collectives(Communicator wire) {
         return !any(!here);
     }
 
+    /** Whether all ranks give the same number, such as a hash. */
+    public boolean same(int here) {
+        double[] ends = max(new double[] {here, -(double) here});
+        return ends[0] == -ends[1];
+    }
+
     /** The sum of the counts of the ranks before this one. */
     public long before(long here) {
         long[] same = new long[size()];
         Arrays.fill(same, here);
-        return Arrays.stream(wire.allToAll(same), 0, rank()).sum();
+        return Arrays.stream(wire().allToAll(same), 0, rank()).sum();
     }
 
     /** The lowest rank on which something holds, or -1. */
@@ -135,8 +153,8 @@ public record Collectives(Communicator wire) {
     /** Gives each rank its array, and returns what each gave this one. */
     public long[][] exchange(IntFunction<long[]> toRank) {
         long[][] outgoing = IntStream.range(0, size()).mapToObj(toRank).toArray(long[][]::new);
-        long[] lengths = wire.allToAll(
-                Arrays.stream(outgoing).mapToLong(words -> words.length).toArray());
+        long[] lengths = wire().allToAll(
+                        Arrays.stream(outgoing).mapToLong(words -> words.length).toArray());
         long[][] incoming = new long[size()][0];
         incoming[rank()] = outgoing[rank()];
         try (Arena arena = Arena.ofConfined()) {
@@ -170,7 +188,17 @@ public record Collectives(Communicator wire) {
 
     /** Work of this rank alone, whose refusal of bad input on any rank is thrown on all. */
     public <T> T checking(Supplier<T> work) {
-        return agreeing(IllegalArgumentException.class, IllegalArgumentException::new, work::get);
+        if (isAlone() || isApart()) {
+            return work.get();
+        }
+        return agreeing(IllegalArgumentException.class, IllegalArgumentException::new, () -> {
+            APART.set(true);
+            try {
+                return work.get();
+            } finally {
+                APART.remove();
+            }
+        });
     }
 
     /** As {@link #checking}, for a failure to read or write. */

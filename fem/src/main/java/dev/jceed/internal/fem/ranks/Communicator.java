@@ -27,7 +27,7 @@ public interface Communicator {
 
     int size();
 
-    /** Replaces each value by its reduction over the ranks, with the same bits on all. MIN and MAX may lose a NaN. */
+    /** Replaces each value by its reduction over the ranks, with the same bits on all. A NaN on any rank gives NaN. */
     void reduce(Reduction how, double[] values);
 
     /** Gives rank r entry r, and returns what each rank gave this one. */

@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.vtk;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** A .pvtu file, which lists the .vtu files that ranks wrote beside it. */
 public final class IndexFile {
@@ -14,15 +15,15 @@ public final class IndexFile {
     /** @param file the index, or the .vtu file that it stands for */
     public IndexFile(Path file) {
         this.file = file;
-        stem = VtkXml.checkName(String.valueOf(file.getFileName())).replaceFirst("\\.p?vtu$", "");
+        stem = VtkXml.checkName(String.valueOf(file.getFileName())).replaceFirst("(?i)\\.p?vtu$", "");
     }
 
     public static boolean isOne(Path file) {
-        return file.toString().endsWith(ENDING);
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(ENDING);
     }
 
     public Path path() {
-        return file.resolveSibling(stem + ENDING);
+        return isOne(file) ? file : file.resolveSibling(stem + ENDING);
     }
 
     public Path piece(long rank) {
