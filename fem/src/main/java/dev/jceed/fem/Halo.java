@@ -8,6 +8,7 @@ import dev.jceed.Norm;
 import dev.jceed.PhysicsException;
 import dev.jceed.VectorView;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.ranks.Transfer;
 import dev.jceed.internal.fem.solver.Workspace;
@@ -117,10 +118,10 @@ public final class Halo implements AutoCloseable {
             shared.packed.from(vector).copyTo(transfer.values);
         } catch (PhysicsException failure) {
             Arrays.fill(transfer.values, Double.NaN);
-            transfer.run(() -> {}, Double::sum);
+            transfer.run(() -> {}, Communicator.Reduction.SUM);
             throw failure;
         }
-        transfer.run(meanwhile, Double::sum);
+        transfer.run(meanwhile, Communicator.Reduction.SUM);
         shared.packed.values.copyFrom(transfer.values);
         vector.scatter(shared.packed.values, shared.packed.list);
     }

@@ -4,7 +4,6 @@ import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -104,13 +103,13 @@ public final class Sharing {
                 .toArray();
     }
 
-    /** Replaces each shared item's value by what all its ranks' values fold to, with the same bits on each of them. */
-    public double[] combine(double[] values, DoubleBinaryOperator fold) {
+    /** Replaces each shared item's value by its reduction over its ranks, with the same bits on each of them. */
+    public double[] combine(double[] values, Communicator.Reduction how) {
         if (!ranks.isAlone()) {
             try (Arena arena = Arena.ofConfined()) {
                 Transfer transfer = new Transfer(this, arena);
                 Arrays.setAll(transfer.values, place -> values[shared[place]]);
-                transfer.run(() -> {}, fold);
+                transfer.run(() -> {}, how);
                 for (int place = 0; place < shared.length; place++) {
                     values[shared[place]] = transfer.values[place];
                 }
@@ -120,12 +119,14 @@ public final class Sharing {
     }
 
     public double[] sum(double[] values) {
-        return combine(values, Double::sum);
+        return combine(values, Communicator.Reduction.SUM);
     }
 
     /** Replaces each ghost's value by its owner's. */
     public double[] fromOwners(double[] values) {
-        return combine(values, (first, _) -> first);
+        // Adding this zero keeps every bit, even the sign of another zero.
+        ghosts.stream().forEach(ghost -> values[ghost] = -0.0);
+        return sum(values);
     }
 
     /** Adds the shared items that any of their ranks has in its set. */

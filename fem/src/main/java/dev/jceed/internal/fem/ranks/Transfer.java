@@ -5,9 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
+import java.util.stream.IntStream;
 
 /** The buffers in which the values of shared items go to their other ranks. For one thread at a time. */
 public final class Transfer {
@@ -15,8 +14,10 @@ public final class Transfer {
     public final double[] values;
 
     private final Sharing sharing;
+    /** The places of the items that a lower rank has too. */
+    private final int[] ghosts;
+
     private final double[] own;
-    private final boolean[] begun;
     private final double[] staged;
     private final List<Communicator.Message> sends = new ArrayList<>();
     private final List<Communicator.Message> receives = new ArrayList<>();
@@ -24,8 +25,10 @@ public final class Transfer {
     public Transfer(Sharing sharing, Arena arena) {
         this.sharing = sharing;
         values = new double[sharing.shared().length];
-        own = new double[values.length];
-        begun = new boolean[values.length];
+        ghosts = IntStream.range(0, values.length)
+                .filter(place -> !sharing.owns(sharing.shared()[place]))
+                .toArray();
+        own = new double[ghosts.length];
         staged = new double[values.length];
         for (Sharing.Peer peer : sharing.peers()) {
             sends.add(new Communicator.Message(peer.rank(), arena.allocate(JAVA_DOUBLE, peer.places().length)));
@@ -34,7 +37,7 @@ public final class Transfer {
     }
 
     /** Folds in the order of the ranks, so that all get the same bits. */
-    public void run(Runnable whileUnderWay, DoubleBinaryOperator fold) {
+    public void run(Runnable whileUnderWay, Communicator.Reduction how) {
         List<Sharing.Peer> peers = sharing.peers();
         for (int i = 0; i < peers.size(); i++) {
             int[] places = peers.get(i).places();
@@ -49,30 +52,38 @@ public final class Transfer {
         } finally {
             exchange.finish();
         }
-        System.arraycopy(values, 0, own, 0, own.length);
-        Arrays.fill(begun, false);
+        double neutral =
+                switch (how) {
+                    case SUM -> -0.0;
+                    case MIN -> Double.POSITIVE_INFINITY;
+                    case MAX -> Double.NEGATIVE_INFINITY;
+                };
+        for (int k = 0; k < ghosts.length; k++) {
+            own[k] = values[ghosts[k]];
+            values[ghosts[k]] = neutral;
+        }
         int next = 0;
         while (next < peers.size() && peers.get(next).rank() < sharing.ranks().rank()) {
-            foldPeer(next++, fold);
+            foldPeer(next++, how);
         }
-        for (int place = 0; place < own.length; place++) {
-            fold(place, own[place], fold);
-        }
+        fold(ghosts, own, how);
         while (next < peers.size()) {
-            foldPeer(next++, fold);
+            foldPeer(next++, how);
         }
     }
 
-    private void foldPeer(int peer, DoubleBinaryOperator fold) {
+    private void foldPeer(int peer, Communicator.Reduction how) {
         int[] places = sharing.peers().get(peer).places();
         MemorySegment.copy(receives.get(peer).bytes(), JAVA_DOUBLE, 0, staged, 0, places.length);
-        for (int k = 0; k < places.length; k++) {
-            fold(places[k], staged[k], fold);
-        }
+        fold(places, staged, how);
     }
 
-    private void fold(int place, double value, DoubleBinaryOperator fold) {
-        values[place] = begun[place] ? fold.applyAsDouble(values[place], value) : value;
-        begun[place] = true;
+    private void fold(int[] places, double[] terms, Communicator.Reduction how) {
+        for (int k = 0; k < places.length; k++) {
+            double before = values[places[k]];
+            values[places[k]] = how == Communicator.Reduction.SUM
+                    ? before + terms[k]
+                    : how == Communicator.Reduction.MIN ? Math.min(before, terms[k]) : Math.max(before, terms[k]);
+        }
     }
 }

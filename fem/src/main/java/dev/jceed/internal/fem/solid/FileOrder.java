@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.solid;
 
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.space.Numbering;
 import java.util.Arrays;
@@ -38,7 +39,7 @@ public final class FileOrder {
                 firstCell[node] = (double) mesh.cellNumber(cell);
             }
         }
-        nodes.combine(firstCell, Math::min);
+        nodes.combine(firstCell, Communicator.Reduction.MIN);
         IntFunction<IntStream> listed = cell ->
                 Arrays.stream(nodesOf(numbering, cell)).filter(node -> (long) firstCell[node] == mesh.cellNumber(cell));
         long[] starts = starts(mesh, cell -> listed.apply(cell).count());

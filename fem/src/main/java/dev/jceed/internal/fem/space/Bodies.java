@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.space;
 
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.Sharing;
 import java.util.Arrays;
 import java.util.Optional;
@@ -44,7 +45,7 @@ public final class Bodies {
         boolean changed = true;
         while (ranks.any(changed)) {
             Arrays.stream(sharing.shared()).forEach(node -> atNodes[node] = (double) lowest[labels[node]]);
-            sharing.combine(atNodes, Math::min);
+            sharing.combine(atNodes, Communicator.Reduction.MIN);
             changed = false;
             for (int node : sharing.shared()) {
                 changed |= (long) atNodes[node] < lowest[labels[node]];
