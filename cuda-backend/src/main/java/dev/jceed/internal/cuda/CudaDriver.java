@@ -132,10 +132,7 @@ final class CudaDriver implements Driver {
 
     @Override
     public MemorySegment loadModule(Path file) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment name = arena.allocateFrom(file.toString());
-            return CUDA.handleFrom("cuModuleLoad of " + file, module -> cuModuleLoad(module, name));
-        }
+        return CUDA.handleFrom("cuModuleLoad", file.toString(), (module, name) -> cuModuleLoad(module, name));
     }
 
     @Override
@@ -145,11 +142,7 @@ final class CudaDriver implements Driver {
 
     @Override
     public MemorySegment function(MemorySegment module, String name) {
-        try (Arena arena = Arena.ofConfined()) {
-            return CUDA.handleFrom(
-                    "cuModuleGetFunction of " + name,
-                    function -> cuModuleGetFunction(function, module, arena.allocateFrom(name)));
-        }
+        return CUDA.handleFrom("cuModuleGetFunction", name, (function, text) -> cuModuleGetFunction(function, module, text));
     }
 
     @Override

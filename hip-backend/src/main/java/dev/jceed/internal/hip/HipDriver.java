@@ -136,10 +136,7 @@ final class HipDriver implements Driver {
 
     @Override
     public MemorySegment loadModule(Path file) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment name = arena.allocateFrom(file.toString());
-            return HIP.handleFrom("hipModuleLoad of " + file, module -> hipModuleLoad(module, name));
-        }
+        return HIP.handleFrom("hipModuleLoad", file.toString(), (module, name) -> hipModuleLoad(module, name));
     }
 
     @Override
@@ -149,11 +146,7 @@ final class HipDriver implements Driver {
 
     @Override
     public MemorySegment function(MemorySegment module, String name) {
-        try (Arena arena = Arena.ofConfined()) {
-            return HIP.handleFrom(
-                    "hipModuleGetFunction of " + name,
-                    function -> hipModuleGetFunction(function, module, arena.allocateFrom(name)));
-        }
+        return HIP.handleFrom("hipModuleGetFunction", name, (function, text) -> hipModuleGetFunction(function, module, text));
     }
 
     @Override
