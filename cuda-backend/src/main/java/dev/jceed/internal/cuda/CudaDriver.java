@@ -142,7 +142,8 @@ final class CudaDriver implements Driver {
 
     @Override
     public MemorySegment function(MemorySegment module, String name) {
-        return CUDA.handleFrom("cuModuleGetFunction", name, (function, text) -> cuModuleGetFunction(function, module, text));
+        return CUDA.handleFrom(
+                "cuModuleGetFunction", name, (function, text) -> cuModuleGetFunction(function, module, text));
     }
 
     @Override

@@ -27,7 +27,7 @@ final class NvrtcCompiler implements KernelCompiler {
 
     NvrtcCompiler(Release release) {
         this.release = release;
-        if (release.major() >= 13) {
+        if (release.isAtLeast(12, 9)) {
             // NVRTC's own cache would store each kernel a second time, and start the driver to do it.
             options.add("--no-cache");
         }
