@@ -38,6 +38,7 @@ import java.nio.file.Path;
 /** The HIP calls behind a driver. They assume that the device is current. */
 final class HipDriver implements Driver {
     private static final long THREADS_PER_DIMENSION = 1L << 32;
+    private static final long LEGACY_STREAM = 1;
 
     private final DeviceProperties properties;
 
@@ -82,14 +83,14 @@ final class HipDriver implements Driver {
     public void upload(long target, MemorySegment source, MemorySegment stream) {
         HIP.check(
                 "hipMemcpyHtoDAsync",
-                hipMemcpyHtoDAsync(MemorySegment.ofAddress(target), source, source.byteSize(), stream));
+                hipMemcpyHtoDAsync(MemorySegment.ofAddress(target), source, source.byteSize(), portable(stream)));
     }
 
     @Override
     public void download(MemorySegment target, long source, MemorySegment stream) {
         HIP.check(
                 "hipMemcpyDtoHAsync",
-                hipMemcpyDtoHAsync(target, MemorySegment.ofAddress(source), target.byteSize(), stream));
+                hipMemcpyDtoHAsync(target, MemorySegment.ofAddress(source), target.byteSize(), portable(stream)));
     }
 
     @Override
@@ -105,7 +106,7 @@ final class HipDriver implements Driver {
 
     @Override
     public void awaitStream(MemorySegment stream) {
-        HIP.check("hipStreamSynchronize", hipStreamSynchronize(stream));
+        HIP.check("hipStreamSynchronize", hipStreamSynchronize(portable(stream)));
     }
 
     @Override
@@ -121,7 +122,7 @@ final class HipDriver implements Driver {
 
     @Override
     public void recordEvent(MemorySegment event, MemorySegment stream) {
-        HIP.check("hipEventRecord", hipEventRecord(event, stream));
+        HIP.check("hipEventRecord", hipEventRecord(event, portable(stream)));
     }
 
     @Override
@@ -131,7 +132,7 @@ final class HipDriver implements Driver {
 
     @Override
     public void orderAfter(MemorySegment stream, MemorySegment event) {
-        HIP.check("hipStreamWaitEvent", hipStreamWaitEvent(stream, event, 0));
+        HIP.check("hipStreamWaitEvent", hipStreamWaitEvent(portable(stream), event, 0));
     }
 
     @Override
@@ -146,7 +147,8 @@ final class HipDriver implements Driver {
 
     @Override
     public MemorySegment function(MemorySegment module, String name) {
-        return HIP.handleFrom("hipModuleGetFunction", name, (function, text) -> hipModuleGetFunction(function, module, text));
+        return HIP.handleFrom(
+                "hipModuleGetFunction", name, (function, text) -> hipModuleGetFunction(function, module, text));
     }
 
     @Override
@@ -174,10 +176,15 @@ final class HipDriver implements Driver {
                 shape.blockY(),
                 shape.blockZ(),
                 shape.sharedBytes(),
-                stream,
+                portable(stream),
                 arguments,
                 MemorySegment.NULL);
         HIP.check("hipModuleLaunchKernel", status);
+    }
+
+    /** hipStreamLegacy is another name for the null stream, which ROCm 6.3's event calls follow as an address. */
+    private static MemorySegment portable(MemorySegment stream) {
+        return stream.address() == LEGACY_STREAM ? MemorySegment.NULL : stream;
     }
 
     @Override

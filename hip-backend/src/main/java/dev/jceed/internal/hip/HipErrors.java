@@ -11,6 +11,8 @@ final class HipErrors {
     private HipErrors() {}
 
     private static String runtimeError(int status) {
+        // The runtime keeps a thread's last error, and another library would take ours for its own kernel's.
+        hip_h.hipGetLastError();
         String name = Pointers.string(hip_h.hipGetErrorName(status).address());
         String meaning = Pointers.string(hip_h.hipGetErrorString(status).address());
         return name + " (" + meaning + ")";

@@ -3,6 +3,7 @@ package dev.jceed.internal.hip;
 import static dev.jceed.internal.hip.HipErrors.HIP;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bindings.hip.Comgr;
 import dev.jceed.internal.bindings.hip.HipLibrary;
 import dev.jceed.internal.bindings.hip.hipDeviceProp_tR0600;
 import dev.jceed.internal.bindings.hip.hip_h;
@@ -20,6 +21,12 @@ import java.nio.file.Path;
 
 /** AMD's runtime, compiler and dialect. */
 public final class HipVendor extends NativeVendor {
+    /**
+     * What ROCm 6.0 to 6.3 report for an MI200 or MI300. Later releases count the accumulation registers too. That would
+     * tighten the launch bounds beyond those under which the kernels are known not to spill.
+     */
+    private static final int MOST_REGISTERS = 64 << 10;
+
     public HipVendor() {}
 
     @Override
@@ -64,7 +71,9 @@ public final class HipVendor extends NativeVendor {
 
     @Override
     protected Driver openDevice(int ordinal) {
-        return bind(new HipDriver(properties(ordinal)), new SelectedDevice(ordinal));
+        DeviceProperties properties = properties(ordinal);
+        Comgr.rehearse(properties.architecture());
+        return bind(new HipDriver(properties), new SelectedDevice(ordinal));
     }
 
     @Override
@@ -87,7 +96,7 @@ public final class HipVendor extends NativeVendor {
                     hipDeviceProp_tR0600.maxThreadsPerMultiProcessor(device),
                     (int) hipDeviceProp_tR0600.sharedMemPerBlock(device),
                     (int) hipDeviceProp_tR0600.maxSharedMemoryPerMultiProcessor(device),
-                    hipDeviceProp_tR0600.regsPerMultiprocessor(device),
+                    Math.min(hipDeviceProp_tR0600.regsPerMultiprocessor(device), MOST_REGISTERS),
                     // An MI300 has a cache for each die, so a store that all must see costs a write-back.
                     0,
                     traits.unifiedSupport(runtime()));

@@ -1,10 +1,12 @@
 package dev.jceed.internal.hip;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jceed.internal.bindings.hip.hip_h;
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.KernelCompiler;
@@ -31,7 +33,7 @@ class SimulatedHipTest {
     private static final LaunchShape ONE_THREAD = LaunchShape.linear(1, 1, 0);
 
     @BackendTest
-    void anMi250xIsDescribed(Platform platform, SimulatedRuntime runtime) {
+    void anMi250xIsDescribedAlikeByRocm6And7(Platform platform, SimulatedRuntime runtime) {
         DeviceProperties card = properties(platform, runtime, Card.MI250X);
 
         assertThat(card)
@@ -115,6 +117,38 @@ class SimulatedHipTest {
 
             assertThat(x.toArray(JAVA_DOUBLE)).containsExactly(6);
             assertThat(runtime.ledger().deviceWaits()).isEqualTo(2);
+        }
+    }
+
+    @BackendTest
+    void aFailureLeavesNoLastErrorForAnotherLibraryToFind(Platform platform, SimulatedRuntime runtime) {
+        try (var device = new OpenDevice(platform)) {
+            runtime.limitFreeMemory(8);
+            int status = hip_h.hipMalloc(device.arena.allocate(ADDRESS), 16);
+            assertThat(hip_h.hipGetLastError()).isNotZero().isEqualTo(status);
+
+            assertThatThrownBy(() -> device.driver.allocate(16)).hasMessageContaining("hipErrorOutOfMemory");
+
+            assertThat(hip_h.hipGetLastError()).isZero();
+        }
+    }
+
+    @BackendTest
+    void theLegacyStreamIsUsedAsTheNullStream(Platform platform, SimulatedRuntime runtime) {
+        try (var device = new OpenDevice(platform)) {
+            MemorySegment legacy = MemorySegment.ofAddress(1);
+            MemorySegment host = device.pinned(3);
+            MemorySegment event = device.newEvent();
+            long x = device.allocate(1);
+
+            device.driver.upload(x, host, legacy);
+            device.driver.recordEvent(event, legacy);
+            device.driver.orderAfter(legacy, event);
+            device.launchOn(legacy, device.kernel(Kernels.SCALE), ONE_THREAD, x, 2.0, x);
+            device.driver.download(host, x, legacy);
+            device.driver.awaitStream(legacy);
+
+            assertThat(host.toArray(JAVA_DOUBLE)).containsExactly(6);
         }
     }
 

@@ -341,66 +341,6 @@ public class cuda_h extends cuda_h$shared {
         }
     }
 
-    private static class cuDriverGetVersion {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            cuda_h.C_INT,
-            cuda_h.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("cuDriverGetVersion");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static FunctionDescriptor cuDriverGetVersion$descriptor() {
-        return cuDriverGetVersion.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static MethodHandle cuDriverGetVersion$handle() {
-        return cuDriverGetVersion.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static MemorySegment cuDriverGetVersion$address() {
-        return cuDriverGetVersion.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static int cuDriverGetVersion(MemorySegment driverVersion) {
-        var mh$ = cuDriverGetVersion.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDriverGetVersion", driverVersion);
-            }
-            return (int)mh$.invokeExact(driverVersion);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
     private static class cuDeviceGet {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             cuda_h.C_INT,

@@ -430,6 +430,64 @@ public class hip_h extends hip_h$shared {
         }
     }
 
+    private static class hipGetLastError {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT    );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipGetLastError");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGetLastError()
+     * }
+     */
+    public static FunctionDescriptor hipGetLastError$descriptor() {
+        return hipGetLastError.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGetLastError()
+     * }
+     */
+    public static MethodHandle hipGetLastError$handle() {
+        return hipGetLastError.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGetLastError()
+     * }
+     */
+    public static MemorySegment hipGetLastError$address() {
+        return hipGetLastError.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGetLastError()
+     * }
+     */
+    public static int hipGetLastError() {
+        var mh$ = hipGetLastError.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGetLastError");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class hipGetErrorName {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             hip_h.C_POINTER,

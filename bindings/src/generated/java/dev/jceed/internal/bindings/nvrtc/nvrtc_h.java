@@ -93,67 +93,6 @@ public class nvrtc_h extends nvrtc_h$shared {
         }
     }
 
-    private static class nvrtcVersion {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            nvrtc_h.C_INT,
-            nvrtc_h.C_POINTER,
-            nvrtc_h.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("nvrtcVersion");
-
-        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * nvrtcResult nvrtcVersion(int *major, int *minor)
-     * }
-     */
-    public static FunctionDescriptor nvrtcVersion$descriptor() {
-        return nvrtcVersion.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * nvrtcResult nvrtcVersion(int *major, int *minor)
-     * }
-     */
-    public static MethodHandle nvrtcVersion$handle() {
-        return nvrtcVersion.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * nvrtcResult nvrtcVersion(int *major, int *minor)
-     * }
-     */
-    public static MemorySegment nvrtcVersion$address() {
-        return nvrtcVersion.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * nvrtcResult nvrtcVersion(int *major, int *minor)
-     * }
-     */
-    public static int nvrtcVersion(MemorySegment major, MemorySegment minor) {
-        var mh$ = nvrtcVersion.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("nvrtcVersion", major, minor);
-            }
-            return (int)mh$.invokeExact(major, minor);
-        } catch (Error | RuntimeException ex) {
-           throw ex;
-        } catch (Throwable ex$) {
-           throw new AssertionError("should not reach here", ex$);
-        }
-    }
-
     private static class nvrtcGetNumSupportedArchs {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             nvrtc_h.C_INT,

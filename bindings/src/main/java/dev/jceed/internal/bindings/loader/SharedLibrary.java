@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** A loaded library. It is never unloaded, since vendors' libraries start threads and register exit handlers. */
 public final class SharedLibrary {
     private static final int RTLD_LAZY = 1;
+    private static final int RTLD_NOLOAD = 4;
     private static final int RTLD_GLOBAL = 0x100;
 
     private final SymbolLookup symbols;
@@ -62,6 +63,13 @@ public final class SharedLibrary {
         }
     }
 
+    /** Whether the process has a library of this name already, from whichever folder. */
+    public static boolean isLoaded(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            return (long) dlopen().call(arena.allocateFrom(name), RTLD_LAZY | RTLD_NOLOAD) != 0;
+        }
+    }
+
     private static CFunction dlopen() {
         return CFunction.standard("dlopen", FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT));
     }
@@ -72,6 +80,10 @@ public final class SharedLibrary {
 
     MemorySegment symbol(String name) {
         return symbols.find(name).orElseThrow(() -> new LibraryException("lacks the function " + name));
+    }
+
+    public CFunction function(String name, FunctionDescriptor descriptor) {
+        return new CFunction(symbol(name), descriptor);
     }
 
     void require(List<String> names) {
@@ -98,7 +110,7 @@ public final class SharedLibrary {
     /** Calls a function that fills so many {@code int} pointers and returns 0, as the vendors' version calls do. */
     public int[] query(String function, int count) {
         MemoryLayout[] pointers = Collections.nCopies(count, ADDRESS).toArray(MemoryLayout[]::new);
-        CFunction call = new CFunction(symbol(function), FunctionDescriptor.of(JAVA_INT, pointers));
+        CFunction call = function(function, FunctionDescriptor.of(JAVA_INT, pointers));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment[] results =
                     Stream.generate(() -> arena.allocate(JAVA_INT)).limit(count).toArray(MemorySegment[]::new);

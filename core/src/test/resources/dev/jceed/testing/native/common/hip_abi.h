@@ -13,6 +13,7 @@ struct HipProperties {
   const char* architecture;
   size_t memory;
   int multiprocessors, wave_size, integrated, pageable_access;
+  int registers = 65536;
 
   static constexpr int shared_bytes = 64 << 10;
 
@@ -22,7 +23,7 @@ struct HipProperties {
     snprintf(target, 256, "%s", name);
     put(288, memory);                // totalGlobalMem
     put(296, size_t(shared_bytes));  // sharedMemPerBlock
-    put(304, 65536);                 // regsPerBlock
+    put(304, registers);             // regsPerBlock
     put(308, wave_size);             // warpSize
     put(320, 1024);                  // maxThreadsPerBlock
     put(388, multiprocessors);       // multiProcessorCount
@@ -31,7 +32,7 @@ struct HipProperties {
     put(604, 1);                     // unifiedAddressing
     put(624, 2048);                  // maxThreadsPerMultiProcessor
     put(640, size_t(shared_bytes));  // sharedMemPerMultiprocessor
-    put(648, 65536);                 // regsPerMultiprocessor
+    put(648, registers);             // regsPerMultiprocessor
     put(652, 1);                     // managedMemory
     put(672, pageable_access);       // pageableMemoryAccess
     snprintf(target + 1160, 256, "%s", architecture);

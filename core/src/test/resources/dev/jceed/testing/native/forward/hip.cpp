@@ -49,6 +49,7 @@ static int on_device(Action action) {
 
 #define FORWARD(name, ...) on_device([&] { return CU(name, ##__VA_ARGS__); })
 
+EXPORT int hipGetLastError() { return success; }  // the CUDA driver keeps none
 EXPORT const char* hipGetErrorName(int status) { return text_of(status).hip; }
 
 EXPORT const char* hipGetErrorString(int status) {

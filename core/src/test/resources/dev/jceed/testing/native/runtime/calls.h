@@ -59,6 +59,11 @@ inline Status call(const char* name, Kind kind, const std::function<void()>& eff
   return failure();
 }
 
+// As in ROCm 7, a call that succeeds leaves it alone.
+inline thread_local Status last_error = success;
+
+inline Status noted(Status status) { return status ? last_error = status : status; }
+
 }  // namespace jceed_sim
 
-#define CALL(kind, ...) jceed_sim::call(__func__, jceed_sim::Kind::kind, [&] { __VA_ARGS__; })
+#define CALL(kind, ...) jceed_sim::noted(jceed_sim::call(__func__, jceed_sim::Kind::kind, [&] { __VA_ARGS__; }))

@@ -1,4 +1,6 @@
 // The simulated runtime as libamdhip64.so.N. It plays the major version of ROCm that its file name says.
+#include <utility>
+
 #include "../common/hip_abi.h"
 #include "control.h"
 
@@ -15,10 +17,12 @@ static void describe(char* target) {
                 card->multiprocessors,
                 64,
                 card->apu && reports_integrated,
-                card->xnack}
+                card->xnack,
+                rocm_major() < 7 ? 65536 : 131072}
       .write(target);
 }
 
+EXPORT int hipGetLastError() { return std::exchange(last_error, success); }
 EXPORT const char* hipGetErrorName(int status) { return text_of(status).hip; }
 EXPORT const char* hipGetErrorString(int status) { return text_of(status).meaning; }
 

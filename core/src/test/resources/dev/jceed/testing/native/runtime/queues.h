@@ -44,6 +44,7 @@ inline std::set<std::shared_ptr<Queue>> busy;
 // 0 is the null stream, and 1 and 2 are the vendors' other names for a default stream.
 inline std::shared_ptr<Queue> queue_of(Handle stream) {
   if (stream > 2) return streams.get(stream);
+  if (stream == 1 && card->is_amd()) reject(invalid_handle, "ROCm 6 refuses hipStreamLegacy, or crashes on it");
   const int device = current_device();
   if (!null_streams[device]) null_streams[device] = std::make_shared<Queue>(Queue{device});
   return null_streams[device];

@@ -1,6 +1,7 @@
 package dev.jceed.internal.hip.compiler;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.bindings.hip.Comgr;
 import dev.jceed.internal.bindings.loader.SharedLibrary;
 import dev.jceed.internal.driver.KernelCompiler;
 import dev.jceed.internal.hip.compiler.Protocol.Reply;
@@ -41,10 +42,7 @@ public final class HiprtcCompiler implements KernelCompiler {
         this.limit = limit;
         this.idle = idle;
         // hiprtcVersion does not identify the release, and the code generator itself is in comgr.
-        this.identity = Stream.of(
-                        library,
-                        library.resolveSibling("libamd_comgr.so.2"),
-                        library.resolveSibling("libamd_comgr.so.3"))
+        this.identity = Stream.concat(Stream.of(library), Comgr.NAMES.stream().map(library::resolveSibling))
                 .filter(Files::exists)
                 .map(SharedLibrary::fingerprint)
                 .collect(Collectors.joining("; ", "hipRTC (", ") " + OPTIONS));
