@@ -151,6 +151,68 @@
             </execution>
           </executions>
         </plugin>
+        <!-- Sources and Javadoc wait for the phase verify, so that the scripts' builds stay quick. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- A module that exports an API names this plugin. -->
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- For .ci/check-api, which builds the baseline. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${api.baseline}/${project.artifactId}.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <excludes>
+                <exclude>dev.jceed.internal</exclude>
+              </excludes>
+              <onlyModified>true</onlyModified>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              <ignoreNonResolvableArtifacts>false</ignoreNonResolvableArtifacts>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
@@ -172,6 +234,11 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -1,0 +1,6 @@
+module outside {
+    requires dev.jceed.fem;
+
+    opens outside to
+            dev.jceed;
+}
