@@ -215,6 +215,18 @@ class DeviceLoanTest {
     }
 
     @BackendTest
+    void aResultCanBeReadAfterTheQueueHasLeftItsStreamAndThatHasClosed(Ceed ceed) {
+        u.copyFrom(mixer.u);
+        ceed.runOn(owner);
+        operator.apply(u, v);
+        ceed.runOn(ceed.device().createStream());
+
+        owner.close();
+
+        assertClose(v.toArray(), mixer.answer(mixer.u));
+    }
+
+    @BackendTest
     void finishingTheCallersStreamRunsTheApplies(Ceed ceed, SimulatedRuntime runtime) {
         u.copyFrom(mixer.u);
         ceed.runOn(owner);

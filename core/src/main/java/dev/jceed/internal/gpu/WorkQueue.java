@@ -28,6 +28,7 @@ public final class WorkQueue {
     private final MemorySegment handover;
     private final MemorySegment[] events = new MemorySegment[DEPTH];
     private final String[] labels = new String[DEPTH];
+    private final long[] recordedOn = new long[DEPTH];
     private MemorySegment stream;
     private long issued;
     private long completed;
@@ -79,6 +80,7 @@ public final class WorkQueue {
         driver.recordEvent(events[place(issued + 1)], stream);
         issued++;
         labels[place(issued)] = label;
+        recordedOn[place(issued)] = stream.address();
         return issued;
     }
 
@@ -204,8 +206,16 @@ public final class WorkQueue {
         stream = other;
     }
 
-    /** Returns to the queue's own stream, if it runs on this one, which is idle and about to go. */
+    /**
+     * Forgets a stream that is idle and about to go, and returns to the queue's own if it runs on that one. Its tickets
+     * count as done, since a wait for their events would make ROCm read the destroyed stream.
+     */
     public void leave(MemorySegment other) {
+        for (long ticket = withEvent(completed + 1); fatal == null && ticket <= issued; ticket++) {
+            if (recordedOn[place(ticket)] == other.address()) {
+                completed = ticket;
+            }
+        }
         if (stream.address() == other.address()) {
             stream = ownStream;
             completed = fatal == null ? issued : completed;

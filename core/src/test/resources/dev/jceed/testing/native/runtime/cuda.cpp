@@ -106,7 +106,7 @@ EXPORT int cuStreamWaitEvent(Handle stream, Handle event, unsigned) { return CAL
 EXPORT int cuEventCreate(Handle* event, unsigned) { return CALL(work, *event = create_event()); }
 EXPORT int cuEventDestroy_v2(Handle event) { return CALL(release, events.take(event)); }
 EXPORT int cuEventRecord(Handle event, Handle stream) { return CALL(work, record_event(event, stream)); }
-EXPORT int cuEventSynchronize(Handle event) { return CALL(wait, reach(events.get(event)->mark)); }
+EXPORT int cuEventSynchronize(Handle event) { return CALL(wait, await_event(event)); }
 
 EXPORT int cuModuleLoad(Handle* module, const char* path) { return CALL(work, *module = load_module(path)); }
 EXPORT int cuModuleUnload(Handle module) { return CALL(release, unload_module(module)); }

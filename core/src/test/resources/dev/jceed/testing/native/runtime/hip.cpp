@@ -69,7 +69,7 @@ EXPORT int hipStreamWaitEvent(Handle stream, Handle event, unsigned) { return CA
 EXPORT int hipEventCreateWithFlags(Handle* event, unsigned) { return CALL(work, *event = create_event()); }
 EXPORT int hipEventDestroy(Handle event) { return CALL(release, events.take(event)); }
 EXPORT int hipEventRecord(Handle event, Handle stream) { return CALL(work, record_event(event, stream)); }
-EXPORT int hipEventSynchronize(Handle event) { return CALL(wait, reach(events.get(event)->mark)); }
+EXPORT int hipEventSynchronize(Handle event) { return CALL(wait, await_event(event)); }
 
 EXPORT int hipModuleLoad(Handle* module, const char* path) { return CALL(work, *module = load_module(path)); }
 EXPORT int hipModuleUnload(Handle module) { return CALL(release, unload_module(module)); }

@@ -32,6 +32,7 @@ struct Queue {
 struct Event {
   int device;
   Mark mark;
+  Handle stream = 0;
 };
 
 inline Handles<Queue> streams = {"the stream"};
@@ -121,7 +122,17 @@ inline Handle create_stream(unsigned flags) {
 
 inline Handle create_event() { return events.add(std::make_shared<Event>(Event{current_device()})); }
 
-inline void record_event(Handle event, Handle stream) { events.get(event)->mark = end_of(queue_of(stream)); }
+inline void record_event(Handle event, Handle stream) {
+  *events.get(event) = {current_device(), end_of(queue_of(stream)), stream};
+}
+
+// ROCm looks into the stream on which the event was recorded, without asking whether it is still there.
+inline void await_event(Handle handle) {
+  const auto event = events.get(handle);
+  if (card->is_amd() && event->stream > 2 && !streams.live.count(event->stream))
+    reject(invalid_handle, "the event's stream has been destroyed");
+  reach(event->mark);
+}
 
 inline void order_after(Handle stream, Handle event) { enqueue(stream, {nullptr, {}, events.get(event)->mark}); }
 
