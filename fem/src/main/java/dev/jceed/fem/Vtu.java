@@ -52,9 +52,7 @@ public final class Vtu {
     /**
      * One more array that is constant in each cell. It is copied.
      *
-     * @param values as {@code [cell][component]}
-     * <p>On several ranks, each gives those of its own cells.
-     *
+     * @param values as {@code [cell][component]}, for this rank's cells
      * @throws IllegalArgumentException unless each cell has the same number of values; or for a name as {@link #with} does
      */
     public Vtu withCellValues(String name, double[] values) {

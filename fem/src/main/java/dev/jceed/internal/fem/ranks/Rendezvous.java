@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
  * its hash, which hears from all that have it. So no rank needs to know its neighbours, or sees more than its share.
  */
 public final class Rendezvous {
-    /** @param names for each shared item, a number that it has on all its ranks and that no other item has */
+    /** The shared items, and for each a number that it has on all its ranks and that no other item has */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Found(Sharing sharing, long[] names) {}
 
@@ -64,7 +64,7 @@ public final class Rendezvous {
         return byHome.getOrDefault(home, List.of());
     }
 
-    /** @param count this rank's items, offered or not */
+    /** Every rank calls this together, with the count of its items, offered or not. */
     public Found meet(int count) {
         long[][] asked = ranks.exchange(home -> offers(home).stream()
                 .map(Offer::key)

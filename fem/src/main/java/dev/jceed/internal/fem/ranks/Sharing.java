@@ -9,7 +9,11 @@ import java.util.stream.IntStream;
 
 /** Which of a rank's items, such as nodes, other ranks have too. The lowest rank that has an item owns it. Immutable. */
 public final class Sharing {
-    /** @param places of the items that it has too, among the shared ones, in an order that both ranks agree on */
+    /**
+     * Another rank that has some of the items.
+     *
+     * @param places of those among the shared ones, in an order that both ranks agree on
+     */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Peer(int rank, int[] places) {}
 

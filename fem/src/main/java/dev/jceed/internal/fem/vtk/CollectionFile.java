@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** A .pvd file, which lists the .vtu files beside it with their times. Those of {@code a.pvd} are {@code a_0000.vtu} on. */
 public final class CollectionFile {
-    /** @param pieces whether the step is an {@link IndexFile} */
+    /** One entry. If it is in pieces, its file is an {@link IndexFile}. */
     public record Step(double time, boolean pieces) {}
 
     private static final Pattern ENTRY = Pattern.compile("<DataSet timestep=\"(-?\\d+\\.\\d+(?:E-?\\d+)?)\"(.*)/>");

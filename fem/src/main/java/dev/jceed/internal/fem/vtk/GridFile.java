@@ -18,7 +18,7 @@ public final class GridFile {
     /** The cell array that holds each cell's group. */
     public static final String GROUP = "group";
 
-    /** @param values as {@code [cell][component]} */
+    /** Values as {@code [cell][component]}. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record ByCell(int components, double[] values) {}
 

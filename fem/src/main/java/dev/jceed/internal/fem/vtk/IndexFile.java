@@ -12,7 +12,7 @@ public final class IndexFile {
     private final Path file;
     private final String stem;
 
-    /** @param file the index, or the .vtu file that it stands for */
+    /** Takes the index, or the .vtu file that it stands for. */
     public IndexFile(Path file) {
         this.file = file;
         stem = VtkXml.checkName(String.valueOf(file.getFileName())).replaceFirst("(?i)\\.p?vtu$", "");
@@ -34,7 +34,7 @@ public final class IndexFile {
         return stem + "_rank" + rank + ".vtu";
     }
 
-    /** @param like any of the pieces, which all have the same arrays */
+    /** Lists the ranks' pieces, which all have the same arrays as the given one. */
     public void write(OutputStream out, GridFile like, long[] ranks) throws IOException {
         VtkXml xml = new VtkXml(out, "PUnstructuredGrid", like.version());
         xml.line("<PUnstructuredGrid GhostLevel=\"0\">");
