@@ -55,9 +55,8 @@ public final class Halo implements AutoCloseable {
         this.distribution = distribution;
         ranks = distribution.ranks();
         Sharing entries = distribution.entries();
-        shared = entries.shared().length == 0
-                ? null
-                : new Shared(packed(entries.shared()), new Transfer(entries, Arena.ofAuto()));
+        // A rank that shares nothing still takes part in each exchange, or it would seem to have ended too soon.
+        shared = ranks.isAlone() ? null : new Shared(packed(entries.shared()), new Transfer(entries, Arena.ofAuto()));
         int[] foreign = entries.ghosts();
         if (foreign.length == 0) {
             ghosts = null;
@@ -102,16 +101,14 @@ public final class Halo implements AutoCloseable {
 
     /** Physics that fails is thrown only after the exchange, which the other ranks wait for. */
     void sum(CeedVector vector, Runnable before, Runnable meanwhile) {
-        if (!ranks.isAlone()) {
-            checkNotInLocalSolver();
-            space.checkOpen();
-            space.checkLength(distribution.length(), vector);
-        }
         if (shared == null) {
             before.run();
             meanwhile.run();
             return;
         }
+        checkNotInLocalSolver();
+        space.checkOpen();
+        space.checkLength(distribution.length(), vector);
         Transfer transfer = shared.transfer;
         try {
             before.run();

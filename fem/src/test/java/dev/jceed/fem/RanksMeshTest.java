@@ -113,7 +113,7 @@ class RanksMeshTest {
         int nodes = 60;
         Random random = new Random(5);
         double[][] terms = Stream.generate(
-                        () -> random.doubles(2 * nodes, -1, 2).toArray())
+                        () -> random.doubles(2L * nodes, -1, 2).toArray())
                 .limit(count)
                 .toArray(double[][]::new);
         // The last rank has no node.

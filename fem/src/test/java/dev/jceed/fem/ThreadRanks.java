@@ -38,6 +38,8 @@ final class ThreadRanks implements Communicator {
 
     private final List<BlockingQueue<byte[]>> collectives;
 
+    private long exchanges;
+
     private ThreadRanks(
             int rank, int size, List<BlockingQueue<byte[]>> messages, List<BlockingQueue<byte[]>> collectives) {
         this.rank = rank;
@@ -50,16 +52,15 @@ final class ThreadRanks implements Communicator {
     static <T> List<T> run(int size, Program<T> program) {
         List<BlockingQueue<byte[]>> messages = queues(size);
         List<BlockingQueue<byte[]>> collectives = queues(size);
+        List<ThreadRanks> wires = IntStream.range(0, size)
+                .mapToObj(rank -> new ThreadRanks(rank, size, messages, collectives))
+                .toList();
         try (ExecutorService threads = Executors.newFixedThreadPool(size)) {
             CompletionService<T> finished = new ExecutorCompletionService<>(threads);
             List<Future<T>> results = IntStream.range(0, size)
                     .mapToObj(rank -> finished.submit(() -> {
                         try (Ceed ceed = Ceed.open("/cpu/self")) {
-                            return program.run(
-                                    size == 1
-                                            ? Collectives.ALONE
-                                            : new Collectives(new ThreadRanks(rank, size, messages, collectives)),
-                                    ceed);
+                            return program.run(size == 1 ? Collectives.ALONE : new Collectives(wires.get(rank)), ceed);
                         }
                     }))
                     .toList();
@@ -74,6 +75,10 @@ final class ThreadRanks implements Communicator {
             assertThat(Stream.concat(messages.stream(), collectives.stream()))
                     .as("messages never received")
                     .allMatch(BlockingQueue::isEmpty);
+            assertThat(wires)
+                    .extracting(wire -> wire.exchanges)
+                    .as("exchanges, which MPI's ranks compare as they end")
+                    .containsOnly(wires.getFirst().exchanges);
             return results.stream().map(Future::resultNow).toList();
         }
     }
@@ -128,6 +133,7 @@ final class ThreadRanks implements Communicator {
 
     @Override
     public Exchange start(List<Message> sends, List<Message> receives) {
+        exchanges++;
         sends.forEach(
                 send -> messages.get(rank * size + send.peer()).add(send.bytes().toArray(ValueLayout.JAVA_BYTE)));
         return () -> receives.forEach(receive -> receive.bytes()

@@ -45,7 +45,9 @@ class BakeOffRanksTest {
                         check(
                                 ceed,
                                 reference,
-                                reference.posed(Geometry.values()[matched % 2], Layout.values()[matched / 2 % 2]));
+                                reference.posed(
+                                        matched % 2 == 0 ? Geometry.STORED : Geometry.ONTHEFLY,
+                                        matched / 2 % 2 == 0 ? Layout.INTERLEAVED : Layout.BLOCKED));
                         matched++;
                     }
                 }
