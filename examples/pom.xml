@@ -58,6 +58,15 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-test</id>
+            <configuration>
+              <!-- What Ceed.open() gives the manual's blocks, on a machine with a GPU too. -->
+              <environmentVariables>
+                <JCEED_BACKEND>/cpu/self</JCEED_BACKEND>
+              </environmentVariables>
+            </configuration>
+          </execution>
+          <execution>
             <id>sim-cuda</id>
             <goals>
               <goal>test</goal>

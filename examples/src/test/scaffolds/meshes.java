@@ -1,0 +1,14 @@
+public void thePipeAndTheArchHaveTheirMeasures() {
+    // block: Mesh.read
+    assertClose(area, Math.PI * 0.4 * 0.4, 1e-3);
+    assertThat(pipe.cellCount()).isEqualTo(8 * 96);
+    assertClose(arch.volume(), 1.5 * Math.PI, 1e-4);
+    assertThat(arch.region("keystone").size()).isEqualTo(8);
+}
+
+public void theHouseHasItsGroups() {
+    // block: Mesh.builder
+    assertClose(house.volume(), 9, 1e-13);
+    assertClose(house.region("attic").measure(), 3, 1e-13);
+    assertClose(house.boundary("floor").measure(), 3, 1e-13);
+}

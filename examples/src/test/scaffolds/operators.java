@@ -1,0 +1,17 @@
+public void theOperatorIsTheLaplacian() {
+    Cells wedge = Cells.wedge(ceed);
+    QFunction diffusion = QFunction.named("diffusion")
+            .input("du", 3, GRAD)
+            .input("g", 6, NONE)
+            .output("dv", 3, GRAD)
+            .body((du, g, dv) -> {
+                dv[0] = g[0] * du[0] + g[5] * du[1] + g[4] * du[2];
+                dv[1] = g[5] * du[0] + g[1] * du[1] + g[3] * du[2];
+                dv[2] = g[4] * du[0] + g[3] * du[1] + g[2] * du[2];
+            });
+    Restriction nodes = wedge.nodes(), points = wedge.points(6);
+    Basis basis = wedge.basis();
+    CeedVector geometry = wedge.laplaceData(), u = ceed.vector(wedge.ramp()), v = ceed.vector(nodes);
+    // block: ceed.operator(diffusion)
+    assertClose(u.dot(v), Cells.RAMP_ENERGY, 1e-12);
+}

@@ -1,0 +1,26 @@
+public void theBeamBendsAndSwingsAsBeamTheorySays() throws Exception {
+    Mesh mesh = Mesh.box(CellShape.HEXAHEDRON, 10, 1, 1)
+            .withBoundary("left", x -> x[0] == 0)
+            .withBoundary("right", x -> x[0] == 1)
+            .mapped(x -> new double[] {10 * x[0], x[1], x[2]});
+    // block: Solid.on
+    double stiffness = 1e6 / 12;
+    assertClose(force, new double[] {0, 0, 500}, 1e-6);
+    assertClose(bent.maxDisplacement(), 500 * 1e3 / (3 * stiffness), 0.05);
+    assertThat(frequencies).hasSize(4);
+    assertClose(frequencies[0], 3.516 / (2 * Math.PI) * Math.sqrt(stiffness / 1100 / 1e4), 0.02);
+    assertThat(Path.of("beam.vtu")).isNotEmptyFile();
+}
+
+public void aRunLeavesItsStepsItsHistoryAndACheckpoint() throws Exception {
+    Solid beam = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 2, 1, 1), 1, Material.linear(100, 0.3))
+            .clamp("xmin")
+            .traction("xmax", 0, 0, -1);
+    // open block: beam.dynamic
+        assertThat(run.state().maxDisplacement()).isPositive();
+    }
+    assertThat(series.times()).hasSize(20);
+    assertClose(series.times().getLast(), 2, 1e-14);
+    assertThat(Files.readAllLines(Path.of("beam.csv"))).hasSize(1 + 21);
+    assertThat(Path.of("beam.ckpt")).isNotEmptyFile();
+}
