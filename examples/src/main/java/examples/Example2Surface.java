@@ -106,7 +106,7 @@ public final class Example2Surface {
     /** With the gallery's pair, which stores the symmetric metric at each point. */
     static double surfaceByGallery(Ceed ceed, Mesh mesh) {
         int n = mesh.basis.dimension();
-        Restriction points = Restriction.pointData(mesh.nodes.elements(), mesh.basis.pointCount(), n * (n + 1) / 2);
+        Restriction points = Restriction.pointData(mesh.nodes.elementCount(), mesh.basis.pointCount(), n * (n + 1) / 2);
         try (Arena arena = Arena.ofConfined()) {
             CeedVector positions = ceed.vector(mesh.coordinates, arena);
             CeedVector metric = ceed.vector(points, arena);

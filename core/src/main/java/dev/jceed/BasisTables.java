@@ -29,7 +29,7 @@ final class BasisTables {
 
     static TensorBasis tensor(int dimension, Quadrature quadrature, double[] interp, double[] grad) {
         checkTensor(dimension, quadrature);
-        int points = quadrature.size();
+        int points = quadrature.pointCount();
         int nodes = nodes(interp, 1, points);
         Checks.range("the number of nodes in a direction", nodes, 1, Quadrature.MAX_POINTS);
         Matrix values = matrix("interp", interp, 1, points, nodes);
@@ -45,7 +45,7 @@ final class BasisTables {
             throw new IllegalArgumentException("a tensor-product basis needs a 1D rule, but got " + quadrature + " in "
                     + quadrature.dimension() + "D");
         }
-        Checks.range("the number of points in a direction", quadrature.size(), 1, Quadrature.MAX_POINTS);
+        Checks.range("the number of points in a direction", quadrature.pointCount(), 1, Quadrature.MAX_POINTS);
     }
 
     static DenseBasis simplex(int dimension, int degree, Quadrature quadrature) {
@@ -53,7 +53,7 @@ final class BasisTables {
             throw new IllegalArgumentException("a basis in " + dimension + "D needs a rule in " + dimension
                     + "D, but got " + quadrature + " in " + quadrature.dimension() + "D");
         }
-        int count = quadrature.size();
+        int count = quadrature.pointCount();
         double[] points = quadrature.points();
         double[][] coordinates = new double[dimension][];
         Arrays.setAll(coordinates, d -> Arrays.copyOfRange(points, d * count, (d + 1) * count));
@@ -66,7 +66,7 @@ final class BasisTables {
     /** A basis whose values have {@code valueParts} parts, with one kind of derivative. */
     static DenseBasis dense(
             Quadrature quadrature, int valueParts, double[] interp, Mode kind, int parts, double[] derivative) {
-        int points = quadrature.size();
+        int points = quadrature.pointCount();
         int nodes = nodes(interp, valueParts, points);
         String name = kind.name().toLowerCase(Locale.ROOT);
         Map<Mode, Matrix> tables = Map.of(

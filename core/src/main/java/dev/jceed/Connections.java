@@ -106,11 +106,11 @@ final class Connections {
                     "has no basis, so it needs a restriction at the operator's own points, such as points.withComponents("
                             + connection.field.size() + ")");
         }
-        if (connection.restriction != null && connection.restriction.elements() != points.elements()) {
+        if (connection.restriction != null && connection.restriction.elementCount() != points.elementCount()) {
             throw refusal(
                     connection.field,
-                    "has " + connection.restriction.elements() + " elements, but the points lie in "
-                            + points.elements());
+                    "has " + connection.restriction.elementCount() + " elements, but the points lie in "
+                            + points.elementCount());
         }
         if (basis == null || connection.restriction == null) {
             return;
@@ -185,7 +185,7 @@ final class Connections {
                     fresh,
                     earlier,
                     "%s elements",
-                    c -> requireNonNull(c.restriction).elements());
+                    c -> requireNonNull(c.restriction).elementCount());
         }
         if (fresh.isActive() && earlier.isActive() && fresh.field.output() == earlier.field.output()) {
             checkSame(

@@ -57,7 +57,7 @@ final class ElementInverse {
         Matrix toModes = modes.vectors().transpose();
         Basis modal = Basis.of("eigenvectors", new TensorBasis(basis.dimension(), Rule.NONE, toModes, toModes, null));
 
-        long elements = space.restriction().elements();
+        long elements = space.restriction().elementCount();
         int nodes = basis.nodes();
         Restriction ofElement =
                 Restriction.strided(elements, nodes, TOTALS, elements * TOTALS, new Restriction.Strides(0, 1, TOTALS));

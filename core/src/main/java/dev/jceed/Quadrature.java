@@ -91,7 +91,7 @@ public final class Quadrature {
     }
 
     /** The number of points. */
-    public int size() {
+    public int pointCount() {
         return rule.size();
     }
 
@@ -121,6 +121,6 @@ public final class Quadrature {
 
     @Override
     public String toString() {
-        return size() + " " + family + " points";
+        return pointCount() + " " + family + " points";
     }
 }

@@ -188,7 +188,7 @@ public final class Restriction {
     }
 
     /** The number of elements. */
-    public long elements() {
+    public long elementCount() {
         return map.elements();
     }
 
@@ -203,7 +203,7 @@ public final class Restriction {
      * @throws IllegalArgumentException if there is no such element
      */
     public int nodesIn(long element) {
-        Checks.range("the number of an element", element, 0, elements() - 1);
+        Checks.range("the number of an element", element, 0, elementCount() - 1);
         return map.nodesIn(element);
     }
 
@@ -226,7 +226,7 @@ public final class Restriction {
     Restriction elementVector() {
         return map instanceof ElementMap.Points points
                 ? new Restriction(new ElementMap.Points(points.cells(), components(), false))
-                : byElement(elements(), nodesPerElement(), components());
+                : byElement(elementCount(), nodesPerElement(), components());
     }
 
     /** The restriction of a vector that is {@code [element][component][node]} on every backend. */
@@ -277,7 +277,7 @@ public final class Restriction {
                     case ElementMap.Strided _, ElementMap.Patterned _ -> "strided";
                     case ElementMap.PointData _ -> "point data";
                 };
-        return kind + " restriction of " + length() + " entries to " + elements() + " elements of "
+        return kind + " restriction of " + length() + " entries to " + elementCount() + " elements of "
                 + (map instanceof ElementMap.Points
                         ? "up to " + nodesPerElement() + " points"
                         : nodesPerElement() + " nodes")

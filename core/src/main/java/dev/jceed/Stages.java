@@ -78,7 +78,7 @@ public final class Stages {
         return ceed.operator(Gallery.identity(slots, eval, Eval.NONE))
                 .named("evaluate at points")
                 .atPoints(points, coordinates)
-                .active("input", Restriction.byElement(points.elements(), basis.nodeCount(), components), basis)
+                .active("input", Restriction.byElement(points.elementCount(), basis.nodeCount(), components), basis)
                 .active("output", points.withComponents(slots));
     }
 
@@ -90,7 +90,7 @@ public final class Stages {
                 .named("evaluate at points transposed")
                 .atPoints(points, coordinates)
                 .active("input", points.withComponents(slots))
-                .active("output", Restriction.byElement(points.elements(), basis.nodeCount(), components), basis);
+                .active("output", Restriction.byElement(points.elementCount(), basis.nodeCount(), components), basis);
     }
 
     /**

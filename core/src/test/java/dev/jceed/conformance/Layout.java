@@ -1,5 +1,7 @@
 package dev.jceed.conformance;
 
+import static org.assertj.core.api.Assertions.within;
+
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Restriction;
@@ -146,7 +148,7 @@ record Layout(Kind kind, Restriction restriction, int length, Positions position
     }
 
     int elements() {
-        return (int) restriction.elements();
+        return (int) restriction.elementCount();
     }
 
     int nodes() {

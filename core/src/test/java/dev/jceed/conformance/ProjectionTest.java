@@ -56,7 +56,7 @@ class ProjectionTest {
         Basis fine = Basis.tetrahedron(4, rule);
         Quadrature flat = Quadrature.triangle(4);
         Basis face = Basis.triangle(2, flat);
-        Quadrature bottom = Quadrature.of(3, Arrays.copyOf(flat.points(), 3 * flat.size()), flat.weights());
+        Quadrature bottom = Quadrature.of(3, Arrays.copyOf(flat.points(), 3 * flat.pointCount()), flat.weights());
 
         try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
             assertKeeps(ceed, Basis.projection(coarse, fine), 2, coarse.nodes(), fine.nodes());

@@ -77,7 +77,7 @@ class QuadratureTest {
     }
 
     private static void assertExact(Quadrature rule, int degree) {
-        assertThat(rule.points()).isSorted().doesNotHaveDuplicates().hasSize(rule.size());
+        assertThat(rule.points()).isSorted().doesNotHaveDuplicates().hasSize(rule.pointCount());
         double[] angles = Arrays.stream(rule.points()).map(Math::acos).toArray();
         for (int k = 0; k <= degree; k++) {
             double[] values =

@@ -34,7 +34,7 @@ class RestrictionRefusalTest {
                 () -> Restriction.offsets(2, 3, 4, 13, TABLE),
                 "offset 5 at node 0 of element 2 is out of range: the vector has 13 entries, and each node takes 3 of"
                         + " them, 4 apart");
-        assertThat(Restriction.offsets(2, 3, 4, 14, TABLE).elements()).isEqualTo(3);
+        assertThat(Restriction.offsets(2, 3, 4, 14, TABLE).elementCount()).isEqualTo(3);
     }
 
     @Test

@@ -159,7 +159,7 @@ class RestrictionTest {
         assertThat(Layout.random(random, Kind.BLOCKED, 3, 4, 2).restriction())
                 .hasToString("offset restriction of 20 entries to 3 elements of 4 nodes with 2 components")
                 .extracting(
-                        Restriction::elements,
+                        Restriction::elementCount,
                         Restriction::nodesPerElement,
                         Restriction::components,
                         Restriction::length)
@@ -174,7 +174,7 @@ class RestrictionTest {
 
         assertThat(Restriction.pointData(elements, 27, 6).length()).isGreaterThanOrEqualTo(elements * 162);
         assertThat(Restriction.strided(elements, 8, 1, elements * 8, new Strides(1, 0, 8))
-                        .elements())
+                        .elementCount())
                 .isEqualTo(elements);
     }
 

@@ -30,7 +30,7 @@ class SimplexOperatorsTest {
         Space space = new Space(ceed, 2, 2);
         double[] ones = Entries.filled(space.mesh.nodeCount(), 1);
 
-        assertThat(space.nodes.elements()).isEqualTo(12);
+        assertThat(space.nodes.elementCount()).isEqualTo(12);
         assertThat(space.mesh.nodeCount()).isEqualTo(7 * 5);
         assertClose("the area", dot(ones, space.apply(space.mass(space.nodes), ones)), 1);
         assertMass(space, space.nodes, ones);
@@ -160,7 +160,7 @@ class SimplexOperatorsTest {
         }
 
         private Operator.Builder withGeometry(QFunction build, int size, QFunction physics) {
-            Restriction points = Restriction.pointData(nodes.elements(), basis.pointCount(), size);
+            Restriction points = Restriction.pointData(nodes.elementCount(), basis.pointCount(), size);
             CeedVector data = ceed.vector(points);
             ceed.operator(build)
                     .active("dx", vertices.restriction(basis.dimension()), linear)

@@ -4,9 +4,13 @@ import dev.jceed.internal.fem.mesh.Shape;
 
 /** The shape of a mesh's cell. */
 public enum CellShape {
+    /** Three vertices, in 2D. */
     TRIANGLE(Shape.TRIANGLE),
+    /** Four vertices, in 2D. Its bases are tensor products. */
     QUADRILATERAL(Shape.QUADRILATERAL),
+    /** Four vertices, in 3D. */
     TETRAHEDRON(Shape.TETRAHEDRON),
+    /** Eight vertices, in 3D. Its bases are tensor products. */
     HEXAHEDRON(Shape.HEXAHEDRON);
 
     private final Shape reference;

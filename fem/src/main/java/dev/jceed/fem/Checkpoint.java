@@ -75,11 +75,11 @@ final class Checkpoint {
         degree = space.degree();
         ranks = space.ranks();
         order = new FileOrder(space.numbering(), 3);
-        size = space.size();
+        size = space.length();
         double[] places = mesh.coordinates();
         int[] corners = mesh.cells(mesh.shapes().getFirst());
         double[] values = body.supports().values().values();
-        double[] isFixed = new double[space.size()];
+        double[] isFixed = new double[space.length()];
         Arrays.stream(body.supports().values().entries()).forEach(entry -> isFixed[entry] = 1);
         Map<Material, Double> stiffness = new HashMap<>();
         int cells = (int) mesh.cellCount();

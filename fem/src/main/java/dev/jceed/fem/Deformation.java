@@ -50,7 +50,7 @@ public final class Deformation {
     public Field velocity() {
         return new Field(
                 body.space(),
-                velocity.length > 0 ? velocity : new double[body.space().size()]);
+                velocity.length > 0 ? velocity : new double[body.space().length()]);
     }
 
     /** The greatest length of a node's displacement. */

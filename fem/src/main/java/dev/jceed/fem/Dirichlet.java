@@ -77,7 +77,7 @@ public final class Dirichlet {
 
     /** Computes the fixed entries of a vector, in ascending order, as {@link dev.jceed.Ceed#entries} takes them. */
     public int[] entries() {
-        BitSet fixed = new BitSet(space.size());
+        BitSet fixed = new BitSet(space.length());
         for (Condition condition : conditions) {
             for (int node : nodes(condition)) {
                 fixed.set(node * space.components() + condition.component);
@@ -94,7 +94,7 @@ public final class Dirichlet {
     public double[] values() {
         boolean uniform = conditions.stream().allMatch(condition -> condition.value instanceof Uniform);
         double[] places = uniform ? new double[3] : space.coordinates();
-        double[] values = new double[space.size()];
+        double[] values = new double[space.length()];
         for (Condition condition : conditions) {
             String subject = "the value on " + condition.group;
             int[] nodes = nodes(condition);

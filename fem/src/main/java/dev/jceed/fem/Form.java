@@ -192,7 +192,7 @@ public final class Form {
         checkFree(key, fields);
         checkFree(key, coefficients);
         space.checkSameMesh(of, "the field '" + key + "'");
-        of.checkCount(vector.length(), of.size(), "a value for each unknown");
+        of.checkCount(vector.length(), of.length(), "a value for each unknown");
         fields.put(key, new Discretization.Nodal(of.numbering(), of.components(), vector));
         return this;
     }

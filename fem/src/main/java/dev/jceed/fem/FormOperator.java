@@ -93,10 +93,10 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     public double[] integrals(CeedVector input) {
         double[] sums = new double[space.components()];
         Sharing entries = space.distribution().entries();
-        try (CeedVector output = ceed().vector(space.size())) {
+        try (CeedVector output = ceed().vector(space.length())) {
             apply(input, output);
             try (VectorView values = output.read()) {
-                for (int i = 0; i < space.size(); i++) {
+                for (int i = 0; i < space.length(); i++) {
                     sums[i % sums.length] += entries.owns(i) ? values.get(i) : 0;
                 }
             }

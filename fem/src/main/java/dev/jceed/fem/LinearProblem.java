@@ -116,7 +116,7 @@ public final class LinearProblem {
             checkNotPeriodic(space.mesh());
         }
         try (Arena arena = Arena.ofConfined()) {
-            EntryList entries = ceed.entries(space.size(), fixed.entries(), arena);
+            EntryList entries = ceed.entries(space.length(), fixed.entries(), arena);
             FormOperator operator = matrix.build(ceed, arena);
             LinearMap free = (x, y) -> {
                 operator.apply(x, y);
@@ -129,8 +129,8 @@ public final class LinearProblem {
 
             // The solver finds the difference from the given values, which is zero wherever they are given.
             CeedVector given = ceed.vector(fixed.values(), arena);
-            CeedVector b = ceed.vector(space.size(), arena);
-            CeedVector x = ceed.vector(space.size(), arena);
+            CeedVector b = ceed.vector(space.length(), arena);
+            CeedVector x = ceed.vector(space.length(), arena);
             assembleLoad(ceed, b);
             operator.apply(given, x);
             b.axpy(-1, x);
@@ -183,7 +183,7 @@ public final class LinearProblem {
     }
 
     private Jacobi jacobi(FormOperator operator, EntryList entries, Arena arena) {
-        try (CeedVector diagonal = operator.ceed().vector(space().size())) {
+        try (CeedVector diagonal = operator.ceed().vector(space().length())) {
             return Jacobi.of(operator.ceed(), operator.whole().diagonal(diagonal, entries), arena);
         }
     }

@@ -68,7 +68,7 @@ final class Newton {
         halo = forces.halo();
         this.fixed = fixed;
         this.limits = limits;
-        int size = forces.space().size();
+        int size = forces.space().length();
         residual = workspace.vector(size);
         unbalanced = workspace.vector(size);
         step = workspace.vector(size);
@@ -92,7 +92,7 @@ final class Newton {
         if (forces.isLinear() && forces.parts().stream().noneMatch(FormPart::testsUnknown)) {
             return forces;
         }
-        try (CeedVector rest = forces.ceed().vector(forces.space().size())) {
+        try (CeedVector rest = forces.ceed().vector(forces.space().length())) {
             rest.fill(0);
             FormOperator jacobian = forces.jacobian(arena);
             jacobian.linearizeAt(rest);

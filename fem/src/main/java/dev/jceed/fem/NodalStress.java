@@ -20,7 +20,7 @@ final class NodalStress {
 
     private NodalStress(Space space, Materials materials) {
         this.materials = materials;
-        sums = new double[space.size()];
+        sums = new double[space.length()];
         counts = new double[space.nodeCount()];
     }
 

@@ -70,7 +70,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
                     parts,
                     options.fixed);
             levels.add(new Multigrid.Level(
-                    level.space.size(),
+                    level.space.length(),
                     level.whole,
                     smoother(level, options.smootherDegree),
                     next.whole.halo().summed(step.restriction()::apply),
@@ -89,7 +89,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         options.modes.accept(builder, coarsest.space);
         algebraic = builder.build(matrixValues, arena);
         workspace.onClose(algebraic::close);
-        cycle = Multigrid.of(ceed, levels, coarsest.space.size(), algebraic, arena);
+        cycle = Multigrid.of(ceed, levels, coarsest.space.length(), algebraic, arena);
         workspace.onClose(cycle::close);
     }
 
@@ -105,7 +105,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     }
 
     private Level level(Space space, SummedOperator operator, List<FormPart> parts, Dirichlet fixed) {
-        EntryList entries = ceed.entries(space.size(), fixed.in(space).entries(), workspace.arena());
+        EntryList entries = ceed.entries(space.length(), fixed.in(space).entries(), workspace.arena());
         workspace.onClose(entries::close);
         return new Level(space, operator, parts, entries);
     }
@@ -147,13 +147,13 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
                 .flatMapToInt(patch -> Arrays.stream(patch.nodes(space.numbering())))
                 .forEach(node -> counts[node] = 1);
         nodes.sum(counts);
-        return IntStream.range(0, space.size())
+        return IntStream.range(0, space.length())
                 .mapToDouble(entry -> counts[entry / space.components()])
                 .toArray();
     }
 
     private Smoother smoother(Level level, int degree) {
-        try (CeedVector diagonal = ceed.vector(level.space.size())) {
+        try (CeedVector diagonal = ceed.vector(level.space.length())) {
             Jacobi jacobi = Jacobi.of(ceed, level.whole.diagonal(diagonal, level.fixed), workspace.arena());
             workspace.onClose(jacobi::close);
             Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.distribution(), level.whole, jacobi)
@@ -176,7 +176,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         workspace.checkOpen();
         whole = false;
         for (Smoothing smoothing : smoothings) {
-            try (CeedVector diagonal = ceed.vector(smoothing.level.space.size())) {
+            try (CeedVector diagonal = ceed.vector(smoothing.level.space.length())) {
                 smoothing.jacobi.update(smoothing.level.whole.diagonal(diagonal, smoothing.level.fixed));
             }
             smoothing.chebyshev.update();
@@ -196,7 +196,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
-        workspace.checkCall(finest.space.size(), b, x);
+        workspace.checkCall(finest.space.length(), b, x);
         if (!whole) {
             throw new IllegalStateException("the last update of " + this + " failed; update it again");
         }

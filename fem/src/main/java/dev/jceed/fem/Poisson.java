@@ -55,10 +55,20 @@ public final class Poisson {
         return this;
     }
 
+    /** As {@link #source(SpatialFunction)}, for a constant. */
+    public Poisson source(double f) {
+        return source(SpatialFunction.constant(f));
+    }
+
     /** Sets f in a group of cells. */
     public Poisson source(String region, SpatialFunction f) {
         load.coefficient(SOURCE, region, f);
         return this;
+    }
+
+    /** As {@link #source(String, SpatialFunction)}, for a constant. */
+    public Poisson source(String region, double f) {
+        return source(region, SpatialFunction.constant(f));
     }
 
     /** Sets k everywhere. It must be positive. */
@@ -67,10 +77,20 @@ public final class Poisson {
         return this;
     }
 
+    /** As {@link #coefficient(SpatialFunction)}, for a constant. */
+    public Poisson coefficient(double k) {
+        return coefficient(SpatialFunction.constant(k));
+    }
+
     /** Sets k in a group of cells. It must be positive. */
     public Poisson coefficient(String region, SpatialFunction k) {
         matrix.coefficient(COEFFICIENT, region, positive(k));
         return this;
+    }
+
+    /** As {@link #coefficient(String, SpatialFunction)}, for a constant. */
+    public Poisson coefficient(String region, double k) {
+        return coefficient(region, SpatialFunction.constant(k));
     }
 
     private static SpatialFunction positive(SpatialFunction k) {
@@ -96,12 +116,22 @@ public final class Poisson {
         return this;
     }
 
+    /** As {@link #fix(String, SpatialFunction)}, for a constant. */
+    public Poisson fix(String group, double u) {
+        return fix(group, SpatialFunction.constant(u));
+    }
+
     /** Adds an inflow g on a group of faces in 3D, or of edges in 2D. On the boundary, k du/dn = g for the outward n. */
     public Poisson flux(String group, SpatialFunction g) {
         String name =
                 "flux " + ++fluxes + ", on " + space().mesh().boundary(group).name();
         load.coefficient(name, g).boundary(group, p -> p.timesTest(p.value(name)));
         return this;
+    }
+
+    /** As {@link #flux(String, SpatialFunction)}, for a constant. */
+    public Poisson flux(String group, double g) {
+        return flux(group, SpatialFunction.constant(g));
     }
 
     /** The problem as it is now posed, with the options of its solver. */

@@ -130,6 +130,11 @@ public final class Solid {
         return this;
     }
 
+    /** As {@link #bodyForce(SpatialFunction, SpatialFunction, SpatialFunction)}, for a constant force. */
+    public Solid bodyForce(double x, double y, double z) {
+        return bodyForce(constant(x), constant(y), constant(z));
+    }
+
     /**
      * Adds the displacement of a point to a run's {@link Simulation#history}. One just outside the mesh, as on a curved
      * boundary, moves to the {@link Space#nearest} point.

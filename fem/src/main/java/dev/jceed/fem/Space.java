@@ -104,7 +104,7 @@ public final class Space {
     }
 
     /** The length of this rank's vectors: the nodes times the components. The {@link #distribution} has the total. */
-    public int size() {
+    public int length() {
         return nodeCount() * components;
     }
 
@@ -166,7 +166,7 @@ public final class Space {
     public Field interpolate(SpatialFunction... functions) {
         checkCount(functions.length, components, "a function for each component");
         double[] places = coordinates();
-        double[] values = ranks().checking(() -> IntStream.range(0, size())
+        double[] values = ranks().checking(() -> IntStream.range(0, length())
                 .mapToDouble(i -> Uniform.finiteAt(
                         functions[i % components], "the function", places, i / components, mesh.dimension()))
                 .toArray());
@@ -176,10 +176,10 @@ public final class Space {
     /**
      * The field with a copy of these values, as {@code [node][component]}. Ranks that share a node must agree on it.
      *
-     * @throws IllegalArgumentException unless there are {@link #size} of them
+     * @throws IllegalArgumentException unless there are {@link #length} of them
      */
     public Field field(double[] values) {
-        checkCount(values.length, size(), "a value for each unknown");
+        checkCount(values.length, length(), "a value for each unknown");
         return new Field(this, values.clone());
     }
 

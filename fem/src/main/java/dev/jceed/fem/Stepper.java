@@ -45,7 +45,7 @@ final class Stepper {
 
     Stepper(Workspace workspace, Solid.Posed body, Analysis.Settings settings) {
         this.settings = settings;
-        int size = body.space().size();
+        int size = body.space().length();
         Dirichlet values = body.supports().values();
         fixed = workspace.ceed().entries(size, values.entries(), workspace.arena());
         workspace.onClose(fixed::close);

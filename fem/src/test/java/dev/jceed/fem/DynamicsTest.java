@@ -36,7 +36,7 @@ class DynamicsTest {
                 .initialDisplacement(
                         space.interpolate((x, y, _) -> 0.01 * x * y, constant(0), (x, _, _) -> 0.02 * x * x))
                 .initialVelocity(space.field(
-                        new Random(1).doubles(space.size(), -0.01, 0.02).toArray()));
+                        new Random(1).doubles(space.length(), -0.01, 0.02).toArray()));
 
         try (Simulation run = analysis.start(CEED)) {
             double energy = run.state().strainEnergy() + run.state().kineticEnergy();

@@ -27,7 +27,7 @@ class FormTest {
     }
 
     private CeedVector random(Space space, long seed) {
-        return ceed.vector(new Random(seed).doubles(space.size(), -0.3, 0.5).toArray());
+        return ceed.vector(new Random(seed).doubles(space.length(), -0.3, 0.5).toArray());
     }
 
     private double[] apply(FormOperator operator, CeedVector input) {

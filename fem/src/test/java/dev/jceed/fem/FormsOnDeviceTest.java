@@ -44,12 +44,12 @@ class FormsOnDeviceTest {
                 .boundary("xmax", p -> p.timesTest(0, p.x() * p.normal(0) * p.gradient(1, 1)))
                 .build(ceed);
         Random random = new Random(1);
-        CeedVector u = ceed.vector(random.doubles(space.size(), -0.1, 0.2).toArray());
-        CeedVector sum = ceed.vector(space.size());
+        CeedVector u = ceed.vector(random.doubles(space.length(), -0.1, 0.2).toArray());
+        CeedVector sum = ceed.vector(space.length());
         residual.apply(u, sum);
         FormOperator jacobian = residual.jacobian();
         jacobian.linearizeAt(u);
-        jacobian.operator().add(ceed.vector(random.doubles(space.size()).toArray()), sum);
+        jacobian.operator().add(ceed.vector(random.doubles(space.length()).toArray()), sum);
         return sum.toArray();
     }
 }

@@ -22,13 +22,14 @@ class PMultigridTest {
     private final Ceed ceed = Ceed.open("/cpu/self");
 
     private CeedVector randomButFixed(Dirichlet fixed, long seed) {
-        double[] values = new Random(seed).doubles(fixed.space().size(), -1, 2).toArray();
+        double[] values =
+                new Random(seed).doubles(fixed.space().length(), -1, 2).toArray();
         Arrays.stream(fixed.entries()).forEach(entry -> values[entry] = 0);
         return ceed.vector(values);
     }
 
     private int iterations(PMultigrid multigrid, Dirichlet fixed) {
-        int size = fixed.space().size();
+        int size = fixed.space().length();
         return Solver.conjugateGradients(ceed, size, multigrid.matrix())
                 .preconditioner(multigrid)
                 .tolerance(1e-8)
@@ -76,12 +77,12 @@ class PMultigridTest {
                 .build(ceed);
         assertThatThrownBy(() -> PMultigrid.builder(form, fixed)).hasMessageContaining("jacobian()");
         FormOperator jacobian = form.jacobian();
-        CeedVector a = ceed.vector(new Random(1).doubles(space.size()).toArray());
-        CeedVector b = ceed.vector(new Random(2).doubles(space.size()).toArray());
+        CeedVector a = ceed.vector(new Random(1).doubles(space.length()).toArray());
+        CeedVector b = ceed.vector(new Random(2).doubles(space.length()).toArray());
         jacobian.linearizeAt(a);
         PMultigrid multigrid =
                 PMultigrid.builder(jacobian, fixed).rigidBodyModes().build();
-        CeedVector result = ceed.vector(space.size());
+        CeedVector result = ceed.vector(space.length());
 
         multigrid.apply(a, result);
         double forward = b.dot(result);
@@ -129,14 +130,14 @@ class PMultigridTest {
         FormOperator residual =
                 Form.on(space).cells(new Elasticity(1, 1), Elasticity::term).build(ceed);
         FormOperator jacobian = residual.jacobian();
-        jacobian.linearizeAt(ceed.vector(new double[space.size()]));
+        jacobian.linearizeAt(ceed.vector(new double[space.length()]));
         PMultigrid updated = PMultigrid.builder(jacobian, fixed).build();
         jacobian.linearizeAt(ceed.vector(
                 space.interpolate((x, y, _) -> x * y, (x, _, _) -> x * x).values()));
         residual.set("shear", 30.0);
         CeedVector b = randomButFixed(fixed, 2);
-        CeedVector x = ceed.vector(space.size());
-        CeedVector expected = ceed.vector(space.size());
+        CeedVector x = ceed.vector(space.length());
+        CeedVector expected = ceed.vector(space.length());
         Usage before = ceed.usage();
 
         updated.update();

@@ -100,6 +100,25 @@ class PoissonTest {
     }
 
     @Test
+    void constantsMayBeGivenAsNumbers() {
+        Mesh mesh = Mesh.box(CellShape.QUADRILATERAL, 4, 3).withRegion("all", _ -> true);
+        Poisson general =
+                Poisson.on(mesh, 2).coefficient(2).source(6).fix("xmin", 0.5).flux("xmax", 4);
+        Poisson byRegion = Poisson.on(mesh, 2)
+                .coefficient("all", 2)
+                .source("all", 6)
+                .fix("xmin", 0.5)
+                .flux("xmax", 4);
+
+        try (Ceed cpu = Ceed.open("/cpu/self")) {
+            for (Poisson problem : List.of(general, byRegion)) {
+                assertThat(problem.solve(cpu).field().l2Error((x, _, _) -> 0.5 + 5 * x - 1.5 * x * x))
+                        .isLessThan(1e-7);
+            }
+        }
+    }
+
+    @Test
     void anUnsymmetricFormWithARobinBoundaryNeedsNothingFixed() {
         Space space = Space.scalar(Grid.TRIANGLES.mesh(3), 2);
         Form matrix = Form.on(space)

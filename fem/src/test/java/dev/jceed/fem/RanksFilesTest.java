@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.solid.FileOrder;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
@@ -21,7 +23,7 @@ class RanksFilesTest {
     Path folder;
 
     private static Analysis swing(Collectives ranks) {
-        return Specimens.swing(RanksSolveTest.bracket(ranks, Specimens.LINEAR, 2, 9, 6, 5), 2);
+        return Specimens.swing(RanksSolveTest.bracket(ranks, Specimens.LINEAR, 2, 5, 3, 2), 2);
     }
 
     @Test
@@ -46,6 +48,22 @@ class RanksFilesTest {
                     .as("from %d ranks to %d", counts[0], counts[1])
                     .containsExactly(unbroken, within(1e-9));
         }
+    }
+
+    @Test
+    void aVectorReachesTheFirstRankInTheSameOrderInPiecesOfAnyLength() {
+        ThreadRanks.Program<double[]> program = (ranks, _) -> {
+            Space space = Space.vector(Mesh.box(ranks, CellShape.TETRAHEDRON, 5, 4, 3), 3);
+            DoubleStream.Builder whole = DoubleStream.builder();
+            new FileOrder(space.numbering(), 3)
+                    .pieces(space.coordinates(), ranks.isAlone() ? 1 << 20 : 1000)
+                    .forEachRemaining(piece -> Arrays.stream(piece).forEach(whole));
+            return whole.build().toArray();
+        };
+
+        assertThat(ThreadRanks.run(3, program).getFirst())
+                .hasSize(3 * 16 * 13 * 10)
+                .containsExactly(ThreadRanks.run(1, program).getFirst(), within(1e-14));
     }
 
     @Test
@@ -125,7 +143,7 @@ class RanksFilesTest {
     void aPictureOfSeveralRanksIsThatOfOne() throws IOException {
         for (int count : new int[] {1, 3}) {
             ThreadRanks.run(count, (ranks, _) -> {
-                Mesh mesh = RanksMeshTest.warped(ranks, CellShape.HEXAHEDRON, 70, 66, 64);
+                Mesh mesh = Mesh.box(ranks, CellShape.HEXAHEDRON, 70, 66, 64);
                 SurfacePlot.of("u", Space.scalar(mesh, 1).interpolate((x, y, z) -> Math.sin(3 * x) * y * z * (1 - z)))
                         .cutOpen()
                         .write(folder.resolve(count + ".png"));

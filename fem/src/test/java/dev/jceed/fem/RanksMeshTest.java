@@ -84,7 +84,7 @@ class RanksMeshTest {
     @Test
     void aMixedMeshHasTheSameNodesOnAnyNumberOfRanks() {
         Mesh whole = Sectors.mesh("mixed2-41");
-        long expected = Space.scalar(whole, 5).size();
+        long expected = Space.scalar(whole, 5).length();
 
         for (int count : new int[] {2, 7}) {
             assertThat(ThreadRanks.run(

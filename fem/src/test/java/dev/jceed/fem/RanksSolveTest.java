@@ -39,7 +39,7 @@ class RanksSolveTest {
 
     private static Answer poisson(Mesh mesh, int degree, Preconditioner preconditioner, Ceed ceed) {
         Solution solution = Poisson.on(mesh, degree)
-                .coefficient("soft", SpatialFunction.constant(0.02))
+                .coefficient("soft", 0.02)
                 .source((x, y, z) -> Math.sin(4 * x) + y - 2 * z)
                 .fix("xmin", (_, y, z) -> y * y + z)
                 .flux("patch", (x, _, _) -> 1 + x)
@@ -176,6 +176,7 @@ class RanksSolveTest {
                 .traction("xmax", 0.03, 0, -0.005)
                 .pressure("zmax", 0.002)
                 .gravity(0, 0.001, -0.002)
+                .bodyForce(0.001, 0, 0.0005)
                 .probe("tip", 3, 0.5, 0.25);
     }
 
@@ -280,10 +281,11 @@ class RanksSolveTest {
                     Form.on(space).cells(p -> p.timesTest(p.value())).build(ceed);
             CeedVector b =
                     ceed.vector(space.interpolate((x, y, _) -> 1 + x + 2 * y).values());
-            Solver solver = Solver.conjugateGradients(ceed, space.size(), mass).build();
+            Solver solver =
+                    Solver.conjugateGradients(ceed, space.length(), mass).build();
 
             assertThatIllegalStateException()
-                    .isThrownBy(() -> solver.solve(b, ceed.vector(space.size())))
+                    .isThrownBy(() -> solver.solve(b, ceed.vector(space.length())))
                     .withMessageContainingAll("2 ranks", "distribution()");
             return true;
         });

@@ -39,7 +39,7 @@ class SpaceTest {
         Space space = Space.vector(grid.mesh(2), 4);
         double[] x = space.coordinates();
 
-        assertThat(space.size()).isEqualTo(x.length);
+        assertThat(space.length()).isEqualTo(x.length);
         assertThat(space.nodes("ymax"))
                 .isEqualTo(IntStream.range(0, space.nodeCount())
                         .filter(node -> x[node * dimension + 1] > 1 - 1e-12)

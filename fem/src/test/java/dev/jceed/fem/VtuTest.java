@@ -58,7 +58,7 @@ class VtuTest {
     Path folder;
 
     private Field random(Space space) {
-        return space.field(random.doubles(space.size(), -1, 2).toArray());
+        return space.field(random.doubles(space.length(), -1, 2).toArray());
     }
 
     /** Each coordinate is bent by the later ones alone, and stretched, so the volume is the product of the stretches. */

@@ -33,13 +33,13 @@ final class FixedLaplace {
         PMultigrid multigrid =
                 PMultigrid.builder(laplace.build(ceed, arena), fixed).build(arena);
         load = ceed.vector(
-                new Random(1L + Ranks.world().rank()).doubles(space.size()).toArray(), arena);
+                new Random(1L + Ranks.world().rank()).doubles(space.length()).toArray(), arena);
         space.distribution().halo(ceed, arena).sum(load);
-        load.fill(0, ceed.entries(space.size(), fixed.entries(), arena));
+        load.fill(0, ceed.entries(space.length(), fixed.entries(), arena));
         solver = Solver.conjugateGradients(ceed, space.distribution(), multigrid.matrix())
                 .preconditioner(multigrid)
                 .build(arena);
-        solution = ceed.vector(space.size(), arena);
+        solution = ceed.vector(space.length(), arena);
         ceed.finish();
         setUpSeconds = (System.nanoTime() - start) / 1e9;
     }

@@ -103,7 +103,7 @@ public class SolidBenchmark extends BackendBenchmark {
                     counts.longestStepSeconds = Math.max(counts.longestStepSeconds, counts.lap());
                 })
                 .start(ceed)) {
-            counts.unknowns = block.space().size();
+            counts.unknowns = block.space().length();
             counts.setUpSeconds = counts.lap();
             run.advance();
         }
@@ -151,9 +151,9 @@ public class SolidBenchmark extends BackendBenchmark {
                     .field("u", space, u)
                     .cells(SolidBenchmark::tangent)
                     .build(ceed, arena);
-            CeedVector input = ceed.vector(new Random(1).doubles(space.size()).toArray(), arena);
-            CeedVector output = ceed.vector(space.size(), arena);
-            try (CeedVector other = ceed.vector(space.size())) {
+            CeedVector input = ceed.vector(new Random(1).doubles(space.length()).toArray(), arena);
+            CeedVector output = ceed.vector(space.length(), arena);
+            try (CeedVector other = ceed.vector(space.length())) {
                 derived.apply(input, output);
                 handWritten.apply(input, other);
                 other.axpy(-1, output);

@@ -105,7 +105,7 @@ public final class Posed {
         Basis linear = cells.linear();
         Restriction corners = Restriction.interleaved(
                 linear.nodeCount(), linear.dimension(), cells.vertexCount(), run.of(cells.corners()));
-        Restriction points = Restriction.pointData(corners.elements(), linear.pointCount(), factors);
+        Restriction points = Restriction.pointData(corners.elementCount(), linear.pointCount(), factors);
         CeedVector data = ceed.vector(points, arena);
         try (Arena briefly = Arena.ofConfined()) {
             ceed.operator(geometry)

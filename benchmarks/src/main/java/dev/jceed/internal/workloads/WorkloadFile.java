@@ -42,7 +42,7 @@ record WorkloadFile(OutputStream out) {
 
     /** libCEED makes its own tensor bases, and has none for simplices. */
     private void basis(Basis basis) throws IOException {
-        int points = basis.quadrature().size();
+        int points = basis.quadrature().pointCount();
         if (basis.isTensor()) {
             ints(1, basis.degree() + 1, points);
             return;

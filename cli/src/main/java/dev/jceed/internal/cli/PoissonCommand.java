@@ -105,7 +105,7 @@ final class PoissonCommand implements Callable<Integer> {
         if (exact != null) {
             // The formula meets the same points as after the solve, which one where it is undefined would waste.
             Space space = poisson.space();
-            space.field(new double[space.size()]).l2Error(exact);
+            space.field(new double[space.length()]).l2Error(exact);
         }
         return poisson.problem()
                 .ignorePeriodic()

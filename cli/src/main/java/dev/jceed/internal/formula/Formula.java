@@ -39,11 +39,6 @@ public final class Formula implements ToDoubleFunction<double[]> {
         return new Parser(text, variables).list();
     }
 
-    /** Whether it names no variable. */
-    public boolean isConstant() {
-        return constant;
-    }
-
     /**
      * The value. Variables beyond the end of the array are 0, as z is in 2D.
      *

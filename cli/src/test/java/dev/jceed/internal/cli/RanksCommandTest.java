@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import dev.jceed.internal.bakeoff.Result;
 import dev.jceed.testing.Card;
 import dev.jceed.testing.Mpirun;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -122,6 +124,37 @@ class RanksCommandTest {
         assertThat(found.lines()).hasSize(2);
         assertThat(Result.fromCsv(found.lines().getLast()).checks().distanceFrom(alone.checks(), alone.posed()))
                 .isLessThan(1e-9);
+    }
+
+    @Test
+    @Tag("slow")
+    void aSimulatedDeviceWithNoCellTakesPartInMultigrid() throws IOException {
+        Path mesh = Files.writeString(folder.resolve("two.msh"), """
+        $MeshFormat
+        2.2 0 8
+        $EndMeshFormat
+        $Nodes
+        4
+        1 0 0 0
+        2 2 0 0
+        3 2.5 1 0
+        4 0 1.5 0
+        $EndNodes
+        $Elements
+        2
+        1 2 0 1 2 3
+        2 2 0 1 3 4
+        $EndElements
+        """);
+        String[] command = {
+            "poisson", mesh.toString(), "--degree", "3", "--fix", "boundary=x*y", "--source", "1+x", "--json"
+        };
+
+        assertSame(
+                Outcome.onSimulatedNode(Mpirun.MPICH, 3, Card.MI250X, command),
+                Outcome.of(command),
+                HEAT,
+                "iterations");
     }
 
     @Test

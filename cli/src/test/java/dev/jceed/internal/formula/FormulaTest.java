@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.jceed.fem.SpatialFunction;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,7 @@ class FormulaTest {
         List<Formula> list = Formula.parseList(" max(1, 2) ,t*x", List.of("t", "x"));
 
         assertThat(list).extracting(Formula::toString).containsExactly("max(1, 2)", "t*x");
-        assertThat(list).extracting(Formula::isConstant).containsExactly(true, false);
+        assertThat(list.getFirst().inSpace()).isEqualTo(SpatialFunction.constant(2));
         assertThat(list.getLast().applyAsDouble(POINT)).isEqualTo(-1.5);
     }
 

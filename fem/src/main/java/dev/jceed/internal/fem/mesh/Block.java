@@ -31,17 +31,4 @@ public record Block(Shape shape, int order, int firstCell, int[] nodes) {
         Arrays.setAll(listed, i -> nodes[i - i % each + type.place(order, i % each)]);
         return listed;
     }
-
-    /** The same cells with their vertices alone. */
-    public Block firstOrder() {
-        if (order == 1) {
-            return this;
-        }
-        int each = shape.vertexCount();
-        int[] vertices = new int[cellCount() * each];
-        for (int i = 0; i < vertices.length; i++) {
-            vertices[i] = vertex(i / each, i % each);
-        }
-        return new Block(shape, 1, firstCell, vertices);
-    }
 }

@@ -26,7 +26,7 @@ public final class Measure {
         Quadrature rule = shape.rule(kind.cell() || exact == 0 ? Math.max(exact, 1) : CURVED_DEGREE);
         double[] places = rule.points();
         double[] factors = rule.weights();
-        int size = rule.size();
+        int size = rule.pointCount();
         weights = new double[shape.isTensor() ? (int) Math.pow(size, dimension) : size];
         double[][] points = new double[weights.length][dimension];
         for (int point = 0; point < weights.length; point++) {
