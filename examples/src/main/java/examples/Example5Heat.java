@@ -7,6 +7,7 @@ import dev.jceed.fem.Field;
 import dev.jceed.fem.Form;
 import dev.jceed.fem.LinearProblem;
 import dev.jceed.fem.Mesh;
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.Vtu;
 import java.io.IOException;
@@ -28,7 +29,11 @@ public final class Example5Heat {
     public static void main(String[] arguments) throws IOException {
         try (Ceed ceed = arguments.length == 0 ? Ceed.open() : Ceed.open(arguments[0])) {
             Field u = temperature(ceed);
-            System.out.printf(Locale.ROOT, "%.4f degrees at r = 1.5, exact %.4f%n", u.at(0.9, 1.2)[0], 100 / 2.25);
+            // Under mpirun, all ranks find the value together, and one prints it.
+            double found = u.at(0.9, 1.2)[0];
+            if (Ranks.world().rank() == 0) {
+                System.out.printf(Locale.ROOT, "%.4f degrees at r = 1.5, exact %.4f%n", found, 100 / 2.25);
+            }
             if (arguments.length > 1) {
                 Vtu.of("temperature", u).write(Path.of(arguments[1]));
             }

@@ -5,6 +5,7 @@ import dev.jceed.fem.CellShape;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Material;
 import dev.jceed.fem.Mesh;
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Solid;
 import dev.jceed.fem.Tensor;
 import java.io.IOException;
@@ -37,7 +38,10 @@ public final class Example6Rubber {
     public static void main(String[] arguments) throws IOException {
         try (Ceed ceed = arguments.length == 0 ? Ceed.open() : Ceed.open(arguments[0])) {
             Deformation end = twisted(ceed, 4);
-            System.out.printf(Locale.ROOT, "force %.4f, energy %.4f%n", end.reaction("xmax")[0], end.strainEnergy());
+            if (Ranks.world().rank() == 0) {
+                System.out.printf(
+                        Locale.ROOT, "force %.4f, energy %.4f%n", end.reaction("xmax")[0], end.strainEnergy());
+            }
             if (arguments.length > 1) {
                 end.vtu().write(Path.of(arguments[1]));
             }

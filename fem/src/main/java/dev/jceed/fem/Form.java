@@ -169,6 +169,16 @@ public final class Form {
         return coefficient(key, cell -> cells.contains(cell, 0), function);
     }
 
+    /** As {@link #coefficient(String, SpatialFunction)}, for a constant. */
+    public Form coefficient(String key, double value) {
+        return coefficient(key, SpatialFunction.constant(value));
+    }
+
+    /** As {@link #coefficient(String, String, SpatialFunction)}, for a constant. */
+    public Form coefficient(String key, String region, double value) {
+        return coefficient(key, region, SpatialFunction.constant(value));
+    }
+
     private Form coefficient(String key, IntPredicate cells, SpatialFunction function) {
         requireNonNull(function, "function");
         checkFree(key, fields);

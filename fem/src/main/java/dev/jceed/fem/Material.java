@@ -140,11 +140,11 @@ public final class Material {
      *
      * @throws IllegalArgumentException unless it is positive and finite
      */
-    public Material withDensity(double mass) {
-        if (!(mass > 0 && Double.isFinite(mass))) {
-            throw new IllegalArgumentException("the density must be positive and finite, but is " + mass);
+    public Material withDensity(double density) {
+        if (!(density > 0 && Double.isFinite(density))) {
+            throw new IllegalArgumentException("the density must be positive and finite, but is " + density);
         }
-        return new Material(parameters, response, potential, finiteStrain, mass);
+        return new Material(parameters, response, potential, finiteStrain, density);
     }
 
     /** The mass in a unit of undeformed volume. */

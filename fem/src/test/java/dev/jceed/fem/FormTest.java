@@ -127,7 +127,8 @@ class FormTest {
     void materialsGoByGroupAndALaterCoefficientOverridesAnEarlier() {
         Space space = Space.scalar(Grid.MIXED.mesh(4), 1).withComponents(3);
         FormOperator form = Form.on(space)
-                .coefficient("k", SpatialFunction.constant(3))
+                .coefficient("k", -1)
+                .coefficient("k", "domain", 3)
                 .coefficient("k", "right", (x, _, _) -> 8 * x)
                 .cells(p -> p.timesTest(0, p.value("k")))
                 .boundary("ymax", p -> p.timesTest(1, p.value("k")))
