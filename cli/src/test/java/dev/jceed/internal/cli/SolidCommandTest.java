@@ -175,7 +175,7 @@ class SolidCommandTest {
                 "--fix 1 --analysis modes --checkpoint @a.ckpt | static or dynamic",
                 "--fix 1 --magnify 3 | --magnify needs --plot",
                 "--fix 1 --probe 9,0,0 | outside the mesh",
-                "--fix 1 --output @bar.msh | .vtu or .pvd",
+                "--fix 1 --output @bar.msh | .vtu, .pvtu or .pvd",
                 "--fix 1 --checkpoint @missing/a.ckpt | folder does not exist",
                 "--fix 1 --restart @bar.msh | is no checkpoint"
             })
