@@ -11,10 +11,12 @@ import dev.jceed.testing.SimulatedNode;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class RankDevicesTest {
     @ParameterizedTest
     @CsvSource({"MPICH, MI300A", "OPEN_MPI, MI250X"})

@@ -12,6 +12,7 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,6 +66,7 @@ class RanksSolveTest {
         "QUADRILATERAL, 1, 200",
         "TRIANGLE, 3, 60"
     })
+    @Tag("slow")
     void poissonWithMultigrid(CellShape shape, int degree, int side) {
         assertAsOnOneRank(
                 1e-7,
@@ -205,6 +207,7 @@ class RanksSolveTest {
     }
 
     @Test
+    @Tag("slow")
     void aLinearSolidWithSeveralAlgebraicLevels() {
         assertAsOnOneRank(
                 1e-6,

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The bake-off on several ranks gives libCEED's check values. */
+@Tag("slow")
 class BakeOffRanksTest {
     @ParameterizedTest
     @CsvSource({"MPICH, 2, 3", "OPEN_MPI, 3, 2", "MPICH, 4, 1"})
@@ -23,7 +24,6 @@ class BakeOffRanksTest {
 
     @ParameterizedTest
     @CsvSource({"MPICH, MI300A", "OPEN_MPI, MI250X"})
-    @Tag("slow")
     void soDoFourSimulatedDevices(Mpirun mpirun, Card card) {
         assertRan(SimulatedNode.run(mpirun, 4, card, BakeOffRanksTest.class, 2, 4), 4);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jceed.fem.Ranks;
 import dev.jceed.testing.Mpirun;
 import java.lang.System.Logger.Level;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +16,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** What all commands do alike under mpirun. */
+@Tag("slow")
 class LauncherTest {
     @ParameterizedTest
     @EnumSource

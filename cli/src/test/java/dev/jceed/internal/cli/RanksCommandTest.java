@@ -18,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands under mpirun give what they give alone. */
+@Tag("slow")
 class RanksCommandTest {
     private static final String ELBOW =
             Path.of("..", "examples", "meshes", "elbow.msh").toString();
@@ -127,7 +128,6 @@ class RanksCommandTest {
     }
 
     @Test
-    @Tag("slow")
     void aSimulatedDeviceWithNoCellTakesPartInMultigrid() throws IOException {
         Path mesh = Files.writeString(folder.resolve("two.msh"), """
         $MeshFormat
@@ -167,7 +167,6 @@ class RanksCommandTest {
 
     @ParameterizedTest
     @CsvSource({"MPICH, MI300A", "OPEN_MPI, MI250X"})
-    @Tag("slow")
     void fourSimulatedDevicesGiveTheSameAnswers(Mpirun mpirun, Card card) {
         boolean heat = card == Card.MI300A;
         String[] command = with(heat ? POISSON : SOLID);

@@ -12,12 +12,14 @@ import java.lang.foreign.FunctionDescriptor;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** In each mishap the other ranks would wait for ever, so a run that ends at all was ended. */
+@Tag("slow")
 class EndingTest {
     enum Mishap {
         ONE_THROWS("[rank 1] Exception in thread \"main\" java.lang.ArithmeticException: a bad cell", 1),
