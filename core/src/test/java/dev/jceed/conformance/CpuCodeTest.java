@@ -53,23 +53,45 @@ class CpuCodeTest {
                 .writes(V, nodes, basis, GRAD, INTERP, GRAD);
     }
 
+    /**
+     * In a JVM of its own: HotSpot has one type profile of the Vector API, and once it has seen several widths it may box
+     * the vectors of whatever it compiles later.
+     */
     @BackendTest
-    void everyWidthOfVectorGivesTheRightAnswer() {
+    void everyWidthOfVectorGivesTheRightAnswer() throws Exception {
+        String output = ChildJvm.output(ChildJvm.of(List.of("--add-modules=jdk.incubator.vector"), EveryWidth.class)
+                .start());
+
+        assertThat(output)
+                .containsSubsequence(
+                        "agreed: one element", "agreed: 2 elements", "agreed: 4 elements", "agreed: 8 elements");
+    }
+
+    static final class EveryWidth {
+        private EveryWidth() {}
+
+        public static void main(String[] arguments) {
+            CpuCodeTest test = new CpuCodeTest();
+            for (int lanes : new int[] {1, 2, 4, 8}) {
+                try (Ceed ceed = FastCpu.withLanes(lanes)) {
+                    System.out.println("agreed: " + test.checkEachKindOfBasis(ceed));
+                }
+            }
+        }
+    }
+
+    /** Returns the reason in the first operator's plan, which names the width. */
+    private String checkEachKindOfBasis(Ceed ceed) {
         Basis tetrahedron = Basis.tetrahedron(3, Quadrature.tetrahedron(5));
         Basis cube = Basis.lagrange(3, 2, Quadrature.gauss(3));
         Layout nodes = Layout.random(random, Kind.BLOCKED, 11, 20, 2);
         Layout corners = Layout.random(random, Kind.BLOCKED, 11, 27, 1);
         Cloud cloud = new Cloud(random, 3, random.ints(11, 0, 50).toArray());
-        for (int lanes : FastCpu.hasSimd() ? new int[] {1, 2, 4, 8} : new int[] {1}) {
-            try (Ceed ceed = FastCpu.withLanes(lanes)) {
-                assertThat(Agreement.check(ceed, onHexahedra(11, 3, 5)).reason())
-                        .startsWith(lanes == 1 ? "one element" : lanes + " elements");
-                Agreement.check(
-                        ceed,
-                        Problem.linear().reads(U, nodes, tetrahedron, GRAD).writes(V, nodes, tetrahedron, INTERP));
-                cloud.check(ceed, Problem.linear().reads(U, corners, cube, GRAD).writes(V, corners, cube, GRAD));
-            }
-        }
+        String reason = Agreement.check(ceed, onHexahedra(11, 3, 5)).reason();
+        Agreement.check(
+                ceed, Problem.linear().reads(U, nodes, tetrahedron, GRAD).writes(V, nodes, tetrahedron, INTERP));
+        cloud.check(ceed, Problem.linear().reads(U, corners, cube, GRAD).writes(V, corners, cube, GRAD));
+        return reason;
     }
 
     @BackendTest
@@ -207,16 +229,16 @@ class CpuCodeTest {
 
     @BackendTest
     void withoutTheVectorApiItWorksAndNamesTheFlagOnce() throws Exception {
-        String output = ChildJvm.output(ChildJvm.of(List.of("--enable-native-access=ALL-UNNAMED"), Child.class)
-                .start());
+        String output =
+                ChildJvm.output(ChildJvm.of(List.of(), WithoutSimd.class).start());
 
         assertThat(output)
                 .containsOnlyOnce("--add-modules jdk.incubator.vector")
                 .contains("agreed: one element at a time");
     }
 
-    static final class Child {
-        private Child() {}
+    static final class WithoutSimd {
+        private WithoutSimd() {}
 
         public static void main(String[] arguments) {
             Ceed.open(Agreement.FAST_CPU).close();
