@@ -123,6 +123,38 @@ class VendorLibrariesTest {
     }
 
     @Test
+    void rocmFiveIsNotLoadedThroughTheSystemsLoaderEither() throws Exception {
+        Path five = build("libamdhip64.so.5", "void _exit(int); __attribute__((constructor)) void run() { _exit(5); }");
+        ProcessBuilder child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        HipSearch.class.getName())
+                .redirectErrorStream(true);
+        child.environment().keySet().removeAll(List.of("JCEED_HIP_PATH", "ROCM_PATH"));
+        child.environment().put("LD_LIBRARY_PATH", five.toString());
+
+        Process search = child.start();
+        String output = new String(search.getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(search.waitFor()).as(output).isZero();
+    }
+
+    /** Ends normally whether or not this machine has a ROCm of its own. */
+    static final class HipSearch {
+        private HipSearch() {}
+
+        public static void main(String[] arguments) {
+            try {
+                System.out.println(HipLibrary.load());
+            } catch (LibraryException absent) {
+                System.out.println(absent.getMessage());
+            }
+        }
+    }
+
+    @Test
     void hipsDevicePropertiesHaveTheSizeThatRocmSixAndSevenWrite() {
         assertThat(hipDeviceProp_tR0600.sizeof()).isEqualTo(1472);
     }

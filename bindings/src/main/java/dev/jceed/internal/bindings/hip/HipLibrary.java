@@ -33,6 +33,9 @@ public final class HipLibrary {
         if (name.endsWith("/" + ROCM_5)) {
             throw tooOld("5");
         }
+        if (name.equals(ROCM_5)) {
+            throw new LibraryException("not tried, since jceed needs ROCm 6 or 7");
+        }
         SharedLibrary library = SharedLibrary.open(name);
         int version = library.query("hipRuntimeGetVersion", 1)[0];
         Release release = release(library.fileOf("hipRuntimeGetVersion"), version);
