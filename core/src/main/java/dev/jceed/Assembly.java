@@ -243,7 +243,7 @@ public final class Assembly {
      * operator afterwards.
      *
      * @throws IllegalArgumentException also unless the active fields of each part share one restriction and one tensor
-     *     basis, with weights at as many points as it has nodes
+     *     basis, with weights at no fewer points than it has nodes
      */
     public Operator elementInverse() {
         return elementInverse(Arena.global());

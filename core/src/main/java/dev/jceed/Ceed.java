@@ -53,7 +53,8 @@ public final class Ceed implements AutoCloseable {
      *
      * @param resource {@code auto}, or {@code /cpu/self}, {@code /gpu/cuda} or {@code /gpu/hip} with the tier {@code
      *     /gen} (the default), {@code /ref} or on a GPU {@code /shared}; then any of {@code :device_id=N}, {@code
-     *     :memory=auto|separate|unified}, {@code :threads=N}, {@code :deterministic} and {@code :strict}
+     *     :memory=auto|separate|unified}, {@code :threads=N}, {@code :deterministic}, {@code :strict} and
+     *     {@code :tune}
      * @throws IllegalArgumentException for an unknown resource or option, with the valid ones, or a memory mode that the
      *     device does not have, with the cure
      * @throws DeviceException if the driver, the compiler or the device is missing, with the paths tried

@@ -95,7 +95,7 @@ public final class Coarsening {
             fine.independentTerms();
             // A part with no active output only keeps state, which is the fine operator's business.
             List<Operator> adding = parts.stream()
-                    .filter(part -> !part.onlyTerm().definition.active(true).isEmpty())
+                    .filter(part -> part.onlyTerm().definition.hasActive(true))
                     .toList();
             if (adding.isEmpty()) {
                 throw new IllegalArgumentException(fine + " has no active output");

@@ -65,6 +65,10 @@ record Definition(
                 .toList();
     }
 
+    boolean hasActive(boolean output) {
+        return !active(output).isEmpty();
+    }
+
     /** The same points and parameters with other physics, for an operator that is derived from {@code source}. */
     Definition derive(Lifetime source, Physics derived, List<Wire> derivedWires) {
         List<Lifetime> all = new ArrayList<>(sources);

@@ -16,9 +16,9 @@ record LinearTerms(List<SingleAction> terms, long rows, long columns) {
     /** Throws unless the operator is linear. */
     static LinearTerms of(Operator operator) {
         List<SingleAction> terms = operator.independentTerms().stream()
-                .filter(term -> !term.definition.active(true).isEmpty())
+                .filter(term -> term.definition.hasActive(true))
                 .toList();
-        if (terms.stream().allMatch(term -> term.definition.active(false).isEmpty())) {
+        if (terms.stream().noneMatch(term -> term.definition.hasActive(false))) {
             throw new IllegalArgumentException("it needs an active input and an active output");
         }
         for (SingleAction term : terms) {

@@ -105,10 +105,10 @@ public final class Linearization {
     /** The terms that depend on the active input. */
     private List<SingleAction> terms() {
         List<SingleAction> writing = source.independentTerms().stream()
-                .filter(term -> !term.definition.active(true).isEmpty())
+                .filter(term -> term.definition.hasActive(true))
                 .toList();
         List<SingleAction> terms = writing.stream()
-                .filter(term -> !term.definition.active(false).isEmpty())
+                .filter(term -> term.definition.hasActive(false))
                 .toList();
         if (terms.isEmpty()) {
             throw new IllegalArgumentException(

@@ -96,11 +96,13 @@ record Resource(
         return resource;
     }
 
-    /** Adds to a resource those options of another that it does not name itself. */
+    /** Adds to a resource those options of another that it does not name itself. A GPU has no use for threads. */
     static String withMissingOptions(String text, String other) {
         List<String> named = parts(text).stream().skip(1).map(Resource::nameOf).toList();
+        boolean isGpu = text.strip().startsWith("/gpu/");
         return parts(other).stream()
                 .skip(1)
+                .filter(option -> !(isGpu && nameOf(option).equals("threads")))
                 .filter(option -> !named.contains(nameOf(option)))
                 .reduce(text.strip(), (joined, option) -> joined + ":" + option);
     }

@@ -29,6 +29,10 @@ class PhysicsRefusalTest {
             new Row("y[0] = scale;", "User.scale, which is static but not final", "parameters(...)"),
             new Row("System.out.println(x[0]);", "System.out", "/cpu/self/ref"),
             new Row("y[0] = System.nanoTime();", "System.nanoTime", "cannot reach the host"),
+            new Row(
+                    "Integer i = (int) x[0], j = (int) (2 * x[0]); y[0] = i == j ? 1 : 0;",
+                    "== on boxed values",
+                    "Compare their numbers"),
             new Row("y[0] = Math.random();", "Math.random", "pass them in as a field"),
             new Row("y[0] = Arrays.stream(x).sum();", "Arrays.stream", "Write a loop"),
             new Row("y[0] = new ArrayList<Double>().size();", "new ArrayList", "Use an array"),

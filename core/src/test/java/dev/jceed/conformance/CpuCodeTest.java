@@ -74,6 +74,7 @@ class CpuCodeTest {
             CpuCodeTest test = new CpuCodeTest();
             for (int lanes : new int[] {1, 2, 4, 8}) {
                 try (Ceed ceed = FastCpu.withLanes(lanes)) {
+                    test.physicsOfThousandsOfOperationsGivesTheBitsOfItsLambda(ceed);
                     System.out.println("agreed: " + test.checkEachKindOfBasis(ceed));
                 }
             }
@@ -192,6 +193,16 @@ class CpuCodeTest {
                 assertComesToAllocateLittle(instance::apply);
                 assertThat(instance.read(V)).isEqualTo(first);
             }
+        }
+    }
+
+    /** One byte an element would be four times the limit. */
+    @BackendTest
+    @Tag("slow")
+    void whatAWarmApplyAllocatesDoesNotGrowWithTheMesh(Platform platform) {
+        try (Ceed ceed = platform.openLean()) {
+            Problem problem = onHexahedra(8000, 1, 2);
+            assertComesToAllocateLittle(new Instance(ceed, problem, problem.randomValues(1))::apply);
         }
     }
 

@@ -76,6 +76,15 @@ class CpuThreadsTest {
         }
     }
 
+    @BackendTest
+    void hexahedraAndTetrahedraGiveTheSameBits() {
+        for (Basis basis :
+                List.of(Basis.lagrange(3, 2, Quadrature.gauss(4)), Basis.tetrahedron(2, Quadrature.tetrahedron(4)))) {
+            Layout nodes = Layout.random(random, Kind.INTERLEAVED, 67, basis.nodeCount(), 3);
+            assertSameBits(Problem.linear().reads(U, nodes, basis, GRAD).writes(V, nodes, basis, INTERP, GRAD));
+        }
+    }
+
     /** Neighbours share a side, so most entries are zeroed late. Some nodes are unused, in the middle and at the end. */
     @BackendTest
     void aMeshThatIsNumberedInOrderReplacesEveryOldEntryWithTheSameBits() {

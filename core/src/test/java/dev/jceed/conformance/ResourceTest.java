@@ -131,6 +131,15 @@ class ResourceTest {
 
     @BackendTest
     @OneTier
+    void autoDropsItsThreadsWhereTheVariableNamesAGpu(Platform platform) throws Exception {
+        assertThat(inChild(platform, VENDORS, "/gpu/hip", "auto:threads=3"))
+                .contains("auto:threads=3 -> DeviceException: ");
+        assertThat(inChild(platform, VENDORS, "/gpu/hip:threads=2", "auto"))
+                .contains("threads applies only to the CPU");
+    }
+
+    @BackendTest
+    @OneTier
     void aMisspeltVariableIsNamed(Platform platform) throws Exception {
         assertThat(inChild(platform, VENDORS, "/gpu/hip/gem", "auto"))
                 .contains("IllegalArgumentException: in the variable JCEED_BACKEND: unknown resource '/gpu/hip/gem'");

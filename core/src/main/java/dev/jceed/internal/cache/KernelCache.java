@@ -68,10 +68,6 @@ public final class KernelCache {
         return Path.of(System.getProperty("java.io.tmpdir"));
     }
 
-    public Path folder() {
-        return folder;
-    }
-
     /**
      * Gives the loader the source's code object, compiling it unless the cache has it.
      *

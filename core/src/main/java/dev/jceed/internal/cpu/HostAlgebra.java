@@ -11,7 +11,7 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** What vector arithmetic does on the CPU beside its loops: it holds lent memory, and passes failures on. */
+/** Vector arithmetic on the CPU: it holds lent memory, moves listed entries, and passes failures on. */
 final class HostAlgebra implements Algebra {
     @SuppressWarnings("ArrayRecordComponent") // never compared, and never changed
     private record HostIndices(int[] values) implements Indices {

@@ -57,7 +57,7 @@ public abstract class HostBackend implements Backend {
     @Override
     public final Storage allocate(long length) {
         Scope scope = new Scope();
-        return new HostStorage(allocate(length * Double.BYTES, "a vector", scope), scope::close);
+        return new HostStorage(allocate(length * Double.BYTES, "a vector", scope), algebra, scope::close);
     }
 
     /** Zeroed memory that counts as held until the scope closes. */

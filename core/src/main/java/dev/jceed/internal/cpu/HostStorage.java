@@ -1,8 +1,8 @@
 package dev.jceed.internal.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Pin;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +26,7 @@ public final class HostStorage extends Storage {
     }
 
     private final MemorySegment own;
+    private final Algebra algebra;
     private final Runnable release;
     private @Nullable MemorySegment lent;
 
@@ -35,9 +36,10 @@ public final class HostStorage extends Storage {
     private int readsInARow;
     private boolean reordered;
 
-    HostStorage(MemorySegment own, Runnable release) {
+    HostStorage(MemorySegment own, Algebra algebra, Runnable release) {
         super(own.byteSize() / Double.BYTES);
         this.own = own;
+        this.algebra = algebra;
         this.release = release;
     }
 
@@ -111,11 +113,7 @@ public final class HostStorage extends Storage {
     @Override
     public void fill(double value) {
         forgetOrder();
-        MemorySegment memory = memory();
-        for (long i = 0; i < length(); i++) {
-            memory.setAtIndex(JAVA_DOUBLE, i, value);
-        }
-        markWritten(null);
+        algebra.set(this, new Algebra.Range(0, 1, length()), Algebra.Formula.CONSTANT, this, this, value, 0);
     }
 
     @Override

@@ -60,9 +60,29 @@ final class References {
                     throw Messages.notConstant();
                 }
             }
+            if (!ClassFiles.isPlatform(execution.frame().code.owner) && mayBeOneCachedBox(a, b, state)) {
+                throw new Refusal("== on boxed values", "Compare their numbers, or use equals");
+            }
         }
         Datum answer = execution.choices.map(a, option -> toInt(execution.choices.test(b, option::equals)));
         return execution.builder.compute(Op.EQUAL, answer.value(), Value.ofInt(1));
+    }
+
+    /** Boxing may hand out the same object twice, and which it does is the JVM's choice. */
+    private static boolean mayBeOneCachedBox(Datum a, Datum b, State state) {
+        for (Datum left : a.options()) {
+            for (Datum right : b.options()) {
+                if (left != NULL
+                        && right != NULL
+                        && !left.equals(right)
+                        && (left instanceof Local || right instanceof Local)
+                        && Constants.isBox(classOf(left, state))
+                        && classOf(left, state) == classOf(right, state)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Returns the object if the body may store into it. */

@@ -78,15 +78,14 @@ public record Stage(
         return ports.stream().filter(port -> port.mode() == Mode.WEIGHT).toList();
     }
 
-    /** Whether a space is an output, or an input that is read. */
-    public boolean needs(Space space) {
+    private boolean needs(Space space) {
         Physics body = physics;
         return space.output()
                 || body == null
                 || space.ports().stream().anyMatch(port -> body.program().reads(port.index()));
     }
 
-    /** The spaces that it {@link #needs}. */
+    /** The outputs, and the inputs that are read. */
     public List<Space> neededSpaces() {
         return spaces.stream().filter(this::needs).toList();
     }
