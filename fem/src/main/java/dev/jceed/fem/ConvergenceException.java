@@ -13,7 +13,7 @@ public final class ConvergenceException extends RuntimeException {
         this(result, method + " " + result);
     }
 
-    /** For the set-up of a preconditioner, which has no residual. */
+    /** For a failure that is no iteration's, and so has no residual. */
     ConvergenceException(Convergence.Outcome outcome, String message) {
         this(new Convergence(outcome, 0, Double.NaN), message);
     }

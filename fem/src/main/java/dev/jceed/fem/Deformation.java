@@ -18,14 +18,17 @@ public final class Deformation {
     private final Solid.Posed body;
     private final Field displacement;
 
-    /** Empty without dynamics. */
+    private final boolean isDynamic;
+
+    /** Empty without dynamics, and on a rank with no nodes. */
     private final double[] velocity;
 
     private final Readings readings;
     private volatile @Nullable Field stress;
 
-    Deformation(Solid.Posed body, Stepper.State state, Readings readings) {
+    Deformation(Solid.Posed body, Stepper.State state, Readings readings, boolean isDynamic) {
         this.body = body;
+        this.isDynamic = isDynamic;
         this.readings = readings;
         displacement = new Field(body.space(), state.displacement());
         velocity = state.velocity();
@@ -49,8 +52,7 @@ public final class Deformation {
     /** The velocity, which is 0 without dynamics. */
     public Field velocity() {
         return new Field(
-                body.space(),
-                velocity.length > 0 ? velocity : new double[body.space().length()]);
+                body.space(), isDynamic ? velocity : new double[body.space().length()]);
     }
 
     /** The greatest length of a node's displacement. */
@@ -115,7 +117,7 @@ public final class Deformation {
         Vtu vtu = Vtu.of("displacement", displacement)
                 .with("von_mises", vonMises())
                 .with("stress", stress());
-        return velocity.length > 0 ? vtu.with("velocity", velocity()) : vtu;
+        return isDynamic ? vtu.with("velocity", velocity()) : vtu;
     }
 
     @Override

@@ -87,7 +87,7 @@ public final class Simulation implements AutoCloseable {
 
     /** Where it stands. */
     public Deformation state() {
-        return new Deformation(body, state, history.readings());
+        return new Deformation(body, state, history.readings(), settings.dynamic());
     }
 
     /** The energies, the largest displacement, the probes and the reactions, at each step from 0 on. */

@@ -155,7 +155,7 @@ final class Stepper {
                         ? "the stiffness is not positive definite, as when a body buckles or its material gives way"
                         : String.valueOf(failure.getMessage());
                 if (newton.isLinear() || share <= Math.scalb(1.0, -settings.maxCuts())) {
-                    throw new ConvergenceException(outcome, failed(step, done, share) + cause);
+                    throw new ConvergenceException(failure.result(), failed(step, done, share) + cause);
                 }
                 settings.monitor().cut(time, cause);
                 u.copyFrom(before);

@@ -111,6 +111,22 @@ class RanksFilesTest {
     }
 
     @Test
+    void theIndexListsTheVelocityThoughTheFirstRankHasNoCell() {
+        List<Path> written = ThreadRanks.run(2, (ranks, ceed) -> {
+            Mesh cube = Mesh.box(ranks, CellShape.HEXAHEDRON, 1, 1, 1);
+            assertThat(cube.cellCount()).isEqualTo(ranks.rank());
+            return Solid.on(cube, 1, Specimens.LINEAR)
+                    .gravity(0.1, -0.2, 0.3)
+                    .dynamic(1, 1)
+                    .solve(ceed)
+                    .vtu()
+                    .write(folder.resolve("fall.vtu"));
+        });
+
+        assertThat(written.getFirst()).content().contains("Name=\"velocity\"");
+    }
+
+    @Test
     void anEndingCountsInEitherCase() throws IOException {
         List<Path> written = ThreadRanks.run(
                 2,

@@ -317,6 +317,20 @@ class SolidTest {
     }
 
     @Test
+    void aStepThatFailsKeepsTheFiguresOfItsSolver() {
+        Analysis hurried = Solid.on(bar(3, 3, 1, 1), 2, LINEAR)
+                .clamp("xmin")
+                .traction("xmax", 0.02, 0.01, -0.03)
+                .quasistatic(1)
+                .maxLinearIterations(2);
+
+        assertThatThrownBy(() -> hurried.solve(CEED)).isInstanceOfSatisfying(ConvergenceException.class, failure -> {
+            assertThat(failure.result().iterations()).isEqualTo(2);
+            assertThat(failure.result().residual()).isPositive().isFinite();
+        });
+    }
+
+    @Test
     void anUnloadedBodyStaysAtRestAndAHeldLoadChangesNothing() {
         Solid solid = Solid.on(bar(2, 2, 1, 1), 2, NEO_HOOKEAN).clamp("xmin");
         assertThat(solid.solve(CEED).maxDisplacement()).isZero();

@@ -139,6 +139,19 @@ class VtuTest {
     }
 
     @Test
+    void aRegionWithNoNumberGetsOneThatNoOtherHas() throws Exception {
+        Mesh mesh = Mesh.box(CellShape.QUADRILATERAL, 4, 1)
+                .withRegion("left", x -> x[0] < 0.25)
+                .withRegion("right", x -> x[0] > 0.5);
+        Path file = Vtu.of(mesh).write(folder.resolve("regions.vtu"));
+
+        VtkFindings vtk = new VtkFindings(List.of(file));
+        assertThat(vtk.texts(file, "group_names")).containsExactly("left", "right");
+        assertThat(vtk.numbers(file, "group_numbers")).containsExactly(1, 2);
+        assertThat(vtk.numbers(file, "group")).containsExactly(1, 0, 2, 2);
+    }
+
+    @Test
     void whatAFileCouldNotHoldIsRefused() {
         Field u = random(Space.scalar(Mesh.box(CellShape.TRIANGLE, 1, 2), 2));
         Field elsewhere = random(Space.scalar(Mesh.box(CellShape.TRIANGLE, 2, 1), 2));

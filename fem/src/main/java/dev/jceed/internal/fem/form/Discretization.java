@@ -107,7 +107,7 @@ public final class Discretization {
                 && !integrand.testsUnknown();
     }
 
-    /** By default, exact for a mass matrix on a straight cell, or for the term itself where less will do. */
+    /** By default, exact for a mass matrix on an affine cell, or for the term itself where less will do. */
     private Quadrature rule(Integrand<?> integrand, Patch patch) {
         int degree = recipe.numbering.degree();
         boolean lower = !patch.shape().isTensor()

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** Format 4.1. Nodes and elements come in runs, each on one entity of the model, and entities carry the groups. */
 final class Format4 implements Format {
     /** Each of an entity's elements is stored once for each group, so this keeps memory in proportion to the file. */
-    static final int MOST_GROUPS = 256;
+    private static final int MOST_GROUPS = 256;
 
     private final Fields fields;
     private final Contents contents;

@@ -11,7 +11,7 @@ import java.nio.charset.Charset;
 /** Words and numbers between white space. A binary file has some too: its section marks, names and a few counts. */
 final class TextFields implements Fields {
     /** The most bytes of a word or a group's name. */
-    static final int LONGEST = 4096;
+    private static final int LONGEST = 4096;
 
     private static final int MOST_QUOTED = 40;
 

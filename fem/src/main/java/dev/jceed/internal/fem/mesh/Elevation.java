@@ -32,7 +32,7 @@ public final class Elevation {
     }
 
     /** A block of order 1 as one of order 2 in which all but the vertices are missing. */
-    static Block spread(Block block) {
+    private static Block spread(Block block) {
         Shape shape = block.shape();
         int each = shape.nodeCount(2);
         int[] nodes = new int[MeshData.length((long) block.cellCount() * each)];

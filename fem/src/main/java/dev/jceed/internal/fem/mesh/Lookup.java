@@ -12,9 +12,9 @@ import java.util.function.Predicate;
 /** Finds the group that a user means by a name, a number, or a kind and a number such as {@code surface 3}. */
 public final class Lookup {
     /** The names that every mesh knows, unless it has a group of its own by that name. */
-    public static final String BOUNDARY = "boundary";
+    private static final String BOUNDARY = "boundary";
 
-    public static final String DOMAIN = "domain";
+    private static final String DOMAIN = "domain";
 
     private static final int MOST_LISTED = 40;
 

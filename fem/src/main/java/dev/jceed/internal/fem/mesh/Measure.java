@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 public final class Measure {
     private static final int CURVED_DEGREE = 11;
 
-    /** There are a dozen at most, and a mesh may have very many groups. */
+    /** There are few of these, and a mesh may have very many groups. */
     private static final Map<Kind, Measure> RULES = new ConcurrentHashMap<>();
 
     private final int dimension;

@@ -72,7 +72,7 @@ public final class Sharing {
         return ranks.count(ownedCount());
     }
 
-    public int ownedCount() {
+    private int ownedCount() {
         return count - ghosts.cardinality();
     }
 

@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.solver;
 
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.dense.row.NormOps_DDRM;
 import org.ejml.dense.row.decomposition.eig.symm.SymmetricQrAlgorithm_DDRM;
 import org.ejml.dense.row.linsol.svd.SolvePseudoInverseSvd_DDRM;
@@ -50,6 +51,7 @@ public final class Dense {
         }
         DMatrixRMaj inverse = new DMatrixRMaj(size, size);
         if (!CommonOps_DDRM.invert(matrix, inverse)
+                || MatrixFeatures_DDRM.hasUncountable(inverse)
                 || !(NormOps_DDRM.inducedPInf(matrix) * NormOps_DDRM.inducedPInf(inverse) * SINGULAR < 1)) {
             SolvePseudoInverseSvd_DDRM svd = new SolvePseudoInverseSvd_DDRM(size, size);
             // EJML multiplies its threshold by the size.

@@ -114,8 +114,19 @@ public final class GridFile {
                 .orElse("");
     }
 
-    private static int number(Part region) {
-        return region.number().orElse(0);
+    /** Groups with no number of their own follow the highest, in their order. */
+    private int number(Part region) {
+        return region.number().orElseGet(() -> {
+            int highest = regions.stream()
+                    .flatMapToInt(part -> part.number().stream())
+                    .reduce(0, Math::max);
+            return highest
+                    + 1
+                    + regions.stream()
+                            .filter(part -> part.number().isEmpty())
+                            .toList()
+                            .indexOf(region);
+        });
     }
 
     private void writeNames(VtkXml xml) throws IOException {
@@ -129,8 +140,9 @@ public final class GridFile {
     private void writeMembership(VtkXml xml) throws IOException {
         int[] numbers = new int[mesh.cellCount()];
         for (Part region : largestFirst) {
+            int number = number(region);
             for (int member = 0; member < region.members().size(); member++) {
-                numbers[region.members().cell(member)] = number(region);
+                numbers[region.members().cell(member)] = number;
             }
         }
         xml.integers(GROUP, Integer.BYTES, numbers.length, (cell, into) -> into.putInt(numbers[cell]));

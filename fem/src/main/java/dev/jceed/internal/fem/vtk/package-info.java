@@ -1,2 +1,2 @@
-/** Writes VTK's XML files: unstructured grids of Lagrange cells, and collections of them in time. */
+/** Writes VTK's XML files: unstructured grids of Lagrange cells, their indexes over ranks, and series in time. */
 package dev.jceed.internal.fem.vtk;
