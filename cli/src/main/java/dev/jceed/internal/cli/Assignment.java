@@ -5,6 +5,7 @@ import dev.jceed.fem.Mesh;
 import dev.jceed.fem.SpatialFunction;
 import dev.jceed.internal.formula.Formula;
 import java.util.Comparator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,7 +18,7 @@ import java.util.regex.Pattern;
 record Assignment(String group, String value) {
     private static final Pattern SPLIT = Pattern.compile("(.*)(?<![<>=])=(?!=)(.*)", Pattern.DOTALL);
 
-    static Assignment parse(String text) {
+    private static Assignment parse(String text) {
         Matcher split = SPLIT.matcher(text);
         if (!split.matches()) {
             return new Assignment("", text);
@@ -28,7 +29,7 @@ record Assignment(String group, String value) {
         return new Assignment(split.group(1).strip(), split.group(2));
     }
 
-    /** As {@link #parse(String)}, but a name that the mesh knows goes first, even if it ends as a comparison starts. */
+    /** A name that the mesh knows goes first, even if it ends as a comparison starts. */
     static Assignment parse(String text, Mesh mesh) {
         return mesh.groups().stream()
                 .map(Group::name)
@@ -38,6 +39,14 @@ record Assignment(String group, String value) {
                         !SPLIT.matcher(text.substring(name.length() + 1)).matches())
                 .map(name -> new Assignment(name, text.substring(name.length() + 1)))
                 .orElseGet(() -> parse(text));
+    }
+
+    static List<Assignment> parse(List<String> texts, Mesh mesh) {
+        return texts.stream().map(text -> parse(text, mesh)).toList();
+    }
+
+    static boolean isGroup(Mesh mesh, String name) {
+        return mesh.groups().stream().anyMatch(group -> group.name().equals(name));
     }
 
     boolean hasGroup() {

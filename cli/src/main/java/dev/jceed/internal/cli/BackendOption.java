@@ -17,7 +17,11 @@ public final class BackendOption {
 
     /** The resource as the user wrote it, options included. */
     public String requested() {
-        return resource == null ? System.getenv().getOrDefault("JCEED_BACKEND", "auto") : resource;
+        return requested(resource == null ? "auto" : resource, System.getenv().getOrDefault("JCEED_BACKEND", ""));
+    }
+
+    static String requested(String given, String variable) {
+        return (given.strip().equals("auto") && !variable.isBlank() ? variable : given).strip();
     }
 
     public Ceed open() {

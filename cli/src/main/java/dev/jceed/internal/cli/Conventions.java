@@ -37,7 +37,6 @@ public final class Conventions {
                 .registerConverter(Geometry.class, explaining(Geometry::named))
                 .registerConverter(Layout.class, explaining(Layout::named))
                 .registerConverter(Task.class, explaining(Task::named))
-                .registerConverter(Assignment.class, explaining(Assignment::parse))
                 .registerConverter(Coordinates.class, explaining(Coordinates::parse))
                 .registerConverter(
                         SpatialFunction.class,

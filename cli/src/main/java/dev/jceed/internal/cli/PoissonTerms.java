@@ -37,9 +37,9 @@ final class PoissonTerms {
 
     void pose(Poisson poisson) {
         Mesh mesh = poisson.space().mesh();
-        byRegion(parse(sources, mesh), poisson::source, poisson::source);
-        byRegion(parse(coefficients, mesh), poisson::coefficient, poisson::coefficient);
-        for (Assignment flux : parse(fluxes, mesh)) {
+        byRegion(Assignment.parse(sources, mesh), poisson::source, poisson::source);
+        byRegion(Assignment.parse(coefficients, mesh), poisson::coefficient, poisson::coefficient);
+        for (Assignment flux : Assignment.parse(fluxes, mesh)) {
             if (!flux.hasGroup()) {
                 throw new IllegalArgumentException("--flux needs GROUP=G, not '" + flux.value() + "'");
             }
@@ -50,19 +50,13 @@ final class PoissonTerms {
                     + " Give --fix GROUP=U, such as --fix boundary=0");
         }
         for (String text : fixed) {
-            boolean isName =
-                    mesh.groups().stream().anyMatch(group -> group.name().equals(text));
-            Assignment given = isName ? new Assignment("", text) : Assignment.parse(text, mesh);
+            Assignment given = Assignment.isGroup(mesh, text) ? new Assignment("", text) : Assignment.parse(text, mesh);
             if (given.hasGroup()) {
                 poisson.fix(given.group(), given.function());
             } else {
                 poisson.fix(text, SpatialFunction.constant(0));
             }
         }
-    }
-
-    private static List<Assignment> parse(List<String> texts, Mesh mesh) {
-        return texts.stream().map(text -> Assignment.parse(text, mesh)).toList();
     }
 
     /** A group's value overrides the general one, whichever was given first. */

@@ -9,6 +9,7 @@ import dev.jceed.fem.Vibrations;
 import dev.jceed.fem.Vtu;
 import dev.jceed.fem.VtuSeries;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Option;
 /** The files of {@code jceed solid}, and when each is written. None is touched before a step has succeeded. */
 final class SolidFiles {
     static final List<String> FOR_RUNS = List.of("--monitor", "--monitor-plot", "--checkpoint", "--restart", "--every");
+
+    private static final System.Logger LOG = System.getLogger(SolidFiles.class.getName());
 
     /** The whole table is written each time, which after each of many short steps would take longer than they do. */
     private static final long TABLE_PAUSE_NANOS = 2_000_000_000L;
@@ -107,12 +110,16 @@ final class SolidFiles {
     }
 
     /** The way to a failure is what explains it, so the monitors get the steps that they still lack. */
-    private Deformation advance(Simulation run, int firstStep) throws IOException {
+    private Deformation advance(Simulation run, int firstStep) {
         try {
             return run.advance();
         } catch (RuntimeException failure) {
-            if (run.state().step() > firstStep) {
-                writeMonitors(run);
+            try {
+                if (run.state().step() > firstStep) {
+                    writeMonitors(run);
+                }
+            } catch (IOException unwritten) {
+                LOG.log(Level.WARNING, "the monitors were not written: {0}", unwritten.getMessage());
             }
             throw failure;
         }

@@ -1,5 +1,6 @@
 package dev.jceed.internal.cli;
 
+import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Solid;
 import dev.jceed.fem.SpatialFunction;
 import java.util.ArrayList;
@@ -25,13 +26,13 @@ final class SolidTerms {
             names = "--traction",
             paramLabel = "GROUP=X,Y,Z",
             description = "A force on each unit of a group's undeformed area.")
-    private List<Assignment> tractions = new ArrayList<>();
+    private List<String> tractions = new ArrayList<>();
 
     @Option(
             names = "--pressure",
             paramLabel = "GROUP=P",
             description = "A pressure on a group. On a Neo-Hookean body it follows the surface.")
-    private List<Assignment> pressures = new ArrayList<>();
+    private List<String> pressures = new ArrayList<>();
 
     @Option(names = "--gravity", paramLabel = "X,Y,Z", description = "The acceleration of gravity, such as 0,0,-9.81.")
     private @Nullable Coordinates gravity;
@@ -44,13 +45,16 @@ final class SolidTerms {
     }
 
     void pose(Solid solid) {
+        Mesh mesh = solid.space().mesh();
         fixed.forEach(text -> fix(solid, text));
-        for (Assignment traction : tractions) {
+        for (Assignment traction : Assignment.parse(tractions, mesh)) {
             String group = group(traction, "--traction needs GROUP=X,Y,Z");
             VectorFormula force = VectorFormula.parse("--traction", traction.value());
             solid.traction(group, force.x(), force.y(), force.z());
         }
-        pressures.forEach(pressure -> solid.pressure(group(pressure, "--pressure needs GROUP=P"), pressure.function()));
+        for (Assignment pressure : Assignment.parse(pressures, mesh)) {
+            solid.pressure(group(pressure, "--pressure needs GROUP=P"), pressure.function());
+        }
         if (gravity != null) {
             double[] pull = gravity.toArray("--gravity", 3);
             solid.gravity(pull[0], pull[1], pull[2]);
@@ -70,18 +74,19 @@ final class SolidTerms {
 
     /** A group's own name goes first, since it may hold ':' and '='. */
     private static void fix(Solid solid, String text) {
-        Assignment given = isGroup(solid, text) || isGroup(solid, text.replaceFirst(":[xyz]+$", ""))
+        Mesh mesh = solid.space().mesh();
+        Assignment given = Assignment.isGroup(mesh, text) || Assignment.isGroup(mesh, text.replaceFirst(":[xyz]+$", ""))
                 ? new Assignment("", text)
-                : Assignment.parse(text);
+                : Assignment.parse(text, mesh);
         String target = given.hasGroup() ? given.group() : text;
         Matcher some = COMPONENTS.matcher(target);
-        if (!isGroup(solid, target) && some.matches()) {
+        if (!Assignment.isGroup(mesh, target) && some.matches()) {
             SpatialFunction value = given.hasGroup() ? given.function() : SpatialFunction.constant(0);
             some.group(2)
                     .chars()
                     .forEach(axis ->
                             solid.fixComponent(some.group(1).strip(), Character.toLowerCase(axis) - 'x', value));
-        } else if (!isGroup(solid, target) && target.contains(":")) {
+        } else if (!Assignment.isGroup(mesh, target) && target.contains(":")) {
             throw new IllegalArgumentException("--fix needs x, y or z after a group and its ':', not '" + text + "'");
         } else if (!given.hasGroup() || given.value().strip().equals("0")) {
             solid.clamp(target);
@@ -89,10 +94,5 @@ final class SolidTerms {
             VectorFormula value = VectorFormula.parse("--fix " + target + "=", given.value());
             solid.fix(target, value.x(), value.y(), value.z());
         }
-    }
-
-    private static boolean isGroup(Solid solid, String name) {
-        return solid.space().mesh().groups().stream()
-                .anyMatch(group -> group.name().equals(name));
     }
 }

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SolidCommandTest {
     /** Two hexahedra, on [0, 1] and [1, 3] along x, with a unit square for their section. */
@@ -113,6 +114,29 @@ class SolidCommandTest {
         assertThat(array(outcome, "force")).containsExactly(new double[] {-0.6, 0, 0}, within(1e-8));
         assertThat(array(outcome, "displacement")).containsExactly(new double[] {0.3, 0, 0}, within(1e-8));
         assertThat(outcome.err()).isEmpty();
+    }
+
+    /** The general modulus is 2, and the parts are 1 and 2 long. */
+    @ParameterizedTest
+    @CsvSource({
+        "--young domain=4 --model hard=linear, 0.75",
+        "--model hard=linear --young domain=4, 0.45",
+        "--young hard=5 --young domain=4 --density hard=3, 0.39"
+    })
+    void whereGroupsOverlapTheLaterHoldsWhicheverOptionNamesIt(String options, double stretch) {
+        Outcome outcome = solve("--degree 1 --young 2 --poisson 0 --fix 1 --traction end=0.6,0,0 --json " + options);
+
+        assertThat(outcome.number("max_displacement")).isCloseTo(stretch, within(1e-8));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--traction <end>=0.6,0,0", "--pressure <end>=-0.6", "--fix <end>=0.54,0,0"})
+    void aGroupsNameMayEndAsAComparisonStarts(String load) throws IOException {
+        Files.writeString(mesh, BAR.replace("\"end\"", "\"<end>\"").replace("hard", "k<"));
+
+        assertThat(solve("--degree 1 --young k<=5 --young 2 --poisson 0 --fix 1 --json " + load)
+                        .number("strain_energy"))
+                .isCloseTo(0.6 * 0.54 / 2, within(1e-8));
     }
 
     @Test
