@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SequencedSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,40 +36,44 @@ final class SolidMaterials {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
+    /** One use of an option. Its region has the name that the mesh gives it, and is empty for a general value. */
+    private record Mention(String option, String region, String value) {}
+
     /** A group takes what it does not set from the general values. Where groups overlap, the one named last holds. */
     Solid pose(Mesh mesh, int degree) {
-        Solid solid = Solid.on(mesh, degree, material(mesh, _ -> false));
-        for (String name : groupsByLastMention(mesh)) {
-            solid.material(
-                    name, material(mesh, other -> mesh.region(other).name().equals(name)));
-        }
+        List<Mention> mentions = mentions(mesh);
+        Solid solid = Solid.on(mesh, degree, material(mentions, ""));
+        SequencedSet<String> regions = new LinkedHashSet<>();
+        mentions.forEach(mention -> regions.addLast(mention.region()));
+        regions.remove("");
+        regions.forEach(region -> solid.material(region, material(mentions, region)));
         return solid;
     }
 
-    private SequencedSet<String> groupsByLastMention(Mesh mesh) {
+    /** In the order of the command line. */
+    private List<Mention> mentions(Mesh mesh) {
         Map<String, Iterator<String>> values = Map.of(
                 "--model", models.iterator(),
                 "--young", moduli.iterator(),
                 "--poisson", ratios.iterator(),
                 "--density", densities.iterator());
-        SequencedSet<String> groups = new LinkedHashSet<>();
-        for (OptionSpec mention :
+        List<Mention> mentions = new ArrayList<>();
+        for (OptionSpec option :
                 requireNonNull(command).commandLine().getParseResult().matchedOptions()) {
-            Iterator<String> ofOption = values.get(mention.longestName());
+            Iterator<String> ofOption = values.get(option.longestName());
             if (ofOption != null) {
                 Assignment given = Assignment.parse(ofOption.next(), mesh);
-                if (given.hasGroup()) {
-                    groups.addLast(mesh.region(given.group()).name());
-                }
+                String region = given.hasGroup() ? mesh.region(given.group()).name() : "";
+                mentions.add(new Mention(option.longestName(), region, given.value()));
             }
         }
-        return groups;
+        return mentions;
     }
 
-    private Material material(Mesh mesh, Predicate<String> isGroup) {
-        double young = number("--young", choose(Assignment.parse(moduli, mesh), isGroup, "1"));
-        double poisson = number("--poisson", choose(Assignment.parse(ratios, mesh), isGroup, "0.3"));
-        String model = choose(Assignment.parse(models, mesh), isGroup, "linear");
+    private static Material material(List<Mention> mentions, String region) {
+        double young = number("--young", choose(mentions, "--young", region, "1"));
+        double poisson = number("--poisson", choose(mentions, "--poisson", region, "0.3"));
+        String model = choose(mentions, "--model", region, "linear");
         Material law =
                 switch (model.strip().toLowerCase(Locale.ROOT)) {
                     case "linear" -> Material.linear(young, poisson);
@@ -79,14 +82,15 @@ final class SolidMaterials {
                         throw new IllegalArgumentException(
                                 "--model must be linear or neo-hookean, not '" + model + "'");
                 };
-        return law.withDensity(number("--density", choose(Assignment.parse(densities, mesh), isGroup, "1")));
+        return law.withDensity(number("--density", choose(mentions, "--density", region, "1")));
     }
 
-    private static String choose(List<Assignment> given, Predicate<String> isGroup, String otherwise) {
-        return Stream.concat(
-                        given.stream().filter(each -> !each.hasGroup()),
-                        given.stream().filter(each -> each.hasGroup() && isGroup.test(each.group())))
-                .map(Assignment::value)
+    private static String choose(List<Mention> mentions, String option, String region, String otherwise) {
+        return Stream.of("", region)
+                .flatMap(scope -> mentions.stream()
+                        .filter(each ->
+                                each.option().equals(option) && each.region().equals(scope)))
+                .map(Mention::value)
                 .reduce(otherwise, (_, later) -> later);
     }
 
