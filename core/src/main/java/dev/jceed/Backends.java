@@ -32,7 +32,7 @@ final class Backends {
             return resource;
         }
         try {
-            return Resource.parse(Resource.withMissingOptions(override, text));
+            return Resource.parse(Resource.withMissingOptions(override, resource));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("in the variable " + VARIABLE + ": " + e.getMessage(), e);
         }

@@ -28,14 +28,16 @@ import org.jspecify.annotations.Nullable;
 public final class Ceed implements AutoCloseable {
     private final Lifetime life;
     private final String resource;
+    private final List<String> options;
     private final Backend backend;
     private final Workshop shop;
     private final @Nullable Device device;
     private final AtomicLong vectors = new AtomicLong();
 
-    private Ceed(Lifetime life, Backends.Opened opened) {
+    private Ceed(Lifetime life, Resource asked, Backends.Opened opened) {
         this.life = life;
         resource = opened.resource();
+        options = asked.optionsOn(resource);
         backend = opened.backend();
         shop = new Workshop(life, backend);
         device = backend instanceof GpuBackend gpu ? new BridgeDevice(gpu, life) : null;
@@ -67,7 +69,9 @@ public final class Ceed implements AutoCloseable {
     public static Ceed open(String resource, Arena arena) {
         Resource parsed = Backends.resolve(resource);
         return Lifetime.root(
-                "the Ceed " + parsed.path(), arena, life -> new Ceed(life, Backends.open(parsed, life.scope())));
+                "the Ceed " + parsed.path(),
+                arena,
+                life -> new Ceed(life, parsed, Backends.open(parsed, life.scope())));
     }
 
     /** The version that jceed's jar records, such as {@code 0.1.0}, or {@code (unpackaged)} for classes in no such jar. */
@@ -87,6 +91,14 @@ public final class Ceed implements AutoCloseable {
     /** The resource that was asked for, less its options; for {@code auto}, the one that was chosen. */
     public String resource() {
         return resource;
+    }
+
+    /**
+     * The options that it was opened with, as they were written, such as {@code device_id=1}. For {@code auto}, those of
+     * {@code JCEED_BACKEND} are among them. The list cannot be changed.
+     */
+    public List<String> options() {
+        return options;
     }
 
     /** The memory mode in use. */

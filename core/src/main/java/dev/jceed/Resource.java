@@ -15,10 +15,12 @@ import java.util.Set;
  * A parsed resource string.
  *
  * @param path as it was written, less the options
+ * @param written the options, as they were written
  * @param vendor {@code cuda} or {@code hip}, or one of {@link #CPU} and {@link #AUTO}
  */
 record Resource(
         String path,
+        List<String> written,
         String vendor,
         OptionalInt deviceId,
         MemoryRequest memory,
@@ -61,7 +63,8 @@ record Resource(
         boolean deterministic = false;
         boolean tune = false;
         Set<String> seen = new HashSet<>();
-        for (String option : parts.subList(1, parts.size())) {
+        List<String> written = parts.subList(1, parts.size());
+        for (String option : written) {
             int equals = option.indexOf('=');
             String name = nameOf(option);
             String value = equals < 0 ? "" : option.substring(equals + 1);
@@ -86,7 +89,13 @@ record Resource(
                 .findFirst()
                 .orElse(Tier.GEN);
         Resource resource = new Resource(
-                path, vendor, deviceId, memory, threads, new Pipeline.Options(tier, deterministic, strict, tune));
+                path,
+                written,
+                vendor,
+                deviceId,
+                memory,
+                threads,
+                new Pipeline.Options(tier, deterministic, strict, tune));
         if (vendor.equals(CPU) && resource.needsGpu()) {
             throw new IllegalArgumentException("device_id and memory=separate apply only to a GPU, not to " + path);
         }
@@ -96,15 +105,19 @@ record Resource(
         return resource;
     }
 
-    /** Adds to a resource those options of another that it does not name itself. A GPU has no use for threads. */
-    static String withMissingOptions(String text, String other) {
+    /** Adds to a resource those options of another that it does not name itself. */
+    static String withMissingOptions(String text, Resource other) {
         List<String> named = parts(text).stream().skip(1).map(Resource::nameOf).toList();
-        boolean isGpu = text.strip().startsWith("/gpu/");
-        return parts(other).stream()
-                .skip(1)
-                .filter(option -> !(isGpu && nameOf(option).equals("threads")))
+        return other.optionsOn(text.strip()).stream()
                 .filter(option -> !named.contains(nameOf(option)))
                 .reduce(text.strip(), (joined, option) -> joined + ":" + option);
+    }
+
+    /** The options that count where {@code auto} has led. A GPU has no use for threads. */
+    List<String> optionsOn(String chosen) {
+        return written.stream()
+                .filter(option -> !(chosen.startsWith("/gpu/") && nameOf(option).equals("threads")))
+                .toList();
     }
 
     private static List<String> parts(String text) {

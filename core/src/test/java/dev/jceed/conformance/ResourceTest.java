@@ -122,11 +122,21 @@ class ResourceTest {
                 " /cpu/self:strict ",
                 "auto",
                 "auto:strict=false",
+                "auto:threads=2",
                 platform.resource());
 
         assertThat(output.lines())
                 .contains("auto -> /cpu/self", "auto:strict=false -> /cpu/self")
-                .contains(platform.resource() + " -> " + platform.resource());
+                .contains(
+                        "auto has [strict]", "auto:strict=false has [strict]", "auto:threads=2 has [strict, threads=2]")
+                .contains(platform.resource() + " -> " + platform.resource(), platform.resource() + " has []");
+    }
+
+    @BackendTest
+    @OneTier
+    void autoReportsThreadsOnlyWhereTheyCount(Platform platform) throws Exception {
+        assertThat(inChild(platform, absentBesides(platform), " ", "auto:threads=2:deterministic"))
+                .contains(platform.isGpu() ? " has [deterministic]" : " has [threads=2, deterministic]");
     }
 
     @BackendTest
@@ -172,6 +182,7 @@ class ResourceTest {
             for (String resource : resources) {
                 try (Ceed ceed = resource.equals("auto") ? Ceed.open() : Ceed.open(resource)) {
                     System.out.println(resource + " -> " + ceed.resource());
+                    System.out.println(resource + " has " + ceed.options());
                 } catch (DeviceException | IllegalArgumentException e) {
                     System.out.println(resource + " -> " + e.getClass().getSimpleName() + ": " + e.getMessage());
                 }

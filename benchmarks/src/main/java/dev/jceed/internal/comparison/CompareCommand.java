@@ -194,9 +194,9 @@ public final class CompareCommand implements Callable<Integer> {
     private void measure(Libceed installed, RunFolder folder) throws IOException, InterruptedException {
         try (Ceed ceed = backend.open()) {
             List<String> theirResources = libceedBackends.isEmpty()
-                    ? List.of(counterpart(ceed.resource(), backend.requested()))
+                    ? List.of(counterpart(ceed.resource(), ceed.options()))
                     : libceedBackends.stream().distinct().toList();
-            String options = backend.requested().replaceFirst("^[^:]*:?", "");
+            String options = String.join(":", ceed.options());
             folder.begin("jceed on " + Measurement.place(ceed) + (options.isEmpty() ? "" : ", " + options + ",")
                     + " with Java " + Runtime.version().feature() + ", libCEED on "
                     + String.join(" and ", theirResources) + ", in one run.");
@@ -204,14 +204,7 @@ public final class CompareCommand implements Callable<Integer> {
                 if (study == Study.BAKEOFF) {
                     bakeOff(ceed, new LibceedDriver(installed.driver(LibceedDriver.NAME)), theirResources, folder);
                 } else {
-                    new Studies(
-                                    ceed,
-                                    backend.requested(),
-                                    installed,
-                                    theirResources,
-                                    target(),
-                                    sample -> keep(folder, sample))
-                            .run(study);
+                    new Studies(ceed, installed, theirResources, target(), sample -> keep(folder, sample)).run(study);
                 }
             }
         }
@@ -239,12 +232,12 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     /** libCEED's name for the same backend on the same card. Of jceed's options it knows only the device. */
-    static String counterpart(String opened, String requested) {
+    static String counterpart(String opened, List<String> options) {
         if (opened.startsWith("/cpu/")) {
             return "/cpu/self";
         }
-        return opened.replaceFirst(":.*", "").replaceFirst("^/gpu/\\w+$", "$0/gen")
-                + Stream.of(requested.split(":", -1))
+        return opened.replaceFirst("^/gpu/\\w+$", "$0/gen")
+                + options.stream()
                         .filter(option -> option.startsWith("device_id="))
                         .map(option -> ":" + option)
                         .findFirst()

@@ -34,16 +34,9 @@ import java.util.stream.Stream;
 /**
  * Measures the studies other than the bake-off. One program runs at a time.
  *
- * @param requested jceed's resource with its options
  * @param size of the large cases
  */
-record Studies(
-        Ceed ceed,
-        String requested,
-        Libceed libceed,
-        List<String> theirResources,
-        Size.Target size,
-        Consumer<Sample> samples) {
+record Studies(Ceed ceed, Libceed libceed, List<String> theirResources, Size.Target size, Consumer<Sample> samples) {
     private static final int DEGREE = 4;
     private static final Size SMALL = new Size.Target(1e4);
 
@@ -150,8 +143,12 @@ record Studies(
         }
     }
 
+    private String resourceWithOptions() {
+        return ceed.options().stream().reduce(ceed.resource(), (joined, option) -> joined + ":" + option);
+    }
+
     private void deterministic() {
-        String others = requested.replaceAll(":deterministic(=[^:]*)?", "");
+        String others = resourceWithOptions().replaceAll(":deterministic(=[^:]*)?", "");
         for (boolean baseline : List.of(true, false)) {
             try (Ceed own = Ceed.open(others + ":deterministic=" + !baseline)) {
                 Result result = Measurement.take(own, bakeOff(Problem.BP3, DEGREE, size))
@@ -181,7 +178,7 @@ record Studies(
         command.add("-Djceed.cache=" + Files.createTempDirectory(libceed.folder(), "cache"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "bp", "--csv"));
         command.addAll(List.of(
-                "--backend=" + requested,
+                "--backend=" + resourceWithOptions(),
                 "--problem=" + posed.problem().number(),
                 "--degree=" + posed.degree(),
                 "--size=" + posed.box()));

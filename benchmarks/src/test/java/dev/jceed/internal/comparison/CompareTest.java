@@ -264,14 +264,14 @@ class CompareTest {
 
     @Test
     void libceedIsSentToTheSameCardWithoutOurOtherOptions() {
-        assertThat(CompareCommand.counterpart("/gpu/hip/gen", "/gpu/hip:strict=true:device_id=3"))
+        assertThat(CompareCommand.counterpart("/gpu/hip/gen", List.of("strict=true", "device_id=3")))
                 .isEqualTo("/gpu/hip/gen:device_id=3");
         for (String tier : List.of("/gpu/cuda/ref", "/gpu/cuda/shared", "/gpu/hip/ref", "/gpu/hip/shared")) {
-            assertThat(CompareCommand.counterpart(tier, tier + ":deterministic"))
+            assertThat(CompareCommand.counterpart(tier, List.of("deterministic")))
                     .isEqualTo(tier);
         }
-        assertThat(CompareCommand.counterpart("/gpu/cuda", "/gpu/cuda")).isEqualTo("/gpu/cuda/gen");
-        assertThat(CompareCommand.counterpart("/gpu/cuda/gen", "auto")).isEqualTo("/gpu/cuda/gen");
-        assertThat(CompareCommand.counterpart("/cpu/self/gen", "auto")).isEqualTo("/cpu/self");
+        assertThat(CompareCommand.counterpart("/gpu/cuda", List.of())).isEqualTo("/gpu/cuda/gen");
+        assertThat(CompareCommand.counterpart("/gpu/cuda/gen", List.of())).isEqualTo("/gpu/cuda/gen");
+        assertThat(CompareCommand.counterpart("/cpu/self/gen", List.of())).isEqualTo("/cpu/self");
     }
 }

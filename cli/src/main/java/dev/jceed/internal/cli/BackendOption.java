@@ -15,15 +15,6 @@ public final class BackendOption {
 
     BackendOption() {}
 
-    /** The resource as the user wrote it, options included. */
-    public String requested() {
-        return requested(resource == null ? "auto" : resource, System.getenv().getOrDefault("JCEED_BACKEND", ""));
-    }
-
-    static String requested(String given, String variable) {
-        return (given.strip().equals("auto") && !variable.isBlank() ? variable : given).strip();
-    }
-
     public Ceed open() {
         return resource == null ? Ceed.open() : Ceed.open(resource);
     }
