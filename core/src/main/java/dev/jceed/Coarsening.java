@@ -85,12 +85,12 @@ public final class Coarsening {
      * @throws IllegalArgumentException if a coarse space, a transfer or the multiplicity does not fit, every part is
      *     skipped, or a restriction of the transfers is curl-oriented
      */
-    public MultigridLevel build() {
+    public CoarseLevel build() {
         return build(Arena.global());
     }
 
     /** As {@link #build()}, to be closed with the arena. */
-    public MultigridLevel build(Arena arena) {
+    public CoarseLevel build(Arena arena) {
         return fine.context().within("the multigrid level under " + fine, arena, shop -> {
             fine.independentTerms();
             // A part with no active output only keeps state, which is the fine operator's business.
@@ -109,7 +109,7 @@ public final class Coarsening {
             }
             Operator coarse = like(shop, "coarse " + fine.name(), adding, this::coarse);
             CeedVector shares = shares(shop, moving);
-            return new MultigridLevel(
+            return new CoarseLevel(
                     shop.owner(),
                     coarse,
                     like(shop, "prolongation to " + fine.name(), moving, part -> transfer(shop, part, shares, true)),

@@ -13,9 +13,9 @@ import dev.jceed.Basis;
 import dev.jceed.Body;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.CoarseLevel;
 import dev.jceed.Gallery;
 import dev.jceed.Linearization;
-import dev.jceed.MultigridLevel;
 import dev.jceed.Operator;
 import dev.jceed.QFunction;
 import dev.jceed.Restriction;
@@ -120,7 +120,7 @@ class JacobianContractTest {
             List<Arena> arenas = List.of(Arena.ofConfined(), Arena.ofConfined(), Arena.ofConfined());
             Operator residual = new Reaction(ceed, random, false, arenas.get(0)).residual;
             Operator jacobian = residual.linearize().build(arenas.get(1));
-            MultigridLevel level =
+            CoarseLevel level =
                     jacobian.coarsen().space(Reaction.nodes(linear), linear).build(arenas.get(2));
             jacobian.linearizeAt(u);
             jacobian.assembly().diagonal(v);

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
-import dev.jceed.MultigridLevel;
+import dev.jceed.CoarseLevel;
 import dev.jceed.Operator;
 import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
@@ -202,7 +202,7 @@ class JacobianTest {
     void itsDiagonalAndItsCoarseLevelFollowThePoint(Ceed ceed) {
         Operator jacobian = new Reaction(ceed, random).residual.linearize().build();
         Basis linear = Basis.lagrange(2, 1, Reaction.FINE.quadrature());
-        MultigridLevel level =
+        CoarseLevel level =
                 jacobian.coarsen().space(Reaction.nodes(linear), linear).build();
         CeedVector diagonal = ceed.vector(LENGTH);
 

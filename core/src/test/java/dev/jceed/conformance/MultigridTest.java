@@ -11,10 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.jceed.Basis;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.CoarseLevel;
 import dev.jceed.Coarsening;
 import dev.jceed.Eval;
 import dev.jceed.Gallery;
-import dev.jceed.MultigridLevel;
 import dev.jceed.Operator;
 import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
@@ -141,12 +141,12 @@ class MultigridTest {
         return (corners[a] - x) * (corners[3 + b] - y) - (corners[b] - x) * (corners[3 + a] - y);
     }
 
-    private void check(Ceed ceed, MultigridLevel level, Part part) {
+    private void check(Ceed ceed, CoarseLevel level, Part part) {
         checkCoarse(ceed, level, List.of(part));
         checkTransfers(ceed, level, List.of(part), Entries.filled(FINE, 1));
     }
 
-    private void checkCoarse(Ceed ceed, MultigridLevel level, List<Part> parts) {
+    private void checkCoarse(Ceed ceed, CoarseLevel level, List<Part> parts) {
         double[] u = Numbers.random(random, COARSE);
         assertClose(
                 "the coarse operator",
@@ -157,7 +157,7 @@ class MultigridTest {
                         .orElseThrow());
     }
 
-    private void checkTransfers(Ceed ceed, MultigridLevel level, List<Part> parts, double[] processes) {
+    private void checkTransfers(Ceed ceed, CoarseLevel level, List<Part> parts, double[] processes) {
         double[][] sums = new double[FINE][COARSE];
         double[] counts = new double[FINE];
         for (Part part : parts) {
@@ -240,7 +240,7 @@ class MultigridTest {
                     .passive("output", Restriction.pointData(ELEMENTS, 25, 2), ceed.vector(ELEMENTS * 50L))
                     .build();
 
-            MultigridLevel level = ceed.composite(keeping, adding)
+            CoarseLevel level = ceed.composite(keeping, adding)
                     .build()
                     .coarsen()
                     .space(adding, part.coarse.restriction(), part.coarse.basis())
@@ -262,7 +262,7 @@ class MultigridTest {
             coarsening.space(built.get(i), space.restriction(), space.basis());
         }
 
-        MultigridLevel level;
+        CoarseLevel level;
         try (CeedVector counts = ceed.vector(processes)) {
             level = coarsening.skipTransfer(built.get(1)).multiplicity(counts).build();
         }
@@ -278,7 +278,7 @@ class MultigridTest {
         double[] before = Numbers.random(random, part.points.length());
         CeedVector seen = ceed.vector(before);
         Operator fine = part.build(ceed, part.fine, seen);
-        MultigridLevel level = part.coarsen(fine).build();
+        CoarseLevel level = part.coarsen(fine).build();
         check(ceed, level, part);
 
         part.gain = -2.5;
@@ -300,7 +300,7 @@ class MultigridTest {
         // The context keeps its vector kernels, which the first level loads.
         part.coarsen(fine).build().close();
         Usage before = ceed.usage();
-        MultigridLevel gone;
+        CoarseLevel gone;
         try (Arena arena = Arena.ofConfined()) {
             gone = part.coarsen(fine).build(arena);
             check(ceed, gone, part);
@@ -310,7 +310,7 @@ class MultigridTest {
                 .isThrownBy(() -> checkCoarse(ceed, gone, List.of(part)))
                 .withMessage("operator 'coarse coupling' is closed");
 
-        MultigridLevel level = part.coarsen(fine).build();
+        CoarseLevel level = part.coarsen(fine).build();
         fine.close();
 
         checkTransfers(ceed, level, List.of(part), Entries.filled(FINE, 1));

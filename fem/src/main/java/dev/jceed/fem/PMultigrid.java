@@ -2,10 +2,10 @@ package dev.jceed.fem;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.CoarseLevel;
 import dev.jceed.Coarsening;
 import dev.jceed.CompressedPattern;
 import dev.jceed.EntryList;
-import dev.jceed.MultigridLevel;
 import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.ranks.Sharing;
@@ -61,7 +61,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         Level level = finest;
         while (level.space.degree() > 1) {
             Space below = level.space.withDegree(level.space.degree() / 2);
-            MultigridLevel step = coarsen(level, below);
+            CoarseLevel step = coarsen(level, below);
             workspace.onClose(step::close);
             List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.parts);
             Level next = level(
@@ -110,7 +110,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         return new Level(space, operator, parts, entries);
     }
 
-    private MultigridLevel coarsen(Level level, Space below) {
+    private CoarseLevel coarsen(Level level, Space below) {
         Coarsening coarsening = level.operator().coarsen();
         boolean hasCells = level.parts.stream().anyMatch(part -> !part.patch().isFacets());
         Set<Patch> transferred = new HashSet<>();

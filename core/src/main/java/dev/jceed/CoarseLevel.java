@@ -3,13 +3,13 @@ package dev.jceed;
 import dev.jceed.internal.lifetime.Lifetime;
 
 /** An operator on a coarser space, and the transfers between that and the finer one, from {@link Operator#coarsen}. */
-public final class MultigridLevel implements AutoCloseable {
+public final class CoarseLevel implements AutoCloseable {
     private final Lifetime life;
     private final Operator coarse;
     private final Operator prolongation;
     private final Operator restriction;
 
-    MultigridLevel(Lifetime life, Operator coarse, Operator prolongation, Operator restriction) {
+    CoarseLevel(Lifetime life, Operator coarse, Operator prolongation, Operator restriction) {
         this.life = life;
         this.coarse = coarse;
         this.prolongation = prolongation;
