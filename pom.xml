@@ -29,6 +29,8 @@
     <!-- For the tests' JVM. .ci/run varies these. -->
     <test.simd>--add-modules=jdk.incubator.vector</test.simd>
     <test.options></test.options>
+    <!-- The JVMs that share an execution's test classes where each keeps only one core busy. A card gets one JVM. -->
+    <test.forks>2</test.forks>
     <asm.version>9.9.1</asm.version>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated|generated-sources)/.*</errorprone.flags>

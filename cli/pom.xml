@@ -67,6 +67,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <includes>**/*Test.java</includes>
               <excludes>**/BakeOffKernelsTest.java</excludes>
             </configuration>
@@ -77,6 +78,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-mi300a</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-mi300a</jceed.test.platform>
@@ -89,6 +91,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-cuda</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-cuda</jceed.test.platform>

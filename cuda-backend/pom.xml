@@ -60,6 +60,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-cuda</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-cuda</jceed.test.platform>

@@ -66,6 +66,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <includes>**/*Test.java</includes>
               <excludes>**/CollectedKernelsTest.java</excludes>
             </configuration>
@@ -76,6 +77,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-cuda</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-cuda</jceed.test.platform>
@@ -88,6 +90,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-mi300a</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-mi300a</jceed.test.platform>

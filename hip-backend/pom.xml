@@ -60,6 +60,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-mi250x</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-mi250x</jceed.test.platform>
@@ -72,6 +73,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
+              <forkCount>${test.forks}</forkCount>
               <reportNameSuffix>sim-mi300a</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-mi300a</jceed.test.platform>
