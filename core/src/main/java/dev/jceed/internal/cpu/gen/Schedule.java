@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * of planes at a time, so that most of what it reads and writes never leaves the first cache.
  */
 final class Schedule {
-    private static final int SLAB_POINTS = 64;
+    /** Of one slot of a field in a slab. */
+    private static final int SLAB_BYTES = 4096;
 
     final Pointwise physics;
     final Step[] steps;
@@ -99,7 +100,7 @@ final class Schedule {
         return stage.bases().stream()
                 .filter(basis -> basis instanceof TensorBasis && basis.dimension() == 3)
                 .mapToInt(basis -> points / ((TensorBasis) basis).points1d())
-                .map(plane -> Math.min(points, plane * Math.max(1, SLAB_POINTS / plane)))
+                .map(plane -> Math.min(points, plane * Math.max(1, SLAB_BYTES / (int) scratch.pack / plane)))
                 .findFirst()
                 .orElse(points);
     }
