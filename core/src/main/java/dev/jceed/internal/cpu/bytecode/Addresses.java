@@ -49,7 +49,7 @@ final class Addresses {
                     code.argument(4).value(),
                     code.argument(5).value()));
             code.advance(local, code.of(pack));
-            code.advance(frame, code.of(sections.frameSize() * pack));
+            code.advance(frame, code.of(sections.frame.size() * pack));
         });
         code.finish(code.of(0));
     }

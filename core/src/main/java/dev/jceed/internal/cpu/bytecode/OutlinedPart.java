@@ -24,7 +24,7 @@ final class OutlinedPart extends Pointwise.Part {
     public int run(long whole, long local, long frames, long points, double[] numbers, long[] streams) {
         int fault = 0;
         for (long point = 0; point < points && fault == 0; point++) {
-            long frame = frames + point * sections.frameSize() * pack;
+            long frame = frames + point * sections.frame.size() * pack;
             for (long lane = 0; lane < pack && fault == 0; lane += Double.BYTES) {
                 long place = point * pack + lane;
                 fault = runAll(pieces, whole + place, local + place, frame + lane, numbers, streams);
@@ -63,7 +63,7 @@ final class OutlinedPart extends Pointwise.Part {
     }
 
     private long offsetOf(Variable variable) {
-        return sections.temporary(variable).orElseThrow() * pack;
+        return sections.frame.temporary(variable).orElseThrow() * pack;
     }
 
     private static Piece fork(long condition, Piece[] whenTrue, Piece[] whenFalse) {
@@ -77,7 +77,7 @@ final class OutlinedPart extends Pointwise.Part {
     }
 
     private Piece repeat(Piece[] body, long again, Piece[] next, int tooManyTrips) {
-        long trips = Sections.TRIPS * pack;
+        long trips = Frame.TRIPS * pack;
         int limit = sections.program.tripLimit();
         return new Piece() {
             @Override

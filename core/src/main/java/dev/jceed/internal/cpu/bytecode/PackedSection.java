@@ -65,7 +65,9 @@ final class PackedSection {
                 Compute compute = (Compute) statement;
                 Expression result = code.let(compute(compute));
                 held.put(compute.result(), result);
-                sections.temporary(compute.result()).ifPresent(index -> packs.store(point.temporary(index), result));
+                sections.frame
+                        .temporary(compute.result())
+                        .ifPresent(index -> packs.store(point.temporary(index), result));
             }
         }
         List<Value> yields = sections.program.body().yields();
@@ -121,7 +123,7 @@ final class PackedSection {
                             case Value.Input input -> packs.load(point.input(input));
                             case Value.Variable variable ->
                                 packs.load(point.temporary(
-                                        sections.temporary(variable).orElseThrow()));
+                                        sections.frame.temporary(variable).orElseThrow()));
                         }));
     }
 }

@@ -43,7 +43,8 @@ public final class Pointwise {
         Program program = sections.program;
         numbers = new Numbers(program, parameters);
         pack = routines.simd.packBytes();
-        pointsAtOnce = sections.frameSize() == 0 ? Integer.MAX_VALUE : Math.max(1, FRAME_PACKS / sections.frameSize());
+        pointsAtOnce =
+                sections.frame.size() == 0 ? Integer.MAX_VALUE : Math.max(1, FRAME_PACKS / sections.frame.size());
         Addresses addresses = new Addresses(sections, places, numbers, pack);
         parts = sections.all().stream()
                 .map(section -> load(section, addresses, routines))
@@ -62,7 +63,7 @@ public final class Pointwise {
 
     /** The packs of temporaries that a run needs. */
     public long framePacks() {
-        return sections.frameSize() == 0 ? 0 : (long) sections.frameSize() * pointsAtOnce;
+        return sections.frame.size() == 0 ? 0 : (long) sections.frame.size() * pointsAtOnce;
     }
 
     public void setParameters(double[] slots) {
@@ -78,8 +79,8 @@ public final class Pointwise {
     public int run(long whole, long local, long frames, int points, long[] streams) {
         for (long done = 0; done < points; done += pointsAtOnce) {
             long count = Math.min(pointsAtOnce, points - done);
-            for (long point = 0; sections.countsTrips && point < count; point++) {
-                Raw.zero(frames + (point * sections.frameSize() + Sections.TRIPS) * pack, pack / Double.BYTES);
+            for (long point = 0; sections.frame.countsTrips && point < count; point++) {
+                Raw.zero(frames + (point * sections.frame.size() + Frame.TRIPS) * pack, pack / Double.BYTES);
             }
             for (Part part : parts) {
                 int fault = part.run(whole + done * pack, local + done * pack, frames, count, numbers.values, streams);

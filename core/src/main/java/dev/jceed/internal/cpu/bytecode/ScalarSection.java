@@ -130,10 +130,10 @@ final class ScalarSection {
             run(loop.body());
             leaveUnless.accept(read(loop.repeat()));
             if (loop.fault() != 0) {
-                Expression trips = code.let(code.load(point.temporary(Sections.TRIPS)));
+                Expression trips = code.let(code.load(point.temporary(Frame.TRIPS)));
                 Expression limit = code.of((double) sections.program.tripLimit());
                 code.returnIf(scalars.compute(Op.EQUAL, trips, limit), code.of(loop.fault()));
-                code.store(point.temporary(Sections.TRIPS), code.plus(trips, code.of(1.0)));
+                code.store(point.temporary(Frame.TRIPS), code.plus(trips, code.of(1.0)));
             }
             defineAll(loop.carried(), loop.next());
         });
@@ -157,7 +157,7 @@ final class ScalarSection {
 
     private Expression entry(Memory.Scratch array, Expression index) {
         Expression offset = code.times(code.instruction(LONG_TYPE, I2L, index), addresses.pack);
-        return code.plus(point.temporary(sections.start(array)), offset);
+        return code.plus(point.temporary(sections.frame.start(array)), offset);
     }
 
     /** Reads all the values before it writes any, since a loop may permute its variables. */
@@ -171,7 +171,8 @@ final class ScalarSection {
     private void define(Variable variable, Expression value) {
         Local local = locals.computeIfAbsent(variable, _ -> code.declare(Scalars.typeOf(variable.type())));
         code.assign(local, value);
-        sections.temporary(variable)
+        sections.frame
+                .temporary(variable)
                 .ifPresent(index -> code.store(point.temporary(index), scalars.toDouble(local.value())));
     }
 
@@ -193,7 +194,8 @@ final class ScalarSection {
             case Variable variable ->
                 scalars.fromDouble(
                         type,
-                        code.load(point.temporary(sections.temporary(variable).orElseThrow())));
+                        code.load(point.temporary(
+                                sections.frame.temporary(variable).orElseThrow())));
         };
     }
 }

@@ -1,8 +1,5 @@
 package dev.jceed.internal.cpu.bytecode;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.jceed.internal.ir.Memory;
 import dev.jceed.internal.ir.Program;
 import dev.jceed.internal.ir.Region;
 import dev.jceed.internal.ir.Statement;
@@ -13,17 +10,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
 
 /**
  * Physics cut into sections that the JIT can compile, each a method. A section works on packs where its statements allow,
- * and otherwise a lane at a time. What passes between sections waits in a frame of temporaries, one for each point.
+ * and otherwise a lane at a time. What passes between sections waits in a {@link Frame}.
  */
 public final class Sections {
-    /** The temporary that counts the trips of all loops, in physics that {@link #countsTrips}. */
-    static final int TRIPS = 0;
-
     /**
      * Of one section, in operations and twice its accesses to memory. At about 250 the JVM's first compiler gives up, and
      * the method may then never reach the second.
@@ -87,15 +80,10 @@ public final class Sections {
     }
 
     final Program program;
-    final boolean countsTrips;
+    final Frame frame;
     private final List<Section> all = new ArrayList<>();
 
     private final Map<Value, Integer> sectionOf = new HashMap<>();
-    private final Map<Variable, Section> definers = new HashMap<>();
-    private final Map<Variable, Integer> temporaries = new HashMap<>();
-    private final Map<Memory.Scratch, Integer> arrays = new HashMap<>();
-
-    private int frameSize;
 
     public Sections(Program program, Simd simd) {
         this.program = program;
@@ -123,19 +111,13 @@ public final class Sections {
             lastEffect = pure ? lastEffect : index;
         }
         placeOutputs(packs);
-        countsTrips = program.countsTrips();
-        frameSize = countsTrips ? TRIPS + 1 : 0;
         Outline outline = new Outline();
         for (Section section : all) {
             if (section.statements.stream().anyMatch(Sections::isLong)) {
                 section.outline = outline.of(section.statements);
-                trace(section.outline);
-            } else {
-                trace(section, section.statements);
             }
-            section.outputs.forEach(
-                    output -> use(section, List.of(program.body().yields().get(output))));
         }
+        frame = new Frame(program, all);
     }
 
     /** An output is stored by the section that computes it, unless that would grow too long. */
@@ -218,7 +200,7 @@ public final class Sections {
         return reads;
     }
 
-    private static List<Variable> results(Statement statement) {
+    static List<Variable> results(Statement statement) {
         return switch (statement) {
             case Statement.Compute compute -> List.of(compute.result());
             case Statement.Load load -> List.of(load.result());
@@ -228,55 +210,8 @@ public final class Sections {
         };
     }
 
-    private static List<Variable> carried(Statement statement) {
+    static List<Variable> carried(Statement statement) {
         return statement instanceof Statement.Loop loop ? loop.carried() : List.of();
-    }
-
-    private void trace(List<Outline.Node> outline) {
-        for (Outline.Node node : outline) {
-            switch (node) {
-                case Outline.Straight straight -> trace(straight.section(), straight.section().statements);
-                case Outline.Fork fork -> {
-                    keep(fork.condition());
-                    trace(fork.whenTrue());
-                    trace(fork.whenFalse());
-                }
-                case Outline.Repeat repeat -> {
-                    keep(repeat.again());
-                    trace(repeat.body());
-                    trace(repeat.next());
-                }
-            }
-        }
-    }
-
-    /** Gives a temporary to each variable that a method uses and another defines. */
-    private void trace(Section method, List<Statement> statements) {
-        for (Statement statement : statements) {
-            use(method, statement.operands());
-            carried(statement).forEach(variable -> definers.put(variable, method));
-            if (statement instanceof Statement.Clear clear && !arrays.containsKey(clear.array())) {
-                arrays.put(clear.array(), frameSize);
-                frameSize += clear.array().length();
-            }
-            for (Region region : statement.regions()) {
-                trace(method, region.statements());
-                use(method, region.yields());
-            }
-            results(statement).forEach(result -> definers.put(result, method));
-        }
-    }
-
-    private void use(Section method, List<Value> values) {
-        for (Value value : values) {
-            if (value instanceof Variable variable && !method.equals(definers.get(variable))) {
-                keep(variable);
-            }
-        }
-    }
-
-    private void keep(Variable variable) {
-        temporaries.computeIfAbsent(variable, _ -> frameSize++);
     }
 
     /** Whether a point's outputs may lie where its inputs do, since all of those are read first. */
@@ -286,19 +221,5 @@ public final class Sections {
 
     List<Section> all() {
         return all;
-    }
-
-    OptionalInt temporary(Variable variable) {
-        Integer index = temporaries.get(variable);
-        return index == null ? OptionalInt.empty() : OptionalInt.of(index);
-    }
-
-    /** The temporary that is the array's first entry. */
-    int start(Memory.Scratch array) {
-        return requireNonNull(arrays.get(array));
-    }
-
-    int frameSize() {
-        return frameSize;
     }
 }
