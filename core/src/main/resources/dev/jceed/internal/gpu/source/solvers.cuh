@@ -3,7 +3,6 @@
 // y += a x, and y . z as jceed_reduce gives it.
 extern "C" __global__ void jceed_axpy_dot(double* results, double* ys, const double* xs, const double* zs,
                                           long long length, double a) {
-  __shared__ double sums[256];
   const bool squares = zs == ys;
   double sum = 0.0;
   EACH_ENTRY(i, length) {
@@ -11,12 +10,7 @@ extern "C" __global__ void jceed_axpy_dot(double* results, double* ys, const dou
     sum += y * (squares ? y : zs[i]);
     ys[i] = y;
   }
-  sums[threadIdx.x] = sum;
-  for (unsigned width = 128; width > 0; width /= 2) {
-    __syncthreads();
-    if (threadIdx.x < width) sums[threadIdx.x] += sums[threadIdx.x + width];
-  }
-  if (threadIdx.x == 0) results[blockIdx.x] = sums[0];
+  join_block(results, DOT, sum);
 }
 
 extern "C" __global__ void jceed_advance(double* ys, double* ps, const double* zs, long long length, double a,

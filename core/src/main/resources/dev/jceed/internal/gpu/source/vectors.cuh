@@ -36,15 +36,19 @@ __device__ __forceinline__ double join(int reduction, double left, double right)
 }
 
 // One result for each block of 256 threads, which the host joins. The order of the terms is fixed by the grid.
-extern "C" __global__ void jceed_reduce(double* results, const double* __restrict__ xs, const double* __restrict__ ys,
-                                        long long length, int reduction, double a) {
+__device__ __forceinline__ void join_block(double* results, int reduction, double mine) {
   __shared__ double partial[256];
-  double mine = 0.0;
-  EACH_ENTRY(i, length) mine = join(reduction, mine, reduction == DOT ? a * xs[i] * (a * ys[i]) : fabs(xs[i]));
   partial[threadIdx.x] = mine;
   for (unsigned half = 128; half > 0; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) partial[threadIdx.x] = join(reduction, partial[threadIdx.x], partial[threadIdx.x + half]);
   }
   if (threadIdx.x == 0) results[blockIdx.x] = partial[0];
+}
+
+extern "C" __global__ void jceed_reduce(double* results, const double* __restrict__ xs, const double* __restrict__ ys,
+                                        long long length, int reduction, double a) {
+  double mine = 0.0;
+  EACH_ENTRY(i, length) mine = join(reduction, mine, reduction == DOT ? a * xs[i] * (a * ys[i]) : fabs(xs[i]));
+  join_block(results, reduction, mine);
 }
