@@ -217,6 +217,20 @@ class CompositeTest {
 
     @BackendTest
     @Tag("rule8")
+    void theOutputMayNotBeWhatAnyOfItsWritersReads(Ceed ceed) {
+        List<CeedVector> states = List.of(ceed.vector(mixer.u), ceed.vector(mixer.w), ceed.vector(mixer.u));
+        Operator composite = ceed.composite(
+                        states.stream().map(state -> toOutput(ceed, state)).toList())
+                .build();
+        for (CeedVector state : states) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> composite.applyTo(state))
+                    .withMessageContainingAll("the output", "overlaps field 'input'", "both are " + state);
+        }
+    }
+
+    @BackendTest
+    @Tag("rule8")
     void evenInOrderTheActiveVectorsOverlapNothingThatAnotherPartUses(Ceed ceed, Platform platform) {
         CeedVector state = ceed.vector(mixer.w);
         CeedVector other = ceed.vector(mixer.u);

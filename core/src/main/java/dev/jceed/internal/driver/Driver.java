@@ -74,6 +74,14 @@ public interface Driver extends AutoCloseable {
      */
     void launch(MemorySegment function, LaunchShape shape, MemorySegment stream, MemorySegment arguments);
 
+    /**
+     * Runs several calls of this driver, but no other batch, with the device made current once for all. Nothing else in
+     * {@code calls} may block, since a virtual thread would then leave the OS thread on which the device is current.
+     */
+    default void batch(Runnable calls) {
+        calls.run();
+    }
+
     /** Gives the device back. Everything created through it has been released. */
     @Override
     void close();
