@@ -41,6 +41,7 @@ final class HipDriver implements Driver {
     private static final long LEGACY_STREAM = 1;
 
     private final DeviceProperties properties;
+    private final DevicePointers pointers = new DevicePointers();
 
     HipDriver(DeviceProperties properties) {
         this.properties = properties;
@@ -83,14 +84,14 @@ final class HipDriver implements Driver {
     public void upload(long target, MemorySegment source, MemorySegment stream) {
         HIP.check(
                 "hipMemcpyHtoDAsync",
-                hipMemcpyHtoDAsync(MemorySegment.ofAddress(target), source, source.byteSize(), portable(stream)));
+                hipMemcpyHtoDAsync(pointers.at(target), source, source.byteSize(), portable(stream)));
     }
 
     @Override
     public void download(MemorySegment target, long source, MemorySegment stream) {
         HIP.check(
                 "hipMemcpyDtoHAsync",
-                hipMemcpyDtoHAsync(target, MemorySegment.ofAddress(source), target.byteSize(), portable(stream)));
+                hipMemcpyDtoHAsync(target, pointers.at(source), target.byteSize(), portable(stream)));
     }
 
     @Override
