@@ -31,6 +31,10 @@
     <test.options></test.options>
     <!-- The JVMs that share an execution's test classes where each keeps only one core busy. A card gets one JVM. -->
     <test.forks>2</test.forks>
+    <!-- The GPU backends' tests run briefly in much code, so optimising it costs more than it saves. Without escape
+         analysis they also see every allocation. The CPU backend needs the optimising compiler. -->
+    <test.quickJit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</test.quickJit>
+    <test.jit></test.jit>
     <asm.version>9.9.1</asm.version>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated|generated-sources)/.*</errorprone.flags>
@@ -112,7 +116,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED ${test.simd} ${test.options}</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED ${test.simd} ${test.jit} ${test.options}</argLine>
             <!-- For the modules that do not have core's junit-platform.properties. -->
             <properties>
               <configurationParameters>jqwik.database=</configurationParameters>

@@ -11,6 +11,10 @@
   <artifactId>jceed-cuda</artifactId>
   <description>The backend for NVIDIA GPUs</description>
 
+  <properties>
+    <test.jit>${test.quickJit}</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jceed</groupId>

@@ -11,6 +11,10 @@
   <artifactId>jceed-hip</artifactId>
   <description>The backend for AMD GPUs</description>
 
+  <properties>
+    <test.jit>${test.quickJit}</test.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jceed</groupId>
