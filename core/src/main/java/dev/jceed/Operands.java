@@ -140,8 +140,7 @@ final class Operands {
         }
         for (int i = 0; i < operands.length; i++) {
             Slot slot = operands[i].slot;
-            // What holds for the first writer of the active output holds for the others, so many parts take linear
-            // time.
+            // What holds for the first writer of the active output holds for the others.
             VectorState written = slot.output() && !(slot.active() && follows[i]) ? vectors[i] : null;
             for (int j = 0; written != null && j < operands.length; j++) {
                 VectorState other = vectors[j];

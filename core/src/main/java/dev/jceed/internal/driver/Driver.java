@@ -6,9 +6,10 @@ import java.nio.file.Path;
 /**
  * One open device, for one thread at a time.
  *
- * <p>Each call makes the device current for its own length only, so any thread may call and other libraries find the
- * thread as they left it. Streams, events, modules and functions are zero-length segments, and device addresses are
- * numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the Java heap.
+ * <p>Each call or {@link #batch} makes the device current for its own length only, so any thread may call and other
+ * libraries find the thread as they left it. Streams, events, modules and functions are zero-length segments, and device
+ * addresses are numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the Java
+ * heap.
  */
 public interface Driver extends AutoCloseable {
     DeviceProperties properties();
