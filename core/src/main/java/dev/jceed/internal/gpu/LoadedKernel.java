@@ -8,7 +8,6 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A generated kernel, compiled and loaded, with its arguments packed for a launch that allocates nothing. */
@@ -23,10 +22,6 @@ final class LoadedKernel {
     private final boolean compiled;
     private final MemorySegment function;
     private final Argument[] kinds;
-
-    /** The places of the arguments that are set for each launch. */
-    private final int[] varying;
-
     private final Arguments arguments;
     private final LaunchShape[] grids;
     private final long itemsPerGrid;
@@ -72,9 +67,6 @@ final class LoadedKernel {
                 default -> {}
             }
         }
-        varying = IntStream.range(0, kinds.length)
-                .filter(i -> !(kinds[i] instanceof Argument.Fixed || kinds[i] instanceof Argument.Constant))
-                .toArray();
     }
 
     /** The source as the compiler got it. */
@@ -94,7 +86,7 @@ final class LoadedKernel {
     @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
     void launch(MemorySegment stream) {
         for (int grid = 0; grid < grids.length; grid++) {
-            for (int i : varying) {
+            for (int i = 0; i < kinds.length; i++) {
                 // Not a pattern switch, which is slow until it is compiled.
                 Argument kind = kinds[i];
                 if (kind instanceof Argument.Vector vector) {
