@@ -129,7 +129,9 @@ final class Operands {
             CeedVector active = operand.slot.output() ? output : input;
             VectorState vector =
                     operand.slot.active() && active != null ? active.state() : operand.action.passive(operand.index);
-            checkPart(operator, operand.action);
+            if (operand.index == 0) {
+                checkPart(operator, operand.action);
+            }
             if (vector != null) {
                 check(operand.role, operator, vector, operand.slot, null);
             }
@@ -137,8 +139,10 @@ final class Operands {
             follows[i] = false;
         }
         for (int i = 0; i < operands.length; i++) {
-            VectorState written = vectors[i];
-            for (int j = 0; written != null && operands[i].slot.output() && j < operands.length; j++) {
+            Slot slot = operands[i].slot;
+            // What holds for the first writer of the active output holds for the others.
+            VectorState written = slot.output() && !(slot.active() && follows[i]) ? vectors[i] : null;
+            for (int j = 0; written != null && j < operands.length; j++) {
                 VectorState other = vectors[j];
                 if (j != i && other != null && written.overlaps(other)) {
                     checkSharing(operands[i], written, operands[j], other);

@@ -87,6 +87,33 @@ class CompositeLifetimeTest {
     }
 
     @BackendTest
+    @OneTier
+    void thePartsSelectTheirDeviceOnceAndLeaveTheThreadsOwnAlsoIfOneFails(Platform platform, SimulatedRuntime runtime) {
+        boolean cuda = platform.resource().contains("cuda");
+        runtime.play(runtime.card(), 2);
+        try (Ceed ceed = platform.open("device_id=0");
+                Ceed _ = platform.open("device_id=1")) {
+            Operator composite = sum.build(ceed, Arena.global());
+            CeedVector u = ceed.vector(sum.u);
+            CeedVector v = ceed.vector(sum.u.length);
+            runtime.makeCurrent(1);
+
+            runtime.failCall(cuda ? "cuLaunchKernel" : "hipModuleLaunchKernel", 3);
+            assertThatExceptionOfType(DeviceException.class)
+                    .isThrownBy(() -> composite.apply(u, v))
+                    .withMessageContaining("LaunchKernel");
+            assertThat(runtime.currentDevice()).hasValue(1);
+
+            // Once for the parts, and once for the event that follows them.
+            runtime.failCall(cuda ? "cuCtxGetCurrent" : "hipGetDevice", 3);
+            composite.apply(u, v);
+            assertThat(runtime.disarm()).isEmpty();
+            assertThat(runtime.currentDevice()).hasValue(1);
+            assertClose(v.toArray(), sum.answer(sum.u));
+        }
+    }
+
+    @BackendTest
     void aWarmApplyAllocatesNothing(Ceed ceed, Platform platform) {
         assumeTrue(platform.isGpu(), "the promise is the GPU backends'");
         Mixer mixer = new Mixer(7, 1);

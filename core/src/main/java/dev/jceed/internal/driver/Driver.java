@@ -6,9 +6,10 @@ import java.nio.file.Path;
 /**
  * One open device, for one thread at a time.
  *
- * <p>Each call makes the device current for its own length only, so any thread may call and other libraries find the
- * thread as they left it. Streams, events, modules and functions are zero-length segments, and device addresses are
- * numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the Java heap.
+ * <p>Each call or {@link #batch} makes the device current for its own length only, so any thread may call and other
+ * libraries find the thread as they left it. Streams, events, modules and functions are zero-length segments, and device
+ * addresses are numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the Java
+ * heap.
  */
 public interface Driver extends AutoCloseable {
     DeviceProperties properties();
@@ -73,6 +74,14 @@ public interface Driver extends AutoCloseable {
      * @param arguments one pointer for each of the kernel's parameters, to values that are copied before this returns
      */
     void launch(MemorySegment function, LaunchShape shape, MemorySegment stream, MemorySegment arguments);
+
+    /**
+     * Runs several calls of this driver, but no other batch, with the device made current once for all. Nothing else in
+     * {@code calls} may block, since a virtual thread would then leave the OS thread on which the device is current.
+     */
+    default void batch(Runnable calls) {
+        calls.run();
+    }
 
     /** Gives the device back. Everything created through it has been released. */
     @Override

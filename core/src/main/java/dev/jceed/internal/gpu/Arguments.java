@@ -15,9 +15,13 @@ public final class Arguments {
     private final MemorySegment block;
     private final long[] starts;
 
+    /** What each argument of one word holds. Most stay the same, and a native store is slow until it is compiled. */
+    private final long[] held;
+
     /** {@code words} has the size of each argument. */
     public Arguments(Arena arena, int[] words) {
         starts = new long[words.length];
+        held = new long[words.length];
         block = arena.allocate(
                 JAVA_LONG, words.length + Arrays.stream(words).asLongStream().sum());
         long next = (long) words.length * Long.BYTES;
@@ -36,7 +40,10 @@ public final class Arguments {
     }
 
     public void set(int index, long word) {
-        block.set(JAVA_LONG, starts[index], word);
+        if (held[index] != word) {
+            held[index] = word;
+            block.set(JAVA_LONG, starts[index], word);
+        }
     }
 
     void set(int index, double[] values) {

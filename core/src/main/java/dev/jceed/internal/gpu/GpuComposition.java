@@ -31,6 +31,7 @@ final class GpuComposition implements Composition {
     /** The first is recorded where the lanes part, and each other where its lane ends. */
     private final MemorySegment[] events;
 
+    private final Runnable work = this::launch;
     private final Runnable launches;
     private Storage[][] vectors = NO_VECTORS;
     private boolean[][] keeps = {};
@@ -88,7 +89,7 @@ final class GpuComposition implements Composition {
             parts[i].enlist(vectors[i], keeps[i]);
         }
         try {
-            backend.submission.run(label, faultSource, launches);
+            backend.submission.run(label, faultSource, work);
         } finally {
             vectors = NO_VECTORS;
             lastTicket = backend.queue.issued();
@@ -96,6 +97,17 @@ final class GpuComposition implements Composition {
                 part.lastTicket = lastTicket;
             }
         }
+    }
+
+    /** Tuning needs the device alone, and blocks while it compiles. */
+    private void launch() {
+        for (GpuOperator part : parts) {
+            if (part.isAboutToTune()) {
+                launchInOrder();
+                return;
+            }
+        }
+        driver.batch(launches);
     }
 
     private void launchInOrder() {
@@ -106,12 +118,6 @@ final class GpuComposition implements Composition {
     }
 
     private void launchSideBySide() {
-        for (GpuOperator part : parts) {
-            if (part.isAboutToTune()) {
-                launchInOrder();
-                return;
-            }
-        }
         MemorySegment main = backend.queue.stream();
         for (int i = 0; i < parts.length; i++) {
             parts[i].zeroOutputs(vectors[i], keeps[i]);

@@ -8,6 +8,7 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A generated kernel, compiled and loaded, with its arguments packed for a launch that allocates nothing. */
@@ -22,6 +23,10 @@ final class LoadedKernel {
     private final boolean compiled;
     private final MemorySegment function;
     private final Argument[] kinds;
+
+    /** The places of the arguments that are set for each launch. */
+    private final int[] varying;
+
     private final Arguments arguments;
     private final LaunchShape[] grids;
     private final long itemsPerGrid;
@@ -67,6 +72,9 @@ final class LoadedKernel {
                 default -> {}
             }
         }
+        varying = IntStream.range(0, kinds.length)
+                .filter(i -> !(kinds[i] instanceof Argument.Fixed || kinds[i] instanceof Argument.Constant))
+                .toArray();
     }
 
     /** The source as the compiler got it. */
@@ -86,7 +94,7 @@ final class LoadedKernel {
     @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
     void launch(MemorySegment stream) {
         for (int grid = 0; grid < grids.length; grid++) {
-            for (int i = 0; i < kinds.length; i++) {
+            for (int i : varying) {
                 // Not a pattern switch, which is slow until it is compiled.
                 Argument kind = kinds[i];
                 if (kind instanceof Argument.Vector vector) {
