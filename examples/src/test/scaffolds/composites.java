@@ -4,7 +4,7 @@ public void aCompositeIsTheSumOfItsParts() {
             .cells(CellShape.TRIANGLE, 3, 2, 4)
             .build();
     Space space = Space.scalar(house, 2);
-    Operator triangles = new Cells(ceed, space, CellShape.TRIANGLE, Quadrature.triangle(4)).mass();
+    Operator triangles = new Cells(ceed, space, CellShape.TRIANGLE, Quadrature.triangleOfDegree(4)).mass();
     Operator squares = new Cells(ceed, space, CellShape.QUADRILATERAL, Quadrature.gauss(3)).mass();
     CeedVector u = ceed.vector(space.interpolate((x, y, z) -> x).values()), v = ceed.vector(u.length());
     // block: triangles, squares

@@ -33,7 +33,7 @@ public void heatLeavesThroughTheWall() {
 
 public void multigridSolvesInAFewIterations() {
     Space space = Space.scalar(square, 3);
-    Dirichlet fixed = Dirichlet.on(space).fix("xmin", 0);
+    Dirichlet fixed = Dirichlet.on(space).withFixed("xmin", 0);
     FormOperator operator = Form.on(space)
             .cells(p -> {
                 p.timesTestGradient(0, p.gradient(0));
@@ -50,7 +50,7 @@ public void multigridSolvesInAFewIterations() {
 public void newtonsMethodFindsTheRoot() {
     Space space = Space.scalar(square, 2);
     SpatialFunction exact = (x, y, z) -> 1 + x + 2 * y;
-    Dirichlet fixed = Dirichlet.on(space).fix("boundary", exact);
+    Dirichlet fixed = Dirichlet.on(space).withFixed("boundary", exact);
     FormOperator residual = Form.on(space)
             .cells(p -> {
                 double root = 1 + p.x() + 2 * p.y();

@@ -44,7 +44,7 @@ public void algebraicMultigridPreconditionsElasticity() {
             })
             .build(ceed)
             .operator();
-    int[] places = Dirichlet.on(space).fix("xmin", 0).entries();
+    int[] places = Dirichlet.on(space).withFixed("xmin", 0).entries();
     double[] coordinates = space.coordinates();
     // block: AlgebraicMultigrid.builder
     EntryList fixed = ceed.entries(coordinates.length, places);
@@ -65,7 +65,7 @@ public void theEigenvaluesAreThoseOfASquareDrum() {
                 p.timesTestGradient(1, p.gradient(1));
             })
             .build(ceed);
-    Dirichlet rim = Dirichlet.on(space).fix("boundary", 0);
+    Dirichlet rim = Dirichlet.on(space).withFixed("boundary", 0);
     PMultigrid multigrid = PMultigrid.builder(stiffness, rim).build();
     long length = space.nodeCount();
     int[] places = rim.entries();

@@ -57,7 +57,7 @@ public final class Example5Heat {
                 })
                 .boundary("xmax", p -> p.timesTest(20 * p.value()));
         Form load = Form.on(space).boundary("xmax", p -> p.timesTest(20 * AIR));
-        Dirichlet inside = Dirichlet.on(space).fix("xmin", 100);
+        Dirichlet inside = Dirichlet.on(space).withFixed("xmin", 100);
 
         return LinearProblem.of(conduction, load, inside).solve(ceed).field();
     }

@@ -51,7 +51,7 @@ public final class Example7MaterialPoints {
 
         // The grid leaves room on all open sides, since a point that leaves it ends the run.
         BoxGrid grid = BoxGrid.of(new double[] {0, -0.1, -0.1}, new double[] {1.25, 0.2, 0.2}, 25, 3, 3)
-                .clamp("xmin");
+                .withClamped("xmin");
         SpatialFunction zero = SpatialFunction.constant(0);
         PointBody bar = PointBody.filling(
                         grid, 2, material, (x, y, z) -> x < 1 && Math.min(y, z) > 0 && Math.max(y, z) < 0.1)

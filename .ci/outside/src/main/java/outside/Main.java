@@ -24,7 +24,7 @@ public class Main {
         });
         Form load = Form.on(space).cells(p -> p.timesTest(-3 + 4 * (p.x() * p.x() + 2 * p.x() * p.y() - p.z())));
         try (Ceed ceed = Ceed.open("/cpu/self")) {
-            double error = LinearProblem.of(matrix, load, Dirichlet.on(space).fix("boundary", exact))
+            double error = LinearProblem.of(matrix, load, Dirichlet.on(space).withFixed("boundary", exact))
                     .tolerance(1e-12)
                     .solve(ceed)
                     .field()

@@ -57,7 +57,7 @@ public final class Basis {
     }
 
     /**
-     * The Lagrange basis on the triangle of {@link Quadrature#triangle}. Its nodes are equally spaced, and run x fastest
+     * The Lagrange basis on the triangle of {@link Quadrature#triangleOfDegree}. Its nodes are equally spaced, and run x fastest
      * and then y; degree 0 has one node, at the centroid.
      *
      * @throws IllegalArgumentException unless the degree is 0 to 8 and the rule 2D
@@ -66,7 +66,7 @@ public final class Basis {
         return simplex("Lagrange triangle", 2, degree, quadrature);
     }
 
-    /** As {@link #triangle}, on the tetrahedron of {@link Quadrature#tetrahedron}. */
+    /** As {@link #triangle}, on the tetrahedron of {@link Quadrature#tetrahedronOfDegree}. */
     public static Basis tetrahedron(int degree, Quadrature quadrature) {
         return simplex("Lagrange tetrahedron", 3, degree, quadrature);
     }

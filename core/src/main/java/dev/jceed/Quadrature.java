@@ -47,12 +47,12 @@ public final class Quadrature {
      *
      * @throws IllegalArgumentException unless the degree is 0 to 20
      */
-    public static Quadrature triangle(int degree) {
+    public static Quadrature triangleOfDegree(int degree) {
         return simplex("triangle", 2, degree);
     }
 
-    /** As {@link #triangle}, on the tetrahedron whose vertices are the origin and the unit vectors. */
-    public static Quadrature tetrahedron(int degree) {
+    /** As {@link #triangleOfDegree}, on the tetrahedron whose vertices are the origin and the unit vectors. */
+    public static Quadrature tetrahedronOfDegree(int degree) {
         return simplex("tetrahedron", 3, degree);
     }
 

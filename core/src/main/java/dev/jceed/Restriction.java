@@ -122,11 +122,12 @@ public final class Restriction {
     /**
      * This restriction at points, for a vector with another number of components. The two share their tables.
      *
-     * @throws IllegalArgumentException unless this comes from {@link #atPoints}
+     * @throws IllegalStateException unless this comes from {@link #atPoints}
+     * @throws IllegalArgumentException unless the number is positive
      */
     public Restriction withComponents(int components) {
         if (!(map instanceof ElementMap.Points points)) {
-            throw new IllegalArgumentException("the " + this + " is not a restriction at points");
+            throw new IllegalStateException("the " + this + " is not a restriction at points");
         }
         checkShape(1, components);
         return new Restriction(new ElementMap.Points(points.cells(), components, points.numbered()));
@@ -137,7 +138,8 @@ public final class Restriction {
      * any earlier orientation.
      *
      * @param flips as {@code [element][node]}, true to negate; they are copied
-     * @throws IllegalArgumentException unless this has offsets, and there is a flag for each
+     * @throws IllegalStateException unless this has offsets
+     * @throws IllegalArgumentException unless there is a flag for each
      */
     public Restriction oriented(boolean[] flips) {
         return new Restriction(withOffsets().with(RestrictionTables.signs(withOffsets(), flips)));
@@ -149,7 +151,8 @@ public final class Restriction {
      *
      * @param rows as {@code [element][node][3]}: the entries below, on and above the diagonal, from -127 to 127. The
      *     two that lie outside the matrix are ignored. They are copied.
-     * @throws IllegalArgumentException unless this has offsets, and there are three entries for each
+     * @throws IllegalStateException unless this has offsets
+     * @throws IllegalArgumentException unless there are three entries for each
      */
     public Restriction curlOriented(byte[] rows) {
         return new Restriction(withOffsets().with(RestrictionTables.tridiagonal(withOffsets(), rows)));
@@ -173,7 +176,7 @@ public final class Restriction {
 
     private ElementMap.Offsets withOffsets() {
         if (!(map instanceof ElementMap.Offsets offsets)) {
-            throw new IllegalArgumentException("the " + this + " has no offsets");
+            throw new IllegalStateException("the " + this + " has no offsets");
         }
         return offsets;
     }
@@ -181,7 +184,7 @@ public final class Restriction {
     /**
      * A copy of the positions of component 0, as {@code [element][node]}.
      *
-     * @throws IllegalArgumentException unless this has offsets
+     * @throws IllegalStateException unless this has offsets
      */
     public int[] offsets() {
         return withOffsets().offsets().toArray();

@@ -69,7 +69,9 @@ final class AssemblyTest {
     @Tag("t536")
     @Tag("t563")
     void valuesAndGradientsOnTrianglesAssemble(Ceed ceed) {
-        checkMatrix(ceed, BilinearForm.on(mesh(5, 6, 1), Basis.triangle(2, Quadrature.triangle(4)), INTERP, GRAD))
+        checkMatrix(
+                        ceed,
+                        BilinearForm.on(mesh(5, 6, 1), Basis.triangle(2, Quadrature.triangleOfDegree(4)), INTERP, GRAD))
                 .checkDiagonal();
     }
 

@@ -292,8 +292,8 @@ class AtPointsTest {
                 .isThrownBy(() -> builder.active("u", Restriction.pointData(3, 9, 1), SQUARE))
                 .withMessageContainingAll("'u'", "3 elements");
         assertThatIllegalArgumentException()
-                .isThrownBy(() ->
-                        builder.active("u", Restriction.pointData(2, 3, 1), Basis.triangle(1, Quadrature.triangle(2))))
+                .isThrownBy(() -> builder.active(
+                        "u", Restriction.pointData(2, 3, 1), Basis.triangle(1, Quadrature.triangleOfDegree(2))))
                 .withMessageContainingAll("'u'", "tensor");
         assertThatIllegalArgumentException()
                 .isThrownBy(() ->

@@ -127,7 +127,8 @@ class BasisTablesTest {
     @Test
     void theRulesOfSimplicesAreExactToTheirDegree() {
         for (int degree = 0; degree <= 20; degree++) {
-            for (Quadrature rule : List.of(Quadrature.triangle(degree), Quadrature.tetrahedron(degree))) {
+            for (Quadrature rule :
+                    List.of(Quadrature.triangleOfDegree(degree), Quadrature.tetrahedronOfDegree(degree))) {
                 Polynomial function = Polynomial.random(random, rule.dimension(), degree);
                 double integral = Numbers.dot(rule.weights(), function.at(rule.dimension(), rule.points()));
 

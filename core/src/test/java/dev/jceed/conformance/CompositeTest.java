@@ -36,7 +36,7 @@ class CompositeTest {
         static final int[][] CELLS = {{0, 1, 4, 5, 4, 1}, {1, 2, 5, 6, 2, 3, 6, 7}};
         static final List<String> NAMES = List.of("triangles", "squares");
         static final List<Basis> BASES =
-                List.of(Basis.triangle(1, Quadrature.triangle(2)), Basis.lagrange(2, 1, Quadrature.gauss(2)));
+                List.of(Basis.triangle(1, Quadrature.triangleOfDegree(2)), Basis.lagrange(2, 1, Quadrature.gauss(2)));
 
         private Hybrid() {}
 

@@ -83,7 +83,7 @@ class CpuCodeTest {
 
     /** Returns the reason in the first operator's plan, which names the width. */
     private String checkEachKindOfBasis(Ceed ceed) {
-        Basis tetrahedron = Basis.tetrahedron(3, Quadrature.tetrahedron(5));
+        Basis tetrahedron = Basis.tetrahedron(3, Quadrature.tetrahedronOfDegree(5));
         Basis cube = Basis.lagrange(3, 2, Quadrature.gauss(3));
         Layout nodes = Layout.random(random, Kind.BLOCKED, 11, 20, 2);
         Layout corners = Layout.random(random, Kind.BLOCKED, 11, 27, 1);

@@ -78,8 +78,8 @@ class CpuThreadsTest {
 
     @BackendTest
     void hexahedraAndTetrahedraGiveTheSameBits() {
-        for (Basis basis :
-                List.of(Basis.lagrange(3, 2, Quadrature.gauss(4)), Basis.tetrahedron(2, Quadrature.tetrahedron(4)))) {
+        for (Basis basis : List.of(
+                Basis.lagrange(3, 2, Quadrature.gauss(4)), Basis.tetrahedron(2, Quadrature.tetrahedronOfDegree(4)))) {
             Layout nodes = Layout.random(random, Kind.INTERLEAVED, 67, basis.nodeCount(), 3);
             assertSameBits(Problem.linear().reads(U, nodes, basis, GRAD).writes(V, nodes, basis, INTERP, GRAD));
         }

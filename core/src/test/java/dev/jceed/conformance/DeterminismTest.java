@@ -95,7 +95,7 @@ class DeterminismTest {
     @BackendTest
     void tensorAndDenseBasesGiveTheSameBits() {
         check(mass(SQUARE, crowded(9, elements)));
-        check(mass(Basis.triangle(2, Quadrature.triangle(4)), crowded(6, elements)));
+        check(mass(Basis.triangle(2, Quadrature.triangleOfDegree(4)), crowded(6, elements)));
     }
 
     @BackendTest

@@ -247,7 +247,7 @@ class ElementInverseTest {
 
     @Test
     void aBasisThatCannotBeDiagonalisedIsRefused() {
-        assertRefused(Basis.triangle(1, Quadrature.triangle(2)), "needs a tensor basis");
+        assertRefused(Basis.triangle(1, Quadrature.triangleOfDegree(2)), "needs a tensor basis");
         assertRefused(Basis.lagrange(2, 3, Quadrature.gauss(3)), "is singular; use more points");
     }
 

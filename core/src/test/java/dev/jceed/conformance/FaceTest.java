@@ -40,7 +40,7 @@ class FaceTest {
         Polynomial stretch = Polynomial.of(new Term(1, 0, 0, 0), new Term(1, 2, 0, 0), new Term(1, 0, 2, 0));
 
         for (Basis basis :
-                List.of(Basis.lagrange(2, 3, Quadrature.gauss(4)), Basis.triangle(3, Quadrature.triangle(7)))) {
+                List.of(Basis.lagrange(2, 3, Quadrature.gauss(4)), Basis.triangle(3, Quadrature.triangleOfDegree(7)))) {
             UnitMesh mesh = new UnitMesh(basis, 3, 2);
             Polynomial density = Polynomial.random(random, 2, 3);
             Operator area = ceed.operator(AREA)

@@ -125,7 +125,7 @@ class MultigridTest {
 
     /** A linear function is 1 at its own corner and 0 at the others, so it is a ratio of areas. */
     private Part triangles() {
-        Quadrature rule = Quadrature.triangle(4);
+        Quadrature rule = Quadrature.triangleOfDegree(4);
         Basis finer = Basis.triangle(2, rule);
         Part part = new Part(finer, Basis.triangle(1, rule), data(finer.pointCount()));
         double[] x = finer.nodes();

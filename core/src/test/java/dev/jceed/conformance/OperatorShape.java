@@ -53,7 +53,7 @@ enum OperatorShape {
 
     private record Drawing(Random random, int elements) {
         Problem triangle() {
-            Basis basis = Basis.triangle(2, Quadrature.triangle(4));
+            Basis basis = Basis.triangle(2, Quadrature.triangleOfDegree(4));
             Layout nodes = nodes(basis, 2);
             return Problem.linear()
                     .reads(U, nodes, basis, INTERP, GRAD)
@@ -65,7 +65,7 @@ enum OperatorShape {
 
         /** More nodes and more points than a block has threads. */
         Problem tetrahedron() {
-            Basis basis = Basis.tetrahedron(8, Quadrature.tetrahedron(11));
+            Basis basis = Basis.tetrahedron(8, Quadrature.tetrahedronOfDegree(11));
             return Problem.linear()
                     .reads(U, nodes(basis, 1), basis, GRAD)
                     .writes(V, Layout.random(random, Kind.STRIDED, elements, basis.nodeCount(), 1), basis, INTERP);

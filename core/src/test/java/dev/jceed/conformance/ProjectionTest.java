@@ -51,10 +51,10 @@ class ProjectionTest {
 
     @Test
     void simplicesProjectUpAndDownAndToTheirFaces() {
-        Quadrature rule = Quadrature.tetrahedron(8);
+        Quadrature rule = Quadrature.tetrahedronOfDegree(8);
         Basis coarse = Basis.tetrahedron(2, rule);
         Basis fine = Basis.tetrahedron(4, rule);
-        Quadrature flat = Quadrature.triangle(4);
+        Quadrature flat = Quadrature.triangleOfDegree(4);
         Basis face = Basis.triangle(2, flat);
         Quadrature bottom = Quadrature.of(3, Arrays.copyOf(flat.points(), 3 * flat.pointCount()), flat.weights());
 

@@ -132,7 +132,9 @@ class SimplexOperatorsTest {
 
         Space(Ceed ceed, int dimension, int degree) {
             this.ceed = ceed;
-            Quadrature rule = dimension == 2 ? Quadrature.triangle(2 * degree) : Quadrature.tetrahedron(2 * degree);
+            Quadrature rule = dimension == 2
+                    ? Quadrature.triangleOfDegree(2 * degree)
+                    : Quadrature.tetrahedronOfDegree(2 * degree);
             basis = dimension == 2 ? Basis.triangle(degree, rule) : Basis.tetrahedron(degree, rule);
             linear = dimension == 2 ? Basis.triangle(1, rule) : Basis.tetrahedron(1, rule);
             int[] cells = Arrays.copyOf(new int[] {3, 2, 2}, dimension);

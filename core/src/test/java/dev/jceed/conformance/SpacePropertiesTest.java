@@ -113,8 +113,8 @@ class SpacePropertiesTest {
                     case LAGRANGE -> Basis.lagrange(dimension, nodes, Quadrature.gauss(points));
                     case SIMPLEX ->
                         dimension < 3
-                                ? Basis.triangle(nodes, Quadrature.triangle(points))
-                                : Basis.tetrahedron(nodes, Quadrature.tetrahedron(points));
+                                ? Basis.triangle(nodes, Quadrature.triangleOfDegree(points))
+                                : Basis.tetrahedron(nodes, Quadrature.tetrahedronOfDegree(points));
                     case TENSOR -> RandomBases.tensor(random, dimension, nodes, points);
                     case H1 -> RandomBases.h1(random, dimension, nodes, points);
                     case HDIV -> RandomBases.hdiv(random, dimension, nodes, points);

@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 class SpaceRefusalTest {
     private static final Restriction ROW = Restriction.interleaved(2, 1, 4, new int[] {0, 1, 1, 2, 2, 3});
     private static final Quadrature LINE = Quadrature.gauss(2);
-    private static final Quadrature TRIANGLE = Quadrature.triangle(2);
-    private static final Quadrature TETRAHEDRON = Quadrature.tetrahedron(2);
+    private static final Quadrature TRIANGLE = Quadrature.triangleOfDegree(2);
+    private static final Quadrature TETRAHEDRON = Quadrature.tetrahedronOfDegree(2);
 
     private final Random random = new Random(10);
 
@@ -37,9 +37,16 @@ class SpaceRefusalTest {
         assertRefused(() -> ROW.oriented(new boolean[5]), "3 elements of 2 nodes need 6 flags, but there are 5");
         assertRefused(() -> ROW.curlOriented(new byte[6]), "need 18 coefficients, but there are 6");
         assertRefused(() -> ROW.curlOriented(rows), "the coefficient -128 at node 1 of element 1 is out of range");
-        assertRefused(() -> points.oriented(new boolean[6]), "point data restriction", "has no offsets");
-        assertRefused(() -> points.curlOriented(new byte[18]), "has no offsets");
-        assertRefused(points::offsets, "has no offsets");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> points.oriented(new boolean[6]))
+                .withMessageContainingAll("point data restriction", "has no offsets");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> points.curlOriented(new byte[18]))
+                .withMessageContaining("has no offsets");
+        assertThatIllegalStateException().isThrownBy(points::offsets).withMessageContaining("has no offsets");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> ROW.withComponents(2))
+                .withMessageContaining("is not a restriction at points");
         assertRefused(() -> ROW.nodesIn(3), "the number of an element must be at most 2, but is 3");
     }
 
@@ -54,8 +61,9 @@ class SpaceRefusalTest {
 
     @Test
     void simplicesHaveBoundedDegreesAndRulesOfTheirOwnDimension() {
-        assertRefused(() -> Quadrature.triangle(21), "the degree of a rule on a triangle must be at most 20");
-        assertRefused(() -> Quadrature.tetrahedron(-1), "the degree of a rule on a tetrahedron must be at least 0");
+        assertRefused(() -> Quadrature.triangleOfDegree(21), "the degree of a rule on a triangle must be at most 20");
+        assertRefused(
+                () -> Quadrature.tetrahedronOfDegree(-1), "the degree of a rule on a tetrahedron must be at least 0");
         assertRefused(() -> Basis.triangle(9, TRIANGLE), "the degree of a Lagrange triangle must be at most 8");
         assertRefused(() -> Basis.tetrahedron(-1, TETRAHEDRON), "Lagrange tetrahedron must be at least 0");
         assertRefused(() -> Basis.triangle(1, LINE), "needs a rule in 2D, but got 2 Gauss points in 1D");

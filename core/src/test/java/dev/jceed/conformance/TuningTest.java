@@ -149,7 +149,7 @@ class TuningTest {
     @BackendTest
     void aVariantOfEachKindOfKernelGivesTheRightAnswerAndIsUsedOnlyOnRequest(Ceed plain, Platform platform) {
         Basis cube = Basis.lagrange(3, 2, Quadrature.gauss(4));
-        Basis triangle = Basis.triangle(2, Quadrature.triangle(4));
+        Basis triangle = Basis.triangle(2, Quadrature.triangleOfDegree(4));
         Cloud cloud = new Cloud(random, 2, 127, 2, 0, 300, 1);
         Problem atPoints = AtPointsTest.materialPoints(random, cloud);
         Map<Variant, Function<Ceed, Plan>> checks = Map.of(

@@ -95,12 +95,12 @@ public final class BoxGrid {
     }
 
     /** The same grid with no velocity on a side. That holds a body which starts on it, and one that arrives bounces off. */
-    public BoxGrid clamp(String side) {
+    public BoxGrid withClamped(String side) {
         return new BoxGrid(axes, fixed | (7 << (3 * number(side))));
     }
 
     /** The same grid with one component of the velocity zero on a side. With the normal one, material slides along it. */
-    public BoxGrid fixComponent(String side, int component) {
+    public BoxGrid withFixedComponent(String side, int component) {
         if (component < 0 || component > 2) {
             throw new IllegalArgumentException("a component is 0, 1 or 2, not " + component);
         }

@@ -9,7 +9,7 @@ public final class ConvergenceException extends RuntimeException {
     private final double residual;
 
     /** The message is the method's name, and then how it ended. */
-    public ConvergenceException(String method, Convergence result) {
+    ConvergenceException(String method, Convergence result) {
         this(result, method + " " + result);
     }
 
@@ -26,7 +26,7 @@ public final class ConvergenceException extends RuntimeException {
     }
 
     /** Why and when it ended. */
-    public Convergence result() {
+    public Convergence convergence() {
         return new Convergence(outcome, iterations, residual);
     }
 }

@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The entries of a {@link Space} whose values are given. An immutable value: each {@code fix} returns another. Where two
+ * The entries of a {@link Space} whose values are given. An immutable value: each {@code with} method returns another. Where two
  * groups meet, the later one's value holds.
  *
- * <p>A group may have any dimension. Each {@code fix} throws {@link IllegalArgumentException} at once for an unknown group or component.
+ * <p>A group may have any dimension. A {@code with} method throws {@link IllegalArgumentException} at once for an unknown group or component.
  */
 public final class Dirichlet {
     private record Condition(Group group, int component, SpatialFunction value) {}
@@ -31,29 +31,29 @@ public final class Dirichlet {
         return new Dirichlet(requireNonNull(space, "space"), List.of());
     }
 
-    /** Also fixes every component on a group at one number. */
-    public Dirichlet fix(String group, double value) {
-        return fix(
+    /** These conditions, and every component fixed on a group at one number. */
+    public Dirichlet withFixed(String group, double value) {
+        return withFixed(
                 group,
                 Stream.generate(() -> SpatialFunction.constant(value))
                         .limit(space.components())
                         .toArray(SpatialFunction[]::new));
     }
 
-    /** Also fixes every component on a group, with a function for each. */
-    public Dirichlet fix(String group, SpatialFunction... values) {
+    /** These conditions, and every component fixed on a group, with a function for each. */
+    public Dirichlet withFixed(String group, SpatialFunction... values) {
         space.checkCount(values.length, space.components(), "a function for each component");
         Group found = space.mesh().group(group);
         return with(IntStream.range(0, values.length).mapToObj(c -> condition(found, c, values[c])));
     }
 
-    /** Also fixes one component on a group at a number. */
-    public Dirichlet fixComponent(String group, int component, double value) {
-        return fixComponent(group, component, SpatialFunction.constant(value));
+    /** These conditions, and one component fixed on a group at a number. */
+    public Dirichlet withFixedComponent(String group, int component, double value) {
+        return withFixedComponent(group, component, SpatialFunction.constant(value));
     }
 
-    /** Also fixes one component on a group. */
-    public Dirichlet fixComponent(String group, int component, SpatialFunction value) {
+    /** These conditions, and one component fixed on a group. */
+    public Dirichlet withFixedComponent(String group, int component, SpatialFunction value) {
         return with(Stream.of(condition(space.mesh().group(group), component, value)));
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * {@link Ranks}: under a launcher, each would run all points.
  *
  * {@snippet :
- * BoxGrid grid = BoxGrid.of(new double[] {0, 0, 0}, new double[] {1, 1, 1}, 20, 20, 20).clamp("zmin");
+ * BoxGrid grid = BoxGrid.of(new double[] {0, 0, 0}, new double[] {1, 1, 1}, 20, 20, 20).withClamped("zmin");
  * PointBody block = PointBody.filling(grid, 2, Material.neoHookean(100, 0.3), (x, y, z) -> x > 0.3 && x < 0.7 && z < 0.4);
  * try (MaterialPoints points = MaterialPoints.on(grid).add(block).gravity(0, 0, -9.81).build(ceed)) {
  *   points.advance(0.5);
@@ -159,7 +159,7 @@ public final class MaterialPoints implements AutoCloseable {
     }
 
     /** How often a body's operators have been built again, because some of its points had changed cells. */
-    public long rebuilds() {
+    long rebuilds() {
         return swarms.stream().mapToLong(swarm -> swarm.rebuilds).sum();
     }
 

@@ -221,7 +221,7 @@ final class Newton {
             }
         } catch (ConvergenceException failure) {
             // Rounding in a slender body's forces can stop the solver early, with a step that is as good as any.
-            Convergence end = failure.result();
+            Convergence end = failure.convergence();
             if (isLinear() || end.outcome() != Outcome.STAGNATED || !(end.residual() < 0.1)) {
                 throw failure;
             }

@@ -112,7 +112,7 @@ public final class Poisson {
 
     /** Gives u on a group of any dimension. Where two groups meet, the later one's value holds. */
     public Poisson fix(String group, SpatialFunction u) {
-        fixed = fixed.fix(group, u);
+        fixed = fixed.withFixed(group, u);
         return this;
     }
 

@@ -150,12 +150,12 @@ final class Stepper {
                 done += share;
                 share *= iterations - earlier <= EASY && done % (2 * share) == 0 ? 2 : 1;
             } catch (ConvergenceException failure) {
-                Outcome outcome = failure.result().outcome();
+                Outcome outcome = failure.convergence().outcome();
                 String cause = outcome == Outcome.INDEFINITE_MATRIX || outcome == Outcome.INDEFINITE_PRECONDITIONER
                         ? "the stiffness is not positive definite, as when a body buckles or its material gives way"
                         : String.valueOf(failure.getMessage());
                 if (newton.isLinear() || share <= Math.scalb(1.0, -settings.maxCuts())) {
-                    throw new ConvergenceException(failure.result(), failed(step, done, share) + cause);
+                    throw new ConvergenceException(failure.convergence(), failed(step, done, share) + cause);
                 }
                 settings.monitor().cut(time, cause);
                 u.copyFrom(before);

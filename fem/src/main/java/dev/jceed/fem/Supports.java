@@ -20,7 +20,7 @@ record Supports(Dirichlet values, List<Hold> holds) {
     Supports with(String group, int component, SpatialFunction value) {
         Hold hold = new Hold(values.space().mesh().group(group).name(), group, component);
         return new Supports(
-                values.fixComponent(group, component, value),
+                values.withFixedComponent(group, component, value),
                 Stream.concat(holds.stream(), Stream.of(hold)).toList());
     }
 

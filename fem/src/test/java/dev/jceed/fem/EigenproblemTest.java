@@ -189,7 +189,7 @@ class EigenproblemTest {
         long before = cpu.usage().bytes();
         ConvergenceException failure = catchThrowableOfType(ConvergenceException.class, () -> problem.lowest(count));
         assertThat(failure).hasMessageContaining(message);
-        assertThat(failure.result().outcome()).isEqualTo(outcome);
+        assertThat(failure.convergence().outcome()).isEqualTo(outcome);
         assertThat(cpu.usage().bytes()).isEqualTo(before);
     }
 

@@ -274,7 +274,8 @@ class FormTest {
         Space space = Space.vector(Grid.TETRAHEDRA.mesh(2), 3);
         double[] x = space.coordinates();
 
-        Dirichlet fixed = Dirichlet.on(space).fix("xmin", 4).fixComponent("zmax", 1, (a, b, _) -> 1 + a + 2 * b);
+        Dirichlet fixed =
+                Dirichlet.on(space).withFixed("xmin", 4).withFixedComponent("zmax", 1, (a, b, _) -> 1 + a + 2 * b);
 
         double[] expected = IntStream.range(0, x.length)
                 .mapToDouble(i -> {
@@ -290,7 +291,8 @@ class FormTest {
                 .isEqualTo(IntStream.range(0, x.length)
                         .filter(i -> expected[i] != 0)
                         .toArray());
-        assertThatThrownBy(() -> fixed.fixComponent("xmax", 3, 0)).hasMessageContaining("no component 3");
-        assertThatThrownBy(() -> fixed.fix("xmax", Double.NaN).values()).hasMessageContainingAll("xmax", "is NaN");
+        assertThatThrownBy(() -> fixed.withFixedComponent("xmax", 3, 0)).hasMessageContaining("no component 3");
+        assertThatThrownBy(() -> fixed.withFixed("xmax", Double.NaN).values())
+                .hasMessageContainingAll("xmax", "is NaN");
     }
 }

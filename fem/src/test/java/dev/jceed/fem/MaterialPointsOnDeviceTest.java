@@ -20,7 +20,7 @@ import java.util.Random;
 @OneTier
 class MaterialPointsOnDeviceTest {
     private static final BoxGrid GRID = BoxGrid.of(new double[] {0, 0, 0}, new double[] {3, 2, 1.5}, 6, 5, 3)
-            .fixComponent("zmin", 2);
+            .withFixedComponent("zmin", 2);
 
     private static MaterialPoints.Builder problem() {
         Random random = new Random(4);
@@ -43,7 +43,7 @@ class MaterialPointsOnDeviceTest {
         // Its waves have the speed 5, and it is 2 long.
         double period = 4 * 2 / 5.0;
         BoxGrid grid = BoxGrid.of(new double[] {0, 0, 0}, new double[] {3, 0.1, 0.1}, 60, 1, 1)
-                .clamp("xmin");
+                .withClamped("xmin");
         double[] line = new double[3 * 160];
         Arrays.setAll(line, i -> i % 3 == 0 ? (i + 1.5) / 240 : 0.05);
         double[] volumes = new double[160];

@@ -98,7 +98,7 @@ class MaterialPointsTest {
     void aColumnBetweenSlidingWallsSettlesUnderItsWeight() {
         BoxGrid grid = BoxGrid.of(new double[] {0, 0, 0}, new double[] {0.3, 1.5, 0.4}, 1, 6, 1);
         for (String side : List.of("xmin", "xmax", "ymin", "zmin", "zmax")) {
-            grid = grid.fixComponent(side, side.charAt(0) - 'x');
+            grid = grid.withFixedComponent(side, side.charAt(0) - 'x');
         }
         MaterialPoints points = MaterialPoints.on(grid)
                 .add(PointBody.filling(grid, 2, RUBBER, (_, y, _) -> y < 1))
@@ -258,8 +258,8 @@ class MaterialPointsTest {
         assertRefused(() -> BoxGrid.of(origin, ones, 4, 4), "3 counts");
         assertRefused(() -> BoxGrid.of(origin, ones, 4, 0, 4), "at least 1 cell");
         assertRefused(() -> BoxGrid.of(origin, ones, 2000, 2000, 2000), "nodes");
-        assertRefused(() -> BOX.clamp("bottom"), "zmin");
-        assertRefused(() -> BOX.fixComponent("xmin", 3), "not 3");
+        assertRefused(() -> BOX.withClamped("bottom"), "zmin");
+        assertRefused(() -> BOX.withFixedComponent("xmin", 3), "not 3");
         assertRefused(() -> ball(RUBBER, 9, 9, 9), "no point");
         assertRefused(() -> ball(RUBBER, 0, 2, 3).withVelocity(0, Double.NaN, 0), "the velocity is NaN");
         assertRefused(() -> PointBody.of(RUBBER, ones, ones), "9 coordinates");

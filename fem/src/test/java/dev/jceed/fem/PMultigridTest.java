@@ -46,7 +46,7 @@ class PMultigridTest {
                 p.timesTestGradient(d, p.gradient(d));
             }
         });
-        Dirichlet fixed = Dirichlet.on(space).fix("boundary", 0);
+        Dirichlet fixed = Dirichlet.on(space).withFixed("boundary", 0);
         return iterations(PMultigrid.builder(laplace.build(ceed), fixed).build(), fixed);
     }
 
@@ -69,7 +69,7 @@ class PMultigridTest {
     @Test
     void theCycleIsSymmetricAndIgnoresFixedEntriesOnMixedCellsWithABoundaryTerm() {
         Space space = Space.vector(Grid.MIXED.mesh(4).secondOrder().mapped(Grid::warp), 5);
-        Dirichlet fixed = Dirichlet.on(space).fix("xmin", 0).fixComponent("ymax", 1, 0);
+        Dirichlet fixed = Dirichlet.on(space).withFixed("xmin", 0).withFixedComponent("ymax", 1, 0);
         FormOperator form = Form.on(space)
                 .cells("left", new Elasticity(1, 0), (m, p) -> Elasticity.term(m, p))
                 .cells("right", new Elasticity(20, 0), (m, p) -> Elasticity.term(m, p))
@@ -99,7 +99,7 @@ class PMultigridTest {
     void rigidBodyModesHelpASlenderBeamAndSoDoTheSameGivenAsFunctions() {
         Space space =
                 Space.vector(Mesh.box(CellShape.QUADRILATERAL, 160, 8).mapped(x -> new double[] {20 * x[0], x[1]}), 1);
-        Dirichlet fixed = Dirichlet.on(space).fix("xmin", 0);
+        Dirichlet fixed = Dirichlet.on(space).withFixed("xmin", 0);
         FormOperator form = Form.on(space)
                 .cells(p -> {
                     for (int i = 0; i < 4; i++) {
@@ -126,7 +126,7 @@ class PMultigridTest {
     @Test
     void anUpdateFollowsThePointAndTheParametersAndHoldsNoMoreMemory() {
         Space space = Space.vector(Grid.TRIANGLES.mesh(4), 2);
-        Dirichlet fixed = Dirichlet.on(space).fix("ymin", 0);
+        Dirichlet fixed = Dirichlet.on(space).withFixed("ymin", 0);
         FormOperator residual =
                 Form.on(space).cells(new Elasticity(1, 1), Elasticity::term).build(ceed);
         FormOperator jacobian = residual.jacobian();

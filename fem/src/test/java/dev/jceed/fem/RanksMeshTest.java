@@ -181,12 +181,12 @@ class RanksMeshTest {
                 .build();
 
         ThreadRanks.run(4, (ranks, _) -> {
-            Dirichlet lower = Dirichlet.on(Space.scalar(cut(ranks, whole), 2)).fix("lower", 1);
+            Dirichlet lower = Dirichlet.on(Space.scalar(cut(ranks, whole), 2)).withFixed("lower", 1);
 
             assertThatIllegalArgumentException()
                     .isThrownBy(lower::checkHoldsEveryBody)
                     .withMessageMatching(".*2 disconnected parts, that with the point \\[[0-9.]+, [23]\\.[05]].*");
-            lower.fix("upper", 2).checkHoldsEveryBody();
+            lower.withFixed("upper", 2).checkHoldsEveryBody();
             return true;
         });
     }

@@ -123,7 +123,7 @@ class RanksSolveTest {
             Form load = Form.on(space)
                     .coefficient("f", (x, y, _) -> -2 + 4 * x + 6 * y)
                     .cells(p -> p.timesTest(p.value("f")));
-            return LinearProblem.of(matrix, load, Dirichlet.on(space).fix("boundary", exact))
+            return LinearProblem.of(matrix, load, Dirichlet.on(space).withFixed("boundary", exact))
                     .unsymmetric()
                     .tolerance(1e-12)
                     .solve(ceed)
@@ -156,7 +156,7 @@ class RanksSolveTest {
                             .cells("first half", p -> p.timesTest(3 * p.value()));
                     Form load = Form.on(space).boundary("seam", p -> p.timesTest(p.x()));
                     Solution solution = LinearProblem.of(
-                                    matrix, load, Dirichlet.on(space).fix("corner", 2))
+                                    matrix, load, Dirichlet.on(space).withFixed("corner", 2))
                             .tolerance(1e-10)
                             .solve(ceed);
                     Field u = solution.field();

@@ -325,8 +325,8 @@ class SolidTest {
                 .maxLinearIterations(2);
 
         assertThatThrownBy(() -> hurried.solve(CEED)).isInstanceOfSatisfying(ConvergenceException.class, failure -> {
-            assertThat(failure.result().iterations()).isEqualTo(2);
-            assertThat(failure.result().residual()).isPositive().isFinite();
+            assertThat(failure.convergence().iterations()).isEqualTo(2);
+            assertThat(failure.convergence().residual()).isPositive().isFinite();
         });
     }
 

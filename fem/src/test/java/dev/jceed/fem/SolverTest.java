@@ -126,8 +126,8 @@ class SolverTest {
         Solver solver = method.build();
         ConvergenceException thrown = catchThrowableOfType(
                 ConvergenceException.class, () -> solver.solve(ceed.vector(rhs), ceed.vector(rhs.length)));
-        assertThat(thrown).hasMessageContaining(thrown.result().toString());
-        return thrown.result();
+        assertThat(thrown).hasMessageContaining(thrown.convergence().toString());
+        return thrown.convergence();
     }
 
     @BackendTest

@@ -29,7 +29,7 @@ final class FixedLaplace {
                 p.timesTestGradient(d, p.gradient(d));
             }
         });
-        Dirichlet fixed = Dirichlet.on(space).fix("boundary", 0);
+        Dirichlet fixed = Dirichlet.on(space).withFixed("boundary", 0);
         PMultigrid multigrid =
                 PMultigrid.builder(laplace.build(ceed, arena), fixed).build(arena);
         load = ceed.vector(

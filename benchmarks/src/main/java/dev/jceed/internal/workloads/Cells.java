@@ -49,7 +49,7 @@ record Cells(Basis basis, int nodeCount, int[] nodes, int[] corners, double[] ve
     }
 
     static Cells tetrahedra(Box box, int degree) {
-        Basis basis = Basis.tetrahedron(degree, Quadrature.tetrahedron(2 * degree));
+        Basis basis = Basis.tetrahedron(degree, Quadrature.tetrahedronOfDegree(2 * degree));
         return new Cells(
                 basis,
                 Math.toIntExact(box.nodes(degree)),

@@ -73,7 +73,7 @@ final class Addressing {
      */
     void hold(Code code, String condition, Space space, Node node, int count) {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() == null) {
-            String name = "places" + space.index();
+            String name = "held" + space.index();
             code.line("int $[$];", name, count);
             code.when(condition, () -> code.line("$ $[n] = $;", Code.loop("n", count), name, offset(map, node)));
             held.put(space, name + "[n]");

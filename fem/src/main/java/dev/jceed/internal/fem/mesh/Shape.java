@@ -130,8 +130,8 @@ public enum Shape {
     /** A rule for {@link #basis} that is exact to a degree: in total on a simplex, else in each direction. */
     public Quadrature rule(int exactDegree) {
         return switch (this) {
-            case TRIANGLE -> Quadrature.triangle(exactDegree);
-            case TETRAHEDRON -> Quadrature.tetrahedron(exactDegree);
+            case TRIANGLE -> Quadrature.triangleOfDegree(exactDegree);
+            case TETRAHEDRON -> Quadrature.tetrahedronOfDegree(exactDegree);
             default -> Quadrature.gauss(exactDegree / 2 + 1);
         };
     }
