@@ -13,6 +13,9 @@
 
   <properties>
     <test.jit>${test.quickJit}</test.jit>
+    <test.runtime>dev/jceed/testing/PlatformTest.java,dev/jceed/testing/gpu/*Test.java,**/Simulated*Test.java</test.runtime>
+    <!-- How much of the conformance suite the MI250X repeats. The quick tests leave the rest to the MI300A. -->
+    <test.mi250x>*</test.mi250x>
   </properties>
 
   <dependencies>
@@ -42,7 +45,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <dependenciesToScan>dev.jceed:jceed-core:test-jar</dependenciesToScan>
-          <includes>dev/jceed/conformance/**/*Test.java,dev/jceed/testing/PlatformTest.java,dev/jceed/testing/gpu/*Test.java,**/Simulated*Test.java</includes>
+          <includes>dev/jceed/conformance/**/*Test.java,${test.runtime}</includes>
           <groups>!real-compiler</groups>
           <systemPropertyVariables>
             <jceed.test.collection>${project.build.directory}/collected-kernels/${maven.build.timestamp}</jceed.test.collection>
@@ -65,6 +68,7 @@
             </goals>
             <configuration>
               <forkCount>${test.forks}</forkCount>
+              <includes>dev/jceed/conformance/**/${test.mi250x}Test.java,${test.runtime}</includes>
               <reportNameSuffix>sim-mi250x</reportNameSuffix>
               <systemPropertyVariables>
                 <jceed.test.platform>sim-mi250x</jceed.test.platform>
