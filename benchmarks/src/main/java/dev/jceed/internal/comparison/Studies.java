@@ -137,7 +137,7 @@ record Studies(Ceed ceed, Libceed libceed, List<String> theirResources, Size.Tar
             CeedVector v = ceed.vector(input.length, arena);
             call.accept(u, v);
             ceed.finish();
-            double seconds = Timing.of(ceed, () -> call.accept(u, v)).median();
+            double seconds = Timing.afterWarmUp(ceed, () -> call.accept(u, v)).median();
             samples.accept(new Sample(
                     study, job, false, ceed.resource() + remark, seconds, CheckValues.of(input, v.toArray())));
         }

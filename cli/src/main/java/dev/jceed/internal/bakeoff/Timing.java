@@ -20,9 +20,19 @@ public record Timing(double median, double heapBytes) {
 
     /** Times a call that queues work on the {@code Ceed}, and that has run before. The slowest rank counts. */
     public static Timing of(Ceed ceed, Runnable call) {
-        if (ceed.resource().matches("/cpu/self(/gen)?")) {
-            WarmUp.of(() -> secondsPerCall(ceed, call, 1));
-        }
+        return ceed.resource().matches("/cpu/self(/gen)?") ? afterWarmUp(ceed, call) : inBatches(ceed, call);
+    }
+
+    /**
+     * As {@link #of}, but a GPU too first has a {@link WarmUp}. A call of many small launches takes the host's time, and
+     * the batches alone would end while the JVM is still compiling it.
+     */
+    public static Timing afterWarmUp(Ceed ceed, Runnable call) {
+        WarmUp.of(() -> secondsPerCall(ceed, call, 1));
+        return inBatches(ceed, call);
+    }
+
+    private static Timing inBatches(Ceed ceed, Runnable call) {
         Ranks ranks = Ranks.world();
         int repeats = (int) Math.max(1, BATCH_SECONDS / ranks.max(secondsPerCall(ceed, call, 1)));
         double[] batches = new double[MOST_BATCHES];
