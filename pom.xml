@@ -24,17 +24,9 @@
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- It names a folder for each build's collected kernels. -->
-    <maven.build.timestamp.format>yyyyMMdd-HHmmss-SSS</maven.build.timestamp.format>
     <!-- For the tests' JVM. .ci/run varies these. -->
     <test.simd>--add-modules=jdk.incubator.vector</test.simd>
     <test.options></test.options>
-    <!-- The JVMs that share an execution's test classes where each keeps only one core busy. A card gets one JVM. -->
-    <test.forks>2</test.forks>
-    <!-- The GPU backends' tests run briefly in much code, so optimising it costs more than it saves. Without escape
-         analysis they also see every allocation. The CPU backend needs the optimising compiler. -->
-    <test.quickJit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</test.quickJit>
-    <test.jit></test.jit>
     <asm.version>9.9.1</asm.version>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated|generated-sources)/.*</errorprone.flags>
@@ -111,12 +103,14 @@
             </execution>
           </executions>
         </plugin>
+        <!-- Maven runs a module's tests on the CPU alone. scripts/test runs them on every platform. -->
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--enable-native-access=ALL-UNNAMED ${test.simd} ${test.jit} ${test.options}</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED ${test.simd} ${test.options}</argLine>
+            <excludes>dev/jceed/testing/gpu/**,**/Simulated*Test.java,**/*KernelsTest.java,**/*$*</excludes>
             <!-- For the modules that do not have core's junit-platform.properties. -->
             <properties>
               <configurationParameters>jqwik.database=</configurationParameters>
@@ -311,16 +305,9 @@
       </build>
     </profile>
 
-    <!-- For scripts/bundle: gathers the libraries of every module's tests, and a launcher for them. -->
+    <!-- For scripts/test and scripts/bundle: gathers the libraries of every module's tests. -->
     <profile>
-      <id>bundle-tests</id>
-      <dependencies>
-        <dependency>
-          <groupId>org.junit.platform</groupId>
-          <artifactId>junit-platform-console</artifactId>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
+      <id>test-libraries</id>
       <build>
         <plugins>
           <plugin>
@@ -333,8 +320,7 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <!-- The others take 16 MB, for the architecture rules, soft assertions, and the full disk of the cache tests. -->
-                  <excludeGroupIds>dev.jceed,com.tngtech.archunit,net.bytebuddy,com.google.jimfs,com.google.guava</excludeGroupIds>
+                  <excludeGroupIds>dev.jceed</excludeGroupIds>
                   <outputDirectory>${maven.multiModuleProjectDirectory}/target/test-lib</outputDirectory>
                 </configuration>
               </execution>

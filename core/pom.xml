@@ -36,12 +36,6 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <excludes>dev/jceed/testing/gpu/**,**/*$*</excludes>
-        </configuration>
-      </plugin>
       <!-- The conformance suite and the simulated runtime, which each backend runs. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -11,10 +11,6 @@
   <artifactId>jceed-cuda</artifactId>
   <description>The backend for NVIDIA GPUs</description>
 
-  <properties>
-    <test.jit>${test.quickJit}</test.jit>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.jceed</groupId>
@@ -34,68 +30,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- A JVM loads a vendor's library once, so each platform has an execution of its own. -->
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <dependenciesToScan>dev.jceed:jceed-core:test-jar</dependenciesToScan>
-          <includes>dev/jceed/conformance/**/*Test.java,dev/jceed/testing/PlatformTest.java,dev/jceed/testing/gpu/*Test.java,**/Simulated*Test.java</includes>
-          <groups>!real-compiler</groups>
-          <systemPropertyVariables>
-            <jceed.test.collection>${project.build.directory}/collected-kernels/${maven.build.timestamp}</jceed.test.collection>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <dependenciesToScan combine.self="override"/>
-              <includes combine.self="override"/>
-              <groups combine.self="override"/>
-              <excludes>**/Simulated*Test.java,**/CollectedKernelsTest.java,**/*$*</excludes>
-            </configuration>
-          </execution>
-          <execution>
-            <id>sim-cuda</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <forkCount>${test.forks}</forkCount>
-              <reportNameSuffix>sim-cuda</reportNameSuffix>
-              <systemPropertyVariables>
-                <jceed.test.platform>sim-cuda</jceed.test.platform>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>cuda</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <excludes>**/Simulated*Test.java</excludes>
-              <reportNameSuffix>cuda</reportNameSuffix>
-              <systemPropertyVariables>
-                <jceed.test.platform>cuda</jceed.test.platform>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>collected-kernels</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes>**/CollectedKernelsTest.java</includes>
-              <groups>collected-kernels</groups>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

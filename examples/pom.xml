@@ -53,57 +53,14 @@
       </testResource>
     </testResources>
     <plugins>
-      <!-- A JVM loads a vendor's library once, so each platform has an execution of its own. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <!-- What Ceed.open() gives the manual's blocks, on a machine with a GPU too. -->
-              <environmentVariables>
-                <JCEED_BACKEND>/cpu/self</JCEED_BACKEND>
-              </environmentVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>sim-cuda</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <forkCount>${test.forks}</forkCount>
-              <reportNameSuffix>sim-cuda</reportNameSuffix>
-              <systemPropertyVariables>
-                <jceed.test.platform>sim-cuda</jceed.test.platform>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>cuda</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>cuda</reportNameSuffix>
-              <systemPropertyVariables>
-                <jceed.test.platform>cuda</jceed.test.platform>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>hip</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>hip</reportNameSuffix>
-              <systemPropertyVariables>
-                <jceed.test.platform>hip</jceed.test.platform>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <!-- What Ceed.open() gives the manual's blocks, on a machine with a GPU too. -->
+          <environmentVariables>
+            <JCEED_BACKEND>/cpu/self</JCEED_BACKEND>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

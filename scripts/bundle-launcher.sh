@@ -9,11 +9,10 @@ java_release=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$JAVA_HOME/release")
 # shellcheck source=scripts/java.sh
 source "$home/lib/java.sh"
 
-if [[ ${self##*/} != test ]]; then
-  exec_command "${self##*/}" "$home/lib/*" "$@"
-elif [[ ${1:-} == -h || ${1:-} == --help ]]; then
-  printf 'Usage: bin/test [OPTION...]\n\nRuns the conformance suite, the bake-off and the examples in one JVM.\n\n'
-  describe_test_options
-else
+if [[ ${self##*/} == test ]]; then
+  # Only a clone has what the other tests need, so a bundle's always run on one platform.
+  [[ " $* " == *' --platform'* ]] || set -- --platform cpu "$@"
   exec_tests "$home/lib/*" "$home/tests" "$@"
+else
+  exec_command "${self##*/}" "$home/lib/*" "$@"
 fi

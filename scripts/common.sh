@@ -88,13 +88,14 @@ run() {
   exec_command "$1" "$(class_path_of "$2")" "${@:3}"
 }
 
+# build_tests [MAVEN_ARGUMENT...]: packages every module, and copies the libraries of their tests to target/test-lib.
 build_tests() {
   echo "Building the tests with the JDK in $JAVA_HOME" >&2
   rm -rf "$root/target/test-lib"
-  maven --quiet -DskipTests -Pbundle-tests package </dev/null >&2 || fail "the build failed."
+  maven --quiet -DskipTests -Ptest-libraries "$@" package </dev/null >&2 || fail "the build failed."
 }
 
-# gather_tests FOLDER: after build_tests, fills FOLDER with what exec_tests needs besides the benchmarks' libraries.
+# gather_tests FOLDER: after build_tests, fills FOLDER with what the tests need besides the benchmarks' libraries.
 gather_tests() {
   local jar classes
   mkdir -p "$1"/{lib,classes}

@@ -46,39 +46,9 @@ value_of() {
   echo "$2"
 }
 
-describe_test_options() {
-  cat <<'USAGE'
-  --platform NAME    cpu, cuda, hip, sim-cuda, sim-mi250x, sim-mi300a, hip-over-cuda or hip-over-cuda-apu.
-                     A platform that cannot start is a failure.
-  --kernels all      compile every generated kernel with the vendors' compilers, not a sample
-  --class PATTERN    the test classes whose names contain this regular expression, in place of the conformance
-                     suite, the bake-off and the examples; may be repeated
-  --tag TAG          only the tests with this JUnit tag
-  --exclude-tag TAG  none of the tests with this tag, such as slow
-  --verbose          name each test as it runs
-USAGE
-}
-
-# exec_tests CLASS_PATH TESTS_FOLDER [OPTION...]: becomes one JVM that runs tests, which a sanitizer can follow.
+# exec_tests CLASS_PATH TESTS_FOLDER [OPTION...]
 exec_tests() {
-  local class_path="$1:$2/lib/*" details=summary classes='' properties=() filters=() folder value
+  local class_path="$1:$2/lib/*" folder
   for folder in "$2"/classes/*; do class_path+=:$folder; done
-  shift 2
-  while (($#)); do
-    case $1 in
-      --platform | --kernels | --class | --tag | --exclude-tag) value=$(value_of "$@") || exit ;;&
-      --platform) properties+=("-Djceed.test.platform=$value" -Djceed.test.require=true) && shift ;;
-      --kernels) properties+=("-Djceed.test.kernels=$value") && shift ;;
-      --class) classes+=${classes:+|}$value && shift ;;
-      --tag) filters+=("--include-tag=$value") && shift ;;
-      --exclude-tag) filters+=("--exclude-tag=$value") && shift ;;
-      --verbose) details=testfeed ;;
-      *) fail "unknown option '$1'. Try --help." 2 ;;
-    esac
-    shift
-  done
-  : "${classes:=dev\.jceed\.conformance\.|BakeOffTest|BakeOffAssemblyTest|OnDeviceTest|ExamplesTest}"
-  exec_java "$class_path" -enableassertions "${properties[@]}" org.junit.platform.console.ConsoleLauncher execute \
-    --scan-class-path "--include-classname=.*($classes).*" "${filters[@]}" "--details=$details" \
-    --fail-if-no-tests --disable-banner --disable-ansi-colors
+  exec_java "$class_path" dev.jceed.testing.runner.TestCommand "${@:3}"
 }

@@ -24,15 +24,13 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-@EnabledIfSystemProperty(named = "basedir", matches = ".+", disabledReason = "only a Maven build has the manual")
 class ManualTest {
     /** The page that runs on the GPU platforms. The others run on the CPU's. */
     private static final String GPU_PAGE = "bridge";
 
-    private final Path repository = Path.of(System.getProperty("basedir")).getParent();
+    private final Path repository = Path.of("").toAbsolutePath().getParent();
 
     @TempDir
     Path folder;

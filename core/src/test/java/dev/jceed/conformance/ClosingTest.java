@@ -201,6 +201,7 @@ class ClosingTest {
 
     @BackendTest
     @Tag("rule2")
+    @Tag("whole-card")
     void closingAnOperatorsArenaReturnsUsageAndFreeMemoryToTheirEarlierValues(Ceed ceed, Platform platform) {
         assumeTrue(platform.isGpu(), "only a GPU reports free memory");
         // A card hands memory out in blocks of 2 MiB, and keeps some for itself after a kernel's first launch.

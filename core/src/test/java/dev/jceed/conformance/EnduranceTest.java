@@ -30,6 +30,7 @@ class EnduranceTest {
 
     @BackendTest
     @Tag("slow")
+    @Tag("whole-card")
     void tenThousandCyclesLeaveNothingOnTheDeviceOnTheHeapOrInTheProcess(Platform platform) throws Exception {
         // A heap that is resident from the start, and no optimising compiler, leave the growth to jceed and the driver.
         String output = Elsewhere.inAnotherJvm(

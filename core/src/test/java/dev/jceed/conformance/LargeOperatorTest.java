@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Tag;
  */
 @Tag("slow")
 @Tag("large")
+@Tag("whole-card")
 class LargeOperatorTest {
     private static final Long ASKED = Long.getLong("jceed.test.points");
     private static final long POINTS = ASKED != null ? ASKED : (1L << 31) + (1L << 26);

@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Where the tests keep what they build, apart from the sources and from the user's own kernel cache. */
-final class Folders {
+public final class Folders {
     private Folders() {}
 
     /** A folder that outlives the JVM. Libraries are loaded from it, so it must be the user's alone. */
@@ -27,7 +27,7 @@ final class Folders {
     }
 
     /** An empty folder that goes when the JVM ends. */
-    static Path temporary(String prefix) {
+    public static Path temporary(String prefix) {
         try {
             Path folder = Files.createTempDirectory(prefix);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));

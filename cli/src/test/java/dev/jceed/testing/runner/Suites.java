@@ -1,0 +1,113 @@
+package dev.jceed.testing.runner;
+
+import static dev.jceed.testing.runner.Suite.inClasses;
+import static dev.jceed.testing.runner.Suite.tagged;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Which tests run on which platform. A stage is a list of suites, and starts when the stage before it has ended. */
+final class Suites {
+    private static final String CONFORMANCE = "jceed\\.conformance\\.";
+    private static final String BAKE_OFF = "\\.BakeOff(Assembly)?Test";
+    private static final String FEM = "OnDeviceTest";
+    private static final String EXAMPLES = "^examples\\.";
+    private static final String MANUAL = "^examples\\.manual\\.";
+    private static final String DRIVER = "testing\\.gpu\\.";
+    private static final String PLATFORM = "testing\\.PlatformTest";
+    private static final String SIMULATED = "\\.Simulated\\w+Test";
+    private static final String COLLECTED = "collected-kernels";
+
+    /** What {@code --platform} runs unless it is given other classes. */
+    static final String PORTABLE = String.join("|", CONFORMANCE, BAKE_OFF, FEM, "ExamplesTest");
+
+    /**
+     * Tests of a GPU backend run briefly in much code, so the optimising compiler costs more than it saves. Without it,
+     * they also see the allocations that escape analysis would hide. The CPU backend needs it.
+     */
+    private static final String[] QUICK_JIT = {
+        "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-XX:+UseSerialGC"
+    };
+
+    private Suites() {}
+
+    /** The CPU and one simulated device, on the tier {@code gen}, without the slow tests. */
+    static List<List<Suite>> quick() {
+        return List.of(Stream.of(cpu(), manual(), backend("sim-cuda", "cuda", CONFORMANCE))
+                .map(suite -> suite.except(tagged("slow")).withOptions("-Djceed.test.tiers=gen"))
+                .toList());
+    }
+
+    /**
+     * Every test on every platform and tier.
+     *
+     * @param kernels an empty folder, in which the simulated runtimes collect source for the real compilers
+     */
+    static List<List<Suite>> all(Path kernels) {
+        List<Suite> running = new ArrayList<>(List.of(cpu(), manual()));
+        List<Suite> compiling = new ArrayList<>();
+        for (String vendor : List.of("cuda", "hip")) {
+            String own = "internal\\." + vendor + "\\.";
+            String collection = collectIn(kernels, vendor);
+            List<String> platforms =
+                    vendor.equals("cuda") ? List.of("sim-cuda", "cuda") : List.of("sim-mi300a", "sim-mi250x", "hip");
+            platforms.forEach(platform ->
+                    running.add(backend(platform, vendor, CONFORMANCE).withOptions(collection)));
+            running.add(Suite.of("cpu", vendor + " compiler", own)
+                    .except(inClasses(SIMULATED).or(tagged(COLLECTED)))
+                    .withOptions(QUICK_JIT));
+            compiling.add(collected(vendor, own).withOptions(collection));
+        }
+        running.add(Suite.of("hip-over-sim-cuda-apu", "forwarding", PLATFORM + "|gpu\\.KernelExecutionTest")
+                .withOptions(QUICK_JIT)
+                .withOptions(collectIn(kernels, "hip")));
+        for (String platform : List.of("sim-cuda", "sim-mi300a", "cuda", "hip")) {
+            running.add(Suite.of(platform, "fem", FEM).withOptions(collectIn(kernels, "fem")));
+            running.add(Suite.of(platform, "bake-off", BAKE_OFF).withOptions(collectIn(kernels, "bake-off")));
+            if (!platform.equals("sim-mi300a")) {
+                running.add(Suite.of(platform, "examples", EXAMPLES));
+            }
+        }
+        compiling.add(collected("fem", "jceed\\.fem\\.").withOptions(collectIn(kernels, "fem")));
+        compiling.add(collected("bake-off", "\\.bakeoff\\.").withOptions(collectIn(kernels, "bake-off")));
+        return List.of(running, compiling);
+    }
+
+    /** Some classes on one platform, which fail if it cannot start. */
+    static List<List<Suite>> on(String platform, String classes) {
+        return List.of(List.of(Suite.of(platform, "tests", classes).withOptions("-Djceed.test.require=true")));
+    }
+
+    private static Suite cpu() {
+        return Suite.of("cpu", "library and commands", "")
+                .except(inClasses(String.join("|", DRIVER, MANUAL, "internal\\.(cuda|hip)\\.")))
+                .except(tagged(COLLECTED));
+    }
+
+    /** The manual's programs call {@code Ceed.open()}, which must give the CPU on a machine with a GPU too. */
+    private static Suite manual() {
+        return Suite.of("cpu", "manual", MANUAL).withVariables(Map.of("JCEED_BACKEND", "/cpu/self"));
+    }
+
+    /** Part of the conformance suite, and the tests of a vendor's driver. */
+    private static Suite backend(String platform, String vendor, String conformance) {
+        String classes = String.join("|", conformance, PLATFORM, DRIVER, "internal\\." + vendor + SIMULATED);
+        Suite suite = Suite.of(platform, "backend", classes)
+                .except(tagged("real-compiler"))
+                .withOptions(QUICK_JIT);
+        return suite.isOnCard() ? suite.except(inClasses(SIMULATED)) : suite;
+    }
+
+    private static Suite collected(String subject, String classes) {
+        return Suite.of("cpu", subject + " kernels compile", classes)
+                .only(tagged(COLLECTED))
+                .withOptions(QUICK_JIT);
+    }
+
+    private static String collectIn(Path kernels, String name) {
+        return "-Djceed.test.collection=" + kernels.resolve(name);
+    }
+}
