@@ -10,6 +10,8 @@ module dev.jceed {
 
     exports dev.jceed;
     exports dev.jceed.device;
+    exports dev.jceed.internal.annotation to
+            dev.jceed.fem;
     exports dev.jceed.internal.driver to
             dev.jceed.cuda,
             dev.jceed.hip;

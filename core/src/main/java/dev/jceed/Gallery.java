@@ -5,12 +5,15 @@ import static dev.jceed.Eval.INTERP;
 import static dev.jceed.Eval.NONE;
 import static dev.jceed.Eval.WEIGHT;
 
+import dev.jceed.internal.annotation.ConstantArrays;
+
 /**
  * Ready-made physics, with libCEED's field names and orderings. Each is an ordinary lambda, so your own runs as fast.
  *
  * <p>A "build" function turns the gradient of the mesh coordinates into point data, which its partner then reads. Every
  * method throws {@link IllegalArgumentException} for a dimension other than 1, 2 or 3, or a count below 1.
  */
+@ConstantArrays
 public final class Gallery {
     /** Where entry (i, j) of a symmetric matrix is stored, for each dimension from 1. */
     private static final int[][][] SYMMETRIC = {{{0}}, {{0, 2}, {2, 1}}, {{0, 5, 4}, {5, 1, 3}, {4, 3, 2}}};

@@ -131,6 +131,7 @@ final class Operands {
                     operand.slot.active() && active != null ? active.state() : operand.action.passive(operand.index);
             if (operand.index == 0) {
                 checkPart(operator, operand.action);
+                operand.action.definition.physics().checkConstants();
             }
             if (vector != null) {
                 check(operand.role, operator, vector, operand.slot, null);

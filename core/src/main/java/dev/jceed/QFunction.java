@@ -1,5 +1,6 @@
 package dev.jceed;
 
+import dev.jceed.internal.annotation.ConstantArrays;
 import dev.jceed.internal.physics.Physics;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
@@ -22,8 +23,9 @@ import java.util.stream.Stream;
  * }
  *
  * <p>The body's bytecode is translated once, when it is given. Captured and static final values are constants from
- * then on, so whatever varies belongs in the parameters. An index out of range, a {@code throw}, or loops that pass the
- * trip limit fail the apply that meets them.
+ * then on, so whatever varies belongs in the parameters. If a field or an array element that the body read has changed,
+ * building or applying an operator throws {@link IllegalStateException}. An index out of range, a {@code throw}, or loops
+ * that pass the trip limit fail the apply that meets them.
  *
  * <p>Giving the body throws {@link IllegalArgumentException} if there is no output, if it takes another number of
  * arrays than there are fields, if it fails on every input, or if it uses Java that cannot run in a kernel. The message
@@ -81,6 +83,28 @@ public final class QFunction {
                 .isEmpty();
     }
 
+    /**
+     * Returns the same physics, for an operator that reads values which {@code setUp} has computed. Building or applying
+     * that operator also throws if something that {@code setUp} captured has changed.
+     */
+    public QFunction dependingOn(QFunction setUp) {
+        return new QFunction(name, fields, physics.dependingOn(setUp.physics));
+    }
+
+    /**
+     * Returns the same physics, for an operator that reads values of a function that the host has sampled. Building or
+     * applying that operator also throws if a field or an array element that the function reads has changed from now on.
+     * That takes a function in the Java that a body may use, where static fields need not be final. Any other function
+     * is accepted and not checked. The function is not called.
+     *
+     * @param subject what a message calls the function
+     * @param function takes an array of {@code arguments} numbers, and an array of one for its value
+     */
+    public QFunction dependingOn(String subject, int arguments, Body.Of2 function) {
+        return new QFunction(
+                name, fields, physics.dependingOn(subject, arguments, (_, f) -> function.apply(f[0], f[1])));
+    }
+
     private int indexOf(String field) {
         int index = fields.stream().map(Field::name).toList().indexOf(field);
         if (index < 0) {
@@ -120,6 +144,7 @@ public final class QFunction {
     }
 
     /** Collects the fields of a QFunction, and ends with its body. A builder serves one thread. */
+    @ConstantArrays
     public static final class Builder {
         private final Declaration declaration;
 
@@ -239,6 +264,7 @@ public final class QFunction {
      *
      * @param <P> the record's type
      */
+    @ConstantArrays
     public static final class ParameterizedBuilder<P extends Record> {
         private final Declaration declaration;
 

@@ -26,7 +26,7 @@ class ArchitectureTest {
             internal("bridge.."));
 
     /** What the stages stand on. It knows nothing of operators. */
-    private static final String[] SERVICES = internal("driver..", "vendor..", "cache..", "lifetime..");
+    private static final String[] SERVICES = internal("driver..", "vendor..", "cache..", "lifetime..", "annotation");
 
     @Test
     void everyInternalPackageHasAPlaceInTheseRules() {

@@ -2,6 +2,7 @@ package dev.jceed.fem;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.annotation.ConstantArrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
  *
  * @param dead those that do not depend on the displacement
  */
+@ConstantArrays
 record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
     /** What a pressure that follows the surface is multiplied by. */
     record Factor(double factor) {}

@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Quadrature;
+import dev.jceed.internal.annotation.ConstantArrays;
 import java.io.Serializable;
 
 /**
@@ -21,6 +22,7 @@ import java.io.Serializable;
  * <p>{@link #stress}, {@link #cauchyStress} and {@link #energy} take the displacement's gradient H = F - I, with a row for
  * each component. They run on the host, and in any kernel that captures the material.
  */
+@ConstantArrays
 public final class Material {
     /**
      * A stress as a function of a strain.

@@ -1,11 +1,15 @@
 package dev.jceed.fem;
 
+import java.io.Serializable;
+
 /**
  * A number at each point of space. It runs on the host, on the calling thread, so it may use any Java. Each of several
  * {@link Ranks} calls it at its own points. There it may use {@link Field#at}, and a call that needs all ranks is refused.
+ *
+ * <p>It is serializable only because that is how Java tells which method a lambda stands for.
  */
 @FunctionalInterface
-public interface SpatialFunction {
+public interface SpatialFunction extends Serializable {
     /** The value at a point. In 2D, z is 0. */
     double at(double x, double y, double z);
 

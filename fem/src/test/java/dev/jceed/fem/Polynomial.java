@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import java.util.Random;
 
 /** A sum of powers of random linear functions, whose derivatives have closed forms. */
+@SuppressWarnings("serial") // never serialized
 final class Polynomial implements SpatialFunction {
     private final int degree;
 

@@ -22,7 +22,6 @@ final class HostComposition implements Composition {
 
     @Override
     public void apply(Storage[][] vectors, boolean[][] keeps) {
-        parts.forEach(HostOperator::check);
         for (Storage[] ofPart : vectors) {
             HostStorage.pinLoans(pin, ofPart);
         }

@@ -21,9 +21,6 @@ public abstract class HostOperator implements Executable {
         this.physicsFailure = physicsFailure;
     }
 
-    /** Throws, before anything is written, if the operator cannot be applied now. */
-    protected void check() {}
-
     /**
      * Computes the outputs, with the arguments of {@link #apply}.
      *
@@ -33,7 +30,6 @@ public abstract class HostOperator implements Executable {
 
     @Override
     public final void apply(Storage[] vectors, boolean[] keeps) {
-        check();
         HostStorage.pinLoans(pin, vectors);
         pin.run(() -> {
             Failure failure = run(vectors, keeps);

@@ -86,11 +86,6 @@ final class ReferenceOperator extends HostOperator {
     }
 
     @Override
-    protected void check() {
-        plan.physics().checkConstants();
-    }
-
-    @Override
     protected void compute(Storage[] vectors, boolean[] keeps) {
         for (ReferenceField output : outputs) {
             if (!keeps[output.vector()]) {

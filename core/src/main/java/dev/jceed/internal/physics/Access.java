@@ -19,7 +19,7 @@ final class Access {
         Object get(@Nullable Object owner);
     }
 
-    private interface Call<T extends @Nullable Object> {
+    interface Call<T extends @Nullable Object> {
         T run() throws Throwable;
     }
 
@@ -29,16 +29,28 @@ final class Access {
         this.lookup = lookup;
     }
 
+    Lookup lookup() {
+        return lookup;
+    }
+
     Getter getter(Field field) {
         if (field.trySetAccessible()) {
             return owner -> unchecked(() -> field.get(owner));
         }
+        MethodHandle handle = handle(field);
+        return owner -> unchecked(() -> handle.invoke(owner));
+    }
+
+    /** A getter that does not box: it has the type {@code (Object) T}, for a field of the type T. */
+    MethodHandle handle(Field field) {
         try {
-            MethodHandle handle = MethodHandles.privateLookupIn(field.getDeclaringClass(), lookup)
-                    .unreflectGetter(field);
+            Lookup caller = field.trySetAccessible()
+                    ? MethodHandles.lookup()
+                    : MethodHandles.privateLookupIn(field.getDeclaringClass(), lookup);
+            MethodHandle handle = caller.unreflectGetter(field);
             return Modifier.isStatic(field.getModifiers())
-                    ? _ -> unchecked(() -> handle.invoke())
-                    : owner -> unchecked(() -> handle.invoke(owner));
+                    ? MethodHandles.dropArguments(handle, 0, Object.class)
+                    : handle.asType(handle.type().changeParameterType(0, Object.class));
         } catch (IllegalAccessException e) {
             throw closed("a read of " + name(field), field.getDeclaringClass());
         }
@@ -91,13 +103,19 @@ final class Access {
                         + " module");
     }
 
-    private static <T extends @Nullable Object> T unchecked(Call<T> call) {
+    static <T extends @Nullable Object> T unchecked(Call<T> call) {
         try {
             return call.run();
-        } catch (RuntimeException | Error e) {
-            throw e;
         } catch (Throwable e) {
-            throw new IllegalStateException(e);
+            throw rethrown(e);
         }
+    }
+
+    /** What to throw for the failure of a reflective call. */
+    static RuntimeException rethrown(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
     }
 }

@@ -52,8 +52,10 @@ record CapturedLambda(Lambda lambda, List<Datum> captures) {
         for (int i = 0; i < count; i++) {
             boolean primitive = types[i].getSort() < Type.ARRAY;
             String name = primitive ? "" : name(execution, lambda, slot, types[i]);
-            captures.add(Constants.of(
-                    values.apply(i), primitive, name, new LambdaSites.Origin.Capture(lambda.host(), target, i)));
+            Object value = values.apply(i);
+            execution.constants.heldBy(lambda.host(), value);
+            captures.add(
+                    Constants.of(value, primitive, name, new LambdaSites.Origin.Capture(lambda.host(), target, i)));
             slot += types[i].getSize();
         }
         return new CapturedLambda(lambda, captures);

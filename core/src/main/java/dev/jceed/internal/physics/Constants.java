@@ -1,5 +1,6 @@
 package dev.jceed.internal.physics;
 
+import dev.jceed.internal.annotation.ConstantArrays;
 import dev.jceed.internal.ir.Value;
 import dev.jceed.internal.physics.Datum.Captured;
 import dev.jceed.internal.physics.Datum.Scalar;
@@ -9,33 +10,56 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.BooleanSupplier;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads captured and static values, each once, and keeps what it needs to tell later whether one has changed. */
+/** Reads captured and static values, each once, and takes a {@link Snapshot} of each that can change. */
 final class Constants {
-    record Watch(String name, BooleanSupplier unchanged) {}
+    private static final Set<Class<?>> BOXES = Set.of(
+            Double.class,
+            Float.class,
+            Long.class,
+            Integer.class,
+            Short.class,
+            Character.class,
+            Byte.class,
+            Boolean.class,
+            Void.class);
+
+    /** Whether the code may read static fields that are not final, as a function that runs on the host may. */
+    final boolean readsMutableStatics;
 
     private final Access access;
-    private final List<Watch> watches = new ArrayList<>();
+    private final List<Snapshot> fieldSnapshots = new ArrayList<>();
     private final IdentityHashMap<@Nullable Object, Map<Field, Datum>> fields = new IdentityHashMap<>();
-    private final IdentityHashMap<Object, List<Datum>> arrays = new IdentityHashMap<>();
+    private final Map<Captured, ArrayCopy> arrays = new LinkedHashMap<>();
+    private final Set<Object> constantArrays = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    Constants(Access access) {
+    Constants(Access access, boolean readsMutableStatics) {
         this.access = access;
+        this.readsMutableStatics = readsMutableStatics;
     }
 
-    List<Watch> watches() {
-        return List.copyOf(watches);
+    /** All that has been read so far and can change. */
+    List<Snapshot> snapshots() {
+        return Stream.concat(
+                        fieldSnapshots.stream(),
+                        arrays.values().stream()
+                                .filter(copy -> !constantArrays.contains(copy.array.object()))
+                                .flatMap(copy -> copy.snapshots().stream()))
+                .toList();
     }
 
     static boolean isBox(Class<?> type) {
-        return !type.isPrimitive() && unboxed(type).isPrimitive();
+        return BOXES.contains(type);
     }
 
     static Class<?> unboxed(Class<?> type) {
@@ -76,55 +100,92 @@ final class Constants {
     }
 
     private Datum read(@Nullable Object owner, Field field) {
-        Access.Getter getter = access.getter(field);
-        Object value = getter.get(owner);
-        boolean primitive = field.getType().isPrimitive();
+        Object value = access.getter(field).get(owner);
         boolean fixed = Modifier.isFinal(field.getModifiers());
         String name = (owner == null ? "the static field " : "the captured field ") + Access.name(field);
-        // Even a static final field can change, if the body is translated while its class is being initialised.
-        if (owner == null || !fixed) {
-            boolean byValue = primitive || (value != null && isBox(value.getClass()));
-            watches.add(new Watch(
-                    name, () -> byValue ? Objects.equals(getter.get(owner), value) : getter.get(owner) == value));
+        Datum datum =
+                of(value, field.getType().isPrimitive(), name, fixed ? new LambdaSites.Origin.FinalField(field) : null);
+        // A final field changes once, from zero, if the body is translated before the field is initialised.
+        if (!fixed || (datum.equals(FieldAccess.zero(field.getType())) && isBeingInitialized(field))) {
+            fieldSnapshots.add(Snapshot.ofField(name, access.handle(field), owner, value));
+        } else if (owner == null && field.isSynthetic()) {
+            // The compiler's table for a switch on an enum.
+            markConstant(value);
+        } else {
+            heldBy(field.getDeclaringClass(), value);
         }
-        return of(value, primitive, name, fixed ? new LambdaSites.Origin.FinalField(field) : null);
+        return datum;
+    }
+
+    private static boolean isBeingInitialized(Field field) {
+        String initializer = Modifier.isStatic(field.getModifiers()) ? "<clinit>" : "<init>";
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.anyMatch(frame -> frame.getDeclaringClass() == field.getDeclaringClass()
+                        && frame.getMethodName().equals(initializer)));
+    }
+
+    /** Notes that a value is in a final field of a class, or was captured by one of its lambdas. */
+    void heldBy(Class<?> holder, @Nullable Object value) {
+        if (value != null && value.getClass().isArray() && holder.isAnnotationPresent(ConstantArrays.class)) {
+            markConstant(value);
+        }
+    }
+
+    private void markConstant(@Nullable Object value) {
+        if (value != null
+                && value.getClass().isArray()
+                && constantArrays.add(value)
+                && value instanceof Object[] rows) {
+            Stream.of(rows).forEach(this::markConstant);
+        }
     }
 
     /** The elements of an array, as they were when it was first read. */
     List<Datum> elements(Captured array) {
-        return arrays.computeIfAbsent(array.object(), original -> {
-            int length = Array.getLength(original);
-            Class<?> type = original.getClass().getComponentType();
-            Object copy = Array.newInstance(type, length);
-            System.arraycopy(original, 0, copy, 0, length);
-            watches.add(new Watch(array.name(), () -> sameElements(original, copy)));
-            return new AbstractList<>() {
-                @Override
-                public Datum get(int index) {
-                    Object element = Array.get(copy, index);
-                    return type.isPrimitive()
-                            ? scalar(element)
-                            : of(element, false, array.name() + "[" + index + "]", null);
-                }
-
-                @Override
-                public int size() {
-                    return length;
-                }
-            };
-        });
+        return arrays.computeIfAbsent(array, ArrayCopy::new);
     }
 
-    /** Compares references by identity, so it runs none of the user's code. */
-    private static boolean sameElements(Object a, Object b) {
-        if (!(a instanceof Object[] now && b instanceof Object[] then)) {
-            return Objects.deepEquals(a, b);
+    /** A copy of an array that notes which elements are read, since the others may change freely. */
+    private static final class ArrayCopy extends AbstractList<Datum> {
+        private final Captured array;
+        private final Object copy;
+        private final BitSet read = new BitSet();
+
+        ArrayCopy(Captured array) {
+            this.array = array;
+            copy = slice(array.object(), 0, Array.getLength(array.object()));
         }
-        for (int i = 0; i < now.length; i++) {
-            if (now[i] != then[i]) {
-                return false;
+
+        @Override
+        public Datum get(int index) {
+            read.set(index);
+            Object element = Array.get(copy, index);
+            return copy instanceof Object[]
+                    ? of(element, false, array.name() + "[" + index + "]", null)
+                    : scalar(element);
+        }
+
+        @Override
+        public int size() {
+            return Array.getLength(copy);
+        }
+
+        /** One for each run of neighbouring elements that were read. */
+        List<Snapshot> snapshots() {
+            List<Snapshot> runs = new ArrayList<>();
+            int from = read.nextSetBit(0);
+            while (from >= 0) {
+                int to = read.nextClearBit(from);
+                runs.add(new Snapshot.Elements(array.name(), array.object(), from, to, slice(copy, from, to)));
+                from = read.nextSetBit(to);
             }
+            return runs;
         }
-        return true;
+
+        private static Object slice(Object array, int from, int to) {
+            Object slice = Array.newInstance(array.getClass().getComponentType(), to - from);
+            System.arraycopy(array, from, slice, 0, to - from);
+            return slice;
+        }
     }
 }

@@ -114,7 +114,7 @@ final class FieldAccess {
         if (owner == System.class) {
             throw Intrinsics.unsupported(execution, Access.name(field), owner);
         }
-        if (!Modifier.isFinal(field.getModifiers())) {
+        if (!Modifier.isFinal(field.getModifiers()) && !execution.constants.readsMutableStatics) {
             throw new Refusal(
                     "a read of " + Access.name(field) + ", which is static but not final",
                     "Make it final, or put it in parameters(...) if it varies");

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,29 +43,47 @@ public final class Physics {
     private final ParameterLayout layout;
     private final double[] defaults;
     private final Translation translation;
-    private final List<Constants.Watch> watches;
+    private final Access access;
+
+    /** Empty if nothing that it read can change. */
+    private final List<CapturedValues> captured;
 
     @SuppressWarnings("unchecked") // the layout makes records of the very type that the function takes
     private Physics(Source source) {
         name = source.name();
         function = (PointFunction<Record>) source.function();
-        Access access = new Access(source.lookup());
+        access = new Access(source.lookup());
         Record record = source.defaults() != null ? source.defaults() : new NoParameters();
         layout = new ParameterLayout(record, access);
         defaults = new double[layout.size()];
         layout.setAll(defaults, record);
-        Constants constants = new Constants(access);
+        Constants constants = new Constants(access, false);
         translation = Translator.translate(source, layout.root(), constants);
-        watches = constants.watches();
+        captured = captured(
+                constants,
+                "the physics was translated",
+                "A kernel holds captured values as constants. Put what varies in parameters(...), or in a form term's"
+                        + " parameters, and change it with set(...). Or make the QFunction or build the form again");
+    }
+
+    private static List<CapturedValues> captured(Constants constants, String since, String cure) {
+        List<Snapshot> snapshots = constants.snapshots();
+        return snapshots.isEmpty() ? List.of() : List.of(new CapturedValues(snapshots, since, cure));
     }
 
     private Physics(Physics origin, Translation derived) {
+        this(origin, null, derived, List.of());
+    }
+
+    private Physics(
+            Physics origin, @Nullable PointFunction<Record> function, Translation derived, List<CapturedValues> more) {
         name = origin.name;
-        function = null;
+        this.function = function;
         layout = origin.layout;
         defaults = origin.defaults;
         translation = derived;
-        watches = origin.watches;
+        access = origin.access;
+        captured = Stream.concat(origin.captured.stream(), more.stream()).toList();
     }
 
     /**
@@ -138,19 +157,54 @@ public final class Physics {
         return new Evaluator(program(), function, layout.read(slots), slots.clone());
     }
 
+    /** Returns the same physics, whose check of captured values includes those of another. */
+    public Physics dependingOn(Physics other) {
+        return new Physics(this, function, translation, other.captured);
+    }
+
     /**
-     * Checks that the lambda still computes what the program does.
+     * Returns the same physics, whose check of captured values includes those of a function that runs on the host. The
+     * function is translated only to find what it reads. If it cannot be translated, nothing is known of that.
+     *
+     * @param subject what a message calls the function
+     * @param sampled takes an input of {@code arguments} slots and an output of one
+     */
+    public Physics dependingOn(String subject, int arguments, PointFunction<Record> sampled) {
+        List<Program.Port> ports = List.of(new Program.Port(arguments, false), new Program.Port(1, true));
+        Source source = new Source(
+                name,
+                List.of("arguments", "value"),
+                ports,
+                null,
+                sampled,
+                Set.of(),
+                access.lookup(),
+                Integer.MAX_VALUE);
+        Constants constants = new Constants(access, true);
+        try {
+            Translator.translate(source, new ParameterLayout(new NoParameters(), access).root(), constants);
+        } catch (RuntimeException | LinkageError _) {
+            // The function may be any Java, so it need not even get as far as a refusal.
+            return this;
+        }
+        String cure = "Its values are stored. Compute what varies in the physics, from parameters that you change with"
+                + " set(...), or build the operator again";
+        return new Physics(this, function, translation, captured(constants, subject + " was sampled", cure));
+    }
+
+    /** The number of fields, and of runs of array elements, that {@link #checkConstants} compares. */
+    public int checkedValues() {
+        return captured.stream().mapToInt(values -> values.snapshots().size()).sum();
+    }
+
+    /**
+     * Checks that the lambda still computes what the program does. It allocates nothing unless it throws.
      *
      * @throws IllegalStateException naming a captured or static value that has changed since translation
      */
     public void checkConstants() {
-        for (int i = 0; i < watches.size(); i++) {
-            if (!watches.get(i).unchanged().getAsBoolean()) {
-                throw new IllegalStateException("QFunction '" + name + "': "
-                        + watches.get(i).name()
-                        + " has changed since the body was translated. Captured and static values are constants, read"
-                        + " once. Put what varies in parameters(...), or make a new QFunction");
-            }
+        for (int i = 0; i < captured.size(); i++) {
+            captured.get(i).check(name);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.form;
 
 import dev.jceed.CeedVector;
+import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import dev.jceed.VectorView;
@@ -8,6 +9,7 @@ import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -20,7 +22,7 @@ import java.util.stream.IntStream;
  */
 public record Coefficient(String name, List<Piece> pieces) {
     /** A function of one among points that are given as {@code [point][direction]}. */
-    public interface Function {
+    public interface Function extends Serializable {
         double at(double[] points, int point);
     }
 
@@ -38,6 +40,19 @@ public record Coefficient(String name, List<Piece> pieces) {
             throw new IllegalArgumentException("the coefficient '" + name + "' has no value in " + cell
                     + ", which is in none of its groups. Give it one for the whole mesh first");
         });
+    }
+
+    /** Returns physics that reads this coefficient, and whose operator throws once a sampled function has changed. */
+    @SuppressWarnings("serial") // the lambda is serializable only so that core can find its code
+    QFunction readBy(QFunction physics) {
+        QFunction reader = physics;
+        for (Piece piece : pieces) {
+            if (!piece.uniform) {
+                reader = reader.dependingOn(
+                        "the coefficient '" + name + "'", 3, (point, value) -> value[0] = piece.function.at(point, 0));
+            }
+        }
+        return reader;
     }
 
     /** Whether one value serves all points of each element. */

@@ -154,18 +154,29 @@ public final class Discretization {
         }
 
         Operator.Builder direct(Pullback<?> pullback) {
-            return withPassiveInputs(pullback.physics(), pullback, _ -> {});
+            return withPassiveInputs(readingCoefficients(pullback.physics()), pullback, _ -> {});
         }
 
         Operator.Builder folded(PointMatrix<?> matrix, Pullback<?> pullback) {
             List<CeedVector> spent = new ArrayList<>();
+            QFunction setUp = readingCoefficients(matrix.setUp());
             PointData entries =
-                    fill(withPassiveInputs(matrix.setUp(), pullback, spent::add), PointMatrix.ENTRIES, matrix.size());
+                    fill(withPassiveInputs(setUp, pullback, spent::add), PointMatrix.ENTRIES, matrix.size());
             spent.forEach(CeedVector::close);
             return workspace
                     .ceed()
-                    .operator(matrix.physics())
+                    .operator(matrix.physics().dependingOn(setUp))
                     .passive(PointMatrix.ENTRIES, entries.layout, entries.vector);
+        }
+
+        private QFunction readingCoefficients(QFunction physics) {
+            QFunction reader = physics;
+            for (int i = 0; i < recipe.coefficients.size(); i++) {
+                if (integrand.reads(firstCoefficient + i)) {
+                    reader = recipe.coefficients.get(i).readBy(reader);
+                }
+            }
+            return reader;
         }
 
         Operator.Builder withUnknown(Operator.Builder builder) {

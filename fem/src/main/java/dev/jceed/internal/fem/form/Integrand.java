@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.form;
 import dev.jceed.Eval;
 import dev.jceed.Point;
 import dev.jceed.QFunction;
+import dev.jceed.internal.annotation.ConstantArrays;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 
 /** A user's term, with what it reads and writes, which translating it by itself has shown. */
 @SuppressWarnings("serial") // its bodies are serializable only so that core can find their code
+@ConstantArrays
 public final class Integrand<P extends Record> {
     /** Serializable, so that core can tell which code it runs. */
     public interface Body<P> extends Serializable {

@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.form;
 
 import dev.jceed.Eval;
 import dev.jceed.QFunction;
+import dev.jceed.internal.annotation.ConstantArrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
  * differ from zero and from each other are stored: six for diffusion in 3D.
  */
 @SuppressWarnings("serial") // its bodies are serializable only so that core can find their code
+@ConstantArrays
 final class PointMatrix<P extends Record> {
     /** The name of core's field. */
     static final String ENTRIES = "entries";

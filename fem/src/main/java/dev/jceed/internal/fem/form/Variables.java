@@ -1,10 +1,13 @@
 package dev.jceed.internal.fem.form;
 
+import dev.jceed.internal.annotation.ConstantArrays;
+
 /**
  * What a term may read beside the geometry. Variable 0 is the unknown, and the others are fields and coefficients. Kernels
  * run this class.
  */
 @SuppressWarnings("ArrayRecordComponent") // physics cannot use collections
+@ConstantArrays
 public record Variables(int dimension, String[] names, int[] components) {
     public static final int UNKNOWN = 0;
 

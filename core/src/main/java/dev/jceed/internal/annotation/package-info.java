@@ -1,0 +1,2 @@
+/** Annotations that jceed puts on its own classes. */
+package dev.jceed.internal.annotation;

@@ -1,0 +1,96 @@
+package dev.jceed.fem;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import java.util.Random;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** A form's operator stops once something that its terms or coefficients captured has changed. */
+class CapturedInFormsTest {
+    private record Scale(double factor) {}
+
+    private final Ceed ceed = Ceed.open("/cpu/self");
+    private final Space space = Space.scalar(Grid.values()[0].mesh(2), 2);
+    private final Field field =
+            new Field(space, new Random(4).doubles(space.length(), 1, 2).toArray());
+    private final CeedVector u = ceed.vector(field.values());
+    private final CeedVector v = ceed.vector(space.length());
+    private double time = 1;
+
+    @AfterEach
+    void close() {
+        ceed.close();
+    }
+
+    private static void assertNames(String what, ThrowingCallable call) {
+        assertThatIllegalStateException().isThrownBy(call).withMessageContainingAll(what, "parameters");
+    }
+
+    @Test
+    void aLoadThatReadsAFieldThrowsOnceItChangesAndIsRightWhenBuiltAgain() {
+        Form form = Form.on(space).cells(p -> p.timesTest(time));
+        FormOperator load = form.build(ceed);
+        double area = load.integrals(u)[0];
+        time = 3;
+
+        assertNames("CapturedInFormsTest.time has changed from 1.0 to 3.0", () -> load.applyTo(v));
+        assertNames("CapturedInFormsTest.time", () -> load.integrals(u));
+        assertThat(form.build(ceed).integrals(u)[0]).isCloseTo(3 * area, within(1e-12));
+    }
+
+    @Test
+    void aFormThatIsFoldedIntoAMatrixThrowsWithAllThatIsDerivedFromIt() {
+        double[] k = {2};
+        FormOperator mass =
+                Form.on(space).cells(p -> p.timesTest(k[0] * p.value())).build(ceed);
+        assertThat(mass.operator().describe()).contains("'entries'");
+        FormOperator jacobian = mass.jacobian();
+        jacobian.linearizeAt(u);
+        assertThat(mass.integrals(u)[0]).isCloseTo(2 * field.integral(), within(1e-12));
+        k[0] = 5;
+
+        String element = "element 0 of the captured double[] 'k' has changed from 2.0 to 5.0";
+        assertNames(element, () -> mass.apply(u, v));
+        assertNames(element, () -> mass.diagonal(v));
+        assertNames(element, () -> jacobian.apply(u, v));
+        assertNames(element, () -> PMultigrid.builder(mass, Dirichlet.on(space)).build());
+    }
+
+    @Test
+    void aCoefficientThatReadsAFieldThrowsOnceItChanges() {
+        FormOperator folded = Form.on(space)
+                .coefficient("k", (x, _, _) -> time + x)
+                .cells(p -> p.timesTest(p.value("k") * p.value()))
+                .build(ceed);
+        FormOperator load = Form.on(space)
+                .coefficient("f", (_, y, _) -> Math.sin(time * y))
+                .cells(p -> p.timesTest(p.value("f")))
+                .build(ceed);
+        time = 2;
+
+        assertNames("time has changed from 1.0 to 2.0 since the coefficient 'k'", () -> folded.apply(u, v));
+        assertNames("time has changed from 1.0 to 2.0 since the coefficient 'f'", () -> load.applyTo(v));
+    }
+
+    @Test
+    void aCoefficientMayStillBeAnyJavaAndKeepStateOfItsOwn() {
+        int[] calls = {0};
+        FormOperator load = Form.on(space)
+                .coefficient("counted", (_, _, _) -> calls[0]++ < 0 ? 0 : 2)
+                .coefficient("field", (x, y, _) -> field.at(x, y)[0])
+                .coefficient("unused", (_, _, _) -> time)
+                .cells(p -> p.timesTest(p.value("counted") * p.value("field")))
+                .build(ceed);
+        calls[0] = 0;
+        time = 2;
+
+        assertThat(load.integrals(u)[0]).isCloseTo(2 * field.integral(), within(1e-10));
+        assertThat(calls[0]).isZero();
+    }
+}
