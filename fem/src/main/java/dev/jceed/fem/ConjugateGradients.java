@@ -35,6 +35,11 @@ final class ConjugateGradients implements KrylovMethod {
     }
 
     @Override
+    public CeedVector scratch() {
+        return work;
+    }
+
+    @Override
     public Outcome pass(CeedVector x, double norm, Progress progress) {
         // With a residual of about 1, no dot product overflows or underflows for the size of b alone.
         double unit = Math.scalb(1.0, Math.getExponent(norm));

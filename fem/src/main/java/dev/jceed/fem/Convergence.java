@@ -26,7 +26,11 @@ public record Convergence(Outcome outcome, int iterations, double residual) {
         /** The preconditioner is not positive definite. */
         INDEFINITE_PRECONDITIONER("found that the preconditioner is not positive definite"),
         /** A NaN or an infinity came up. */
-        NOT_FINITE("met a NaN or an infinity");
+        NOT_FINITE("met a NaN or an infinity"),
+        /** The method needs a symmetric matrix, and this one is not. */
+        UNSYMMETRIC_MATRIX("found that the matrix is not symmetric"),
+        /** The method needs a symmetric preconditioner, and this one is not. */
+        UNSYMMETRIC_PRECONDITIONER("found that the preconditioner is not symmetric, or not linear");
 
         final String phrase;
 

@@ -123,6 +123,10 @@ public final class Distribution {
         return nodes.ranks();
     }
 
+    int components() {
+        return components;
+    }
+
     Sharing entries() {
         return entries;
     }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
 import dev.jceed.EntryList;
+import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
+import java.util.OptionalDouble;
 
 /**
  * K x = λ M x, for a symmetric K and a symmetric, positive definite M. It finds the lowest eigenvalues, each as often as
@@ -25,6 +27,7 @@ public final class Eigenproblem {
     private int[] fixed = {};
     private double tolerance = 1e-6;
     private int maxIterations = 1000;
+    private Lobpcg.Origin origin = new Lobpcg.Origin(0, OptionalDouble.empty());
     private Solver.Monitor monitor = (_, _) -> {};
 
     private Eigenproblem(Ceed ceed, Distribution distribution, LinearMap stiffness, LinearMap mass) {
@@ -75,6 +78,16 @@ public final class Eigenproblem {
         return this;
     }
 
+    /**
+     * Says that the stiffness map is K + shift M. The eigenvalues and their tolerance are still those of K.
+     *
+     * @param zero the magnitude up to which an eigenvalue counts as zero
+     */
+    Eigenproblem shifted(double shift, double zero) {
+        origin = new Lobpcg.Origin(shift, OptionalDouble.of(zero));
+        return this;
+    }
+
     /** After how many iterations a solve fails. The default is 1,000. */
     public Eigenproblem maxIterations(int iterations) {
         maxIterations = Solver.checkIterations(iterations);
@@ -91,7 +104,8 @@ public final class Eigenproblem {
      * Finds the lowest pairs: from 1 to 1,000, and no more than there are free entries. If this fails, nothing is left
      * behind.
      *
-     * @throws ConvergenceException unless every one of them converges
+     * @throws ConvergenceException unless every one of them converges, or if K or M is not symmetric
+     * @throws java.util.concurrent.CancellationException if the thread is interrupted
      */
     public Eigenpairs lowest(int count) {
         return lowest(count, Arena.global());
@@ -123,12 +137,33 @@ public final class Eigenproblem {
                         without(entries, mass),
                         entries);
                 return halo.solving(() -> {
-                    Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance);
-                    Convergence convergence = method.run(maxIterations, monitor);
+                    checkSymmetric(subspace.asymmetries(), Solver.MATRIX_ASYMMETRY);
+                    Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance, origin);
+                    Convergence convergence;
+                    try {
+                        convergence = method.run(maxIterations, (iteration, residual) -> {
+                            halo.checkInterrupt("the eigensolver");
+                            monitor.iteration(iteration, residual);
+                        });
+                    } catch (ConvergenceException failure) {
+                        // An asymmetry that was too slight to refuse beforehand may be the cause.
+                        checkSymmetric(subspace.asymmetries(), Halo.ROUNDING_ASYMMETRY);
+                        throw failure;
+                    }
                     return new Eigenpairs(kept, subspace, method.values(), convergence);
                 });
             }
         });
+    }
+
+    private static void checkSymmetric(double[] asymmetries, double allowed) {
+        if (asymmetries[0] > allowed || asymmetries[1] > allowed) {
+            throw new ConvergenceException(
+                    Outcome.UNSYMMETRIC_MATRIX,
+                    "the eigensolver found that the " + (asymmetries[0] > allowed ? "stiffness" : "mass")
+                            + " is not symmetric. It solves symmetric problems only, so leave out the unsymmetric"
+                            + " terms, such as advection. If entries are fixed, list them with fixed(...)");
+        }
     }
 
     private static LinearMap without(EntryList entries, LinearMap map) {

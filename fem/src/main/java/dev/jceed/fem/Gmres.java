@@ -47,6 +47,11 @@ final class Gmres implements KrylovMethod {
     }
 
     @Override
+    public CeedVector scratch() {
+        return work;
+    }
+
+    @Override
     public @Nullable Outcome pass(CeedVector x, double norm, Progress progress) {
         coefficients[0] = norm;
         double length = norm;

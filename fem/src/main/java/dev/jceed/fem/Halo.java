@@ -11,6 +11,7 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.ranks.Transfer;
+import dev.jceed.internal.fem.solver.Interrupts;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * order, and all get the same bits. Values travel through host memory. On one rank it holds nothing, and costs nothing.
  */
 public final class Halo implements AutoCloseable {
+    /** Rounding keeps the {@link #asymmetry} of a symmetric matrix under this. */
+    static final double ROUNDING_ASYMMETRY = 1e-10;
+
     /** Between these, a sum of squares has lost nothing to overflow or underflow. */
     private static final double LEAST_SQUARE = 1e-280;
 
@@ -30,6 +34,9 @@ public final class Halo implements AutoCloseable {
 
     /** The solver that this thread is in, if it was given a length alone. */
     private static final ThreadLocal<@Nullable Workspace> LOCAL_SOLVER = new ThreadLocal<>();
+
+    /** The solver that this thread is in, if it spans several ranks. */
+    private static final ThreadLocal<@Nullable Workspace> DISTRIBUTED_SOLVER = new ThreadLocal<>();
 
     /** Some of a vector's entries, and room for them. */
     private record Packed(EntryList list, CeedVector values) {
@@ -48,6 +55,9 @@ public final class Halo implements AutoCloseable {
     private final Collectives ranks;
     private final @Nullable Shared shared;
     private final @Nullable Ghosts ghosts;
+
+    /** Whether any rank had been interrupted at the last dot product or 2-norm. */
+    private boolean interrupted;
 
     /** Closes with a workspace, which may hold more. */
     Halo(Workspace space, Distribution distribution) {
@@ -140,10 +150,26 @@ public final class Halo implements AutoCloseable {
         }
         space.checkLength(distribution.length(), x);
         if (ghosts == null) {
-            return ranks.sum(withGhosts);
+            return sumOverRanks(withGhosts);
         }
         CeedVector left = ghosts.left.from(x);
-        return ranks.sum(withGhosts - left.dot(x.equals(y) ? left : ghosts.right.from(y)));
+        return sumOverRanks(withGhosts - left.dot(x.equals(y) ? left : ghosts.right.from(y)));
+    }
+
+    /** The interrupt flags travel with the sum, so that the ranks agree on them without a message of their own. */
+    private double sumOverRanks(double here) {
+        double[] sums = ranks.sum(new double[] {here, Interrupts.pending() ? 1 : 0});
+        interrupted = sums[1] > 0;
+        return sums[0];
+    }
+
+    /**
+     * Throws on every rank if any had been interrupted at the last dot product or 2-norm. A solver of one rank that runs
+     * inside a solver of several goes on, since the other ranks would wait for this one for ever.
+     */
+    void checkInterrupt(Object work) {
+        Interrupts.throwIf(
+                ranks.isAlone() ? Interrupts.pending() && DISTRIBUTED_SOLVER.get() == null : interrupted, work);
     }
 
     /** A norm of the whole vector. */
@@ -164,7 +190,7 @@ public final class Halo implements AutoCloseable {
     }
 
     private double length(double here, double foreign) {
-        double square = ranks.sum((here - foreign) * (here + foreign));
+        double square = sumOverRanks((here - foreign) * (here + foreign));
         if (square >= LEAST_SQUARE && square <= GREATEST_SQUARE) {
             return Math.sqrt(square);
         }
@@ -184,6 +210,22 @@ public final class Halo implements AutoCloseable {
         sum(vector);
     }
 
+    /**
+     * How far a map is from symmetric: |x·Ay - y·Ax| over the typical size of either product. With random x and y, that
+     * is about the relative size of the matrix's skew part.
+     */
+    double asymmetry(LinearMap map, CeedVector x, CeedVector y, CeedVector work) {
+        map.apply(y, work);
+        double difference = dot(x, work);
+        work.pointwiseProduct(work, x);
+        double size = norm(work, Norm.TWO);
+        map.apply(x, work);
+        difference -= dot(y, work);
+        work.pointwiseProduct(work, y);
+        size += norm(work, Norm.TWO);
+        return size == 0 ? 0 : Math.abs(difference) / size;
+    }
+
     /** For {@link #randomize}: each rank has a sequence of its own. */
     SplittableRandom random() {
         return new SplittableRandom(1L + ranks.rank());
@@ -194,14 +236,15 @@ public final class Halo implements AutoCloseable {
      * rank would go its own way.
      */
     <T> T solving(Supplier<T> solve) {
-        if (!ranks.isAlone() || LOCAL_SOLVER.get() != null) {
+        ThreadLocal<@Nullable Workspace> current = ranks.isAlone() ? LOCAL_SOLVER : DISTRIBUTED_SOLVER;
+        if (current.get() != null) {
             return solve.get();
         }
-        LOCAL_SOLVER.set(space);
+        current.set(space);
         try {
             return solve.get();
         } finally {
-            LOCAL_SOLVER.remove();
+            current.remove();
         }
     }
 

@@ -9,6 +9,9 @@ sealed interface KrylovMethod permits ConjugateGradients, Gmres {
     /** Where a pass expects b - A x. */
     CeedVector residual();
 
+    /** Another of its vectors, which is free between passes. */
+    CeedVector scratch();
+
     /**
      * Improves x, by at least one iteration unless it fails.
      *

@@ -6,6 +6,8 @@ import dev.jceed.fem.Subspace.Measure;
 import dev.jceed.internal.fem.solver.Ritz;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /**
@@ -19,7 +21,22 @@ final class Lobpcg {
     /** A residual within this many roundings cannot be expected to fall. */
     private static final double ROUNDINGS = 1000;
 
+    /** The relative residual up to which a pair that rounding stops is accepted. Its eigenvalue's error is about the square. */
+    private static final double ACCURATE = 3e-3;
+
+    /** An eigenvalue counts as zero only under this share of the block's largest. */
+    private static final double NEGLIGIBLE = 1e-6;
+
+    /**
+     * Where the spectrum's zero lies.
+     *
+     * @param shift the multiple of M that the subspace's stiffness holds beside K
+     * @param zero the magnitude up to which an eigenvalue counts as zero, if the problem knows one
+     */
+    record Origin(double shift, OptionalDouble zero) {}
+
     private final Subspace subspace;
+    private final Origin origin;
     private final LinearMap preconditioner;
     private final int count;
     private final double tolerance;
@@ -29,17 +46,26 @@ final class Lobpcg {
     private static final class Pair {
         double value;
         double relative;
+
+        /** The relative residual that rounding alone causes, once the pair has stalled. */
+        double noise;
+
+        /** The magnitude up to which the value was found to count as zero. */
+        double zeroBound;
+
         double best = Double.POSITIVE_INFINITY;
         int stalled;
         boolean converged;
         boolean rounded;
+        boolean zero;
 
         boolean active() {
             return !converged && !rounded;
         }
     }
 
-    Lobpcg(Subspace subspace, LinearMap preconditioner, int count, long free, double tolerance) {
+    Lobpcg(Subspace subspace, LinearMap preconditioner, int count, long free, double tolerance, Origin origin) {
+        this.origin = origin;
         this.subspace = subspace;
         this.preconditioner = preconditioner;
         this.count = count;
@@ -84,9 +110,10 @@ final class Lobpcg {
             if (iteration == maxIterations || idle > 2 * PATIENCE) {
                 Outcome outcome = iteration == maxIterations ? Outcome.ITERATION_LIMIT : Outcome.BREAKDOWN;
                 long found = wanted.stream().filter(pair -> !pair.active()).count();
+                Convergence end = new Convergence(outcome, iteration, residual);
                 throw new ConvergenceException(
-                        "the eigensolver found " + found + " of " + count + " pairs, and",
-                        new Convergence(outcome, iteration, residual));
+                        end,
+                        "the eigensolver found " + found + " of " + count + " pairs, and " + end + roundingAdvice());
             }
             int before = subspace.size();
             corrections.forEach(subspace::add);
@@ -97,27 +124,71 @@ final class Lobpcg {
         }
     }
 
+    /** Words for the end of a message, if rounding is what hides the residual of a pair that was not found. */
+    private String roundingAdvice() {
+        double worst = block.stream()
+                .limit(count)
+                .filter(Pair::active)
+                .mapToDouble(pair -> pair.noise)
+                .max()
+                .orElse(0);
+        return worst <= ACCURATE
+                ? ""
+                : String.format(
+                        Locale.ROOT,
+                        ". The problem is too ill-conditioned for double precision: rounding alone gives a relative"
+                                + " residual of %.2g",
+                        worst);
+    }
+
     /** The block's largest value bounds what its rotations can resolve. */
     private void judge(int index, double largest) {
         Pair pair = block.get(index);
         Measure measure = subspace.measure(index);
         double residual = measure.residual();
-        double reference = Math.abs(measure.value()) * measure.massNorm();
-        pair.value = measure.value();
+        double before = pair.value;
+        pair.value = measure.value() - origin.shift;
+        double magnitude = Math.abs(pair.value);
+        double reference = magnitude * measure.massNorm();
         pair.relative = residual == 0 ? 0 : residual / reference;
+        // No residual is small beside an eigenvalue of zero, so that of a shifted one is taken beside the shift.
+        if (magnitude <= origin.zero.orElse(0) && residual <= tolerance * origin.shift * measure.massNorm()) {
+            pair.relative = 0;
+        }
         pair.converged = pair.relative <= tolerance;
         pair.stalled++;
         if (residual < pair.best / 2) {
             pair.best = residual;
             pair.stalled = 0;
         }
-        if (!pair.converged && (pair.rounded || (pair.stalled > 0 && pair.stalled % PATIENCE == 0))) {
-            double floor = ROUNDINGS * (subspace.rounding(index) + Math.ulp(1.0) * largest * measure.massNorm());
-            pair.rounded = residual <= floor;
-            // No residual is small beside an eigenvalue of zero.
-            if (pair.rounded && reference <= Math.max(residual, floor / ROUNDINGS)) {
-                pair.relative = 0;
-            }
+        if (pair.converged || !(pair.rounded || (pair.stalled > 0 && pair.stalled % PATIENCE == 0))) {
+            return;
         }
+        boolean settled = pair.rounded && Math.abs(pair.value - before) <= ACCURATE * ACCURATE * magnitude;
+        double rounding = subspace.rounding(index) + Math.ulp(1.0) * largest * measure.massNorm();
+        pair.noise = rounding / reference;
+        pair.rounded = residual <= ROUNDINGS * rounding;
+        if (!pair.rounded || pair.relative <= ACCURATE) {
+            return;
+        }
+        if (pair.zero ? magnitude <= pair.zeroBound : isZero(index, largest)) {
+            pair.zero = true;
+            pair.relative = 0;
+        } else {
+            pair.zero = false;
+            // Rounding can hide a residual that is far from converged. Its smooth part still shows that.
+            pair.rounded = settled || subspace.smoothResidual(index, preconditioner) <= ACCURATE * magnitude;
+        }
+    }
+
+    /** Whether an eigenvalue is zero but for rounding, and not merely small. */
+    private boolean isZero(int index, double largest) {
+        Pair pair = block.get(index);
+        double noise = subspace.quotientRounding(index);
+        double resolution = ROUNDINGS * (noise + Math.ulp(1.0) * largest);
+        // A block that has nothing but zeros offers no scale to compare with.
+        double bound = largest <= ROUNDINGS * resolution ? resolution : Math.min(resolution, NEGLIGIBLE * largest);
+        pair.zeroBound = origin.zero.orElse(bound);
+        return Math.max(Math.abs(pair.value), noise) <= pair.zeroBound;
     }
 }

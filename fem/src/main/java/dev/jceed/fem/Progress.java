@@ -1,12 +1,16 @@
 package dev.jceed.fem;
 
 import dev.jceed.fem.Convergence.Outcome;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One solve's count of iterations and its test for the end. Each test gives null if the solve goes on. */
 final class Progress {
     /** A recurrence falls for ever, unlike the true residual. Under this share it is checked, before its square underflows. */
     private static final double VANISHING = 1e-100;
+
+    /** After so many iterations that do not halve the residual, a cause is looked for. */
+    private static final int PATIENCE = 200;
 
     /** The norm of the right-hand side. */
     final double reference;
@@ -17,7 +21,19 @@ final class Progress {
     private int iterations;
     private double relative;
 
-    Progress(double reference, double target, int limit, Solver.Monitor monitor) {
+    /** Gives the reason why the method cannot converge, if there is one. It is asked once at most. */
+    private @Nullable Supplier<@Nullable Outcome> diagnosis;
+
+    private double best = Double.POSITIVE_INFINITY;
+    private int bestIteration;
+
+    Progress(
+            double reference,
+            double target,
+            int limit,
+            Solver.Monitor monitor,
+            @Nullable Supplier<@Nullable Outcome> diagnosis) {
+        this.diagnosis = diagnosis;
         this.reference = reference;
         this.target = target;
         this.limit = limit;
@@ -35,7 +51,24 @@ final class Progress {
     Outcome step(double norm) {
         iterations++;
         Outcome outcome = begin(norm);
-        return outcome == null && relative < VANISHING ? Outcome.CONVERGED : outcome;
+        if (outcome != null) {
+            return outcome;
+        }
+        if (norm < best / 2) {
+            best = norm;
+            bestIteration = iterations;
+        }
+        if (relative < VANISHING) {
+            return Outcome.CONVERGED;
+        }
+        return iterations - bestIteration == PATIENCE ? diagnose() : null;
+    }
+
+    @Nullable
+    Outcome diagnose() {
+        Supplier<@Nullable Outcome> once = diagnosis;
+        diagnosis = null;
+        return once == null ? null : once.get();
     }
 
     @Nullable

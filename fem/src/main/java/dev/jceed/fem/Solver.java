@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
@@ -8,6 +9,7 @@ import dev.jceed.Norm;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * the matrix nor the preconditioner. It is for one thread at a time.
  *
  * <p>A solve ends when the 2-norm of b - A x is within the tolerance, whatever the preconditioner. One that fails
- * throws {@link ConvergenceException}, and leaves its last iterate in x.
+ * throws {@link ConvergenceException}, and leaves its last iterate in x. If the thread is interrupted, the solve ends within an
+ * iteration with {@link java.util.concurrent.CancellationException}, on all ranks, and the thread stays interrupted.
  */
 public final class Solver implements LinearMap, AutoCloseable {
     /** Follows a solve. What it throws ends the solve. */
@@ -25,11 +28,24 @@ public final class Solver implements LinearMap, AutoCloseable {
         void iteration(int iteration, double residual);
     }
 
+    /** A matrix may be this far from symmetric, as one that holds an inner solve is, without being blamed for a failure. */
+    static final double MATRIX_ASYMMETRY = 1e-6;
+
+    /** The same for a preconditioner. Rounding alone skews the inverse of an ill-conditioned coarse matrix. */
+    private static final double PRECONDITIONER_ASYMMETRY = 1e-3;
+
+    /** An offset tightens the tolerance once it makes b this many times larger. */
+    private static final double LARGE_OFFSET = 10;
+
+    /** An offset does not tighten the tolerance beyond this, which is near rounding. */
+    private static final double TIGHTEST = 1e-14;
+
     private final Workspace space;
     private final String name;
     private final long length;
     private final Halo halo;
     private final LinearMap matrix;
+    private final @Nullable LinearMap preconditioner;
     private final KrylovMethod method;
     private final double absoluteTolerance;
     private final int maxIterations;
@@ -42,6 +58,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         length = options.distribution.length();
         halo = new Halo(space, options.distribution);
         matrix = options.matrix;
+        preconditioner = options.preconditioner;
         tolerance = options.tolerance;
         absoluteTolerance = options.absoluteTolerance;
         maxIterations = options.maxIterations;
@@ -86,23 +103,59 @@ public final class Solver implements LinearMap, AutoCloseable {
 
     /** Solves, starting from zero. */
     public Convergence solve(CeedVector b, CeedVector x) {
-        return succeed(iterate(b, x, maxIterations));
+        return succeed(fromZero(b, x, maxIterations, true));
     }
 
-    /** Solves, starting from the values of {@code x}. The tolerance is still relative to b. */
+    /**
+     * Solves, starting from the values of {@code x}. The tolerance is still relative to b. If x is a large constant plus a
+     * small variation, as a temperature in kelvins is, the part of b that the constant accounts for is left out.
+     */
     public Convergence improve(CeedVector b, CeedVector x) {
         space.checkCall(length, b, x);
-        Progress progress = start(b, maxIterations);
-        if (progress.reference == 0) {
+        double reference = halo.norm(b, Norm.TWO);
+        if (reference == 0) {
             x.fill(0);
         }
-        return succeed(halo.solving(() -> run(b, x, progress, residual(b, x))));
+        return succeed(halo.solving(() -> {
+            double varying = Math.max(tolerance * LARGE_OFFSET * normWithoutOffset(b, x), TIGHTEST * reference);
+            double target = varying < tolerance * reference ? varying : tolerance * reference;
+            return run(b, x, start(reference, target, maxIterations, true), residual(b, x));
+        }));
+    }
+
+    /** The norm of b - A c, where c has the mean of each component of x. Zeros of x, such as fixed entries, stay zero. */
+    private double normWithoutOffset(CeedVector b, CeedVector x) {
+        int components = halo.distribution().components();
+        CeedVector part = method.residual();
+        CeedVector offset = method.scratch();
+        indicate(x, offset);
+        for (int c = 0; c < components; c++) {
+            long first = Math.min(c, length);
+            part.fill(0);
+            part.copyFrom(offset, first, length, components);
+            double count = halo.dot(part, part);
+            part.scale(count == 0 ? 0 : halo.dot(part, x) / count);
+            offset.copyFrom(part, first, length, components);
+        }
+        return residual(b, offset);
+    }
+
+    /** Sets the target to 1 where the vector is not zero, and to 0 elsewhere. */
+    private static void indicate(CeedVector vector, CeedVector target) {
+        target.copyFrom(vector);
+        target.reciprocal(Double.MIN_NORMAL);
+        target.pointwiseProduct(target, vector);
     }
 
     /** As {@link #solve}, with its own limit of iterations, and reaching that is no failure. */
     public Convergence iterate(CeedVector b, CeedVector x, int iterations) {
+        return fromZero(b, x, checkIterations(iterations), false);
+    }
+
+    private Convergence fromZero(CeedVector b, CeedVector x, int limit, boolean diagnoses) {
         space.checkCall(length, b, x);
-        Progress progress = start(b, checkIterations(iterations));
+        double reference = halo.norm(b, Norm.TWO);
+        Progress progress = start(reference, tolerance * reference, limit, diagnoses);
         x.fill(0);
         method.residual().copyFrom(b);
         return halo.solving(() -> run(b, x, progress, progress.reference));
@@ -119,9 +172,37 @@ public final class Solver implements LinearMap, AutoCloseable {
         tolerance = checkTolerance(relative);
     }
 
-    private Progress start(CeedVector b, int limit) {
-        double reference = halo.norm(b, Norm.TWO);
-        return new Progress(reference, Math.max(tolerance * reference, absoluteTolerance), limit, monitor);
+    private Progress start(double reference, double target, int limit, boolean diagnoses) {
+        return new Progress(
+                reference,
+                Math.max(target, absoluteTolerance),
+                limit,
+                (iteration, residual) -> {
+                    halo.checkInterrupt(space);
+                    monitor.iteration(iteration, residual);
+                },
+                diagnoses && method instanceof ConjugateGradients ? this::findAsymmetry : null);
+    }
+
+    /** Probes the maps with random vectors that are zero where the residual is, since that is where entries are fixed. */
+    private @Nullable Outcome findAsymmetry() {
+        try (Arena arena = Arena.ofConfined()) {
+            CeedVector x = space.ceed().vector(length, arena);
+            CeedVector y = space.ceed().vector(length, arena);
+            CeedVector work = space.ceed().vector(length, arena);
+            indicate(method.residual(), work);
+            SplittableRandom random = halo.random();
+            for (CeedVector probe : new CeedVector[] {x, y}) {
+                halo.randomize(probe, random);
+                probe.pointwiseProduct(probe, work);
+            }
+            if (halo.asymmetry(matrix, x, y, work) > MATRIX_ASYMMETRY) {
+                return Outcome.UNSYMMETRIC_MATRIX;
+            }
+            return preconditioner != null && halo.asymmetry(preconditioner, x, y, work) > PRECONDITIONER_ASYMMETRY
+                    ? Outcome.UNSYMMETRIC_PRECONDITIONER
+                    : null;
+        }
     }
 
     /** A method knows its residual by a recurrence, which rounding can lead astray. So each claim is checked. */
@@ -142,6 +223,12 @@ public final class Solver implements LinearMap, AutoCloseable {
                 outcome = near ? Outcome.ROUNDING_LIMIT : Outcome.STAGNATED;
             }
         }
+        if (outcome == Outcome.ROUNDING_LIMIT && norm <= tolerance * progress.reference) {
+            // Only the tighter target that an offset set was missed.
+            outcome = Outcome.CONVERGED;
+        } else if (outcome != Outcome.CONVERGED && outcome != Outcome.ROUNDING_LIMIT && outcome != Outcome.NOT_FINITE) {
+            outcome = requireNonNullElse(progress.diagnose(), outcome);
+        }
         Convergence result = progress.end(outcome);
         return outcome == Outcome.ITERATION_LIMIT ? result : succeed(result);
     }
@@ -154,10 +241,12 @@ public final class Solver implements LinearMap, AutoCloseable {
     }
 
     private Convergence succeed(Convergence result) {
-        if (result.outcome() != Outcome.CONVERGED && result.outcome() != Outcome.ROUNDING_LIMIT) {
-            throw new ConvergenceException(name, result);
-        }
-        return result;
+        return switch (result.outcome()) {
+            case CONVERGED, ROUNDING_LIMIT -> result;
+            case UNSYMMETRIC_MATRIX, UNSYMMETRIC_PRECONDITIONER ->
+                throw new ConvergenceException(result, name + " " + result + ". Use Solver.gmres instead");
+            default -> throw new ConvergenceException(name, result);
+        };
     }
 
     static double checkTolerance(double relative) {

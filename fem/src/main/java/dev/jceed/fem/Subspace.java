@@ -160,6 +160,46 @@ final class Subspace {
         return Math.ulp(1.0) * halo.norm(product, Norm.TWO);
     }
 
+    /** By how much rounding moves a vector's Rayleigh quotient, from that of a multiple of the vector. */
+    double quotientRounding(int index) {
+        CeedVector multiple = take();
+        multiple.scale(Math.PI, vector(index));
+        stiffness.apply(multiple, product);
+        double quotient = halo.dot(multiple, product) / (Math.PI * Math.PI);
+        spare.push(multiple);
+        return Math.abs(quotient - projected.get(index)[index]);
+    }
+
+    /**
+     * The residual of the vector that was measured last over M x, both in the preconditioner's norm. That norm gives
+     * little weight to the rough part of a residual, which is where rounding errors lie and which hardly moves an
+     * eigenvalue.
+     */
+    double smoothResidual(int index, LinearMap preconditioner) {
+        mass.apply(vector(index), product);
+        CeedVector smooth = take();
+        preconditioner.apply(product, smooth);
+        double reference = halo.dot(product, smooth);
+        preconditioner.apply(residual, smooth);
+        double square = halo.dot(residual, smooth);
+        spare.push(smooth);
+        return Math.sqrt(Math.abs(square / reference));
+    }
+
+    /** As {@link Halo#asymmetry}, for K and for M. */
+    double[] asymmetries() {
+        halo.randomize(residual, halo.random().split());
+        residual.fill(0, fixed);
+        CeedVector other = take();
+        other.copyFrom(probe);
+        other.fill(0, fixed);
+        double[] both = {
+            halo.asymmetry(stiffness, residual, other, product), halo.asymmetry(mass, residual, other, product)
+        };
+        spare.push(other);
+        return both;
+    }
+
     DMatrixRMaj projection() {
         DMatrixRMaj matrix = new DMatrixRMaj(size(), size());
         for (int i = 0; i < size(); i++) {

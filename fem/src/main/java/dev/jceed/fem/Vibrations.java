@@ -1,6 +1,8 @@
 package dev.jceed.fem;
 
 import dev.jceed.Ceed;
+import dev.jceed.fem.Convergence.Outcome;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -11,13 +13,16 @@ public final class Vibrations {
     /** A free body's stiffness gets its mass times this share of mu / (rho L^2), to make it definite. */
     private static final double SHIFT = 1e-3;
 
+    /** An eigenvalue under this share of that shift belongs to a motion that strains nothing. */
+    private static final double RIGID = 1e-12;
+
     private final double[] frequencies;
     private final List<Field> shapes;
     private final Convergence convergence;
 
-    private Vibrations(Space space, Eigenpairs pairs, double shift) {
+    private Vibrations(Space space, Eigenpairs pairs) {
         frequencies = Arrays.stream(pairs.values())
-                .map(value -> Math.sqrt(Math.max(value - shift, 0)) / (2 * Math.PI))
+                .map(value -> Math.sqrt(Math.max(value, 0)) / (2 * Math.PI))
                 .toArray();
         shapes = IntStream.range(0, frequencies.length)
                 .mapToObj(mode -> new Field(space, pairs.vector(mode).toArray()))
@@ -28,7 +33,8 @@ public final class Vibrations {
     static Vibrations of(Ceed ceed, Solid.Posed body, int count, double tolerance, Solver.Monitor monitor) {
         Space space = body.space();
         Dirichlet fixed = body.supports().values();
-        double shift = body.supports().freedom().isPresent() ? shift(body) : 0;
+        double scale = shift(body);
+        double shift = body.supports().freedom().isPresent() ? scale : 0;
         Form form = body.materials().stress();
         try (Arena arena = Arena.ofConfined()) {
             FormOperator stiffness = Newton.tangentAtRest(
@@ -39,13 +45,26 @@ public final class Vibrations {
                             stiffness,
                             body.materials().mass().build(ceed, arena))
                     .fixed(fixed.entries())
+                    .shifted(shift, RIGID * scale)
                     .tolerance(tolerance)
                     .monitor(monitor)
                     .preconditioner(PMultigrid.builder(stiffness, fixed)
                             .rigidBodyModes()
                             .build(arena))
                     .lowest(count, arena);
-            return new Vibrations(space, pairs, shift);
+            if (pairs.convergence().outcome() != Outcome.CONVERGED) {
+                System.getLogger("dev.jceed").log(Level.WARNING, "the eigensolver " + pairs.convergence());
+            }
+            return new Vibrations(space, pairs);
+        } catch (ConvergenceException failure) {
+            if (failure.convergence().outcome() != Outcome.ITERATION_LIMIT) {
+                throw failure;
+            }
+            throw new ConvergenceException(
+                    failure.convergence(),
+                    failure.getMessage() + ". That happens if the cells are very flat, the body is very slender, or its"
+                            + " materials differ by many orders. Use cells that are closer to cubes, or solve for a"
+                            + " thicker body and scale the result");
         }
     }
 
