@@ -19,6 +19,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
@@ -89,7 +90,11 @@ final class Intrinsics {
         if (!ClassFiles.isPlatform(owner)) {
             return null;
         }
-        if (owner == Math.class || owner == StrictMath.class) {
+        boolean math = owner == Math.class || owner == StrictMath.class;
+        if ((math || owner == Float.class) && FloatMethods.REPLACED.contains(name + descriptor)) {
+            return execution.calls.call(Opcodes.INVOKESTATIC, FloatMethods.class, name, descriptor, arguments, state);
+        }
+        if (math) {
             Value[] values = arguments.stream().map(Datum::value).toArray(Value[]::new);
             Value result = math(execution.builder, name, Type.getReturnType(descriptor), values);
             return result == null ? null : new Scalar(result);
