@@ -1,5 +1,6 @@
 package dev.jceed;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.annotation.ConstantArrays;
 import dev.jceed.internal.physics.Physics;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -84,9 +85,19 @@ public final class QFunction {
     }
 
     /**
+     * Makes the check that every build and apply makes, for code that calls a part of the body on the host.
+     *
+     * @throws IllegalStateException naming a field or an array element that the body read and that has changed since
+     */
+    public void checkCapturedValues() {
+        physics.checkConstants();
+    }
+
+    /**
      * Returns the same physics, for an operator that reads values which {@code setUp} has computed. Building or applying
      * that operator also throws if something that {@code setUp} captured has changed.
      */
+    @CheckReturnValue
     public QFunction dependingOn(QFunction setUp) {
         return new QFunction(name, fields, physics.dependingOn(setUp.physics));
     }
@@ -100,6 +111,7 @@ public final class QFunction {
      * @param subject what a message calls the function
      * @param function takes an array of {@code arguments} numbers, and an array of one for its value
      */
+    @CheckReturnValue
     public QFunction dependingOn(String subject, int arguments, Body.Of2 function) {
         return new QFunction(
                 name, fields, physics.dependingOn(subject, arguments, (_, f) -> function.apply(f[0], f[1])));
@@ -159,6 +171,7 @@ public final class QFunction {
          * @param defaults the first values, which are copied, and which fix the length of every array. Components may
          *     be doubles, ints, booleans, enums, records, and arrays of those.
          */
+        @CheckReturnValue
         public <P extends Record> ParameterizedBuilder<P> parameters(P defaults) {
             return new ParameterizedBuilder<>(declaration.withParameters(defaults));
         }

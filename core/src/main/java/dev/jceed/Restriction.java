@@ -1,5 +1,6 @@
 package dev.jceed;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.NodeTable;
 import java.math.BigInteger;
@@ -125,6 +126,7 @@ public final class Restriction {
      * @throws IllegalStateException unless this comes from {@link #atPoints}
      * @throws IllegalArgumentException unless the number is positive
      */
+    @CheckReturnValue
     public Restriction withComponents(int components) {
         if (!(map instanceof ElementMap.Points points)) {
             throw new IllegalStateException("the " + this + " is not a restriction at points");
@@ -141,6 +143,7 @@ public final class Restriction {
      * @throws IllegalStateException unless this has offsets
      * @throws IllegalArgumentException unless there is a flag for each
      */
+    @CheckReturnValue
     public Restriction oriented(boolean[] flips) {
         return new Restriction(withOffsets().with(RestrictionTables.signs(withOffsets(), flips)));
     }
@@ -154,11 +157,13 @@ public final class Restriction {
      * @throws IllegalStateException unless this has offsets
      * @throws IllegalArgumentException unless there are three entries for each
      */
+    @CheckReturnValue
     public Restriction curlOriented(byte[] rows) {
         return new Restriction(withOffsets().with(RestrictionTables.tridiagonal(withOffsets(), rows)));
     }
 
     /** This restriction with the magnitudes of its orientation: signs go, and swaps stay. */
+    @CheckReturnValue
     public Restriction unsigned() {
         return map instanceof ElementMap.Offsets offsets
                         && offsets.orientation() != null
@@ -168,6 +173,7 @@ public final class Restriction {
     }
 
     /** This restriction with no orientation. */
+    @CheckReturnValue
     public Restriction unoriented() {
         return map instanceof ElementMap.Offsets offsets && offsets.orientation() != null
                 ? new Restriction(offsets.with(null))

@@ -1,5 +1,7 @@
 package dev.jceed.device;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
+
 /**
  * The threads of one launch.
  *
@@ -51,6 +53,7 @@ public record Grid(Extent blocks, Extent threads, int sharedBytes) {
     }
 
     /** This grid, with so much dynamic shared memory for each block. */
+    @CheckReturnValue
     public Grid withSharedBytes(int bytes) {
         return new Grid(blocks, threads, bytes);
     }

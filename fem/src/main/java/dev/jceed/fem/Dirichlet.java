@@ -2,6 +2,7 @@ package dev.jceed.fem;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.space.Bodies;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -32,6 +33,7 @@ public final class Dirichlet {
     }
 
     /** These conditions, and every component fixed on a group at one number. */
+    @CheckReturnValue
     public Dirichlet withFixed(String group, double value) {
         return withFixed(
                 group,
@@ -41,6 +43,7 @@ public final class Dirichlet {
     }
 
     /** These conditions, and every component fixed on a group, with a function for each. */
+    @CheckReturnValue
     public Dirichlet withFixed(String group, SpatialFunction... values) {
         space.checkCount(values.length, space.components(), "a function for each component");
         Group found = space.mesh().group(group);
@@ -48,11 +51,13 @@ public final class Dirichlet {
     }
 
     /** These conditions, and one component fixed on a group at a number. */
+    @CheckReturnValue
     public Dirichlet withFixedComponent(String group, int component, double value) {
         return withFixedComponent(group, component, SpatialFunction.constant(value));
     }
 
     /** These conditions, and one component fixed on a group. */
+    @CheckReturnValue
     public Dirichlet withFixedComponent(String group, int component, SpatialFunction value) {
         return with(Stream.of(condition(space.mesh().group(group), component, value)));
     }

@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.Eval;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Locator;
@@ -51,6 +52,7 @@ public final class Field {
      *
      * @throws IllegalArgumentException if there is no such component
      */
+    @CheckReturnValue
     public Field component(int component) {
         space.checkComponent(component);
         return new Field(

@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.files.Csv;
 import dev.jceed.internal.fem.plot.Chart;
 import java.io.IOException;
@@ -30,6 +31,7 @@ public final class LinePlot {
      *
      * @throws IllegalArgumentException unless there is a value for each of the axis
      */
+    @CheckReturnValue
     public LinePlot with(String panel, String name, double[] values) {
         if (values.length != xs.length) {
             throw new IllegalArgumentException(

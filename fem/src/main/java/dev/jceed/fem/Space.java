@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import dev.jceed.Basis;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Locator;
@@ -73,11 +74,13 @@ public final class Space {
     }
 
     /** The same nodes with another number of components. The two spaces share their tables. */
+    @CheckReturnValue
     public Space withComponents(int count) {
         return new Space(mesh, numbering, count);
     }
 
     /** The same mesh and components with another degree. */
+    @CheckReturnValue
     public Space withDegree(int degree) {
         checkDegree(mesh, degree);
         return degree == degree() ? this : new Space(mesh, numbering.withDegree(degree), components);

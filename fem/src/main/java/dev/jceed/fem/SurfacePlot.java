@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.plot.Canvas;
 import dev.jceed.internal.fem.plot.Picture;
 import dev.jceed.internal.fem.plot.View;
@@ -39,6 +40,7 @@ public final class SurfacePlot {
      *
      * @throws IllegalArgumentException if the direction is 0 or not finite
      */
+    @CheckReturnValue
     public SurfacePlot seenFrom(double x, double y, double z) {
         return with(picture.position(), new View(x, y, z));
     }
@@ -48,6 +50,7 @@ public final class SurfacePlot {
      *
      * @throws IllegalArgumentException unless that is a vector on the same mesh, and the factor is finite
      */
+    @CheckReturnValue
     public SurfacePlot displacedBy(Field displacement, double factor) {
         Nodal moves = displacement.nodalOn(mesh);
         if (moves.components() != mesh.dimension() || !Double.isFinite(factor)) {
@@ -61,6 +64,7 @@ public final class SurfacePlot {
     }
 
     /** Without the cells in the corner nearest the eye. A 3D field that varies only inside is always drawn so. */
+    @CheckReturnValue
     public SurfacePlot cutOpen() {
         return new SurfacePlot(mesh, picture, true);
     }
