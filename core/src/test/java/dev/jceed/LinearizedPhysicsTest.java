@@ -162,7 +162,7 @@ class LinearizedPhysicsTest {
                     y[11] = (float) x[1];
                 }));
         assertThat(evaluate(jacobian, new double[] {-0.0, 0, 2, 3}))
-                .containsExactly(new double[] {2, 2, 2, 3, 0, 0, 0, 0, 2, 0, 14, 3}, within(0.0));
+                .containsExactly(new double[] {0, 2, 2.5, 2.5, 0, 0, 0, 0, 2, 0, 14, 3}, within(0.0));
     }
 
     @Test

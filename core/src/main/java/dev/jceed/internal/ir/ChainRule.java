@@ -1,5 +1,6 @@
 package dev.jceed.internal.ir;
 
+import dev.jceed.internal.ir.ProgramBuilder.Scope;
 import dev.jceed.internal.ir.Statement.Compute;
 import dev.jceed.internal.ir.Value.Constant;
 import java.util.List;
@@ -11,19 +12,27 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A slope depends on the values alone, so the builder computes it once for all directions, and the result is linear
  * in the tangents. Where a root's slope would be infinite it is zero, which is the limit in any smooth use of a norm.
+ * At a tie the slope is the mean of those on either side. A function that has become constant by overflow or underflow
+ * discards its operand's tangent, which need not be finite there.
  */
 final class ChainRule {
     private static final Value ZERO = Value.of(0.0);
     private static final Value ONE = Value.of(1.0);
     private static final Value MINUS_ONE = Value.of(-1.0);
+    private static final Value HALF = Value.of(0.5);
+    private static final Value INFINITY = Value.of(Double.POSITIVE_INFINITY);
 
-    /** The depth of the selects that pick from the longest array that needs no memory. */
-    private static final int MAX_CHOICES = 5;
+    /** Below this, a power or its base has lost digits to underflow, or the base's reciprocal is about to overflow. */
+    private static final Value TINY = Value.of(1e-290);
 
     private final ProgramBuilder builder;
+    private final Tangents linear;
+    private final Poles poles;
 
-    ChainRule(ProgramBuilder builder) {
+    ChainRule(ProgramBuilder builder, Tangents linear, Poles poles) {
         this.builder = builder;
+        this.linear = linear;
+        this.poles = poles;
     }
 
     /** The values whose tangents {@link #tangent} takes. A result with none is constant between its jumps. */
@@ -55,72 +64,158 @@ final class ChainRule {
                 : value instanceof Constant step && (step.bits() == 1 || step.bits() == -1);
     }
 
-    /** The tangent of {@code result}, given one for each of {@link #sources}, of which some is not null. */
+    /**
+     * The tangent of an operation of the source.
+     *
+     * @param operands the builder's copies of its operands, as {@code result} is of its result
+     * @param tangents one for each of {@link #sources}, of which some is not null
+     */
     @Nullable
-    Value tangent(Op op, List<Value> operands, Value result, List<@Nullable Value> tangents) {
+    Value tangent(Compute compute, List<Value> operands, Value result, List<@Nullable Value> tangents) {
         Value a = operands.getFirst();
         Value b = operands.get(Math.min(1, operands.size() - 1));
         Value da = tangents.getFirst();
         Value db = tangents.size() > 1 ? tangents.get(1) : null;
-        return switch (op) {
-            case ADD -> plus(da, db);
-            case SUBTRACT -> minus(da, db);
-            case NEGATE -> minus(null, da);
-            case MULTIPLY -> plus(times(b, da), times(a, db));
-            case FMA -> plus(plus(times(b, da), times(a, db)), tangents.get(2));
-            case DIVIDE -> times(divide(ONE, b), minus(da, times(result, db)));
+        return switch (compute.op()) {
+            case ADD -> linear.plus(da, db);
+            case SUBTRACT -> linear.minus(da, db);
+            case NEGATE -> linear.minus(null, da);
+            case MULTIPLY -> linear.plus(linear.times(b, da), linear.times(a, db));
+            case FMA -> linear.plus(linear.plus(linear.times(b, da), linear.times(a, db)), tangents.get(2));
+            case DIVIDE -> quotient(compute, b, result, da, db);
             case REMAINDER, IEEE_REMAINDER ->
-                minus(da, times(builder.compute(Op.RINT, divide(subtract(a, result), b)), db));
-            case SELECT -> choose(a, da, db);
-            case MIN -> choose(builder.compute(Op.LESS, b, a), db, da);
-            case MAX -> choose(builder.compute(Op.LESS, a, b), db, da);
+                linear.minus(da, linear.times(builder.compute(Op.RINT, divide(subtract(a, result), b)), db));
+            case SELECT -> b.equals(Tangents.DISCARDED) ? linear.unless(a, db) : linear.choose(a, da, db);
+            case MIN -> extreme(less(a, b), less(b, a), da, db);
+            case MAX -> extreme(less(b, a), less(a, b), da, db);
+            case ABS, COPY_SIGN -> linear.times(select(isZero(a), ZERO, sign(a, result)), da);
             case TO_FLOAT, FROM_BITS -> da;
             case SCALB -> da == null ? null : builder.compute(Op.SCALB, da, b);
-            case POW -> plus(times(baseSlope(a, b, result), da), times(exponentSlope(a, result), db));
-            case HYPOT -> plus(times(ratio(a, result), da), times(ratio(b, result), db));
-            case ATAN2 -> times(ratio(ONE, add(multiply(a, a), multiply(b, b))), minus(times(b, da), times(a, db)));
-            default -> times(slope(op, a, result), da);
+            case POW -> linear.plus(byBase(compute, a, b, result, da), byExponent(a, result, db));
+            case HYPOT -> linear.plus(linear.times(ratio(a, result), da), linear.times(ratio(b, result), db));
+            case ATAN2 -> angle(compute, a, b, da, db);
+            case ATAN -> angle(compute, a, ONE, da, null);
+            default -> ofFunction(compute, a, result, da);
         };
     }
 
-    @Nullable
-    Value plus(@Nullable Value a, @Nullable Value b) {
-        return a == null ? b : b == null ? a : add(a, b);
+    /** The slope of abs or copySign away from 0. */
+    Value sign(Value x, Value result) {
+        return select(builder.compute(Op.EQUAL, x, result), ONE, MINUS_ONE);
     }
 
-    private Value slope(Op op, Value x, Value result) {
-        return switch (op) {
-            case ABS, COPY_SIGN -> select(builder.compute(Op.EQUAL, x, result), ONE, MINUS_ONE);
-            case SQRT -> ratio(Value.of(0.5), result);
-            case CBRT -> ratio(Value.of(1.0 / 3), multiply(result, result));
-            case EXP -> result;
-            case EXPM1 -> builder.compute(Op.EXP, x);
-            case LOG -> divide(ONE, x);
-            case LOG10 -> divide(Value.of(1 / Math.log(10)), x);
-            case LOG1P -> divide(ONE, add(ONE, x));
-            case SIN -> builder.compute(Op.COS, x);
-            case COS -> builder.compute(Op.NEGATE, builder.compute(Op.SIN, x));
-            case TAN -> add(ONE, multiply(result, result));
-            case ASIN, ACOS -> ratio(op == Op.ASIN ? ONE : MINUS_ONE, builder.compute(Op.SQRT, oneLessSquare(x)));
-            case ATAN -> divide(ONE, add(ONE, multiply(x, x)));
-            case SINH -> builder.compute(Op.COSH, x);
-            case COSH -> builder.compute(Op.SINH, x);
-            case TANH -> oneLessSquare(result);
-            default -> throw new IllegalArgumentException(op + " has no slope");
+    private @Nullable Value ofFunction(Compute compute, Value x, Value result, @Nullable Value dx) {
+        return switch (compute.op()) {
+            case SQRT -> ofRoot(HALF, result, dx);
+            case CBRT -> ofRoot(Value.of(1.0 / 3), multiply(result, result), dx);
+            case EXP -> linear.timesExponential(result, unlessFlat(compute, result, dx));
+            case EXPM1 -> {
+                Value slope = builder.compute(Op.EXP, x);
+                yield linear.timesExponential(slope, unlessFlat(compute, slope, dx));
+            }
+            case SINH -> linear.timesExponential(builder.compute(Op.COSH, x), dx);
+            case COSH -> linear.timesExponential(builder.compute(Op.SINH, x), dx);
+            case TANH -> linear.times(oneLessSquare(result), unlessFlat(compute, oneLessSquare(result), dx));
+            case LOG -> linear.over(dx, x);
+            case LOG10 -> linear.times(Value.of(1 / Math.log(10)), linear.over(dx, x));
+            case LOG1P -> linear.over(dx, add(ONE, x));
+            case SIN -> linear.times(builder.compute(Op.COS, x), dx);
+            case COS -> linear.times(builder.compute(Op.NEGATE, builder.compute(Op.SIN, x)), dx);
+            case TAN -> linear.times(add(ONE, multiply(result, result)), dx);
+            case ASIN -> ofRoot(ONE, builder.compute(Op.SQRT, oneLessSquare(x)), dx);
+            case ACOS -> ofRoot(MINUS_ONE, builder.compute(Op.SQRT, oneLessSquare(x)), dx);
+            default -> throw new IllegalArgumentException(compute.op() + " has no slope");
         };
     }
 
-    /** A small whole power is a product. Any other reuses the power itself, which saves a second call of pow. */
-    private Value baseSlope(Value base, Value exponent, Value power) {
-        if (exponent.equals(Value.of(3.0))) {
-            return multiply(exponent, multiply(base, base));
+    private @Nullable Value quotient(Compute compute, Value b, Value result, @Nullable Value da, @Nullable Value db) {
+        if (db == null) {
+            return linear.times(divide(ONE, b), da);
         }
-        Value atZero = select(builder.compute(Op.EQUAL, exponent, ONE), ONE, ZERO);
-        return select(isZero(base), atZero, multiply(exponent, divide(power, base)));
+        Value reciprocal = divide(ONE, b);
+        Value pole = poles.behind(compute.operands().getLast(), false);
+        if (linear.isSteep(db)) {
+            Value flat = andNot(isZero(reciprocal), pole);
+            return linear.ofQuotient(linear.minus(
+                    linear.unless(flat, linear.over(da, b)),
+                    linear.times(result, linear.unless(flat, linear.over(db, b)))));
+        }
+        Value byDivisor = linear.unless(andNot(isZero(result), pole), linear.times(result, db));
+        return linear.ofQuotient(
+                da == null
+                        ? linear.times(builder.compute(Op.NEGATE, reciprocal), byDivisor)
+                        : linear.times(reciprocal, linear.minus(da, byDivisor)));
     }
 
-    private Value exponentSlope(Value base, Value power) {
-        return select(isZero(base), ZERO, multiply(power, builder.compute(Op.LOG, base)));
+    /** The tangent of the operand that wins a min or a max, and the mean of both if neither does. */
+    private Value extreme(Value firstWins, Value secondWins, @Nullable Value da, @Nullable Value db) {
+        if (da == null) {
+            return linear.choose(firstWins, null, linear.times(select(secondWins, ONE, HALF), db));
+        }
+        if (db == null) {
+            return linear.choose(secondWins, null, linear.times(select(firstWins, ONE, HALF), da));
+        }
+        return linear.choose(firstWins, da, linear.choose(secondWins, db, linear.times(HALF, linear.plus(da, db))));
+    }
+
+    /** The product of factor / root with a tangent, or zero where the root is. */
+    private @Nullable Value ofRoot(Value factor, Value root, @Nullable Value dx) {
+        return linear.isSteep(dx)
+                ? linear.times(factor, linear.unless(isZero(root), linear.over(dx, root)))
+                : linear.times(ratio(factor, root), dx);
+    }
+
+    /** A cube is a product. Any other power has the slope x^p p / x, which saves a second call of pow, unless x^p or x is tiny. */
+    private @Nullable Value byBase(Compute compute, Value base, Value exponent, Value power, @Nullable Value dBase) {
+        if (dBase == null || exponent.equals(Value.of(3.0))) {
+            return linear.times(multiply(exponent, multiply(base, base)), dBase);
+        }
+        Value tiny = less(builder.compute(Op.MIN, abs(power), abs(base)), TINY);
+        Value overflowed =
+                andNot(isInfinite(base), poles.behind(compute.operands().getFirst(), true));
+        Value relative = linear.unless(overflowed, linear.over(dBase, select(tiny, ONE, base)));
+        Scope rare = builder.openWhen(tiny, true);
+        Value atZero =
+                select(builder.compute(Op.EQUAL, exponent, ONE), ONE, select(less(exponent, ZERO), INFINITY, ZERO));
+        Value lower = select(isZero(base), atZero, builder.compute(Op.POW, base, subtract(exponent, ONE)));
+        builder.close(rare);
+        Scope usual = builder.openWhen(tiny, false);
+        builder.close(usual);
+        Fork fork = new Fork(builder, tiny, rare, usual);
+        Value slope = fork.merge(lower, power);
+        fork.finish();
+        return linear.timesExponential(slope, linear.times(exponent, relative));
+    }
+
+    private @Nullable Value byExponent(Value base, Value power, @Nullable Value dExponent) {
+        if (dExponent == null) {
+            return null;
+        }
+        Value flat = builder.compute(Op.OR, isZero(base), isZero(power));
+        return linear.timesExponential(
+                power, linear.unless(flat, linear.times(builder.compute(Op.LOG, base), dExponent)));
+    }
+
+    /** The tangent of atan2(y, x), with both divided by the larger so that their squares stay in range. */
+    private @Nullable Value angle(Compute compute, Value y, Value x, @Nullable Value dy, @Nullable Value dx) {
+        Value size = builder.compute(Op.MAX, abs(y), abs(x));
+        Value flat = isInfinite(size);
+        for (Value operand : compute.operands()) {
+            flat = andNot(flat, poles.behind(operand, false));
+        }
+        Value sine = divide(y, size);
+        Value cosine = divide(x, size);
+        Value turn =
+                linear.minus(linear.times(cosine, linear.over(dy, size)), linear.times(sine, linear.over(dx, size)));
+        return linear.unless(
+                builder.compute(Op.OR, flat, isZero(size)),
+                linear.times(divide(ONE, add(multiply(sine, sine), multiply(cosine, cosine))), turn));
+    }
+
+    /** Discards the operand's tangent where a slope that decays exponentially has reached zero. */
+    private @Nullable Value unlessFlat(Compute compute, Value slope, @Nullable Value dx) {
+        return linear.unless(
+                andNot(isZero(slope), poles.logarithmic(compute.operands().getFirst())), dx);
     }
 
     private Value oneLessSquare(Value x) {
@@ -132,34 +227,20 @@ final class ChainRule {
         return select(isZero(b), ZERO, divide(a, b));
     }
 
-    private @Nullable Value minus(@Nullable Value a, @Nullable Value b) {
-        return b == null ? a : a == null ? builder.compute(Op.NEGATE, b) : subtract(a, b);
+    private Value isInfinite(Value x) {
+        return builder.compute(Op.EQUAL, abs(x), INFINITY);
     }
 
-    private @Nullable Value times(Value factor, @Nullable Value tangent) {
-        if (tangent == null || (factor instanceof Constant constant && constant.asDouble() == 0)) {
-            return null;
-        }
-        return scale(factor, tangent, MAX_CHOICES);
+    private Value andNot(Value a, Value b) {
+        return builder.compute(Op.AND, a, builder.compute(Op.NOT, b));
     }
 
-    /** The factor goes inside a choice between a tangent and zero, so that even an infinite one leaves that zero. */
-    private Value scale(Value factor, Value tangent, int choices) {
-        List<Value> choice = builder.operandsOf(tangent, Op.SELECT);
-        if (choices > 0 && choice.contains(ZERO)) {
-            return select(
-                    choice.getFirst(),
-                    scale(factor, choice.get(1), choices - 1),
-                    scale(factor, choice.get(2), choices - 1));
-        }
-        if (tangent.equals(ZERO)) {
-            return ZERO;
-        }
-        return tangent.equals(MINUS_ONE) ? builder.compute(Op.NEGATE, factor) : multiply(factor, tangent);
+    private Value less(Value a, Value b) {
+        return builder.compute(Op.LESS, a, b);
     }
 
-    private Value choose(Value condition, @Nullable Value a, @Nullable Value b) {
-        return select(condition, a == null ? ZERO : a, b == null ? ZERO : b);
+    private Value abs(Value x) {
+        return builder.compute(Op.ABS, x);
     }
 
     private Value isZero(Value x) {

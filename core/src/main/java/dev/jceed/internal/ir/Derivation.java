@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +34,24 @@ public final class Derivation {
     private static final int ITSELF = -1;
     private static final Value ZERO = Value.of(0.0);
 
+    /** How many operations may lie between abs(x) and a {@link SignTest} of x. */
+    private static final int MAX_SIGN_DISTANCE = 6;
+
     private final Program source;
     private final List<Integer> fields;
     private final ProgramBuilder builder = new ProgramBuilder();
-    private final ChainRule rule = new ChainRule(builder);
+    private final Tangents linear = new Tangents(builder);
     private final Map<Value, Compute> definitions = new HashMap<>();
     private final Map<Input, BitSet> seeded = new HashMap<>();
     private final Map<Part<Value>, Value> values = new HashMap<>();
     private final Map<Part<Memory>, Memory.Scratch> arrays = new HashMap<>();
     private final Linearity onAbsent;
+
+    /** The tests of a sign that the branches around the present statement make. */
+    private final List<SignTest> enclosingTests = new ArrayList<>();
+
     private @Nullable Influence directions;
+    private @Nullable ChainRule rule;
 
     /**
      * Starts a derivation.
@@ -82,6 +91,9 @@ public final class Derivation {
                 input -> seeded.getOrDefault(input, new BitSet()),
                 compute -> ChainRule.sources(compute, definitions),
                 false);
+        Poles poles =
+                new Poles(source, definitions, value -> !directions().of(value).isEmpty(), builder, this::value);
+        rule = new ChainRule(builder, linear, poles);
         copy(source.body());
     }
 
@@ -94,7 +106,7 @@ public final class Derivation {
     public Value sum(List<Term> terms) {
         Value sum = null;
         for (Term term : terms) {
-            sum = rule.plus(sum, tangent(source.output(term.field(), term.slot()), term.direction()));
+            sum = linear.plus(sum, tangent(source.output(term.field(), term.slot()), term.direction()));
         }
         return sum == null ? ZERO : sum;
     }
@@ -138,22 +150,75 @@ public final class Derivation {
         List<Value> operands = compute.operands().stream().map(this::value).toList();
         Value result = builder.compute(compute.op(), operands.toArray(Value[]::new));
         values.put(new Part<>(compute.result(), ITSELF), result);
-        List<Value> sources = ChainRule.sources(compute, definitions);
-        directions().of(compute.result()).stream().forEach(direction -> {
-            List<@Nullable Value> tangents = new ArrayList<>();
-            sources.forEach(operand -> tangents.add(tangent(operand, direction)));
-            if (tangents.stream().anyMatch(Objects::nonNull)) {
-                Optional.ofNullable(rule.tangent(compute.op(), operands, result, tangents))
+        directions().of(compute.result()).stream()
+                .forEach(direction -> Optional.ofNullable(derive(compute, direction))
                         .filter(tangent -> !tangent.equals(ZERO))
-                        .ifPresent(tangent -> values.put(new Part<>(compute.result(), direction), tangent));
+                        .ifPresent(tangent -> values.put(new Part<>(compute.result(), direction), tangent)));
+    }
+
+    private @Nullable Value derive(Compute compute, int direction) {
+        Value first = compute.operands().getFirst();
+        for (SignTest test : enclosingTests) {
+            if (compute.op() == Op.ABS && test.argument().equals(first)) {
+                return onSide(compute.result(), test, direction, 1);
             }
-        });
+        }
+        SignTest test = SignTest.of(compute, definitions).orElse(null);
+        if (test != null && compute.op() == Op.COPY_SIGN && follows(first, test.argument(), MAX_SIGN_DISTANCE)) {
+            // An odd function: at 0 it has the slope that its magnitude has on the positive side.
+            SignTest positive = new SignTest(test.argument(), Value.TRUE, true);
+            Value magnitude = onSide(first, positive, direction, MAX_SIGN_DISTANCE);
+            return linear.times(rule().sign(value(first), value(compute.result())), magnitude);
+        }
+        return chain(
+                compute,
+                operand -> test == null
+                        ? tangent(operand, direction)
+                        : onSide(operand, test, direction, MAX_SIGN_DISTANCE));
+    }
+
+    private @Nullable Value chain(Compute compute, Function<Value, @Nullable Value> tangentOf) {
+        List<@Nullable Value> tangents = new ArrayList<>();
+        ChainRule.sources(compute, definitions).forEach(operand -> tangents.add(tangentOf.apply(operand)));
+        List<Value> operands = compute.operands().stream().map(this::value).toList();
+        return tangents.stream().anyMatch(Objects::nonNull)
+                ? rule().tangent(compute, operands, value(compute.result()), tangents)
+                : null;
+    }
+
+    /** A value's tangent, in which abs of the tested value has the slope of the side that the test chose. */
+    private @Nullable Value onSide(Value value, SignTest test, int direction, int distance) {
+        Compute compute = definitions.get(value);
+        if (compute == null || value.equals(test.argument()) || !follows(value, test.argument(), distance)) {
+            return tangent(value, direction);
+        }
+        if (compute.op() == Op.ABS && compute.operands().contains(test.argument())) {
+            return linear.times(test.slopeOfAbs(builder, this::value), tangent(test.argument(), direction));
+        }
+        List<Value> sources = ChainRule.sources(compute, definitions);
+        Map<Value, @Nullable Value> sided = new HashMap<>();
+        sources.forEach(source -> sided.put(source, onSide(source, test, direction, distance - 1)));
+        return sources.stream().allMatch(source -> Objects.equals(sided.get(source), tangent(source, direction)))
+                ? tangent(value, direction)
+                : chain(compute, sided::get);
+    }
+
+    /** Whether a value is computed from another in at most so many operations. */
+    private boolean follows(Value value, Value origin, int distance) {
+        Compute compute = definitions.get(value);
+        return value.equals(origin)
+                || (distance > 0
+                        && compute != null
+                        && compute.operands().stream().anyMatch(operand -> follows(operand, origin, distance - 1)));
     }
 
     private void copy(Branch branch) {
         Value condition = value(branch.condition());
+        Optional<SignTest> test = SignTest.ofCondition(branch.condition(), definitions);
+        test.ifPresent(enclosingTests::add);
         Fork fork = new Fork(
                 builder, condition, arm(branch.whenTrue(), condition, true), arm(branch.whenFalse(), condition, false));
+        test.ifPresent(_ -> enclosingTests.removeLast());
         List<Part<Value>> results = parts(branch.results());
         List<Value> a = given(branch.results(), branch.whenTrue().yields());
         List<Value> b = given(branch.results(), branch.whenFalse().yields());
@@ -239,6 +304,10 @@ public final class Derivation {
 
     private @Nullable Value tangent(Value value, int direction) {
         return values.get(new Part<>(value, direction));
+    }
+
+    private ChainRule rule() {
+        return Objects.requireNonNull(rule);
     }
 
     private Influence directions() {

@@ -1,0 +1,168 @@
+package dev.jceed.conformance;
+
+import static dev.jceed.Eval.NONE;
+import static java.lang.Math.abs;
+import static java.lang.Math.atan;
+import static java.lang.Math.atan2;
+import static java.lang.Math.clamp;
+import static java.lang.Math.copySign;
+import static java.lang.Math.cosh;
+import static java.lang.Math.exp;
+import static java.lang.Math.expm1;
+import static java.lang.Math.hypot;
+import static java.lang.Math.log;
+import static java.lang.Math.log1p;
+import static java.lang.Math.max;
+import static java.lang.Math.min;
+import static java.lang.Math.pow;
+import static java.lang.Math.sin;
+import static java.lang.Math.sqrt;
+import static java.lang.Math.tanh;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.Operator;
+import dev.jceed.QFunction;
+import dev.jceed.Restriction;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.OneTier;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.assertj.core.api.SoftAssertions;
+import org.assertj.core.data.Offset;
+
+/** Slopes where a value overflows or underflows on the way, and at ties, in a Jacobian and in its diagonal. */
+@OneTier
+class ExtremeSlopesTest {
+    private static final double NOT_FINITE = Double.NaN;
+
+    private interface Curve extends Serializable {
+        double at(double x);
+    }
+
+    private final List<Curve> curves = new ArrayList<>();
+    private final List<double[]> cases = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+
+    @BackendTest
+    void anOverflowOrUnderflowOnTheWayLeavesAFiniteSlope(Ceed ceed) {
+        expect("melt", t -> 1 / (1 + exp(-(t - 273.15) / 0.1)), 200, 0, 202.3, 0, 273.15, 2.5, 400, 0);
+        expect("swish", x -> x / (1 + exp(-x)), -800, 0, 800, 1);
+        expect("softplus", x -> log(1 + exp(100 * x)), 7.09, 100, -9, 0);
+        expect("softplus by log1p", x -> log1p(0.5 * exp(100 * x)), 7.09, 100);
+        expect("log of a sum", x -> log(exp(-x) + exp(-2 * x)), 708, -1);
+        expect("tanh of one exponential", x -> 1 - 2 / (exp(2 * x) + 1), 400, 0, -400, 0);
+        expect("tanh of two", x -> (exp(50 * x) - exp(-50 * x)) / (exp(50 * x) + exp(-50 * x)) + x, 14.19, 1);
+        expect("sech squared", x -> 1 / (cosh(x) * cosh(x)) + 1 / cosh(x), 400, -2 * exp(-400), -800, 0);
+        expect("bump", x -> exp(-1 / (x * x)), 0, 0, 1e-110, 0, 1e-200, 0, 1, 2 * exp(-1));
+        expect("Arrhenius", t -> sqrt(t) * exp(-9000 / t), 0, 0, 1e-200, 0);
+        expect("Planck", t -> 1 / expm1(1 / t), 1e-3, 0, 0, 0);
+        expect("Gompertz", x -> exp(-exp(x)), 709.5, 0, 800, 0);
+        expect("small times huge", x -> 1e-300 * exp(100 * x), 7.09, 1e-298 * exp(100 * 7.09));
+        expect("quartic", x -> x / (1 + x * x * x * x), 1e110, 0, 1e200, 0);
+        expect("Michaelis-Menten", x -> 1 / (1 + 4 / x), 1e-200, 0.25);
+        expect("harmonic mean", x -> 2 / (1 / x + 1 / (3 * x)), 1e-200, 1.5);
+        expect("Hill", x -> 1 / (1 + pow(2 / x, 4)), 0, 0, 1e-100, 0, 2, 0.5);
+        expect("powers", x -> pow(1 + exp(x), -1.5) + 1 / (1 + pow(x, 400)) + 1 / (1 + pow(2, x)), 2000, 0);
+        expect("power that underflows", x -> pow(x, 1.1), 1e-300, 1.1 * pow(1e-300, 1.1 - 1));
+        expect("roots", x -> 1 / sqrt(1 + exp(x)) + 1 / hypot(1, exp(x)), 800, 0);
+        expect("saturations", x -> atan(exp(x)) + tanh(exp(x)) + min(exp(x), 3), 709.5, 0, 800, 0);
+        expect("atan of a reciprocal", x -> atan(1 / x), 1e-200, -1);
+        expect("atan2 of huge numbers", x -> atan2(x, 1e200), 1e200, 0.5e-200);
+        expect("atan2 of tiny numbers", x -> atan2(x, 1e-200), 1e-200, 0.5e200);
+        expect("through a branch", x -> 1 / (1 + (x > 0 ? exp(x) : exp(-2 * x))), 800, 0, -800, 0);
+        check(ceed);
+    }
+
+    @BackendTest
+    void aSlopeThatIsInfiniteOrLostAtAPoleIsNotFinite(Ceed ceed) {
+        expect("exp", x -> exp(x), 800, NOT_FINITE);
+        expect("reciprocal", x -> 1 / x, 0, NOT_FINITE);
+        expect("negative power", x -> pow(x, -1.5), 0, NOT_FINITE);
+        expect("Michaelis-Menten", x -> 1 / (exp(x) + 4 / x), 0, NOT_FINITE);
+        expect("the same by pow", x -> pow(1 + pow(x, -1), -1), 0, NOT_FINITE);
+        expect("root of a pole", x -> 1 / Math.cbrt(1 + pow(2 / x, 3)), 0, NOT_FINITE);
+        expect("root by logarithm", x -> exp(0.5 * log(x)), 0, NOT_FINITE);
+        expect("logistic of a logarithm", x -> 1 / (1 + exp(-log(x))), 0, NOT_FINITE);
+        expect("infinity over infinity", x -> exp(x) / (1 + exp(x)), 800, NOT_FINITE);
+        check(ceed);
+    }
+
+    @BackendTest
+    void theSlopeAtATieIsTheMeanOfTheTwo(Ceed ceed) {
+        expect("both parts", x -> max(0, x) + min(0, x), 0, 1, -0.0, 1, 2, 1, -2, 1);
+        expect("two lines", x -> max(3 * x, 2 + x) + 10 * min(x * x, x), 1, 17, 2, 13);
+        expect("abs", x -> abs(x) + 0.25 * x, 0, 0.25, -0.0, 0.25, -1, -0.75);
+        expect("clamp", x -> clamp(x, -1.0, 2.0), -1, 0.5, 2, 0.5, 0, 1, 3, 0);
+        expect("copySign", x -> copySign(x, -3) + x, 0, 1, 1, 0, -1, 2);
+        check(ceed);
+    }
+
+    @BackendTest
+    void anOddFunctionOfAbsKeepsItsSlopeAtZero(Ceed ceed) {
+        expect("limiter", x -> copySign(min(2 * abs(x), 1), x), 0, 2, -0.0, 2, -0.25, 2, -3, 0);
+        expect("sine", x -> copySign(sin(x), x), 0, 1, -0.0, 1, -1, Math.cos(1));
+        expect("times a sign", x -> copySign(1, x) * expm1(abs(x)), 0, 1, -0.0, 1, -1, exp(1));
+        expect("times a choice", x -> (x > 0 ? 1 : -1) * min(abs(x), 1), 0, 1, -0.5, 1);
+        expect("in branches", x -> x < 0 ? -tanh(abs(x)) : log1p(abs(x)), 0, 1, -0.0, 1);
+        check(ceed);
+    }
+
+    /** Takes pairs of a point and the slope there. */
+    private void expect(String name, Curve curve, double... slopes) {
+        for (int i = 0; i < slopes.length; i += 2) {
+            cases.add(new double[] {curves.size(), slopes[i], slopes[i + 1]});
+        }
+        curves.add(curve);
+        names.add(name);
+    }
+
+    /** Each case is a point, and each curve a component. */
+    private void check(Ceed ceed) {
+        Curve[] all = curves.toArray(Curve[]::new);
+        int count = all.length;
+        Restriction data = Restriction.interleaved(
+                1, count, cases.size(), IntStream.range(0, cases.size()).toArray());
+        Operator jacobian = ceed.operator(QFunction.named("curves")
+                        .input("x", count, NONE)
+                        .output("y", count, NONE)
+                        .body((x, y) -> Arrays.setAll(y, k -> all[k].at(x[k]))))
+                .active("x", data)
+                .active("y", data)
+                .build()
+                .linearize()
+                .build();
+        double[] point = new double[count * cases.size()];
+        Arrays.setAll(point, i -> cases.get(i / count)[1]);
+        double[] direction = new Random(2).doubles(point.length, 20, 90).toArray();
+        jacobian.linearizeAt(ceed.vector(point));
+        double[] product = FlippedSpace.apply(ceed, jacobian, direction, point.length);
+        CeedVector diagonal = ceed.vector(point.length);
+        jacobian.assembly().diagonal(diagonal);
+        double[] entries = diagonal.toArray();
+
+        SoftAssertions softly = new SoftAssertions();
+        for (int i = 0; i < cases.size(); i++) {
+            double[] expected = cases.get(i);
+            int entry = i * count + (int) expected[0];
+            String name = names.get((int) expected[0]) + " at " + expected[1];
+            for (double slope : new double[] {product[entry] / direction[entry], entries[entry]}) {
+                if (Double.isNaN(expected[2])) {
+                    softly.assertThat(slope).as(name).isNotFinite();
+                } else {
+                    softly.assertThat(slope)
+                            .as(name)
+                            .isCloseTo(expected[2], Offset.offset(1e-12 * abs(expected[2]) + 1e-300));
+                }
+            }
+        }
+        curves.clear();
+        cases.clear();
+        names.clear();
+        softly.assertAll();
+    }
+}
