@@ -1,6 +1,8 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.tensor.SpectralFunction;
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A 3 x 3 matrix for the laws of a {@link Material}. An immutable value, which costs nothing in a kernel. */
@@ -126,6 +128,58 @@ public final class Tensor {
     public double vonMises() {
         Tensor deviator = deviator();
         return Math.sqrt(1.5 * deviator.dot(deviator));
+    }
+
+    /**
+     * The function of a symmetric tensor that has the same eigenvectors, and f(λ) for each eigenvalue λ. For example,
+     * {@code strain.mapEigenvalues(e -> Math.max(e, 0))} is the tensile part of a strain.
+     *
+     * <p>In physics its first derivative is exact, also where eigenvalues are equal or nearly so. Its second is not. The
+     * function is also called at points between the eigenvalues.
+     *
+     * @throws IllegalArgumentException if this tensor is not symmetric, beyond rounding
+     */
+    public Tensor mapEigenvalues(DoubleUnaryOperator function) {
+        return ofRows(SpectralFunction.apply(rows, function, true));
+    }
+
+    /** As {@link #mapEigenvalues}, for a function that is known to keep the digits of a tiny argument. */
+    private Tensor mapExactly(DoubleUnaryOperator function) {
+        return ofRows(SpectralFunction.apply(rows, function, false));
+    }
+
+    private static Tensor ofRows(double[] rows) {
+        return of((i, j) -> rows[3 * i + j]);
+    }
+
+    /** The logarithm of a symmetric, positive definite tensor, as {@link #mapEigenvalues} defines it. */
+    public Tensor log() {
+        return mapExactly(Math::log);
+    }
+
+    /** log(I + T) of a symmetric T, to full precision however small T is. Of twice the Green strain, it is log C. */
+    public Tensor log1p() {
+        return mapExactly(Math::log1p);
+    }
+
+    /** The exponential of a symmetric tensor, as {@link #mapEigenvalues} defines it. */
+    public Tensor exp() {
+        return mapExactly(Math::exp);
+    }
+
+    /** exp(T) - I of a symmetric T, to full precision however small T is. */
+    public Tensor expm1() {
+        return mapExactly(Math::expm1);
+    }
+
+    /** The square root of a symmetric, positive definite tensor, as {@link #mapEigenvalues} defines it. */
+    public Tensor sqrt() {
+        return mapExactly(Math::sqrt);
+    }
+
+    /** A power of a symmetric tensor, which must be positive definite unless the exponent is a whole number. */
+    public Tensor pow(double exponent) {
+        return mapExactly(eigenvalue -> Math.pow(eigenvalue, exponent));
     }
 
     @Override
