@@ -35,6 +35,14 @@ public void theJacobianIsTheResidualsSlope() {
     assertClose(diagonal.toArray()[7], product(jacobian::apply, ceed.vector(unit)).toArray()[7], 1e-12);
 }
 
+public void aPolynomialsJacobianPassesItsCheck() {
+    Cells wedge = Cells.wedge(ceed);
+    Operator residual = residual(wedge);
+    CeedVector u = random(wedge.nodes().length());
+    // block: checkJacobian
+    assertClose(check.wrongEntries(), 0, 0);
+}
+
 public void aVaryingRateAddsTheMassOverTheStep() {
     Cells wedge = Cells.wedge(ceed);
     Operator residual = residual(wedge);

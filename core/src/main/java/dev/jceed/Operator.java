@@ -188,6 +188,32 @@ public final class Operator implements AutoCloseable {
         });
     }
 
+    /**
+     * Compares this operator's Jacobian at a point with central differences. That finds physics whose derivative is not
+     * that of its result, such as a bisection. It takes some tens of applies, and up to 400, with the vectors copied to the
+     * host. Afterwards the passive outputs are those of an apply at the point.
+     *
+     * @throws IllegalArgumentException as {@link Linearization#build()} does, or if the output at the point is not finite
+     * @throws PhysicsException if the physics fails at the point
+     */
+    public JacobianCheck checkJacobian(CeedVector point) {
+        return JacobianCheck.of(this, requireNonNull(point, "point"), context());
+    }
+
+    /** The length of the active output, which there must be. */
+    long outputLength() {
+        Definition definition = life.call(action::terms).stream()
+                .map(term -> term.definition)
+                .filter(term -> term.hasActive(true))
+                .findFirst()
+                .orElseThrow();
+        return requireNonNull(definition
+                        .wires()
+                        .get(definition.active(true).getFirst())
+                        .restriction())
+                .length();
+    }
+
     /** Starts a level of p-multigrid under this operator. */
     public Coarsening coarsen() {
         return life.call(() -> new Coarsening(this));

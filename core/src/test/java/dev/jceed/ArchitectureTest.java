@@ -26,7 +26,8 @@ class ArchitectureTest {
             internal("bridge.."));
 
     /** What the stages stand on. It knows nothing of operators. */
-    private static final String[] SERVICES = internal("driver..", "vendor..", "cache..", "lifetime..", "annotation");
+    private static final String[] SERVICES =
+            internal("driver..", "vendor..", "cache..", "lifetime..", "differences..", "annotation");
 
     @Test
     void everyInternalPackageHasAPlaceInTheseRules() {

@@ -2,13 +2,20 @@ package dev.jceed.fem;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.JacobianCheck;
+import dev.jceed.JacobianCheck.Mismatch;
 import dev.jceed.Operator;
 import dev.jceed.VectorView;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -144,6 +151,33 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     /** As {@link Operator#linearizeAt}, for a {@link #jacobian}. */
     public void linearizeAt(CeedVector input) {
         operator.linearizeAt(input);
+    }
+
+    /**
+     * As {@link Operator#checkJacobian}, with the component and the coordinates of the worst entry. On several ranks all
+     * must call it, and all get the same result: each checks its own cells, and an index is that of the entry's rank.
+     */
+    public JacobianCheck checkJacobian(CeedVector point) {
+        Collectives ranks = space.ranks();
+        JacobianCheck own = ranks.checking(() -> operator.checkJacobian(point));
+        double error = own.worst().map(Mismatch::absoluteError).orElse(0.0);
+        double largest = ranks.max(error);
+        Optional<Mismatch> worst = own.worst().filter(_ -> error >= largest);
+        Optional<String> place = ranks.firstText(worst.map(wrong -> describe((int) wrong.entry())));
+        return new JacobianCheck(
+                ranks.count(own.wrongEntries()),
+                ranks.firstOf(worst.map(
+                                wrong -> new double[] {(double) wrong.entry(), wrong.jacobian(), wrong.differences()}))
+                        .map(wrong -> new Mismatch((long) wrong[0], place.orElseThrow(), wrong[1], wrong[2])));
+    }
+
+    private String describe(int entry) {
+        int dimension = space.coordinates().length / space.nodeCount();
+        int start = entry / space.components() * dimension;
+        return (space.components() > 1 ? "component " + entry % space.components() + " of " : "") + "the node at "
+                + Arrays.stream(space.coordinates(), start, start + dimension)
+                        .mapToObj(x -> String.format(Locale.ROOT, "%.6g", x))
+                        .collect(Collectors.joining(", ", "(", ")"));
     }
 
     /** The parts of an operator that core has derived from these. */

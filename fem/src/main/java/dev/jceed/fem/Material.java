@@ -2,9 +2,13 @@ package dev.jceed.fem;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.Eval;
+import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.internal.annotation.ConstantArrays;
 import java.io.Serializable;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
 
 /**
  * An elastic law with a density, which is 1 unless {@link #withDensity} says otherwise. An immutable value.
@@ -15,7 +19,7 @@ import java.io.Serializable;
  *     new Moduli(3, 2), (m, strain) -> strain.times(2 * m.mu()).plusIdentity(m.lambda() * strain.trace()));
  * }
  *
- * <p>A law becomes a part of a kernel, so it may use the Java that a {@link dev.jceed.QFunction} may, and jceed
+ * <p>A law becomes a part of a kernel, so it may use the Java that a {@link QFunction} may, and jceed
  * differentiates it. It must be the derivative of an energy. Its record's values are arguments of the kernel, so
  * other values compile nothing.
  *
@@ -180,6 +184,25 @@ public final class Material {
     /** The law's record. A kernel takes it as its parameters, and hands it to the two methods below. */
     Record parameters() {
         return parameters;
+    }
+
+    /** Whether the law is one of jceed's, whose derivative needs no check. */
+    boolean isBuiltIn() {
+        return parameters instanceof Lame;
+    }
+
+    /** The physics that maps the input "gradient" to the output "stress", each row by row. */
+    QFunction atOnePoint(MethodHandles.Lookup lookup) {
+        return QFunction.named("stress")
+                .lookup(lookup)
+                .adapters(Material.class)
+                .parameters(parameters)
+                .input("gradient", 9, Eval.NONE)
+                .output("stress", 9, Eval.NONE)
+                .body((values, gradient, stress) -> {
+                    Tensor piola = stress(values, Tensor.of((i, j) -> gradient[3 * i + j]));
+                    Arrays.setAll(stress, k -> piola.get(k / 3, k % 3));
+                });
     }
 
     Tensor stress(Record values, Tensor gradient) {

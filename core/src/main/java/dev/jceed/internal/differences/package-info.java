@@ -1,0 +1,2 @@
+/** Compares a Jacobian with central differences, on arrays of the host. */
+package dev.jceed.internal.differences;

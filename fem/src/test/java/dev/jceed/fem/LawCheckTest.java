@@ -1,0 +1,95 @@
+package dev.jceed.fem;
+
+import static dev.jceed.fem.Laws.MODULI;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jceed.JacobianCheck;
+import dev.jceed.fem.Laws.Moduli;
+import dev.jceed.internal.fem.solid.RestStiffnessCheck;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** The checks of a law's or a form's derivative against differences. */
+class LawCheckTest {
+    private static final Moduli BIMODULAR = new Moduli(3e9, 1e8, 2e9);
+
+    /** The root of s + s^3 = x. */
+    static double bisection(double x) {
+        double low = -7;
+        double high = 9;
+        while (high - low > 1e-14) {
+            double middle = (low + high) / 2;
+            if (middle + middle * middle * middle < x) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private static Optional<String> objection(Material material) {
+        return RestStiffnessCheck.objection(material.atOnePoint(MethodHandles.lookup()));
+    }
+
+    @Test
+    void lawsWithAKinkOrALimitOrNoStiffnessAtRestPass() {
+        List<Material> laws = List.of(
+                MaterialTest.OWN_NEO_HOOKEAN,
+                Laws.ogden(new Moduli(3e11, 2e-2, 0)),
+                Laws.split(BIMODULAR),
+                Laws.split(new Moduli(0, 0, 2)),
+                Material.smallStrain(
+                        BIMODULAR,
+                        (m, e) -> e.mapEigenvalues(x -> x * (x > 0 ? m.mu() : m.compressive()))
+                                .plusIdentity(m.lambda() * e.trace() * (e.trace() < 0 ? 50 : 1))),
+                Material.smallStrain(MODULI, (m, e) -> e.times(m.mu() * e.dot(e))),
+                Material.smallStrain(MODULI, (m, e) -> e.times(m.mu() * Math.pow(e.dot(e) + 1e-18, -0.3))),
+                Material.smallStrain(MODULI, (m, e) -> e.times(m.mu() * (1 + 1e3 * e.vonMises()))),
+                Material.smallStrain(MODULI, (m, e) -> {
+                    if (e.dot(e) > 1e-8) {
+                        throw new IllegalArgumentException("broken");
+                    }
+                    return e.times(m.mu());
+                }));
+        for (Material law : laws) {
+            assertThat(objection(law)).as("law %d", laws.indexOf(law)).isEmpty();
+        }
+    }
+
+    @Test
+    void rotationsAndBisectionsAndWrongSpecialCasesDoNot() {
+        List<Material> laws = List.of(
+                Laws.henckyByRotations(MODULI),
+                Laws.splitByRotations(MODULI, 1e-9),
+                Laws.splitByRotations(BIMODULAR, 0),
+                Material.smallStrain(MODULI, (m, e) -> e.times(m.mu()).plusIdentity(bisection(e.trace()))),
+                Material.smallStrain(MODULI, (m, e) -> e.times(m.mu()).plusIdentity(bisection(Math.max(e.trace(), 0)))),
+                Material.smallStrain(MODULI, (m, e) -> e.times(e.dot(e) > 0 ? m.mu() : 0)));
+        for (Material law : laws) {
+            assertThat(objection(law)).as("law %d", laws.indexOf(law)).isPresent();
+        }
+    }
+
+    @Test
+    void aFormsCheckNamesTheNodeAndIsTheSameOnEveryRank() {
+        List<JacobianCheck> checks = ThreadRanks.run(2, (ranks, ceed) -> {
+            Space space = Space.scalar(Mesh.box(ranks, CellShape.QUADRILATERAL, 4, 2), 1);
+            FormOperator form = Form.on(space)
+                    .cells(p -> {
+                        p.timesTestGradient(0, (1 + p.value() * p.value()) * p.gradient(0));
+                        p.timesTest(p.value() > 0.9 ? bisection(p.value()) : p.value());
+                    })
+                    .build(ceed);
+            Field cool = space.interpolate((x, y, _) -> 0.3 * x - 0.2 * y * y);
+            assertThat(form.checkJacobian(ceed.vector(cool.values())).agrees()).isTrue();
+            return form.checkJacobian(
+                    ceed.vector(space.interpolate((x, y, _) -> x + 0.01 * y).values()));
+        });
+
+        assertThat(checks.getFirst()).isEqualTo(checks.getLast());
+        assertThat(checks.getFirst().worst().orElseThrow().place()).startsWith("the node at (1.00000, ");
+    }
+}
