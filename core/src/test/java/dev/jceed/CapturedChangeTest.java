@@ -29,7 +29,6 @@ class CapturedChangeTest {
         Double boxed = 1000.0;
         Steel steel = new Steel(2, 1);
         double @Nullable [] row;
-        int unread;
     }
 
     /** Makes its physics before it assigns the field that the physics reads. */
@@ -116,7 +115,7 @@ class CapturedChangeTest {
         double[] k = {Double.NaN, 2, 3, 4};
         Physics physics = of((x, y) -> y[0] = x[0] * s.real + s.boxed + k[0] + k[2] + k.length);
 
-        s.unread++;
+        s.whole++;
         s.real = Float.intBitsToFloat(0x7fc00001);
         s.boxed = s.boxed + 0;
         k[0] = Double.longBitsToDouble(0x7ff8000000000001L);

@@ -84,7 +84,7 @@ class FloatMethodsTest {
         Arrays.setAll(at, i -> (float) (random.nextGaussian() * (i % 3 == 2 ? 1e-20 : 1)));
         double[] change = random.doubles(at.length, -1, 2).toArray();
         Operator jacobian = build(ceed, body, 2, points).linearize().build();
-        CeedVector output = ceed.vector(2 * points);
+        CeedVector output = ceed.vector(2L * points);
 
         jacobian.linearizeAt(ceed.vector(at));
         jacobian.apply(ceed.vector(change), output);

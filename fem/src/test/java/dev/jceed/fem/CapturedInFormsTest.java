@@ -13,10 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** A form's operator stops once something that its terms or coefficients captured has changed. */
 class CapturedInFormsTest {
-    private record Scale(double factor) {}
-
     private final Ceed ceed = Ceed.open("/cpu/self");
-    private final Space space = Space.scalar(Grid.values()[0].mesh(2), 2);
+    private final Space space = Space.scalar(Grid.TRIANGLES.mesh(2), 2);
     private final Field field =
             new Field(space, new Random(4).doubles(space.length(), 1, 2).toArray());
     private final CeedVector u = ceed.vector(field.values());

@@ -16,7 +16,7 @@ sealed interface Snapshot {
     @Nullable
     String change();
 
-    /** @param getter of the type {@code (Object) T}, for a field of the type T */
+    /** The snapshot of a field, whose getter comes from {@link Access#handle}. */
     static Snapshot ofField(String name, MethodHandle getter, @Nullable Object owner, @Nullable Object value) {
         Class<?> type = getter.type().returnType();
         Class<?> widest = !type.isPrimitive()
@@ -29,7 +29,7 @@ sealed interface Snapshot {
         return new NumberField(name, read, owner, type, value, NumberField.bits(read, owner));
     }
 
-    /** @param getter returns a double or a long */
+    /** A field of a primitive type, which the getter widens to a double or a long. */
     record NumberField(
             String name, MethodHandle getter, @Nullable Object owner, Class<?> type, Object value, long bits)
             implements Snapshot {
