@@ -6,8 +6,8 @@ import dev.jceed.internal.fem.vtk.CollectionFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A time series for ParaView: {@code name.pvd}, which lists {@code name_0000.vtu} and the later steps beside it. The list
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class VtuSeries {
     private final Path file;
     private final CollectionFile collection;
-    private List<CollectionFile.Step> steps = List.of();
+    private final List<CollectionFile.Step> steps = new ArrayList<>();
 
     /** Whether the file may list steps of an earlier run, which are about to be overwritten. */
     private boolean stale;
@@ -47,9 +47,9 @@ public final class VtuSeries {
     public static VtuSeries resume(Path file, double time) throws IOException {
         VtuSeries series = new VtuSeries(file);
         if (series.stale) {
-            series.steps = series.collection.read().stream()
+            series.collection.read().stream()
                     .takeWhile(earlier -> earlier.time() <= time)
-                    .toList();
+                    .forEachOrdered(series.steps::add);
         }
         return series;
     }
@@ -78,24 +78,24 @@ public final class VtuSeries {
     }
 
     private void addStep(double time, Collectives ranks, Step step) throws IOException {
-        List<Double> times = times();
-        if (!Double.isFinite(time) || (!times.isEmpty() && time <= times.getLast())) {
+        if (!Double.isFinite(time)
+                || (!steps.isEmpty() && time <= steps.getLast().time())) {
             throw new IllegalArgumentException("the times of a series must be finite and rise, and " + time
-                    + (times.isEmpty() ? " comes first" : " follows " + times.getLast()));
+                    + (steps.isEmpty()
+                            ? " comes first"
+                            : " follows " + steps.getLast().time()));
         }
         if (ranks.any(stale)) {
-            list(ranks, steps);
+            ranks.onFirst(() -> collection.write(steps));
             stale = false;
         }
         step.write(collection.step(steps.size(), !ranks.isAlone()));
-        list(
-                ranks,
-                Stream.concat(steps.stream(), Stream.of(new CollectionFile.Step(time, !ranks.isAlone())))
-                        .toList());
-    }
-
-    private void list(Collectives ranks, List<CollectionFile.Step> listed) throws IOException {
-        ranks.onFirst(() -> FileReplacement.write(file, out -> collection.write(out, listed)));
-        steps = listed;
+        steps.add(new CollectionFile.Step(time, !ranks.isAlone()));
+        try {
+            ranks.onFirst(() -> collection.append(steps));
+        } catch (IOException | RuntimeException failure) {
+            steps.removeLast();
+            throw failure;
+        }
     }
 }

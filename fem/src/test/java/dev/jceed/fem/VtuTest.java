@@ -213,6 +213,61 @@ class VtuTest {
         assertThat(listed(list)).containsExactly("0.0 run_0000.vtu", "1.0 run_0001.vtu");
     }
 
+    /** A kill can cut a write only between pages, so the list is whole at every moment if each change stays within one. */
+    @Test
+    void aLongSeriesChangesOnePageOfItsListInAStepOrDoublesIt() throws Exception {
+        Path list = folder.resolve("é&".repeat(40) + ".pvd");
+        VtuSeries series = VtuSeries.start(list);
+        Vtu step = step();
+        series.add(0, step);
+        long written = 0;
+        for (int i = 1; i < 80; i++) {
+            byte[] before = Files.readAllBytes(list);
+            Object file = Files.getAttribute(list, "fileKey");
+            series.add(i / 7.0, step);
+
+            byte[] after = Files.readAllBytes(list);
+            if (file.equals(Files.getAttribute(list, "fileKey"))) {
+                int[] changed = IntStream.range(0, after.length)
+                        .filter(at -> before[at] != after[at])
+                        .toArray();
+                assertThat(changed[changed.length - 1] / 4096).isEqualTo(changed[0] / 4096);
+                written += changed.length;
+            } else {
+                written += after.length;
+            }
+            assertThat(listed(list)).hasSize(i + 1);
+        }
+        assertThat(written).isLessThan(3 * Files.size(list));
+
+        byte[] whole = Files.readAllBytes(list);
+        VtuSeries resumed = VtuSeries.resume(list, 70 / 7.0);
+        for (int i = 71; i < 80; i++) {
+            resumed.add(i / 7.0, step);
+        }
+        assertThat(list).hasBinaryContent(whole);
+    }
+
+    @Test
+    void aListWithNoBlankLinesResumesAndOneThatWasDeletedComesBack() throws Exception {
+        Path list = Files.writeString(folder.resolve("run.pvd"), """
+                <?xml version="1.0" encoding="UTF-8"?>
+                <VTKFile type="Collection" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+                <Collection>
+                <DataSet timestep="0.0" file="run_0000.vtu"/>
+                <DataSet timestep="0.5" file="run_0001.vtu"/>
+                </Collection>
+                </VTKFile>
+                """);
+        VtuSeries series = VtuSeries.resume(list, 0.5);
+        series.add(1, step());
+        assertThat(listed(list)).containsExactly("0.0 run_0000.vtu", "0.5 run_0001.vtu", "1.0 run_0002.vtu");
+
+        Files.delete(list);
+        series.add(2, step());
+        assertThat(listed(list)).hasSize(4);
+    }
+
     @Test
     void onlyOurOwnSeriesIsResumed() throws IOException {
         VtuSeries.start(folder.resolve("run.pvd")).add(0, step());

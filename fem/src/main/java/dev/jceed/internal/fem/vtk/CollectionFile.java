@@ -1,7 +1,14 @@
 package dev.jceed.internal.fem.vtk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.jceed.FileReplacement;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,15 +17,29 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A .pvd file, which lists the .vtu files beside it with their times. Those of {@code a.pvd} are {@code a_0000.vtu} on. */
+/**
+ * A .pvd file, which lists the .vtu files beside it with their times. Those of {@code a.pvd} are {@code a_0000.vtu} on.
+ *
+ * <p>Blank lines before the closing tags leave room for more entries. An entry goes there in one write that stays within a
+ * page of the file, which the end of the process cannot cut in two. Only when the room is used up is the file replaced, by
+ * one with twice as much. So the file is always valid XML, and the bytes written grow in proportion to the steps.
+ */
 public final class CollectionFile {
     /** One entry. If it is in pieces, its file is an {@link IndexFile}. */
     public record Step(double time, boolean pieces) {}
 
     private static final Pattern ENTRY = Pattern.compile("<DataSet timestep=\"(-?\\d+\\.\\d+(?:E-?\\d+)?)\"(.*)/>");
 
+    private static final int PAGE = 4096;
+
     private final Path file;
     private final String stem;
+
+    /** Where the last entry ends, and where the room does. There is none unless this object's last write succeeded. */
+    private int used;
+
+    private int room;
+    private long length;
 
     public CollectionFile(Path file) {
         String name = String.valueOf(file.getFileName());
@@ -37,15 +58,59 @@ public final class CollectionFile {
         return String.format(Locale.ROOT, "%s_%04d%s", stem, index, pieces ? IndexFile.ENDING : ".vtu");
     }
 
-    public void write(OutputStream out, List<Step> steps) throws IOException {
-        VtkXml xml = new VtkXml(out, "Collection", "1.0");
+    /** Replaces the file by one that lists these steps. */
+    public void write(List<Step> steps) throws IOException {
+        room = 0;
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        VtkXml xml = new VtkXml(text, "Collection", "1.0");
         xml.line("<Collection>");
         for (int i = 0; i < steps.size(); i++) {
-            xml.line("<DataSet" + VtkXml.attribute("timestep", steps.get(i).time)
-                    + VtkXml.attribute("file", stepName(i, steps.get(i).pieces)) + "/>");
+            byte[] entry = entry(i, steps.get(i));
+            padTo(text, startOf(entry, text.size()));
+            text.write(entry);
         }
+        used = text.size();
+        int end = 2 * Integer.highestOneBit(used - 1);
+        padTo(text, end);
         xml.line("</Collection>");
         xml.end();
+        FileReplacement.write(file, text::writeTo);
+        room = end;
+        length = text.size();
+    }
+
+    /** As {@link #write}, where the file has all these steps but the last. */
+    public void append(List<Step> steps) throws IOException {
+        byte[] entry = entry(steps.size() - 1, steps.getLast());
+        int start = startOf(entry, used);
+        if (start + entry.length > room || !Files.isWritable(file) || Files.size(file) != length) {
+            write(steps);
+            return;
+        }
+        try (FileChannel channel = FileChannel.open(file, WRITE, DSYNC)) {
+            if (channel.write(ByteBuffer.wrap(entry), start) < entry.length) {
+                throw new IOException("only a part of an entry was written");
+            }
+        } catch (IOException failure) {
+            room = 0;
+            throw new IOException("cannot write " + file + ": " + failure.getMessage(), failure);
+        }
+        used = start + entry.length;
+    }
+
+    private byte[] entry(int index, Step step) {
+        return ("<DataSet" + VtkXml.attribute("timestep", step.time)
+                        + VtkXml.attribute("file", stepName(index, step.pieces)) + "/>\n")
+                .getBytes(UTF_8);
+    }
+
+    /** The first place, from this one on, at which the entry lies within one page. */
+    private static int startOf(byte[] entry, int earliest) {
+        return Math.max(earliest, (earliest + entry.length - 1) / PAGE * PAGE);
+    }
+
+    private static void padTo(ByteArrayOutputStream text, int size) {
+        text.writeBytes("\n".repeat(size - text.size()).getBytes(UTF_8));
     }
 
     /** The steps in a file that {@link #write} made under this name. */
