@@ -99,21 +99,72 @@ public final class Element {
      * [direction][node]}.
      */
     public double[] table(Eval eval, double... point) {
-        if (!shape.isTensor()) {
-            return basis(at(point)).table(eval);
-        }
         int dimension = shape.dimension();
-        double[] table = new double[(eval == Eval.GRAD ? dimension : 1) * nodeCount()];
-        Arrays.fill(table, 1);
-        for (int d = 0; d < dimension; d++) {
-            Basis line = Basis.lagrange(1, degree, Quadrature.of(1, new double[] {point[d]}, new double[1]));
-            double[] values = line.table(Eval.INTERP);
-            double[] slopes = line.table(eval);
-            for (int i = 0; i < table.length; i++) {
-                table[i] *= (i / nodeCount() == d ? slopes : values)[steps[i % nodeCount()][d]];
+        int count = nodeCount();
+        double[][][] factors = shape.isTensor() ? tensorFactors(point) : simplexFactors(point);
+        double[] table = new double[(eval == Eval.GRAD ? dimension : 1) * count];
+        for (int row = 0; row < table.length / count; row++) {
+            int slope = eval == Eval.GRAD ? row : -1;
+            for (int node = 0; node < count; node++) {
+                double entry = product(factors, node, slope);
+                // On a simplex, the last barycentric coordinate falls as any other rises.
+                table[row * count + node] =
+                        slope < 0 || shape.isTensor() ? entry : entry - product(factors, node, dimension);
             }
         }
-        return table;
+        return change.length == 0 ? table : changed(table);
+    }
+
+    /** A node's function, with the derivative in place of one of its factors unless that is -1. */
+    private double product(double[][][] factors, int node, int differentiated) {
+        double product = 1;
+        int rest = degree;
+        for (int k = 0; k < factors.length; k++) {
+            int step = k < steps[node].length ? steps[node][k] : rest;
+            product *= factors[k][step][k == differentiated ? 1 : 0];
+            rest -= step;
+        }
+        return product;
+    }
+
+    /** The 1D Lagrange polynomials, as {@code [direction][step][value, slope]}. */
+    private double[][][] tensorFactors(double[] point) {
+        double[][][] factors = new double[point.length][degree + 1][];
+        for (int d = 0; d < point.length; d++) {
+            for (int step = 0; step <= degree; step++) {
+                double[] factor = {1, 0};
+                // The first nodes are those of the first line in x.
+                for (int other = 0; other <= degree; other++) {
+                    if (other != step) {
+                        multiply(factor, point[d] - nodes[other], nodes[step] - nodes[other]);
+                    }
+                }
+                factors[d][step] = factor;
+            }
+        }
+        return factors;
+    }
+
+    /** The factors of the equally spaced functions, as {@code [barycentric coordinate][step][value, slope]}. */
+    private double[][][] simplexFactors(double[] point) {
+        double[][][] factors = new double[point.length + 1][degree + 1][];
+        double rest = 1;
+        for (int k = 0; k < factors.length; k++) {
+            double coordinate = k < point.length ? point[k] : rest;
+            rest -= coordinate;
+            factors[k][0] = new double[] {1, 0};
+            for (int step = 1; step <= degree; step++) {
+                factors[k][step] = factors[k][step - 1].clone();
+                multiply(factors[k][step], coordinate - (step - 1.0) / degree, (double) step / degree);
+            }
+        }
+        return factors;
+    }
+
+    /** Multiplies a value and its slope by the line (x - root) / span, where the offset is x - root. */
+    private static void multiply(double[] factor, double offset, double span) {
+        factor[1] = (factor[1] * offset + factor[0]) / span;
+        factor[0] *= offset / span;
     }
 
     private Quadrature at(double[] points) {

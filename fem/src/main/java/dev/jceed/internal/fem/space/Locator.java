@@ -18,8 +18,14 @@ public final class Locator {
     private static final int CELLS_IN_A_LEAF = 4;
     private static final int MOST_STEPS = 40;
 
+    /** Newton's method gives up on a cell whose sides let it take only this share of its step. */
+    private static final double STALLED = 1e-6;
+
     /** How far outside its cell a point may lie, in reference coordinates. */
     private static final double SLACK = 1e-8;
+
+    /** How many units in the last place a coordinate may be off. Far from the origin, or in a thin cell, that is more. */
+    private static final int ROUNDING = 16;
 
     /** Over a cell's diameter: how far an arc of 45 degrees is from its chord, and one of 120 from its parabola. */
     private static final double STRAIGHT_REACH = 0.1;
@@ -65,13 +71,41 @@ public final class Locator {
                 low = Math.min(low, nodes[at]);
                 high = Math.max(high, nodes[at]);
             }
-            // A quadratic cell bulges past its nodes by (L - 1) / 2 of their range, and its Lebesgue constant L is at
-            // most 2.
-            double margin = (high - low) * (geometry.degree() == 1 ? SLACK : 0.5);
+            // A quadratic cell's Lebesgue constant L is at most 2. It bulges past its nodes by (L - 1) / 2 of their
+            // range at most, and past the straight cell by L times as much as they do.
+            double bulge = geometry.degree() == 1
+                    ? 0
+                    : Math.min(
+                            (high - low) / 2,
+                            2 * curvature(geometry.elementOf(cell).shape(), nodes, d));
+            double margin = bulge + dimension * SLACK * (high - low) + rounding(nodes, d);
             box[2 * d] = low - margin;
             box[2 * d + 1] = high + margin;
         }
         return box;
+    }
+
+    /** How far, in one direction, the nodes of order 2 lie from those of the straight cell with the same vertices. */
+    private double curvature(Shape shape, double[] nodes, int direction) {
+        double most = 0;
+        for (int node = 0; node < shape.nodeCount(2); node++) {
+            double sum = 0;
+            for (int rest = shape.span(node); rest != 0; rest &= rest - 1) {
+                int vertex = shape.vertexNode(2, Integer.numberOfTrailingZeros(rest));
+                sum += nodes[vertex * dimension + direction] - nodes[node * dimension + direction];
+            }
+            most = Math.max(most, Math.abs(sum) / Integer.bitCount(shape.span(node)));
+        }
+        return most;
+    }
+
+    /** How far rounding may have moved a point of this cell in one direction. */
+    private double rounding(double[] nodes, int direction) {
+        double largest = 0;
+        for (int at = direction; at < nodes.length; at += dimension) {
+            largest = Math.max(largest, Math.abs(nodes[at]));
+        }
+        return ROUNDING * Math.ulp(largest);
     }
 
     private double[] nodesOf(int cell) {
@@ -79,18 +113,21 @@ public final class Locator {
         int[] table = geometry.table(cell);
         int start = geometry.start(cell);
         double[] coordinates = geometry.mesh().coordinates();
-        Arrays.setAll(nodes, i -> coordinates[table[start + i / dimension] * dimension + i % dimension]);
+        for (int node = 0; node * dimension < nodes.length; node++) {
+            System.arraycopy(coordinates, table[start + node] * dimension, nodes, node * dimension, dimension);
+        }
         return nodes;
     }
 
     public Optional<Place> find(double[] point) {
+        int[] cells = cellsAround(point, 0);
         // From the middle of a thin, bent cell, Newton's method can get stuck on a side.
-        return find(point, this::middle)
-                .or(() -> find(point, cell -> foot(cell, point).reference()));
+        return find(point, cells, this::middle)
+                .or(() -> find(point, cells, cell -> foot(cell, point).reference()));
     }
 
-    private Optional<Place> find(double[] point, IntFunction<double[]> start) {
-        return cellsAround(point, 0, 1)
+    private Optional<Place> find(double[] point, int[] cells, IntFunction<double[]> start) {
+        return Arrays.stream(cells)
                 .mapToObj(cell -> invert(cell, point, start.apply(cell)))
                 .flatMap(Optional::stream)
                 .findFirst();
@@ -99,7 +136,7 @@ public final class Locator {
     /** The nearest point of any rank's cells, if a curved boundary that the cell there stands for could be as far from it. */
     public Optional<double[]> nearest(double[] point) {
         double reach = geometry.degree() == 1 ? STRAIGHT_REACH : CURVED_REACH;
-        Optional<Foot> here = cellsAround(point, reach, 1)
+        Optional<Foot> here = Arrays.stream(cellsAround(point, reach))
                 .mapToObj(cell -> foot(cell, point))
                 .filter(foot -> foot.distance() <= reach * foot.diameter())
                 .min(Comparator.comparingDouble(Foot::distance));
@@ -118,24 +155,35 @@ public final class Locator {
         return reference;
     }
 
-    /** The cells under a box whose own boxes hold the point, once they are wider by a share of their diagonals. */
-    private IntStream cellsAround(double[] point, double reach, int box) {
+    /** The cells whose boxes hold the point, once they are wider by a share of their diagonals. */
+    private int[] cellsAround(double[] point, double reach) {
+        IntStream.Builder cells = IntStream.builder();
+        collect(point, reach, 1, cells);
+        return cells.build().toArray();
+    }
+
+    private void collect(double[] point, double reach, int box, IntStream.Builder cells) {
         if (!holds(boxes, box * 2 * dimension, point, reach)) {
-            return IntStream.empty();
+            return;
         }
         if (box < leaves) {
-            return IntStream.concat(cellsAround(point, reach, 2 * box), cellsAround(point, reach, 2 * box + 1));
+            collect(point, reach, 2 * box, cells);
+            collect(point, reach, 2 * box + 1, cells);
+            return;
         }
         int[] order = geometry.order();
         int first = (box - leaves) * CELLS_IN_A_LEAF;
-        return Arrays.stream(order, first, Math.min(order.length, first + CELLS_IN_A_LEAF))
-                .filter(cell -> holds(boxOf(cell), 0, point, reach));
+        for (int i = first; i < Math.min(order.length, first + CELLS_IN_A_LEAF); i++) {
+            if (holds(boxOf(order[i]), 0, point, reach)) {
+                cells.add(order[i]);
+            }
+        }
     }
 
-    /** An empty box has infinite sides, whose NaN holds nothing. */
+    /** An empty box has infinite sides in the wrong order, and holds nothing. */
     private boolean holds(double[] box, int from, double[] point, double reach) {
         double diagonal = 0;
-        for (int d = 0; d < dimension; d++) {
+        for (int d = 0; d < dimension && reach > 0; d++) {
             diagonal = Math.hypot(diagonal, box[from + 2 * d + 1] - box[from + 2 * d]);
         }
         double margin = reach * diagonal;
@@ -150,38 +198,55 @@ public final class Locator {
     private Optional<Place> invert(int cell, double[] point, double[] reference) {
         Element element = geometry.elementOf(cell);
         double[] nodes = nodesOf(cell);
+        double[] rounding = new double[dimension];
+        Arrays.setAll(rounding, d -> rounding(nodes, d));
         // Far from the origin, differences keep the digits that the coordinates themselves would lose.
         Arrays.setAll(nodes, i -> nodes[i] - point[i % dimension]);
-        double size = Double.POSITIVE_INFINITY;
         for (int step = 0; step < MOST_STEPS; step++) {
             double[] miss = combine(element.table(Eval.INTERP, reference), nodes, dimension);
             Frame frame = new Frame(dimension, combine(element.table(Eval.GRAD, reference), nodes, dimension));
             double[] before = reference.clone();
-            size = 0;
+            boolean arrived = true;
             for (int r = 0; r < dimension; r++) {
+                double slack = SLACK;
                 for (int d = 0; d < dimension; d++) {
                     reference[r] -= frame.inverse[r * dimension + d] * miss[d];
+                    slack += Math.abs(frame.inverse[r * dimension + d]) * rounding[d];
                 }
-                size = Math.max(size, Math.abs(reference[r] - before[r]));
+                if (!Double.isFinite(reference[r])) {
+                    return Optional.empty();
+                }
+                arrived &= Math.abs(reference[r] - before[r]) <= slack;
             }
-            if (!Double.isFinite(size)) {
-                break;
-            }
+            double wanted = distance(before, reference);
             clamp(element.shape(), reference);
-            if (size <= SLACK || Arrays.equals(before, reference)) {
+            if (arrived) {
+                return Optional.of(new Place(cell, reference));
+            }
+            if (distance(before, reference) < STALLED * Math.min(1, wanted)) {
                 break;
             }
         }
-        return size <= SLACK ? Optional.of(new Place(cell, reference)) : Optional.empty();
+        return Optional.empty();
+    }
+
+    private static double distance(double[] a, double[] b) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += Math.abs(a[i] - b[i]);
+        }
+        return sum;
     }
 
     /** Sums the nodes with each row of a table. */
     static double[] combine(double[] table, double[] nodes, int dimension) {
         int count = nodes.length / dimension;
         double[] sums = new double[table.length / count * dimension];
-        for (int i = 0; i < table.length; i++) {
-            for (int d = 0; d < dimension; d++) {
-                sums[i / count * dimension + d] += table[i] * nodes[i % count * dimension + d];
+        for (int row = 0; row * count < table.length; row++) {
+            for (int node = 0; node < count; node++) {
+                for (int d = 0; d < dimension; d++) {
+                    sums[row * dimension + d] += table[row * count + node] * nodes[node * dimension + d];
+                }
             }
         }
         return sums;
