@@ -6,6 +6,7 @@ import dev.jceed.Definition.Binding;
 import dev.jceed.Definition.Wire;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Lifetime;
@@ -36,6 +37,7 @@ final class SingleAction implements Action {
     private final Map<String, Integer> passiveSlots = new LinkedHashMap<>();
     private final Parameters parameters;
     private @Nullable Executable executable;
+    private @Nullable Composition composition;
 
     /** The parameters that the executable has; none at first. */
     private double[] delivered = {};
@@ -86,6 +88,7 @@ final class SingleAction implements Action {
     void build(Backend backend) {
         try {
             executable = backend.build(plan, PhysicsException::new, life.scope());
+            composition = backend.compose(plan.label(), List.of(executable), true, life.scope());
         } catch (DeviceException e) {
             throw new DeviceException("cannot build " + life + ": " + e.getMessage(), e);
         }
@@ -103,7 +106,7 @@ final class SingleAction implements Action {
     @Override
     public void apply(Storage[][] vectors, boolean[][] keeps) {
         deliverParameters();
-        executable().apply(vectors[0], keeps[0]);
+        requireNonNull(composition).apply(vectors, keeps);
     }
 
     /** Overlaps wait for the apply, so that two fields can swap their vectors. */

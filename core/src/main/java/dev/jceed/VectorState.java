@@ -49,7 +49,7 @@ final class VectorState {
         lentMemory = "the memory lent to " + life;
         life.scope().onClose(this::releaseUnlessViewed);
         life.scope().onClose(this::forgetLender);
-        life.scope().onClose(storage::settle);
+        life.scope().onClose(storage::awaitBeforeRelease);
     }
 
     /** A view that is the vector's own bytes outlives its closing. */

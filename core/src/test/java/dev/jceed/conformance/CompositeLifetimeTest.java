@@ -104,8 +104,7 @@ class CompositeLifetimeTest {
                     .withMessageContaining("LaunchKernel");
             assertThat(runtime.currentDevice()).hasValue(1);
 
-            // Once for the parts, and once for the event that follows them.
-            runtime.failCall(cuda ? "cuCtxGetCurrent" : "hipGetDevice", 3);
+            runtime.failCall(cuda ? "cuCtxGetCurrent" : "hipGetDevice", 2);
             composite.apply(u, v);
             assertThat(runtime.disarm()).isEmpty();
             assertThat(runtime.currentDevice()).hasValue(1);

@@ -187,7 +187,7 @@ class NativeFailureTest {
             Optional<String> symbol = runtime.disarm();
             if (symbol.isEmpty()) {
                 assertThat(thrown).isNull();
-                assertThat(nth).isGreaterThan(100);
+                assertThat(nth).isGreaterThan(50);
                 return nth - 1;
             }
             try {
@@ -277,7 +277,7 @@ class NativeFailureTest {
         var in = u.borrowInput(Entries.buffer(device, Arena.global(), mixer.u), owner);
         var out = v.borrowOutput(device.allocate(mixer.bytes()), owner);
         operator.apply(u, v);
-        runtime.faultAtCall(platform.resource().contains("cuda") ? "cuEventSynchronize" : "hipEventSynchronize", 1);
+        runtime.faultAtCall(platform.resource().contains("cuda") ? "cuStreamSynchronize" : "hipStreamSynchronize", 1);
 
         for (var call : List.<ThrowingCallable>of(v::toArray, () -> v.fill(1), () -> ceed.vector(1), out::close)) {
             assertThatExceptionOfType(DeviceException.class)
@@ -300,7 +300,8 @@ class NativeFailureTest {
         CeedVector v = ceed.vector(mixer.length);
         try (Arena arena = Arena.ofConfined()) {
             var loan = v.borrowOutput(platform.lendable(arena, mixer.length));
-            runtime.faultAtCall(platform.resource().contains("cuda") ? "cuEventSynchronize" : "hipEventSynchronize", 1);
+            runtime.faultAtCall(
+                    platform.resource().contains("cuda") ? "cuStreamSynchronize" : "hipStreamSynchronize", 1);
             assertThatExceptionOfType(DeviceException.class).isThrownBy(() -> {
                 operator.apply(u, v);
                 ceed.finish();

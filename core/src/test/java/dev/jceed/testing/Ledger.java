@@ -12,6 +12,7 @@ package dev.jceed.testing;
  * @param copies between host and device, counted when they are queued
  * @param deviceWaits the waits for a whole device, of which HIP makes one for each free
  * @param launches the kernels that have run
+ * @param recordedEvents how often an event was recorded on a stream
  * @param calls all native calls but those that name an error
  */
 public record Ledger(
@@ -31,13 +32,14 @@ public record Ledger(
         long copiedBytes,
         long deviceWaits,
         long launches,
+        long recordedEvents,
         long calls) {
-    static final int COMPONENTS = 17;
+    static final int COMPONENTS = 18;
 
     static Ledger of(long[] v) {
         return new Ledger(
                 v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8], v[9], v[10], v[11], v[12], v[13], v[14], v[15],
-                v[16]);
+                v[16], v[17]);
     }
 
     /** The buffers, streams, events, modules and programs that are live. */

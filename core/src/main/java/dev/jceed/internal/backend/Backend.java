@@ -37,7 +37,7 @@ public interface Backend {
     Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope);
 
     /**
-     * Prepares a composite of this backend's operators, which it does not own.
+     * Prepares the applies of one of this backend's operators, or of a composite of several. It does not own them.
      *
      * @param sequential whether a part may read what an earlier one writes
      */

@@ -3,7 +3,7 @@ package dev.jceed.internal.backend;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Why some work failed, kept until what it wrote is read or overwritten. */
+/** Why some work failed. It stays with the vectors that were computed from that work, until they are overwritten. */
 public final class Failure {
     /** Makes the exception that users get. */
     public interface Kind {

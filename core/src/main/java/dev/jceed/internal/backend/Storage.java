@@ -3,15 +3,21 @@ package dev.jceed.internal.backend;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The memory of a vector, its own or lent, and whether it holds values, none, or the wreck of failed work. */
-public abstract class Storage {
+/** The memory of a vector, its own or lent, and whether it holds values, no values, or the output of failed work. */
+public abstract class Storage extends QueueResource {
+    /** The queued commands that the values come from and that may yet fail, as slots of {@link PendingFaults}. */
+    long pendingFaults;
+
+    private final CommandQueue queue;
     private final long length;
+    private long lastWrite;
     private boolean written;
     private boolean changedOnLoan;
     private int views;
     private @Nullable Failure failure;
 
-    protected Storage(long length) {
+    protected Storage(CommandQueue queue, long length) {
+        this.queue = queue;
         this.length = length;
     }
 
@@ -50,11 +56,24 @@ public abstract class Storage {
         return failure;
     }
 
-    /** Records a write, or one that is queued, and the failure that its values come from. */
-    public void markWritten(@Nullable Failure cause) {
+    /** Whether the values come from work that has failed, or that may yet fail. */
+    protected final boolean mayHaveFailed() {
+        return failure != null || pendingFaults != 0;
+    }
+
+    /** Records that the host has replaced the values, and the failure if it could not. */
+    public final void markWritten(@Nullable Failure cause) {
+        markQueued(lastWrite, cause, 0);
+    }
+
+    /** Records a write by the work of a ticket, with the failure and the pending faults that the values come from. */
+    protected final void markQueued(long ticket, @Nullable Failure cause, long pending) {
         written = true;
         changedOnLoan = true;
         failure = cause;
+        lastWrite = ticket;
+        lastUse = Math.max(lastUse, ticket);
+        queue.faults.set(this, pending);
     }
 
     /** Starts afresh, as at both ends of a loan. */
@@ -64,25 +83,36 @@ public abstract class Storage {
         changedOnLoan = false;
     }
 
-    public final void addFailure(@Nullable Failure cause) {
+    final void addFailure(@Nullable Failure cause) {
         failure = Failure.first(failure, cause);
     }
 
     /** Waits until the values can be read, and throws the failure that they come from. */
     public final void awaitValues() {
-        awaitWriters();
+        queue.await(lastWrite);
+        queue.faults.collect();
         if (failure != null) {
             throw failure.report();
         }
     }
 
-    protected abstract void awaitWriters();
-
     /** Waits for all queued work that uses the vector. */
-    public abstract void awaitUsers();
+    public final void awaitUsers() {
+        queue.await(lastUse);
+    }
 
     /** Waits for all queued work that uses the vector, and throws a failure of it that nobody has seen. */
-    public abstract void settle();
+    public final void awaitBeforeRelease() {
+        try {
+            queue.awaitBeforeRelease(lastUse);
+            queue.faults.collect();
+        } finally {
+            queue.faults.set(this, 0);
+        }
+        if (failure != null) {
+            failure.throwIfUnseen();
+        }
+    }
 
     /** Where the vector's own memory starts, on the host or the device. */
     public abstract long ownAddress();

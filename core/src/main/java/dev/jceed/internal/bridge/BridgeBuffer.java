@@ -24,8 +24,8 @@ public final class BridgeBuffer implements DeviceBuffer {
         this.life = life;
         this.address = address;
         this.bytes = bytes;
-        life.scope().onClose(uses::settle);
-        life.scope().onClose(this::settleLoans);
+        life.scope().onClose(uses::await);
+        life.scope().onClose(this::awaitLoans);
     }
 
     /** The address, for a kernel on a stream. */
@@ -55,8 +55,8 @@ public final class BridgeBuffer implements DeviceBuffer {
         return life.isClosed();
     }
 
-    private void settleLoans() {
-        backend.queue.settle(openLoans > 0 ? backend.queue.issued() : lastLoanTicket);
+    private void awaitLoans() {
+        backend.queue.awaitBeforeRelease(openLoans > 0 ? backend.queue.issued() : lastLoanTicket);
     }
 
     @Override
@@ -87,8 +87,8 @@ public final class BridgeBuffer implements DeviceBuffer {
                     "cannot copy " + segment.byteSize() + " bytes: " + life + " has " + bytes);
         }
         life.run(() -> {
-            settleLoans();
-            uses.settle();
+            awaitLoans();
+            uses.await();
             transfer.run();
         });
     }

@@ -21,7 +21,7 @@ public final class BridgeModule implements DeviceModule {
         this.backend = backend;
         this.life = life;
         this.handle = handle;
-        life.scope().onClose(uses::settle);
+        life.scope().onClose(uses::await);
     }
 
     @Override

@@ -18,7 +18,7 @@ public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream 
         this.life = life;
         this.handle = handle;
         life.scope().onClose(() -> backend.queue.leave(handle));
-        life.scope().onClose(this::settle);
+        life.scope().onClose(this::awaitBeforeRelease);
     }
 
     /** The handle, once the stream is known to be open and of the same context as {@code user}. */
@@ -32,14 +32,16 @@ public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream 
         return life.isClosed() ? null : handle;
     }
 
-    void settleIfOpen() {
+    void awaitIfOpen() {
         if (!life.isClosed()) {
-            settle();
+            awaitBeforeRelease();
         }
     }
 
-    private void settle() {
-        backend.queue.settleOther(handle, life.toString());
+    private void awaitBeforeRelease() {
+        if (!backend.queue.isLost()) {
+            backend.queue.awaitOther(handle, life.toString());
+        }
     }
 
     @Override

@@ -16,9 +16,9 @@ final class StreamUses {
     }
 
     /** Waits for all of them, even if a wait fails. */
-    void settle() {
+    void await() {
         Scope waits = new Scope();
-        streams.forEach(stream -> waits.onClose(stream::settleIfOpen));
+        streams.forEach(stream -> waits.onClose(stream::awaitIfOpen));
         streams.clear();
         waits.close();
     }

@@ -16,12 +16,12 @@ import java.util.List;
 public abstract class HostBackend implements Backend {
     private static final int ALIGNMENT = 64;
 
+    private final HostQueue queue = new HostQueue();
     private final Algebra algebra;
     private long bytes;
-    private long failures;
 
     protected HostBackend(VectorLoops loops) {
-        algebra = new HostAlgebra(loops);
+        algebra = new HostAlgebra(queue, loops);
     }
 
     @Override
@@ -57,7 +57,7 @@ public abstract class HostBackend implements Backend {
     @Override
     public final Storage allocate(long length) {
         Scope scope = new Scope();
-        return new HostStorage(allocate(length * Double.BYTES, "a vector", scope), algebra, scope::close);
+        return new HostStorage(queue, allocate(length * Double.BYTES, "a vector", scope), algebra, scope::close);
     }
 
     /** Zeroed memory that counts as held until the scope closes. */
@@ -79,13 +79,10 @@ public abstract class HostBackend implements Backend {
         return memory;
     }
 
-    final long nextFailure() {
-        return ++failures;
-    }
-
     @Override
     public final Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope) {
-        return new HostComposition(parts.stream().map(HostOperator.class::cast).toList());
+        return new HostComposition(
+                queue, parts.stream().map(HostOperator.class::cast).toList());
     }
 
     @Override

@@ -1,38 +1,24 @@
 package dev.jceed.internal.cpu;
 
+import dev.jceed.internal.backend.Command;
 import dev.jceed.internal.backend.Composition;
-import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
-import dev.jceed.internal.lifetime.Pin;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Applies the parts one after the other. A part that fails does not stop the rest, so no output is left stale. */
-final class HostComposition implements Composition {
+/** Makes a command of each part, so that a failure reaches only the outputs that depend on the part that failed. */
+final class HostComposition extends Composition {
     private final List<HostOperator> parts;
-    private final Pin pin = new Pin();
 
-    HostComposition(List<HostOperator> parts) {
+    HostComposition(HostQueue queue, List<HostOperator> parts) {
+        super(queue);
         this.parts = parts;
     }
 
     @Override
-    public String schedule() {
-        return "in order";
-    }
-
-    @Override
-    public void apply(Storage[][] vectors, boolean[][] keeps) {
-        for (Storage[] ofPart : vectors) {
-            HostStorage.pinLoans(pin, ofPart);
-        }
-        pin.run(() -> {
-            Failure first = null;
-            for (int i = 0; i < vectors.length; i++) {
-                first = Failure.first(first, parts.get(i).run(vectors[i], keeps[i]));
-            }
-            if (first != null) {
-                throw first.report();
-            }
-        });
+    protected List<Command> commands(Storage[][] vectors, boolean[][] keeps) {
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> parts.get(i).command(vectors[i], keeps[i]))
+                .toList();
     }
 }

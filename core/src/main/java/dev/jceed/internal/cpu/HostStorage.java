@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Storage;
-import dev.jceed.internal.lifetime.Pin;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,8 @@ public final class HostStorage extends Storage {
     private int readsInARow;
     private boolean reordered;
 
-    HostStorage(MemorySegment own, Algebra algebra, Runnable release) {
-        super(own.byteSize() / Double.BYTES);
+    HostStorage(HostQueue queue, MemorySegment own, Algebra algebra, Runnable release) {
+        super(queue, own.byteSize() / Double.BYTES);
         this.own = own;
         this.algebra = algebra;
         this.release = release;
@@ -45,16 +44,6 @@ public final class HostStorage extends Storage {
 
     public static MemorySegment memoryOf(Storage vector) {
         return ((HostStorage) vector).memory();
-    }
-
-    /** Adds whatever memory the vectors have borrowed to the pin. */
-    public static void pinLoans(Pin pin, Storage... vectors) {
-        for (Storage vector : vectors) {
-            MemorySegment memory = ((HostStorage) vector).lent;
-            if (memory != null) {
-                pin.add(memory);
-            }
-        }
     }
 
     /** The address for a reader that prefers an order, and then asks {@link #isIn} which it has. */
@@ -92,13 +81,9 @@ public final class HostStorage extends Storage {
     }
 
     @Override
-    protected void awaitWriters() {}
-
-    @Override
-    public void awaitUsers() {}
-
-    @Override
-    public void settle() {}
+    protected @Nullable MemorySegment lentInPlace() {
+        return lent;
+    }
 
     @Override
     public long ownAddress() {

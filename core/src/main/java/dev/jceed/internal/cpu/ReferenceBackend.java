@@ -13,6 +13,6 @@ public final class ReferenceBackend extends HostBackend {
 
     @Override
     public Executable build(OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
-        return new ReferenceOperator(this, plan, physicsFailure);
+        return new ReferenceOperator(plan, physicsFailure);
     }
 }

@@ -34,8 +34,8 @@ final class ReferenceOperator extends HostOperator {
 
     private Evaluator evaluator;
 
-    ReferenceOperator(HostBackend backend, OperatorPlan plan, Failure.Kind physicsFailure) {
-        super(backend, plan, physicsFailure);
+    ReferenceOperator(OperatorPlan plan, Failure.Kind physicsFailure) {
+        super(plan, physicsFailure);
         Stage stage = plan.whole();
         cells = stage.cells().orElse(null);
         points = stage.points();

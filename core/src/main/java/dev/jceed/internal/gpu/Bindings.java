@@ -1,55 +1,26 @@
 package dev.jceed.internal.gpu;
 
 import dev.jceed.internal.gpu.source.WriteMode;
-import dev.jceed.internal.lifetime.Scope;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 
-/** What an operator's kernels are given that changes from one apply to the next. */
-final class Bindings {
-    /** By slot, the scratch vectors included. */
-    final long[] addresses;
-
-    final WriteMode[] modes;
-    final double[] parameters;
-    int faultBase;
-
-    /** Whether a kernel that can zero an output as it goes must do so. */
-    boolean zeroesAhead;
-
-    private final GpuBackend backend;
-    private final Scope scope;
-    private long parameterAddress;
-    private boolean parametersChanged = true;
-
-    Bindings(GpuBackend backend, int slots, double[] parameters, Scope scope) {
-        this.backend = backend;
-        this.scope = scope;
-        this.parameters = parameters;
-        addresses = new long[slots];
-        modes = new WriteMode[slots];
-        Arrays.fill(modes, WriteMode.STORE);
-    }
-
-    void setParameters(double[] values) {
-        System.arraycopy(values, 0, parameters, 0, parameters.length);
-        parametersChanged = true;
-    }
-
-    /** While building: gives the parameters a home on the device. */
-    long parameterAddress() {
-        if (parameterAddress == 0) {
-            parameterAddress = backend.gpu.allocate((long) parameters.length * Double.BYTES, scope);
+/**
+ * What one command gives to the kernels of one operator. The arrays are by slot, with the operator's scratch vectors
+ * after the slots of its plan.
+ *
+ * @param overwritten whether the slot is an output that loses its earlier values
+ * @param exclusive whether it is overwritten, and no other slot of the command writes its vector
+ * @param stored whether it is exclusive and each entry is written once, so that it needs no zeroing and no atomics
+ * @param faultBase what the kernels add to their fault codes, so that the parts of a composite can share one word
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared, and never changed
+record Bindings(GpuStorage[] vectors, boolean[] overwritten, boolean[] exclusive, boolean[] stored, int faultBase) {
+    WriteMode mode(int slot) {
+        if (stored[slot]) {
+            return WriteMode.STORE;
         }
-        return parameterAddress;
+        return vectors[slot].isOwnMemory() ? WriteMode.ADD_TO_OWN : WriteMode.ADD_TO_LENT;
     }
 
-    /** Brings the parameters on the device up to date, once the last apply that reads the old ones has run. */
-    void uploadParametersAfter(long ticket) {
-        if (parametersChanged && parameterAddress != 0) {
-            backend.queue.await(ticket);
-            backend.transfers.upload(parameterAddress, MemorySegment.ofArray(parameters));
-        }
-        parametersChanged = false;
+    Bindings with(GpuStorage[] otherVectors) {
+        return new Bindings(otherVectors, overwritten, exclusive, stored, faultBase);
     }
 }

@@ -25,13 +25,11 @@ public final class GpuBackend implements Backend {
     }
 
     /** The streams of a composite. Each costs three calls an apply, and a few fill a device. */
-    private static final int LANES = 4;
+    private static final int MOST_STREAMS = 4;
 
     public final Gpu gpu;
-    public final WorkQueue queue;
+    public final GpuQueue queue;
     public final Transfers transfers;
-    final Faults faults;
-    final Submission submission;
     final VectorKernels vectorKernels;
 
     private final boolean unified;
@@ -43,12 +41,10 @@ public final class GpuBackend implements Backend {
         this.options = options;
         gpu = new Gpu(vendor, ordinal, scope);
         unified = isUnified(memory, gpu.properties());
-        queue = new WorkQueue(gpu, scope);
+        queue = new GpuQueue(gpu, scope);
         transfers = new Transfers(gpu, queue, scope);
-        faults = new Faults(gpu, queue, scope);
-        submission = new Submission(queue, faults);
         vectorKernels = new VectorKernels(this, scope);
-        scope.onClose(queue::settle);
+        scope.onClose(() -> queue.awaitBeforeRelease(queue.issued()));
     }
 
     private static boolean isUnified(MemoryRequest request, DeviceProperties device) {
@@ -103,22 +99,18 @@ public final class GpuBackend implements Backend {
         return new GpuOperator(this, plan, pipeline, tuning, physicsFailure, scope);
     }
 
-    /** Parts that run side by side add to shared entries in no fixed order. */
+    /** A deterministic composite has one stream, since concurrent parts add to shared entries in no fixed order. */
     @Override
     public Composition compose(String label, List<Executable> executables, boolean sequential, Scope scope) {
         queue.checkUsable();
         List<GpuOperator> parts =
                 executables.stream().map(GpuOperator.class::cast).toList();
-        List<String> descriptions = parts.stream()
-                .flatMap(part -> part.faults.stream().map(fault -> "in its part " + part.label + ", " + fault))
-                .toList();
-        return new GpuComposition(this, label, parts, descriptions, sequential || isDeterministic() ? 1 : LANES, scope);
+        return new GpuComposition(this, label, parts, sequential || isDeterministic() ? 1 : MOST_STREAMS, scope);
     }
 
     @Override
     public void finish() {
-        queue.await(queue.issued());
-        faults.throwUnseen();
+        queue.finish();
     }
 
     /** The address of a table on the device, until the scope closes. */

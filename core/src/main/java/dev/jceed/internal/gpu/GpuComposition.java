@@ -1,148 +1,138 @@
 package dev.jceed.internal.gpu;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Command;
 import dev.jceed.internal.backend.Composition;
+import dev.jceed.internal.backend.FaultSource;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * Queues some operators as one piece of work. They run in order on the queue's stream, or side by side in lanes: that
- * stream and a few of the composition's own, which leave it and join it again by events.
+ * Makes one command of an apply. Its parts run in order on the queue's stream, or concurrently on that stream and a few
+ * side streams, which fork from it and join it again by events.
  */
-final class GpuComposition implements Composition {
-    private static final Storage[][] NO_VECTORS = {};
-
-    private final GpuBackend backend;
+final class GpuComposition extends Composition {
+    private final GpuQueue queue;
     private final Driver driver;
     private final String label;
     private final GpuOperator[] parts;
-    private final int[] lanes;
-    private final int[] faultBases;
-    private final Faults.@Nullable Source faultSource;
+    private final FaultSource physics;
 
-    /** For each lane but the first. */
-    private final MemorySegment[] streams;
+    /** For each part, 0 for the queue's stream, or 1 plus the index of its side stream. */
+    private final int[] streamOfPart;
 
-    /** The first is recorded where the lanes part, and each other where its lane ends. */
+    private final MemorySegment[] sideStreams;
+
+    /** The event of the fork, and then one for the join of each side stream. */
     private final MemorySegment[] events;
 
-    private final Runnable work = this::launch;
-    private final Runnable launches;
-    private Storage[][] vectors = NO_VECTORS;
-    private boolean[][] keeps = {};
-    private long lastTicket;
-
-    /** {@code faults} are those of the parts, one after the other. */
-    GpuComposition(
-            GpuBackend backend,
-            String label,
-            List<GpuOperator> parts,
-            List<String> faults,
-            int mostLanes,
-            Scope scope) {
-        this.backend = backend;
+    GpuComposition(GpuBackend backend, String label, List<GpuOperator> parts, int mostStreams, Scope scope) {
+        super(backend.queue);
         this.label = label;
         this.parts = parts.toArray(GpuOperator[]::new);
+        queue = backend.queue;
         driver = backend.gpu.driver();
 
-        // A part that is listed twice keeps to one lane, since it has one set of scratch vectors.
+        // A part that is listed twice keeps to one stream, since it has one set of scratch vectors.
         List<GpuOperator> distinct = parts.stream().distinct().toList();
-        int count = Math.min(mostLanes, distinct.size());
-        lanes = parts.stream().mapToInt(part -> distinct.indexOf(part) % count).toArray();
-        streams = new MemorySegment[count - 1];
+        int count = Math.min(mostStreams, distinct.size());
+        streamOfPart =
+                parts.stream().mapToInt(part -> distinct.indexOf(part) % count).toArray();
+        sideStreams = new MemorySegment[count - 1];
         events = new MemorySegment[count == 1 ? 0 : count];
-        Arrays.setAll(streams, _ -> backend.gpu.createStream(scope));
+        Arrays.setAll(sideStreams, _ -> backend.gpu.createStream(scope));
         Arrays.setAll(events, _ -> backend.gpu.createEvent(scope));
-        launches = count == 1 ? this::launchInOrder : this::launchSideBySide;
 
-        faultBases = new int[parts.size()];
-        for (int i = 1; i < faultBases.length; i++) {
-            faultBases[i] = faultBases[i - 1] + parts.get(i - 1).faults.size();
-        }
-        Faults.Source source =
-                faults.isEmpty() ? null : new Faults.Source(label, faults, parts.getFirst().physicsFailure);
-        faultSource = source;
-        if (source != null) {
-            scope.onClose(() -> backend.faults.retire(source));
-        }
-        scope.onClose(() -> backend.queue.settle(lastTicket));
+        List<String> faults =
+                parts.stream().flatMap(part -> faultsOf(part, label)).toList();
+        physics = new FaultSource(label, faults, parts.getFirst().physicsFailure);
+        scope.onClose(() -> queue.retire(physics));
+        scope.onClose(() -> queue.awaitBeforeRelease(lastUse()));
+    }
+
+    /** The message of a fault starts with the label of the whole, and names the part if that has another. */
+    private static Stream<String> faultsOf(GpuOperator part, String label) {
+        String prefix = part.plan.label().equals(label) ? "" : "in its part " + part.plan.label() + ", ";
+        return part.faults().stream().map(fault -> prefix + fault);
     }
 
     @Override
     public String schedule() {
-        return streams.length == 0 ? "in order" : "side by side on " + (streams.length + 1) + " streams";
+        return sideStreams.length == 0 ? super.schedule() : "side by side on " + (sideStreams.length + 1) + " streams";
     }
 
     @Override
-    public void apply(Storage[][] partVectors, boolean[][] partKeeps) {
+    protected void prepare() {
         for (GpuOperator part : parts) {
             part.uploadParameters();
         }
-        vectors = partVectors;
-        keeps = partKeeps;
-        for (int i = 0; i < parts.length; i++) {
-            parts[i].enlist(vectors[i], keeps[i]);
-        }
-        try {
-            backend.submission.run(label, faultSource, work);
-        } finally {
-            vectors = NO_VECTORS;
-            lastTicket = backend.queue.issued();
-            for (GpuOperator part : parts) {
-                part.lastTicket = lastTicket;
-            }
-        }
     }
 
-    /** Tuning needs the device alone, and blocks while it compiles. */
-    private void launch() {
+    @Override
+    protected List<Command> commands(Storage[][] vectors, boolean[][] keeps) {
+        Command.Builder command = new Command.Builder().uses(this);
+        for (int i = 0; i < parts.length; i++) {
+            parts[i].declare(command, vectors[i], keeps[i]);
+        }
+        Bindings[] bindings = new Bindings[parts.length];
+        int faultBase = 0;
+        for (int i = 0; i < parts.length; i++) {
+            bindings[i] = parts[i].bind(command, vectors[i], keeps[i], faultBase);
+            faultBase += parts[i].faults().size();
+        }
+        Runnable batch = sideStreams.length == 0 ? () -> launchInOrder(bindings) : () -> launchConcurrently(bindings);
+        return List.of(command.build(label, physics, () -> launch(bindings, batch)));
+    }
+
+    /** Tuning needs the device to itself. It also blocks while it compiles, which a batch must not do. */
+    private void launch(Bindings[] bindings, Runnable batch) {
         for (GpuOperator part : parts) {
             if (part.isAboutToTune()) {
-                launchInOrder();
+                launchInOrder(bindings);
                 return;
             }
         }
-        driver.batch(launches);
+        driver.batch(batch);
     }
 
-    private void launchInOrder() {
+    private void launchInOrder(Bindings[] bindings) {
         for (int i = 0; i < parts.length; i++) {
-            parts[i].zeroOutputs(vectors[i], keeps[i]);
-            parts[i].launch(backend.queue.stream(), vectors[i], keeps[i], faultBases[i]);
+            parts[i].zeroOutputs(bindings[i]);
+            parts[i].launch(queue.stream(), bindings[i]);
         }
     }
 
-    private void launchSideBySide() {
-        MemorySegment main = backend.queue.stream();
+    private void launchConcurrently(Bindings[] bindings) {
+        MemorySegment main = queue.stream();
         for (int i = 0; i < parts.length; i++) {
-            parts[i].zeroOutputs(vectors[i], keeps[i]);
+            parts[i].zeroOutputs(bindings[i]);
         }
         driver.recordEvent(events[0], main);
         try {
-            for (MemorySegment stream : streams) {
+            for (MemorySegment stream : sideStreams) {
                 driver.orderAfter(stream, events[0]);
             }
             for (int i = 0; i < parts.length; i++) {
-                parts[i].launch(lanes[i] == 0 ? main : streams[lanes[i] - 1], vectors[i], keeps[i], faultBases[i]);
+                parts[i].launch(streamOfPart[i] == 0 ? main : sideStreams[streamOfPart[i] - 1], bindings[i]);
             }
-            for (int i = 0; i < streams.length; i++) {
-                driver.recordEvent(events[i + 1], streams[i]);
+            for (int i = 0; i < sideStreams.length; i++) {
+                driver.recordEvent(events[i + 1], sideStreams[i]);
                 driver.orderAfter(main, events[i + 1]);
             }
         } catch (DeviceException failure) {
-            drainLanes(failure);
+            drainSideStreams(failure);
             throw failure;
         }
     }
 
-    /** Lanes that never joined the queue must not outlast the call. */
-    private void drainLanes(DeviceException failure) {
-        for (MemorySegment stream : streams) {
+    /** No wait for the queue covers a side stream that has not joined it, so its work must end before the call does. */
+    private void drainSideStreams(DeviceException failure) {
+        for (MemorySegment stream : sideStreams) {
             try {
                 driver.awaitStream(stream);
             } catch (DeviceException later) {

@@ -5,24 +5,14 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 
 /** Integers on a device, which are freed once the last kernel that reads them has run. */
-final class GpuIndices implements Algebra.Indices {
+final class GpuIndices extends Algebra.Indices {
     final long address;
 
-    /** The ticket of the last queued work that reads them. */
-    long lastUse;
-
-    private final int count;
-
     GpuIndices(GpuBackend backend, int[] values, Scope scope) {
+        super(values.length);
         backend.queue.checkUsable();
-        count = values.length;
-        address = backend.gpu.allocate((long) count * Integer.BYTES, scope);
-        scope.onClose(() -> backend.queue.settle(lastUse));
+        address = backend.gpu.allocate((long) values.length * Integer.BYTES, scope);
+        scope.onClose(() -> backend.queue.awaitBeforeRelease(lastUse()));
         backend.transfers.upload(address, MemorySegment.ofArray(values));
-    }
-
-    @Override
-    public int count() {
-        return count;
     }
 }

@@ -3,11 +3,13 @@ package dev.jceed.internal.gpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Command;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,24 +24,11 @@ public final class GpuStorage extends Storage {
         MemorySegment handleIfOpen();
     }
 
-    /** The tickets of the last queued work that writes the vector, and of the last that uses it at all. */
-    long lastWrite;
-
-    long lastUse;
-
-    /** The queued work that may yet turn out to have failed, as {@link Faults} keeps it. */
-    long doubts;
-
-    /** How many slots of the submission that is being made write the vector. */
-    int writers;
-
     private final GpuBackend backend;
     private final Scope scope;
     private final long own;
     private final MemorySegment ownOnHost;
     private final LaunchShape shape;
-    private final Runnable filling = this::launchFill;
-    private double fillValue;
 
     /** Where kernels find the values. */
     private long address;
@@ -49,7 +38,7 @@ public final class GpuStorage extends Storage {
 
     @SuppressWarnings("restricted")
     GpuStorage(GpuBackend backend, long length, Scope scope) {
-        super(length);
+        super(backend.queue, length);
         this.backend = backend;
         this.scope = scope;
         own = backend.gpu.allocate(bytes(), scope);
@@ -75,9 +64,8 @@ public final class GpuStorage extends Storage {
         return shape;
     }
 
-    /** The lent host memory, if kernels use it. */
-    @Nullable
-    MemorySegment lentInPlace() {
+    @Override
+    protected @Nullable MemorySegment lentInPlace() {
         return backend.isUnified() ? lent : null;
     }
 
@@ -95,45 +83,9 @@ public final class GpuStorage extends Storage {
     }
 
     @Override
-    public void markWritten(@Nullable Failure cause) {
-        super.markWritten(cause);
-        backend.faults.setDoubts(this, 0);
-    }
-
-    @Override
-    protected void awaitWriters() {
-        backend.queue.await(lastWrite);
-        backend.faults.collect();
-    }
-
-    @Override
-    public void awaitUsers() {
-        backend.queue.await(lastUse);
-    }
-
-    @Override
-    public void settle() {
-        try {
-            backend.queue.settle(lastUse);
-            backend.faults.collect();
-        } finally {
-            backend.faults.setDoubts(this, 0);
-        }
-        Failure failure = failure();
-        if (failure != null) {
-            failure.throwIfUnseen();
-        }
-    }
-
-    @Override
     public void fill(double value) {
-        fillValue = value;
-        backend.submission.writes(this, false);
-        backend.submission.run("a fill", null, filling);
-    }
-
-    private void launchFill() {
-        backend.vectorKernels.fill(this, fillValue);
+        Runnable launches = () -> backend.vectorKernels.launchFill(this, value);
+        backend.queue.submit(List.of(new Command.Builder().writes(this, false).build("a fill", null, launches)));
     }
 
     @Override
@@ -147,7 +99,7 @@ public final class GpuStorage extends Storage {
                 backend.transfers.upload(address, source);
             } catch (DeviceException e) {
                 String message = "the vector's values were lost: " + e.getMessage();
-                Failure failure = new Failure(WorkQueue.DEVICE_FAILURE, message, e, backend.queue.issued());
+                Failure failure = new Failure(GpuQueue.DEVICE_FAILURE, message, e, backend.queue.issued());
                 markWritten(failure);
                 throw failure.report();
             }
@@ -179,8 +131,7 @@ public final class GpuStorage extends Storage {
 
     /** Starts a loan of device memory, whose use waits for what the owner's stream holds now. */
     public void borrow(long deviceAddress, OwnerStream stream, boolean hasValues) {
-        lastWrite = backend.queue.follow(requireNonNull(stream.handleIfOpen()), "a loan");
-        lastUse = lastWrite;
+        markQueued(backend.queue.follow(requireNonNull(stream.handleIfOpen()), "a loan"), null, 0);
         address = deviceAddress;
         owner = stream;
         reset(hasValues);
@@ -195,7 +146,7 @@ public final class GpuStorage extends Storage {
             if (deliver && isChangedOnLoan()) {
                 if (lent != null && !backend.isUnified()) {
                     copyTo(lent);
-                } else if (doubts != 0 || failure() != null || backend.queue.isLost()) {
+                } else if (mayHaveFailed() || backend.queue.isLost()) {
                     awaitValues();
                 }
             }
@@ -209,13 +160,13 @@ public final class GpuStorage extends Storage {
 
     private void returnDeviceMemory(@Nullable MemorySegment stream) {
         if (stream == null) {
-            backend.queue.settle(lastUse);
+            backend.queue.awaitBeforeRelease(lastUse());
             return;
         }
         try {
-            backend.queue.precede(stream, lastUse);
+            backend.queue.precede(stream, lastUse());
         } catch (DeviceException e) {
-            throw backend.queue.abandon("the end of a loan", e).report();
+            throw backend.queue.recover("the end of a loan", e).report();
         }
     }
 

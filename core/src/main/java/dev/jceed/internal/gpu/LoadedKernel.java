@@ -18,7 +18,7 @@ final class LoadedKernel {
 
     private final GpuBackend backend;
     private final Driver driver;
-    private final Bindings bindings;
+    private final DeviceParameters parameters;
     private final String text;
     private final boolean compiled;
     private final MemorySegment function;
@@ -32,9 +32,9 @@ final class LoadedKernel {
     private final long itemsPerGrid;
     private @Nullable ZeroingAhead zeroing;
 
-    LoadedKernel(GpuBackend backend, KernelSource source, Bindings bindings, Scope scope) {
+    LoadedKernel(GpuBackend backend, KernelSource source, DeviceParameters parameters, Scope scope) {
         this.backend = backend;
-        this.bindings = bindings;
+        this.parameters = parameters;
         driver = backend.gpu.driver();
         text = backend.gpu.inDialect(source.text());
         Gpu.Program program = backend.gpu.compileShared(text, scope);
@@ -67,7 +67,7 @@ final class LoadedKernel {
             switch (kinds[i]) {
                 case Argument.Fixed number -> arguments.set(i, number.value());
                 case Argument.Constant constant -> arguments.set(i, backend.addressOf(constant.table(), scope));
-                case Argument.ParameterAddress _ -> arguments.set(i, bindings.parameterAddress());
+                case Argument.ParameterAddress _ -> arguments.set(i, parameters.address());
                 case Argument.Zeroing output -> zeroing = ZeroingAhead.of(backend, source, output, scope);
                 default -> {}
             }
@@ -92,28 +92,28 @@ final class LoadedKernel {
     }
 
     @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
-    void launch(MemorySegment stream) {
+    void launch(MemorySegment stream, Bindings bindings, boolean zeroesAhead) {
         for (int grid = 0; grid < grids.length; grid++) {
             for (int i : varying) {
                 // Not a pattern switch, which is slow until it is compiled.
                 Argument kind = kinds[i];
                 if (kind instanceof Argument.Vector vector) {
-                    arguments.set(i, bindings.addresses[vector.slot()]);
+                    arguments.set(i, bindings.vectors()[vector.slot()].address());
                 } else if (kind instanceof Argument.Writing writing) {
-                    arguments.set(i, bindings.modes[writing.slot()].ordinal());
+                    arguments.set(i, bindings.mode(writing.slot()).ordinal());
                 } else if (kind instanceof Argument.FirstItem) {
                     arguments.set(i, grid * itemsPerGrid);
                 } else if (kind instanceof Argument.FaultCode) {
-                    arguments.set(i, backend.faults.nextAddress());
+                    arguments.set(i, backend.queue.faultAddress());
                 } else if (kind instanceof Argument.FaultBase) {
-                    arguments.set(i, bindings.faultBase);
+                    arguments.set(i, bindings.faultBase());
                 } else if (kind instanceof Argument.ParameterValues) {
-                    arguments.set(i, bindings.parameters);
+                    arguments.set(i, parameters.values);
                 } else if (kind instanceof Argument.Zeroing && zeroing != null) {
-                    arguments.set(i, zeroing.argument(bindings.zeroesAhead));
+                    arguments.set(i, zeroing.argument(zeroesAhead));
                 }
             }
-            LaunchShape shape = zeroing != null && bindings.zeroesAhead ? zeroing.grid : grids[grid];
+            LaunchShape shape = zeroing != null && zeroesAhead ? zeroing.grid : grids[grid];
             driver.launch(function, shape, stream, arguments.pointers());
         }
     }

@@ -6,6 +6,7 @@ import dev.jceed.internal.lifetime.Pin;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 
 /**
  * Copies between host and device. They have a stream of their own, so that they wait for no unrelated work, and each
@@ -16,17 +17,16 @@ public final class Transfers {
     private static final long PIECE = 2 << 20;
 
     private final Driver driver;
-    private final WorkQueue queue;
+    private final GpuQueue queue;
     private final MemorySegment stream;
     private final Pin pin = new Pin();
 
-    // The present copy, kept here so that one of lent memory allocates nothing.
-    private final Runnable task = this::copy;
-    private MemorySegment host = MemorySegment.NULL;
+    // Kept in fields, so that a copy of lent memory allocates nothing.
+    private final Consumer<MemorySegment> task = this::copy;
     private long device;
     private boolean toDevice;
 
-    Transfers(Gpu gpu, WorkQueue queue, Scope scope) {
+    Transfers(Gpu gpu, GpuQueue queue, Scope scope) {
         driver = gpu.driver();
         this.queue = queue;
         stream = gpu.createStream(scope);
@@ -66,18 +66,13 @@ public final class Transfers {
     }
 
     private void transferOffHeap(long address, MemorySegment segment, boolean upload) {
-        host = segment;
         device = address;
         toDevice = upload;
         pin.add(segment);
-        try {
-            pin.run(task);
-        } finally {
-            host = MemorySegment.NULL;
-        }
+        pin.run(task, segment);
     }
 
-    private void copy() {
+    private void copy(MemorySegment host) {
         String label = toDevice ? "a copy to the device" : "a copy from the device";
         try {
             if (toDevice) {
@@ -87,7 +82,7 @@ public final class Transfers {
             }
         } catch (DeviceException e) {
             // The copy may be queued all the same, and the host memory may go as soon as this returns.
-            throw queue.abandonOther(stream, label, e);
+            throw queue.recoverOther(stream, label, e);
         }
         queue.awaitOther(stream, label);
     }

@@ -23,14 +23,21 @@ final class Trials implements Search.Heat {
     private final GpuBackend backend;
     private final Driver driver;
     private final Bindings bindings;
+    private final DeviceParameters parameters;
     private final Function<Variant, KernelSource> sources;
     private final Scope scope;
     private final Set<String> timed = new HashSet<>();
 
     /** The kernels stay loaded until the scope closes. */
-    Trials(GpuBackend backend, Bindings bindings, Function<Variant, KernelSource> sources, Scope scope) {
+    Trials(
+            GpuBackend backend,
+            Bindings bindings,
+            DeviceParameters parameters,
+            Function<Variant, KernelSource> sources,
+            Scope scope) {
         this.backend = backend;
         this.bindings = bindings;
+        this.parameters = parameters;
         this.sources = sources;
         this.scope = scope;
         driver = backend.gpu.driver();
@@ -61,7 +68,7 @@ final class Trials implements Search.Heat {
             KernelSource source = sources.apply(variant);
             if (kernels.isEmpty() || !timed.contains(source.text())) {
                 try {
-                    kernels.put(variant, new LoadedKernel(backend, source, bindings, scope));
+                    kernels.put(variant, new LoadedKernel(backend, source, parameters, scope));
                     timed.add(source.text());
                 } catch (DeviceException e) {
                     if (kernels.isEmpty()) {
@@ -80,11 +87,11 @@ final class Trials implements Search.Heat {
         long start = System.nanoTime();
         try {
             for (int i = 0; i < repeats; i++) {
-                kernel.launch(stream);
+                kernel.launch(stream, bindings, true);
             }
             driver.awaitStream(stream);
         } catch (DeviceException e) {
-            backend.queue.abandon("tuning", e);
+            backend.queue.recover("tuning", e);
             throw e;
         }
         return 1e-9 * Math.max(1, System.nanoTime() - start) / repeats;

@@ -57,60 +57,51 @@ final class Tuning {
         return state;
     }
 
-    /** Chooses, within the first apply, whose vectors the bindings hold. They hold the same afterwards. */
-    void run(Bindings bindings) {
-        if (recall()) {
-            return;
-        }
-        long[] real = bindings.addresses.clone();
-        bindings.zeroesAhead = true;
-        try {
+    /** Chooses a variant during the first apply, whose vectors the bindings hold. */
+    void run(Bindings bindings, DeviceParameters parameters) {
+        if (!recall()) {
             Scope.build(scope -> {
-                        if (divertOutputs(bindings, scope)) {
-                            search(bindings, scope);
-                        }
+                        withTrialOutputs(bindings, scope).ifPresent(trial -> search(trial, parameters, scope));
                         return scope;
                     })
                     .close();
-        } finally {
-            System.arraycopy(real, 0, bindings.addresses, 0, real.length);
         }
     }
 
-    private boolean divertOutputs(Bindings bindings, Scope scope) {
+    private Optional<Bindings> withTrialOutputs(Bindings bindings, Scope scope) {
+        GpuStorage[] vectors = bindings.vectors().clone();
         try {
             for (int i = 0; i < plan.slots().size(); i++) {
                 if (plan.slots().get(i).output()) {
-                    bindings.addresses[i] =
-                            backend.gpu.allocate(plan.slots().get(i).length() * Double.BYTES, scope);
+                    vectors[i] = new GpuStorage(backend, vectors[i].length(), scope);
                 }
             }
-            return true;
+            return Optional.of(bindings.with(vectors));
         } catch (DeviceException e) {
             decline("the trials got no memory for their outputs: " + e.getMessage());
-            return false;
+            return Optional.empty();
         }
     }
 
-    private void search(Bindings bindings, Scope scope) {
-        Trials trials =
-                new Trials(backend, bindings, variant -> in(variant).kernels().getFirst(), scope);
+    private void search(Bindings bindings, DeviceParameters parameters, Scope scope) {
+        Trials trials = new Trials(
+                backend, bindings, parameters, variant -> in(variant).kernels().getFirst(), scope);
         Variant winner = Search.fastest(trials);
         backend.gpu.winners().keep(source(), winner);
-        settle(winner, "tuned, by timing " + trials.count() + " variants");
+        choose(winner, "tuned, by timing " + trials.count() + " variants");
     }
 
     private boolean recall() {
         Optional<Variant> known = backend.gpu.winners().find(source());
-        known.ifPresent(winner -> settle(winner, "tuned, by the kernel cache"));
+        known.ifPresent(winner -> choose(winner, "tuned, by the kernel cache"));
         return known.isPresent();
     }
 
     private void decline(String cause) {
-        settle(Variant.RULE, "not tuned, since " + cause);
+        choose(Variant.RULE, "not tuned, since " + cause);
     }
 
-    private void settle(Variant variant, String how) {
+    private void choose(Variant variant, String how) {
         chosen = variant;
         state = how;
         pending = false;

@@ -3,7 +3,6 @@ package dev.jceed.internal.gpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.jceed.internal.backend.Algebra;
-import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.LaunchShape;
@@ -11,11 +10,10 @@ import dev.jceed.internal.gpu.source.DeviceCode;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 
 /** Launches the fixed kernels of {@code vectors.cuh} and {@code solvers.cuh}. */
 @SuppressWarnings("EnumOrdinal") // the device code numbers formulas and reductions alike
-final class VectorKernels implements Algebra {
+final class VectorKernels extends Algebra {
     private static final int THREADS = 256;
     private static final int ENTRIES_PER_THREAD = 4;
     private static final int MOST_BLOCKS = 1 << 20;
@@ -29,8 +27,6 @@ final class VectorKernels implements Algebra {
 
     private final GpuBackend backend;
     private final Driver driver;
-    private final WorkQueue queue;
-    private final Submission submission;
     private final MemorySegment fill;
     private final MemorySegment set;
     private final MemorySegment reduce;
@@ -45,11 +41,10 @@ final class VectorKernels implements Algebra {
     private final Arguments arguments;
 
     VectorKernels(GpuBackend backend, Scope scope) {
+        super(backend.queue);
         this.backend = backend;
         Gpu gpu = backend.gpu;
         driver = gpu.driver();
-        queue = backend.queue;
-        submission = backend.submission;
         MemorySegment module =
                 gpu.compile(gpu.inDialect(DeviceCode.VECTORS), scope).module();
         fill = driver.function(module, "jceed_fill");
@@ -72,113 +67,14 @@ final class VectorKernels implements Algebra {
         return shape(entries, MOST_BLOCKS);
     }
 
+    /** Latency limits the access to scattered entries, so each gets a thread. */
+    private static LaunchShape shape(Indices places) {
+        return shape((long) places.count() * ENTRIES_PER_THREAD);
+    }
+
     private static LaunchShape shape(long entries, int mostBlocks) {
         int blocks = Math.clamp(Math.ceilDiv(entries, THREADS * ENTRIES_PER_THREAD), 1, mostBlocks);
         return LaunchShape.linear(blocks, THREADS, 0);
-    }
-
-    /** Puts a fill on the queue's stream, as a part of some submission. */
-    void fill(GpuStorage vector, double value) {
-        if (vector.length() > 0) {
-            arguments.set(0, vector.address());
-            arguments.set(1, vector.length());
-            arguments.set(2, bits(value));
-            driver.launch(fill, vector.shape(), queue.stream(), arguments.pointers());
-        }
-    }
-
-    @Override
-    public void set(Storage target, Range range, Formula formula, Storage x, Storage y, double a, double b) {
-        if (formula != Formula.CONSTANT) {
-            submission.reads((GpuStorage) x);
-            submission.reads((GpuStorage) y);
-        }
-        submission.writes((GpuStorage) target, range.count() < target.length());
-        submission.run(
-                "vector arithmetic",
-                null,
-                () -> launch(
-                        set,
-                        shape(range.count()),
-                        address(target),
-                        address(x),
-                        address(y),
-                        range.start(),
-                        range.step(),
-                        range.count(),
-                        formula.ordinal(),
-                        bits(a),
-                        bits(b)));
-    }
-
-    @Override
-    public double reduce(Reduction reduction, Storage x, Storage y, double a) {
-        LaunchShape shape = shape(x.length(), MOST_PARTIAL_RESULTS);
-        submission.reads((GpuStorage) x);
-        submission.reads((GpuStorage) y);
-        queue.await(submission.run(
-                "a norm or a dot product",
-                null,
-                () -> launch(
-                        reduce,
-                        shape,
-                        partialResults.address(),
-                        address(x),
-                        address(y),
-                        x.length(),
-                        reduction.ordinal(),
-                        bits(a))));
-        return joinPartialResults(reduction, shape, x, y);
-    }
-
-    private double joinPartialResults(Reduction reduction, LaunchShape shape, Storage x, Storage y) {
-        ((GpuStorage) x).awaitWriters();
-        Failure failure = Failure.first(x.failure(), y.failure());
-        if (failure != null) {
-            throw failure.report();
-        }
-        // One copy, since reading a segment entry by entry is slow until the JIT has compiled it, and the device idles.
-        MemorySegment.copy(partialResults, JAVA_DOUBLE, 0, partials, 0, shape.gridX());
-        double result = 0;
-        for (int block = 0; block < shape.gridX(); block++) {
-            result = reduction == Reduction.LARGEST ? Math.max(result, partials[block]) : result + partials[block];
-        }
-        return result;
-    }
-
-    @Override
-    public double axpyDot(Storage y, double a, Storage x, Storage z) {
-        LaunchShape shape = shape(y.length(), MOST_PARTIAL_RESULTS);
-        reads(y, x, z);
-        submission.writes((GpuStorage) y, true);
-        long results = partialResults.address();
-        queue.await(submit(axpyDot, shape, results, address(y), address(x), address(z), y.length(), bits(a)));
-        return joinPartialResults(Reduction.DOT, shape, y, z);
-    }
-
-    @Override
-    public void advance(Storage y, double a, Storage p, double b, Storage z) {
-        reads(y, p, z);
-        submission.writes((GpuStorage) y, true);
-        submission.writes((GpuStorage) p, true);
-        submit(advance, shape(y.length()), address(y), address(p), address(z), y.length(), bits(a), bits(b));
-    }
-
-    @Override
-    public void weighDifference(Storage y, double a, Storage w, Storage x, Storage z, double b) {
-        reads(w, x, z);
-        submission.writes((GpuStorage) y, b != 0);
-        long length = y.length();
-        submit(
-                weighDifference,
-                shape(length),
-                address(y),
-                address(w),
-                address(x),
-                address(z),
-                length,
-                bits(a),
-                bits(b));
     }
 
     @Override
@@ -186,72 +82,101 @@ final class VectorKernels implements Algebra {
         return new GpuIndices(backend, values, scope);
     }
 
-    @Override
-    public void setListed(Storage target, Indices places, Formula formula, Storage x, double a) {
-        submitListed(setListed, target, true, places, x, formula.ordinal(), bits(a));
+    /** Applies zero their outputs with this, so it allocates nothing. */
+    void launchFill(GpuStorage vector, double value) {
+        if (vector.length() > 0) {
+            arguments.set(0, vector.address());
+            arguments.set(1, vector.length());
+            arguments.set(2, bits(value));
+            driver.launch(fill, vector.shape(), backend.queue.stream(), arguments.pointers());
+        }
     }
 
     @Override
-    public void gather(Storage target, Indices places, Storage x) {
-        submitListed(moveListed, target, false, places, x, 1);
+    protected void launchSet(Storage target, Range range, Formula formula, Storage x, Storage y, double a, double b) {
+        launch(
+                set,
+                shape(range.count()),
+                address(target),
+                address(x),
+                address(y),
+                range.start(),
+                range.step(),
+                range.count(),
+                formula.ordinal(),
+                bits(a),
+                bits(b));
     }
 
     @Override
-    public void scatter(Storage target, Indices places, Storage x) {
-        submitListed(moveListed, target, true, places, x, 0);
-    }
-
-    private void submitListed(
-            MemorySegment function, Storage target, boolean keeps, Indices places, Storage x, long... rest) {
-        GpuIndices list = (GpuIndices) places;
-        reads(x);
-        submission.writes((GpuStorage) target, keeps);
-        long[] words =
-                Arrays.copyOf(new long[] {address(target), address(x), list.address, list.count()}, 4 + rest.length);
-        System.arraycopy(rest, 0, words, 4, rest.length);
-        // Scattered entries are bound by latency, so each gets a thread.
-        list.lastUse = submit(function, shape((long) list.count() * ENTRIES_PER_THREAD), words);
+    protected void launchReduce(Reduction reduction, Storage x, Storage y, double a) {
+        LaunchShape shape = shape(x.length(), MOST_PARTIAL_RESULTS);
+        long results = partialResults.address();
+        launch(reduce, shape, results, address(x), address(y), x.length(), reduction.ordinal(), bits(a));
     }
 
     @Override
-    public void multiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
-        GpuIndices starts = (GpuIndices) rows.starts();
-        GpuIndices columns = (GpuIndices) rows.columns();
+    protected void launchAxpyDot(Storage y, double a, Storage x, Storage z) {
+        LaunchShape shape = shape(y.length(), MOST_PARTIAL_RESULTS);
+        launch(axpyDot, shape, partialResults.address(), address(y), address(x), address(z), y.length(), bits(a));
+    }
+
+    @Override
+    protected double reduced(Reduction reduction, long length) {
+        int blocks = shape(length, MOST_PARTIAL_RESULTS).gridX();
+        // One copy, since reading a segment entry by entry is slow until the JIT has compiled it, and the device idles.
+        MemorySegment.copy(partialResults, JAVA_DOUBLE, 0, partials, 0, blocks);
+        double result = 0;
+        for (int block = 0; block < blocks; block++) {
+            result = reduction == Reduction.LARGEST ? Math.max(result, partials[block]) : result + partials[block];
+        }
+        return result;
+    }
+
+    @Override
+    protected void launchAdvance(Storage y, double a, Storage p, double b, Storage z) {
+        launch(advance, shape(y.length()), address(y), address(p), address(z), y.length(), bits(a), bits(b));
+    }
+
+    @Override
+    protected void launchWeighDifference(Storage y, double a, Storage w, Storage x, Storage z, double b) {
+        long n = y.length();
+        launch(weighDifference, shape(n), address(y), address(w), address(x), address(z), n, bits(a), bits(b));
+    }
+
+    @Override
+    protected void launchSetListed(Storage target, Indices places, Formula formula, Storage x, double a) {
+        long y = address(target);
+        launch(setListed, shape(places), y, address(x), address(places), places.count(), formula.ordinal(), bits(a));
+    }
+
+    @Override
+    protected void launchMove(Storage target, Indices places, Storage x, boolean gathers) {
+        long y = address(target);
+        launch(moveListed, shape(places), y, address(x), address(places), places.count(), gathers ? 1 : 0);
+    }
+
+    @Override
+    protected void launchMultiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
+        long starts = address(rows.starts());
+        long columns = address(rows.columns());
         long count = y.length();
         int lanes = Math.clamp(values.length() / (VALUES_PER_LANE * Math.max(count, 1)), 1, MOST_LANES);
         int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(lanes));
         int blocks = (int) Math.max(1, Math.ceilDiv(count << shift, THREADS));
-        reads(values, x);
-        submission.writes((GpuStorage) y, adds);
-        starts.lastUse = submit(
-                multiply,
-                LaunchShape.linear(blocks, THREADS, 0),
-                address(y),
-                address(x),
-                address(values),
-                starts.address,
-                columns.address,
-                count,
-                shift,
-                adds ? 1 : 0);
-        columns.lastUse = starts.lastUse;
-    }
-
-    private void reads(Storage... vectors) {
-        for (Storage vector : vectors) {
-            submission.reads((GpuStorage) vector);
-        }
-    }
-
-    private long submit(MemorySegment function, LaunchShape shape, long... words) {
-        return submission.run("vector arithmetic", null, () -> launch(function, shape, words));
+        LaunchShape shape = LaunchShape.linear(blocks, THREADS, 0);
+        launch(multiply, shape, address(y), address(x), address(values), starts, columns, count, shift, adds ? 1 : 0);
     }
 
     private void launch(MemorySegment function, LaunchShape shape, long... words) {
         for (int i = 0; i < words.length; i++) {
             arguments.set(i, words[i]);
         }
-        driver.launch(function, shape, queue.stream(), arguments.pointers());
+        driver.launch(function, shape, backend.queue.stream(), arguments.pointers());
+    }
+
+    private static long address(Indices indices) {
+        return ((GpuIndices) indices).address;
     }
 
     private static long address(Storage vector) {

@@ -13,6 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,8 @@ public final class Pin {
     private static final ThreadLocal<@Nullable Pin> CURRENT = new ThreadLocal<>();
 
     private final List<MemorySegment> waiting = new ArrayList<>();
-    private @Nullable Runnable task;
+    private @Nullable Consumer<Object> task;
+    private @Nullable Object argument;
     private @Nullable Throwable failure;
 
     /** Adds an off-heap segment to those that the next {@link #run} holds. One segment holds its whole arena. */
@@ -39,19 +41,22 @@ public final class Pin {
         waiting.add(segment);
     }
 
-    /** Runs the task while the added segments cannot be closed, and forgets them. Allocates nothing. */
-    public void run(Runnable work) {
-        if (waiting.isEmpty()) {
-            work.run();
-            return;
-        }
-        task = work;
+    public boolean isEmpty() {
+        return waiting.isEmpty();
+    }
+
+    /** Runs the task on its argument while the added segments cannot be closed, and forgets them. Allocates nothing. */
+    @SuppressWarnings("unchecked") // the task gets no other argument
+    public <T> void run(Consumer<T> work, T workArgument) {
+        task = (Consumer<Object>) work;
+        argument = workArgument;
         CURRENT.set(this);
         descend();
         Throwable thrown = failure;
         CURRENT.set(null);
         waiting.clear();
         task = null;
+        argument = null;
         failure = null;
         if (thrown instanceof Error error) {
             throw error;
@@ -64,7 +69,7 @@ public final class Pin {
     private void descend() {
         try {
             if (waiting.isEmpty()) {
-                requireNonNull(task).run();
+                requireNonNull(task).accept(requireNonNull(argument));
             } else {
                 hold(waiting.removeLast());
             }

@@ -15,6 +15,7 @@ import dev.jceed.internal.driver.UnifiedSupport;
 import dev.jceed.internal.vendor.NativeVendor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 
 /** NVIDIA's driver, compiler and dialect. */
@@ -56,16 +57,8 @@ public final class CudaVendor extends NativeVendor {
     @Override
     public int countDevices() {
         String absence = "The CUDA " + driver().version() + " driver is installed, but it finds no NVIDIA GPU";
-        int status = cuda_h.cuInit(0);
-        if (status == cuda_h.CUDA_ERROR_NO_DEVICE()) {
-            throw new DeviceException(absence + ": " + CUDA.describe("cuInit", status));
-        }
-        CUDA.check("cuInit", status);
-        int count = CUDA.intFrom("cuDeviceGetCount", cuda_h::cuDeviceGetCount);
-        if (count == 0) {
-            throw new DeviceException(absence + ".");
-        }
-        return count;
+        IntSupplier count = () -> CUDA.intFrom("cuDeviceGetCount", cuda_h::cuDeviceGetCount);
+        return countDevices(CUDA, "cuInit", cuda_h.cuInit(0), cuda_h.CUDA_ERROR_NO_DEVICE(), count, absence);
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntSupplier;
 
 /** AMD's runtime, compiler and dialect. */
 public final class HipVendor extends NativeVendor {
@@ -57,16 +58,8 @@ public final class HipVendor extends NativeVendor {
     @Override
     public int countDevices() {
         String absence = "ROCm " + runtime().version() + " is installed, but it finds no AMD GPU";
-        int status = hip_h.hipInit(0);
-        if (status == hip_h.hipErrorNoDevice()) {
-            throw new DeviceException(absence + ": " + HIP.describe("hipInit", status));
-        }
-        HIP.check("hipInit", status);
-        int count = HIP.intFrom("hipGetDeviceCount", hip_h::hipGetDeviceCount);
-        if (count == 0) {
-            throw new DeviceException(absence + ".");
-        }
-        return count;
+        IntSupplier count = () -> HIP.intFrom("hipGetDeviceCount", hip_h::hipGetDeviceCount);
+        return countDevices(HIP, "hipInit", hip_h.hipInit(0), hip_h.hipErrorNoDevice(), count, absence);
     }
 
     @Override

@@ -37,7 +37,7 @@ final class GeneratedOperator extends HostOperator {
     private final boolean[] writtenOnce;
 
     GeneratedOperator(GeneratedBackend backend, OperatorPlan plan, Failure.Kind physicsFailure, Scope scope) {
-        super(backend, plan, physicsFailure);
+        super(plan, physicsFailure);
         Stage stage = plan.whole();
         lanes = backend.simd.lanes();
         team = backend.team;

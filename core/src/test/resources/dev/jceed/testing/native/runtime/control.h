@@ -154,6 +154,7 @@ CONTROL(ledger, long long* target) {
                               totals.copied_bytes,
                               totals.device_waits,
                               totals.launches,
+                              totals.recorded_events,
                               totals.calls};
   memcpy(target, values, sizeof values);
   return 0;

@@ -124,6 +124,7 @@ inline Handle create_event() { return events.add(std::make_shared<Event>(Event{c
 
 inline void record_event(Handle event, Handle stream) {
   *events.get(event) = {current_device(), end_of(queue_of(stream)), stream};
+  totals.recorded_events++;
 }
 
 // ROCm looks into the stream on which the event was recorded, without asking whether it is still there.

@@ -1,0 +1,144 @@
+package dev.jceed.internal.backend;
+
+import dev.jceed.internal.lifetime.Pin;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a context's commands in order, passes failures from their inputs to their outputs, and keeps lent memory alive
+ * while they use it. A backend supplies only the way to launch a command and to wait for it.
+ *
+ * <p>Commands are numbered from 1 as they are submitted, and that number is a command's <i>ticket</i>. Submitting
+ * allocates nothing, which is why the loops here use indices and not iterators.
+ */
+public abstract class CommandQueue {
+    final PendingFaults faults;
+
+    private final Pin loans = new Pin();
+    private final Consumer<List<Command>> runToCompletion = commands -> run(commands, true);
+    private long issued;
+
+    /** {@code faultWords} has {@link PendingFaults#BYTES} bytes that kernels can write, unless no physics has codes. */
+    protected CommandQueue(MemorySegment faultWords) {
+        faults = new PendingFaults(this, faultWords);
+    }
+
+    /**
+     * Starts the command that will get the next ticket, and returns its failure if that is known at once.
+     *
+     * @param inputFailed whether an input is known to come from failed work, so that nobody can read the results
+     */
+    protected abstract @Nullable Failure launch(Command command, boolean inputFailed);
+
+    /** The newest ticket whose command is known to have run, as have all before it. */
+    protected abstract long completed();
+
+    /** Waits until a ticket's command has run, and throws if it never will. */
+    public abstract void await(long ticket);
+
+    /** As {@link #await}, but it throws a fatal error of the device only if nobody has seen that yet. */
+    public abstract void awaitBeforeRelease(long ticket);
+
+    /** Throws the device's fatal error, if it has had one. */
+    public void checkUsable() {}
+
+    /** The newest ticket. */
+    public final long issued() {
+        return issued;
+    }
+
+    protected final long issueTicket() {
+        return ++issued;
+    }
+
+    /** Where the kernels of the command that is being launched store a fault code. */
+    public final long faultAddress() {
+        return faults.reservedAddress();
+    }
+
+    /** Waits for all commands, and throws a failure that nobody has seen. */
+    public final void finish() {
+        await(issued);
+        faults.throwUnseen();
+    }
+
+    /** Forgets physics whose commands have all run, and throws its failures that nobody has seen. */
+    public final void retire(FaultSource physics) {
+        faults.retire(physics);
+    }
+
+    /**
+     * Queues commands, and throws the first failure that is known at once. A failure does not stop the later commands,
+     * so no output is left stale. If they use lent host memory, it cannot be closed meanwhile, and they have run when
+     * this returns.
+     */
+    public final void submit(List<Command> commands) {
+        checkUsable();
+        for (int i = 0; i < commands.size(); i++) {
+            List<QueueResource> resources = commands.get(i).resources();
+            for (int j = 0; j < resources.size(); j++) {
+                MemorySegment lent = resources.get(j).lentInPlace();
+                if (lent != null) {
+                    loans.add(lent);
+                }
+            }
+        }
+        if (loans.isEmpty()) {
+            run(commands, false);
+        } else {
+            loans.run(runToCompletion, commands);
+        }
+    }
+
+    private void run(List<Command> commands, boolean waits) {
+        RuntimeException first = null;
+        for (int i = 0; i < commands.size(); i++) {
+            Failure failure = run(commands.get(i));
+            RuntimeException reported = failure == null ? null : failure.report();
+            first = first == null ? reported : first;
+        }
+        if (waits) {
+            await(issued);
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /** Launches a command, notes what its outputs now depend on, and returns its own failure. */
+    private @Nullable Failure run(Command command) {
+        FaultSource physics = command.physics();
+        if (physics != null && !physics.codes.isEmpty()) {
+            // This may wait and so find failures, which is why it comes before the inputs are looked at.
+            faults.reserve();
+        }
+        Failure inherited = null;
+        long pendingFaults = 0;
+        for (int i = 0; i < command.reads().size(); i++) {
+            Storage input = command.reads().get(i);
+            inherited = Failure.first(inherited, input.failure());
+            pendingFaults |= input.pendingFaults;
+        }
+
+        Failure own = launch(command, inherited != null);
+        long ticket = issueTicket();
+        if (own == null && physics != null && !physics.codes.isEmpty()) {
+            pendingFaults |= faults.expect(ticket, physics, pendingFaults, inherited != null);
+        }
+
+        Failure failure = Failure.first(inherited, own);
+        for (int i = 0; i < command.overwrites().size(); i++) {
+            command.overwrites().get(i).markQueued(ticket, failure, pendingFaults);
+        }
+        for (int i = 0; i < command.updates().size(); i++) {
+            Storage output = command.updates().get(i);
+            output.markQueued(ticket, Failure.first(failure, output.failure()), pendingFaults | output.pendingFaults);
+        }
+        for (int i = 0; i < command.resources().size(); i++) {
+            command.resources().get(i).lastUse = ticket;
+        }
+        return own;
+    }
+}

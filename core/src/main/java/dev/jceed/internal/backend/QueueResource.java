@@ -1,0 +1,19 @@
+package dev.jceed.internal.backend;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Something that commands use, and that must not be released until they have run: a vector, indices or kernels. */
+public abstract class QueueResource {
+    long lastUse;
+
+    /** The ticket of the last command that uses it. */
+    public final long lastUse() {
+        return lastUse;
+    }
+
+    /** The caller's host memory that commands use in its place during a loan, or null. */
+    protected @Nullable MemorySegment lentInPlace() {
+        return null;
+    }
+}

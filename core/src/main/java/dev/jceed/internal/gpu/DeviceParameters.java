@@ -1,0 +1,42 @@
+package dev.jceed.internal.gpu;
+
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.foreign.MemorySegment;
+
+/** The parameters of an operator's physics. Kernels get them by value, or from a copy in device memory. */
+final class DeviceParameters {
+    final double[] values;
+
+    private final GpuBackend backend;
+    private final Scope scope;
+    private long address;
+    private boolean changed = true;
+
+    DeviceParameters(GpuBackend backend, double[] values, Scope scope) {
+        this.backend = backend;
+        this.values = values;
+        this.scope = scope;
+    }
+
+    void set(double[] newValues) {
+        System.arraycopy(newValues, 0, values, 0, values.length);
+        changed = true;
+    }
+
+    /** The address of the copy, which is allocated when the first kernel that needs it is loaded. */
+    long address() {
+        if (address == 0) {
+            address = backend.gpu.allocate((long) values.length * Double.BYTES, scope);
+        }
+        return address;
+    }
+
+    /** Brings the copy up to date, once the last command that reads the old values has run. */
+    void uploadAfter(long ticket) {
+        if (changed && address != 0) {
+            backend.queue.await(ticket);
+            backend.transfers.upload(address, MemorySegment.ofArray(values));
+        }
+        changed = false;
+    }
+}
