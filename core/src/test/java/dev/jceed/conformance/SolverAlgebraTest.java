@@ -281,11 +281,11 @@ class SolverAlgebraTest {
         try (Arena arena = Arena.ofConfined()) {
             Operator fragile = Fragile.build(ceed, mixer, "brittle", arena);
             CeedVector poisoned = ceed.vector(Poison.THROW.in(entries(mixer.length, _ -> 2)));
-            CeedVector wreck = ceed.vector(mixer.length);
-            for (Consumer<CeedVector> call : callsFrom(ceed, wreck, arena)) {
+            CeedVector failed = ceed.vector(mixer.length);
+            for (Consumer<CeedVector> call : callsFrom(ceed, failed, arena)) {
                 CeedVector target = ceed.vector(whole(mixer.length));
                 try {
-                    fragile.apply(poisoned, wreck);
+                    fragile.apply(poisoned, failed);
                 } catch (PhysicsException atOnce) {
                     assertThat(atOnce).hasMessageContaining("brittle");
                 }

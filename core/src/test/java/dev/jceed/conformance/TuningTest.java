@@ -20,7 +20,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.cache.KernelCache;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.driver.KernelCompiler;
-import dev.jceed.internal.gpu.Winners;
+import dev.jceed.internal.gpu.TuningCache;
 import dev.jceed.internal.gpu.source.Variant;
 import dev.jceed.internal.gpu.source.Variant.Bounds;
 import dev.jceed.testing.BackendTest;
@@ -91,7 +91,7 @@ class TuningTest {
     private static void declareWinner(Platform platform, Plan untuned, Variant winner) {
         try (Driver driver = platform.vendor().open(0);
                 KernelCompiler compiler = platform.vendor().openCompiler()) {
-            new Winners(KernelCache.standard(), compiler.identity(), driver.properties())
+            new TuningCache(KernelCache.standard(), compiler.identity(), driver.properties())
                     .keep(untuned.source(), winner);
         }
     }

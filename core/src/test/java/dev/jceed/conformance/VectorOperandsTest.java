@@ -28,7 +28,7 @@ import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 
-/** Arithmetic on vectors that are on loan, viewed, unfit, or the wreck of failed work. */
+/** Arithmetic on vectors that are on loan, viewed, unfit, or the output of failed work. */
 class VectorOperandsTest {
     private final Mixer mixer = new Mixer(101);
     private final double[] start = mixer.fresh();

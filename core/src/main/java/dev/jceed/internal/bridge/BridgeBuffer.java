@@ -28,7 +28,7 @@ public final class BridgeBuffer implements DeviceBuffer {
         life.scope().onClose(this::awaitLoans);
     }
 
-    /** The address, for a kernel on a stream. */
+    /** Returns the address for a kernel argument, and notes that the stream uses the buffer. */
     long usedBy(Lifetime user, BridgeStream stream) {
         life.checkUsableBy(user);
         uses.add(stream);
@@ -50,7 +50,7 @@ public final class BridgeBuffer implements DeviceBuffer {
         lastLoanTicket = backend.queue.issued();
     }
 
-    /** Under the context's lock. */
+    /** The caller holds the context's lock. */
     public boolean isClosed() {
         return life.isClosed();
     }

@@ -6,7 +6,7 @@ package dev.jceed.internal.driver;
  * @param architecture the compiler's target, features included, such as {@code sm_90} or {@code gfx942:xnack+}
  * @param sharedPerBlock the most shared memory that one block can have, with an opt-in where one is needed
  * @param registersPerMultiprocessor in 32-bit registers
- * @param zeroingLead how far ahead of its sums a kernel zeroes its output, or 0 if that takes a kernel of its own
+ * @param zeroingLead how many bytes ahead of its sums a kernel zeroes its output, or 0 if a separate kernel must
  */
 public record DeviceProperties(
         String name,

@@ -14,24 +14,24 @@ import java.nio.file.Path;
 /** An open device. Whatever is created through it is counted, and released by a scope. */
 public final class Gpu {
     /** A loaded module, and whether loading it ran the compiler. */
-    public record Program(MemorySegment module, boolean compiled) {}
+    public record LoadedModule(MemorySegment module, boolean compiled) {}
 
     private final Driver driver;
     private final KernelCompiler compiler;
     private final KernelCache cache = KernelCache.standard();
     private final String dialect;
-    private final Shared<String, Program> programs = new Shared<>();
+    private final ReferenceCounted<String, LoadedModule> programs = new ReferenceCounted<>();
     private long bytes;
     private int modules;
     private int streams;
     private boolean lost;
 
-    /** The opener and each allocation: a view can keep a vector's bytes after everything else has closed. */
-    private int holders = 1;
+    /** The context and each allocation keep the driver open, since a view of a vector can outlive its context. */
+    private int references = 1;
 
     Gpu(Vendor vendor, int ordinal, Scope scope) {
         driver = vendor.open(ordinal);
-        scope.onClose(this::letGo);
+        scope.onClose(this::dropReference);
         compiler = vendor.openCompiler();
         scope.onClose(compiler::close);
         dialect = "#define JCEED_WAVE " + driver.properties().waveSize() + "\n" + vendor.dialect() + "\n";
@@ -49,11 +49,11 @@ public final class Gpu {
         return new Holdings(bytes, modules, streams);
     }
 
-    Winners winners() {
-        return new Winners(cache, compiler.identity(), properties());
+    TuningCache tuningCache() {
+        return new TuningCache(cache, compiler.identity(), properties());
     }
 
-    /** Generated code as the compiler gets it. */
+    /** Puts the vendor's definitions before generated code, as the compiler needs it. */
     String inDialect(String code) {
         return dialect + code;
     }
@@ -65,8 +65,8 @@ public final class Gpu {
         }
         long address = driver.allocate(size);
         bytes += size;
-        holders++;
-        scope.onClose(this::letGo);
+        references++;
+        scope.onClose(this::dropReference);
         releaseWith(scope, () -> {
             bytes -= size;
             driver.free(address);
@@ -97,16 +97,16 @@ public final class Gpu {
     }
 
     /** As {@link #compile}, with one module for all who have the same source. */
-    Program compileShared(String source, Scope scope) {
+    LoadedModule compileShared(String source, Scope scope) {
         boolean loaded = programs.contains(source);
-        Program program = programs.acquire(source, scope, own -> compile(source, own));
-        return loaded ? new Program(program.module, false) : program;
+        LoadedModule program = programs.acquire(source, scope, own -> compile(source, own));
+        return loaded ? new LoadedModule(program.module, false) : program;
     }
 
-    public Program compile(String source, Scope scope) {
+    public LoadedModule compile(String source, Scope scope) {
         KernelCache.Loaded<MemorySegment> loaded =
                 cache.load(compiler, source, properties().architecture(), file -> load(file, scope));
-        return new Program(loaded.value(), loaded.compiled());
+        return new LoadedModule(loaded.value(), loaded.compiled());
     }
 
     public MemorySegment load(Path file, Scope scope) {
@@ -119,7 +119,7 @@ public final class Gpu {
         return module;
     }
 
-    /** After a fatal error every call fails, releases too. That one error is reported, and not its echoes. */
+    /** After a fatal error every call fails, releases too. Only the first error is reported. */
     void markLost() {
         lost = true;
     }
@@ -138,8 +138,8 @@ public final class Gpu {
         }
     }
 
-    private void letGo() {
-        if (--holders == 0) {
+    private void dropReference() {
+        if (--references == 0) {
             release(driver::close);
         }
     }

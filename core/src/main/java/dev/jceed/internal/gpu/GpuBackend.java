@@ -34,7 +34,7 @@ public final class GpuBackend implements Backend {
 
     private final boolean unified;
     private final Pipeline.Options options;
-    private final Shared<Table, Long> tables = new Shared<>();
+    private final ReferenceCounted<Table, Long> tables = new ReferenceCounted<>();
 
     /** Opens a device. The scope takes whatever must be released, also if this fails half-way. */
     public GpuBackend(Vendor vendor, int ordinal, MemoryRequest memory, Pipeline.Options options, Scope scope) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A vector on a device. It has one allocation and no copy on the host. With unified memory the host uses that
- * allocation directly and kernels use lent host memory in place; otherwise a loan is a copy at each of its ends.
+ * allocation directly and kernels use lent host memory in place; otherwise a loan is copied in at its start and out at its end.
  */
 public final class GpuStorage extends Storage {
     /** The stream on which the owner of lent device memory works. */

@@ -24,7 +24,7 @@ final class LoadedKernel {
     private final MemorySegment function;
     private final Argument[] kinds;
 
-    /** The places of the arguments that are set for each launch. */
+    /** The indices of the arguments that are set for each launch. */
     private final int[] varying;
 
     private final Arguments arguments;
@@ -37,7 +37,7 @@ final class LoadedKernel {
         this.parameters = parameters;
         driver = backend.gpu.driver();
         text = backend.gpu.inDialect(source.text());
-        Gpu.Program program = backend.gpu.compileShared(text, scope);
+        Gpu.LoadedModule program = backend.gpu.compileShared(text, scope);
         compiled = program.compiled();
         function = driver.function(program.module(), source.name());
         if (source.sharedBytes() > 0) {

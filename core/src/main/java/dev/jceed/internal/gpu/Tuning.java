@@ -16,7 +16,7 @@ import java.util.Optional;
  * takes its usual branches. The trials read those inputs, and write to vectors of their own.
  */
 final class Tuning {
-    /** On fewer blocks a multiprocessor the launch decides the winner, which large meshes would then inherit. */
+    /** With fewer blocks for each multiprocessor, launch latency picks the winner, which large meshes would inherit. */
     private static final int FEWEST_BLOCKS = 8;
 
     private final GpuBackend backend;
@@ -84,15 +84,15 @@ final class Tuning {
     }
 
     private void search(Bindings bindings, DeviceParameters parameters, Scope scope) {
-        Trials trials = new Trials(
+        VariantTimer timer = new VariantTimer(
                 backend, bindings, parameters, variant -> in(variant).kernels().getFirst(), scope);
-        Variant winner = Search.fastest(trials);
-        backend.gpu.winners().keep(source(), winner);
-        choose(winner, "tuned, by timing " + trials.count() + " variants");
+        Variant winner = VariantSearch.fastest(timer);
+        backend.gpu.tuningCache().keep(source(), winner);
+        choose(winner, "tuned, by timing " + timer.count() + " variants");
     }
 
     private boolean recall() {
-        Optional<Variant> known = backend.gpu.winners().find(source());
+        Optional<Variant> known = backend.gpu.tuningCache().find(source());
         known.ifPresent(winner -> choose(winner, "tuned, by the kernel cache"));
         return known.isPresent();
     }

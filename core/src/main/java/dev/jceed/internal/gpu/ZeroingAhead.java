@@ -67,7 +67,7 @@ final class ZeroingAhead {
         };
     }
 
-    /** The kernel's argument for its next launch. Each launch has states of its own, so none has to be reset. */
+    /** The kernel's argument for its next launch. Each launch marks progress with new numbers, so nothing is reset. */
     long[] argument(boolean zeroes) {
         words[DONE] = zeroes ? 2 * ++launches : 0;
         return words;

@@ -105,7 +105,7 @@ public final class Lifetime {
         }
     }
 
-    /** Under the lock. */
+    /** The caller holds the lock. */
     public boolean isClosed() {
         return closed;
     }

@@ -6,8 +6,8 @@ import static org.objectweb.asm.Opcodes.LALOAD;
 import static org.objectweb.asm.Type.DOUBLE_TYPE;
 import static org.objectweb.asm.Type.LONG_TYPE;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Local;
 import dev.jceed.internal.cpu.bytecode.Pointwise.Place;
 import dev.jceed.internal.ir.Value;
 import java.util.HashMap;
@@ -19,12 +19,12 @@ import java.util.stream.IntStream;
 /** Where physics finds its fields, its temporaries and its numbers. */
 final class Addresses {
     final Sections sections;
-    final Numbers numbers;
+    final ParameterArray numbers;
     final long pack;
     private final List<List<Place>> places;
     private final List<Place> outputs;
 
-    Addresses(Sections sections, List<List<Place>> places, Numbers numbers, long pack) {
+    Addresses(Sections sections, List<List<Place>> places, ParameterArray numbers, long pack) {
         this.sections = sections;
         this.places = places;
         this.numbers = numbers;
@@ -37,7 +37,7 @@ final class Addresses {
     }
 
     /** Writes the body of {@link Pointwise.Part#run}, which visits each point. */
-    void eachPoint(Code code, Consumer<Point> body) {
+    void eachPoint(MethodCode code, Consumer<Point> body) {
         Local local = code.argument(1);
         Local frame = code.argument(2);
         code.walk(code.argument(0).value(), code.argument(3).value(), pack, whole -> {
@@ -61,12 +61,18 @@ final class Addresses {
         final Expression frame;
         final Expression array;
         final Expression streams;
-        private final Code code;
+        private final MethodCode code;
 
         /** By stream. The first use of each is outside any branch or loop. */
         private final Map<Integer, Expression> starts = new HashMap<>();
 
-        Point(Code code, Expression whole, Expression local, Expression frame, Expression array, Expression streams) {
+        Point(
+                MethodCode code,
+                Expression whole,
+                Expression local,
+                Expression frame,
+                Expression array,
+                Expression streams) {
             this.code = code;
             this.whole = code.address(whole);
             this.local = code.address(local);
@@ -88,7 +94,7 @@ final class Addresses {
             return code.plus(frame, index * pack);
         }
 
-        /** An entry of {@link Numbers}, and not its address. */
+        /** An entry of {@link ParameterArray}, and not its address. */
         Expression number(Expression index) {
             return code.instruction(DOUBLE_TYPE, DALOAD, array, index);
         }

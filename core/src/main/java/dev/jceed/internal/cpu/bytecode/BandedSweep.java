@@ -3,8 +3,8 @@ package dev.jceed.internal.cpu.bytecode;
 import static org.objectweb.asm.Opcodes.DALOAD;
 import static org.objectweb.asm.Type.DOUBLE_TYPE;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Local;
 import dev.jceed.internal.model.Matrix;
 import java.util.List;
 import java.util.stream.Stream;
@@ -53,7 +53,7 @@ final class BandedSweep extends Sweep {
     private static ClassCode<Band> write(int height, boolean adds, Simd simd) {
         return new ClassCode<>(Band.class, "Rows" + height).implement(code -> {
             Packs packs = new Packs(code, simd);
-            Lines lines = new Lines(code, simd);
+            LineLoops lines = new LineLoops(code, simd);
             Expression fromStep =
                     code.let(code.times(lines.stride, code.argument(4).value()));
             Expression toStep =

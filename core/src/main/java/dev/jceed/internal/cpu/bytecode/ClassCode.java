@@ -35,7 +35,7 @@ final class ClassCode<T> {
         constructor.visitMaxs(0, 0);
     }
 
-    ClassCode<T> implement(Consumer<Code> body) {
+    ClassCode<T> implement(Consumer<MethodCode> body) {
         Method method = Arrays.stream(base.getDeclaredMethods())
                 .filter(declared -> Modifier.isAbstract(declared.getModifiers()))
                 .findFirst()
@@ -44,13 +44,13 @@ final class ClassCode<T> {
         return this;
     }
 
-    void addStatic(String method, String descriptor, Consumer<Code> body) {
+    void addStatic(String method, String descriptor, Consumer<MethodCode> body) {
         write(ACC_PRIVATE | ACC_STATIC, method, descriptor, body);
     }
 
-    private void write(int access, String method, String descriptor, Consumer<Code> body) {
+    private void write(int access, String method, String descriptor, Consumer<MethodCode> body) {
         MethodVisitor visitor = writer.visitMethod(access, method, descriptor, null, null);
-        body.accept(new Code(visitor, descriptor, (access & ACC_STATIC) == 0 ? 1 : 0));
+        body.accept(new MethodCode(visitor, descriptor, (access & ACC_STATIC) == 0 ? 1 : 0));
         if (descriptor.endsWith("V")) {
             visitor.visitInsn(RETURN);
         }

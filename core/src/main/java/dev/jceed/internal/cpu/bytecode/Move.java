@@ -1,15 +1,15 @@
 package dev.jceed.internal.cpu.bytecode;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 
-/** Which way entries go between a vector and packs. */
+/** The direction of a copy between a vector and packs: a gather or a scatter. */
 public enum Move {
     GATHER,
     /** As {@link #ADD} to an entry that is zero, so a negative zero comes out positive. */
     STORE,
     ADD;
 
-    void write(Code code, Expression entry, Expression lane) {
+    void write(MethodCode code, Expression entry, Expression lane) {
         switch (this) {
             case GATHER -> code.store(lane, code.load(entry));
             case STORE -> code.store(entry, code.plus(code.of(0.0), code.load(lane)));

@@ -24,7 +24,7 @@ final class Outline {
 
     record Straight(Section section) implements Node {}
 
-    record Fork(Variable condition, List<Node> whenTrue, List<Node> whenFalse) implements Node {}
+    record Conditional(Variable condition, List<Node> whenTrue, List<Node> whenFalse) implements Node {}
 
     /** Runs {@code body}, and while {@code again} holds, {@code next} and then {@code body} once more. */
     record Repeat(List<Node> body, Variable again, List<Node> next, int fault) implements Node {}
@@ -40,7 +40,8 @@ final class Outline {
             } else if (statement instanceof Branch branch) {
                 Variable condition = fresh(Type.BOOLEAN);
                 append(nodes, copy(condition, branch.condition()));
-                nodes.add(new Fork(condition, side(branch, branch.whenTrue()), side(branch, branch.whenFalse())));
+                nodes.add(
+                        new Conditional(condition, side(branch, branch.whenTrue()), side(branch, branch.whenFalse())));
             } else {
                 addLoop(nodes, (Loop) statement);
             }

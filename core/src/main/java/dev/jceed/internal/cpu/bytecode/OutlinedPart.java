@@ -6,13 +6,13 @@ import java.util.List;
 /** Runs an {@link Outline} a lane at a time. Each section is a class, since one class has room for only so many constants. */
 final class OutlinedPart extends Pointwise.Part {
     /** Some statements on one lane of one point. It returns a fault code, or 0. */
-    abstract static class Piece {
+    abstract static class CompiledSection {
         public abstract int run(long whole, long local, long frame, double[] numbers, long[] streams);
     }
 
     private final Sections sections;
     private final long pack;
-    private final Piece[] pieces;
+    private final CompiledSection[] pieces;
 
     OutlinedPart(List<Outline.Node> outline, Addresses addresses, Routines routines) {
         sections = addresses.sections;
@@ -33,7 +33,8 @@ final class OutlinedPart extends Pointwise.Part {
         return fault;
     }
 
-    private static int runAll(Piece[] pieces, long whole, long local, long frame, double[] numbers, long[] streams) {
+    private static int runAll(
+            CompiledSection[] pieces, long whole, long local, long frame, double[] numbers, long[] streams) {
         int fault = 0;
         for (int i = 0; i < pieces.length && fault == 0; i++) {
             fault = pieces[i].run(whole, local, frame, numbers, streams);
@@ -41,12 +42,12 @@ final class OutlinedPart extends Pointwise.Part {
         return fault;
     }
 
-    private Piece[] load(List<Outline.Node> nodes, Addresses addresses, Routines routines) {
-        Piece[] loaded = new Piece[nodes.size()];
+    private CompiledSection[] load(List<Outline.Node> nodes, Addresses addresses, Routines routines) {
+        CompiledSection[] loaded = new CompiledSection[nodes.size()];
         for (int i = 0; i < loaded.length; i++) {
             loaded[i] = switch (nodes.get(i)) {
                 case Outline.Straight straight -> routines.load(ScalarSection.piece(straight.section(), addresses));
-                case Outline.Fork fork ->
+                case Outline.Conditional fork ->
                     fork(
                             offsetOf(fork.condition()),
                             load(fork.whenTrue(), addresses, routines),
@@ -66,8 +67,8 @@ final class OutlinedPart extends Pointwise.Part {
         return sections.frame.temporary(variable).orElseThrow() * pack;
     }
 
-    private static Piece fork(long condition, Piece[] whenTrue, Piece[] whenFalse) {
-        return new Piece() {
+    private static CompiledSection fork(long condition, CompiledSection[] whenTrue, CompiledSection[] whenFalse) {
+        return new CompiledSection() {
             @Override
             public int run(long whole, long local, long frame, double[] numbers, long[] streams) {
                 return runAll(
@@ -76,10 +77,10 @@ final class OutlinedPart extends Pointwise.Part {
         };
     }
 
-    private Piece repeat(Piece[] body, long again, Piece[] next, int tooManyTrips) {
-        long trips = Frame.TRIPS * pack;
+    private CompiledSection repeat(CompiledSection[] body, long again, CompiledSection[] next, int tooManyTrips) {
+        long trips = PointFrame.TRIPS * pack;
         int limit = sections.program.tripLimit();
-        return new Piece() {
+        return new CompiledSection() {
             @Override
             public int run(long whole, long local, long frame, double[] numbers, long[] streams) {
                 while (true) {

@@ -1,6 +1,6 @@
 package dev.jceed.internal.cpu.bytecode;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import dev.jceed.internal.cpu.bytecode.Sections.Section;
 import dev.jceed.internal.ir.Statement;
 import dev.jceed.internal.ir.Statement.Compute;
@@ -10,15 +10,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Writes a section of physics that works on all lanes at once. Values are held as {@link Numbers} holds them. */
+/** Writes a section of physics that works on all lanes at once. Values are held as {@link ParameterArray} holds them. */
 final class PackedSection {
-    private final Code code;
+    private final MethodCode code;
     private final Packs packs;
     private final Sections sections;
     private final Addresses.Point point;
     private final Map<Value, Expression> held = new HashMap<>();
 
-    private PackedSection(Code code, Simd simd, Sections sections, Addresses.Point point) {
+    private PackedSection(MethodCode code, Simd simd, Sections sections, Addresses.Point point) {
         this.code = code;
         this.sections = sections;
         this.point = point;
@@ -117,7 +117,7 @@ final class PackedSection {
                 value,
                 _ -> code.let(
                         switch (value) {
-                            case Value.Constant constant -> packs.of(Numbers.asDouble(constant));
+                            case Value.Constant constant -> packs.of(ParameterArray.asDouble(constant));
                             case Value.Unused _ -> packs.of(0);
                             case Value.Parameter parameter -> packs.broadcast(point.number(code.of(parameter.slot())));
                             case Value.Input input -> packs.load(point.input(input));

@@ -7,7 +7,7 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Type.DOUBLE_TYPE;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +23,11 @@ final class Packs {
     private static final String ORDER = "Ljava/nio/ByteOrder;";
     private static final String PLACE = "Ljava/lang/foreign/MemorySegment;J" + ORDER;
 
-    private final Code code;
+    private final MethodCode code;
     private final Simd simd;
     private final boolean scalar;
 
-    Packs(Code code, Simd simd) {
+    Packs(MethodCode code, Simd simd) {
         this.code = code;
         this.simd = simd;
         scalar = simd.lanes() == 1;

@@ -32,7 +32,7 @@ public final class Pointwise {
     }
 
     private final Sections sections;
-    private final Numbers numbers;
+    private final ParameterArray numbers;
     private final Part[] parts;
     private final long pack;
     private final int pointsAtOnce;
@@ -41,7 +41,7 @@ public final class Pointwise {
     public Pointwise(Sections sections, List<List<Place>> places, int parameters, Routines routines) {
         this.sections = sections;
         Program program = sections.program;
-        numbers = new Numbers(program, parameters);
+        numbers = new ParameterArray(program, parameters);
         pack = routines.simd.packBytes();
         pointsAtOnce =
                 sections.frame.size() == 0 ? Integer.MAX_VALUE : Math.max(1, FRAME_PACKS / sections.frame.size());
@@ -80,7 +80,7 @@ public final class Pointwise {
         for (long done = 0; done < points; done += pointsAtOnce) {
             long count = Math.min(pointsAtOnce, points - done);
             for (long point = 0; sections.frame.countsTrips && point < count; point++) {
-                Raw.zero(frames + (point * sections.frame.size() + Frame.TRIPS) * pack, pack / Double.BYTES);
+                Raw.zero(frames + (point * sections.frame.size() + PointFrame.TRIPS) * pack, pack / Double.BYTES);
             }
             for (Part part : parts) {
                 int fault = part.run(whole + done * pack, local + done * pack, frames, count, numbers.values, streams);

@@ -4,8 +4,8 @@ import static org.objectweb.asm.Opcodes.I2L;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Type.LONG_TYPE;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Local;
 import dev.jceed.internal.cpu.bytecode.Sections.Section;
 import dev.jceed.internal.ir.Memory;
 import dev.jceed.internal.ir.Op;
@@ -20,17 +20,17 @@ import java.util.Map;
 
 /** Writes a section of physics that works on one lane at a time, and so can hold any statement. */
 final class ScalarSection {
-    /** That of {@link OutlinedPart.Piece#run}. */
+    /** That of {@link OutlinedPart.CompiledSection#run}. */
     private static final String DESCRIPTOR = "(JJJ[D[J)I";
 
     private final Addresses addresses;
-    private final Code code;
+    private final MethodCode code;
     private final Scalars scalars;
     private final Sections sections;
     private final Addresses.Point point;
     private final Map<Value, Local> locals = new HashMap<>();
 
-    private ScalarSection(Addresses addresses, Code code) {
+    private ScalarSection(Addresses addresses, MethodCode code) {
         this.addresses = addresses;
         this.code = code;
         scalars = new Scalars(code);
@@ -67,8 +67,8 @@ final class ScalarSection {
         }));
     }
 
-    static ClassCode<OutlinedPart.Piece> piece(Section section, Addresses addresses) {
-        return new ClassCode<>(OutlinedPart.Piece.class, "Scalar")
+    static ClassCode<OutlinedPart.CompiledSection> piece(Section section, Addresses addresses) {
+        return new ClassCode<>(OutlinedPart.CompiledSection.class, "Scalar")
                 .implement(code -> new ScalarSection(addresses, code).write(section));
     }
 
@@ -130,10 +130,10 @@ final class ScalarSection {
             run(loop.body());
             leaveUnless.accept(read(loop.repeat()));
             if (loop.fault() != 0) {
-                Expression trips = code.let(code.load(point.temporary(Frame.TRIPS)));
+                Expression trips = code.let(code.load(point.temporary(PointFrame.TRIPS)));
                 Expression limit = code.of((double) sections.program.tripLimit());
                 code.returnIf(scalars.compute(Op.EQUAL, trips, limit), code.of(loop.fault()));
-                code.store(point.temporary(Frame.TRIPS), code.plus(trips, code.of(1.0)));
+                code.store(point.temporary(PointFrame.TRIPS), code.plus(trips, code.of(1.0)));
             }
             defineAll(loop.carried(), loop.next());
         });

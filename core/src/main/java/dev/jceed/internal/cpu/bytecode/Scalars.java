@@ -33,7 +33,7 @@ import static org.objectweb.asm.Type.FLOAT_TYPE;
 import static org.objectweb.asm.Type.INT_TYPE;
 import static org.objectweb.asm.Type.LONG_TYPE;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.Value;
 import java.util.Locale;
@@ -43,9 +43,9 @@ import org.objectweb.asm.Type;
 final class Scalars {
     private static final int NONE = -1;
 
-    private final Code code;
+    private final MethodCode code;
 
-    Scalars(Code code) {
+    Scalars(MethodCode code) {
         this.code = code;
     }
 
@@ -65,7 +65,7 @@ final class Scalars {
         };
     }
 
-    /** As {@link Numbers} holds it. */
+    /** As {@link ParameterArray} holds it. */
     Expression toDouble(Expression value) {
         return compute(value.type().equals(LONG_TYPE) ? Op.FROM_BITS : Op.TO_DOUBLE, value);
     }

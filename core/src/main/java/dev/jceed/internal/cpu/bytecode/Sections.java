@@ -14,7 +14,7 @@ import java.util.Set;
 
 /**
  * Physics cut into sections that the JIT can compile, each a method. A section works on packs where its statements allow,
- * and otherwise a lane at a time. What passes between sections waits in a {@link Frame}.
+ * and otherwise a lane at a time. What passes between sections waits in a {@link PointFrame}.
  */
 public final class Sections {
     /**
@@ -80,7 +80,7 @@ public final class Sections {
     }
 
     final Program program;
-    final Frame frame;
+    final PointFrame frame;
     private final List<Section> all = new ArrayList<>();
 
     private final Map<Value, Integer> sectionOf = new HashMap<>();
@@ -117,7 +117,7 @@ public final class Sections {
                 section.outline = outline.of(section.statements);
             }
         }
-        frame = new Frame(program, all);
+        frame = new PointFrame(program, all);
     }
 
     /** An output is stored by the section that computes it, unless that would grow too long. */

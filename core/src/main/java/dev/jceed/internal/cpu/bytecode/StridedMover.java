@@ -1,7 +1,7 @@
 package dev.jceed.internal.cpu.bytecode;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Local;
 
 /** Moves one component of consecutive elements, one a lane, between packs and a vector that has constant strides. */
 public abstract class StridedMover {

@@ -2,7 +2,7 @@ package dev.jceed.internal.cpu.bytecode;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import dev.jceed.internal.model.Matrix;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,18 +19,18 @@ final class UnrolledSweep {
 
     private static final int MOST_ENTRIES = 21;
 
-    private final Code code;
+    private final MethodCode code;
     private final Packs packs;
-    private final Lines lines;
+    private final LineLoops lines;
     private final Matrix matrix;
     private final boolean adds;
 
-    private UnrolledSweep(Code code, Simd simd, Matrix matrix, boolean adds) {
+    private UnrolledSweep(MethodCode code, Simd simd, Matrix matrix, boolean adds) {
         this.code = code;
         this.matrix = matrix;
         this.adds = adds;
         packs = new Packs(code, simd);
-        lines = new Lines(code, simd);
+        lines = new LineLoops(code, simd);
     }
 
     static boolean fits(Matrix matrix) {

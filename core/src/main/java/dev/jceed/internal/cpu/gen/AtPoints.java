@@ -2,9 +2,9 @@ package dev.jceed.internal.cpu.gen;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.cpu.bytecode.ChebyshevLoops;
+import dev.jceed.internal.cpu.bytecode.ChebyshevLoops.Shape;
 import dev.jceed.internal.cpu.bytecode.Raw;
-import dev.jceed.internal.cpu.bytecode.Series;
-import dev.jceed.internal.cpu.bytecode.Series.Shape;
 import dev.jceed.internal.cpu.gen.Scratch.Block;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Separable;
@@ -15,20 +15,20 @@ import java.util.stream.IntStream;
 
 /** Takes tensor bases to points that are data: from the nodes to a Chebyshev series, and from that to each point. */
 final class AtPoints {
-    private final Side inputs;
+    private final StepList inputs;
     private final Block coordinates;
     private final int points;
     private final Map<Shape, Block> tables = new HashMap<>();
 
-    AtPoints(Side inputs, Traffic locations, int dimension, int points) {
+    AtPoints(StepList inputs, GatherScatter locations, int dimension, int points) {
         this.inputs = inputs;
         this.points = points;
         coordinates = inputs.scratch.reserve(dimension, points);
         inputs.add(locations.step(coordinates));
     }
 
-    Route.Channel channel(Side side, Separable basis) {
-        Map<Shape, Series> loops = new HashMap<>();
+    BasisSteps.Sweeper channel(StepList side, Separable basis) {
+        Map<Shape, ChebyshevLoops> loops = new HashMap<>();
         return (mode, part, nodes, values, shared) -> {
             List<Matrix> factors = IntStream.range(0, basis.dimension())
                     .mapToObj(d -> requireNonNull(basis.series(mode, part, d)).transpose())
@@ -38,11 +38,11 @@ final class AtPoints {
             long coefficients = side.scratch.temporary("series", 1, terms).offset();
             long table = tables.computeIfAbsent(shape, this::tabulate).offset();
             side.addProduct(factors, nodes, coefficients, shared);
-            Series series = loops.computeIfAbsent(
+            ChebyshevLoops series = loops.computeIfAbsent(
                     shape,
                     _ -> side.output
-                            ? Series.spreading(shape, side.routines)
-                            : Series.evaluating(shape, side.routines));
+                            ? ChebyshevLoops.spreading(shape, side.routines)
+                            : ChebyshevLoops.evaluating(shape, side.routines));
             side.add(batch -> series.run(
                     batch.scratch + table, batch.scratch + values, batch.scratch + coefficients, batch.points));
             if (side.output) {
@@ -56,7 +56,7 @@ final class AtPoints {
 
     private Block tabulate(Shape shape) {
         Block table = inputs.scratch.reserve(1, points * shape.tablePacks());
-        Series series = Series.tabulating(shape, inputs.routines);
+        ChebyshevLoops series = ChebyshevLoops.tabulating(shape, inputs.routines);
         inputs.add(batch -> series.run(
                 batch.scratch + table.offset(),
                 batch.scratch + coordinates.offset(),

@@ -34,13 +34,13 @@ final class Batch {
     /** The range of batches that this one belongs to. */
     int range;
 
-    /** Whether some of its sums go through the {@link Handover}. */
-    boolean handsOver;
+    /** Whether some of its sums go through the {@link DeferredSums}. */
+    boolean defersSums;
 
     /** The code of the first fault in the physics, or 0. */
     int fault;
 
-    /** What prefetching has read, which nobody needs. */
+    /** The XOR of what prefetching has read, kept only so that the JIT does not remove the loads. */
     long prefetched;
 
     /** The vectors of the apply that is running, by slot. All threads share it. */
@@ -50,7 +50,7 @@ final class Batch {
         /** Whether an output's entries are stored rather than added. */
         final boolean[] stores;
 
-        /** Whether an output is zeroed by the {@link Legs} as they go. */
+        /** Whether an output is zeroed by the {@link PrefetchSchedule} as they go. */
         final boolean[] zeroesLate;
 
         /** Whether an input is in the order of its {@link Interleaving}. */

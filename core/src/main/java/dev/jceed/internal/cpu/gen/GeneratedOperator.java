@@ -15,12 +15,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Applies an operator: zeroes its outputs, runs ranges of batches side by side, and collects what they hand over. */
+/** Applies an operator: zeroes its outputs, runs ranges of batches in parallel, and adds their deferred sums. */
 final class GeneratedOperator extends HostOperator {
     private final Team team;
     private final Batches batches;
-    private final Handover handover;
-    private final Legs legs;
+    private final DeferredSums deferredSums;
+    private final PrefetchSchedule prefetch;
     private final Schedule schedule;
     private final Batch.Targets targets;
     private final Description description;
@@ -44,20 +44,20 @@ final class GeneratedOperator extends HostOperator {
         targets = new Batch.Targets(plan.slots().size());
         batches = new Batches(stage, lanes);
         Batch probe = new Batch(0, targets, lanes, 0);
-        handover = new Handover(
+        deferredSums = new DeferredSums(
                 plan,
                 batches,
                 team.tasksFor(entries(stage)),
                 probe,
                 bytes -> backend.allocate(bytes, "the sums between threads", scope)
                         .address());
-        legs = new Legs(plan, batches, handover.ranges, probe, team);
+        prefetch = new PrefetchSchedule(plan, batches, deferredSums.ranges, probe, team);
         Routines routines = new Routines(backend.simd);
-        schedule = new Schedule(plan, batches, handover, routines, team);
+        schedule = new Schedule(plan, batches, deferredSums, routines, team);
         schedule.physics.setParameters(plan.physics().defaults());
 
-        faults = new int[handover.ranges];
-        scratches = new long[Math.min(team.size, handover.ranges)];
+        faults = new int[deferredSums.ranges];
+        scratches = new long[Math.min(team.size, deferredSums.ranges)];
         long each = schedule.scratchBytes();
         long scratch = backend.allocate(each * scratches.length, "the elements in hand", scope)
                 .address();
@@ -103,30 +103,30 @@ final class GeneratedOperator extends HostOperator {
 
     @Override
     protected void compute(Storage[] vectors, boolean[] keeps) {
-        aim(vectors, keeps);
+        setTargets(vectors, keeps);
         boolean repeats = outputsRepeat();
         for (int slot = 0; slot < vectors.length; slot++) {
             boolean overwrites = isOutput(slot) && !keeps[slot];
             targets.stores[slot] = overwrites && writtenOnce[slot] && !repeats;
             targets.zeroesLate[slot] = false;
             if (overwrites && !targets.stores[slot]) {
-                legs.zero(targets, slot, vectors[slot].length(), !repeats);
+                prefetch.zero(targets, slot, vectors[slot].length(), !repeats);
             }
         }
-        // The owners were found for separate vectors. One thread needs none, and gives the same bits.
-        int ranges = repeats ? 1 : handover.ranges;
+        // The deferred sums assume separate output vectors. One thread needs no such sums, and gives the same bits.
+        int ranges = repeats ? 1 : deferredSums.ranges;
         team.run(ranges, (range, member) -> faults[range] = runRange(range, ranges, member));
         for (int range = 0; range < ranges; range++) {
             if (faults[range] != 0) {
                 throw new PhysicsFault(plan.physics().program().faults().get(faults[range] - 1), null);
             }
         }
-        if (ranges > 1 && handover.isNeeded()) {
-            team.run(ranges - 1, (owner, _) -> handover.collect(owner));
+        if (ranges > 1 && deferredSums.isNeeded()) {
+            team.run(ranges - 1, (owner, _) -> deferredSums.collect(owner));
         }
     }
 
-    private void aim(Storage[] vectors, boolean[] keeps) {
+    private void setTargets(Storage[] vectors, boolean[] keeps) {
         for (int slot = 0; slot < vectors.length; slot++) {
             HostStorage vector = (HostStorage) vectors[slot];
             if (isOutput(slot) && !keeps[slot]) {
@@ -171,12 +171,12 @@ final class GeneratedOperator extends HostOperator {
         // Made by the thread that writes it, so that it shares no cache line with another thread's.
         Batch batch = schedule.newBatch(scratches[member], targets);
         batch.range = range;
-        handover.begin(range);
-        int each = legs.count / ranges;
-        for (int leg = range * each; leg < (range + 1) * each && batch.fault == 0; leg++) {
-            legs.begin(leg, batch);
-            long end = batches.start(leg + 1, legs.count);
-            for (long index = batches.start(leg, legs.count); index < end && batch.fault == 0; index++) {
+        deferredSums.begin(range);
+        int each = prefetch.count / ranges;
+        for (int chunk = range * each; chunk < (range + 1) * each && batch.fault == 0; chunk++) {
+            prefetch.begin(chunk, batch);
+            long end = batches.start(chunk + 1, prefetch.count);
+            for (long index = batches.start(chunk, prefetch.count); index < end && batch.fault == 0; index++) {
                 runBatch(index, batch);
             }
         }
@@ -185,7 +185,7 @@ final class GeneratedOperator extends HostOperator {
 
     private void runBatch(long index, Batch batch) {
         batches.select(index, batch);
-        batch.handsOver = batch.range > 0 && handover.isNeededBy(index);
+        batch.defersSums = batch.range > 0 && deferredSums.isNeededBy(index);
         for (Step step : schedule.steps) {
             // Most steps are these. On small elements, a call through the interface costs as much as the sweep.
             if (step instanceof Step.Pass pass) {

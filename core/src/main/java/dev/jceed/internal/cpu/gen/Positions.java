@@ -33,7 +33,7 @@ final class Positions {
         return inPieces ? batch.counts[lane] : nodes;
     }
 
-    /** That of the first component. */
+    /** The position of a node's first component. */
     long of(Batch batch, int lane, int node) {
         long element = batch.elements[lane];
         int index = inPieces ? batch.firsts[lane] + node : node;

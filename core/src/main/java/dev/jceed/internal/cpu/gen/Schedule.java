@@ -9,7 +9,7 @@ import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.bytecode.Routines;
 import dev.jceed.internal.cpu.bytecode.Sections;
 import dev.jceed.internal.cpu.gen.Scratch.Block;
-import dev.jceed.internal.cpu.gen.Side.Slab;
+import dev.jceed.internal.cpu.gen.StepList.Slab;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.OperatorPlan;
@@ -36,7 +36,7 @@ final class Schedule {
     final Pointwise physics;
     final Step[] steps;
 
-    /** By slot, the order in which its only reader would rather have it. */
+    /** By slot, the order of entries in which the vector's only reader reads it fastest. */
     final @Nullable Interleaving[] orders;
 
     private final Scratch scratch;
@@ -48,7 +48,7 @@ final class Schedule {
 
     private final Map<Long, double[]> weights = new LinkedHashMap<>();
 
-    Schedule(OperatorPlan plan, Batches batches, Handover handover, Routines routines, Team team) {
+    Schedule(OperatorPlan plan, Batches batches, DeferredSums deferredSums, Routines routines, Team team) {
         Stage stage = plan.whole();
         Sections sections = new Sections(plan.physics().program(), routines.simd);
         scratch = new Scratch(routines.simd.packBytes(), sections.worksInPlace());
@@ -58,27 +58,27 @@ final class Schedule {
         stage.ports().forEach(_ -> places.add(List.of()));
         stage.weights().forEach(port -> layWeights(port, stage));
 
-        Side inputs = new Side(false, scratch, routines);
-        Side outputs = new Side(true, scratch, routines);
+        StepList inputs = new StepList(false, scratch, routines);
+        StepList outputs = new StepList(true, scratch, routines);
         Space locations = stage.locations();
         AtPoints atPoints = locations == null
                 ? null
                 : new AtPoints(
                         inputs,
-                        new Traffic(locations, batches, handover, routines, team),
+                        new GatherScatter(locations, batches, deferredSums, routines, team),
                         locations.components(),
                         points);
-        for (Side side : List.of(inputs, outputs)) {
+        for (StepList side : List.of(inputs, outputs)) {
             for (Space space : stage.neededSpaces()) {
                 if (space.output() == side.output) {
-                    Traffic traffic = new Traffic(space, batches, handover, routines, team);
+                    GatherScatter gatherScatter = new GatherScatter(space, batches, deferredSums, routines, team);
                     if (stage.neededSpaces().stream()
                                     .filter(other -> other.slot() == space.slot())
                                     .count()
                             == 1) {
-                        orders[space.slot()] = traffic.interleaving.orElse(null);
+                        orders[space.slot()] = gatherScatter.interleaving.orElse(null);
                     }
-                    connect(space, side, new Route(space, side, traffic, points, slabPoints).lay(atPoints));
+                    connect(space, side, new BasisSteps(space, side, gatherScatter, points, slabPoints).lay(atPoints));
                 }
             }
         }
@@ -115,7 +115,7 @@ final class Schedule {
     }
 
     /** Inputs of one mode share their values. Of such outputs each has its own, and is added to the first. */
-    private void connect(Space space, Side side, Map<Mode, List<Place>> parts) {
+    private void connect(Space space, StepList side, Map<Mode, List<Place>> parts) {
         Set<Mode> taken = EnumSet.noneOf(Mode.class);
         for (Port port : space.ports()) {
             List<Place> slots = requireNonNull(parts.get(port.mode()));
@@ -127,7 +127,7 @@ final class Schedule {
                     side.addToSlabs(slab -> {
                         long start = slab.first() * scratch.pack;
                         return side.sweep(
-                                Side.COPY,
+                                StepList.COPY,
                                 sum.offset() + (sum.local() ? 0 : start),
                                 term + start,
                                 slab.points(),

@@ -11,11 +11,11 @@ final class Team {
     /** Jobs come in quick succession in a solver, and waking a parked thread takes about this long. */
     private static final long SPIN_NANOS = 50_000;
 
-    /** In grains. Each further task adds a seam to an operator, which costs more than it evens out among shorter ones. */
+    /** In grains. Each further task adds deferred sums, which for shorter tasks cost more than better balance gains. */
     private static final int LONG_TASK = 2000;
 
-    /** One of a job's tasks. No two run at once as the same member. */
-    interface Task {
+    /** One of a job's tasks. {@code member} numbers the thread, so no two tasks have the same at once. */
+    interface MemberTask {
         void run(int task, int member);
     }
 
@@ -25,7 +25,7 @@ final class Team {
     }
 
     private static final class Job {
-        final Task task;
+        final MemberTask task;
         final int tasks;
         final int members;
         final Thread caller = Thread.currentThread();
@@ -33,7 +33,7 @@ final class Team {
         final AtomicInteger done = new AtomicInteger();
         volatile @Nullable Throwable failure;
 
-        Job(Task task, int tasks, int members) {
+        Job(MemberTask task, int tasks, int members) {
             this.task = task;
             this.tasks = tasks;
             this.members = members;
@@ -111,7 +111,7 @@ final class Team {
     }
 
     /** Runs all the tasks on the first few members, and returns when all have ended, whatever interrupts it. */
-    void run(int tasks, Task task) {
+    void run(int tasks, MemberTask task) {
         int members = recruit(Math.min(size, tasks));
         if (members <= 1) {
             for (int i = 0; i < tasks; i++) {

@@ -37,7 +37,7 @@ final class Addressing {
         return new Addressing(signature, nodeCount, otherElement);
     }
 
-    String load(Space space, Node node, String component) {
+    String load(Space space, NodeIndex node, String component) {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() != null) {
             Orientation orientation = map.orientation();
             return orientation.band() == 1
@@ -48,34 +48,36 @@ final class Addressing {
     }
 
     /** As {@link #load}, for an entry that only this thread reads, and once. */
-    String loadOnce(Space space, Node node, String component) {
+    String loadOnce(Space space, NodeIndex node, String component) {
         String value = load(space, node, component);
         return space.map() instanceof ElementMap.PointData ? "jceed_load_once(&" + value + ")" : value;
     }
 
     /** The statement that sums a value into the vector, or stores it there. */
-    String write(Space space, Node node, String component, String value) {
+    String write(Space space, NodeIndex node, String component, String value) {
         String mode = signature.use("int", signature.name("mode", space.slot()), new Argument.Writing(space.slot()));
         if (!(space.map() instanceof ElementMap.Offsets map)) {
-            return Code.fill("put(&$, $, $);", entry(space, node, component), value, mode);
+            return SourceWriter.fill("put(&$, $, $);", entry(space, node, component), value, mode);
         }
         Orientation orientation = map.orientation();
         if (orientation != null && orientation.band() > 1) {
-            return Code.fill("scatter_mixed($, $, $);", mixing(space, map, orientation, node, component), value, mode);
+            return SourceWriter.fill(
+                    "scatter_mixed($, $, $);", mixing(space, map, orientation, node, component), value, mode);
         }
         String signed = orientation == null ? value : sign(map, orientation, node) + " * (" + value + ")";
-        return Code.fill("add(&$, $, $);", entry(space, node, component), signed, mode);
+        return SourceWriter.fill("add(&$, $, $);", entry(space, node, component), signed, mode);
     }
 
     /**
      * Loads the offsets of a line of nodes {@code n} now, so that later expressions for the space need not wait for
      * them. Only threads that meet the condition have a line.
      */
-    void hold(Code code, String condition, Space space, Node node, int count) {
+    void hold(SourceWriter code, String condition, Space space, NodeIndex node, int count) {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() == null) {
             String name = "held" + space.index();
             code.line("int $[$];", name, count);
-            code.when(condition, () -> code.line("$ $[n] = $;", Code.loop("n", count), name, offset(map, node)));
+            code.when(
+                    condition, () -> code.line("$ $[n] = $;", SourceWriter.loop("n", count), name, offset(map, node)));
             held.put(space, name + "[n]");
         }
     }
@@ -83,15 +85,15 @@ final class Addressing {
     /** The start of the element's point data. */
     String pointData(Space space) {
         String type = space.output() ? "double*" : "const double*";
-        String start =
-                Code.fill("$ + $ * $ * $", vector(space), element, space.components(), nodeCount.apply(space.map()));
+        String start = SourceWriter.fill(
+                "$ + $ * $ * $", vector(space), element, space.components(), nodeCount.apply(space.map()));
         return pointer(type, signature.name("data", space.index()), start);
     }
 
     /** The cell in which the point at some place lies. */
     String cellOf(Cells cells, String place) {
         String occupied = signature.table("int", "occupied", cells.tables().occupied());
-        return Code.fill(
+        return SourceWriter.fill(
                 "$[$[$]]",
                 occupied,
                 signature.table("int", "ranks", cells.tables().ranks()),
@@ -99,27 +101,28 @@ final class Addressing {
     }
 
     /** Declares the pointers that the expressions since the last declaration have used. */
-    void declarePointers(Code code) {
+    void declarePointers(SourceWriter code) {
         pointers.values().forEach(code::line);
         pointers.clear();
     }
 
     /** Writes some code, with the pointers that it uses before it. */
-    void scoped(Code code, Consumer<Code> writer) {
-        Code body = new Code();
+    void scoped(SourceWriter code, Consumer<SourceWriter> writer) {
+        SourceWriter body = new SourceWriter();
         writer.accept(body);
         declarePointers(code);
         code.append(body);
     }
 
-    private String entry(Space space, Node node, String component) {
+    private String entry(Space space, NodeIndex node, String component) {
         return switch (space.map()) {
             case ElementMap.PointData map ->
-                node.in(pointData(space), Code.fill("$ * $ + ", component, nodeCount.apply(map)));
+                node.in(pointData(space), SourceWriter.fill("$ * $ + ", component, nodeCount.apply(map)));
             case ElementMap.Offsets map ->
-                Code.fill("$[$$]", vector(space), held.getOrDefault(space, offset(map, node)), shift(map, component));
+                SourceWriter.fill(
+                        "$[$$]", vector(space), held.getOrDefault(space, offset(map, node)), shift(map, component));
             case ElementMap.Strided map ->
-                Code.fill(
+                SourceWriter.fill(
                         "$[$ * $ + $ * $ + ($) * $]",
                         vector(space),
                         element,
@@ -129,7 +132,7 @@ final class Addressing {
                         node,
                         stride("node_step", space, map.nodeStride()));
             case ElementMap.Patterned map ->
-                Code.fill(
+                SourceWriter.fill(
                         "$[$ + ($ * $ + $) * $ + $]",
                         vector(space),
                         stride("start", space, map.start()),
@@ -145,7 +148,7 @@ final class Addressing {
                                         "int", "numbers", map.cells().tables().numbers()),
                                 "")
                         : "(" + node + ")";
-                yield Code.fill("$[$ * $LL + $]", vector(space), point, map.components(), component);
+                yield SourceWriter.fill("$[$ * $LL + $]", vector(space), point, map.components(), component);
             }
         };
     }
@@ -168,14 +171,14 @@ final class Addressing {
         return pointer(
                 "const Offsets",
                 table,
-                Code.fill("offsets_of($, $, $, $)", table, heads, element, nodeCount.apply(map)));
+                SourceWriter.fill("offsets_of($, $, $, $)", table, heads, element, nodeCount.apply(map)));
     }
 
-    private String offset(ElementMap.Offsets map, Node node) {
+    private String offset(ElementMap.Offsets map, NodeIndex node) {
         return offsets(map) + ".base + " + listed(map, node);
     }
 
-    private String listed(ElementMap.Offsets map, Node node) {
+    private String listed(ElementMap.Offsets map, NodeIndex node) {
         return node.in(offsets(map) + ".list", "");
     }
 
@@ -190,16 +193,17 @@ final class Addressing {
 
     private String rows(ElementMap.Offsets map, Orientation orientation) {
         String table = signature.table("signed char", "orientation", orientation.table());
-        String start = Code.fill("$ + $ * $ * $", table, element, nodeCount.apply(map), orientation.band());
+        String start = SourceWriter.fill("$ + $ * $ * $", table, element, nodeCount.apply(map), orientation.band());
         return pointer("const signed char*", table, start);
     }
 
-    private String sign(ElementMap.Offsets map, Orientation orientation, Node node) {
+    private String sign(ElementMap.Offsets map, Orientation orientation, NodeIndex node) {
         return node.in(rows(map, orientation), "");
     }
 
-    private String mixing(Space space, ElementMap.Offsets map, Orientation orientation, Node node, String component) {
-        return Code.fill(
+    private String mixing(
+            Space space, ElementMap.Offsets map, Orientation orientation, NodeIndex node, String component) {
+        return SourceWriter.fill(
                 "$ + $.base$, &$, $ + 3 * ($)",
                 vector(space),
                 offsets(map),
@@ -215,7 +219,7 @@ final class Addressing {
 
     private String pointer(String type, String role, String value) {
         String name = role + "_of_" + element;
-        pointers.putIfAbsent(name, Code.fill("$ $ = $;", type, name, value));
+        pointers.putIfAbsent(name, SourceWriter.fill("$ $ = $;", type, name, value));
         return name;
     }
 }

@@ -8,7 +8,7 @@ import dev.jceed.internal.plan.Space;
  * An input with no basis, along a thread's column. The loads of the first points start with the kernel, so that they
  * travel while the contractions before the physics run.
  */
-final class ColumnData implements Leg.Input {
+final class ColumnData implements PointAccess.Input {
     private static final int DOUBLES_PER_CACHE_LINE = 16;
 
     private final PassThrough late;
@@ -17,38 +17,38 @@ final class ColumnData implements Leg.Input {
     private final int points;
 
     /** With no early points, the data travels as far as the cache. */
-    ColumnData(Frame frame, Space space, int earlyPoints) {
+    ColumnData(KernelContext context, Space space, int earlyPoints) {
         this.earlyPoints = earlyPoints;
-        points = frame.points;
-        late = new PassThrough(frame.addressing, space, frame.columns().inCube(points, "k"));
+        points = context.points;
+        late = new PassThrough(context.addressing, space, context.columns().inCube(points, "k"));
         name = "early" + space.index();
-        Code code = frame.prefetches;
+        SourceWriter code = context.prefetches;
         if (earlyPoints > 0) {
-            String load = frame.addressing.loadOnce(space, late.point(), "c");
+            String load = context.addressing.loadOnce(space, late.point(), "c");
             code.line("double $[$][$];", name, space.components(), earlyPoints);
             code.when(
-                    frame.has(frame.columns()),
+                    context.has(context.columns()),
                     () -> code.unrolled(
                             "k",
                             earlyPoints,
-                            () -> code.line("$ $[c][k] = $;", Code.loop("c", space.components()), name, load)));
+                            () -> code.line("$ $[c][k] = $;", SourceWriter.loop("c", space.components()), name, load)));
         } else if (space.map() instanceof ElementMap.PointData data) {
             code.line(
                     "for (int n = line * $; n < $; n += $) jceed_prefetch($ + n);",
                     DOUBLES_PER_CACHE_LINE,
                     data.nodes() * data.components(),
-                    DOUBLES_PER_CACHE_LINE * frame.threadsPerElement,
-                    frame.addressing.pointData(space));
+                    DOUBLES_PER_CACHE_LINE * context.threadsPerElement,
+                    context.addressing.pointData(space));
         }
     }
 
     @Override
     public String read(Mode mode, int part, int component) {
         String load = late.read(mode, part, component);
-        String early = Code.fill("$[$][k]", name, component);
+        String early = SourceWriter.fill("$[$][k]", name, component);
         if (earlyPoints == 0) {
             return load;
         }
-        return earlyPoints == points ? early : Code.fill("k < $ ? $ : $", earlyPoints, early, load);
+        return earlyPoints == points ? early : SourceWriter.fill("k < $ ? $ : $", earlyPoints, early, load);
     }
 }

@@ -66,11 +66,11 @@ final class ContractionKernel {
                 .toArray();
         String matrices = signature.table("double", "matrices", Table.of(entries));
         String nodes = signature.vector(elements.slot(), transposed) + " + item * " + basis.nodes();
-        String points = Code.fill(
+        String points = SourceWriter.fill(
                 "$ + (e * $ * components + c) * $", signature.vector(pointSlot, !transposed), parts, basis.points());
         String own = signature.vector(scratch.applyAsInt(blocks * work), true) + " + (long long)blockIdx.x * " + work;
 
-        Code code = new Code();
+        SourceWriter code = new SourceWriter();
         code.block(
                 signature.head(NAME, threads, 1),
                 () -> code.block("for (long long item = blockIdx.x; item < items; item += gridDim.x)", () -> {

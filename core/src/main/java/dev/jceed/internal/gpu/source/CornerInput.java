@@ -10,10 +10,10 @@ import dev.jceed.internal.plan.Space;
  * The gradient of a multilinear field, such as the coordinates of straight-sided cells. It needs no tile and no
  * barrier: each thread reads all the corners and keeps the few linear functions that describe its column.
  */
-final class CornerInput implements Leg.Input {
+final class CornerInput implements PointAccess.Input {
     private static final double[] ENDS = {-1, 1};
 
-    private final Frame frame;
+    private final KernelContext context;
     private final Space space;
     private final String name;
     private final String abscissae;
@@ -30,35 +30,35 @@ final class CornerInput implements Leg.Input {
                 && basis.grad().equals(Lagrange.derivatives(ENDS, points));
     }
 
-    CornerInput(Frame frame, Space space, TensorBasis basis) {
-        this.frame = frame;
+    CornerInput(KernelContext context, Space space, TensorBasis basis) {
+        this.context = context;
         this.space = space;
         name = "linear" + space.index();
-        abscissae = frame.tables.array("points", basis.rule().points());
-        frame.phase(Phase.DECLARE).line("Linear $[$][$];", name, space.components(), frame.dimension);
-        Lines columns = frame.columns();
-        String x = Code.fill("$[$]", abscissae, columns.index(0));
-        String place = frame.dimension == 2 ? x : Code.fill("$, $[$]", x, abscissae, columns.index(1));
-        frame.eachComponent(Phase.COLUMN, frame.has(columns), space.components(), code -> {
+        abscissae = context.tables.array("points", basis.rule().points());
+        context.phase(Phase.DECLARE).line("Linear $[$][$];", name, space.components(), context.dimension);
+        ElementLines columns = context.columns();
+        String x = SourceWriter.fill("$[$]", abscissae, columns.index(0));
+        String place = context.dimension == 2 ? x : SourceWriter.fill("$, $[$]", x, abscissae, columns.index(1));
+        context.eachComponent(Phase.COLUMN, context.has(columns), space.components(), code -> {
             code.line("double corners[$];", basis.nodes());
             code.line(
                     "$ corners[n] = $;",
-                    Code.loop("n", basis.nodes()),
-                    frame.addressing.load(space, new Node("0", "n"), "c"));
+                    SourceWriter.loop("n", basis.nodes()),
+                    context.addressing.load(space, new NodeIndex("0", "n"), "c"));
             code.line("column_of_corners(corners, $, $[c]);", place, name);
         });
     }
 
     @Override
     public String read(Mode mode, int part, int component) {
-        int direction = Route.channel(mode, part);
-        return direction == frame.lastDirection()
-                ? Code.fill("$[$][0].slope", name, component)
-                : Code.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);
+        int direction = ContractionPlan.channel(mode, part);
+        return direction == context.lastDirection()
+                ? SourceWriter.fill("$[$][0].slope", name, component)
+                : SourceWriter.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);
     }
 
     /** What a thread holds for it while the physics runs. */
     int heldDoubles() {
-        return 2 * frame.dimension * space.components();
+        return 2 * context.dimension * space.components();
     }
 }

@@ -31,15 +31,15 @@ final class DenseKernel {
     private static final long MOST_EXPANDED_ENTRIES = 1 << 20;
 
     /** A space's nodes, with the mode {@code NONE}, or its outputs of one mode at the points. */
-    private record Region(int space, Mode mode) {}
+    private record RecordRegion(int space, Mode mode) {}
 
     private final Stage stage;
     private final int points;
     private final int threads;
     private final Signature signature = new Signature();
     private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
-    private final Map<Region, Long> regions = new HashMap<>();
-    private final Code body = new Code();
+    private final Map<RecordRegion, Long> regions = new HashMap<>();
+    private final SourceWriter body = new SourceWriter();
 
     /** In doubles. */
     private long recordSize;
@@ -72,12 +72,12 @@ final class DenseKernel {
     }
 
     private void reserve(Space space, Mode mode, long perComponent) {
-        regions.put(new Region(space.index(), mode), recordSize);
+        regions.put(new RecordRegion(space.index(), mode), recordSize);
         recordSize += perComponent * space.components();
     }
 
     private String region(Space space, Mode mode) {
-        return "record + " + regions.get(new Region(space.index(), mode));
+        return "record + " + regions.get(new RecordRegion(space.index(), mode));
     }
 
     private KernelSource assemble(Variant variant, DeviceProperties device) {
@@ -99,12 +99,13 @@ final class DenseKernel {
         body.line("__syncthreads();");
         eachWithBasis(true, this::scatter);
 
-        Code code = new Code();
+        SourceWriter code = new SourceWriter();
         code.block(
                 signature.head(NAME, threads, variant.residentBlocks(threads, shared, device)),
                 () -> code.append(body));
         String text = String.join("\n", DeviceCode.COMMON, TEMPLATES, physics.definitions(), code.toString());
-        String summary = Code.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
+        String summary =
+                SourceWriter.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
         return new KernelSource(
                 NAME, text, signature.arguments(), stage.elements(), elements, threads, shared, summary);
     }
@@ -116,13 +117,15 @@ final class DenseKernel {
     }
 
     /** Spreads so many tasks for each of the block's elements over its threads. */
-    private void tasks(String index, int perElement, Consumer<Code> task) {
-        body.block(Code.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, threads), () -> {
-            body.line("const int $ = task % $;", index, perElement);
-            body.line("const long long e = begin + task / $;", perElement);
-            body.line("double* record = shared + task / $ * $;", perElement, recordSize);
-            addressing.scoped(body, task);
-        });
+    private void tasks(String index, int perElement, Consumer<SourceWriter> task) {
+        body.block(
+                SourceWriter.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, threads),
+                () -> {
+                    body.line("const int $ = task % $;", index, perElement);
+                    body.line("const long long e = begin + task / $;", perElement);
+                    body.line("double* record = shared + task / $ * $;", perElement, recordSize);
+                    addressing.scoped(body, task);
+                });
     }
 
     private void gather(Space space) {
@@ -132,25 +135,26 @@ final class DenseKernel {
                 nodes,
                 code -> code.line(
                         "$ ($)[c * $ + node] = $;",
-                        Code.loop("c", space.components()),
+                        SourceWriter.loop("c", space.components()),
                         region(space, Mode.NONE),
                         nodes,
-                        addressing.load(space, new Node("node", "0"), "c")));
+                        addressing.load(space, new NodeIndex("node", "0"), "c")));
     }
 
-    private void atPoint(Code code, PointStage physics) {
+    private void atPoint(SourceWriter code, PointStage physics) {
         for (Space space : stage.neededSpaces()) {
             int components = space.components();
             if (space.basis() == null) {
-                physics.connect(new PassThrough(addressing, space, new Node("point", "0")));
+                physics.connect(new PassThrough(addressing, space, new NodeIndex("point", "0")));
             } else if (space.output()) {
                 physics.write(
                         space,
-                        (mode, part, c, value) -> Code.fill(
+                        (mode, part, c, value) -> SourceWriter.fill(
                                 "($)[$ * $ + point] = $;", region(space, mode), part * components + c, points, value));
             } else {
                 space.modes().forEach(mode -> evaluate(code, space, mode));
-                physics.read(space, (mode, part, c) -> Code.fill("$[$]", name(space, mode), part * components + c));
+                physics.read(
+                        space, (mode, part, c) -> SourceWriter.fill("$[$]", name(space, mode), part * components + c));
             }
         }
         for (Port weight : stage.weights()) {
@@ -159,7 +163,7 @@ final class DenseKernel {
         physics.writeCall(code);
     }
 
-    private void evaluate(Code code, Space space, Mode mode) {
+    private void evaluate(SourceWriter code, Space space, Mode mode) {
         Tabulation basis = requireNonNull(space.basis());
         code.line("double $[$];", name(space, mode), basis.parts(mode) * space.components());
         String table = table(basis.table(mode).transpose());
@@ -178,8 +182,8 @@ final class DenseKernel {
                 String table = table(requireNonNull(space.basis()).table(mode));
                 code.line("add_to_node<$>($ + node, $, sums);", sizes(space, mode), table, region(space, mode));
             }
-            String write = addressing.write(space, new Node("node", "0"), "c", "sums[c]");
-            code.line("$ $", Code.loop("c", space.components()), write);
+            String write = addressing.write(space, new NodeIndex("node", "0"), "c", "sums[c]");
+            code.line("$ $", SourceWriter.loop("c", space.components()), write);
         });
     }
 
@@ -189,7 +193,7 @@ final class DenseKernel {
 
     private String sizes(Space space, Mode mode) {
         Tabulation basis = requireNonNull(space.basis());
-        return Code.fill("$, $, $, $", basis.nodes(), points, basis.parts(mode), space.components());
+        return SourceWriter.fill("$, $, $, $", basis.nodes(), points, basis.parts(mode), space.components());
     }
 
     private static String name(Space space, Mode mode) {

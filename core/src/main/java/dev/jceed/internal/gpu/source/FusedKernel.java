@@ -34,7 +34,7 @@ final class FusedKernel {
     private static final int SOME_EARLY = 12;
 
     private final Stage stage;
-    private final Frame frame;
+    private final KernelContext context;
     private final PointStage physics;
     private final boolean unrolled;
     private final int streamed;
@@ -62,24 +62,24 @@ final class FusedKernel {
                 stage.bases().stream().map(Separable.class::cast).toList();
         int points = bases.getFirst().points1d();
         int side = bases.stream().mapToInt(Separable::nodes1d).reduce(points, Math::max);
-        Frame frame = new Frame(bases.getFirst().dimension(), points, side);
+        KernelContext context = new KernelContext(bases.getFirst().dimension(), points, side);
         if (side > LONGEST_LINE) {
             throw new TooLarge("a line of " + side + " nodes or points does not fit a thread's registers");
         }
-        if (frame.threadsPerElement > device.threadsPerBlock()) {
-            throw new TooLarge("an element needs " + frame.threadsPerElement + " threads, and a block has "
+        if (context.threadsPerElement > device.threadsPerBlock()) {
+            throw new TooLarge("an element needs " + context.threadsPerElement + " threads, and a block has "
                     + device.threadsPerBlock());
         }
-        return new FusedKernel(stage, frame, zeroes && device.zeroingLead() > 0).assemble(variant, device);
+        return new FusedKernel(stage, context, zeroes && device.zeroingLead() > 0).assemble(variant, device);
     }
 
-    private FusedKernel(Stage stage, Frame frame, boolean zeroes) {
+    private FusedKernel(Stage stage, KernelContext context, boolean zeroes) {
         this.stage = stage;
-        this.frame = frame;
-        frame.signature.first();
-        frame.signature.number("elements", stage.elements());
-        physics = new PointStage(stage, frame.signature);
-        unrolled = (long) physics.operations() * frame.points <= MOST_UNROLLED_OPERATIONS;
+        this.context = context;
+        context.signature.first();
+        context.signature.number("elements", stage.elements());
+        physics = new PointStage(stage, context.signature);
+        unrolled = (long) physics.operations() * context.points <= MOST_UNROLLED_OPERATIONS;
         streamed = stage.neededSpaces().stream()
                 .filter(space -> !space.output() && space.basis() == null)
                 .mapToInt(Space::components)
@@ -98,9 +98,9 @@ final class FusedKernel {
     private void addInput(Space space) {
         Separable basis = (Separable) space.basis();
         if (basis == null) {
-            physics.read(space, new ColumnData(frame, space, earlyPoints()));
+            physics.read(space, new ColumnData(context, space, earlyPoints()));
         } else if (basis instanceof TensorBasis tensor && CornerInput.suits(space, tensor)) {
-            CornerInput corners = new CornerInput(frame, space, tensor);
+            CornerInput corners = new CornerInput(context, space, tensor);
             physics.read(space, corners);
             heldForCorners += corners.heldDoubles();
         } else {
@@ -108,8 +108,8 @@ final class FusedKernel {
         }
     }
 
-    private Route route(Space space, Separable basis) {
-        Route route = new Route(frame, space, basis);
+    private ContractionPlan route(Space space, Separable basis) {
+        ContractionPlan route = new ContractionPlan(context, space, basis);
         sweeps |= route.sweeps();
         if (route.derivesAtPoints()) {
             derived = Math.max(derived, space.components());
@@ -126,21 +126,22 @@ final class FusedKernel {
         if (!unrolled || streamed > MOST_EARLY) {
             return 0;
         }
-        return streamed * frame.points <= MOST_EARLY ? frame.points : Math.max(1, SOME_EARLY / streamed);
+        return streamed * context.points <= MOST_EARLY ? context.points : Math.max(1, SOME_EARLY / streamed);
     }
 
     private void addOutput(Space space, boolean zeroes) {
-        Leg.Output leg;
+        PointAccess.Output access;
         if (space.basis() instanceof Separable basis) {
             TensorOutput tensor = new TensorOutput(route(space, basis));
             if (zeroes && zeroed == null) {
                 tensor.lastBeforeScatter().ifPresent(phase -> addZeroing(space, phase));
             }
-            leg = tensor;
+            access = tensor;
         } else {
-            leg = new PassThrough(frame.addressing, space, frame.columns().inCube(frame.points, "k"));
+            access =
+                    new PassThrough(context.addressing, space, context.columns().inCube(context.points, "k"));
         }
-        physics.write(space, leg);
+        physics.write(space, access);
     }
 
     private void addZeroing(Space space, Phase beforeScatter) {
@@ -153,48 +154,49 @@ final class FusedKernel {
             long entries = stage.neededSpaces().stream()
                     .mapToLong(each -> each.map().length())
                     .sum();
-            frame.signature.use("Zeroing", "zeroing", new Argument.Zeroing(space.slot(), map, entries));
-            frame.prefetches.line("const unsigned glanced = zeroing.glance();");
-            frame.phase(beforeScatter).line("zeroing.await($, glanced);", frame.signature.vector(space.slot(), true));
+            context.signature.use("Zeroing", "zeroing", new Argument.Zeroing(space.slot(), map, entries));
+            context.prefetches.line("const unsigned glanced = zeroing.glance();");
+            context.phase(beforeScatter)
+                    .line("zeroing.await($, glanced);", context.signature.vector(space.slot(), true));
         }
     }
 
     private void addWeight(Port port) {
-        String table = frame.tables.array(
+        String table = context.tables.array(
                 "weights", ((TensorBasis) requireNonNull(port.basis())).rule().weights());
         StringBuilder product = new StringBuilder();
-        for (int i = 0; i < frame.lastDirection(); i++) {
-            product.append(Code.fill("$[$] * ", table, frame.columns().index(i)));
+        for (int i = 0; i < context.lastDirection(); i++) {
+            product.append(SourceWriter.fill("$[$] * ", table, context.columns().index(i)));
         }
         physics.read(port, product + table + "[k]");
     }
 
     private void addPhysics() {
         String loop = unrolled
-                ? Code.loop("k", frame.points)
-                : Code.fill("_Pragma(\"unroll 1\") for (int k = 0; k < $; k++)", frame.points);
-        Code code = frame.phase(Phase.PHYSICS);
-        code.when(frame.has(frame.columns()), () -> code.block(loop, () -> physics.writeCall(code)));
+                ? SourceWriter.loop("k", context.points)
+                : SourceWriter.fill("_Pragma(\"unroll 1\") for (int k = 0; k < $; k++)", context.points);
+        SourceWriter code = context.phase(Phase.PHYSICS);
+        code.when(context.has(context.columns()), () -> code.block(loop, () -> physics.writeCall(code)));
     }
 
     private KernelSource assemble(Variant variant, DeviceProperties device) {
-        TooLarge.checkShared("an element", frame.tiles.leastBytes(), device);
+        TooLarge.checkShared("an element", context.tiles.leastBytes(), device);
         BlockShape.Demand demand = new BlockShape.Demand(
-                frame.threadsPerElement,
-                frame.tiles.leastBytes(),
+                context.threadsPerElement,
+                context.tiles.leastBytes(),
                 sweeps,
                 new BlockShape.Held(
-                        Math.max(heldByInputs, heldByOutputs) + frame.points, heldForCorners, streamed, derived),
+                        Math.max(heldByInputs, heldByOutputs) + context.points, heldForCorners, streamed, derived),
                 physics.operations());
         BlockShape shape = BlockShape.choose(demand, variant, device);
-        int threads = shape.elements() * frame.threadsPerElement;
-        TileLayout layout = frame.tiles.count() == 0
+        int threads = shape.elements() * context.threadsPerElement;
+        TileLayout layout = context.tiles.count() == 0
                 ? null
-                : new TileLayout(frame.tiles, shape.elements(), frame.threadsPerElement, shape.sharedBudget());
+                : new TileLayout(context.tiles, shape.elements(), context.threadsPerElement, shape.sharedBudget());
         int sharedBytes = layout == null ? 0 : layout.bytes();
 
-        Code code = new Code();
-        code.block(frame.signature.head(NAME, threads, shape.residentBlocks()), () -> {
+        SourceWriter code = new SourceWriter();
+        code.block(context.signature.head(NAME, threads, shape.residentBlocks()), () -> {
             if (layout != null) {
                 code.line("extern __shared__ double shared[];");
             }
@@ -202,26 +204,26 @@ final class FusedKernel {
             if (layout != null) {
                 layout.declare(code);
             }
-            frame.declarePointers(code);
-            code.append(frame.prefetches);
-            frame.writePhases(code);
+            context.declarePointers(code);
+            code.append(context.prefetches);
+            context.writePhases(code);
         });
         String text = String.join(
                 "\n",
                 DeviceCode.COMMON,
                 DeviceCode.LINES + (zeroed == null ? "" : "\n" + DeviceCode.ZEROING),
-                frame.tables.toString(),
+                context.tables.toString(),
                 physics.definitions(),
                 code.toString());
-        String summary = Code.fill(
+        String summary = SourceWriter.fill(
                 "$ threads an element, $ elements and $ bytes of shared memory a block",
-                frame.threadsPerElement,
+                context.threadsPerElement,
                 shape.elements(),
                 sharedBytes);
         return new KernelSource(
                 NAME,
                 text,
-                frame.signature.arguments(),
+                context.signature.arguments(),
                 stage.elements(),
                 shape.elements(),
                 threads,
@@ -229,14 +231,14 @@ final class FusedKernel {
                 summary);
     }
 
-    private void declareElements(Code code, int elements) {
+    private void declareElements(SourceWriter code, int elements) {
         if (zeroed == null) {
             code.line("const int block = blockIdx.x;");
         } else {
             code.line(
                     "const int block = zeroing.start($, $, shared);",
-                    frame.signature.vector(zeroed.slot(), true),
-                    elements * frame.threadsPerElement);
+                    context.signature.vector(zeroed.slot(), true),
+                    elements * context.threadsPerElement);
             code.line("if (block < 0) return;");
         }
         code.line("constexpr int ELEMENTS = $;", elements);
@@ -246,7 +248,7 @@ final class FusedKernel {
         code.line("// Spare threads of the last block repeat its last element, and write nothing.");
         code.line(
                 "const int local = threadIdx.x / $, line = threadIdx.x % $;",
-                frame.threadsPerElement, frame.threadsPerElement);
+                context.threadsPerElement, context.threadsPerElement);
         code.line("const bool live = local < count;");
         code.line("const long long e = begin + (live ? local : count - 1);");
     }

@@ -8,7 +8,8 @@ import dev.jceed.internal.plan.Space;
  *
  * @param point the present point's number in its element
  */
-record PassThrough(Addressing addressing, Space space, Node point) implements Leg.Input, Leg.Output {
+record PassThrough(Addressing addressing, Space space, NodeIndex point)
+        implements PointAccess.Input, PointAccess.Output {
     @Override
     public String read(Mode mode, int part, int component) {
         return addressing.loadOnce(space, point, Integer.toString(component));

@@ -17,7 +17,7 @@ record PointBasis(Separable basis, boolean slopes) {
 
     /** Its type in device code. */
     String type() {
-        return Code.fill("AtPoint<$, $, $>", basis.dimension(), basis.nodes1d(), slopes);
+        return SourceWriter.fill("AtPoint<$, $, $>", basis.dimension(), basis.nodes1d(), slopes);
     }
 
     /** The doubles of its factors at one point. */
@@ -41,18 +41,19 @@ record PointBasis(Separable basis, boolean slopes) {
     }
 
     /** Writes the statements that leave its factors at the point {@code place} in an array. */
-    void tabulate(Code code, Signature signature, Addressing addressing, Space locations, String factors) {
+    void tabulate(SourceWriter code, Signature signature, Addressing addressing, Space locations, String factors) {
         for (int d = 0; d < basis.dimension(); d++) {
             Matrix series = requireNonNull(basis.series(Mode.INTERP, 0, d));
             String table = signature.table("double", "series", series);
-            String x = addressing.load(locations, Node.PLACE, Integer.toString(d));
+            String x = addressing.load(locations, NodeIndex.PLACE, Integer.toString(d));
             code.line("$::tabulate<$>($, $, $, $);", type(), series.columns(), table, d, x, factors);
         }
     }
 
     /** The statement that evaluates the component {@code c} of a space in the element {@code e}. */
     String evaluate(Addressing addressing, Space space, String factors, String field) {
-        String node = addressing.load(space, new Node("start", "n"), "c");
-        return Code.fill("$::evaluate($, [&](int start, int n) { return $; }, $);", type(), factors, node, field);
+        String node = addressing.load(space, new NodeIndex("start", "n"), "c");
+        return SourceWriter.fill(
+                "$::evaluate($, [&](int start, int n) { return $; }, $);", type(), factors, node, field);
     }
 }

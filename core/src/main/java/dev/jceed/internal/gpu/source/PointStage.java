@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The work at one point: reads the input fields from their legs, calls the physics, and hands the outputs to theirs. */
+/** Writes the work at one point: reads the inputs, calls the physics, and writes the outputs. */
 final class PointStage {
     /** More parameters than this live in device memory, since a kernel's arguments have 4 KiB in all. */
     private static final int MOST_PARAMETERS_BY_VALUE = 128;
@@ -37,19 +37,19 @@ final class PointStage {
         return physics == null ? 0 : physics.program().operationCount();
     }
 
-    void connect(PassThrough leg) {
-        if (leg.space().output()) {
-            write(leg.space(), leg);
+    void connect(PassThrough access) {
+        if (access.space().output()) {
+            write(access.space(), access);
         } else {
-            read(leg.space(), leg);
+            read(access.space(), access);
         }
     }
 
-    void read(Space space, Leg.Input leg) {
+    void read(Space space, PointAccess.Input access) {
         for (Port port : space.ports()) {
             List<String> slots = new ArrayList<>();
             for (int slot = 0; slot < port.size(); slot++) {
-                slots.add(leg.read(port.mode(), slot / space.components(), slot % space.components()));
+                slots.add(access.read(port.mode(), slot / space.components(), slot % space.components()));
             }
             inputs.put(port.index(), slots);
         }
@@ -60,7 +60,7 @@ final class PointStage {
     }
 
     /** Fields of one space that are evaluated alike are summed before they leave. */
-    void write(Space space, Leg.Output leg) {
+    void write(Space space, PointAccess.Output access) {
         record Target(Mode mode, int slot) {}
 
         Map<Target, String> sums = new LinkedHashMap<>();
@@ -68,12 +68,15 @@ final class PointStage {
             // With no physics, the outputs are the second half of the fields, and copies of the first.
             int field = physics == null ? port.index() - ports.size() / 2 : port.index();
             for (int slot = 0; slot < port.size(); slot++) {
-                sums.merge(new Target(port.mode(), slot), Code.fill("f$[$]", field, slot), (a, b) -> a + " + " + b);
+                sums.merge(
+                        new Target(port.mode(), slot),
+                        SourceWriter.fill("f$[$]", field, slot),
+                        (a, b) -> a + " + " + b);
             }
         }
         int components = space.components();
         sums.forEach((target, sum) ->
-                outputs.add(leg.write(target.mode, target.slot / components, target.slot % components, sum)));
+                outputs.add(access.write(target.mode, target.slot / components, target.slot % components, sum)));
     }
 
     /** The physics and the type of its parameters, which stand before the kernel. */
@@ -82,14 +85,14 @@ final class PointStage {
             return "";
         }
         String parameters = passesByValue(physics)
-                ? Code.fill(
+                ? SourceWriter.fill(
                         "struct Parameters { double slots[$]; };\n",
                         physics.layout().size())
                 : "";
         return parameters + PhysicsSource.print(physics.program());
     }
 
-    void writeCall(Code code) {
+    void writeCall(SourceWriter code) {
         for (Port port : ports) {
             List<String> slots = inputs.getOrDefault(port.index(), List.of());
             if (slots.size() > 1) {
@@ -107,7 +110,7 @@ final class PointStage {
         outputs.forEach(code::line);
     }
 
-    private void call(Code code, Physics body) {
+    private void call(SourceWriter code, Physics body) {
         StringBuilder call = new StringBuilder("physics(").append(parameters(body));
         ports.forEach(port -> call.append(", f").append(port.index()));
         if (body.program().faults().isEmpty()) {

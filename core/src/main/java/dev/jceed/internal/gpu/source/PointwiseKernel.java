@@ -15,7 +15,7 @@ final class PointwiseKernel {
         long items = stage.totalPoints();
         boolean ragged = stage.cells().isPresent();
         Signature signature = new Signature();
-        Code body = signature.oneThreadAnItem(items, THREADS);
+        SourceWriter body = signature.oneThreadAnItem(items, THREADS);
         body.line("const bool live = true;");
         if (ragged) {
             body.line("const int place = (int)item;");
@@ -28,7 +28,8 @@ final class PointwiseKernel {
         PointStage physics = new PointStage(stage, signature);
         addressing.scoped(body, code -> {
             for (Space space : stage.neededSpaces()) {
-                physics.connect(new PassThrough(addressing, space, ragged ? Node.PLACE : new Node("point", "0")));
+                physics.connect(
+                        new PassThrough(addressing, space, ragged ? NodeIndex.PLACE : new NodeIndex("point", "0")));
             }
             for (Port weight : stage.weights()) {
                 physics.read(weight, ragged ? "1.0" : signature.weights(weight) + "[point]");
@@ -36,7 +37,7 @@ final class PointwiseKernel {
             physics.writeCall(code);
         });
 
-        Code code = new Code();
+        SourceWriter code = new SourceWriter();
         code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
         String text = String.join("\n", DeviceCode.COMMON, physics.definitions(), code.toString());
         return new KernelSource(NAME, text, signature.arguments(), items, THREADS, THREADS, 0, "one thread a point");

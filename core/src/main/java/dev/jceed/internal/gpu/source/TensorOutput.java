@@ -5,15 +5,15 @@ import dev.jceed.internal.model.Mode;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** Takes a space's outputs back along its {@link Route} and sums them into the nodes: the transpose of an input. */
-final class TensorOutput implements Leg.Output {
-    private final Route route;
-    private final Frame frame;
+/** Takes a space's outputs back along its {@link ContractionPlan} and sums them into the nodes: the transpose of an input. */
+final class TensorOutput implements PointAccess.Output {
+    private final ContractionPlan route;
+    private final KernelContext context;
     private final int components;
 
-    TensorOutput(Route route) {
+    TensorOutput(ContractionPlan route) {
         this.route = route;
-        frame = route.frame;
+        context = route.context;
         components = route.space.components();
         lastBeforeScatter().ifPresent(this::holdOffsets);
         if (route.derivesAtPoints()) {
@@ -37,31 +37,37 @@ final class TensorOutput implements Leg.Output {
     }
 
     private void holdOffsets(Phase phase) {
-        Code code = frame.phase(phase);
+        SourceWriter code = context.phase(phase);
         if (route.sweeps()) {
             Walk walk = route.nodeWalk();
-            frame.addressing(walk).hold(code, frame.has(walk), route.space, walk.inCube(route.nodes, "n"), route.nodes);
+            context.addressing(walk)
+                    .hold(code, context.has(walk), route.space, walk.inCube(route.nodes, "n"), route.nodes);
         } else {
-            Lines lines = route.nodeLines();
-            frame.addressing.hold(code, frame.has(lines), route.space, lines.inCube(route.nodes, "n"), route.nodes);
+            ElementLines lines = route.nodeLines();
+            context.addressing.hold(code, context.has(lines), route.space, lines.inCube(route.nodes, "n"), route.nodes);
         }
     }
 
     private void sumDerivatives() {
-        frame.eachComponent(Phase.COLUMN_BACK, frame.has(frame.columns()), components, code -> {
+        context.eachComponent(Phase.COLUMN_BACK, context.has(context.columns()), components, code -> {
             StringBuilder sum = new StringBuilder("along[k]");
-            for (int d = 0; d < frame.lastDirection(); d++) {
+            for (int d = 0; d < context.lastDirection(); d++) {
                 sum.append(" + ").append(route.atPoint(d, "c"));
             }
             String assign = route.space.has(Mode.INTERP) ? "+=" : "=";
-            code.line("double along[$];", frame.points);
-            code.line("$::apply($[c], along);", route.derivative(), route.column(frame.lastDirection()));
-            code.line("$ $ $ $;", Code.loop("k", frame.points), route.atPoint(Route.VALUE, "c"), assign, sum);
+            code.line("double along[$];", context.points);
+            code.line("$::apply($[c], along);", route.derivative(), route.column(context.lastDirection()));
+            code.line(
+                    "$ $ $ $;",
+                    SourceWriter.loop("k", context.points),
+                    route.atPoint(ContractionPlan.VALUE, "c"),
+                    assign,
+                    sum);
         });
     }
 
     private void writeColumns() {
-        frame.eachComponent(Phase.COLUMN_BACK, frame.has(frame.columns()), components, code -> {
+        context.eachComponent(Phase.COLUMN_BACK, context.has(context.columns()), components, code -> {
             for (int i = 0; i < route.channels.size(); i++) {
                 int channel = route.channels.get(i);
                 String line = route.tileColumn(i);
@@ -71,35 +77,36 @@ final class TensorOutput implements Leg.Output {
     }
 
     private void scatterFromColumns() {
-        Lines lines = route.nodeLines();
+        ElementLines lines = route.nodeLines();
         scatter(
                 Phase.COLUMN_BACK,
-                frame.writes(lines),
-                frame.addressing,
+                context.writes(lines),
+                context.addressing,
                 lines.inCube(route.nodes, "n"),
                 (i, target) -> {
                     int channel = route.channels.get(i);
-                    return Code.fill("$::apply($[c], $);", route.columnMatrix(channel), route.column(channel), target);
+                    return SourceWriter.fill(
+                            "$::apply($[c], $);", route.columnMatrix(channel), route.column(channel), target);
                 });
     }
 
     private void scatterFromTiles() {
         Walk walk = route.nodeWalk();
         boolean joins = declareJoins(walk);
-        String condition = (frame.has(walk).isEmpty() ? "" : frame.has(walk) + " && ") + walk.index(Walk.ELEMENT)
+        String condition = (context.has(walk).isEmpty() ? "" : context.has(walk) + " && ") + walk.index(Walk.ELEMENT)
                 + " < count" + (joins ? " && !gives" + route.space.index() : "");
-        scatter(Phase.SCATTER, condition, frame.addressing(walk), walk.inCube(route.nodes, "n"), (i, target) -> {
+        scatter(Phase.SCATTER, condition, context.addressing(walk), walk.inCube(route.nodes, "n"), (i, target) -> {
             String matrix = route.matrix(route.channels.get(i), 1);
             String line = route.tileLine(i, walk, 1);
             return joins
-                    ? Code.fill(
+                    ? SourceWriter.fill(
                             "from_tiles<$>($, takes$, $ - ELEMENT, $);",
                             matrix,
                             line,
                             route.space.index(),
                             route.nodes - 1,
                             target)
-                    : Code.fill("from_tile<$>($, $);", matrix, line, target);
+                    : SourceWriter.fill("from_tile<$>($, $);", matrix, line, target);
         });
     }
 
@@ -111,12 +118,12 @@ final class TensorOutput implements Leg.Output {
         if (!(route.space.map() instanceof ElementMap.Offsets map) || map.orientation() != null || route.nodes < 2) {
             return false;
         }
-        String table = frame.signature.table("char", "joins", map.offsets().joins(map.nodes(), route.nodes));
+        String table = context.signature.table("char", "joins", map.offsets().joins(map.nodes(), route.nodes));
         String x = walk.index(0);
         String local = walk.index(Walk.ELEMENT);
         int index = route.space.index();
-        frame.prefetches.line("const int joined$ = ELEMENTS > 1 ? $[$_e] : 0;", index, table, walk.name());
-        Code code = frame.phase(Phase.SCATTER);
+        context.prefetches.line("const int joined$ = ELEMENTS > 1 ? $[$_e] : 0;", index, table, walk.name());
+        SourceWriter code = context.phase(Phase.SCATTER);
         code.line("const bool takes$ = (joined$ & 1) != 0 && $ == 0 && $ > 0;", index, index, x, local);
         code.line(
                 "const bool gives$ = (joined$ & 2) != 0 && $ == $ && $ < ELEMENTS - 1;",
@@ -133,22 +140,22 @@ final class TensorOutput implements Leg.Output {
             Phase phase,
             String condition,
             Addressing addressing,
-            Node node,
+            NodeIndex node,
             BiFunction<Integer, String, String> contract) {
-        frame.eachComponent(phase, condition, components, code -> {
+        context.eachComponent(phase, condition, components, code -> {
             code.line("double nodes[$][$];", route.channels.size(), route.nodes);
             StringBuilder sum = new StringBuilder();
             for (int i = 0; i < route.channels.size(); i++) {
                 code.line(contract.apply(i, "nodes[" + i + "]"));
-                sum.append(i == 0 ? "" : " + ").append(Code.fill("nodes[$][n]", i));
+                sum.append(i == 0 ? "" : " + ").append(SourceWriter.fill("nodes[$][n]", i));
             }
             String write = addressing.write(route.space, node, "c", sum.toString());
-            code.line("$ $", Code.loop("n", route.nodes), write);
+            code.line("$ $", SourceWriter.loop("n", route.nodes), write);
         });
     }
 
     @Override
     public String write(Mode mode, int part, int component, String value) {
-        return route.atPoint(Route.channel(mode, part), Integer.toString(component)) + " = " + value + ";";
+        return route.atPoint(ContractionPlan.channel(mode, part), Integer.toString(component)) + " = " + value + ";";
     }
 }

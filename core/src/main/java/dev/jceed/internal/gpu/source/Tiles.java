@@ -14,7 +14,7 @@ final class Tiles {
 
     final int dimension;
     final int side;
-    final Lines columns;
+    final ElementLines columns;
 
     /** How often a thread takes each walk. */
     final Map<Walk, Integer> walks = new LinkedHashMap<>();
@@ -30,7 +30,7 @@ final class Tiles {
     private int forInputs;
     private int forOutputs;
 
-    Tiles(int dimension, int side, int rows, Lines columns) {
+    Tiles(int dimension, int side, int rows, ElementLines columns) {
         this.dimension = dimension;
         this.side = side;
         this.rows = rows;
@@ -69,14 +69,14 @@ final class Tiles {
         return line("column", first, columns);
     }
 
-    private static String line(String pointer, int first, Lines lines) {
-        return Code.fill("$ + ($ + c) * TILE, $", pointer, first, STRIDES.get(lines.direction()));
+    private static String line(String pointer, int first, ElementLines lines) {
+        return SourceWriter.fill("$ + ($ + c) * TILE, $", pointer, first, STRIDES.get(lines.direction()));
     }
 
     /** Entry {@code k} of the thread's column in a tile. */
     String entry(String tile) {
         columnWalks++;
-        return Code.fill("column[$ * TILE + k * $]", tile, STRIDES.get(columns.direction()));
+        return SourceWriter.fill("column[$ * TILE + k * $]", tile, STRIDES.get(columns.direction()));
     }
 
     /** The bytes of one element with no padding. */

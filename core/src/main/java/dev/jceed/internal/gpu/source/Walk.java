@@ -10,20 +10,20 @@ import java.util.List;
  *
  * @param orders the orders in which threads may count, the fastest first: directions, and {@link #ELEMENT}
  */
-record Walk(String name, Lines lines, List<List<Integer>> orders) {
+record Walk(String name, ElementLines lines, List<List<Integer>> orders) {
     static final int ELEMENT = 3;
 
     private static final List<String> SUFFIXES = List.of("_x", "_y", "_z", "_local");
 
     /** For lines of nodes. Neighbouring threads run along x through all elements, and so often along the vector. */
-    static Walk ofNodes(String name, Lines lines) {
+    static Walk ofNodes(String name, ElementLines lines) {
         List<Integer> order = across(lines);
         order.add(1, ELEMENT);
         return new Walk(name, lines, List.of(order));
     }
 
     /** For lines that never leave shared memory, whose order can be chosen to suit its banks. */
-    static Walk inAnyOrder(String name, Lines lines) {
+    static Walk inAnyOrder(String name, ElementLines lines) {
         List<List<Integer>> orders = new ArrayList<>();
         for (int place = lines.extents().size(); place >= 0; place--) {
             for (List<Integer> directions : List.of(across(lines), across(lines).reversed())) {
@@ -35,7 +35,7 @@ record Walk(String name, Lines lines, List<List<Integer>> orders) {
         return new Walk(name, lines, orders.stream().distinct().toList());
     }
 
-    private static List<Integer> across(Lines lines) {
+    private static List<Integer> across(ElementLines lines) {
         List<Integer> directions = new ArrayList<>();
         for (int i = 0; i < lines.extents().size(); i++) {
             directions.add(lines.across(i));
@@ -53,14 +53,14 @@ record Walk(String name, Lines lines, List<List<Integer>> orders) {
     }
 
     /** Entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
-    Node inCube(int side, String n) {
+    NodeIndex inCube(int side, String n) {
         List<String> terms = new ArrayList<>();
         across(lines).forEach(d -> terms.add(index(d) + (d == 0 ? "" : " * " + (int) Math.pow(side, d))));
-        return new Node(String.join(" + ", terms), n + " * " + (int) Math.pow(side, lines.direction()));
+        return new NodeIndex(String.join(" + ", terms), n + " * " + (int) Math.pow(side, lines.direction()));
     }
 
     /** The slowest index runs past its end for a thread that has no line. */
-    void declare(Code code, List<Integer> order, int elements) {
+    void declare(SourceWriter code, List<Integer> order, int elements) {
         List<String> indices = new ArrayList<>();
         List<String> terms = new ArrayList<>(List.of("shared"));
         int faster = 1;

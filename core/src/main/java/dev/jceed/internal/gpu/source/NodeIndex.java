@@ -7,13 +7,13 @@ package dev.jceed.internal.gpu.source;
  * @param start the part that depends on the thread
  * @param step the part that is constant once loops are unrolled
  */
-record Node(String start, String step) {
+record NodeIndex(String start, String step) {
     /** Where the count of points is data, a point goes by its {@code place} among those of all cells. */
-    static final Node PLACE = new Node("0", "place");
+    static final NodeIndex PLACE = new NodeIndex("0", "place");
 
     /** The node's entry of an array, {@code offset} further on; the offset is empty or ends in a plus sign. */
     String in(String array, String offset) {
-        return Code.fill("$[$$]", start.equals("0") ? array : "(" + array + " + " + start + ")", offset, step);
+        return SourceWriter.fill("$[$$]", start.equals("0") ? array : "(" + array + " + " + start + ")", offset, step);
     }
 
     @Override

@@ -9,9 +9,9 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** The times are made up. */
-class SearchTest {
+class VariantSearchTest {
     private static Variant fastest(Function<Variant, Double> seconds) {
-        return Search.fastest(entrants -> entrants.stream().collect(toMap(variant -> variant, seconds)));
+        return VariantSearch.fastest(variants -> variants.stream().collect(toMap(variant -> variant, seconds)));
     }
 
     @Test
@@ -30,12 +30,12 @@ class SearchTest {
     }
 
     @Test
-    void aDeviceThatSlowsBetweenTheHeatsHidesNoGain() {
+    void aDeviceThatSlowsBetweenTheRoundsHidesNoGain() {
         double[] slowness = {0};
 
-        Variant found = Search.fastest(entrants -> {
+        Variant found = VariantSearch.fastest(variants -> {
             slowness[0]++;
-            return entrants.stream().collect(toMap(v -> v, v -> slowness[0] * (v.bounds() == Bounds.LOOSER ? 0.9 : 1)));
+            return variants.stream().collect(toMap(v -> v, v -> slowness[0] * (v.bounds() == Bounds.LOOSER ? 0.9 : 1)));
         });
 
         assertThat(found).isEqualTo(new Variant(0, Bounds.LOOSER));

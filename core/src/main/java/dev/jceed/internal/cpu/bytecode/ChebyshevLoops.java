@@ -2,8 +2,8 @@ package dev.jceed.internal.cpu.bytecode;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Local;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * fastest. Each point has a table: the polynomials of x, and then for each line of coefficients the product of its
  * polynomials of y and z.
  */
-public abstract class Series {
+public abstract class ChebyshevLoops {
     /** What {@code values} and {@code coefficients} are, each factory says. There is at least one point. */
     public abstract void run(long tables, long values, long coefficients, long points);
 
@@ -28,11 +28,11 @@ public abstract class Series {
     }
 
     private interface PointCode {
-        void write(Code code, Packs packs, Expression table, Expression value);
+        void write(MethodCode code, Packs packs, Expression table, Expression value);
     }
 
     /** Fills the tables. The values are the points' coordinates, whose directions lie {@code coefficients} bytes apart. */
-    public static Series tabulating(Shape shape, Routines routines) {
+    public static ChebyshevLoops tabulating(Shape shape, Routines routines) {
         long pack = routines.simd.packBytes();
         return load("Tabulate", shape, routines, (code, packs, table, x) -> {
             Expression products = code.plus(table, shape.terms * pack);
@@ -64,7 +64,7 @@ public abstract class Series {
     }
 
     /** Sets the values to those of the series. */
-    public static Series evaluating(Shape shape, Routines routines) {
+    public static ChebyshevLoops evaluating(Shape shape, Routines routines) {
         long pack = routines.simd.packBytes();
         return load("Evaluate", shape, routines, (code, packs, table, value) -> {
             Local total = code.variable(packs.of(0));
@@ -80,7 +80,7 @@ public abstract class Series {
     }
 
     /** The transpose of {@link #evaluating}, which adds to the coefficients. */
-    public static Series spreading(Shape shape, Routines routines) {
+    public static ChebyshevLoops spreading(Shape shape, Routines routines) {
         long pack = routines.simd.packBytes();
         return load("Spread", shape, routines, (code, packs, table, place) -> {
             Expression value = code.let(packs.load(place));
@@ -94,9 +94,9 @@ public abstract class Series {
         });
     }
 
-    private static Series load(String role, Shape shape, Routines routines, PointCode body) {
+    private static ChebyshevLoops load(String role, Shape shape, Routines routines, PointCode body) {
         long pack = routines.simd.packBytes();
-        return routines.load(new ClassCode<>(Series.class, role + shape.terms).implement(code -> {
+        return routines.load(new ClassCode<>(ChebyshevLoops.class, role + shape.terms).implement(code -> {
             Local table = code.argument(0);
             code.walk(code.argument(1).value(), code.argument(3).value(), pack, value -> {
                 body.write(code, new Packs(code, routines.simd), code.address(table.value()), value);
@@ -109,7 +109,8 @@ public abstract class Series {
         void write(List<Expression> ofX, Expression factor, Expression coefficients);
     }
 
-    private static void eachLine(Code code, Packs packs, Shape shape, Expression table, long pack, LineCode body) {
+    private static void eachLine(
+            MethodCode code, Packs packs, Shape shape, Expression table, long pack, LineCode body) {
         List<Expression> ofX = IntStream.range(0, shape.terms)
                 .mapToObj(k -> code.let(packs.load(code.plus(table, k * pack))))
                 .toList();
@@ -120,7 +121,7 @@ public abstract class Series {
         });
     }
 
-    private static List<Expression> polynomials(Code code, Packs packs, Expression coordinate, int terms) {
+    private static List<Expression> polynomials(MethodCode code, Packs packs, Expression coordinate, int terms) {
         Expression x = code.let(packs.load(coordinate));
         Expression twice = code.let(packs.add(x, x));
         Expression[] all = new Expression[terms];
@@ -132,7 +133,7 @@ public abstract class Series {
         return List.of(all);
     }
 
-    private static void storeAll(Code code, Packs packs, Expression start, List<Expression> values, long pack) {
+    private static void storeAll(MethodCode code, Packs packs, Expression start, List<Expression> values, long pack) {
         for (int i = 0; i < values.size(); i++) {
             packs.store(code.plus(start, i * pack), values.get(i));
         }

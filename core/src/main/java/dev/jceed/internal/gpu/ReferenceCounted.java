@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Things that several operators use. Each is made for its first user and goes with its last. */
-final class Shared<K, V> {
+/** Values that several operators share. Each is made for its first user and released with its last. */
+final class ReferenceCounted<K, V> {
     private final class Entry {
         final V value;
         final Scope scope;

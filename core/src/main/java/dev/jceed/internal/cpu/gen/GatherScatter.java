@@ -7,7 +7,7 @@ import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.bytecode.Routines;
 import dev.jceed.internal.cpu.bytecode.StridedMover;
 import dev.jceed.internal.cpu.gen.Scratch.Block;
-import dev.jceed.internal.cpu.gen.Side.Slab;
+import dev.jceed.internal.cpu.gen.StepList.Slab;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Orientation;
 import dev.jceed.internal.plan.Space;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * The gather or the scatter of one space. Generated routines take the regular batches, and plain loops the rest. Both add
  * to an entry in the same order, so that its bits do not depend on which ran.
  */
-final class Traffic {
+final class GatherScatter {
     private final Space space;
     private final Positions positions;
     private final Routines routines;
-    private final Handover handover;
+    private final DeferredSums deferredSums;
     private final @Nullable Orientation orientation;
     private final int components;
     private final long pack;
@@ -31,12 +31,12 @@ final class Traffic {
     /** The components that share a row of a block, as {@code [node][component]}. */
     private final int width;
 
-    /** The order in which it would rather read its vector. */
+    /** The order of entries in which it reads its vector fastest. */
     final Optional<Interleaving> interleaving;
 
-    Traffic(Space space, Batches batches, Handover handover, Routines routines, Team team) {
+    GatherScatter(Space space, Batches batches, DeferredSums deferredSums, Routines routines, Team team) {
         this.space = space;
-        this.handover = handover;
+        this.deferredSums = deferredSums;
         this.routines = routines;
         positions = new Positions(space, batches);
         orientation = space.map() instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
@@ -76,7 +76,7 @@ final class Traffic {
         if (fast == null) {
             return general;
         }
-        return batch -> (batch.regular && !(output && batch.handsOver) ? fast : general).run(batch);
+        return batch -> (batch.regular && !(output && batch.defersSums) ? fast : general).run(batch);
     }
 
     private @Nullable Step generated(Block block, Slab slab) {
@@ -176,7 +176,7 @@ final class Traffic {
         int slot = space.slot();
         long vector = batch.targets.addresses[slot];
         boolean stores = batch.targets.stores[slot];
-        byte[] owners = batch.handsOver ? handover.owners(slot) : null;
+        byte[] owners = batch.defersSums ? deferredSums.owners(slot) : null;
         int nodes = positions.inPieces ? batch.points : space.map().nodes();
         for (int node = 0; node < nodes; node++) {
             for (int lane = 0; lane < batch.used; lane++) {
@@ -190,7 +190,7 @@ final class Traffic {
                     long entry = vector + position * Double.BYTES;
                     double value = Raw.get(place);
                     if (owners != null && owners[(int) position] != batch.range) {
-                        handover.leave(batch.range, owners[(int) position], entry, value);
+                        deferredSums.leave(batch.range, owners[(int) position], entry, value);
                     } else {
                         Raw.set(entry, (stores ? 0 : Raw.get(entry)) + value);
                     }

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  * Defines a kernel's matrices and rules in constant memory. All threads want the same coefficient at the same time, so
  * it costs no load.
  */
-final class Tables {
+final class ConstantTables {
     /** Folding a line costs more than it saves up to this many entries of a matrix. */
     private static final int MOST_DENSE_ENTRIES = 9;
 
@@ -19,7 +19,7 @@ final class Tables {
     /** Of 64 KiB. The rest is for the physics' own constants. */
     private static final int MOST_BYTES = 48 << 10;
 
-    private final Code code = new Code();
+    private final SourceWriter code = new SourceWriter();
     private final Map<Matrix, String> matrices = new HashMap<>();
     private final Map<String, String> arrays = new HashMap<>();
     private int bytes;
@@ -52,8 +52,8 @@ final class Tables {
         int sign = !foldable ? 0 : matrix.isCentrosymmetric(1) ? 1 : matrix.isCentrosymmetric(-1) ? -1 : 0;
         defineArray(name + "_table", (sign == 0 ? matrix : fold(matrix)).toArray());
         String multiply = sign == 0
-                ? Code.fill("multiply_dense<$, $>", rows, columns)
-                : Code.fill("multiply_folded<$, $, $>", rows, columns, sign);
+                ? SourceWriter.fill("multiply_dense<$, $>", rows, columns)
+                : SourceWriter.fill("multiply_folded<$, $, $>", rows, columns, sign);
         code.line("struct $ {", name);
         code.line("  static constexpr int ROWS = $, COLUMNS = $;", rows, columns);
         code.line("  static INLINE void apply(const double* in, double* out) { $($_table, in, out); }", multiply, name);

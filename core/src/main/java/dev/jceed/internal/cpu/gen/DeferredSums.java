@@ -12,17 +12,17 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets ranges of batches add to one vector side by side, with no atomics and the bits of a single thread.
+ * Lets ranges of batches add to one vector in parallel, with no atomics, and with the same result as one thread.
  *
  * <p>An entry is owned by the first range that reaches it, which adds to it directly. Later ranges leave their terms in
  * queues, and when all have ended the owner adds those, range by range. So each entry gets its terms in the order of the
  * batches, however these are divided.
  */
-final class Handover {
-    /** An owner is a byte. */
+final class DeferredSums {
+    /** The number of an entry's owner is stored in a byte. */
     static final int MOST_RANGES = Byte.MAX_VALUE;
 
-    /** An address and a value. */
+    /** The size of a deferred term, which is an address and a value. */
     private static final int TERM_BYTES = 16;
 
     private static final byte NOBODY = -1;
@@ -46,7 +46,7 @@ final class Handover {
     private long terms;
 
     /** Takes as many of the wanted ranges as it can. {@code allocator} gives the address of so many bytes. */
-    Handover(OperatorPlan plan, Batches batches, int wanted, Batch probe, LongUnaryOperator allocator) {
+    DeferredSums(OperatorPlan plan, Batches batches, int wanted, Batch probe, LongUnaryOperator allocator) {
         List<Space> outputs =
                 plan.whole().spaces().stream().filter(Space::output).toList();
         List<Space> contended = outputs.stream()

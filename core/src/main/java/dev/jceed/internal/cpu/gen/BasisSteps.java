@@ -18,16 +18,16 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the steps between one space's vector and its points. */
-final class Route {
-    /** Takes one part of one component between its nodes and the points, as {@link Side#sweep} does. */
-    interface Channel {
+/** Adds the steps that apply one space's restriction and basis, or their transposes for an output. */
+final class BasisSteps {
+    /** Takes one part of one component between its nodes and the points, as {@link StepList#sweep} does. */
+    interface Sweeper {
         void add(Mode mode, int part, long nodes, long points, boolean shared);
     }
 
     private final Space space;
-    private final Side side;
-    private final Traffic traffic;
+    private final StepList side;
+    private final GatherScatter gatherScatter;
     private final int points;
     private final int slabPoints;
     private final int components;
@@ -35,10 +35,10 @@ final class Route {
     /** By mode, a place for each part and component. */
     private final Map<Mode, List<Place>> parts = new EnumMap<>(Mode.class);
 
-    Route(Space space, Side side, Traffic traffic, int points, int slabPoints) {
+    BasisSteps(Space space, StepList side, GatherScatter gatherScatter, int points, int slabPoints) {
         this.space = space;
         this.side = side;
-        this.traffic = traffic;
+        this.gatherScatter = gatherScatter;
         this.points = points;
         this.slabPoints = slabPoints;
         components = space.components();
@@ -65,16 +65,16 @@ final class Route {
     }
 
     private void passThrough() {
-        if (traffic.interleaving.isPresent()) {
-            inStreams(traffic.interleaving.get().width());
+        if (gatherScatter.interleaving.isPresent()) {
+            inStreams(gatherScatter.interleaving.get().width());
             return;
         }
-        boolean local = slabPoints < points && traffic.gathersSlabs();
+        boolean local = slabPoints < points && gatherScatter.gathersSlabs();
         Block values = side.field(components, local ? slabPoints : points, local);
         if (local) {
-            side.addToSlabs(slab -> traffic.step(values, slab));
+            side.addToSlabs(slab -> gatherScatter.step(values, slab));
         } else {
-            side.add(traffic.step(values));
+            side.add(gatherScatter.step(values));
         }
         keep(Mode.NONE, List.of(values));
     }
@@ -82,7 +82,7 @@ final class Route {
     private void inStreams(int width) {
         Block gathered = side.scratch.reserve(components / width, (long) slabPoints * width);
         int first = side.scratch.addStreams(gathered.rows());
-        side.addToSlabs(slab -> traffic.aiming(first, gathered, slab));
+        side.addToSlabs(slab -> gatherScatter.aiming(first, gathered, slab));
         parts.put(
                 Mode.NONE,
                 IntStream.range(0, components)
@@ -90,7 +90,7 @@ final class Route {
                         .toList());
     }
 
-    private Channel dense(Tabulation basis) {
+    private Sweeper dense(Tabulation basis) {
         return (mode, part, nodes, values, shared) -> {
             Matrix table = basis.table(mode);
             Matrix rows = table.rows() == points
@@ -101,10 +101,10 @@ final class Route {
     }
 
     /** Each part straight from the nodes. */
-    private void byChannels(Channel channel) {
+    private void byChannels(Sweeper channel) {
         Tabulation basis = requireNonNull(space.basis());
         Block nodes = side.scratch.temporary("nodes", components, basis.nodes());
-        side.add(traffic.step(nodes));
+        side.add(gatherScatter.step(nodes));
         List<Mode> modes = space.modes();
         for (Mode mode : modes) {
             List<Block> blocks = new ArrayList<>();
@@ -134,7 +134,7 @@ final class Route {
         keep(Mode.INTERP, List.of(values));
         boolean same = basis.interp().isIdentity();
         Block nodes = same ? values : side.scratch.temporary("nodes", components, basis.nodes());
-        side.add(traffic.step(nodes));
+        side.add(gatherScatter.step(nodes));
         int dimension = basis.dimension();
         int size = basis.points1d();
         List<Block> derivatives = IntStream.range(0, gradient ? dimension : 0)
@@ -143,7 +143,7 @@ final class Route {
                         : side.field(components, points, false))
                 .toList();
         keep(Mode.GRAD, derivatives);
-        Matrix derivative = gradient ? basis.collocatedGrad().orElseThrow() : Side.COPY;
+        Matrix derivative = gradient ? basis.collocatedGrad().orElseThrow() : StepList.COPY;
         for (int c = 0; c < components; c++) {
             if (!same) {
                 side.addProduct(factors(basis, Mode.INTERP, 0), nodes.row(c), values.row(c), false);

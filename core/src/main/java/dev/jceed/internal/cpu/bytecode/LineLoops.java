@@ -1,20 +1,20 @@
 package dev.jceed.internal.cpu.bytecode;
 
-import dev.jceed.internal.cpu.bytecode.Code.Expression;
-import dev.jceed.internal.cpu.bytecode.Code.Local;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
+import dev.jceed.internal.cpu.bytecode.MethodCode.Local;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 
 /** The loops over the lines of a box, in a method whose first four arguments are those of {@link Sweep#run}. */
-final class Lines {
+final class LineLoops {
     /** The bytes from one entry of a line to the next. */
     final Expression stride;
 
-    private final Code code;
+    private final MethodCode code;
     private final long pack;
 
-    Lines(Code code, Simd simd) {
+    LineLoops(MethodCode code, Simd simd) {
         this.code = code;
         pack = simd.packBytes();
         stride = code.stride(code.times(code.argument(2).value(), pack));

@@ -9,16 +9,16 @@ import java.util.function.IntFunction;
  *
  * @param extents how many lines there are along each of the other directions, the faster first
  */
-record Lines(int direction, List<Integer> extents) {
+record ElementLines(int direction, List<Integer> extents) {
     /** The lines through a box of these sizes, one for each direction. */
-    static Lines along(int direction, int... box) {
+    static ElementLines along(int direction, int... box) {
         List<Integer> extents = new ArrayList<>();
         for (int d = 0; d < box.length; d++) {
             if (d != direction) {
                 extents.add(box[d]);
             }
         }
-        return new Lines(direction, List.copyOf(extents));
+        return new ElementLines(direction, List.copyOf(extents));
     }
 
     int count() {
@@ -45,9 +45,9 @@ record Lines(int direction, List<Integer> extents) {
     }
 
     /** Entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
-    Node inCube(int side, String n) {
+    NodeIndex inCube(int side, String n) {
         IntFunction<String> stride = d -> Integer.toString((int) Math.pow(side, d));
         boolean inOrder = !extents.isEmpty() && direction == extents.size() && extents.getFirst() == side;
-        return new Node(inOrder ? "line" : start(stride), n + " * " + stride.apply(direction));
+        return new NodeIndex(inOrder ? "line" : start(stride), n + " * " + stride.apply(direction));
     }
 }

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** What the stages of one fused kernel share: the shape of its threads, its tables, its tiles and its phases. */
-final class Frame {
+final class KernelContext {
     final Signature signature = new Signature();
     final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
-    final Tables tables = new Tables();
-    final Code prefetches = new Code();
+    final ConstantTables tables = new ConstantTables();
+    final SourceWriter prefetches = new SourceWriter();
     final Tiles tiles;
     final int dimension;
 
@@ -20,19 +20,19 @@ final class Frame {
 
     final int threadsPerElement;
 
-    private final Map<Phase, Code> phases = new EnumMap<>(Phase.class);
+    private final Map<Phase, SourceWriter> phases = new EnumMap<>(Phase.class);
     private final Map<Walk, Addressing> nodeAddressing = new LinkedHashMap<>();
 
     /** {@code side} is the most nodes or points that any field has along one direction. */
-    Frame(int dimension, int points, int side) {
+    KernelContext(int dimension, int points, int side) {
         this.dimension = dimension;
         this.points = points;
         tiles = new Tiles(dimension, side, points, columns());
         threadsPerElement = (int) Math.pow(side, dimension - 1);
     }
 
-    Code phase(Phase phase) {
-        return phases.computeIfAbsent(phase, _ -> new Code());
+    SourceWriter phase(Phase phase) {
+        return phases.computeIfAbsent(phase, _ -> new SourceWriter());
     }
 
     int lastDirection() {
@@ -40,39 +40,39 @@ final class Frame {
     }
 
     /** The lines through the quadrature points along one direction. */
-    Lines pointLines(int direction) {
+    ElementLines pointLines(int direction) {
         int[] box = new int[dimension];
         Arrays.fill(box, points);
-        return Lines.along(direction, box);
+        return ElementLines.along(direction, box);
     }
 
-    Lines columns() {
+    ElementLines columns() {
         return pointLines(lastDirection());
     }
 
     /** The condition under which a thread has one of these lines; empty if all have. */
-    String has(Lines lines) {
+    String has(ElementLines lines) {
         return lines.count() == threadsPerElement ? "" : "line < " + lines.count();
     }
 
     /** As {@link #has}, and the thread's element is real. */
-    String writes(Lines lines) {
+    String writes(ElementLines lines) {
         return has(lines).isEmpty() ? "live" : "live && " + has(lines);
     }
 
     /** As {@link #has}, where the threads that have a line come first in the block. */
     String has(Walk walk) {
         int count = walk.lines().count();
-        return count == threadsPerElement ? "" : Code.fill("threadIdx.x < $ * ELEMENTS", count);
+        return count == threadsPerElement ? "" : SourceWriter.fill("threadIdx.x < $ * ELEMENTS", count);
     }
 
     /** The walk of lines that stay in the tiles. */
-    Walk within(Lines lines) {
+    Walk within(ElementLines lines) {
         return Walk.inAnyOrder(signature.name("lines", lines), lines);
     }
 
     /** The walk of lines that are gathered or scattered. */
-    Walk ofNodes(Lines lines) {
+    Walk ofNodes(ElementLines lines) {
         return Walk.ofNodes(signature.name("node_lines", lines), lines);
     }
 
@@ -82,7 +82,7 @@ final class Frame {
     }
 
     /** Declares the pointers into the elements of each thread. */
-    void declarePointers(Code code) {
+    void declarePointers(SourceWriter code) {
         addressing.declarePointers(code);
         nodeAddressing.forEach((walk, own) -> {
             code.line(
@@ -95,13 +95,13 @@ final class Frame {
     }
 
     /** Adds a loop over the components {@code c} to a phase, for the threads that meet the condition. */
-    void eachComponent(Phase phase, String condition, int components, Consumer<Code> body) {
-        Code code = phase(phase);
+    void eachComponent(Phase phase, String condition, int components, Consumer<SourceWriter> body) {
+        SourceWriter code = phase(phase);
         code.when(condition, () -> code.unrolled("c", components, () -> body.accept(code)));
     }
 
     /** Writes the phases that have work, with a barrier wherever threads change lines. */
-    void writePhases(Code code) {
+    void writePhases(SourceWriter code) {
         Phase previous = Phase.DECLARE;
         for (Phase phase : Phase.values()) {
             if (phase(phase).isEmpty()) {

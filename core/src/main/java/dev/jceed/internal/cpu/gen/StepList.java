@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * The steps on one side of the physics. They are always given from the nodes towards the points: the output side
  * transposes each, and runs them backwards.
  */
-final class Side {
+final class StepList {
     static final Matrix COPY = Matrix.identity(1);
 
     /** About how much lies between the sweeps along x and y. */
@@ -23,16 +23,16 @@ final class Side {
     /** A run of an element's points that the physics takes at once. */
     record Slab(int first, int points) {}
 
-    private record Key(Matrix matrix, boolean adds) {}
+    private record SweepKey(Matrix matrix, boolean adds) {}
 
     final boolean output;
     final Scratch scratch;
     final Routines routines;
     private final List<Step> whole = new ArrayList<>();
     private final List<Function<Slab, Step>> bySlab = new ArrayList<>();
-    private final Map<Key, Sweep> sweeps = new HashMap<>();
+    private final Map<SweepKey, Sweep> sweeps = new HashMap<>();
 
-    Side(boolean output, Scratch scratch, Routines routines) {
+    StepList(boolean output, Scratch scratch, Routines routines) {
         this.output = output;
         this.scratch = scratch;
         this.routines = routines;
@@ -67,7 +67,7 @@ final class Side {
      */
     Step sweep(Matrix matrix, long nodeSide, long pointSide, long inner, long outer, boolean shared) {
         Sweep sweep = sweeps.computeIfAbsent(
-                new Key(matrix, output && shared),
+                new SweepKey(matrix, output && shared),
                 key -> Sweep.of(output ? matrix.transpose() : matrix, key.adds, routines));
         long from = output ? pointSide : nodeSide;
         long to = output ? nodeSide : pointSide;

@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Directions go y, x, z, so that neighbouring threads touch neighbouring nodes in the gather and neighbouring points
  * in the physics.
  */
-final class Route {
+final class ContractionPlan {
     /** The channel of the value. Those of its further parts count down from here, and those of a gradient up from 0. */
     static final int VALUE = -1;
 
     private static final String AXES = "xyz";
 
-    final Frame frame;
+    final KernelContext context;
     final Space space;
     final int nodes;
 
@@ -39,36 +39,36 @@ final class Route {
     private final @Nullable Matrix collocatedGrad;
     private final int firstTile;
 
-    Route(Frame frame, Space space, Separable basis) {
-        this.frame = frame;
+    ContractionPlan(KernelContext context, Space space, Separable basis) {
+        this.context = context;
         this.space = space;
         this.basis = basis;
         nodes = basis.nodes1d();
         boolean gradient = space.has(Mode.GRAD);
-        collocatedGrad = gradient && frame.dimension > 1 && basis instanceof TensorBasis tensor
+        collocatedGrad = gradient && context.dimension > 1 && basis instanceof TensorBasis tensor
                 ? tensor.collocatedGrad().orElse(null)
                 : null;
         if (space.has(Mode.INTERP) || derivesAtPoints()) {
             IntStream.range(0, basis.parts(Mode.INTERP)).forEach(part -> channels.add(channel(Mode.INTERP, part)));
         }
         if (gradient && !derivesAtPoints()) {
-            IntStream.range(0, frame.dimension).forEach(channels::add);
+            IntStream.range(0, context.dimension).forEach(channels::add);
         }
-        int tiles = Math.max(sweeps() ? channels.size() : 0, derivesAtPoints() ? frame.lastDirection() : 0);
-        firstTile = frame.tiles.reserve(
+        int tiles = Math.max(sweeps() ? channels.size() : 0, derivesAtPoints() ? context.lastDirection() : 0);
+        firstTile = context.tiles.reserve(
                 space.output(),
                 tiles * space.components(),
-                Math.max(sweeps() ? nodes : 0, derivesAtPoints() ? frame.points : 0));
+                Math.max(sweeps() ? nodes : 0, derivesAtPoints() ? context.points : 0));
         for (int channel : channels) {
             declareColumn(channel);
         }
         if (derivesAtPoints()) {
-            declareColumn(frame.lastDirection());
+            declareColumn(context.lastDirection());
         }
     }
 
     private void declareColumn(int direction) {
-        frame.phase(Phase.DECLARE).line("double $[$][$];", column(direction), space.components(), frame.points);
+        context.phase(Phase.DECLARE).line("double $[$][$];", column(direction), space.components(), context.points);
     }
 
     static int channel(Mode mode, int part) {
@@ -81,9 +81,9 @@ final class Route {
 
     /** Whether the nodes go through tiles, rather than straight to each thread's column. */
     boolean sweeps() {
-        return frame.dimension > 1
+        return context.dimension > 1
                 && !(channels.equals(List.of(VALUE))
-                        && IntStream.range(0, frame.dimension)
+                        && IntStream.range(0, context.dimension)
                                 .allMatch(d -> factor(VALUE, d).isIdentity()));
     }
 
@@ -98,42 +98,42 @@ final class Route {
 
     /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
     String atPoint(int direction, String component) {
-        return derivesAtPoints() && direction != VALUE && direction != frame.lastDirection()
-                ? frame.tiles.entry(Code.fill("($ + $)", tile(direction), component))
-                : Code.fill("$[$][k]", column(direction), component);
+        return derivesAtPoints() && direction != VALUE && direction != context.lastDirection()
+                ? context.tiles.entry(SourceWriter.fill("($ + $)", tile(direction), component))
+                : SourceWriter.fill("$[$][k]", column(direction), component);
     }
 
     /** What a thread holds for it while the physics runs. */
     int heldDoubles() {
         int columns = derivesAtPoints() && space.has(Mode.INTERP) ? 2 : channels.size();
-        return columns * space.components() * frame.points;
+        return columns * space.components() * context.points;
     }
 
     /** The lines along which nodes are gathered or scattered. */
-    Lines nodeLines() {
-        int[] box = new int[frame.dimension];
+    ElementLines nodeLines() {
+        int[] box = new int[context.dimension];
         Arrays.fill(box, nodes);
-        return Lines.along(sweeps() ? 1 : frame.lastDirection(), box);
+        return ElementLines.along(sweeps() ? 1 : context.lastDirection(), box);
     }
 
     /** The walk of the {@link #nodeLines} of a route that {@link #sweeps}. */
     Walk nodeWalk() {
-        return frame.ofNodes(nodeLines());
+        return context.ofNodes(nodeLines());
     }
 
     /** The lines along x, once y runs over points. */
-    private Lines sweepLines() {
-        return Lines.along(0, Arrays.copyOf(new int[] {nodes, frame.points, nodes}, frame.dimension));
+    private ElementLines sweepLines() {
+        return ElementLines.along(0, Arrays.copyOf(new int[] {nodes, context.points, nodes}, context.dimension));
     }
 
     /** The start and the step of the thread's line in the {@code index}th tile of the component {@code c}. */
     String tileLine(int index, Walk walk, int times) {
-        return frame.tiles.line(tile(index), walk, times * space.components());
+        return context.tiles.line(tile(index), walk, times * space.components());
     }
 
     /** As {@link #tileLine}, for the thread's column. */
     String tileColumn(int index) {
-        return frame.tiles.column(tile(index), space.components());
+        return context.tiles.column(tile(index), space.components());
     }
 
     private int tile(int index) {
@@ -153,7 +153,9 @@ final class Route {
 
     /** A channel's matrix between a tile and the column. In 2D the sweeps have done both directions. */
     String columnMatrix(int channel) {
-        return frame.dimension == 2 ? Tables.identity(frame.points) : matrix(channel, frame.lastDirection());
+        return context.dimension == 2
+                ? ConstantTables.identity(context.points)
+                : matrix(channel, context.lastDirection());
     }
 
     /** The derivative at the points, transposed for an output. */
@@ -163,14 +165,14 @@ final class Route {
 
     private String table(String role, Matrix matrix) {
         return space.output()
-                ? frame.tables.matrix(role + "Back", matrix.transpose())
-                : frame.tables.matrix(role, matrix);
+                ? context.tables.matrix(role + "Back", matrix.transpose())
+                : context.tables.matrix(role, matrix);
     }
 
     /** Contracts each channel along x, in place. */
     void sweep(Phase phase) {
-        Walk walk = frame.within(sweepLines());
-        frame.eachComponent(phase, frame.has(walk), space.components(), code -> {
+        Walk walk = context.within(sweepLines());
+        context.eachComponent(phase, context.has(walk), space.components(), code -> {
             for (int i = 0; i < channels.size(); i++) {
                 code.line("within_tile<$>($);", matrix(channels.get(i), 0), tileLine(i, walk, 2));
             }
@@ -179,12 +181,12 @@ final class Route {
 
     /** Differentiates one tile along each direction that crosses the columns, in place. */
     void derive(Phase phase) {
-        for (int d = 0; d < frame.lastDirection(); d++) {
-            Walk walk = frame.within(frame.pointLines(d));
+        for (int d = 0; d < context.lastDirection(); d++) {
+            Walk walk = context.within(context.pointLines(d));
             String line = tileLine(d, walk, 2);
-            frame.eachComponent(
+            context.eachComponent(
                     phase,
-                    frame.has(walk),
+                    context.has(walk),
                     space.components(),
                     code -> code.line("within_tile<$>($);", derivative(), line));
         }

@@ -13,11 +13,11 @@ import java.util.Map;
  * The parameters of some physics and then its tables, in one array. Here and in packs every value is a double: an int or
  * a boolean by its value, and a long by its bits.
  */
-final class Numbers {
+final class ParameterArray {
     final double[] values;
     private final Map<Memory.Table, Integer> starts = new LinkedHashMap<>();
 
-    Numbers(Program program, int parameters) {
+    ParameterArray(Program program, int parameters) {
         int size = parameters;
         for (Statement statement : program.statements()) {
             if (statement instanceof Statement.Load load

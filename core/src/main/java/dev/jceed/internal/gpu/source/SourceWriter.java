@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Indented lines of device code. */
-final class Code {
+final class SourceWriter {
     private final List<String> lines = new ArrayList<>();
     private int depth;
 
@@ -54,7 +54,7 @@ final class Code {
         return fill("UNROLL for (int $ = 0; $ < $; $++)", index, index, count, index);
     }
 
-    void append(Code other) {
+    void append(SourceWriter other) {
         other.lines.forEach(this::line);
     }
 

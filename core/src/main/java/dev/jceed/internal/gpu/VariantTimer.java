@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Loads variants of a kernel and times them, on whatever vectors the bindings hold. */
-final class Trials implements Search.Heat {
+/** Loads variants of a kernel and times them on the vectors of some bindings. */
+final class VariantTimer implements VariantSearch.Timing {
     private static final int ROUNDS = 3;
     private static final double BATCH_SECONDS = 0.005;
     private static final int MOST_REPEATS = 256;
@@ -29,7 +29,7 @@ final class Trials implements Search.Heat {
     private final Set<String> timed = new HashSet<>();
 
     /** The kernels stay loaded until the scope closes. */
-    Trials(
+    VariantTimer(
             GpuBackend backend,
             Bindings bindings,
             DeviceParameters parameters,
@@ -49,8 +49,8 @@ final class Trials implements Search.Heat {
     }
 
     @Override
-    public Map<Variant, Double> time(List<Variant> entrants) {
-        Map<Variant, LoadedKernel> kernels = load(entrants);
+    public Map<Variant, Double> time(List<Variant> variants) {
+        Map<Variant, LoadedKernel> kernels = load(variants);
         // Untimed: this waits for earlier work, wakes the device, and lets the driver prepare each kernel.
         kernels.values().forEach(kernel -> seconds(kernel, 1));
         double once = seconds(kernels.values().iterator().next(), 1);
@@ -62,9 +62,9 @@ final class Trials implements Search.Heat {
         return best;
     }
 
-    private Map<Variant, LoadedKernel> load(List<Variant> entrants) {
+    private Map<Variant, LoadedKernel> load(List<Variant> variants) {
         Map<Variant, LoadedKernel> kernels = new LinkedHashMap<>();
-        for (Variant variant : entrants) {
+        for (Variant variant : variants) {
             KernelSource source = sources.apply(variant);
             if (kernels.isEmpty() || !timed.contains(source.text())) {
                 try {

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 
 /** The temporaries of one point: its local arrays, and the variables that pass between {@link Sections}. */
-final class Frame {
+final class PointFrame {
     /** The temporary that counts the trips of all loops, in physics that {@link #countsTrips}. */
     static final int TRIPS = 0;
 
@@ -26,7 +26,7 @@ final class Frame {
     private final Map<Memory.Scratch, Integer> arrays = new HashMap<>();
     private int size;
 
-    Frame(Program program, List<Section> sections) {
+    PointFrame(Program program, List<Section> sections) {
         countsTrips = program.countsTrips();
         size = countsTrips ? TRIPS + 1 : 0;
         List<Value> yields = program.body().yields();
@@ -44,7 +44,7 @@ final class Frame {
         for (Outline.Node node : outline) {
             switch (node) {
                 case Outline.Straight straight -> trace(straight.section(), straight.section().statements);
-                case Outline.Fork fork -> {
+                case Outline.Conditional fork -> {
                     keep(fork.condition());
                     trace(fork.whenTrue());
                     trace(fork.whenFalse());

@@ -8,9 +8,9 @@ import java.util.Optional;
 
 /**
  * The fastest variant of each kernel that was timed with one compiler on one model of device, kept in the kernel cache.
- * A kernel goes by the source of its rule's variant, which holds an operator's structure and none of its sizes.
+ * The key is the source of the default variant, which depends on an operator's structure and none of its sizes.
  */
-public record Winners(KernelCache cache, String compiler, DeviceProperties device) {
+public record TuningCache(KernelCache cache, String compiler, DeviceProperties device) {
     /** Empty also if the entry is damaged, or names no variant of this release. */
     public Optional<Variant> find(String source) {
         return cache.recall(subject(source))

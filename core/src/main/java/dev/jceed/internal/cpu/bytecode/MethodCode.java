@@ -21,7 +21,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** A method being written, from expressions, locals and loops. */
-final class Code {
+final class MethodCode {
     private static final String SEGMENT = "java/lang/foreign/MemorySegment";
     private static final String LAYOUT = "Ljava/lang/foreign/ValueLayout$OfDouble;";
 
@@ -39,7 +39,7 @@ final class Code {
     private final List<Local> arguments = new ArrayList<>();
     private int nextLocal;
 
-    Code(MethodVisitor out, String descriptor, int firstArgument) {
+    MethodCode(MethodVisitor out, String descriptor, int firstArgument) {
         this.out = out;
         nextLocal = firstArgument;
         for (Type type : Type.getArgumentTypes(descriptor)) {
