@@ -16,8 +16,8 @@ import java.lang.foreign.MemorySegment;
 /**
  * A vector of doubles where a {@link Ceed}'s operators can reach it. A new one has no values, and reading it throws.
  *
- * <p>The host gets at it by a copy, a {@link VectorView} or a {@link VectorLoan}. Each waits for the queued work on this vector
- * alone. Reading the output of failed work, or anything computed from it, throws the first cause.
+ * <p>The host gets at it by a copy, a {@link VectorView} or a {@link VectorLoan}. Each waits for the queued work on this vector,
+ * and may then wait for later work too. Reading the output of failed work, or anything computed from it, throws the first cause.
  *
  * <p>Arithmetic runs on the device and is queued, but for norms and dot products, which wait for their result. Its
  * operands must have this vector's length and {@code Ceed}, and may be this vector.
