@@ -4,6 +4,7 @@ import dev.jceed.internal.fem.mesh.Measure;
 import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.Part;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -35,6 +36,26 @@ public final class Group {
     /** How many of them it has, on all ranks. */
     public long size() {
         return mesh.ranks().count(members().size());
+    }
+
+    /**
+     * How many cells, faces, edges or vertices lie in at least one of these groups, on all ranks. If that is {@link
+     * Mesh#totalCellCount} for groups of cells, they cover the mesh.
+     *
+     * @throws IllegalArgumentException if the groups differ in their mesh or their dimension
+     */
+    public static long sizeOfUnion(List<Group> groups) {
+        if (groups.isEmpty()) {
+            return 0;
+        }
+        Group first = groups.getFirst();
+        if (!groups.stream().allMatch(group -> group.mesh == first.mesh && group.dimension() == first.dimension())) {
+            throw new IllegalArgumentException("a union needs groups of one mesh and one dimension, unlike " + groups);
+        }
+        Members union = Members.of(
+                first.dimension(),
+                groups.stream().flatMapToLong(group -> group.members().codes()));
+        return first.mesh.ranks().count(union.size());
     }
 
     /** Their volume, area or length, or for vertices their number. */

@@ -3,6 +3,9 @@ package dev.jceed.fem;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Poses -div(k grad u) = f, as for steady heat conduction. By default k is 1, f is 0, and nothing flows through the
@@ -17,6 +20,8 @@ public final class Poisson {
     private final Form matrix;
     private final Form load;
     private Dirichlet fixed;
+    private final List<Group> regionsWithCoefficient = new ArrayList<>();
+    private boolean hasGeneralCoefficient;
     private int fluxes;
 
     private Poisson(Space space) {
@@ -74,6 +79,7 @@ public final class Poisson {
     /** Sets k everywhere. It must be positive. */
     public Poisson coefficient(SpatialFunction k) {
         matrix.coefficient(COEFFICIENT, positive(k));
+        hasGeneralCoefficient = true;
         return this;
     }
 
@@ -82,9 +88,13 @@ public final class Poisson {
         return coefficient(SpatialFunction.constant(k));
     }
 
-    /** Sets k in a group of cells. It must be positive. */
+    /**
+     * Sets k in a group of cells. It must be positive. Give k everywhere first, or in groups that hold every cell: {@link
+     * #problem} logs a warning if some cells keep the default of 1 beside these.
+     */
     public Poisson coefficient(String region, SpatialFunction k) {
         matrix.coefficient(COEFFICIENT, region, positive(k));
+        regionsWithCoefficient.add(space().mesh().region(region));
         return this;
     }
 
@@ -136,6 +146,16 @@ public final class Poisson {
 
     /** The problem as it is now posed, with the options of its solver. */
     public LinearProblem problem() {
+        if (!hasGeneralCoefficient && !regionsWithCoefficient.isEmpty()) {
+            long others = space().mesh().totalCellCount() - Group.sizeOfUnion(regionsWithCoefficient);
+            if (others > 0) {
+                System.getLogger("dev.jceed")
+                        .log(
+                                Level.WARNING,
+                                "k was given in " + regionsWithCoefficient + ", so the other " + others
+                                        + " cells keep the default of 1. Call coefficient(k) first to give them a value");
+            }
+        }
         return LinearProblem.of(matrix.copy(), load.copy(), fixed);
     }
 

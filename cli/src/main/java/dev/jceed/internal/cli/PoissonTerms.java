@@ -20,7 +20,8 @@ final class PoissonTerms {
     @Option(
             names = "--coefficient",
             paramLabel = "[GROUP=]K",
-            description = "k, everywhere or in a group of cells. Default: 1.")
+            description =
+                    "k, everywhere or in a group of cells. Once a group has one, every cell needs one. Default: 1.")
     private List<String> coefficients = new ArrayList<>();
 
     @Option(
@@ -38,7 +39,14 @@ final class PoissonTerms {
     void pose(Poisson poisson) {
         Mesh mesh = poisson.space().mesh();
         byRegion(Assignment.parse(sources, mesh), poisson::source, poisson::source);
-        byRegion(Assignment.parse(coefficients, mesh), poisson::coefficient, poisson::coefficient);
+        List<Assignment> conductivities = Assignment.parse(coefficients, mesh);
+        byRegion(conductivities, poisson::coefficient, poisson::coefficient);
+        if (!conductivities.isEmpty() && conductivities.stream().allMatch(Assignment::hasGroup)) {
+            Coverage.check(
+                    "--coefficient",
+                    mesh,
+                    conductivities.stream().map(Assignment::group).toList());
+        }
         for (Assignment flux : Assignment.parse(fluxes, mesh)) {
             if (!flux.hasGroup()) {
                 throw new IllegalArgumentException("--flux needs GROUP=G, not '" + flux.value() + "'");

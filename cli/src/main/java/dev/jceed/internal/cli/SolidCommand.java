@@ -128,6 +128,11 @@ final class SolidCommand implements Callable<Integer> {
         } else {
             refuse(List.of("--modes"), "modes");
         }
+        if (kind == Kind.DYNAMIC || kind == Kind.MODES) {
+            materials.checkDensity("--analysis " + kind.name().toLowerCase(Locale.ROOT));
+        } else if (terms.hasWeight()) {
+            materials.checkDensity("--gravity");
+        }
         if (magnification != null && !Double.isFinite(magnification)) {
             throw new IllegalArgumentException("--magnify must be finite, but is " + magnification);
         }

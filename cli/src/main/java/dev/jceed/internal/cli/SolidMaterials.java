@@ -30,7 +30,11 @@ final class SolidMaterials {
     @Option(names = "--poisson", paramLabel = "[GROUP=]NU", description = "The Poisson ratio, under 0.5. Default: 0.3.")
     private List<String> ratios = new ArrayList<>();
 
-    @Option(names = "--density", paramLabel = "[GROUP=]RHO", description = "The mass in a unit of volume. Default: 1.")
+    @Option(
+            names = "--density",
+            paramLabel = "[GROUP=]RHO",
+            description =
+                    "The mass in a unit of volume. With --young, gravity, dynamics and modes need it. Default: 1.")
     private List<String> densities = new ArrayList<>();
 
     @Spec(Spec.Target.MIXEE)
@@ -47,7 +51,42 @@ final class SolidMaterials {
         mentions.forEach(mention -> regions.addLast(mention.region()));
         regions.remove("");
         regions.forEach(region -> solid.material(region, material(mentions, region)));
+        mentions.stream()
+                .map(Mention::option)
+                .distinct()
+                .forEach(option -> checkReachesEveryCell(option, mentions, regions, mesh));
         return solid;
+    }
+
+    /** Once the modulus is in the user's units, the default density of 1 means nothing. */
+    void checkDensity(String neededBy) {
+        if (!moduli.isEmpty() && densities.isEmpty()) {
+            throw new IllegalArgumentException(neededBy + " needs --density, in units that fit those of --young:"
+                    + " steel has 7850 beside 210e9 in kg, m and s, or 7.85e-9 beside 210e3 in t, mm and s");
+        }
+    }
+
+    /** Refuses an option that has values for groups alone, if some cell would get its default. */
+    private static void checkReachesEveryCell(
+            String option, List<Mention> mentions, SequencedSet<String> regions, Mesh mesh) {
+        List<String> given = mentions.stream()
+                .filter(mention -> mention.option().equals(option))
+                .map(Mention::region)
+                .toList();
+        if (given.contains("")) {
+            return;
+        }
+        Coverage.check(option, mesh, given);
+        List<String> later = new ArrayList<>();
+        for (String region : regions.reversed()) {
+            long taken = Coverage.cells(mesh, later.stream());
+            later.add(region);
+            if (!given.contains(region) && Coverage.cells(mesh, later.stream()) > taken) {
+                throw new IllegalArgumentException("'" + region + "' has no value of " + option
+                        + ". Where groups overlap, the one named last holds, and takes no value from the others. Add "
+                        + option + " " + region + "=VALUE, or give the options for '" + region + "' with no group");
+            }
+        }
     }
 
     /** In the order of the command line. */

@@ -4,6 +4,7 @@ import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Solid;
 import dev.jceed.fem.SpatialFunction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,6 +43,10 @@ final class SolidTerms {
 
     boolean hasLoads() {
         return !tractions.isEmpty() || !pressures.isEmpty() || gravity != null || !bodyForces.isEmpty();
+    }
+
+    boolean hasWeight() {
+        return gravity != null && Arrays.stream(gravity.toArray("--gravity", 3)).anyMatch(pull -> pull != 0);
     }
 
     void pose(Solid solid) {

@@ -158,7 +158,7 @@ class PoissonCommandTest {
 
         assertThat(solve("--fix x=0 --fix <end> --source 2 --json").number("integral"))
                 .isCloseTo(4.5, within(1e-6));
-        assertThat(solve("--fix x=0=2 --flux <end>=x>=1 --coefficient k<=1 --json")
+        assertThat(solve("--fix x=0=2 --flux <end>=x>=1 --coefficient k<=1 --coefficient hard=1 --json")
                         .number("integral"))
                 .isCloseTo(10.5, within(1e-6));
     }
@@ -186,6 +186,7 @@ class PoissonCommandTest {
             --fix 1 --flux 3                | --flux needs GROUP=G
             --fix 1 --flux soft=1           | soft
             --fix 1 --coefficient 1-x       | must be positive
+            --fix 1 --coefficient hard=8    | none for 1 of the 3 cells, in 'soft'
             --fix 1 --degree 9              | from 1 to 8
             --fix 1 --coefficient -hypot(1,x) | must be positive
             --fix 1 --tolerance 2           | tolerance

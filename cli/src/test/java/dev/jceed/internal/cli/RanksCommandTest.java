@@ -76,6 +76,8 @@ class RanksCommandTest {
                 1,
                 "--analysis",
                 "dynamic",
+                "--density",
+                "1",
                 "--output",
                 folder.resolve("run.pvd"),
                 "--monitor",

@@ -116,12 +116,20 @@ class SolidCommandTest {
         assertThat(outcome.err()).isEmpty();
     }
 
+    @Test
+    void groupsThatHoldEveryCellNeedNoGeneralValue() {
+        Outcome outcome = solve("--degree 1 --young soft=2 --young hard=5 --poisson soft=0 --poisson hard=0 --fix 1"
+                + " --traction end=0.6,0,0 --gravity 0,0,0 --json");
+
+        assertThat(outcome.number("max_displacement")).isCloseTo(0.54, within(1e-8));
+    }
+
     /** The general modulus is 2, and the parts are 1 and 2 long. */
     @ParameterizedTest
     @CsvSource({
-        "--young domain=4 --model hard=linear, 0.75",
-        "--model hard=linear --young domain=4, 0.45",
-        "--young hard=5 --young domain=4 --density hard=3, 0.39"
+        "--young domain=4 --model hard=linear --model linear, 0.75",
+        "--model hard=linear --model linear --young domain=4, 0.45",
+        "--young hard=5 --young domain=4 --density hard=3 --density 1, 0.39"
     })
     void whereGroupsOverlapTheLaterHoldsWhicheverOptionNamesIt(String options, double stretch) {
         Outcome outcome = solve("--degree 1 --young 2 --poisson 0 --fix 1 --traction end=0.6,0,0 --json " + options);
@@ -185,6 +193,14 @@ class SolidCommandTest {
                 "--fix 1 --poisson 0,3 | --poisson needs one number",
                 "--fix 1 --young -1 | Young's modulus",
                 "--fix 1 --young steel=1 | hard",
+                "--fix 1 --young soft=210e9 --traction end=1e6,0,0 | --young has a value for 'soft', but none for 1 of the 2 cells, in 'hard'",
+                "--fix 1 --poisson hard=0.2 | Add --poisson GROUP=VALUE",
+                "--fix 1 --density 4=2 | --density has a value for 'hard'",
+                "--fix 1 --model soft=neo-hookean | --model has a value for 'soft'",
+                "--fix 1 --young soft=2 --young hard=5 --poisson domain=0 | 'domain' has no value of --young",
+                "--fix 1 --young 2 --gravity 0,0,-1 | --gravity needs --density",
+                "--fix 1 --young domain=2 --analysis dynamic | --analysis dynamic needs --density",
+                "--fix 1 --young 2 --analysis modes | --analysis modes needs --density",
                 "--fix 1 --model rubber | linear or neo-hookean",
                 "--traction end=1,0,0 | nothing on it is fixed",
                 "--fix 1:x=0 | free to slide along y",

@@ -1,0 +1,45 @@
+package dev.jceed.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jceed.fem.Group;
+import dev.jceed.fem.Mesh;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Checks that a material property that was given for some groups of cells reaches every cell. The option's default is in
+ * no particular units, so it cannot stand beside a user's value.
+ */
+final class Coverage {
+    private Coverage() {}
+
+    /** Throws unless the groups for which the option has a value hold every cell between them. */
+    static void check(String option, Mesh mesh, Collection<String> given) {
+        long covered = cells(mesh, given.stream());
+        long missing = mesh.totalCellCount() - covered;
+        if (missing == 0) {
+            return;
+        }
+        List<String> lacking = mesh.groups().stream()
+                .filter(group ->
+                        group.dimension() == mesh.dimension() && group.flaw().isEmpty())
+                .map(Group::name)
+                .filter(name -> cells(mesh, Stream.concat(given.stream(), Stream.of(name))) > covered)
+                .toList();
+        throw new IllegalArgumentException(option + " has a value for " + quoted(given) + ", but none for " + missing
+                + " of the " + mesh.totalCellCount() + " cells"
+                + (lacking.isEmpty() ? "" : ", in " + quoted(lacking)) + ". Add " + option
+                + " GROUP=VALUE for their groups, or " + option + " VALUE for all other cells");
+    }
+
+    /** The number of cells that lie in at least one of the groups. */
+    static long cells(Mesh mesh, Stream<String> regions) {
+        return Group.sizeOfUnion(regions.map(mesh::region).toList());
+    }
+
+    private static String quoted(Collection<String> names) {
+        return names.stream().distinct().map(name -> "'" + name + "'").collect(joining(", "));
+    }
+}
