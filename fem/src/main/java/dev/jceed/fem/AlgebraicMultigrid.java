@@ -115,6 +115,10 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         return List.copyOf(hierarchy.sizes);
     }
 
+    boolean isCoarsestSemidefinite() {
+        return hierarchy.isCoarsestSemidefinite();
+    }
+
     /** Frees its matrices and vectors. */
     @Override
     public void close() {

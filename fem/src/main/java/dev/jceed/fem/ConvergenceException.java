@@ -1,7 +1,7 @@
 package dev.jceed.fem;
 
 /** A solve failed, or a preconditioner cannot be made for a matrix. Whatever threw it can be used again. */
-public final class ConvergenceException extends RuntimeException {
+public sealed class ConvergenceException extends RuntimeException permits InstabilityException {
     private static final long serialVersionUID = 1;
 
     private final Convergence.Outcome outcome;

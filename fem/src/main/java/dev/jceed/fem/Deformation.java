@@ -2,6 +2,7 @@ package dev.jceed.fem;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,16 @@ public final class Deformation {
     private final double[] velocity;
 
     private final Readings readings;
+    private final Optional<LargeDeformation> beyondSmallStrain;
     private volatile @Nullable Field stress;
 
-    Deformation(Solid.Posed body, Stepper.State state, Readings readings, boolean isDynamic) {
+    Deformation(
+            Solid.Posed body,
+            Stepper.State state,
+            Readings readings,
+            boolean isDynamic,
+            Optional<LargeDeformation> beyondSmallStrain) {
+        this.beyondSmallStrain = beyondSmallStrain;
         this.body = body;
         this.isDynamic = isDynamic;
         this.readings = readings;
@@ -68,6 +76,14 @@ public final class Deformation {
     /** The kinetic energy, which is 0 without dynamics. */
     public double kineticEnergy() {
         return readings.kineticEnergy;
+    }
+
+    /**
+     * Whether a linear or small-strain material has left the range of such a model, at this step or an earlier one since the
+     * run started or resumed. The run also logs it as a warning.
+     */
+    public Optional<LargeDeformation> beyondSmallStrain() {
+        return beyondSmallStrain;
     }
 
     /** The names of the groups on which something is fixed. */

@@ -14,6 +14,7 @@ import dev.jceed.internal.fem.solver.Dense;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -41,8 +42,8 @@ final class Hierarchy {
 
     private record Step(Smoothed level, Aggregation aggregation, Uploaded restriction, Uploaded prolongation) {}
 
-    /** The last level's solver, and how it takes new values. */
-    private record Coarsest(LinearMap solver, Consumer<BlockMatrix> update) {}
+    /** The last level's solver, how it takes new values, and whether it is positive semidefinite with the latest. */
+    private record Coarsest(LinearMap solver, Consumer<BlockMatrix> update, BooleanSupplier semidefinite) {}
 
     /** A second visit keeps the iterations from growing with the levels, and costs little on one this much smaller. */
     private static final double CHEAP = 6;
@@ -96,18 +97,32 @@ final class Hierarchy {
         }
         sizes.add(new AlgebraicMultigrid.Size(rows, ranks.count(matrix.values().length)));
         if (rows <= options.coarsestSize) {
-            int length = matrix.length();
-            Uploaded inverse = upload(densePattern(length), Dense.inverse(matrix.dense(), length));
-            return new Coarsest(inverse, values -> inverse.values.copyFrom(Dense.inverse(values.dense(), length)));
+            return inverted(matrix);
         }
         Smoothed level = smoothed(matrix, spread);
         Aggregation aggregation = new Aggregation(matrix, spread, modes, options.threshold);
         if (aggregation.isEmpty()) {
-            return new Coarsest(level.smoother, level::update);
+            return new Coarsest(level.smoother, level::update, () -> true);
         }
         Aggregation.Products products = aggregation.products(matrix, level.smoother.largestEigenvalue());
         steps.add(new Step(level, aggregation, upload(products.restriction()), upload(products.prolongation())));
         return descend(products.coarse(), aggregation.coarseSpread(), aggregation.coarseModes());
+    }
+
+    private Coarsest inverted(BlockMatrix matrix) {
+        int length = matrix.length();
+        double[] latest = matrix.dense();
+        Uploaded inverse = upload(densePattern(length), Dense.inverse(latest, length));
+        Consumer<BlockMatrix> update = values -> {
+            System.arraycopy(values.dense(), 0, latest, 0, latest.length);
+            inverse.values.copyFrom(Dense.inverse(latest, length));
+        };
+        return new Coarsest(inverse, update, () -> Dense.isPositiveSemidefinite(latest, length));
+    }
+
+    /** Whether the last level's matrix has no negative eigenvalue, where that level is inverted. */
+    boolean isCoarsestSemidefinite() {
+        return coarsest.semidefinite.getAsBoolean();
     }
 
     /** Every rank works through the remaining levels by itself. */
@@ -135,7 +150,7 @@ final class Hierarchy {
             replica.cut(all, own);
             x.copyFrom(own);
         };
-        return new Coarsest(solver, values -> rest.update(replica.matrix(values)));
+        return new Coarsest(solver, values -> rest.update(replica.matrix(values)), rest::isCoarsestSemidefinite);
     }
 
     void update(BlockMatrix finest) {

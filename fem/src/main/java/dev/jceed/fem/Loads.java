@@ -2,6 +2,8 @@ package dev.jceed.fem;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
 import dev.jceed.internal.annotation.ConstantArrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -88,6 +90,18 @@ record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
 
     private Loads with(Consumer<Form> term) {
         return new Loads(Stream.concat(dead.stream(), Stream.of(term)).toList(), pressures);
+    }
+
+    /** Overwrites the vector with the sum of the dead loads. */
+    void assembleDead(Materials materials, Ceed ceed, CeedVector target) {
+        target.fill(0);
+        if (!dead.isEmpty()) {
+            Form form = materials.form("loads");
+            dead.forEach(load -> load.accept(form));
+            try (FormOperator operator = form.build(ceed)) {
+                operator.applyTo(target);
+            }
+        }
     }
 
     /** With the pressures on the undeformed surface, as at small strain. */

@@ -186,6 +186,14 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         whole = true;
     }
 
+    /**
+     * Whether the coarsest matrix had no negative eigenvalue at the last update. If it had one, so had the form, since each
+     * level is a Galerkin projection. If not, the cycle is positive definite even where the form is not.
+     */
+    boolean isCoarsestSemidefinite() {
+        return algebraic.isCoarsestSemidefinite();
+    }
+
     /** The form with zeros in the fixed entries of its output: the matrix for a solver whose vectors are zero there. */
     public LinearMap matrix() {
         return (input, output) -> {

@@ -28,6 +28,7 @@ public final class Simulation implements AutoCloseable {
     private final Analysis.Settings settings;
     private final Stepper stepper;
     private final History history;
+    private final SmallStrainCheck smallStrain;
     private @Nullable Checkpoint format;
     private Stepper.State state;
 
@@ -50,6 +51,12 @@ public final class Simulation implements AutoCloseable {
             format = new Checkpoint(body, settings, stepper.fullLoads());
             state = format.read(from, history);
         }
+        smallStrain = new SmallStrainCheck(body);
+        checkSmallStrain();
+    }
+
+    private void checkSmallStrain() {
+        smallStrain.observe(state.displacement(), settings.time(history.step()), isFinished());
     }
 
     static Simulation of(
@@ -64,8 +71,10 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Takes the next step, in several parts if Newton's method fails on the whole or a cell inverts.
+     * Takes the next step, in several parts if Newton's method fails on the whole, a cell inverts, or an equilibrium is unstable.
      *
+     * @throws InstabilityException if a static finite-strain body has no stable equilibrium within the step, with the
+     *     critical load factor
      * @throws ConvergenceException if even the shortest part fails, with the cause. The run then stands where it stood.
      * @throws IllegalStateException if it is finished or closed
      */
@@ -82,12 +91,13 @@ public final class Simulation implements AutoCloseable {
         history.add(settings, next);
         state = next.state();
         onDevice = true;
+        checkSmallStrain();
         return state();
     }
 
     /** Where it stands. */
     public Deformation state() {
-        return new Deformation(body, state, history.readings(), settings.dynamic());
+        return new Deformation(body, state, history.readings(), settings.dynamic(), smallStrain.worst());
     }
 
     /** The energies, the largest displacement, the probes and the reactions, at each step from 0 on. */

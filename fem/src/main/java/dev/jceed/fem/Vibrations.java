@@ -100,11 +100,7 @@ public final class Vibrations {
 
     /** The shapes, as the fields {@code mode_1}, {@code mode_2} and so on. */
     public Vtu vtu() {
-        Vtu vtu = Vtu.of(shapes.getFirst().space().mesh());
-        for (int mode = 0; mode < shapes.size(); mode++) {
-            vtu = vtu.with("mode_" + (mode + 1), shapes.get(mode));
-        }
-        return vtu;
+        return Vtu.ofModes(shapes.getFirst().space().mesh(), shapes);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -38,6 +39,15 @@ public final class Vtu {
     /** A field and its mesh. */
     public static Vtu of(String name, Field field) {
         return of(field.space().mesh()).with(name, field);
+    }
+
+    /** The shapes as the fields {@code mode_1}, {@code mode_2} and so on. */
+    static Vtu ofModes(Mesh mesh, List<Field> shapes) {
+        Vtu vtu = of(mesh);
+        for (int mode = 0; mode < shapes.size(); mode++) {
+            vtu = vtu.with("mode_" + (mode + 1), shapes.get(mode));
+        }
+        return vtu;
     }
 
     /**

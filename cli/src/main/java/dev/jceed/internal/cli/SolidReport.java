@@ -2,6 +2,8 @@ package dev.jceed.internal.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jceed.fem.Buckling;
+import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Simulation;
@@ -53,18 +55,44 @@ final class SolidReport {
             row("probe", "%s at %s", vector(move), probe.given());
         }
         json.put("reactions", reactions).put("probes", moves).put("frequencies", new double[0]);
+        last.beyondSmallStrain()
+                .ifPresent(large -> json.put(
+                        "beyond_small_strain",
+                        new Json()
+                                .put("time", large.time())
+                                .put("rotation", large.rotation())
+                                .put("strain", large.strain())
+                                .put("warning", large.toString())));
         return this;
     }
 
     SolidReport of(Vibrations modes) {
         double[] frequencies = modes.frequencies();
-        json.put("iterations", modes.convergence().iterations())
+        return ofModes(modes.convergence(), frequencies).numbered("frequency", frequencies);
+    }
+
+    SolidReport of(Buckling buckling) {
+        double[] factors = buckling.loadFactors();
+        ofModes(buckling.convergence(), new double[0]).numbered("load factor", factors);
+        json.put("load_factors", factors);
+        if (factors.length == 0) {
+            row("load factors", "none");
+        }
+        return this;
+    }
+
+    private SolidReport ofModes(Convergence convergence, double[] frequencies) {
+        json.put("iterations", convergence.iterations())
                 .put("strain_energy", 0.0)
                 .put("max_displacement", 0.0)
                 .put("frequencies", frequencies);
-        row("iterations", "%d", modes.convergence().iterations());
-        for (int mode = 0; mode < frequencies.length; mode++) {
-            row("frequency " + (mode + 1), "%.7g", frequencies[mode]);
+        row("iterations", "%d", convergence.iterations());
+        return this;
+    }
+
+    private SolidReport numbered(String name, double[] values) {
+        for (int mode = 0; mode < values.length; mode++) {
+            row(name + " " + (mode + 1), "%.7g", values[mode]);
         }
         return this;
     }

@@ -5,6 +5,7 @@ import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.dense.row.NormOps_DDRM;
 import org.ejml.dense.row.decomposition.eig.symm.SymmetricQrAlgorithm_DDRM;
+import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
 import org.ejml.dense.row.linsol.svd.SolvePseudoInverseSvd_DDRM;
 
 /** Small dense problems, by EJML. */
@@ -39,16 +40,7 @@ public final class Dense {
             return new double[0];
         }
         DMatrixRMaj matrix = new DMatrixRMaj(size, size, true, rows);
-        // With a unit diagonal, neither units nor contrasts of materials look like a null space.
-        double[] scales = new double[size];
-        for (int i = 0; i < size; i++) {
-            double entry = Math.abs(matrix.get(i, i));
-            scales[i] = entry == 0 ? 0 : 1 / Math.sqrt(entry);
-        }
-        scale(matrix, scales);
-        for (int i = 0; i < size; i++) {
-            matrix.add(i, i, scales[i] == 0 ? 1 : 0);
-        }
+        double[] scales = equilibrate(matrix);
         DMatrixRMaj inverse = new DMatrixRMaj(size, size);
         if (!CommonOps_DDRM.invert(matrix, inverse)
                 || MatrixFeatures_DDRM.hasUncountable(inverse)
@@ -63,6 +55,37 @@ public final class Dense {
         }
         scale(inverse, scales);
         return inverse.getData();
+    }
+
+    /** Whether a symmetric matrix given by rows has no negative eigenvalue but those that {@link #inverse} counts as zero. */
+    public static boolean isPositiveSemidefinite(double[] rows, int size) {
+        if (size == 0) {
+            return true;
+        }
+        DMatrixRMaj matrix = new DMatrixRMaj(size, size, true, rows);
+        equilibrate(matrix);
+        double shift = SINGULAR * NormOps_DDRM.inducedPInf(matrix);
+        for (int i = 0; i < size; i++) {
+            matrix.add(i, i, shift);
+        }
+        return DecompositionFactory_DDRM.chol(size, true).decompose(matrix);
+    }
+
+    /**
+     * Scales the rows and columns to a diagonal of 1 or -1, so that neither units nor contrasts of materials look like a
+     * null space, and gives the factors.
+     */
+    private static double[] equilibrate(DMatrixRMaj matrix) {
+        double[] scales = new double[matrix.numRows];
+        for (int i = 0; i < scales.length; i++) {
+            double entry = Math.abs(matrix.get(i, i));
+            scales[i] = entry == 0 ? 0 : 1 / Math.sqrt(entry);
+        }
+        scale(matrix, scales);
+        for (int i = 0; i < scales.length; i++) {
+            matrix.add(i, i, scales[i] == 0 ? 1 : 0);
+        }
+        return scales;
     }
 
     private static void scale(DMatrixRMaj matrix, double[] scales) {
