@@ -12,6 +12,10 @@ module dev.jceed {
     exports dev.jceed.device;
     exports dev.jceed.internal.annotation to
             dev.jceed.fem;
+    exports dev.jceed.internal.launcher to
+            dev.jceed.fem;
+    exports dev.jceed.internal.lifetime to
+            dev.jceed.fem;
     exports dev.jceed.internal.driver to
             dev.jceed.cuda,
             dev.jceed.hip;

@@ -6,6 +6,7 @@ import dev.jceed.internal.cpu.ReferenceBackend;
 import dev.jceed.internal.cpu.gen.GeneratedBackend;
 import dev.jceed.internal.driver.Vendor;
 import dev.jceed.internal.gpu.GpuBackend;
+import dev.jceed.internal.launcher.Placement;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;

@@ -27,7 +27,7 @@ class ArchitectureTest {
 
     /** What the stages stand on. It knows nothing of operators. */
     private static final String[] SERVICES =
-            internal("driver..", "vendor..", "cache..", "lifetime..", "differences..", "annotation");
+            internal("driver..", "vendor..", "cache..", "lifetime..", "launcher", "differences..", "annotation");
 
     @Test
     void everyInternalPackageHasAPlaceInTheseRules() {

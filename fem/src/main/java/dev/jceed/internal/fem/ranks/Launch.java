@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.ranks;
 import static dev.jceed.internal.fem.ranks.Abi.MPICH;
 import static dev.jceed.internal.fem.ranks.Abi.OPEN_MPI;
 
+import dev.jceed.internal.launcher.Launchers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,8 +48,8 @@ record Launch(String launcher, int rank, OptionalInt size, List<Abi> abis) {
                 .findFirst()
                 .map(sign -> new Launch(
                         sign.launcher,
-                        number(variables, sign.rank).orElseThrow(),
-                        number(variables, sign.size),
+                        Launchers.number(variables, sign.rank).orElseThrow(),
+                        Launchers.number(variables, sign.size),
                         abis(choice, sign.abis)))
                 .filter(launch -> !launch.size.equals(OptionalInt.of(1)));
     }
@@ -61,17 +62,6 @@ record Launch(String launcher, int rank, OptionalInt size, List<Abi> abis) {
             default ->
                 throw new IllegalArgumentException("JCEED_MPI is '" + choice + "', and must be off, mpich or openmpi");
         };
-    }
-
-    static OptionalInt number(Map<String, String> variables, String name) {
-        String text = variables.get(name);
-        if (text == null) {
-            return OptionalInt.empty();
-        }
-        if (!text.matches("[0-9]{1,9}")) {
-            throw new IllegalArgumentException(name + " is '" + text + "', and must be a whole number");
-        }
-        return OptionalInt.of(Integer.parseInt(text));
     }
 
     /** An MPI that cannot talk to the launcher starts all the same, and makes each process a world of its own. */

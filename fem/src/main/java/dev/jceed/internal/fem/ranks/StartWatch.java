@@ -2,6 +2,8 @@ package dev.jceed.internal.fem.ranks;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.jceed.internal.launcher.Launchers;
+import dev.jceed.internal.launcher.Placement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Gives up on MPI's start when a rank will not come. MPI waits for all of them, and a launcher does not mind a rank
@@ -30,9 +31,8 @@ final class StartWatch implements IntConsumer {
     private int looksWithRanksMissing;
 
     StartWatch(Map<String, String> variables) {
-        limit = Launch.number(variables, LIMIT).orElse(USUAL_LIMIT);
-        ranksOnNode = Launch.number(variables, "OMPI_COMM_WORLD_LOCAL_SIZE")
-                .orElseGet(() -> Launch.number(variables, "MPI_LOCALNRANKS").orElse(0));
+        limit = Launchers.number(variables, LIMIT).orElse(USUAL_LIMIT);
+        ranksOnNode = Placement.of(variables).ranks();
     }
 
     @Override
@@ -51,11 +51,9 @@ final class StartWatch implements IntConsumer {
         }
     }
 
-    /** The parent of all ranks on the node. A script may stand between it and a JVM. */
+    /** The parent of all ranks on the node. */
     private static Optional<ProcessHandle> starter() {
-        return Stream.iterate(
-                        ProcessHandle.current().parent(), Optional::isPresent, up -> up.flatMap(ProcessHandle::parent))
-                .flatMap(Optional::stream)
+        return Launchers.ancestors()
                 .filter(process ->
                         STARTER.matcher(process.info().command().orElse("")).matches())
                 .findFirst();

@@ -2,9 +2,8 @@ package dev.jceed.internal.fem.solver;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.function.Function;
 
 /** What one solver holds on the device. Each piece is tied to the solver's arena itself, and all close together. */
@@ -12,10 +11,11 @@ public final class Workspace {
     private final String name;
     private final Ceed ceed;
     private final Arena arena;
-    private final Deque<Runnable> releases = new ArrayDeque<>();
+    private final Scope scope;
     private boolean closed;
 
-    private Workspace(String name, Ceed ceed, Arena arena) {
+    private Workspace(String name, Ceed ceed, Arena arena, Scope scope) {
+        this.scope = scope;
         this.name = name;
         this.ceed = ceed;
         this.arena = arena;
@@ -23,13 +23,7 @@ public final class Workspace {
 
     /** Builds the owner of a new workspace. If that fails, nothing is left. */
     public static <T> T build(String name, Ceed ceed, Arena arena, Function<Workspace, T> builder) {
-        Workspace space = new Workspace(name, ceed, arena);
-        try {
-            return builder.apply(space);
-        } catch (RuntimeException | Error failure) {
-            space.closeAfter(failure);
-            throw failure;
-        }
+        return Scope.build(scope -> builder.apply(new Workspace(name, ceed, arena, scope)));
     }
 
     public Ceed ceed() {
@@ -47,7 +41,7 @@ public final class Workspace {
     }
 
     public void onClose(Runnable release) {
-        releases.push(release);
+        scope.onClose(release);
     }
 
     public void checkOpen() {
@@ -75,24 +69,7 @@ public final class Workspace {
     /** Releases everything, newest first, and throws the first failure with the others suppressed. */
     public void close() {
         closed = true;
-        try {
-            while (!releases.isEmpty()) {
-                releases.pop().run();
-            }
-        } catch (RuntimeException | Error failure) {
-            closeAfter(failure);
-            throw failure;
-        }
-    }
-
-    private void closeAfter(Throwable first) {
-        try {
-            close();
-        } catch (RuntimeException later) {
-            if (!later.equals(first)) {
-                first.addSuppressed(later);
-            }
-        }
+        scope.close();
     }
 
     @Override

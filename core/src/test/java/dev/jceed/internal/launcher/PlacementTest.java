@@ -1,12 +1,15 @@
-package dev.jceed;
+package dev.jceed.internal.launcher;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.jceed.Ceed;
 import dev.jceed.testing.Mpirun;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +41,13 @@ class PlacementTest {
         assertThat(Placement.of(variables))
                 .extracting(Placement::rank, Placement::ranks)
                 .containsExactly(rank, ranks);
+    }
+
+    @Test
+    void aVariableThatIsNoNumberIsNamed() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Placement.of(Map.of("PALS_LOCAL_RANKID", "1", "PALS_LOCAL_SIZE", "four")))
+                .withMessage("PALS_LOCAL_SIZE is 'four', and must be a whole number");
     }
 
     @ParameterizedTest

@@ -1,4 +1,4 @@
-package dev.jceed;
+package dev.jceed.internal.launcher;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -7,11 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * This process among those that a launcher started on its node, which share the node's devices and cores. It comes from
@@ -21,7 +19,7 @@ import java.util.stream.Stream;
  * @param rank on the node, from 0
  * @param ranks on the node, or 1 if the launcher does not say
  */
-record Placement(String variable, int rank, int ranks) {
+public record Placement(String variable, int rank, int ranks) {
     private static final Placement ALONE = new Placement("", 0, 1);
 
     /** The variables of the rank and of the count. Slurm's come last, since another launcher's ranks inherit them. */
@@ -37,11 +35,11 @@ record Placement(String variable, int rank, int ranks) {
 
     private static final Pattern CPU_MASK = Pattern.compile("(?m)^Cpus_allowed:\\s*([0-9a-f,]+)$");
 
-    static Placement current() {
+    public static Placement current() {
         return of(System.getenv());
     }
 
-    static Placement of(Map<String, String> variables) {
+    public static Placement of(Map<String, String> variables) {
         for (Map.Entry<String, String> launcher : LAUNCHERS) {
             OptionalInt rank = number(variables, launcher.getKey());
             if (rank.isPresent()) {
@@ -59,9 +57,9 @@ record Placement(String variable, int rank, int ranks) {
         return new Placement("SLURM_LOCALID", rank.getAsInt(), tasksOn(node, tasks));
     }
 
+    /** Hydra gives -1 for what it does not know. */
     private static OptionalInt number(Map<String, String> variables, String name) {
-        String text = variables.getOrDefault(name, "");
-        return text.matches("[0-9]{1,9}") ? OptionalInt.of(Integer.parseInt(text)) : OptionalInt.empty();
+        return "-1".equals(variables.get(name)) ? OptionalInt.empty() : Launchers.number(variables, name);
     }
 
     private static int tasksOn(int node, String tasks) {
@@ -76,12 +74,12 @@ record Placement(String variable, int rank, int ranks) {
     }
 
     /** A launcher that shows each rank only its own device leaves one to choose from. */
-    int deviceAmong(int devices) {
+    public int deviceAmong(int devices) {
         return rank % devices;
     }
 
     /** This rank's share of the processors. */
-    int threads() {
+    public int threads() {
         int processors = Runtime.getRuntime().availableProcessors();
         if (ranks == 1) {
             return processors;
@@ -103,15 +101,13 @@ record Placement(String variable, int rank, int ranks) {
         return Math.max(1, processors / sharers);
     }
 
-    /** Scripts may stand between a rank and its launcher, which is the nearest ancestor that is no rank itself. */
+    /** The CPUs of the launcher, which is the nearest ancestor that is no rank itself. */
     private OptionalInt launcherCpus() {
         if (variable.startsWith("SLURM")) {
             // Slurm's daemon may have the whole node, of which the step has a part.
             return number(System.getenv(), "SLURM_CPUS_ON_NODE");
         }
-        return Stream.iterate(
-                        ProcessHandle.current().parent(), Optional::isPresent, up -> up.flatMap(ProcessHandle::parent))
-                .flatMap(Optional::stream)
+        return Launchers.ancestors()
                 .filter(process -> !("\0" + read(process, "environ")).contains("\0" + variable + "="))
                 .findFirst()
                 .map(Placement::allowedCpus)

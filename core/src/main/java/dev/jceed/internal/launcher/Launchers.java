@@ -1,0 +1,34 @@
+package dev.jceed.internal.launcher;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** The two ways in which a process learns of its launcher: its environment, and its ancestors. */
+public final class Launchers {
+    private Launchers() {}
+
+    /**
+     * The value of a variable that holds a rank or a count, or nothing if it is not set.
+     *
+     * @throws IllegalArgumentException if it is not a whole number
+     */
+    public static OptionalInt number(Map<String, String> variables, String name) {
+        String text = variables.get(name);
+        if (text == null) {
+            return OptionalInt.empty();
+        }
+        if (!text.matches("[0-9]{1,9}")) {
+            throw new IllegalArgumentException(name + " is '" + text + "', and must be a whole number");
+        }
+        return OptionalInt.of(Integer.parseInt(text));
+    }
+
+    /** This process's parent, its parent's parent, and so on. Scripts may stand between a JVM and its launcher. */
+    public static Stream<ProcessHandle> ancestors() {
+        return Stream.iterate(
+                        ProcessHandle.current().parent(), Optional::isPresent, up -> up.flatMap(ProcessHandle::parent))
+                .flatMap(Optional::stream);
+    }
+}
