@@ -6,6 +6,7 @@ import dev.jceed.JacobianCheck;
 import dev.jceed.JacobianCheck.Mismatch;
 import dev.jceed.Operator;
 import dev.jceed.VectorView;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Sharing;
@@ -133,11 +134,13 @@ public final class FormOperator implements LinearMap, AutoCloseable {
      *
      * @throws IllegalArgumentException if no term reads the unknown
      */
+    @CheckReturnValue
     public FormOperator jacobian() {
         return jacobian(Arena.global());
     }
 
     /** As {@link #jacobian()}, to be closed with the arena. */
+    @CheckReturnValue
     public FormOperator jacobian(Arena arena) {
         return Workspace.build("the Jacobian of " + this, ceed(), arena, own -> {
             Operator jacobian = operator.linearize().build(arena);

@@ -1,11 +1,14 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
+import dev.jceed.internal.annotation.ConstantArrays;
 import dev.jceed.internal.fem.tensor.SpectralFunction;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A 3 x 3 matrix for the laws of a {@link Material}. An immutable value, which costs nothing in a kernel. */
+@ConstantArrays
 public final class Tensor {
     /** One entry of a tensor. */
     @FunctionalInterface
@@ -42,42 +45,50 @@ public final class Tensor {
     }
 
     /** The sum. */
+    @CheckReturnValue
     public Tensor plus(Tensor other) {
         return of((i, j) -> get(i, j) + other.get(i, j));
     }
 
     /** The difference. */
+    @CheckReturnValue
     public Tensor minus(Tensor other) {
         return of((i, j) -> get(i, j) - other.get(i, j));
     }
 
     /** The sum with a multiple of the identity. */
+    @CheckReturnValue
     public Tensor plusIdentity(double factor) {
         return of((i, j) -> i == j ? get(i, j) + factor : get(i, j));
     }
 
     /** A multiple. */
+    @CheckReturnValue
     public Tensor times(double factor) {
         return of((i, j) -> factor * get(i, j));
     }
 
     /** The matrix product. */
+    @CheckReturnValue
     public Tensor times(Tensor other) {
         return of((i, j) -> get(i, 0) * other.get(0, j) + get(i, 1) * other.get(1, j) + get(i, 2) * other.get(2, j));
     }
 
     /** The transpose. */
+    @CheckReturnValue
     public Tensor transpose() {
         return of((i, j) -> get(j, i));
     }
 
     /** The mean of this and its transpose. */
+    @CheckReturnValue
     public Tensor symmetricPart() {
         return of((i, j) ->
                 i == j ? get(i, i) : 0.5 * (get(Math.min(i, j), Math.max(i, j)) + get(Math.max(i, j), Math.min(i, j))));
     }
 
     /** The part with no trace. */
+    @CheckReturnValue
     public Tensor deviator() {
         return plusIdentity(-trace() / 3);
     }
@@ -97,6 +108,7 @@ public final class Tensor {
     }
 
     /** The cofactors: the determinant times the transposed inverse. Their trace is the second invariant. */
+    @CheckReturnValue
     public Tensor cofactors() {
         return of(this::cofactor);
     }
@@ -120,6 +132,7 @@ public final class Tensor {
     }
 
     /** The inverse, which is not finite if there is none. */
+    @CheckReturnValue
     public Tensor inverse() {
         return cofactors().transpose().times(1 / determinant());
     }
@@ -139,6 +152,7 @@ public final class Tensor {
      *
      * @throws IllegalArgumentException if this tensor is not symmetric, beyond rounding
      */
+    @CheckReturnValue
     public Tensor mapEigenvalues(DoubleUnaryOperator function) {
         return ofRows(SpectralFunction.apply(rows, function, true));
     }
@@ -153,31 +167,37 @@ public final class Tensor {
     }
 
     /** The logarithm of a symmetric, positive definite tensor, as {@link #mapEigenvalues} defines it. */
+    @CheckReturnValue
     public Tensor log() {
         return mapExactly(Math::log);
     }
 
     /** log(I + T) of a symmetric T, to full precision however small T is. Of twice the Green strain, it is log C. */
+    @CheckReturnValue
     public Tensor log1p() {
         return mapExactly(Math::log1p);
     }
 
     /** The exponential of a symmetric tensor, as {@link #mapEigenvalues} defines it. */
+    @CheckReturnValue
     public Tensor exp() {
         return mapExactly(Math::exp);
     }
 
     /** exp(T) - I of a symmetric T, to full precision however small T is. */
+    @CheckReturnValue
     public Tensor expm1() {
         return mapExactly(Math::expm1);
     }
 
     /** The square root of a symmetric, positive definite tensor, as {@link #mapEigenvalues} defines it. */
+    @CheckReturnValue
     public Tensor sqrt() {
         return mapExactly(Math::sqrt);
     }
 
     /** A power of a symmetric tensor, which must be positive definite unless the exponent is a whole number. */
+    @CheckReturnValue
     public Tensor pow(double exponent) {
         return mapExactly(eigenvalue -> Math.pow(eigenvalue, exponent));
     }
