@@ -54,6 +54,8 @@ class ExtremeSlopesTest {
         expect("swish", x -> x / (1 + exp(-x)), -800, 0, 800, 1);
         expect("softplus", x -> log(1 + exp(100 * x)), 7.09, 100, -9, 0);
         expect("softplus by log1p", x -> log1p(0.5 * exp(100 * x)), 7.09, 100);
+        expect("mish", x -> x * tanh(log1p(exp(x))), 800, 1);
+        expect("a double pole", x -> 1 / (1 + 1 / (x * x)), 0, 0);
         expect("log of a sum", x -> log(exp(-x) + exp(-2 * x)), 708, -1);
         expect("tanh of one exponential", x -> 1 - 2 / (exp(2 * x) + 1), 400, 0, -400, 0);
         expect("tanh of two", x -> (exp(50 * x) - exp(-50 * x)) / (exp(50 * x) + exp(-50 * x)) + x, 14.19, 1);

@@ -88,9 +88,15 @@ final class Poles {
 
     /** The condition that a value is infinite, and may be so as a logarithm is at 0. An exponential can undo that. */
     Value logarithmic(Value value) {
-        return marks.of(value).get(LOGARITHMIC.slot())
-                ? equal(builder.compute(Op.ABS, copies.apply(value)), Value.of(Double.POSITIVE_INFINITY))
-                : Value.FALSE;
+        return logarithmic(value, DEPTH);
+    }
+
+    private Value logarithmic(Value value, int depth) {
+        if (!marks.of(value).get(LOGARITHMIC.slot())) {
+            return Value.FALSE;
+        }
+        Value infinite = equal(builder.compute(Op.ABS, copies.apply(value)), Value.of(Double.POSITIVE_INFINITY));
+        return builder.compute(Op.AND, infinite, behind(value, true, depth));
     }
 
     private Value behind(Value value, boolean anyOrder, int depth) {
@@ -103,15 +109,18 @@ final class Poles {
         }
         Value a = compute.operands().getFirst();
         Value b = compute.operands().getLast();
-        if (compute.op() == Op.MULTIPLY && a.equals(b)) {
+        if (isSquare(value)) {
             return anyOrder || !isSimple(a) ? behind(a, true, depth - 1) : Value.FALSE;
         }
         return switch (compute.op()) {
-            case EXP, EXPM1, SINH, COSH -> logarithmic(a);
-            case LOG, LOG10, LOG1P -> Value.TRUE;
+            case EXP, EXPM1, SINH, COSH -> logarithmic(a, depth - 1);
+            case LOG, LOG10 -> or(equal(copies.apply(a), ZERO), behind(a, true, depth - 1));
+            case LOG1P -> or(equal(copies.apply(a), Value.of(-1.0)), behind(a, true, depth - 1));
             case SQRT, CBRT -> behind(a, true, depth - 1);
-            case DIVIDE ->
-                or(behind(a, anyOrder, depth - 1), varies.test(b) ? equal(copies.apply(b), ZERO) : Value.FALSE);
+            case DIVIDE -> {
+                boolean counts = varies.test(b) && (anyOrder || !isSquare(b));
+                yield or(behind(a, anyOrder, depth - 1), counts ? equal(copies.apply(b), ZERO) : Value.FALSE);
+            }
             case POW -> behindPower(a, builder.compute(Op.ABS, copies.apply(b)), anyOrder, depth);
             default -> {
                 Value any = Value.FALSE;
@@ -121,6 +130,13 @@ final class Poles {
                 yield any;
             }
         };
+    }
+
+    private boolean isSquare(Value value) {
+        Compute compute = definitions.get(value);
+        return compute != null
+                && compute.op() == Op.MULTIPLY
+                && compute.operands().getFirst().equals(compute.operands().getLast());
     }
 
     private Value behindPower(Value base, Value order, boolean anyOrder, int depth) {
