@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import static dev.jceed.fem.Laws.MODULI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jceed.Ceed;
 import dev.jceed.JacobianCheck;
 import dev.jceed.fem.Laws.Moduli;
 import dev.jceed.internal.fem.solid.RestStiffnessCheck;
@@ -70,6 +71,23 @@ class LawCheckTest {
                 Material.smallStrain(MODULI, (m, e) -> e.times(e.dot(e) > 0 ? m.mu() : 0)));
         for (Material law : laws) {
             assertThat(objection(law)).as("law %d", laws.indexOf(law)).isPresent();
+        }
+    }
+
+    @Test
+    void aFormWithKinksAtSomeOfItsPointsRaisesNoAlarm() {
+        Space space = Space.scalar(Mesh.box(CellShape.QUADRILATERAL, 2, 40), 2);
+        try (Ceed ceed = Ceed.open("/cpu/self")) {
+            FormOperator form = Form.on(space)
+                    .cells(p -> {
+                        double speed = Math.hypot(p.gradient(0), p.gradient(1));
+                        p.timesTestGradient(0, 1e-4 * (speed + (p.gradient(0) > 0 ? 1 : 3)) * p.gradient(0));
+                        p.timesTest(p.value() > 0 ? 5 * p.value() : Math.sin(p.value()));
+                    })
+                    .build(ceed);
+            Field ramp = space.interpolate((x, y, _) -> (1 + y) * Math.max(x - 0.5, 0));
+
+            assertThat(form.checkJacobian(ceed.vector(ramp.values())).worst()).isEmpty();
         }
     }
 

@@ -69,6 +69,12 @@ final class SlopeHistory {
         beforePrevious = previous;
         previous = now;
         steps++;
+        if (first != null
+                && second != null
+                && isSteady(Slopes::kink, first, second, now)
+                && Math.abs(now.kink()) > 1e-6 * Math.abs(now.error())) {
+            return true;
+        }
         if (evidence != null) {
             // Physics that ignores tiny changes agrees all at once. A smooth feature agrees by degrees.
             double share = Math.abs(now.error() / evidence.error());
@@ -80,9 +86,6 @@ final class SlopeHistory {
             return true;
         }
         if (first != null && second != null) {
-            if (isSteady(Slopes::kink, first, second, now) && Math.abs(now.kink()) > 1e-6 * Math.abs(now.error())) {
-                return true;
-            }
             weigh(first, second, now);
         }
         bestError = now.relativeError() < bestError ? now.relativeError() : bestError;
