@@ -53,13 +53,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** Sets every entry. On a GPU this is queued. */
     public void fill(double value) {
-        life.enter();
-        try {
-            state.check(Access.WRITE);
-            storage.fill(value);
-        } finally {
-            life.exit();
-        }
+        algebra.set(algebra.all, Formula.CONSTANT, state, state, value, 0);
     }
 
     /**

@@ -17,7 +17,7 @@ public abstract class CommandQueue {
     final PendingFaults faults;
 
     private final Pin loans = new Pin();
-    private final Consumer<List<Command>> runToCompletion = commands -> run(commands, true);
+    private final Consumer<List<Command>> runToCompletion = this::runToCompletion;
     private long issued;
 
     /** {@code faultWords} has {@link PendingFaults#BYTES} bytes that kernels can write, unless no physics has codes. */
@@ -90,6 +90,10 @@ public abstract class CommandQueue {
         } else {
             loans.run(runToCompletion, commands);
         }
+    }
+
+    private void runToCompletion(List<Command> commands) {
+        run(commands, true);
     }
 
     private void run(List<Command> commands, boolean waits) {

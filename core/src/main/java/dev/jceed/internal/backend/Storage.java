@@ -1,5 +1,6 @@
 package dev.jceed.internal.backend;
 
+import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -10,15 +11,20 @@ public abstract class Storage extends QueueResource {
 
     private final CommandQueue queue;
     private final long length;
+    private final long ownAddress;
+    private final Scope scope;
     private long lastWrite;
     private boolean written;
     private boolean changedOnLoan;
     private int views;
     private @Nullable Failure failure;
 
-    protected Storage(CommandQueue queue, long length) {
+    /** The scope releases the vector's own memory. */
+    protected Storage(CommandQueue queue, long length, long ownAddress, Scope scope) {
         this.queue = queue;
         this.length = length;
+        this.ownAddress = ownAddress;
+        this.scope = scope;
     }
 
     public final long length() {
@@ -115,12 +121,12 @@ public abstract class Storage extends QueueResource {
     }
 
     /** Where the vector's own memory starts, on the host or the device. */
-    public abstract long ownAddress();
+    public final long ownAddress() {
+        return ownAddress;
+    }
 
     /** The vector's own memory, if it is in use and the host can reach it. */
     public abstract @Nullable MemorySegment ownHostMemory();
-
-    public abstract void fill(double value);
 
     /** Replaces the values by those of a segment of the same length, on or off the heap. */
     public abstract void copyFrom(MemorySegment source);
@@ -135,5 +141,7 @@ public abstract class Storage extends QueueResource {
     public abstract void endLoan(boolean deliver);
 
     /** Frees the vector's own memory, which nothing uses. This may come after the backend has closed. */
-    public abstract void release();
+    public final void release() {
+        scope.close();
+    }
 }

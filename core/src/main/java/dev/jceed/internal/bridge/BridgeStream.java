@@ -51,12 +51,7 @@ public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream 
 
     @Override
     public void finish() {
-        life.enter();
-        try {
-            backend.queue.awaitOther(handle, life.toString());
-        } finally {
-            life.exit();
-        }
+        life.run(() -> backend.queue.awaitOther(handle, life.toString()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.jceed.internal.cpu;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.CommandQueue;
 import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
@@ -11,6 +12,7 @@ import dev.jceed.internal.plan.OperatorPlan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Function;
 
 /** What the CPU backends share. They queue nothing: each call has finished, or failed, when it returns. */
 public abstract class HostBackend implements Backend {
@@ -20,8 +22,8 @@ public abstract class HostBackend implements Backend {
     private final Algebra algebra;
     private long bytes;
 
-    protected HostBackend(VectorLoops loops) {
-        algebra = new HostAlgebra(queue, loops);
+    protected HostBackend(Function<CommandQueue, HostAlgebra> loops) {
+        algebra = loops.apply(queue);
     }
 
     @Override
@@ -57,7 +59,7 @@ public abstract class HostBackend implements Backend {
     @Override
     public final Storage allocate(long length) {
         Scope scope = new Scope();
-        return new HostStorage(queue, allocate(length * Double.BYTES, "a vector", scope), algebra, scope::close);
+        return new HostStorage(queue, allocate(length * Double.BYTES, "a vector", scope), scope);
     }
 
     /** Zeroed memory that counts as held until the scope closes. */

@@ -2,8 +2,8 @@ package dev.jceed.internal.cpu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,6 @@ public final class HostStorage extends Storage {
     }
 
     private final MemorySegment own;
-    private final Algebra algebra;
-    private final Runnable release;
     private @Nullable MemorySegment lent;
 
     /** What the last few uses have asked for. */
@@ -35,11 +33,9 @@ public final class HostStorage extends Storage {
     private int readsInARow;
     private boolean reordered;
 
-    HostStorage(HostQueue queue, MemorySegment own, Algebra algebra, Runnable release) {
-        super(queue, own.byteSize() / Double.BYTES);
+    HostStorage(HostQueue queue, MemorySegment own, Scope scope) {
+        super(queue, own.byteSize() / Double.BYTES, own.address(), scope);
         this.own = own;
-        this.algebra = algebra;
-        this.release = release;
     }
 
     public static MemorySegment memoryOf(Storage vector) {
@@ -86,19 +82,8 @@ public final class HostStorage extends Storage {
     }
 
     @Override
-    public long ownAddress() {
-        return own.address();
-    }
-
-    @Override
     public @Nullable MemorySegment ownHostMemory() {
         return lent == null ? memory() : null;
-    }
-
-    @Override
-    public void fill(double value) {
-        forgetOrder();
-        algebra.set(this, new Algebra.Range(0, 1, length()), Algebra.Formula.CONSTANT, this, this, value, 0);
     }
 
     @Override
@@ -130,10 +115,5 @@ public final class HostStorage extends Storage {
             lent = null;
             reset(false);
         }
-    }
-
-    @Override
-    public void release() {
-        release.run();
     }
 }

@@ -8,7 +8,7 @@ import dev.jceed.internal.plan.OperatorPlan;
 /** {@code /cpu/self/ref}. */
 public final class ReferenceBackend extends HostBackend {
     public ReferenceBackend() {
-        super(new ReferenceLoops());
+        super(ReferenceLoops::new);
     }
 
     @Override

@@ -1,22 +1,24 @@
 package dev.jceed.internal.cpu;
 
+import static dev.jceed.internal.cpu.HostStorage.memoryOf;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-import dev.jceed.internal.backend.Algebra.Formula;
-import dev.jceed.internal.backend.Algebra.Range;
-import dev.jceed.internal.backend.Algebra.Reduction;
-import java.lang.foreign.MemorySegment;
+import dev.jceed.internal.backend.CommandQueue;
+import dev.jceed.internal.backend.Storage;
 
 /** Vector arithmetic as plain loops, each access checked by the JVM. */
-final class ReferenceLoops implements VectorLoops {
+final class ReferenceLoops extends HostAlgebra {
     /** Sums are split in halves down to this many entries, so that their error grows slowly with the length. */
     private static final int RUN = 256;
 
+    ReferenceLoops(CommandQueue queue) {
+        super(queue);
+    }
+
     @Override
-    public void set(
-            MemorySegment target, Range range, Formula formula, MemorySegment x, MemorySegment y, double a, double b) {
+    protected void launchSet(Storage target, Range range, Formula formula, Storage x, Storage y, double a, double b) {
         for (long n = 0, i = range.start(); n < range.count(); n++, i += range.step()) {
-            target.setAtIndex(JAVA_DOUBLE, i, evaluate(formula, at(x, i), at(y, i), a, b));
+            memoryOf(target).setAtIndex(JAVA_DOUBLE, i, evaluate(formula, at(x, i), at(y, i), a, b));
         }
     }
 
@@ -33,11 +35,11 @@ final class ReferenceLoops implements VectorLoops {
     }
 
     @Override
-    public double reduce(Reduction reduction, MemorySegment x, MemorySegment y, double a) {
-        return reduce(reduction, x, y, a, 0, length(x));
+    protected void launchReduce(Reduction reduction, Storage x, Storage y, double a) {
+        reduced = reduce(reduction, x, y, a, 0, x.length());
     }
 
-    private static double reduce(Reduction reduction, MemorySegment x, MemorySegment y, double a, long from, long to) {
+    private static double reduce(Reduction reduction, Storage x, Storage y, double a, long from, long to) {
         if (to - from > RUN) {
             long middle = (from + to) / 2;
             return join(reduction, reduce(reduction, x, y, a, from, middle), reduce(reduction, x, y, a, middle, to));
@@ -55,45 +57,41 @@ final class ReferenceLoops implements VectorLoops {
     }
 
     @Override
-    public double axpyDot(MemorySegment y, double a, MemorySegment x, MemorySegment z) {
-        set(y, new Range(0, 1, length(y)), Formula.COMBINE, x, y, a, 1);
-        return reduce(Reduction.DOT, y, z, 1);
+    protected void launchAxpyDot(Storage y, double a, Storage x, Storage z) {
+        launchSet(y, new Range(0, 1, y.length()), Formula.COMBINE, x, y, a, 1);
+        launchReduce(Reduction.DOT, y, z, 1);
     }
 
     @Override
-    public void advance(MemorySegment y, double a, MemorySegment p, double b, MemorySegment z) {
-        for (long i = 0; i < length(y); i++) {
+    protected void launchAdvance(Storage y, double a, Storage p, double b, Storage z) {
+        for (long i = 0; i < y.length(); i++) {
             double next = b * at(p, i) + at(z, i);
-            y.setAtIndex(JAVA_DOUBLE, i, a * at(p, i) + at(y, i));
-            p.setAtIndex(JAVA_DOUBLE, i, next);
+            memoryOf(y).setAtIndex(JAVA_DOUBLE, i, a * at(p, i) + at(y, i));
+            memoryOf(p).setAtIndex(JAVA_DOUBLE, i, next);
         }
     }
 
     @Override
-    public void weighDifference(
-            MemorySegment y, double a, MemorySegment w, MemorySegment x, MemorySegment z, double b) {
-        for (long i = 0; i < length(y); i++) {
-            y.setAtIndex(JAVA_DOUBLE, i, a * at(w, i) * (at(x, i) - at(z, i)) + (b == 0 ? 0 : b * at(y, i)));
+    protected void launchWeighDifference(Storage y, double a, Storage w, Storage x, Storage z, double b) {
+        for (long i = 0; i < y.length(); i++) {
+            memoryOf(y).setAtIndex(JAVA_DOUBLE, i, a * at(w, i) * (at(x, i) - at(z, i)) + (b == 0 ? 0 : b * at(y, i)));
         }
     }
 
     @Override
-    public void multiply(
-            int[] starts, int[] columns, MemorySegment values, MemorySegment x, MemorySegment y, boolean adds) {
-        for (int row = 0; row < length(y); row++) {
+    protected void launchMultiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
+        int[] starts = valuesOf(rows.starts());
+        int[] columns = valuesOf(rows.columns());
+        for (int row = 0; row < y.length(); row++) {
             double sum = 0;
             for (int k = starts[row]; k < starts[row + 1]; k++) {
                 sum += at(values, k) * at(x, columns[k]);
             }
-            y.setAtIndex(JAVA_DOUBLE, row, adds ? at(y, row) + sum : sum);
+            memoryOf(y).setAtIndex(JAVA_DOUBLE, row, adds ? at(y, row) + sum : sum);
         }
     }
 
-    private static double at(MemorySegment vector, long index) {
-        return vector.getAtIndex(JAVA_DOUBLE, index);
-    }
-
-    private static long length(MemorySegment vector) {
-        return vector.byteSize() / Double.BYTES;
+    private static double at(Storage vector, long index) {
+        return memoryOf(vector).getAtIndex(JAVA_DOUBLE, index);
     }
 }

@@ -12,7 +12,13 @@ import dev.jceed.internal.gpu.source.WriteMode;
  * @param faultBase what the kernels add to their fault codes, so that the parts of a composite can share one word
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and never changed
-record Bindings(GpuStorage[] vectors, boolean[] overwritten, boolean[] exclusive, boolean[] stored, int faultBase) {
+record Bindings(
+        GpuStorage[] vectors,
+        boolean[] overwritten,
+        boolean[] exclusive,
+        boolean[] stored,
+        int faultBase,
+        DeviceParameters parameters) {
     WriteMode mode(int slot) {
         if (stored[slot]) {
             return WriteMode.STORE;
@@ -21,6 +27,6 @@ record Bindings(GpuStorage[] vectors, boolean[] overwritten, boolean[] exclusive
     }
 
     Bindings with(GpuStorage[] otherVectors) {
-        return new Bindings(otherVectors, overwritten, exclusive, stored, faultBase);
+        return new Bindings(otherVectors, overwritten, exclusive, stored, faultBase, parameters);
     }
 }

@@ -102,7 +102,7 @@ final class GpuOperator extends Executable {
             stored[slot] = exclusive[slot] && writtenOnce.contains(slot);
         }
         Arrays.fill(stored, vectors.length, all.length, true);
-        return new Bindings(all, overwritten, exclusive, stored, faultBase);
+        return new Bindings(all, overwritten, exclusive, stored, faultBase, parameters);
     }
 
     /** Zeroes the overwritten outputs that the kernels will add to, on the queue's stream. */
@@ -133,7 +133,7 @@ final class GpuOperator extends Executable {
 
     /** No queued work uses the kernels that this replaces, since they have never been launched. */
     private void tune(Tuning tuning, Bindings bindings) {
-        tuning.run(bindings, parameters);
+        tuning.run(bindings);
         LoadedPipeline earlier = loaded;
         loaded = load(tuning.pipeline(), tuning, earlier.description);
         pending = null;

@@ -3,13 +3,11 @@ package dev.jceed.internal.gpu;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.device.DeviceException;
-import dev.jceed.internal.backend.Command;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +23,6 @@ public final class GpuStorage extends Storage {
     }
 
     private final GpuBackend backend;
-    private final Scope scope;
-    private final long own;
     private final MemorySegment ownOnHost;
     private final LaunchShape shape;
 
@@ -38,12 +34,10 @@ public final class GpuStorage extends Storage {
 
     @SuppressWarnings("restricted")
     GpuStorage(GpuBackend backend, long length, Scope scope) {
-        super(backend.queue, length);
+        super(backend.queue, length, backend.gpu.allocate(length * Double.BYTES, scope), scope);
         this.backend = backend;
-        this.scope = scope;
-        own = backend.gpu.allocate(bytes(), scope);
-        ownOnHost = backend.isUnified() ? MemorySegment.ofAddress(own).reinterpret(bytes()) : MemorySegment.NULL;
-        address = own;
+        address = ownAddress();
+        ownOnHost = backend.isUnified() ? MemorySegment.ofAddress(address).reinterpret(bytes()) : MemorySegment.NULL;
         shape = VectorKernels.shape(length);
     }
 
@@ -51,13 +45,8 @@ public final class GpuStorage extends Storage {
         return address;
     }
 
-    @Override
-    public long ownAddress() {
-        return own;
-    }
-
     boolean isOwnMemory() {
-        return address == own;
+        return address == ownAddress();
     }
 
     LaunchShape shape() {
@@ -80,12 +69,6 @@ public final class GpuStorage extends Storage {
     @Override
     public @Nullable MemorySegment ownHostMemory() {
         return lent == null ? onHost() : null;
-    }
-
-    @Override
-    public void fill(double value) {
-        Runnable launches = () -> backend.vectorKernels.launchFill(this, value);
-        backend.queue.submit(List.of(new Command.Builder().writes(this, false).build("a fill", null, launches)));
     }
 
     @Override
@@ -151,7 +134,7 @@ public final class GpuStorage extends Storage {
                 }
             }
         } finally {
-            address = own;
+            address = ownAddress();
             lent = null;
             owner = null;
             reset(false);
@@ -168,10 +151,5 @@ public final class GpuStorage extends Storage {
         } catch (DeviceException e) {
             throw backend.queue.recover("the end of a loan", e).report();
         }
-    }
-
-    @Override
-    public void release() {
-        scope.close();
     }
 }

@@ -18,7 +18,6 @@ final class LoadedKernel {
 
     private final GpuBackend backend;
     private final Driver driver;
-    private final DeviceParameters parameters;
     private final String text;
     private final boolean compiled;
     private final MemorySegment function;
@@ -34,7 +33,6 @@ final class LoadedKernel {
 
     LoadedKernel(GpuBackend backend, KernelSource source, DeviceParameters parameters, Scope scope) {
         this.backend = backend;
-        this.parameters = parameters;
         driver = backend.gpu.driver();
         text = backend.gpu.inDialect(source.text());
         Gpu.LoadedModule program = backend.gpu.compileShared(text, scope);
@@ -108,7 +106,7 @@ final class LoadedKernel {
                 } else if (kind instanceof Argument.FaultBase) {
                     arguments.set(i, bindings.faultBase());
                 } else if (kind instanceof Argument.ParameterValues) {
-                    arguments.set(i, parameters.values);
+                    arguments.set(i, bindings.parameters().values);
                 } else if (kind instanceof Argument.Zeroing && zeroing != null) {
                     arguments.set(i, zeroing.argument(zeroesAhead));
                 }

@@ -58,10 +58,10 @@ final class Tuning {
     }
 
     /** Chooses a variant during the first apply, whose vectors the bindings hold. */
-    void run(Bindings bindings, DeviceParameters parameters) {
+    void run(Bindings bindings) {
         if (!recall()) {
             Scope.build(scope -> {
-                        withTrialOutputs(bindings, scope).ifPresent(trial -> search(trial, parameters, scope));
+                        withTrialOutputs(bindings, scope).ifPresent(trial -> search(trial, scope));
                         return scope;
                     })
                     .close();
@@ -83,9 +83,9 @@ final class Tuning {
         }
     }
 
-    private void search(Bindings bindings, DeviceParameters parameters, Scope scope) {
+    private void search(Bindings bindings, Scope scope) {
         VariantTimer timer = new VariantTimer(
-                backend, bindings, parameters, variant -> in(variant).kernels().getFirst(), scope);
+                backend, bindings, variant -> in(variant).kernels().getFirst(), scope);
         Variant winner = VariantSearch.fastest(timer);
         backend.gpu.tuningCache().keep(source(), winner);
         choose(winner, "tuned, by timing " + timer.count() + " variants");

@@ -23,21 +23,14 @@ final class VariantTimer implements VariantSearch.Timing {
     private final GpuBackend backend;
     private final Driver driver;
     private final Bindings bindings;
-    private final DeviceParameters parameters;
     private final Function<Variant, KernelSource> sources;
     private final Scope scope;
     private final Set<String> timed = new HashSet<>();
 
     /** The kernels stay loaded until the scope closes. */
-    VariantTimer(
-            GpuBackend backend,
-            Bindings bindings,
-            DeviceParameters parameters,
-            Function<Variant, KernelSource> sources,
-            Scope scope) {
+    VariantTimer(GpuBackend backend, Bindings bindings, Function<Variant, KernelSource> sources, Scope scope) {
         this.backend = backend;
         this.bindings = bindings;
-        this.parameters = parameters;
         this.sources = sources;
         this.scope = scope;
         driver = backend.gpu.driver();
@@ -68,7 +61,7 @@ final class VariantTimer implements VariantSearch.Timing {
             KernelSource source = sources.apply(variant);
             if (kernels.isEmpty() || !timed.contains(source.text())) {
                 try {
-                    kernels.put(variant, new LoadedKernel(backend, source, parameters, scope));
+                    kernels.put(variant, new LoadedKernel(backend, source, bindings.parameters(), scope));
                     timed.add(source.text());
                 } catch (DeviceException e) {
                     if (kernels.isEmpty()) {

@@ -94,6 +94,10 @@ final class VectorKernels extends Algebra {
 
     @Override
     protected void launchSet(Storage target, Range range, Formula formula, Storage x, Storage y, double a, double b) {
+        if (formula == Formula.CONSTANT && range.count() == target.length()) {
+            launchFill((GpuStorage) target, a);
+            return;
+        }
         launch(
                 set,
                 shape(range.count()),

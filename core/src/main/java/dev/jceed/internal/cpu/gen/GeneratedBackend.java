@@ -28,7 +28,7 @@ public final class GeneratedBackend extends HostBackend {
     }
 
     private GeneratedBackend(Team team) {
-        super(new TeamLoops(team));
+        super(queue -> new TeamLoops(queue, team));
         this.team = team;
     }
 

@@ -1,40 +1,39 @@
 package dev.jceed.internal.cpu.gen;
 
-import dev.jceed.internal.backend.Algebra.Formula;
-import dev.jceed.internal.backend.Algebra.Range;
-import dev.jceed.internal.backend.Algebra.Reduction;
-import dev.jceed.internal.cpu.VectorLoops;
+import static dev.jceed.internal.cpu.HostStorage.memoryOf;
+
+import dev.jceed.internal.backend.CommandQueue;
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.cpu.HostAlgebra;
+import dev.jceed.internal.cpu.HostStorage;
 import dev.jceed.internal.cpu.bytecode.Raw;
-import java.lang.foreign.MemorySegment;
 
 /** Vector arithmetic on all threads. Memory limits these loops, so they need no SIMD. Their indices count bytes. */
-final class TeamLoops implements VectorLoops {
+final class TeamLoops extends HostAlgebra {
     private static final long ENTRY = Double.BYTES;
 
     private final Team team;
     private final Reductions reductions;
 
-    TeamLoops(Team team) {
+    TeamLoops(CommandQueue queue, Team team) {
+        super(queue);
         this.team = team;
         reductions = new Reductions(team);
     }
 
     @Override
-    public void set(
-            MemorySegment target, Range range, Formula formula, MemorySegment x, MemorySegment y, double a, double b) {
+    protected void launchSet(Storage target, Range range, Formula formula, Storage x, Storage y, double a, double b) {
         // A step that is never taken may be too long to count in bytes.
         long step = (range.count() > 1 ? range.step() : 1) * ENTRY;
+        if (formula == Formula.CONSTANT && range.count() == target.length()) {
+            ((HostStorage) target).forgetOrder();
+        }
+        long out = memoryOf(target).address();
+        long left = memoryOf(x).address();
+        long right = memoryOf(y).address();
         team.share(range.count(), (from, to) -> {
             long start = range.start() * ENTRY + from * step;
-            set(
-                    formula,
-                    target.address() + start,
-                    x.address() + start,
-                    y.address() + start,
-                    a,
-                    b,
-                    (to - from) * step,
-                    step);
+            set(formula, out + start, left + start, right + start, a, b, (to - from) * step, step);
         });
     }
 
@@ -78,14 +77,14 @@ final class TeamLoops implements VectorLoops {
     }
 
     @Override
-    public double reduce(Reduction reduction, MemorySegment x, MemorySegment y, double a) {
-        long left = x.address();
-        long right = y.address();
-        return switch (reduction) {
+    protected void launchReduce(Reduction reduction, Storage x, Storage y, double a) {
+        long left = memoryOf(x).address();
+        long right = memoryOf(y).address();
+        reduced = switch (reduction) {
             case DOT ->
-                reductions.of(length(x), Double::sum, (from, to) -> dot(left, right, a, from * ENTRY, to * ENTRY));
+                reductions.of(x.length(), Double::sum, (from, to) -> dot(left, right, a, from * ENTRY, to * ENTRY));
             case ABSOLUTE_SUM ->
-                reductions.of(length(x), Double::sum, (from, to) -> {
+                reductions.of(x.length(), Double::sum, (from, to) -> {
                     double sum = 0;
                     for (long i = from * ENTRY; i != to * ENTRY; i += ENTRY) {
                         sum += Math.abs(Raw.get(left + i));
@@ -94,7 +93,7 @@ final class TeamLoops implements VectorLoops {
                 });
             // Without their signs, doubles are in the order of their bits, and NaN is the last.
             case LARGEST ->
-                reductions.of(length(x), Math::max, (from, to) -> {
+                reductions.of(x.length(), Math::max, (from, to) -> {
                     long largest = 0;
                     for (long i = from * ENTRY; i != to * ENTRY; i += ENTRY) {
                         largest = Math.max(largest, Raw.getLong(left + i) & Long.MAX_VALUE);
@@ -117,11 +116,11 @@ final class TeamLoops implements VectorLoops {
     }
 
     @Override
-    public double axpyDot(MemorySegment y, double a, MemorySegment x, MemorySegment z) {
-        long target = y.address();
-        long added = x.address();
-        long other = z.address();
-        return reductions.of(length(y), Double::sum, (from, to) -> {
+    protected void launchAxpyDot(Storage y, double a, Storage x, Storage z) {
+        long target = memoryOf(y).address();
+        long added = memoryOf(x).address();
+        long other = memoryOf(z).address();
+        reduced = reductions.of(y.length(), Double::sum, (from, to) -> {
             double sum = 0;
             for (long i = from * ENTRY; i != to * ENTRY; i += ENTRY) {
                 double entry = a * Raw.get(added + i) + Raw.get(target + i);
@@ -133,11 +132,11 @@ final class TeamLoops implements VectorLoops {
     }
 
     @Override
-    public void advance(MemorySegment y, double a, MemorySegment p, double b, MemorySegment z) {
-        long target = y.address();
-        long direction = p.address();
-        long added = z.address();
-        team.share(length(y), (from, to) -> {
+    protected void launchAdvance(Storage y, double a, Storage p, double b, Storage z) {
+        long target = memoryOf(y).address();
+        long direction = memoryOf(p).address();
+        long added = memoryOf(z).address();
+        team.share(y.length(), (from, to) -> {
             for (long i = from * ENTRY; i != to * ENTRY; i += ENTRY) {
                 double before = Raw.get(direction + i);
                 double next = b * before + Raw.get(added + i);
@@ -148,13 +147,12 @@ final class TeamLoops implements VectorLoops {
     }
 
     @Override
-    public void weighDifference(
-            MemorySegment y, double a, MemorySegment w, MemorySegment x, MemorySegment z, double b) {
-        long target = y.address();
-        long weights = w.address();
-        long left = x.address();
-        long right = z.address();
-        team.share(length(y), (from, to) -> {
+    protected void launchWeighDifference(Storage y, double a, Storage w, Storage x, Storage z, double b) {
+        long target = memoryOf(y).address();
+        long weights = memoryOf(w).address();
+        long left = memoryOf(x).address();
+        long right = memoryOf(z).address();
+        team.share(y.length(), (from, to) -> {
             for (long i = from * ENTRY; i != to * ENTRY; i += ENTRY) {
                 double kept = b == 0 ? 0 : b * Raw.get(target + i);
                 Raw.set(target + i, a * Raw.get(weights + i) * (Raw.get(left + i) - Raw.get(right + i)) + kept);
@@ -163,12 +161,13 @@ final class TeamLoops implements VectorLoops {
     }
 
     @Override
-    public void multiply(
-            int[] starts, int[] columns, MemorySegment values, MemorySegment x, MemorySegment y, boolean adds) {
-        long entries = values.address();
-        long in = x.address();
-        long out = y.address();
-        team.share(length(y), columns.length, (from, to) -> {
+    protected void launchMultiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
+        int[] starts = valuesOf(rows.starts());
+        int[] columns = valuesOf(rows.columns());
+        long entries = memoryOf(values).address();
+        long in = memoryOf(x).address();
+        long out = memoryOf(y).address();
+        team.share(y.length(), columns.length, (from, to) -> {
             for (int row = (int) from; row < to; row++) {
                 double sum = 0;
                 for (int k = starts[row], end = starts[row + 1]; k < end; k++) {
@@ -177,9 +176,5 @@ final class TeamLoops implements VectorLoops {
                 Raw.set(out + row * ENTRY, adds ? Raw.get(out + row * ENTRY) + sum : sum);
             }
         });
-    }
-
-    private static long length(MemorySegment vector) {
-        return vector.byteSize() / ENTRY;
     }
 }

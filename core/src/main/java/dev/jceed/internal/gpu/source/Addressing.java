@@ -57,27 +57,26 @@ final class Addressing {
     String write(Space space, NodeIndex node, String component, String value) {
         String mode = signature.use("int", signature.name("mode", space.slot()), new Argument.Writing(space.slot()));
         if (!(space.map() instanceof ElementMap.Offsets map)) {
-            return SourceWriter.fill("put(&$, $, $);", entry(space, node, component), value, mode);
+            return CppCode.fill("put(&$, $, $);", entry(space, node, component), value, mode);
         }
         Orientation orientation = map.orientation();
         if (orientation != null && orientation.band() > 1) {
-            return SourceWriter.fill(
+            return CppCode.fill(
                     "scatter_mixed($, $, $);", mixing(space, map, orientation, node, component), value, mode);
         }
         String signed = orientation == null ? value : sign(map, orientation, node) + " * (" + value + ")";
-        return SourceWriter.fill("add(&$, $, $);", entry(space, node, component), signed, mode);
+        return CppCode.fill("add(&$, $, $);", entry(space, node, component), signed, mode);
     }
 
     /**
      * Loads the offsets of a line of nodes {@code n} now, so that later expressions for the space need not wait for
      * them. Only threads that meet the condition have a line.
      */
-    void hold(SourceWriter code, String condition, Space space, NodeIndex node, int count) {
+    void hold(CppCode code, String condition, Space space, NodeIndex node, int count) {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() == null) {
             String name = "held" + space.index();
             code.line("int $[$];", name, count);
-            code.when(
-                    condition, () -> code.line("$ $[n] = $;", SourceWriter.loop("n", count), name, offset(map, node)));
+            code.when(condition, () -> code.line("$ $[n] = $;", CppCode.loop("n", count), name, offset(map, node)));
             held.put(space, name + "[n]");
         }
     }
@@ -85,15 +84,15 @@ final class Addressing {
     /** The start of the element's point data. */
     String pointData(Space space) {
         String type = space.output() ? "double*" : "const double*";
-        String start = SourceWriter.fill(
-                "$ + $ * $ * $", vector(space), element, space.components(), nodeCount.apply(space.map()));
+        String start =
+                CppCode.fill("$ + $ * $ * $", vector(space), element, space.components(), nodeCount.apply(space.map()));
         return pointer(type, signature.name("data", space.index()), start);
     }
 
     /** The cell in which the point at some place lies. */
     String cellOf(Cells cells, String place) {
         String occupied = signature.table("int", "occupied", cells.tables().occupied());
-        return SourceWriter.fill(
+        return CppCode.fill(
                 "$[$[$]]",
                 occupied,
                 signature.table("int", "ranks", cells.tables().ranks()),
@@ -101,14 +100,14 @@ final class Addressing {
     }
 
     /** Declares the pointers that the expressions since the last declaration have used. */
-    void declarePointers(SourceWriter code) {
+    void declarePointers(CppCode code) {
         pointers.values().forEach(code::line);
         pointers.clear();
     }
 
     /** Writes some code, with the pointers that it uses before it. */
-    void scoped(SourceWriter code, Consumer<SourceWriter> writer) {
-        SourceWriter body = new SourceWriter();
+    void scoped(CppCode code, Consumer<CppCode> writer) {
+        CppCode body = new CppCode();
         writer.accept(body);
         declarePointers(code);
         code.append(body);
@@ -117,12 +116,12 @@ final class Addressing {
     private String entry(Space space, NodeIndex node, String component) {
         return switch (space.map()) {
             case ElementMap.PointData map ->
-                node.in(pointData(space), SourceWriter.fill("$ * $ + ", component, nodeCount.apply(map)));
+                node.in(pointData(space), CppCode.fill("$ * $ + ", component, nodeCount.apply(map)));
             case ElementMap.Offsets map ->
-                SourceWriter.fill(
+                CppCode.fill(
                         "$[$$]", vector(space), held.getOrDefault(space, offset(map, node)), shift(map, component));
             case ElementMap.Strided map ->
-                SourceWriter.fill(
+                CppCode.fill(
                         "$[$ * $ + $ * $ + ($) * $]",
                         vector(space),
                         element,
@@ -132,7 +131,7 @@ final class Addressing {
                         node,
                         stride("node_step", space, map.nodeStride()));
             case ElementMap.Patterned map ->
-                SourceWriter.fill(
+                CppCode.fill(
                         "$[$ + ($ * $ + $) * $ + $]",
                         vector(space),
                         stride("start", space, map.start()),
@@ -148,7 +147,7 @@ final class Addressing {
                                         "int", "numbers", map.cells().tables().numbers()),
                                 "")
                         : "(" + node + ")";
-                yield SourceWriter.fill("$[$ * $LL + $]", vector(space), point, map.components(), component);
+                yield CppCode.fill("$[$ * $LL + $]", vector(space), point, map.components(), component);
             }
         };
     }
@@ -171,7 +170,7 @@ final class Addressing {
         return pointer(
                 "const Offsets",
                 table,
-                SourceWriter.fill("offsets_of($, $, $, $)", table, heads, element, nodeCount.apply(map)));
+                CppCode.fill("offsets_of($, $, $, $)", table, heads, element, nodeCount.apply(map)));
     }
 
     private String offset(ElementMap.Offsets map, NodeIndex node) {
@@ -193,7 +192,7 @@ final class Addressing {
 
     private String rows(ElementMap.Offsets map, Orientation orientation) {
         String table = signature.table("signed char", "orientation", orientation.table());
-        String start = SourceWriter.fill("$ + $ * $ * $", table, element, nodeCount.apply(map), orientation.band());
+        String start = CppCode.fill("$ + $ * $ * $", table, element, nodeCount.apply(map), orientation.band());
         return pointer("const signed char*", table, start);
     }
 
@@ -203,7 +202,7 @@ final class Addressing {
 
     private String mixing(
             Space space, ElementMap.Offsets map, Orientation orientation, NodeIndex node, String component) {
-        return SourceWriter.fill(
+        return CppCode.fill(
                 "$ + $.base$, &$, $ + 3 * ($)",
                 vector(space),
                 offsets(map),
@@ -219,7 +218,7 @@ final class Addressing {
 
     private String pointer(String type, String role, String value) {
         String name = role + "_of_" + element;
-        pointers.putIfAbsent(name, SourceWriter.fill("$ $ = $;", type, name, value));
+        pointers.putIfAbsent(name, CppCode.fill("$ $ = $;", type, name, value));
         return name;
     }
 }

@@ -70,7 +70,7 @@ final class AtPointsKernel {
         signature.first();
         signature.number("places", cells.places());
         PointStage physics = new PointStage(stage, signature);
-        SourceWriter body = new SourceWriter();
+        CppCode body = new CppCode();
         body.line("extern __shared__ double shared[];");
         body.line("const int begin = (int)(first + (long long)blockIdx.x * $);", threads);
         body.line("const int end = places - begin < $ ? (int)places : begin + $;", threads, threads);
@@ -91,17 +91,17 @@ final class AtPointsKernel {
         }
 
         int bytes = threads * recordSize * Double.BYTES;
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.block(
                 signature.head(NAME, threads, variant.residentBlocks(threads, bytes, device)), () -> code.append(body));
         String text =
                 String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, physics.definitions(), code.toString());
         String summary =
-                SourceWriter.fill("one thread a point, $ points and $ bytes of shared memory a block", threads, bytes);
+                CppCode.fill("one thread a point, $ points and $ bytes of shared memory a block", threads, bytes);
         return new KernelSource(NAME, text, signature.arguments(), cells.places(), threads, threads, bytes, summary);
     }
 
-    private void atPoint(SourceWriter code, PointStage physics) {
+    private void atPoint(CppCode code, PointStage physics) {
         factors.forEach((basis, offset) ->
                 basis.tabulate(code, signature, addressing, requireNonNull(stage.locations()), "record + " + offset));
         for (Space space : stage.neededSpaces()) {
@@ -117,7 +117,7 @@ final class AtPointsKernel {
         physics.writeCall(code);
     }
 
-    private void evaluate(SourceWriter code, PointStage physics, Space space) {
+    private void evaluate(CppCode code, PointStage physics, Space space) {
         PointBasis basis = PointBasis.of(space);
         String name = "in" + space.index();
         code.line("double $[$][$];", name, space.components(), basis.field());
@@ -125,52 +125,49 @@ final class AtPointsKernel {
                 "c",
                 space.components(),
                 () -> code.line(basis.evaluate(addressing, space, "record + " + factors.get(basis), name + "[c]")));
-        physics.read(space, (mode, part, c) -> SourceWriter.fill("$[$][$]", name, c, PointBasis.inField(mode, part)));
+        physics.read(space, (mode, part, c) -> CppCode.fill("$[$][$]", name, c, PointBasis.inField(mode, part)));
     }
 
-    private void keep(SourceWriter code, PointStage physics, Space space) {
+    private void keep(CppCode code, PointStage physics, Space space) {
         int field = PointBasis.of(space).field();
         int start = requireNonNull(outputs.get(space.index()));
         if (!space.has(Mode.INTERP)) {
-            code.line("$ record[$ + c * $] = 0.0;", SourceWriter.loop("c", space.components()), start, field);
+            code.line("$ record[$ + c * $] = 0.0;", CppCode.loop("c", space.components()), start, field);
         }
         physics.write(
                 space,
                 (mode, part, c, value) ->
-                        SourceWriter.fill("record[$] = $;", start + c * field + PointBasis.inField(mode, part), value));
+                        CppCode.fill("record[$] = $;", start + c * field + PointBasis.inField(mode, part), value));
     }
 
-    private void scatter(SourceWriter code, Space space, int threads, boolean inPieces) {
+    private void scatter(CppCode code, Space space, int threads, boolean inPieces) {
         PointBasis basis = PointBasis.of(space);
         int nodes = basis.basis().nodes1d();
         int tasks = basis.lines() * space.components();
         String starts = signature.table("int", "starts", cells.tables().starts());
         String occupied = signature.table("int", "occupied", cells.tables().occupied());
-        code.block(
-                SourceWriter.fill("for (int task = threadIdx.x; task < cells * $; task += $)", tasks, threads), () -> {
-                    code.line(
-                            "const int line = task % $, c = task / $ % $;",
-                            basis.lines(), basis.lines(), space.components());
-                    code.line("const int rank = first_rank + task / $, cell = $[rank];", tasks, occupied);
-                    code.line("const int from = $[cell] > begin ? $[cell] : begin;", starts, starts);
-                    code.line("const int to = $[cell + 1] < end ? $[cell + 1] : end;", starts, starts);
-                    code.line("double nodes[$] = {};", nodes);
-                    code.block("for (int place = from; place < to; place++)", () -> {
-                        code.line("const double* record = shared + (place - begin) * $;", recordSize);
-                        code.line(
-                                "$::integrate(record + $, record + $ + c * $, line, nodes);",
-                                basis.type(),
-                                requireNonNull(factors.get(basis)),
-                                requireNonNull(outputs.get(space.index())),
-                                basis.field());
-                    });
-                    code.line("const long long e = $;", inPieces ? "(long long)rank + begin / " + threads : "cell");
-                    addressing.scoped(
-                            code,
-                            body -> body.line(
-                                    "$ $",
-                                    SourceWriter.loop("n", nodes),
-                                    addressing.write(space, new NodeIndex("line * " + nodes, "n"), "c", "nodes[n]")));
-                });
+        code.block(CppCode.fill("for (int task = threadIdx.x; task < cells * $; task += $)", tasks, threads), () -> {
+            code.line("const int line = task % $, c = task / $ % $;", basis.lines(), basis.lines(), space.components());
+            code.line("const int rank = first_rank + task / $, cell = $[rank];", tasks, occupied);
+            code.line("const int from = $[cell] > begin ? $[cell] : begin;", starts, starts);
+            code.line("const int to = $[cell + 1] < end ? $[cell + 1] : end;", starts, starts);
+            code.line("double nodes[$] = {};", nodes);
+            code.block("for (int place = from; place < to; place++)", () -> {
+                code.line("const double* record = shared + (place - begin) * $;", recordSize);
+                code.line(
+                        "$::integrate(record + $, record + $ + c * $, line, nodes);",
+                        basis.type(),
+                        requireNonNull(factors.get(basis)),
+                        requireNonNull(outputs.get(space.index())),
+                        basis.field());
+            });
+            code.line("const long long e = $;", inPieces ? "(long long)rank + begin / " + threads : "cell");
+            addressing.scoped(
+                    code,
+                    body -> body.line(
+                            "$ $",
+                            CppCode.loop("n", nodes),
+                            addressing.write(space, new NodeIndex("line * " + nodes, "n"), "c", "nodes[n]")));
+        });
     }
 }

@@ -22,7 +22,7 @@ final class ColumnData implements PointAccess.Input {
         points = context.points;
         late = new PassThrough(context.addressing, space, context.columns().inCube(points, "k"));
         name = "early" + space.index();
-        SourceWriter code = context.prefetches;
+        CppCode code = context.prefetches;
         if (earlyPoints > 0) {
             String load = context.addressing.loadOnce(space, late.point(), "c");
             code.line("double $[$][$];", name, space.components(), earlyPoints);
@@ -31,7 +31,7 @@ final class ColumnData implements PointAccess.Input {
                     () -> code.unrolled(
                             "k",
                             earlyPoints,
-                            () -> code.line("$ $[c][k] = $;", SourceWriter.loop("c", space.components()), name, load)));
+                            () -> code.line("$ $[c][k] = $;", CppCode.loop("c", space.components()), name, load)));
         } else if (space.map() instanceof ElementMap.PointData data) {
             code.line(
                     "for (int n = line * $; n < $; n += $) jceed_prefetch($ + n);",
@@ -45,10 +45,10 @@ final class ColumnData implements PointAccess.Input {
     @Override
     public String read(Mode mode, int part, int component) {
         String load = late.read(mode, part, component);
-        String early = SourceWriter.fill("$[$][k]", name, component);
+        String early = CppCode.fill("$[$][k]", name, component);
         if (earlyPoints == 0) {
             return load;
         }
-        return earlyPoints == points ? early : SourceWriter.fill("k < $ ? $ : $", earlyPoints, early, load);
+        return earlyPoints == points ? early : CppCode.fill("k < $ ? $ : $", earlyPoints, early, load);
     }
 }

@@ -19,7 +19,7 @@ final class ConstantTables {
     /** Of 64 KiB. The rest is for the physics' own constants. */
     private static final int MOST_BYTES = 48 << 10;
 
-    private final SourceWriter code = new SourceWriter();
+    private final CppCode code = new CppCode();
     private final Map<Matrix, String> matrices = new HashMap<>();
     private final Map<String, String> arrays = new HashMap<>();
     private int bytes;
@@ -52,8 +52,8 @@ final class ConstantTables {
         int sign = !foldable ? 0 : matrix.isCentrosymmetric(1) ? 1 : matrix.isCentrosymmetric(-1) ? -1 : 0;
         defineArray(name + "_table", (sign == 0 ? matrix : fold(matrix)).toArray());
         String multiply = sign == 0
-                ? SourceWriter.fill("multiply_dense<$, $>", rows, columns)
-                : SourceWriter.fill("multiply_folded<$, $, $>", rows, columns, sign);
+                ? CppCode.fill("multiply_dense<$, $>", rows, columns)
+                : CppCode.fill("multiply_folded<$, $, $>", rows, columns, sign);
         code.line("struct $ {", name);
         code.line("  static constexpr int ROWS = $, COLUMNS = $;", rows, columns);
         code.line("  static INLINE void apply(const double* in, double* out) { $($_table, in, out); }", multiply, name);

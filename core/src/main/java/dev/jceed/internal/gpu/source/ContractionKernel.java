@@ -66,11 +66,11 @@ final class ContractionKernel {
                 .toArray();
         String matrices = signature.table("double", "matrices", Table.of(entries));
         String nodes = signature.vector(elements.slot(), transposed) + " + item * " + basis.nodes();
-        String points = SourceWriter.fill(
+        String points = CppCode.fill(
                 "$ + (e * $ * components + c) * $", signature.vector(pointSlot, !transposed), parts, basis.points());
         String own = signature.vector(scratch.applyAsInt(blocks * work), true) + " + (long long)blockIdx.x * " + work;
 
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.block(
                 signature.head(NAME, threads, 1),
                 () -> code.block("for (long long item = blockIdx.x; item < items; item += gridDim.x)", () -> {

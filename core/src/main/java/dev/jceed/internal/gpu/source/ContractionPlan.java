@@ -99,8 +99,8 @@ final class ContractionPlan {
     /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
     String atPoint(int direction, String component) {
         return derivesAtPoints() && direction != VALUE && direction != context.lastDirection()
-                ? context.tiles.entry(SourceWriter.fill("($ + $)", tile(direction), component))
-                : SourceWriter.fill("$[$][k]", column(direction), component);
+                ? context.tiles.entry(CppCode.fill("($ + $)", tile(direction), component))
+                : CppCode.fill("$[$][k]", column(direction), component);
     }
 
     /** What a thread holds for it while the physics runs. */

@@ -37,13 +37,13 @@ final class CornerInput implements PointAccess.Input {
         abscissae = context.tables.array("points", basis.rule().points());
         context.phase(Phase.DECLARE).line("Linear $[$][$];", name, space.components(), context.dimension);
         ElementLines columns = context.columns();
-        String x = SourceWriter.fill("$[$]", abscissae, columns.index(0));
-        String place = context.dimension == 2 ? x : SourceWriter.fill("$, $[$]", x, abscissae, columns.index(1));
+        String x = CppCode.fill("$[$]", abscissae, columns.index(0));
+        String place = context.dimension == 2 ? x : CppCode.fill("$, $[$]", x, abscissae, columns.index(1));
         context.eachComponent(Phase.COLUMN, context.has(columns), space.components(), code -> {
             code.line("double corners[$];", basis.nodes());
             code.line(
                     "$ corners[n] = $;",
-                    SourceWriter.loop("n", basis.nodes()),
+                    CppCode.loop("n", basis.nodes()),
                     context.addressing.load(space, new NodeIndex("0", "n"), "c"));
             code.line("column_of_corners(corners, $, $[c]);", place, name);
         });
@@ -53,8 +53,8 @@ final class CornerInput implements PointAccess.Input {
     public String read(Mode mode, int part, int component) {
         int direction = ContractionPlan.channel(mode, part);
         return direction == context.lastDirection()
-                ? SourceWriter.fill("$[$][0].slope", name, component)
-                : SourceWriter.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);
+                ? CppCode.fill("$[$][0].slope", name, component)
+                : CppCode.fill("$[$][$].at($[k])", name, component, direction + 1, abscissae);
     }
 
     /** What a thread holds for it while the physics runs. */

@@ -39,7 +39,7 @@ final class DenseKernel {
     private final Signature signature = new Signature();
     private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
     private final Map<RecordRegion, Long> regions = new HashMap<>();
-    private final SourceWriter body = new SourceWriter();
+    private final CppCode body = new CppCode();
 
     /** In doubles. */
     private long recordSize;
@@ -99,13 +99,12 @@ final class DenseKernel {
         body.line("__syncthreads();");
         eachWithBasis(true, this::scatter);
 
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.block(
                 signature.head(NAME, threads, variant.residentBlocks(threads, shared, device)),
                 () -> code.append(body));
         String text = String.join("\n", DeviceCode.COMMON, TEMPLATES, physics.definitions(), code.toString());
-        String summary =
-                SourceWriter.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
+        String summary = CppCode.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
         return new KernelSource(
                 NAME, text, signature.arguments(), stage.elements(), elements, threads, shared, summary);
     }
@@ -117,10 +116,9 @@ final class DenseKernel {
     }
 
     /** Spreads so many tasks for each of the block's elements over its threads. */
-    private void tasks(String index, int perElement, Consumer<SourceWriter> task) {
+    private void tasks(String index, int perElement, Consumer<CppCode> task) {
         body.block(
-                SourceWriter.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, threads),
-                () -> {
+                CppCode.fill("for (int task = threadIdx.x; task < count * $; task += $)", perElement, threads), () -> {
                     body.line("const int $ = task % $;", index, perElement);
                     body.line("const long long e = begin + task / $;", perElement);
                     body.line("double* record = shared + task / $ * $;", perElement, recordSize);
@@ -135,13 +133,13 @@ final class DenseKernel {
                 nodes,
                 code -> code.line(
                         "$ ($)[c * $ + node] = $;",
-                        SourceWriter.loop("c", space.components()),
+                        CppCode.loop("c", space.components()),
                         region(space, Mode.NONE),
                         nodes,
                         addressing.load(space, new NodeIndex("node", "0"), "c")));
     }
 
-    private void atPoint(SourceWriter code, PointStage physics) {
+    private void atPoint(CppCode code, PointStage physics) {
         for (Space space : stage.neededSpaces()) {
             int components = space.components();
             if (space.basis() == null) {
@@ -149,12 +147,11 @@ final class DenseKernel {
             } else if (space.output()) {
                 physics.write(
                         space,
-                        (mode, part, c, value) -> SourceWriter.fill(
+                        (mode, part, c, value) -> CppCode.fill(
                                 "($)[$ * $ + point] = $;", region(space, mode), part * components + c, points, value));
             } else {
                 space.modes().forEach(mode -> evaluate(code, space, mode));
-                physics.read(
-                        space, (mode, part, c) -> SourceWriter.fill("$[$]", name(space, mode), part * components + c));
+                physics.read(space, (mode, part, c) -> CppCode.fill("$[$]", name(space, mode), part * components + c));
             }
         }
         for (Port weight : stage.weights()) {
@@ -163,7 +160,7 @@ final class DenseKernel {
         physics.writeCall(code);
     }
 
-    private void evaluate(SourceWriter code, Space space, Mode mode) {
+    private void evaluate(CppCode code, Space space, Mode mode) {
         Tabulation basis = requireNonNull(space.basis());
         code.line("double $[$];", name(space, mode), basis.parts(mode) * space.components());
         String table = table(basis.table(mode).transpose());
@@ -183,7 +180,7 @@ final class DenseKernel {
                 code.line("add_to_node<$>($ + node, $, sums);", sizes(space, mode), table, region(space, mode));
             }
             String write = addressing.write(space, new NodeIndex("node", "0"), "c", "sums[c]");
-            code.line("$ $", SourceWriter.loop("c", space.components()), write);
+            code.line("$ $", CppCode.loop("c", space.components()), write);
         });
     }
 
@@ -193,7 +190,7 @@ final class DenseKernel {
 
     private String sizes(Space space, Mode mode) {
         Tabulation basis = requireNonNull(space.basis());
-        return SourceWriter.fill("$, $, $, $", basis.nodes(), points, basis.parts(mode), space.components());
+        return CppCode.fill("$, $, $, $", basis.nodes(), points, basis.parts(mode), space.components());
     }
 
     private static String name(Space space, Mode mode) {

@@ -166,16 +166,16 @@ final class FusedKernel {
                 "weights", ((TensorBasis) requireNonNull(port.basis())).rule().weights());
         StringBuilder product = new StringBuilder();
         for (int i = 0; i < context.lastDirection(); i++) {
-            product.append(SourceWriter.fill("$[$] * ", table, context.columns().index(i)));
+            product.append(CppCode.fill("$[$] * ", table, context.columns().index(i)));
         }
         physics.read(port, product + table + "[k]");
     }
 
     private void addPhysics() {
         String loop = unrolled
-                ? SourceWriter.loop("k", context.points)
-                : SourceWriter.fill("_Pragma(\"unroll 1\") for (int k = 0; k < $; k++)", context.points);
-        SourceWriter code = context.phase(Phase.PHYSICS);
+                ? CppCode.loop("k", context.points)
+                : CppCode.fill("_Pragma(\"unroll 1\") for (int k = 0; k < $; k++)", context.points);
+        CppCode code = context.phase(Phase.PHYSICS);
         code.when(context.has(context.columns()), () -> code.block(loop, () -> physics.writeCall(code)));
     }
 
@@ -195,7 +195,7 @@ final class FusedKernel {
                 : new TileLayout(context.tiles, shape.elements(), context.threadsPerElement, shape.sharedBudget());
         int sharedBytes = layout == null ? 0 : layout.bytes();
 
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.block(context.signature.head(NAME, threads, shape.residentBlocks()), () -> {
             if (layout != null) {
                 code.line("extern __shared__ double shared[];");
@@ -215,7 +215,7 @@ final class FusedKernel {
                 context.tables.toString(),
                 physics.definitions(),
                 code.toString());
-        String summary = SourceWriter.fill(
+        String summary = CppCode.fill(
                 "$ threads an element, $ elements and $ bytes of shared memory a block",
                 context.threadsPerElement,
                 shape.elements(),
@@ -231,7 +231,7 @@ final class FusedKernel {
                 summary);
     }
 
-    private void declareElements(SourceWriter code, int elements) {
+    private void declareElements(CppCode code, int elements) {
         if (zeroed == null) {
             code.line("const int block = blockIdx.x;");
         } else {

@@ -11,7 +11,7 @@ final class KernelContext {
     final Signature signature = new Signature();
     final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
     final ConstantTables tables = new ConstantTables();
-    final SourceWriter prefetches = new SourceWriter();
+    final CppCode prefetches = new CppCode();
     final Tiles tiles;
     final int dimension;
 
@@ -20,7 +20,7 @@ final class KernelContext {
 
     final int threadsPerElement;
 
-    private final Map<Phase, SourceWriter> phases = new EnumMap<>(Phase.class);
+    private final Map<Phase, CppCode> phases = new EnumMap<>(Phase.class);
     private final Map<Walk, Addressing> nodeAddressing = new LinkedHashMap<>();
 
     /** {@code side} is the most nodes or points that any field has along one direction. */
@@ -31,8 +31,8 @@ final class KernelContext {
         threadsPerElement = (int) Math.pow(side, dimension - 1);
     }
 
-    SourceWriter phase(Phase phase) {
-        return phases.computeIfAbsent(phase, _ -> new SourceWriter());
+    CppCode phase(Phase phase) {
+        return phases.computeIfAbsent(phase, _ -> new CppCode());
     }
 
     int lastDirection() {
@@ -63,7 +63,7 @@ final class KernelContext {
     /** As {@link #has}, where the threads that have a line come first in the block. */
     String has(Walk walk) {
         int count = walk.lines().count();
-        return count == threadsPerElement ? "" : SourceWriter.fill("threadIdx.x < $ * ELEMENTS", count);
+        return count == threadsPerElement ? "" : CppCode.fill("threadIdx.x < $ * ELEMENTS", count);
     }
 
     /** The walk of lines that stay in the tiles. */
@@ -82,7 +82,7 @@ final class KernelContext {
     }
 
     /** Declares the pointers into the elements of each thread. */
-    void declarePointers(SourceWriter code) {
+    void declarePointers(CppCode code) {
         addressing.declarePointers(code);
         nodeAddressing.forEach((walk, own) -> {
             code.line(
@@ -95,13 +95,13 @@ final class KernelContext {
     }
 
     /** Adds a loop over the components {@code c} to a phase, for the threads that meet the condition. */
-    void eachComponent(Phase phase, String condition, int components, Consumer<SourceWriter> body) {
-        SourceWriter code = phase(phase);
+    void eachComponent(Phase phase, String condition, int components, Consumer<CppCode> body) {
+        CppCode code = phase(phase);
         code.when(condition, () -> code.unrolled("c", components, () -> body.accept(code)));
     }
 
     /** Writes the phases that have work, with a barrier wherever threads change lines. */
-    void writePhases(SourceWriter code) {
+    void writePhases(CppCode code) {
         Phase previous = Phase.DECLARE;
         for (Phase phase : Phase.values()) {
             if (phase(phase).isEmpty()) {

@@ -13,7 +13,7 @@ record NodeIndex(String start, String step) {
 
     /** The node's entry of an array, {@code offset} further on; the offset is empty or ends in a plus sign. */
     String in(String array, String offset) {
-        return SourceWriter.fill("$[$$]", start.equals("0") ? array : "(" + array + " + " + start + ")", offset, step);
+        return CppCode.fill("$[$$]", start.equals("0") ? array : "(" + array + " + " + start + ")", offset, step);
     }
 
     @Override

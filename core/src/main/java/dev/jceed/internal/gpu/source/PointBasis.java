@@ -17,7 +17,7 @@ record PointBasis(Separable basis, boolean slopes) {
 
     /** Its type in device code. */
     String type() {
-        return SourceWriter.fill("AtPoint<$, $, $>", basis.dimension(), basis.nodes1d(), slopes);
+        return CppCode.fill("AtPoint<$, $, $>", basis.dimension(), basis.nodes1d(), slopes);
     }
 
     /** The doubles of its factors at one point. */
@@ -41,7 +41,7 @@ record PointBasis(Separable basis, boolean slopes) {
     }
 
     /** Writes the statements that leave its factors at the point {@code place} in an array. */
-    void tabulate(SourceWriter code, Signature signature, Addressing addressing, Space locations, String factors) {
+    void tabulate(CppCode code, Signature signature, Addressing addressing, Space locations, String factors) {
         for (int d = 0; d < basis.dimension(); d++) {
             Matrix series = requireNonNull(basis.series(Mode.INTERP, 0, d));
             String table = signature.table("double", "series", series);
@@ -53,7 +53,6 @@ record PointBasis(Separable basis, boolean slopes) {
     /** The statement that evaluates the component {@code c} of a space in the element {@code e}. */
     String evaluate(Addressing addressing, Space space, String factors, String field) {
         String node = addressing.load(space, new NodeIndex("start", "n"), "c");
-        return SourceWriter.fill(
-                "$::evaluate($, [&](int start, int n) { return $; }, $);", type(), factors, node, field);
+        return CppCode.fill("$::evaluate($, [&](int start, int n) { return $; }, $);", type(), factors, node, field);
     }
 }

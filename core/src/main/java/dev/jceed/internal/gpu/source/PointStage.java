@@ -68,10 +68,7 @@ final class PointStage {
             // With no physics, the outputs are the second half of the fields, and copies of the first.
             int field = physics == null ? port.index() - ports.size() / 2 : port.index();
             for (int slot = 0; slot < port.size(); slot++) {
-                sums.merge(
-                        new Target(port.mode(), slot),
-                        SourceWriter.fill("f$[$]", field, slot),
-                        (a, b) -> a + " + " + b);
+                sums.merge(new Target(port.mode(), slot), CppCode.fill("f$[$]", field, slot), (a, b) -> a + " + " + b);
             }
         }
         int components = space.components();
@@ -85,14 +82,14 @@ final class PointStage {
             return "";
         }
         String parameters = passesByValue(physics)
-                ? SourceWriter.fill(
+                ? CppCode.fill(
                         "struct Parameters { double slots[$]; };\n",
                         physics.layout().size())
                 : "";
         return parameters + PhysicsSource.print(physics.program());
     }
 
-    void writeCall(SourceWriter code) {
+    void writeCall(CppCode code) {
         for (Port port : ports) {
             List<String> slots = inputs.getOrDefault(port.index(), List.of());
             if (slots.size() > 1) {
@@ -110,7 +107,7 @@ final class PointStage {
         outputs.forEach(code::line);
     }
 
-    private void call(SourceWriter code, Physics body) {
+    private void call(CppCode code, Physics body) {
         StringBuilder call = new StringBuilder("physics(").append(parameters(body));
         ports.forEach(port -> call.append(", f").append(port.index()));
         if (body.program().faults().isEmpty()) {

@@ -15,7 +15,7 @@ final class PointwiseKernel {
         long items = stage.totalPoints();
         boolean ragged = stage.cells().isPresent();
         Signature signature = new Signature();
-        SourceWriter body = signature.oneThreadAnItem(items, THREADS);
+        CppCode body = signature.oneThreadAnItem(items, THREADS);
         body.line("const bool live = true;");
         if (ragged) {
             body.line("const int place = (int)item;");
@@ -37,7 +37,7 @@ final class PointwiseKernel {
             physics.writeCall(code);
         });
 
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
         String text = String.join("\n", DeviceCode.COMMON, physics.definitions(), code.toString());
         return new KernelSource(NAME, text, signature.arguments(), items, THREADS, THREADS, 0, "one thread a point");

@@ -63,10 +63,10 @@ final class Signature {
     }
 
     /** Starts the body of a kernel in which each thread has one item. */
-    SourceWriter oneThreadAnItem(long items, int threads) {
+    CppCode oneThreadAnItem(long items, int threads) {
         first();
         number("items", items);
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.line("const long long item = first + (long long)blockIdx.x * $ + threadIdx.x;", threads);
         code.line("if (item >= items) return;");
         return code;
@@ -78,7 +78,7 @@ final class Signature {
 
     /** The kernel's head, up to its opening brace. */
     String head(String name, int threads, int blocks) {
-        String start = SourceWriter.fill("extern \"C\" __global__ void JCEED_BOUNDS($, $) $(", threads, blocks, name);
+        String start = CppCode.fill("extern \"C\" __global__ void JCEED_BOUNDS($, $) $(", threads, blocks, name);
         return parameters.entrySet().stream()
                 .map(entry -> "\n    " + entry.getValue().type + " " + entry.getKey())
                 .collect(Collectors.joining(",", start, ")"));

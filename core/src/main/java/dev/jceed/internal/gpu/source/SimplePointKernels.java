@@ -36,7 +36,7 @@ final class SimplePointKernels {
         basis = new PointBasis(tensor, mode == Mode.GRAD);
         parts = tensor.parts(mode);
         inField = "field[" + PointBasis.inField(mode, 0) + " + part]";
-        atPoints = SourceWriter.fill(
+        atPoints = CppCode.fill(
                 "$[(place * $ + part) * $ + c]",
                 signature.vector(pointSlot, !elements.output()),
                 parts + "LL",
@@ -50,9 +50,9 @@ final class SimplePointKernels {
             code.line("const long long e = $;", addressing.cellOf(cells, "place"));
             addressing.scoped(code, body -> {
                 tabulate(body);
-                body.block(SourceWriter.fill("for (int c = 0; c < $; c++)", elements.components()), () -> {
+                body.block(CppCode.fill("for (int c = 0; c < $; c++)", elements.components()), () -> {
                     body.line(basis.evaluate(addressing, elements, "factors", "field"));
-                    body.line("$ $ = $;", SourceWriter.loop("part", parts), atPoints, inField);
+                    body.line("$ $ = $;", CppCode.loop("part", parts), atPoints, inField);
                 });
             });
         });
@@ -69,24 +69,24 @@ final class SimplePointKernels {
                     basis.lines(), basis.lines(), elements.components());
             code.line("const long long e = item / $;", basis.lines() * elements.components());
             code.line("double nodes[$] = {};", nodes);
-            code.block(SourceWriter.fill("for (int place = $[e]; place < $[e + 1]; place++)", starts, starts), () -> {
+            code.block(CppCode.fill("for (int place = $[e]; place < $[e + 1]; place++)", starts, starts), () -> {
                 tabulate(code);
-                code.line("$ $ = $;", SourceWriter.loop("part", parts), inField, atPoints);
+                code.line("$ $ = $;", CppCode.loop("part", parts), inField, atPoints);
                 code.line("$::integrate(factors, field, line, nodes);", basis.type());
             });
-            code.line("$ $[item * $ + n] $ nodes[n];", SourceWriter.loop("n", nodes), vector, nodes, adds ? "+=" : "=");
+            code.line("$ $[item * $ + n] $ nodes[n];", CppCode.loop("n", nodes), vector, nodes, adds ? "+=" : "=");
         });
     }
 
-    private void tabulate(SourceWriter code) {
+    private void tabulate(CppCode code) {
         code.line("double factors[$], field[$] = {};", basis.factors(), basis.field());
         basis.tabulate(code, signature, addressing, locations, "factors");
     }
 
-    private KernelSource assemble(long items, Consumer<SourceWriter> work) {
-        SourceWriter body = signature.oneThreadAnItem(items, THREADS);
+    private KernelSource assemble(long items, Consumer<CppCode> work) {
+        CppCode body = signature.oneThreadAnItem(items, THREADS);
         work.accept(body);
-        SourceWriter code = new SourceWriter();
+        CppCode code = new CppCode();
         code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
         String text = String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, code.toString());
         return new KernelSource(NAME, text, signature.arguments(), items, THREADS, THREADS, 0, "one thread an item");

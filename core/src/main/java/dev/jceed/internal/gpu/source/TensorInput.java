@@ -26,10 +26,10 @@ final class TensorInput implements PointAccess.Input {
         }
     }
 
-    private void gather(Phase phase, String condition, String entry, Consumer<SourceWriter> use) {
+    private void gather(Phase phase, String condition, String entry, Consumer<CppCode> use) {
         context.eachComponent(phase, condition, components, code -> {
             code.line("double nodes[$];", route.nodes);
-            code.line("$ nodes[n] = $;", SourceWriter.loop("n", route.nodes), entry);
+            code.line("$ nodes[n] = $;", CppCode.loop("n", route.nodes), entry);
             use.accept(code);
         });
     }

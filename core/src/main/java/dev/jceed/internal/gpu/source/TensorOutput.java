@@ -37,7 +37,7 @@ final class TensorOutput implements PointAccess.Output {
     }
 
     private void holdOffsets(Phase phase) {
-        SourceWriter code = context.phase(phase);
+        CppCode code = context.phase(phase);
         if (route.sweeps()) {
             Walk walk = route.nodeWalk();
             context.addressing(walk)
@@ -59,7 +59,7 @@ final class TensorOutput implements PointAccess.Output {
             code.line("$::apply($[c], along);", route.derivative(), route.column(context.lastDirection()));
             code.line(
                     "$ $ $ $;",
-                    SourceWriter.loop("k", context.points),
+                    CppCode.loop("k", context.points),
                     route.atPoint(ContractionPlan.VALUE, "c"),
                     assign,
                     sum);
@@ -85,7 +85,7 @@ final class TensorOutput implements PointAccess.Output {
                 lines.inCube(route.nodes, "n"),
                 (i, target) -> {
                     int channel = route.channels.get(i);
-                    return SourceWriter.fill(
+                    return CppCode.fill(
                             "$::apply($[c], $);", route.columnMatrix(channel), route.column(channel), target);
                 });
     }
@@ -99,14 +99,14 @@ final class TensorOutput implements PointAccess.Output {
             String matrix = route.matrix(route.channels.get(i), 1);
             String line = route.tileLine(i, walk, 1);
             return joins
-                    ? SourceWriter.fill(
+                    ? CppCode.fill(
                             "from_tiles<$>($, takes$, $ - ELEMENT, $);",
                             matrix,
                             line,
                             route.space.index(),
                             route.nodes - 1,
                             target)
-                    : SourceWriter.fill("from_tile<$>($, $);", matrix, line, target);
+                    : CppCode.fill("from_tile<$>($, $);", matrix, line, target);
         });
     }
 
@@ -123,7 +123,7 @@ final class TensorOutput implements PointAccess.Output {
         String local = walk.index(Walk.ELEMENT);
         int index = route.space.index();
         context.prefetches.line("const int joined$ = ELEMENTS > 1 ? $[$_e] : 0;", index, table, walk.name());
-        SourceWriter code = context.phase(Phase.SCATTER);
+        CppCode code = context.phase(Phase.SCATTER);
         code.line("const bool takes$ = (joined$ & 1) != 0 && $ == 0 && $ > 0;", index, index, x, local);
         code.line(
                 "const bool gives$ = (joined$ & 2) != 0 && $ == $ && $ < ELEMENTS - 1;",
@@ -147,10 +147,10 @@ final class TensorOutput implements PointAccess.Output {
             StringBuilder sum = new StringBuilder();
             for (int i = 0; i < route.channels.size(); i++) {
                 code.line(contract.apply(i, "nodes[" + i + "]"));
-                sum.append(i == 0 ? "" : " + ").append(SourceWriter.fill("nodes[$][n]", i));
+                sum.append(i == 0 ? "" : " + ").append(CppCode.fill("nodes[$][n]", i));
             }
             String write = addressing.write(route.space, node, "c", sum.toString());
-            code.line("$ $", SourceWriter.loop("n", route.nodes), write);
+            code.line("$ $", CppCode.loop("n", route.nodes), write);
         });
     }
 

@@ -49,7 +49,7 @@ final class TileLayout {
     }
 
     /** Declares the strides, and each thread's lines. */
-    void declare(SourceWriter code) {
+    void declare(CppCode code) {
         code.line(
                 "constexpr int ROW = $, PLANE = $, TILE = $, ELEMENT = $;",
                 strides.row,

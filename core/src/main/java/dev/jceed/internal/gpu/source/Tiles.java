@@ -70,13 +70,13 @@ final class Tiles {
     }
 
     private static String line(String pointer, int first, ElementLines lines) {
-        return SourceWriter.fill("$ + ($ + c) * TILE, $", pointer, first, STRIDES.get(lines.direction()));
+        return CppCode.fill("$ + ($ + c) * TILE, $", pointer, first, STRIDES.get(lines.direction()));
     }
 
     /** Entry {@code k} of the thread's column in a tile. */
     String entry(String tile) {
         columnWalks++;
-        return SourceWriter.fill("column[$ * TILE + k * $]", tile, STRIDES.get(columns.direction()));
+        return CppCode.fill("column[$ * TILE + k * $]", tile, STRIDES.get(columns.direction()));
     }
 
     /** The bytes of one element with no padding. */

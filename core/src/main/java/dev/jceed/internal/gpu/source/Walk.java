@@ -60,7 +60,7 @@ record Walk(String name, ElementLines lines, List<List<Integer>> orders) {
     }
 
     /** The slowest index runs past its end for a thread that has no line. */
-    void declare(SourceWriter code, List<Integer> order, int elements) {
+    void declare(CppCode code, List<Integer> order, int elements) {
         List<String> indices = new ArrayList<>();
         List<String> terms = new ArrayList<>(List.of("shared"));
         int faster = 1;

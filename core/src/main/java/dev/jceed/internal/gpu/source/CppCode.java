@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Indented lines of device code. */
-final class SourceWriter {
+final class CppCode {
     private final List<String> lines = new ArrayList<>();
     private int depth;
 
@@ -54,7 +54,7 @@ final class SourceWriter {
         return fill("UNROLL for (int $ = 0; $ < $; $++)", index, index, count, index);
     }
 
-    void append(SourceWriter other) {
+    void append(CppCode other) {
         other.lines.forEach(this::line);
     }
 
