@@ -1,8 +1,10 @@
 package dev.jceed.fem;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.io.ByteArrayInputStream;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +60,69 @@ class GmshErrorsTest {
         refused(Sectors.text("tri3-22").replace("\n20\n", "\n19\n"), "line 48: expected $EndElements");
         refused(Sectors.text("tri3-22").replace("seam", "m".repeat(5000)), "line 9: a group's name may have 4096");
         refused(Sectors.text("tri3-22").replace("\n", "\r\n").replace("\n4 2 0 0", "\n4 x"), "line 18");
+    }
+
+    /** A tilde is a line's end. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a.vtk  | # vtk DataFile Version 2.0~t~BINARY~DATASET UNSTRUCTURED_GRID~$@\377 | a legacy VTK mesh         | gmsh a.vtk -save
+            a.vtk  | # vtk DataFile Version 5.1~t~ASCII~DATASET UNSTRUCTURED_GRID~        | a legacy VTK file         | Mesh.builder
+            a.vtu  | <?xml version="1.0"?>~<VTKFile type="UnstructuredGrid">              | (VTU)                     | Mesh.builder
+            a.dat  | CDF\2....len_string                                                  | Exodus II mesh (netCDF)   | Mesh.builder
+            a.MED  | \211HDF~                                                             | a MED mesh                | Mesh.builder
+            a.cgns | \211HDF~                                                             | a CGNS mesh               | Mesh.builder
+            a.h5   | \211HDF~                                                             | an HDF5 file              | Mesh.builder
+            a.inp  | ** a part~*Node~1, 0, 0                                              | Abaqus                    | Mesh.builder
+            a.mesh | MFEM mesh v1.0~                                                      | an MFEM mesh              | Mesh.builder
+            a.mesh | MeshVersionFormatted 2~                                              | a Medit mesh              | but not the groups
+            a.dat  | $Nodes of the wing~GRID    1       0~                                | Nastran                   | ends in .bdf
+            a.unv  | -1~  2411~                                                           | (UNV)                     | gmsh a.unv -save
+            a.stl  | made by hand\1\2$\3                                                  | an STL surface            | Merge "a.stl"
+            a.msh  | (0 "GAMBIT to Fluent File")~(2 3)                                    | a Fluent mesh             | Mesh.builder
+            a.su2  | % a wing~NDIME= 3~                                                   | an SU2 mesh               | Mesh.builder
+            a.stp  | ISO-10303-21;~                                                       | a STEP model              | gmsh -3 a.stp
+            a.geo  | Include "b.geo";~                                                    | a Gmsh script             | gmsh -3 a.geo
+            a.msh  | \3757zXZ                                                             | compressed with xz        | Unpack
+            a.msh  | $ words~and more                                                     | not a Gmsh mesh           | $MeshFormat
+            """)
+    void anotherFormatIsNamedWithAdviceThatSuitsIt(String file, String start, String format, String advice) {
+        byte[] bytes = start.replace('~', '\n').getBytes(ISO_8859_1);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Mesh.read(new ByteArrayInputStream(bytes), file))
+                .withMessageContainingAll(format, advice)
+                .withMessageNotContaining("truncated");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"22", "22b", "41", "41b", "ghosts-22", "ghosts-22b", "ghosts-41", "ghosts-41b"})
+    void onePartitionOfSeveralIsRefusedWithHowToSaveOneFile(String format) {
+        for (int partition = 1; partition <= 2; partition++) {
+            String name = "split-" + format + "_" + partition;
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Sectors.mesh(name))
+                    .withMessageContainingAll("only partition " + partition + " of", "without -part_split");
+        }
+    }
+
+    @Test
+    void aPartitionIsRefusedThoughItsFileListsTheEntitiesOfAll() {
+        refused(Sectors.text("one-partition-of-two"), "only partition 1 of 2");
+    }
+
+    @Test
+    void withoutEntitiesTheCellsLoadAndANamedGroupSaysWhatItLacks() {
+        Mesh mesh = Sectors.mesh("noentities-41");
+        Mesh sector = Sectors.parse(Sectors.text("quad4-41").replaceAll("(?s)\\$Entities.*\\$EndEntities", ""));
+
+        assertThat(mesh.cellCount()).isEqualTo(200);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> mesh.group("left"))
+                .withMessageContaining("no $Entities section")
+                .withMessageNotContaining("saves all");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> sector.group("seam"))
+                .withMessageContaining("no $Entities section");
     }
 
     @ParameterizedTest

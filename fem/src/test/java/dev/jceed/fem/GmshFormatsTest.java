@@ -3,8 +3,6 @@ package dev.jceed.fem;
 import static dev.jceed.fem.Sectors.INNER;
 import static dev.jceed.fem.Sectors.assertSame;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -104,9 +102,27 @@ class GmshFormatsTest {
             assertSame(edited, clean);
             assertThat(edited.isPeriodic()).isFalse();
         });
-        assertSame(Sectors.parse(text.getBytes(ISO_8859_1)), clean);
-        assertSame(Sectors.parse(text.getBytes(UTF_16)), clean);
-        assertSame(Sectors.parse(("\uFEFF" + text).getBytes(UTF_16LE)), clean);
+    }
+
+    @Test
+    void aNameThatIsNotUtf8StillLoadsAndItsNumberReachesIt() {
+        Mesh mesh = Sectors.parse(Sectors.text("tri3-22").getBytes(ISO_8859_1));
+
+        assertThat(mesh.boundary("1").name()).isEqualTo("c\uFFFDt\uFFFD int\uFFFDrieur");
+        assertThat(mesh.boundary("1").size()).isEqualTo(4);
+    }
+
+    @Test
+    void namesOfFormatTwoPointZeroHaveNoDimensionAndSoNameEachGroupWithTheirTag() {
+        Mesh mesh = Sectors.mesh("oldnames-20");
+        Mesh sector = Sectors.parse(Sectors.text("tri3-22")
+                .replace("2.2 0 8", "2 0 8")
+                .replaceAll("(?s)\\$PhysicalNames.*\\$EndP", "\\$PhysicalNames\n2\n1 \"2 of a kind\"\n7 cut\n\\$EndP"));
+
+        assertThat(mesh.region("plate").measure()).isCloseTo(1, within(1e-15));
+        assertThat(sector.region("2 of a kind").size()).isEqualTo(4);
+        assertThat(sector.boundary("2 of a kind").size()).isEqualTo(4);
+        assertThat(sector.boundary("cut").number()).hasValue(7);
     }
 
     @Test

@@ -1,10 +1,7 @@
 package dev.jceed.internal.fem.gmsh;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -12,8 +9,12 @@ import java.io.InputStream;
 final class Bytes {
     static final int END = -1;
 
+    private static final int HEAD = 4096;
+    private static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
+
     private final byte[] buffer = new byte[1 << 16];
-    private InputStream stream;
+    private final InputStream stream;
+    private final String head;
     private int position;
     private int limit;
     private long passed;
@@ -22,17 +23,15 @@ final class Bytes {
 
     Bytes(InputStream stream) throws IOException {
         this.stream = stream;
-        limit = stream.readNBytes(buffer, 0, 3);
-        int start = ((buffer[0] & 0xFF) << 16) | ((buffer[1] & 0xFF) << 8) | (buffer[2] & 0xFF);
-        if (start == 0xEFBBBF) {
-            position = 3;
-        } else if (start >> 8 == 0xFFFE || start >> 8 == 0xFEFF) {
-            ByteArrayOutputStream all = new ByteArrayOutputStream();
-            all.write(buffer, 0, limit);
-            stream.transferTo(all);
-            this.stream = new ByteArrayInputStream(all.toString(UTF_16).getBytes(UTF_8));
-            limit = 0;
-        }
+        limit = stream.readNBytes(buffer, 0, buffer.length);
+        String start = new String(buffer, 0, Math.min(limit, HEAD), ISO_8859_1);
+        position = start.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
+        head = start.substring(position);
+    }
+
+    /** The first bytes, each as one character. */
+    String head() {
+        return head;
     }
 
     int peek() throws IOException {

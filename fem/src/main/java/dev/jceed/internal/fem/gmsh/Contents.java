@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedMap;
@@ -41,6 +42,7 @@ final class Contents {
     private final Listing listing = new Listing();
     private final SortedMap<Tag, IntStream.Builder> groups = new TreeMap<>();
     private final Map<Tag, String> names = new HashMap<>();
+    private final Map<Integer, String> namesOfAnyDimension = new HashMap<>();
     private final int[] nodes = new int[ElementType.MOST_NODES];
 
     void addNode(Fields fields, long number) {
@@ -50,6 +52,10 @@ final class Contents {
         if (!numbers.add(number)) {
             throw fields.error("node " + number + " is listed twice");
         }
+    }
+
+    boolean skipsNodeNumbers() {
+        return numbers.hasGaps();
     }
 
     /** Reads those of the first node that has none yet. */
@@ -102,12 +108,25 @@ final class Contents {
         }
     }
 
-    MeshData toMesh(boolean periodic) {
-        groups.forEach((key, elements) -> listing.group(
-                names.getOrDefault(key, Part.kind(key.dimension()) + " " + key.tag()),
+    /** Names the groups of every dimension that have a tag. */
+    void name(int tag, String name) {
+        if (!name.isBlank()) {
+            namesOfAnyDimension.put(Math.abs(tag), name);
+        }
+    }
+
+    /** @param whyGroupsAreEmpty the flaw of every group, if none has an element */
+    MeshData toMesh(boolean periodic, String whyGroupsAreEmpty) {
+        SortedMap<Tag, int[]> members = new TreeMap<>();
+        groups.forEach((key, elements) -> members.put(key, elements.build().toArray()));
+        boolean allEmpty = members.values().stream().allMatch(elements -> elements.length == 0);
+        members.forEach((key, elements) -> listing.group(
+                names.getOrDefault(
+                        key, namesOfAnyDimension.getOrDefault(key.tag(), Part.kind(key.dimension()) + " " + key.tag())),
                 OptionalInt.of(key.tag()),
                 key.dimension(),
-                elements.build().toArray()));
+                elements,
+                allEmpty ? Optional.of(whyGroupsAreEmpty) : Optional.empty()));
         return listing.toMesh(3, coordinates.build().toArray(), periodic);
     }
 }

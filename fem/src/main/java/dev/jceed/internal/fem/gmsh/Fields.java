@@ -25,7 +25,11 @@ sealed interface Fields permits TextFields, BinaryFields {
     IllegalArgumentException error(String cause);
 
     default int dimension() throws IOException {
-        int dimension = integer("a dimension");
+        return dimension(integer("a dimension"));
+    }
+
+    /** Checks a dimension that has been read. */
+    default int dimension(int dimension) {
         if (dimension < 0 || dimension > 3) {
             throw error("a dimension must be 0 to 3, not " + dimension);
         }

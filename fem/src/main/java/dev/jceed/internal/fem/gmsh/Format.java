@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.gmsh;
 
 import java.io.IOException;
+import java.util.Set;
 
 /** The sections in which the versions of the format differ. */
 sealed interface Format permits Format2, Format4 {
@@ -10,6 +11,22 @@ sealed interface Format permits Format2, Format4 {
     /** Reads the count that starts {@code $Periodic}. */
     long periodicLinks() throws IOException;
 
-    /** Called at the end of the file. */
-    default void finish() {}
+    /**
+     * Called at the end of the file.
+     *
+     * @throws IllegalArgumentException if the file holds one partition of several
+     */
+    void finish(String file);
+
+    /** What it means in this format if groups have names and none has an element. */
+    String whyGroupsAreEmpty();
+
+    /** The error for a file that has the cells of only some of a mesh's partitions. */
+    static IllegalArgumentException partial(Set<Integer> held, String total) {
+        return new IllegalArgumentException("the file holds only "
+                + (held.size() == 1 ? "partition " + held.iterator().next() : held.size() + " partitions") + " of "
+                + total
+                + ", not the whole body. Save the mesh as one file: run Gmsh without -part_split, or with"
+                + " Mesh.PartitionSplitMeshFiles = 0. jceed shares a mesh among its ranks by itself");
+    }
 }

@@ -2,9 +2,31 @@ package dev.jceed.internal.fem.gmsh;
 
 import dev.jceed.internal.fem.mesh.ElementType;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Format 2.2. Each element carries one physical group, so it is listed once for each. Counts are always text. */
-record Format2(TextFields text, Fields fields, Contents contents) implements Format {
+final class Format2 implements Format {
+    /** An element's tags are its group, its entity, a count of partitions, its own one, and minus those with its ghost. */
+    private static final int OWNER_TAG = 3;
+
+    private final TextFields text;
+    private final Fields fields;
+    private final Contents contents;
+
+    /** The partitions that own elements, by the dimension of those. The highest is that of the cells. */
+    private final NavigableMap<Integer, Set<Integer>> owners = new TreeMap<>();
+
+    private boolean hasGhosts;
+
+    Format2(TextFields text, Fields fields, Contents contents) {
+        this.text = text;
+        this.fields = fields;
+        this.contents = contents;
+    }
+
     @Override
     public boolean read(String section) throws IOException {
         switch (section) {
@@ -20,6 +42,25 @@ record Format2(TextFields text, Fields fields, Contents contents) implements For
     @Override
     public long periodicLinks() throws IOException {
         return text.size("the number of periodic links");
+    }
+
+    /**
+     * This format does not say how many partitions there are. The first of several shows by its ghosts, by the numbers
+     * that the nodes of the others leave out, or by the name that Gmsh gives its file.
+     */
+    @Override
+    public void finish(String file) {
+        Set<Integer> held = owners.isEmpty() ? Set.of() : owners.lastEntry().getValue();
+        if (held.size() == 1
+                && (!held.contains(1) || hasGhosts || contents.skipsNodeNumbers() || file.endsWith("_1.msh"))) {
+            throw Format.partial(held, "several");
+        }
+    }
+
+    @Override
+    public String whyGroupsAreEmpty() {
+        return "the file names its groups but gives them no elements, as Gmsh does when it saves all elements in format"
+                + " 2.2. Save it with -format msh41, or without -save_all";
     }
 
     private long count(String what) throws IOException {
@@ -88,6 +129,10 @@ record Format2(TextFields text, Fields fields, Contents contents) implements For
             int tag = fields.integer("an element's tag");
             if (i == 0 && tag != 0) {
                 contents.group(type.dimension(), tag).add(contents.elementCount());
+            } else if (i == OWNER_TAG && tag > 0) {
+                owners.computeIfAbsent(type.dimension(), _ -> new HashSet<>()).add(tag);
+            } else if (i > OWNER_TAG && tag < 0) {
+                hasGhosts = true;
             }
         }
         contents.readElement(fields, type, label, this::number);

@@ -1,5 +1,7 @@
 package dev.jceed.internal.fem.gmsh;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jceed.internal.fem.gmsh.Contents.Tag;
 import dev.jceed.internal.fem.mesh.ElementType;
 import java.io.IOException;
@@ -7,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Format 4.1. Nodes and elements come in runs, each on one entity of the model, and entities carry the groups. */
@@ -18,6 +22,8 @@ final class Format4 implements Format {
     private final Contents contents;
     private final Map<Tag, int[]> groups = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
+    private final Map<Tag, Integer> partitionOf = new HashMap<>();
+    private long partitionCount;
 
     private record Run(Tag entity, int first, int end) {}
 
@@ -28,7 +34,7 @@ final class Format4 implements Format {
 
     private interface Ancestry {
         /** Reads what follows an entity's tag, and says whether its groups are its own. */
-        boolean read(int dimension) throws IOException;
+        boolean read(Tag entity) throws IOException;
     }
 
     Format4(Fields fields, Contents contents) {
@@ -39,7 +45,7 @@ final class Format4 implements Format {
     @Override
     public boolean read(String section) throws IOException {
         switch (section) {
-            case "Entities" -> entities(dimension -> true);
+            case "Entities" -> entities(entity -> true);
             case "PartitionedEntities" -> partitions();
             case "Nodes" -> runs("nodes", this::nodes);
             case "Elements" -> runs("elements", this::elements);
@@ -57,13 +63,15 @@ final class Format4 implements Format {
 
     /** The cut between two partitions is an entity too, and bears the tags of the groups that it cuts through. */
     private void partitions() throws IOException {
-        fields.size("the number of partitions");
+        partitionCount = fields.size("the number of partitions");
         skipTags(2, "the number of ghost entities");
-        entities(dimension -> {
+        entities(entity -> {
             int parentDimension = fields.integer("a dimension");
             fields.integer("an entity's tag");
-            skipTags(1, "an entity's number of partitions");
-            return parentDimension == dimension;
+            for (long left = fields.size("an entity's number of partitions"); left > 0; left--) {
+                partitionOf.put(entity, fields.integer("a partition"));
+            }
+            return parentDimension == entity.dimension();
         });
     }
 
@@ -75,7 +83,7 @@ final class Format4 implements Format {
         for (int dimension = 0; dimension < counts.length; dimension++) {
             for (long left = counts[dimension]; left > 0; left--) {
                 Tag entity = new Tag(dimension, fields.integer("an entity's tag"));
-                boolean own = ancestry.read(dimension);
+                boolean own = ancestry.read(entity);
                 fields.skipReals(dimension == 0 ? 3 : 6);
                 int[] tags = groupTags();
                 groups.put(entity, own ? tags : new int[0]);
@@ -154,7 +162,42 @@ final class Format4 implements Format {
     }
 
     @Override
-    public void finish() {
+    public String whyGroupsAreEmpty() {
+        return groups.isEmpty()
+                ? "the file has no $Entities section, which in format 4.1 says which elements are in each group. Have"
+                        + " the program that made it write that section, or format 2.2"
+                : "the file names its groups, but its $Entities section puts no element in any of them";
+    }
+
+    /**
+     * The file of one partition lists the entities of that one alone, or lists others and lacks their cells. A whole file
+     * may lack cells too, but only those in no group, when Gmsh has saved just the groups.
+     */
+    private void checkAllPartitions() {
+        int top = partitionOf.keySet().stream().mapToInt(Tag::dimension).max().orElse(0);
+        List<Tag> listed = partitionOf.keySet().stream()
+                .filter(entity -> entity.dimension() == top)
+                .toList();
+        Set<Tag> saved = runs.stream().map(Run::entity).collect(toSet());
+        Predicate<Tag> grouped = entity -> groups.getOrDefault(entity, new int[0]).length > 0;
+        boolean savesAll = listed.stream().filter(saved::contains).anyMatch(grouped.negate());
+        boolean lacksCells =
+                listed.stream().anyMatch(entity -> !saved.contains(entity) && (savesAll || grouped.test(entity)));
+        if (lacksCells || listed.stream().map(partitionOf::get).distinct().count() == 1) {
+            throw Format.partial(
+                    listed.stream()
+                            .filter(saved::contains)
+                            .map(partitionOf::get)
+                            .collect(toSet()),
+                    Long.toString(partitionCount));
+        }
+    }
+
+    @Override
+    public void finish(String file) {
+        if (partitionCount > 1) {
+            checkAllPartitions();
+        }
         for (Run run : runs) {
             for (int tag : groups.getOrDefault(run.entity(), new int[0])) {
                 IntStream.range(run.first(), run.end())

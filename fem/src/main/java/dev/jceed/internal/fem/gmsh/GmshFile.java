@@ -7,8 +7,6 @@ import java.util.Set;
 
 /** Walks a file's sections, and reads those that all versions share. */
 public final class GmshFile {
-    private static final String SAVE_AGAIN = "Save it from Gmsh with -format msh41 or -format msh22";
-
     private final Bytes bytes;
     private final TextFields text;
     private final String file;
@@ -36,9 +34,9 @@ public final class GmshFile {
         if (!hasElements) {
             throw text.error("the file has no $Elements section: it is truncated, or was saved before meshing");
         }
-        format.finish();
         try {
-            return contents.toMesh(periodic);
+            format.finish(file);
+            return contents.toMesh(periodic, format.whyGroupsAreEmpty());
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
         }
@@ -48,16 +46,27 @@ public final class GmshFile {
         if (text.upcoming() == Bytes.END) {
             throw new IllegalArgumentException(file + ": the file is empty");
         }
-        for (String section = nextSection(); !section.equals("MeshFormat"); section = nextSection()) {
-            if (section.equals("NOD")) {
-                throw text.error("Gmsh's format 1 is not supported. " + SAVE_AGAIN);
+        String section;
+        try {
+            section = nextSection();
+            while (!Set.of("MeshFormat", "NOD", "Nodes", "Elements", "").contains(section)) {
+                text.skipPast("$End" + section);
+                section = nextSection();
             }
-            if (section.isEmpty() || Set.of("Nodes", "Elements").contains(section)) {
-                throw new IllegalArgumentException(file + ": this is not a Gmsh mesh, which starts with $MeshFormat."
-                        + " Gmsh makes one from a .geo file or from a mesh in another format");
-            }
-            text.skipPast("$End" + section);
+        } catch (IllegalArgumentException e) {
+            // In another format, a dollar sign starts no section.
+            throw ForeignFormats.refusal(file, bytes.head());
         }
+        if (section.equals("NOD")) {
+            throw unsupported("1");
+        }
+        if (!section.equals("MeshFormat")) {
+            throw ForeignFormats.refusal(file, bytes.head());
+        }
+    }
+
+    private IllegalArgumentException unsupported(String version) {
+        return text.error("Gmsh's format " + version + " is not supported. " + ForeignFormats.conversion(file));
     }
 
     /** The name of the next section, or an empty one at the end. As in Gmsh, other lines mean nothing. */
@@ -80,7 +89,7 @@ public final class GmshFile {
         text.endRecord();
         boolean old = version >= 2 && version <= 2.2;
         if (!old && version != 4.1) {
-            throw text.error("Gmsh's format " + version + " is not supported. " + SAVE_AGAIN);
+            throw unsupported(Double.toString(version));
         }
         if (encoding != 0 && encoding != 1) {
             throw text.error("the file type must be 0 for text or 1 for binary, not " + encoding);
@@ -88,7 +97,7 @@ public final class GmshFile {
         Fields fields = text;
         if (encoding == 1) {
             if (size != Long.BYTES && (old || size != Integer.BYTES)) {
-                throw text.error("binary numbers of " + size + " bytes are not supported. " + SAVE_AGAIN);
+                throw text.error("binary numbers of " + size + " bytes are not supported. Save it as text");
             }
             fields = new BinaryFields(bytes, file, size);
             text.amongBinary();
@@ -115,7 +124,14 @@ public final class GmshFile {
     private void names() throws IOException {
         for (long left = text.size("the number of names"); left > 0; left--) {
             text.beginRecord();
-            contents.name(text.dimension(), text.integer("a physical group's tag"), text.name());
+            int first = text.integer("a dimension");
+            int next = text.upcoming();
+            if (next == '-' || next == '+' || Character.isDigit(next)) {
+                contents.name(text.dimension(first), text.integer("a physical group's tag"), text.name());
+            } else {
+                // Format 2.0 gives no dimension.
+                contents.name(first, text.name());
+            }
             text.endRecord();
         }
     }

@@ -38,6 +38,11 @@ final class NodeNumbers {
         return true;
     }
 
+    /** Whether the numbers are other than 1 to their count. */
+    boolean hasGaps() {
+        return Arrays.stream(numbers, 0, count).anyMatch(number -> number > count);
+    }
+
     int place(long number) {
         long guess = number - numbers[0];
         return guess >= 0 && guess < count && numbers[(int) guess] == number ? (int) guess : table[slot(number)] - 1;

@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 
 /** Words and numbers between white space. A binary file has some too: its section marks, names and a few counts. */
 final class TextFields implements Fields {
@@ -144,7 +141,7 @@ final class TextFields implements Fields {
         }
     }
 
-    /** The rest of the line, without its quotes. Gmsh copies a name's bytes from the script, which need not be UTF-8. */
+    /** The rest of the line, without its quotes. Bytes that are not UTF-8 become the replacement character. */
     String name() throws IOException {
         length = 0;
         while (!endsLine(bytes.peek())) {
@@ -153,13 +150,7 @@ final class TextFields implements Fields {
             }
             word[length++] = (byte) bytes.next();
         }
-        String name;
-        try {
-            name = UTF_8.newDecoder().decode(ByteBuffer.wrap(word, 0, length)).toString();
-        } catch (CharacterCodingException e) {
-            name = new String(word, 0, length, Charset.forName("windows-1252"));
-        }
-        name = name.strip();
+        String name = new String(word, 0, length, UTF_8).strip();
         boolean quoted = name.length() > 1 && name.startsWith("\"") && name.endsWith("\"");
         return quoted ? name.substring(1, name.length() - 1) : name;
     }

@@ -39,7 +39,8 @@ final class ListedGroups {
                 .filter(i -> codes[i] == Incidence.NONE)
                 .mapToObj(i -> "its " + elements.name(group.elements()[i]) + " is not "
                         + ENTITIES.get(group.dimension()) + " of any cell")
-                .findFirst();
+                .findFirst()
+                .or(group::flaw);
         Members members = Members.of(group.dimension(), Arrays.stream(codes).filter(code -> code != Incidence.NONE));
         return new Part(group.name(), group.number(), members, members.size() == 0, flaw);
     }

@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.mesh;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -21,7 +22,7 @@ public final class Listing {
 
     /** @param elements by their places in the listing */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record ListedGroup(String name, OptionalInt number, int dimension, int[] elements) {}
+    record ListedGroup(String name, OptionalInt number, int dimension, int[] elements, Optional<String> flaw) {}
 
     /** The finished listing. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -61,7 +62,12 @@ public final class Listing {
 
     /** Adds a group, by the places of elements of its dimension. */
     public void group(String name, OptionalInt number, int dimension, int[] elements) {
-        groups.add(new ListedGroup(name, number, dimension, elements));
+        group(name, number, dimension, elements, Optional.empty());
+    }
+
+    /** Adds a group that may already be known to lack members, with the reason. */
+    public void group(String name, OptionalInt number, int dimension, int[] elements, Optional<String> flaw) {
+        groups.add(new ListedGroup(name, number, dimension, elements, flaw));
     }
 
     /**

@@ -81,8 +81,8 @@ public final class Lookup {
                                 found.stream()
                                         .flatMapToLong(part -> part.members().codes())));
         if (found.stream().allMatch(Part::empty)) {
-            throw new IllegalArgumentException("the group " + whole + " is empty: the file names it but gives it no"
-                    + " elements, as Gmsh does when it saves all elements in format 2.2");
+            throw new IllegalArgumentException(
+                    "the group " + whole + " is empty: the file names it but gives it no elements");
         }
         return Optional.of(whole);
     }
