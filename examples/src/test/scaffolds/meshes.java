@@ -12,3 +12,11 @@ public void theHouseHasItsGroups() {
     assertClose(house.region("attic").measure(), 3, 1e-13);
     assertClose(house.boundary("floor").measure(), 3, 1e-13);
 }
+
+public void theRolledStripTouchesItselfUntilItIsGlued() {
+    // block: Mesh rolled
+    assertThat(seam[0]).isBetween(1.0, 2.0);
+    assertThat(ring.contacts()).isEmpty();
+    assertThat(ring.nodeCount()).isEqualTo(3 * 24);
+    cracked.checkContacts();
+}

@@ -250,7 +250,7 @@ public final class Form {
      *
      * @throws IllegalStateException if there is no term
      * @throws IllegalArgumentException if a term cannot run in a kernel or reads what it cannot have, or a coefficient
-     *     is missing or not finite somewhere
+     *     is missing or not finite somewhere; or if a term reads the unknown, and the mesh fails {@link Mesh#checkContacts}
      */
     public FormOperator build(Ceed ceed) {
         return build(ceed, Arena.global());
@@ -263,6 +263,9 @@ public final class Form {
         }
         return Workspace.build("the operator of '" + name + "'", ceed, arena, workspace -> {
             List<FormPart> parts = parts(new Discretization(workspace, recipe()));
+            if (parts.stream().anyMatch(FormPart::readsUnknown)) {
+                space.mesh().checkContacts();
+            }
             return FormOperator.of(workspace, name, space, parts, List.copyOf(fields.keySet()));
         });
     }

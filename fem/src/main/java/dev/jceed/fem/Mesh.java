@@ -3,7 +3,9 @@ package dev.jceed.fem;
 import dev.jceed.internal.fem.gmsh.GmshFile;
 import dev.jceed.internal.fem.mesh.Block;
 import dev.jceed.internal.fem.mesh.Box;
+import dev.jceed.internal.fem.mesh.Contacts;
 import dev.jceed.internal.fem.mesh.Elevation;
+import dev.jceed.internal.fem.mesh.Gluing;
 import dev.jceed.internal.fem.mesh.Lookup;
 import dev.jceed.internal.fem.mesh.Mapping;
 import dev.jceed.internal.fem.mesh.Measure;
@@ -37,24 +39,30 @@ public final class Mesh {
 
     private final MeshData data;
     private final @Nullable MeshData whole;
+    private final Contacts contacts;
 
-    private Mesh(MeshData data, @Nullable MeshData whole) {
+    private Mesh(MeshData data, @Nullable MeshData whole, Contacts contacts) {
         this.data = data;
         this.whole = whole;
+        this.contacts = contacts;
     }
 
-    /** One that is shared out already, or that this process has to itself. */
+    /** One that is shared out already, or that this process has to itself, and that cannot touch itself. */
     Mesh(MeshData data) {
-        this(data, null);
+        this(data, null, Contacts.NONE);
     }
 
     /** Shares out a mesh that every rank holds. */
     static Mesh among(Collectives ranks, MeshData whole) {
+        return among(ranks, whole, Contacts.of(whole));
+    }
+
+    private static Mesh among(Collectives ranks, MeshData whole, Contacts contacts) {
         if (!ranks.isAlone() && !ranks.same(whole.fingerprint())) {
             throw new IllegalArgumentException("the " + ranks.size() + " ranks have different meshes. Each must read or"
                     + " build the same whole mesh, which is then shared out");
         }
-        return new Mesh(Partition.pieceOf(whole, ranks), isFew(whole.cellCount(), ranks) ? whole : null);
+        return new Mesh(Partition.pieceOf(whole, ranks), isFew(whole.cellCount(), ranks) ? whole : null, contacts);
     }
 
     private static boolean isFew(double cells, Collectives ranks) {
@@ -65,8 +73,20 @@ public final class Mesh {
         return Ranks.world().all();
     }
 
+    /** A change that keeps the geometry, and so the contacts. */
     private Mesh changed(UnaryOperator<MeshData> change) {
-        return whole == null ? new Mesh(change.apply(data)) : among(data.ranks(), change.apply(whole));
+        return with(change.apply(source()), contacts);
+    }
+
+    /** What a change starts from. */
+    private MeshData source() {
+        return whole == null ? data : whole;
+    }
+
+    private Mesh with(MeshData changedSource, Contacts itsContacts) {
+        return whole == null
+                ? new Mesh(changedSource, null, itsContacts)
+                : among(data.ranks(), changedSource, itsContacts);
     }
 
     /**
@@ -81,7 +101,7 @@ public final class Mesh {
 
     static Mesh box(Collectives ranks, CellShape shape, int... divisions) {
         return isFew(Arrays.stream(divisions).asDoubleStream().reduce(1, (a, b) -> a * b), ranks)
-                ? among(ranks, Box.of(shape.reference(), divisions, Collectives.ALONE))
+                ? among(ranks, Box.of(shape.reference(), divisions, Collectives.ALONE), Contacts.NONE)
                 : new Mesh(ranks.checking(() -> Box.of(shape.reference(), divisions, ranks)));
     }
 
@@ -147,7 +167,52 @@ public final class Mesh {
      * @throws IllegalArgumentException if it tangles a cell, or gives a point that is not finite
      */
     public Mesh mapped(UnaryOperator<double[]> map) {
-        return changed(mesh -> Mapping.of(mesh, map));
+        MeshData moved = Mapping.of(source(), map);
+        return with(moved, contacts.afterMap(moved, map));
+    }
+
+    /**
+     * The mesh with its coincident nodes merged, which joins parts that touch with matching nodes. Cells keep their order
+     * and their groups, and nodes get new numbers. A solve still refuses any {@linkplain #contacts contact} that remains.
+     *
+     * @throws IllegalArgumentException if parts overlap so that merging their nodes tangles a cell
+     */
+    public Mesh glued() {
+        if (contacts.findings().isEmpty()) {
+            return this;
+        }
+        MeshData merged = Gluing.of(source());
+        return among(data.ranks(), merged, contacts.afterGluing(merged));
+    }
+
+    /**
+     * The same mesh, declared to be unjoined on purpose wherever it touches itself, as at a crack. Nothing passes between
+     * the two sides, and nothing stops them from moving through each other. A solve still refuses parts that overlap.
+     */
+    public Mesh keptApart() {
+        return new Mesh(data, whole, contacts.keptApart());
+    }
+
+    /**
+     * Where the mesh touches or overlaps itself without being joined, with the overlaps first. A solve refuses such a mesh:
+     * see {@link #glued} and {@link #keptApart}.
+     */
+    public List<Contact> contacts() {
+        return contacts.findings().stream().map(Contact::new).toList();
+    }
+
+    /** Works out the parts that share no node with each other, in the order of their lower corners. */
+    public List<ConnectedPart> connectedParts() {
+        return ConnectedPart.of(data);
+    }
+
+    /**
+     * Makes the check of {@link #contacts} that a solve makes.
+     *
+     * @throws IllegalArgumentException if parts overlap, or touch and are not {@linkplain #keptApart kept apart}, with a place
+     */
+    public void checkContacts() {
+        contacts.check();
     }
 
     /** The mesh with each cell cut into 4 or 8. It has the same geometry, curved or not, and the same groups. */

@@ -212,6 +212,7 @@ public final class Solid {
     }
 
     private Posed posed() {
+        space.mesh().checkContacts();
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
         }

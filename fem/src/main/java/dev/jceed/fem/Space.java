@@ -155,8 +155,13 @@ public final class Space {
         return element(shape).basis(rule);
     }
 
-    /** The restriction to the cells of a shape. Its elements are in an order that all spaces on the mesh share. */
+    /**
+     * The restriction to the cells of a shape. Its elements are in an order that all spaces on the mesh share.
+     *
+     * @throws IllegalArgumentException as {@link Mesh#checkContacts} does
+     */
     public Restriction restriction(CellShape shape) {
+        mesh.checkContacts();
         return numbering.restriction(Patch.ofCells(numbering).get(indexOf(shape)), components);
     }
 

@@ -14,11 +14,31 @@ final class MeshArgument {
     @Option(names = "--refine", paramLabel = "N", description = "Cut each cell into 4 or 8, N times over. Default: 0.")
     private int refinements;
 
+    @Option(
+            names = "--touching",
+            paramLabel = "HOW",
+            description = "For parts that touch without being joined: glue merges"
+                    + " coincident nodes, and apart leaves a crack. Default: a solve refuses them.")
+    private Touching touching = Touching.REFUSE;
+
+    private enum Touching {
+        REFUSE,
+        GLUE,
+        APART
+    }
+
     Path file() {
         return file;
     }
 
     Mesh read() {
-        return Mesh.read(file).refined(refinements);
+        Mesh mesh = Mesh.read(file);
+        Mesh treated =
+                switch (touching) {
+                    case REFUSE -> mesh;
+                    case GLUE -> mesh.glued();
+                    case APART -> mesh.keptApart();
+                };
+        return treated.refined(refinements);
     }
 }

@@ -3,6 +3,8 @@ package dev.jceed.internal.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.jceed.fem.CellShape;
+import dev.jceed.fem.ConnectedPart;
+import dev.jceed.fem.Contact;
 import dev.jceed.fem.Group;
 import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Ranks;
@@ -21,11 +23,14 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "mesh", description = "Check a Gmsh mesh, and show its cells, its volume and its groups.")
+@Command(
+        name = "mesh",
+        description = "Check a Gmsh mesh, and show its cells, its volume, its connected parts and its groups.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class MeshCommand implements Runnable {
     private static final List<String> KINDS = List.of("point", "curve", "surface", "volume");
     private static final String ROW = "%-8s %6s %10s %14s  %s%n";
+    private static final int MOST_LISTED = 20;
 
     @Spec
     private CommandSpec spec;
@@ -51,6 +56,11 @@ final class MeshCommand implements Runnable {
                             .getErr()
                             .println("jceed: the group " + group + " cannot be used: " + flaw));
         }
+        try {
+            mesh.checkContacts();
+        } catch (IllegalArgumentException e) {
+            spec.commandLine().getErr().println("jceed: a solve will refuse this mesh: " + e.getMessage());
+        }
     }
 
     private static Json json(Mesh mesh) {
@@ -66,7 +76,23 @@ final class MeshCommand implements Runnable {
                 .put("lower", corner(mesh, -1))
                 .put("upper", corner(mesh, 1))
                 .put("periodic", mesh.isPeriodic())
+                .put(
+                        "parts",
+                        mesh.connectedParts().stream().map(MeshCommand::json).toList())
+                .put("contacts", mesh.contacts().stream().map(MeshCommand::json).toList())
                 .put("groups", mesh.groups().stream().map(MeshCommand::json).toList());
+    }
+
+    private static Json json(ConnectedPart part) {
+        return new Json()
+                .put("cells", part.cellCount())
+                .put("volume", part.volume())
+                .put("lower", part.lower())
+                .put("upper", part.upper());
+    }
+
+    private static Json json(Contact contact) {
+        return new Json().put("kind", contact.isOverlap() ? "overlap" : "touch").put("place", contact.place());
     }
 
     private static Json json(Group group) {
@@ -79,8 +105,6 @@ final class MeshCommand implements Runnable {
     }
 
     private static void describe(Mesh mesh, PrintWriter out) {
-        double[] lower = corner(mesh, -1);
-        double[] upper = corner(mesh, 1);
         out.println("dimension  " + mesh.dimension());
         out.println("cells      "
                 + mesh.shapes().stream()
@@ -89,11 +113,9 @@ final class MeshCommand implements Runnable {
                 + " of order " + mesh.order());
         out.println("nodes      " + nodes(mesh));
         out.println((mesh.dimension() == 2 ? "area       " : "volume     ") + rounded(mesh.volume(), 10));
-        out.println("extent     "
-                + IntStream.range(0, lower.length)
-                        .mapToObj(d -> interval(lower[d], upper[d]))
-                        .collect(joining(" x ")));
+        out.println("extent     " + extent(corner(mesh, -1), corner(mesh, 1)));
         out.println("periodic   " + (mesh.isPeriodic() ? "yes" : "no"));
+        describeParts(mesh, out);
         out.println();
         if (mesh.groups().isEmpty()) {
             out.println("It has no groups of its own. \"boundary\" and \"domain\" are always known.");
@@ -110,6 +132,35 @@ final class MeshCommand implements Runnable {
                     rounded(group.measure(), 8),
                     group.name().replaceAll("\\p{Cc}", "?"));
         }
+    }
+
+    private static void describeParts(Mesh mesh, PrintWriter out) {
+        List<ConnectedPart> parts = mesh.connectedParts();
+        out.println("parts      " + parts.size());
+        if (parts.size() > 1) {
+            list(
+                    parts.stream()
+                            .map(part -> part.cellCount() + (part.cellCount() == 1 ? " cell" : " cells") + " of "
+                                    + (mesh.dimension() == 2 ? "area " : "volume ") + rounded(part.volume(), 8) + " in "
+                                    + extent(part.lower(), part.upper()))
+                            .toList(),
+                    out);
+        }
+        out.println("contacts   " + mesh.contacts().size());
+        list(mesh.contacts(), out);
+    }
+
+    private static void list(List<?> items, PrintWriter out) {
+        items.stream().limit(MOST_LISTED).forEach(item -> out.println("           " + item));
+        if (items.size() > MOST_LISTED) {
+            out.println("           and " + (items.size() - MOST_LISTED) + " more, which --json lists");
+        }
+    }
+
+    private static String extent(double[] lower, double[] upper) {
+        return IntStream.range(0, lower.length)
+                .mapToObj(d -> interval(lower[d], upper[d]))
+                .collect(joining(" x "));
     }
 
     private static String count(long cells, CellShape shape) {

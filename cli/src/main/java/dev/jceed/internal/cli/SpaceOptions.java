@@ -27,6 +27,7 @@ final class SpaceOptions {
                     input.file() + " is periodic, and jceed does not tie boundaries together."
                             + " Give --ignore-periodic to solve as if it were not");
         }
+        mesh.checkContacts();
         return mesh;
     }
 }

@@ -56,6 +56,8 @@ class MeshCommandTest {
                 area       8.25
                 extent     [-1, 2] x [0, 3.5]
                 periodic   no
+                parts      1
+                contacts   0
 
                 group    number       size        measure  name
                 point         8          0              0  point 8
@@ -77,6 +79,46 @@ class MeshCommandTest {
                 .contains("\"lower\": [-1.0, -1.0E-17]", "\"upper\": [2.0, 3.5]", "\"periodic\": false")
                 .containsIgnoringWhitespaces(
                         "\"name\": \"rez-de-chauss\\u00e9e \\\"A\\\"\\\\\", \"number\": 4, \"dimension\": 1, \"size\": 4");
+    }
+
+    /** The roof stands on nodes of its own, raised by a height. */
+    private String looseRoof(double height) throws IOException {
+        return write(
+                HOUSE.replace("$Nodes\n6\n", "$Nodes\n8\n7 2 " + (2 + height) + " 0\n8 -1 " + (2 + height) + " 0\n")
+                        .replace("1 3 4 5\n", "1 7 8 5\n"));
+    }
+
+    @Test
+    void partsAndTheirContactsAreListed() throws IOException {
+        Outcome touching = Outcome.of("mesh", looseRoof(0));
+
+        assertThat(touching.status()).isZero();
+        assertThat(touching.out()).containsIgnoringWhitespaces("""
+                parts      2
+                           1 cell of area 6 in [-1, 2] x [0, 2]
+                           1 cell of area 2.25 in [-1, 2] x [2, 3.5]
+                contacts   1
+                           parts touch without being joined near (""");
+        assertThat(touching.err()).contains("a solve will refuse this mesh");
+        assertThat(Outcome.of("mesh", looseRoof(-0.5), "--json").out())
+                .containsIgnoringWhitespaces(
+                        "\"parts\": [{\"cells\": 1,", "\"contacts\": [{\"kind\": \"overlap\", \"place\": [");
+        assertThat(Outcome.of("mesh", looseRoof(0), "--touching", "glue").out())
+                .contains("parts      1", "contacts   0");
+    }
+
+    @Test
+    void aSolveRefusesTouchingPartsUnlessTheyAreGluedOrKeptApart() throws IOException {
+        String solve = "poisson " + looseRoof(0) + " --fix boundary=0 --source 1 --degree 3 --json --backend /cpu/self";
+
+        refused("--touching glue", solve.split(" "));
+        double apart = Outcome.of((solve + " --touching apart").split(" ")).number("integral");
+        double glued = Outcome.of((solve + " --touching glue").split(" ")).number("integral");
+        write(HOUSE);
+        assertThat(glued)
+                .isCloseTo(Outcome.of(solve.split(" ")).number("integral"), within(1e-7))
+                .isGreaterThan(1.2 * apart);
+        refused("overlap near", "poisson", looseRoof(-0.5), "--fix", "boundary=0", "--touching", "apart");
     }
 
     @Test

@@ -87,13 +87,30 @@ public record MeshData(
 
     /** The box around the nodes of all ranks, as {@code [lower, upper][direction]}. */
     public double[][] extent() {
+        return extent(IntStream.range(0, nodeCount()));
+    }
+
+    /** As {@link #extent()}, for some of the cells. */
+    public double[][] extent(Members cells) {
+        return extent(cells.codes().mapToInt(Members::cellOf).mapMulti((cell, nodes) -> {
+            Block block = blockOf(cell);
+            int start = (cell - block.firstCell()) * block.nodesPerCell();
+            for (int at = start; at < start + block.nodesPerCell(); at++) {
+                nodes.accept(block.nodes()[at]);
+            }
+        }));
+    }
+
+    private double[][] extent(IntStream nodes) {
         double[][] corners = new double[2][dimension];
         Arrays.fill(corners[0], Double.POSITIVE_INFINITY);
         Arrays.fill(corners[1], Double.NEGATIVE_INFINITY);
-        for (int i = 0; i < coordinates.length; i++) {
-            corners[0][i % dimension] = Math.min(corners[0][i % dimension], coordinates[i]);
-            corners[1][i % dimension] = Math.max(corners[1][i % dimension], coordinates[i]);
-        }
+        nodes.forEach(node -> {
+            for (int d = 0; d < dimension; d++) {
+                corners[0][d] = Math.min(corners[0][d], coordinates[node * dimension + d]);
+                corners[1][d] = Math.max(corners[1][d], coordinates[node * dimension + d]);
+            }
+        });
         return new double[][] {ranks().min(corners[0]), ranks().max(corners[1])};
     }
 
@@ -136,7 +153,12 @@ public record MeshData(
 
     /** Where an error says that a cell is. */
     String place(int cell) {
-        return Arrays.stream(centre(cell))
+        return near(centre(cell));
+    }
+
+    /** Where a message says that a point is. */
+    public static String near(double[] point) {
+        return Arrays.stream(point)
                 .mapToObj(x -> String.format(Locale.ROOT, "%.6g", x))
                 .collect(Collectors.joining(", ", "near (", ")"));
     }

@@ -61,7 +61,8 @@ final class Samples {
         return slopes;
     }
 
-    private static double[] functions(Shape shape, int order, double[] point) {
+    /** The value of each node's shape function at a reference point. */
+    static double[] functions(Shape shape, int order, double[] point) {
         double[] values = new double[shape.nodeCount(order)];
         for (int node = 0; node < values.length; node++) {
             values[node] = shape.isTensor() ? onCube(shape, order, node, point) : onSimplex(shape, order, node, point);

@@ -1,0 +1,28 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.mesh.Contacts;
+import dev.jceed.internal.fem.mesh.MeshData;
+
+/** A connected area in which a {@link Mesh} touches or overlaps itself without being joined there. Immutable. */
+public final class Contact {
+    private final Contacts.Finding finding;
+
+    Contact(Contacts.Finding finding) {
+        this.finding = finding;
+    }
+
+    /** True if cells cover the same space, and false if they only touch, to the accuracy with which they follow a curved surface. */
+    public boolean isOverlap() {
+        return finding.overlap();
+    }
+
+    /** The coordinates of a point in the area. */
+    public double[] place() {
+        return finding.place().clone();
+    }
+
+    @Override
+    public String toString() {
+        return (isOverlap() ? "parts overlap " : "parts touch without being joined ") + MeshData.near(finding.place());
+    }
+}

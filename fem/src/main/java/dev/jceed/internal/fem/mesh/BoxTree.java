@@ -1,0 +1,160 @@
+package dev.jceed.internal.fem.mesh;
+
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+
+/** A bounding volume hierarchy over boxes whose sides follow the axes. A box is its lower corner and then its upper. */
+final class BoxTree {
+    /** The numbers of one box. */
+    static final int BOX = 6;
+
+    /** Hears of two items. */
+    interface PairVisitor {
+        void visit(int first, int second);
+    }
+
+    /** A test of the box that starts at {@code at}. It must hold for any box around one for which it holds. */
+    private interface BoxTest {
+        boolean holds(int at);
+    }
+
+    /** The box of each node. Nodes are in preorder, so a node's first child is the next. */
+    private final double[] bounds;
+
+    /** A node's second child, or for a leaf the complement of its item. */
+    private final int[] links;
+
+    private int nodeCount;
+
+    /** @param boxes as {@code [item][BOX]}, for at least one item */
+    BoxTree(double[] boxes) {
+        int[] items = new int[boxes.length / BOX];
+        Arrays.setAll(items, item -> item);
+        links = new int[2 * items.length - 1];
+        bounds = new double[MeshData.length((long) BOX * links.length)];
+        build(boxes, items, 0, items.length);
+    }
+
+    private int build(double[] boxes, int[] items, int from, int to) {
+        int node = nodeCount++;
+        if (to - from == 1) {
+            links[node] = ~items[from];
+            System.arraycopy(boxes, BOX * items[from], bounds, BOX * node, BOX);
+            return node;
+        }
+        int middle = split(boxes, items, from, to);
+        int first = BOX * build(boxes, items, from, middle);
+        links[node] = build(boxes, items, middle, to);
+        for (int d = 0, second = BOX * links[node]; d < 3; d++) {
+            bounds[BOX * node + d] = Math.min(bounds[first + d], bounds[second + d]);
+            bounds[BOX * node + 3 + d] = Math.max(bounds[first + 3 + d], bounds[second + 3 + d]);
+        }
+        return node;
+    }
+
+    /** Parts the items at the middle of the direction in which their centres spread most. */
+    private static int split(double[] boxes, int[] items, int from, int to) {
+        int axis = 0;
+        double widest = -1;
+        double cut = 0;
+        for (int d = 0; d < 3; d++) {
+            double least = Double.POSITIVE_INFINITY;
+            double most = Double.NEGATIVE_INFINITY;
+            for (int i = from; i < to; i++) {
+                double centre = twiceCentre(boxes, items[i], d);
+                least = centre < least ? centre : least;
+                most = centre > most ? centre : most;
+            }
+            if (most - least > widest) {
+                axis = d;
+                widest = most - least;
+                cut = (least + most) / 2;
+            }
+        }
+        int middle = from;
+        for (int i = from; i < to; i++) {
+            int item = items[i];
+            if (twiceCentre(boxes, item, axis) < cut) {
+                items[i] = items[middle];
+                items[middle++] = item;
+            }
+        }
+        return middle == from || middle == to ? (from + to) >>> 1 : middle;
+    }
+
+    private static double twiceCentre(double[] boxes, int item, int direction) {
+        return boxes[BOX * item + direction] + boxes[BOX * item + 3 + direction];
+    }
+
+    /** Visits each two items whose boxes meet, once. */
+    void forEachPair(PairVisitor visitor) {
+        for (int node = links.length - 1; node >= 0; node--) {
+            if (links[node] >= 0) {
+                pairs(node + 1, links[node], visitor);
+            }
+        }
+    }
+
+    private void pairs(int a, int b, PairVisitor visitor) {
+        for (int d = 0; d < 3; d++) {
+            if (bounds[BOX * a + d] > bounds[BOX * b + 3 + d] || bounds[BOX * b + d] > bounds[BOX * a + 3 + d]) {
+                return;
+            }
+        }
+        if (links[b] >= 0) {
+            // The two change places, so that they descend in turn.
+            pairs(b + 1, a, visitor);
+            pairs(links[b], a, visitor);
+        } else if (links[a] >= 0) {
+            pairs(b, a, visitor);
+        } else {
+            visitor.visit(~links[a], ~links[b]);
+        }
+    }
+
+    /** Visits the items whose boxes come within a distance of a point, in each direction. */
+    void forEachNear(double[] point, double distance, IntConsumer visitor) {
+        search(
+                0,
+                at -> {
+                    for (int d = 0; d < 3; d++) {
+                        if (point[d] + distance < bounds[at + d] || point[d] - distance > bounds[at + 3 + d]) {
+                            return false;
+                        }
+                    }
+                    return true;
+                },
+                visitor);
+    }
+
+    /** Visits the items whose boxes a ray meets. */
+    void forEachOnRay(double[] origin, double[] direction, IntConsumer visitor) {
+        search(
+                0,
+                at -> {
+                    double enters = 0;
+                    double leaves = Double.POSITIVE_INFINITY;
+                    for (int d = 0; d < 3; d++) {
+                        double lower = (bounds[at + d] - origin[d]) / direction[d];
+                        double upper = (bounds[at + 3 + d] - origin[d]) / direction[d];
+                        enters = Math.max(enters, Math.min(lower, upper));
+                        leaves = Math.min(leaves, Math.max(lower, upper));
+                    }
+                    // A ray that runs within a side of the box gives NaN, and counts as meeting it.
+                    return !(enters > leaves);
+                },
+                visitor);
+    }
+
+    private void search(int node, BoxTest test, IntConsumer visitor) {
+        if (!test.holds(BOX * node)) {
+            return;
+        }
+        if (links[node] < 0) {
+            visitor.accept(~links[node]);
+        } else {
+            search(node + 1, test, visitor);
+            search(links[node], test, visitor);
+        }
+    }
+}
