@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Numbering;
@@ -55,6 +56,7 @@ public final class Vtu {
      *
      * @throws IllegalArgumentException if it lies on another mesh, or the name is taken, blank or has control characters
      */
+    @CheckReturnValue
     public Vtu with(String name, Field field) {
         return new Vtu(mesh, plus(fields, name, field.nodalOn(mesh)), byCell);
     }
@@ -65,6 +67,7 @@ public final class Vtu {
      * @param values as {@code [cell][component]}, for this rank's cells
      * @throws IllegalArgumentException unless each cell has the same number of values; or for a name as {@link #with} does
      */
+    @CheckReturnValue
     public Vtu withCellValues(String name, double[] values) {
         Collectives ranks = ranks();
         long total = ranks.count(values.length);

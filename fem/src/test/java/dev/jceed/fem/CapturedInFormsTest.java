@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** A form's operator stops once something that its terms or coefficients captured has changed. */
 class CapturedInFormsTest {
+    private record Modulus(double value) {}
+
     private final Ceed ceed = Ceed.open("/cpu/self");
     private final Space space = Space.scalar(Grid.TRIANGLES.mesh(2), 2);
     private final Field field =
@@ -74,6 +76,21 @@ class CapturedInFormsTest {
 
         assertNames("time has changed from 1.0 to 2.0 since the coefficient 'k'", () -> folded.apply(u, v));
         assertNames("time has changed from 1.0 to 2.0 since the coefficient 'f'", () -> load.applyTo(v));
+    }
+
+    @Test
+    void aLawThatReadsAFieldStopsASolid() {
+        Material law = Material.smallStrain(new Modulus(50), (m, e) -> e.times(time * m.value()));
+        Simulation bar = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, law)
+                .clamp("xmin")
+                .traction("xmax", 0.1, 0.02, 0)
+                .quasistatic(2)
+                .start(ceed);
+        Deformation first = bar.advance();
+        time = 2;
+
+        assertNames("CapturedInFormsTest.time", bar::advance);
+        assertThat(first.strainEnergy()).isPositive();
     }
 
     @Test
