@@ -53,6 +53,12 @@ public final class Analysis {
         double timeStep() {
             return duration / steps;
         }
+
+        /** Whether the loads or the fixed values differ between two times. */
+        boolean isDriven(double from, double to) {
+            return loadFactor.applyAsDouble(from) != loadFactor.applyAsDouble(to)
+                    || fixedFactor.applyAsDouble(from) != fixedFactor.applyAsDouble(to);
+        }
     }
 
     private final Solid.Posed body;
@@ -61,6 +67,7 @@ public final class Analysis {
     private final int steps;
     private DoubleUnaryOperator loadFactor;
     private DoubleUnaryOperator fixedFactor;
+    private boolean fixedFactorGiven;
     private double tolerance;
     private int maxIterations = 25;
     private int maxLinearIterations = 2000;
@@ -96,9 +103,13 @@ public final class Analysis {
         return this;
     }
 
-    /** As {@link #loadFactor}, for the fixed values. Dynamics reads it up to two steps ahead, for their rates. */
+    /**
+     * As {@link #loadFactor}, for the fixed values. Dynamics reads it up to two steps ahead, for their rates. Without this
+     * call, a dynamic run must start from a displacement that meets the fixed values.
+     */
     public Analysis fixedFactor(DoubleUnaryOperator ofTime) {
         fixedFactor = finite("the fixed values", ofTime);
+        fixedFactorGiven = true;
         return this;
     }
 
@@ -142,8 +153,8 @@ public final class Analysis {
     }
 
     /**
-     * For dynamics: the share of a vibration that survives a step far too long for it. The default, 1, is the trapezoidal
-     * rule, which keeps a linear body's energy. Long nonlinear runs are safer with about 0.8.
+     * For dynamics: the share of a vibration that survives a step far too long for it. The default, 1, keeps the energy
+     * and the momenta of any elastic body. A lower one removes noise from the mesh's highest frequencies.
      */
     public Analysis spectralRadius(double radius) {
         checkDynamic("a spectral radius");
@@ -160,13 +171,13 @@ public final class Analysis {
         return this;
     }
 
-    /** For dynamics: the displacement at time 0, where it is not fixed. The default is 0. */
+    /** For dynamics: the displacement at time 0, which must meet the fixed values unless they have a {@link #fixedFactor}. The default is 0. */
     public Analysis initialDisplacement(Field field) {
         displacement = initial("an initial displacement", field);
         return this;
     }
 
-    /** For dynamics: the velocity at time 0, where the displacement is not fixed. The default is 0. */
+    /** For dynamics: the velocity at time 0. A support stops the nodes that it holds at once, as in an impact. The default is 0. */
     public Analysis initialVelocity(Field field) {
         velocity = initial("an initial velocity", field);
         return this;
@@ -211,7 +222,7 @@ public final class Analysis {
      * Builds the operators, and stands at time 0. If this fails, nothing is left behind.
      *
      * @throws IllegalArgumentException if a law cannot run in a kernel, a load or a fixed value is not finite, or the
-     *     initial displacement inverts a cell
+     *     initial displacement inverts a cell or, with no {@link #fixedFactor}, does not meet the fixed values
      */
     public Simulation start(Ceed ceed) {
         return start(ceed, Arena.global());
@@ -219,6 +230,10 @@ public final class Analysis {
 
     /** As {@link #start(Ceed)}, to be closed with the arena. */
     public Simulation start(Ceed ceed, Arena arena) {
+        if (dynamic && !fixedFactorGiven) {
+            body.supports()
+                    .checkMetBy(displacement == null ? new double[body.space().length()] : displacement.values());
+        }
         return Simulation.of(ceed, arena, body, settings(), null);
     }
 

@@ -2,6 +2,7 @@ package dev.jceed.fem;
 
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.solid.CheckpointFile;
+import dev.jceed.internal.fem.solid.EnergyBalance;
 import dev.jceed.internal.fem.solid.FileOrder;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,7 @@ final class Checkpoint {
     private static final double ROUNDING = 1e-10;
     private static final String DEGREE = "degree";
     private static final String SCHEME = "scheme";
+    private static final String BALANCE = "energy balance";
     private static final List<String> VECTORS = List.of("displacement", "velocity", "acceleration");
 
     /** Small enough for most laws, and large enough to tell a nonlinear one from its tangent. */
@@ -158,6 +160,9 @@ final class Checkpoint {
         arrays.put(SCHEME, CheckpointFile.Values.of(scheme()));
         traits.forEach(trait -> arrays.put(trait.name, CheckpointFile.Values.of(trait.sum)));
         history.writeTo(arrays);
+        if (settings.dynamic()) {
+            arrays.put(BALANCE, CheckpointFile.Values.of(state.balance().toArray()));
+        }
         List<double[]> vectors = List.of(state.displacement(), state.velocity(), state.acceleration());
         for (int k = 0; k < vectors.size(); k++) {
             arrays.put(
@@ -204,7 +209,8 @@ final class Checkpoint {
                 vectors[k][order.entry(i)] = stored[i];
             }
         }
-        return new Stepper.State(vectors[0], vectors[1], vectors[2]);
+        EnergyBalance balance = file.has(BALANCE) ? EnergyBalance.of(file.array(BALANCE, 3)) : EnergyBalance.START;
+        return new Stepper.State(vectors[0], vectors[1], vectors[2], balance);
     }
 
     private void checkProblem(CheckpointFile file) {

@@ -39,6 +39,17 @@ record Lame(double lambda, double mu) {
         return gradient.times(mu).plus(small.times(pressure - mu)).plusIdentity(pressure);
     }
 
+    /** The second Piola stress S = mu (I - C^-1) + lambda ln J C^-1 of a Green strain, in which nothing cancels either. */
+    Tensor neoHookeanSecondStress(Tensor strain) {
+        Tensor twice = strain.times(2);
+        double change = twice.determinantChange();
+        // With T = C - I, (I - C^-1) det C = T - cof T + (tr cof T + det T) I.
+        Tensor scaled =
+                twice.minus(twice.cofactors()).plusIdentity(twice.cofactors().trace() + twice.determinant());
+        double pressure = 0.5 * lambda * Math.log1p(change);
+        return scaled.times((mu - pressure) / (1 + change)).plusIdentity(pressure);
+    }
+
     /** W = mu (tr E - ln J) + lambda/2 (ln J)^2, with the terms of first order cancelled on paper. */
     double neoHookeanEnergy(Tensor gradient) {
         Tensor twice = Material.greenStrain(gradient).times(2);

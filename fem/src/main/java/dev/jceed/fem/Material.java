@@ -39,7 +39,7 @@ public final class Material {
         Tensor stress(P parameters, Tensor strain);
     }
 
-    /** The first Piola stress, of a displacement's gradient. */
+    /** A stress as a function of a displacement's gradient, or of a strain. */
     private interface Response extends Serializable {
         Tensor at(Record parameters, Tensor gradient);
     }
@@ -54,13 +54,21 @@ public final class Material {
 
     private final Record parameters;
     private final Response response;
+    private final Response ofStrain;
     private final Potential potential;
     private final boolean finiteStrain;
     private final double density;
 
-    private Material(Record parameters, Response response, Potential potential, boolean finiteStrain, double density) {
+    private Material(
+            Record parameters,
+            Response response,
+            Response ofStrain,
+            Potential potential,
+            boolean finiteStrain,
+            double density) {
         this.parameters = requireNonNull(parameters, "parameters");
         this.response = response;
+        this.ofStrain = ofStrain;
         this.potential = potential;
         this.finiteStrain = finiteStrain;
         this.density = density;
@@ -75,6 +83,7 @@ public final class Material {
         return new Material(
                 Lame.of(young, poisson),
                 (p, h) -> ((Lame) p).linearStress(h),
+                (p, strain) -> ((Lame) p).linearStress(strain),
                 (p, h) -> ((Lame) p).linearEnergy(h),
                 false,
                 1);
@@ -89,6 +98,7 @@ public final class Material {
         return new Material(
                 Lame.of(young, poisson),
                 (p, h) -> ((Lame) p).neoHookeanStress(h),
+                (p, strain) -> ((Lame) p).neoHookeanSecondStress(strain),
                 (p, h) -> ((Lame) p).neoHookeanEnergy(h),
                 true,
                 1);
@@ -99,11 +109,8 @@ public final class Material {
         Response second = erased(law);
         return new Material(
                 parameters,
-                (p, h) -> {
-                    // The Green strain cannot tell a cell from its mirror image.
-                    double upright = h.determinantChange() > -1 ? 1 : Double.NaN;
-                    return h.plusIdentity(1).times(second.at(p, greenStrain(h))).times(upright);
-                },
+                (p, h) -> h.plusIdentity(1).times(second.at(p, greenStrain(h))).times(upright(h)),
+                second,
                 (p, h) -> work(second, p, greenStrain(h)),
                 true,
                 1);
@@ -115,6 +122,7 @@ public final class Material {
         return new Material(
                 parameters,
                 (p, h) -> stress.at(p, h.symmetricPart()),
+                stress,
                 (p, h) -> work(stress, p, h.symmetricPart()),
                 false,
                 1);
@@ -136,6 +144,21 @@ public final class Material {
         return sum / 2;
     }
 
+    /** 1, or NaN where a cell is inverted. The Green strain cannot tell a cell from its mirror image. */
+    static double upright(Tensor gradient) {
+        return gradient.determinantChange() > -1 ? 1 : Double.NaN;
+    }
+
+    /** The law's own measure of strain: Green's, or the small strain. */
+    Tensor strain(Tensor gradient) {
+        return finiteStrain ? greenStrain(gradient) : gradient.symmetricPart();
+    }
+
+    /** The stress that does work on that {@link #strain}, which at finite strain is the second Piola stress. */
+    Tensor stressOfStrain(Record values, Tensor strain) {
+        return ofStrain.at(values, strain);
+    }
+
     static Tensor greenStrain(Tensor gradient) {
         return gradient.symmetricPart()
                 .plus(gradient.transpose().times(gradient).times(0.5));
@@ -150,7 +173,7 @@ public final class Material {
         if (!(density > 0 && Double.isFinite(density))) {
             throw new IllegalArgumentException("the density must be positive and finite, but is " + density);
         }
-        return new Material(parameters, response, potential, finiteStrain, density);
+        return new Material(parameters, response, ofStrain, potential, finiteStrain, density);
     }
 
     /** The mass in a unit of undeformed volume. */

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.Part;
 import java.lang.invoke.MethodHandles;
@@ -18,6 +19,9 @@ final class Materials {
     private record Layer(String region, Material material) {}
 
     static final String DENSITY = "density";
+
+    /** The field that holds the displacement at the start of a time step. */
+    private static final String BEFORE = "earlier displacement";
 
     private final Space space;
     private final MethodHandles.Lookup lookup;
@@ -89,12 +93,57 @@ final class Materials {
 
     /** The forces with which the body resists a displacement. */
     Form stress() {
-        return byMaterial("stress", material -> (parameters, p) -> {
-            Tensor stress = material.stress(parameters, Tensor.of(p::gradient));
-            for (int k = 0; k < 9; k++) {
-                p.timesTestGradient(k / 3, k % 3, stress.get(k / 3, k % 3));
-            }
-        });
+        return byMaterial(
+                "stress",
+                material -> (parameters, p) -> resist(p, material.stress(parameters, Tensor.of(p::gradient))));
+    }
+
+    /** The forces that stand for {@link #stress} and the pressures at the end of a time step. See {@link Dynamics}. */
+    Form effectiveForces(CeedVector before, List<Loads.Pressure> pressures) {
+        Form form = byMaterial(
+                        "effective stress",
+                        material -> (parameters, p) ->
+                                resist(p, path(material, parameters, p).effectiveStress()))
+                .field(BEFORE, space, before);
+        for (Loads.Pressure pressure : pressures) {
+            pressure.addFollowing(form);
+            String key = pressure.name();
+            // The area is quadratic in the displacement. With this term the trapezoidal rule gives its exact mean over
+            // the
+            // step, and so a pressure's work is that of the volume which the surface sweeps.
+            form.boundary(pressure.group(), new Loads.Factor(0), (scale, p) -> {
+                Tensor excess = Tensor.of(p::gradient).minus(gradientBefore(p)).cofactors();
+                for (int k = 0; k < 9; k++) {
+                    p.timesTest(k / 3, -scale.factor() / 3 * p.value(key) * excess.get(k / 3, k % 3) * p.normal(k % 3));
+                }
+            });
+        }
+        return form;
+    }
+
+    private static void resist(FormPoint p, Tensor stress) {
+        for (int k = 0; k < 9; k++) {
+            p.timesTestGradient(k / 3, k % 3, stress.get(k / 3, k % 3));
+        }
+    }
+
+    /** Its integrals are the strain energy, and the accurate work and the scheme's work in a time step from a displacement. */
+    Form energyAndWork(CeedVector before) {
+        return byMaterial("energy and work", material -> (parameters, p) -> {
+                    StrainPath path = path(material, parameters, p);
+                    p.timesTest(0, material.energy(parameters, path.end()));
+                    p.timesTest(1, path.accurateWork());
+                    p.timesTest(2, path.schemeWork());
+                })
+                .field(BEFORE, space, before);
+    }
+
+    private static StrainPath path(Material material, Record parameters, FormPoint p) {
+        return new StrainPath(material, parameters, gradientBefore(p), Tensor.of(p::gradient));
+    }
+
+    private static Tensor gradientBefore(FormPoint p) {
+        return Tensor.of((i, j) -> p.gradient(BEFORE, i, j));
     }
 
     /** Its first integral is the strain energy. */

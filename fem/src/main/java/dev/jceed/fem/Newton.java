@@ -41,6 +41,11 @@ final class Newton {
     private final FormOperator forces;
     private final Halo halo;
     private final FormOperator tangent;
+
+    /** The Jacobian that the multigrid is built on: the tangent, or one like it that is nearer to symmetric. */
+    private final FormOperator stiffness;
+
+    private final LinearMap matrix;
     private final EntryList fixed;
     private final Limits limits;
     private final PMultigrid multigrid;
@@ -56,10 +61,14 @@ final class Newton {
     /** Whether the user knows that rounding stops a linear body's solves short. Once is enough for a run. */
     private boolean warned;
 
-    /** @param symmetric whether the Jacobian is */
+    /**
+     * @param similar the forces whose Jacobian preconditions the solves, which may be the forces themselves
+     * @param symmetric true if the Jacobian of the forces is symmetric, which selects conjugate gradients
+     */
     Newton(
             Workspace workspace,
             FormOperator forces,
+            FormOperator similar,
             Dirichlet values,
             EntryList fixed,
             boolean symmetric,
@@ -76,20 +85,31 @@ final class Newton {
         gap = workspace.vector(size);
         tangent = tangentAtRest(forces, workspace.arena());
         workspace.onClose(tangent::close);
-        multigrid = PMultigrid.builder(tangent, values).rigidBodyModes().build(workspace.arena());
+        stiffness = similar.equals(forces) ? tangent : tangentAtRest(similar, workspace.arena());
+        workspace.onClose(stiffness::close);
+        matrix = (x, y) -> {
+            tangent.apply(x, y);
+            y.fill(0, fixed);
+        };
+        multigrid = PMultigrid.builder(stiffness, values).rigidBodyModes().build(workspace.arena());
         workspace.onClose(multigrid::close);
         solver = (symmetric
-                        ? Solver.conjugateGradients(workspace.ceed(), halo.distribution(), multigrid.matrix())
-                        : Solver.gmres(workspace.ceed(), halo.distribution(), multigrid.matrix(), 60))
+                        ? Solver.conjugateGradients(workspace.ceed(), halo.distribution(), matrix)
+                        : Solver.gmres(workspace.ceed(), halo.distribution(), matrix, 60))
                 .preconditioner(multigrid)
                 .maxIterations(limits.linearIterations)
                 .build(workspace.arena());
         workspace.onClose(solver::close);
     }
 
-    /** The forces themselves if they are a matrix. A linear law with a limit is none, since it refuses some vectors. */
+    /** Whether the forces are a matrix. A linear law with a limit is none, since it refuses some vectors. */
+    static boolean isMatrix(FormOperator forces) {
+        return forces.isLinear() && forces.parts().stream().noneMatch(FormPart::testsUnknown);
+    }
+
+    /** The forces themselves if they are a matrix. */
     static FormOperator tangentAtRest(FormOperator forces, Arena arena) {
-        if (forces.isLinear() && forces.parts().stream().noneMatch(FormPart::testsUnknown)) {
+        if (isMatrix(forces)) {
             return forces;
         }
         try (CeedVector rest = forces.ceed().vector(forces.space().length())) {
@@ -199,10 +219,13 @@ final class Newton {
     private double linearize(CeedVector u, boolean moving) {
         if (!isLinear()) {
             tangent.linearizeAt(u);
+            if (!stiffness.equals(tangent)) {
+                stiffness.linearizeAt(u);
+            }
             multigrid.update();
         }
         if (moving) {
-            multigrid.matrix().apply(gap, trial);
+            matrix.apply(gap, trial);
             unbalanced.axpy(-1, trial);
         }
         return halo.norm(unbalanced, Norm.TWO);

@@ -2,17 +2,18 @@ package dev.jceed.fem;
 
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
-import dev.jceed.Norm;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.solid.EnergyBalance;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.Locale;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A body's state on the device, and the steps that move it, which are cut where they fail. */
 final class Stepper {
     /** A state on the host. Without dynamics the two rates are empty. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record State(double[] displacement, double[] velocity, double[] acceleration) {}
+    record State(double[] displacement, double[] velocity, double[] acceleration, EnergyBalance balance) {}
 
     /** @param residual with the reactions in the fixed entries */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -29,11 +30,15 @@ final class Stepper {
 
     private final Analysis.Settings settings;
     private final FormOperator forces;
-    private final FormOperator energy;
+
+    /** The forces that a step balances with the loads. They differ from the true ones in nonlinear {@link Dynamics}. */
+    private final FormOperator effective;
+
+    private final DoubleSupplier strainEnergy;
     private final boolean hasFollowers;
     private final EntryList fixed;
     private final Newton newton;
-    private final @Nullable Newmark newmark;
+    private final @Nullable Dynamics dynamics;
     private final CeedVector u;
     private final CeedVector before;
     private final CeedVector deadLoads;
@@ -55,23 +60,39 @@ final class Stepper {
         loads = workspace.vector(size);
         given = workspace.vector(size);
         target = workspace.vector(size);
+        before.fill(0);
         given.copyFrom(values.values());
         assembleDeadLoads(workspace, body);
 
         Form form = body.materials().stress();
         hasFollowers = !body.loads().pressures().isEmpty();
         body.loads().pressures().forEach(pressure -> pressure.addFollowing(form));
-        newmark = settings.dynamic()
-                ? new Newmark(workspace, settings, body.materials().mass(), fixed, given)
-                : null;
-        if (newmark != null) {
-            Materials.withMass(form, newmark.shift(settings.timeStep()));
+        forces = build(workspace, settings.dynamic() ? Materials.withMass(form, Dynamics.shift(settings)) : form);
+        boolean conserving = settings.dynamic() && !Newton.isMatrix(forces);
+        effective = conserving ? build(workspace, effectiveForces(body)) : forces;
+        boolean rotates = conserving && body.materials().all().stream().anyMatch(Material::isFiniteStrain);
+        newton = new Newton(workspace, effective, forces, values, fixed, !hasFollowers && !rotates, settings.limits());
+        if (settings.dynamic()) {
+            Dynamics.Equations equations =
+                    new Dynamics.Equations(forces, effective, fixed, u, before, loads, given, newton.residual());
+            dynamics = new Dynamics(workspace, body.materials(), settings, equations, this::load);
+            strainEnergy = dynamics::strainEnergy;
+        } else {
+            dynamics = null;
+            FormOperator energy = build(workspace, body.materials().energy());
+            strainEnergy = () -> energy.integrals(u)[0];
         }
-        forces = form.build(workspace.ceed(), workspace.arena());
-        workspace.onClose(forces::close);
-        energy = body.materials().energy().build(workspace.ceed(), workspace.arena());
-        workspace.onClose(energy::close);
-        newton = new Newton(workspace, forces, values, fixed, !hasFollowers, settings.limits());
+    }
+
+    private static FormOperator build(Workspace workspace, Form form) {
+        FormOperator operator = form.build(workspace.ceed(), workspace.arena());
+        workspace.onClose(operator::close);
+        return operator;
+    }
+
+    private Form effectiveForces(Solid.Posed body) {
+        Form form = body.materials().effectiveForces(before, body.loads().pressures());
+        return Materials.withMass(form, Dynamics.shift(settings));
     }
 
     private void assembleDeadLoads(Workspace workspace, Solid.Posed body) {
@@ -99,38 +120,24 @@ final class Stepper {
 
     /** Goes to time 0, at which a body with no inertia is unloaded. */
     Result begin() {
-        assign(u, settings.displacement());
-        CeedVector residual = newton.residual();
-        residual.fill(0);
-        if (newmark != null) {
+        u.copyFrom(values(settings.displacement()));
+        newton.residual().fill(0);
+        if (dynamics != null) {
             load(0);
             u.copyFrom(target, fixed);
-            forces.operator().set(new Materials.Shift(0));
-            forces.apply(u, residual);
-            residual.axpy(-1, loads);
-            if (!Double.isFinite(forces.halo().norm(residual, Norm.ONE))) {
-                throw new IllegalArgumentException("at time 0 " + Newton.INVERTED
-                        + ". Start from a smaller displacement, or let the fixed values grow from 0");
-            }
-            assign(newmark.velocity, settings.velocity());
-            newmark.begin(residual);
+            dynamics.begin(values(settings.velocity()));
         }
         return result();
     }
 
-    private static void assign(CeedVector vector, @Nullable Field field) {
-        if (field == null) {
-            vector.fill(0);
-        } else {
-            vector.copyFrom(field.values());
-        }
+    private double[] values(@Nullable Field field) {
+        return field == null ? new double[(int) u.length()] : field.values();
     }
 
     void restore(State state) {
         u.copyFrom(state.displacement);
-        if (newmark != null) {
-            newmark.velocity.copyFrom(state.velocity);
-            newmark.acceleration.copyFrom(state.acceleration);
+        if (dynamics != null) {
+            dynamics.restore(state);
         }
     }
 
@@ -146,7 +153,7 @@ final class Stepper {
             int earlier = iterations;
             before.copyFrom(u);
             try {
-                move(share * settings.timeStep(), time);
+                move(settings.time(step + done), share * settings.timeStep(), time);
                 done += share;
                 share *= iterations - earlier <= EASY && done % (2 * share) == 0 ? 2 : 1;
             } catch (ConvergenceException failure) {
@@ -184,20 +191,21 @@ final class Stepper {
                 share == 1 ? "" : ", even when cut to 1/" + Math.round(1 / share));
     }
 
-    private void move(double dt, double time) {
-        load(time);
-        if (newmark != null) {
-            forces.operator().set(new Materials.Shift(newmark.shift(dt)));
-            newmark.addInertia(u, dt, time, loads);
+    private void move(double from, double dt, double to) {
+        if (dynamics == null) {
+            load(to);
+            solve(to);
+        } else {
+            dynamics.step(from, dt, to, () -> solve(to));
         }
+    }
+
+    private void solve(double time) {
         newton.solve(u, loads, target, (iteration, residual, linear) -> {
             iterations++;
             linearIterations += linear;
             settings.monitor().iteration(time, iteration, residual, linear);
         });
-        if (newmark != null) {
-            newmark.finish(u, dt, time);
-        }
     }
 
     private void load(double time) {
@@ -205,18 +213,19 @@ final class Stepper {
         loads.scale(factor, deadLoads);
         if (hasFollowers) {
             forces.operator().set(new Loads.Factor(factor));
+            effective.operator().set(new Loads.Factor(factor));
         }
         target.scale(settings.fixedFactor().applyAsDouble(time), given);
     }
 
     private Result result() {
-        State state = newmark == null
-                ? new State(u.toArray(), new double[0], new double[0])
-                : new State(u.toArray(), newmark.velocity.toArray(), newmark.acceleration.toArray());
+        State state = dynamics == null
+                ? new State(u.toArray(), new double[0], new double[0], EnergyBalance.START)
+                : dynamics.state();
         return new Result(
                 state,
-                energy.integrals(u)[0],
-                newmark == null ? 0 : newmark.kineticEnergy(),
+                strainEnergy.getAsDouble(),
+                dynamics == null ? 0 : dynamics.kineticEnergy(),
                 newton.residual().toArray(),
                 iterations,
                 linearIterations);

@@ -1,9 +1,11 @@
 package dev.jceed.fem;
 
 import dev.jceed.internal.fem.solid.RigidMotion;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,6 +45,37 @@ record Supports(Dirichlet values, List<Hold> holds) {
             }
         }
         return byGroup;
+    }
+
+    /**
+     * Refuses an initial displacement that differs from a fixed value by more than rounding. The support would jump, and
+     * strain one layer of cells with an energy that grows without bound as the mesh is refined.
+     */
+    void checkMetBy(double[] displacement) {
+        Space space = values.space();
+        double[] given = values.values();
+        double largest = space.ranks()
+                .max(Arrays.stream(displacement).map(Math::abs).max().orElse(0));
+        double rounding = 1e-9 * largest + 1e-14 * Math.cbrt(space.mesh().volume());
+        Map<String, BitSet> held = entriesByGroup();
+        Optional<String> jump = groups().stream()
+                .flatMap(group -> held.getOrDefault(group, new BitSet()).stream()
+                        .filter(entry -> Math.abs(given[entry] - displacement[entry]) > rounding)
+                        .mapToObj(entry -> String.format(
+                                Locale.ROOT,
+                                "'%s' fixes the displacement in %c to %s at a node whose initial displacement is %s",
+                                group,
+                                "xyz".charAt(entry % 3),
+                                given[entry],
+                                displacement[entry])))
+                .findFirst();
+        space.ranks().firstText(jump).ifPresent(words -> {
+            throw new IllegalArgumentException(words
+                    + ", so the support would jump at time 0, with an energy that depends on the mesh."
+                    + " Let the fixed values grow from 0 with a factor, such as fixedFactor(t -> Math.min(t, 1)) or"
+                    + " --fix-factor 'min(t,1)', or give an initial displacement that meets them."
+                    + " If the jump is meant, give the factor 1");
+        });
     }
 
     /** Words for a motion that strains nothing, if these allow one. */

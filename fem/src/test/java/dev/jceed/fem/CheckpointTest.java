@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Random;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.AfterAll;
@@ -36,13 +37,17 @@ class CheckpointTest {
     }
 
     private Path sample(int version) throws IOException {
-        String name = "bracket-" + version + ".ckpt";
+        return sample("bracket-" + version + ".ckpt");
+    }
+
+    private Path sample(String name) throws IOException {
         try (InputStream stream = CheckpointTest.class.getResourceAsStream(name)) {
             assertThat(stream).as("the committed sample %s", name).isNotNull();
             return Files.write(folder.resolve(name), stream.readAllBytes());
         }
     }
 
+    /** The sample's first two steps were taken by a scheme that differs from today's by terms of second order. */
     @Test
     void theCommittedSampleOfEachVersionGoesOnAsAFreshRunDoes() throws IOException {
         Analysis analysis = swing(bracket(NEO_HOOKEAN), 4);
@@ -52,8 +57,72 @@ class CheckpointTest {
             try (Simulation run = analysis.resume(CEED, sample(version))) {
                 assertThat(run.state().step()).isEqualTo(2);
                 assertThat(finish(run).velocity().values())
-                        .containsExactly(fresh.velocity().values(), within(1e-10));
+                        .containsExactly(fresh.velocity().values(), within(1e-4));
             }
+        }
+    }
+
+    /** The body of the samples that the release 61bcdb2 wrote at step 2 of 4, each with its history as a table. */
+    private static Solid peg(Material material) {
+        return Solid.on(bar(2, 3, 1.25, 0.75), 1, material)
+                .clamp("xmin")
+                .fixComponent("xmax", 1, 0.05)
+                .probe("tip", 3, 0.5, 0.25);
+    }
+
+    private Simulation resumeWhole(Analysis analysis, String name) throws IOException {
+        Simulation run = analysis.resume(CEED, sample(name + "-1.ckpt"));
+        run.history().writeCsv(folder.resolve("resumed.csv"));
+        assertThat(folder.resolve("resumed.csv")).hasSameTextualContentAs(sample(name + "-1.csv"));
+        return run;
+    }
+
+    @Test
+    void theReleasesStaticAndLinearDynamicRunsResumeWholeAndEndAsFreshOnesDo() throws IOException {
+        Map<String, Analysis> runs = Map.of(
+                "static", peg(NEO_HOOKEAN).gravity(0, 0.01, -0.02).quasistatic(4),
+                "linear", swing(peg(LINEAR).gravity(0, 0.01, -0.02), 4));
+
+        for (Map.Entry<String, Analysis> named : runs.entrySet()) {
+            Deformation fresh = named.getValue().solve(CEED);
+            try (Simulation run = resumeWhole(named.getValue(), named.getKey())) {
+                Deformation end = finish(run);
+                assertThat(end.displacement().values())
+                        .containsExactly(fresh.displacement().values(), within(1e-10));
+                assertThat(end.reaction("xmin")).containsExactly(fresh.reaction("xmin"), within(1e-10));
+            }
+        }
+    }
+
+    @Test
+    void theReleasesNonlinearRunResumesThoughItBeganWithAJumpAndKeepsItsEnergy() throws IOException {
+        try (Simulation run = resumeWhole(peg(NEO_HOOKEAN).dynamic(2, 4), "jump")) {
+            double energy = run.state().strainEnergy() + run.state().kineticEnergy();
+            Deformation end = finish(run);
+
+            assertThat((end.strainEnergy() + end.kineticEnergy()) / energy).isCloseTo(1, within(1e-9));
+        }
+    }
+
+    /** From this start, steps are taken again because the damping would add energy. */
+    @Test
+    void aDampedNonlinearRunThatRestartsAtAnyStepEndsWithTheSameBits() throws IOException {
+        Analysis analysis = peg(NEO_HOOKEAN).dynamic(12, 4).fixedFactor(_ -> 1).spectralRadius(0.5);
+        Path unbroken = folder.resolve("4.ckpt");
+        Path restarted = folder.resolve("restarted.ckpt");
+        try (Simulation run = analysis.start(CEED)) {
+            run.checkpoint(folder.resolve("0.ckpt"));
+            while (!run.isFinished()) {
+                run.checkpoint(folder.resolve(run.advance().step() + ".ckpt"));
+            }
+        }
+
+        for (int step = 0; step < 3; step++) {
+            try (Simulation run = analysis.resume(CEED, folder.resolve(step + ".ckpt"))) {
+                finish(run);
+                run.checkpoint(restarted);
+            }
+            assertThat(restarted).hasSameBinaryContentAs(unbroken);
         }
     }
 

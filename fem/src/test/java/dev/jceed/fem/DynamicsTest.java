@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.Ceed;
 import dev.jceed.Usage;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
@@ -100,7 +101,7 @@ class DynamicsTest {
                 .isCloseTo(4, within(0.4));
     }
 
-    private static double distance(double[] a, double[] b) {
+    static double distance(double[] a, double[] b) {
         return Math.sqrt(IntStream.range(0, a.length)
                 .mapToDouble(i -> Math.pow(a[i] - b[i], 2))
                 .sum());
@@ -133,13 +134,59 @@ class DynamicsTest {
         }
     }
 
+    /** One cell of mass m has the mass matrix m/6 [2 1; 1 2] along x. So a support's acceleration g takes a force of m g / 4. */
+    @Test
+    void theReactionAtTimeZeroIsThatOfTheSupportsAccelerationThen() {
+        Solid solid = Solid.on(bar(1, 2, 1.25, 0.75), 1, Material.linear(7, 0).withDensity(3))
+                .fixComponent("xmin", 0, 0.35);
+        double mass = 3 * 2 * 1.25 * 0.75;
+
+        try (Simulation run = solid.dynamic(2, 4)
+                .fixedFactor(t -> 1 - Math.cos(2 * t) + t * t * t)
+                .start(CEED)) {
+            assertThat(run.state().reaction("xmin")[0]).isCloseTo(mass * 0.35 * 4 / 4, within(1e-4));
+        }
+    }
+
+    @Test
+    void aFixedValueThatTheInitialDisplacementDoesNotMeetIsRefusedUnlessItHasAFactor() {
+        Solid pulled = Solid.on(bar(2, 2, 1, 1), 1, LINEAR).clamp("xmin").fixComponent("xmax", 1, 0.1);
+        Space space = pulled.space();
+        Field meets = space.interpolate(constant(0), (x, _, _) -> 0.05 * x, (x, _, _) -> Math.sin(Math.PI * (x + 1)));
+        Field leavesTheClamp = space.interpolate(constant(0), constant(0.1), constant(0));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> pulled.dynamic(1, 1).loadFactor(t -> t).start(CEED))
+                .withMessageContainingAll("'xmax' fixes the displacement in y to 0.1", "jump", "fixedFactor");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() ->
+                        pulled.dynamic(1, 1).initialDisplacement(leavesTheClamp).start(CEED))
+                .withMessageContaining("'xmin' fixes the displacement in y to 0.0");
+        for (Analysis accepted : List.of(
+                pulled.dynamic(1, 1).initialDisplacement(meets),
+                pulled.dynamic(1, 1).fixedFactor(_ -> 1))) {
+            assertThat(accepted.solve(CEED).displacement().at(2, 0.3, 0.6)[1]).isCloseTo(0.1, within(1e-15));
+        }
+    }
+
+    /** The nodes of the wall lose their share of the momentum, which on four cells leaves 3/4 + 1/12 of the energy. */
+    @Test
+    void aSupportStopsItsNodesAtOnceAsInAnImpact() {
+        Solid solid = Solid.on(bar(4, 2, 1, 1), 1, LINEAR).clamp("xmin");
+        Field velocity = solid.space().interpolate(constant(-0.1), constant(0), constant(0));
+
+        Deformation end = solid.dynamic(1, 3).initialVelocity(velocity).solve(CEED);
+
+        assertThat(end.strainEnergy() + end.kineticEnergy()).isCloseTo(0.01 * (3.0 / 4 + 1.0 / 12), within(1e-12));
+    }
+
     @Test
     void aStartThatInvertsACellIsRefusedAndLeavesNothing() {
         Solid solid = Solid.on(bar(2, 2, 1, 1), 1, NEO_HOOKEAN).fixComponent("xmax", 0, -1.5);
         long before = CEED.usage().bytes();
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> solid.dynamic(1, 1).start(CEED))
+                .isThrownBy(() -> solid.dynamic(1, 1).fixedFactor(_ -> 1).start(CEED))
                 .withMessageContaining("at time 0 a cell inverts");
         assertThat(CEED.usage().bytes()).isEqualTo(before);
     }
