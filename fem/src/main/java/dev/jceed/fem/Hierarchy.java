@@ -129,12 +129,14 @@ final class Hierarchy {
     private Coarsest replicated(BlockMatrix matrix, Spread spread, Modes modes) {
         Replica replica = new Replica(matrix, spread);
         BlockMatrix whole = replica.matrix(matrix);
-        Hierarchy rest = new Hierarchy(
+        // Inside a solver of all ranks, no rank acts on an interrupt by itself.
+        Halo everyone = halo(spread);
+        Hierarchy rest = everyone.solving(() -> new Hierarchy(
                 space,
                 whole,
                 new Spread(Sharing.alone(whole.length() / spread.size()), spread.size()),
                 replica.modes(modes),
-                options);
+                options));
         sizes.addAll(rest.sizes);
         int visits = visits(steps.size());
         double[] own = new double[matrix.length()];
@@ -150,7 +152,11 @@ final class Hierarchy {
             replica.cut(all, own);
             x.copyFrom(own);
         };
-        return new Coarsest(solver, values -> rest.update(replica.matrix(values)), rest::isCoarsestSemidefinite);
+        Consumer<BlockMatrix> update = values -> everyone.solving(() -> {
+            rest.update(replica.matrix(values));
+            return rest;
+        });
+        return new Coarsest(solver, update, rest::isCoarsestSemidefinite);
     }
 
     void update(BlockMatrix finest) {

@@ -36,6 +36,7 @@ final class Lanczos {
             r.axpy(-alpha, work);
             inner.apply(r, work);
             double next = halo.dot(r, work);
+            halo.checkInterrupt("the set-up of a smoother");
             if (Math.abs(next) <= EXHAUSTED * first) {
                 break;
             }

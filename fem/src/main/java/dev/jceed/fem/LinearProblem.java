@@ -6,18 +6,21 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.FormSolver.Symmetry;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
 
 /**
  * Finds u, with given values in some entries, such that a(u, v) = l(v) for every v that is zero there. It solves by
- * conjugate gradients with {@link PMultigrid}, unless told otherwise, and is for one thread.
+ * conjugate gradients, or by GMRES if it finds the form unsymmetric, with {@link PMultigrid}. It is for one thread.
  */
 public final class LinearProblem {
     /** An approximate inverse for the solver. */
     public enum Preconditioner {
-        /** {@link PMultigrid}, for a symmetric form. */
+        /** {@link PMultigrid}. If it does not help GMRES, as under strong advection, the diagonal takes over. */
         MULTIGRID,
         /** The diagonal. */
         JACOBI,
@@ -29,7 +32,7 @@ public final class LinearProblem {
     private final Form load;
     private final Dirichlet fixed;
     private Preconditioner preconditioner = Preconditioner.MULTIGRID;
-    private boolean symmetric = true;
+    private Symmetry symmetry = Symmetry.UNKNOWN;
     private boolean rigid;
     private boolean ignorePeriodic;
     private double tolerance = 1e-8;
@@ -66,10 +69,16 @@ public final class LinearProblem {
         return this;
     }
 
-    /** Solves by GMRES with Jacobi, for a form that is not symmetric and positive definite. */
+    /** Solves by GMRES, which an indefinite form needs. A form that is not symmetric gets GMRES without this. */
     public LinearProblem unsymmetric() {
-        symmetric = false;
-        return preconditioner(Preconditioner.JACOBI);
+        symmetry = Symmetry.UNSYMMETRIC;
+        return this;
+    }
+
+    /** Spares the test for symmetry. */
+    LinearProblem symmetric() {
+        symmetry = Symmetry.SYMMETRIC;
+        return this;
     }
 
     /** As {@link PMultigrid.Builder#rigidBodyModes}, for elasticity. */
@@ -84,7 +93,10 @@ public final class LinearProblem {
         return this;
     }
 
-    /** As {@link Solver.Builder#tolerance}. The right-hand side includes what the fixed values contribute. */
+    /**
+     * As {@link Solver.Builder#tolerance}. The right-hand side includes what the fixed values contribute. The solve also
+     * goes on until its estimated error is within 100 times this share of the solution's range.
+     */
     public LinearProblem tolerance(double relative) {
         tolerance = Solver.checkTolerance(relative);
         return this;
@@ -104,11 +116,12 @@ public final class LinearProblem {
 
     /**
      * Builds the operators and solves. It leaves nothing on the device. It logs a warning if rounding stops the solver
-     * short of the tolerance. Where large rows hide the residual of small ones, it goes on until those are solved too.
+     * short of the tolerance. Its accuracy does not depend on an offset of the solution, or on a penalty.
      *
      * @throws IllegalArgumentException if the mesh is periodic; if a form is not of its kind, or fails to build; or if the
      *     matrix reads only gradients, and a disconnected part of the mesh has nothing fixed
      * @throws ConvergenceException if the solver fails
+     * @throws java.util.concurrent.CancellationException if the thread is interrupted
      */
     public Solution solve(Ceed ceed) {
         Space space = space();
@@ -116,48 +129,41 @@ public final class LinearProblem {
             checkNotPeriodic(space.mesh());
         }
         try (Arena arena = Arena.ofConfined()) {
-            EntryList entries = ceed.entries(space.length(), fixed.entries(), arena);
+            int[] places = fixed.entries();
+            EntryList entries = ceed.entries(space.length(), places, arena);
             FormOperator operator = matrix.build(ceed, arena);
-            LinearMap free = (x, y) -> {
-                operator.apply(x, y);
-                y.fill(0, entries);
-            };
             operator.checkLinear();
-            if (operator.parts().stream().noneMatch(FormPart::readsValueOfUnknown)) {
+            boolean readsValue = operator.parts().stream().anyMatch(FormPart::readsValueOfUnknown);
+            if (!readsValue) {
                 fixed.checkHoldsEveryBody();
             }
 
-            // The solver finds the difference from the given values, which is zero wherever they are given.
-            CeedVector given = ceed.vector(fixed.values(), arena);
+            // The solver finds the difference from a start that has the given values, and so is zero where they are
+            // given.
+            double[] given = fixed.values();
             CeedVector b = ceed.vector(space.length(), arena);
             CeedVector x = ceed.vector(space.length(), arena);
             assembleLoad(ceed, b);
-            operator.apply(given, x);
+            ValueRanges ranges = new ValueRanges(space.numbering(), space.components());
+            // Where only gradients are read, an offset that the given values share can be left out, with its rounding.
+            double[] offset =
+                    ranges.offset(given, places).filter(_ -> !readsValue).orElse(new double[given.length]);
+            double[] first = new double[given.length];
+            Arrays.stream(places).forEach(entry -> first[entry] = given[entry] - offset[entry]);
+            CeedVector start = ceed.vector(first, arena);
+            operator.apply(start, x);
             b.axpy(-1, x);
             b.fill(0, entries);
-            LinearMap inverse = preconditioner == Preconditioner.MULTIGRID
-                    ? multigrid(operator, arena)
-                    : jacobi(operator, entries, arena);
-            Solver.Builder solver = (symmetric
-                            ? Solver.conjugateGradients(ceed, space.distribution(), free)
-                            : Solver.gmres(ceed, space.distribution(), free))
-                    .tolerance(tolerance);
-            if (preconditioner != Preconditioner.NONE) {
-                solver.preconditioner(inverse);
-            }
-            // Multigrid shrinks the error at one rate everywhere, whichever rows dominate the residual.
-            Convergence convergence = preconditioner == Preconditioner.MULTIGRID
-                    ? solver.maxIterations(maxIterations)
-                            .monitor(monitor)
-                            .build(arena)
-                            .solve(b, x)
-                    : new BalancedSolve(ceed, operator.halo(), free, inverse, tolerance, maxIterations)
-                            .solve(solver, monitor, b, x);
+            FormSolver.Options options =
+                    new FormSolver.Options(preconditioner, symmetry, rigid, tolerance, maxIterations, monitor);
+            Convergence convergence = new FormSolver(operator, fixed, entries, ranges, options).solve(b, x, start);
             if (convergence.outcome() != Outcome.CONVERGED) {
                 System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + convergence);
             }
-            x.axpy(1, given);
-            return new Solution(new Field(space, x.toArray()), convergence);
+            double[] u = x.toArray();
+            Arrays.setAll(u, entry -> u[entry] + offset[entry]);
+            Arrays.stream(places).forEach(entry -> u[entry] = given[entry]);
+            return new Solution(new Field(space, u), convergence);
         }
     }
 
@@ -174,17 +180,6 @@ public final class LinearProblem {
                 throw new IllegalArgumentException(source + " is no load, since a term reads the unknown");
             }
             source.applyTo(b);
-        }
-    }
-
-    private PMultigrid multigrid(FormOperator operator, Arena arena) {
-        PMultigrid.Builder multigrid = PMultigrid.builder(operator, fixed);
-        return (rigid ? multigrid.rigidBodyModes() : multigrid).build(arena);
-    }
-
-    private Jacobi jacobi(FormOperator operator, EntryList entries, Arena arena) {
-        try (CeedVector diagonal = operator.ceed().vector(space().length())) {
-            return Jacobi.of(operator.ceed(), operator.whole().diagonal(diagonal, entries), arena);
         }
     }
 }

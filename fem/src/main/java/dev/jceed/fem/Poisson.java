@@ -156,7 +156,7 @@ public final class Poisson {
                                         + " cells keep the default of 1. Call coefficient(k) first to give them a value");
             }
         }
-        return LinearProblem.of(matrix.copy(), load.copy(), fixed);
+        return LinearProblem.of(matrix.copy(), load.copy(), fixed).symmetric();
     }
 
     /** Solves the {@link #problem} with the default options. */

@@ -48,17 +48,18 @@ record PoissonReport(
         Field u = solution.field();
         Space space = u.space();
         Convergence end = solution.convergence();
+        Digits digits = Digits.between(u.min(), u.max());
         List<String> lines = new ArrayList<>(List.of(
                 row("unknowns", "%d, at degree %d", space.distribution().totalLength(), space.degree()),
                 row("iterations", "%d, to a residual of %.1e", end.iterations(), end.residual()),
                 row("seconds", "%.2f, on %s", seconds, backend),
-                row("min", "%.7g", u.min()),
-                row("max", "%.7g", u.max()),
-                row("integral", "%.7g", u.integral())));
+                row("min", "%s", digits.of(u.min())),
+                row("max", "%s", digits.of(u.max())),
+                row("integral", "%s", digits.of(u.integral()))));
         if (exact != null) {
             lines.add(row("L2 error", "%.3e", u.l2Error(exact)));
         }
-        probes.forEach(probe -> lines.add(row("probe", "%.7g at %s", u.at(probe.place())[0], probe.given())));
+        probes.forEach(probe -> lines.add(row("probe", "%s at %s", digits.of(u.at(probe.place())[0]), probe.given())));
         return String.join("\n", lines);
     }
 

@@ -11,8 +11,10 @@ import dev.jceed.fem.Space;
 import dev.jceed.fem.Vibrations;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** What {@code jceed solid} prints. The JSON has the energy, the displacement and the frequencies in every analysis. */
 final class SolidReport {
@@ -41,18 +43,24 @@ final class SolidReport {
         row("iterations", "%d, with %d linear ones", run.iterations(), run.linearIterations());
         number("strain energy", last.strainEnergy());
         number("kinetic energy", last.kineticEnergy());
-        number("max displacement", last.maxDisplacement());
+        Digits digits = IntStream.range(0, 3)
+                .mapToObj(last.displacement()::component)
+                .map(along -> Digits.between(along.min(), along.max()))
+                .max(Comparator.comparingInt(Digits::count))
+                .orElseThrow();
+        json.put("max_displacement", last.maxDisplacement());
+        row("max displacement", "%s", digits.of(last.maxDisplacement()));
         number("max von Mises", last.vonMises().max());
         List<Json> reactions = new ArrayList<>();
         for (String group : last.supports()) {
             reactions.add(new Json().put("group", group).put("force", last.reaction(group)));
-            row("reaction", "%s on %s", vector(last.reaction(group)), group.replaceAll("\\p{Cc}", "?"));
+            row("reaction", "%s on %s", vector(last.reaction(group), Digits.USUAL), group.replaceAll("\\p{Cc}", "?"));
         }
         List<Json> moves = new ArrayList<>();
         for (Probe probe : probes) {
             double[] move = last.displacement().at(probe.place());
             moves.add(new Json().put("point", probe.point()).put("displacement", move));
-            row("probe", "%s at %s", vector(move), probe.given());
+            row("probe", "%s at %s", vector(move, digits), probe.given());
         }
         json.put("reactions", reactions).put("probes", moves).put("frequencies", new double[0]);
         last.beyondSmallStrain()
@@ -110,10 +118,8 @@ final class SolidReport {
         row(name, "%.7g", value);
     }
 
-    private static String vector(double[] values) {
-        return Arrays.stream(values)
-                .mapToObj(value -> String.format(Locale.ROOT, "%.7g", value))
-                .collect(joining(", ", "(", ")"));
+    private static String vector(double[] values, Digits digits) {
+        return Arrays.stream(values).mapToObj(digits::of).collect(joining(", ", "(", ")"));
     }
 
     private void row(String name, String format, Object... values) {

@@ -113,6 +113,21 @@ class PoissonCommandTest {
         assertThat(ImageIO.read(folder.resolve("u.png").toFile()).getWidth()).isEqualTo(1200);
     }
 
+    @Test
+    void anOffsetChangesNothingButTheLeadingDigits() {
+        mesh = Path.of("..", "examples", "meshes", "elbow.msh");
+        assumeTrue(Files.exists(mesh), "the example meshes are in the repository");
+        double plain =
+                solve("--fix inlet=0 --fix outlet=1 --probe 1,0.5,0 --json").number("value");
+
+        Outcome outcome = solve("--fix inlet=20000000 --fix outlet=20000001 --probe 1,0.5,0");
+
+        assertThat(outcome.lines())
+                .contains(
+                        "max         20000001.000000",
+                        String.format(Locale.ROOT, "probe       %.6f at (1.0, 0.5, 0.0)", 2e7 + plain));
+    }
+
     /** The angle about the pipe's bend is harmonic, and has no flux through the wall. */
     @Test
     void theTemperatureInTheElbowRisesWithTheAngle() {

@@ -1,0 +1,79 @@
+package dev.jceed.internal.fem.space;
+
+import dev.jceed.internal.fem.ranks.Collectives;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The least and the greatest value of each component of a vector in each disconnected part of the mesh. Each of those can
+ * have an offset of its own, as a temperature in kelvins or the translation of a body. Every rank makes each call together.
+ */
+public final class ValueRanges {
+    /** One component's values in one part. Without any value, the least is above the greatest. */
+    public record Interval(double least, double greatest) {
+        public double width() {
+            return greatest - least;
+        }
+
+        public double magnitude() {
+            return Math.max(-least, greatest);
+        }
+
+        /** The value nearest to zero, which is zero itself unless all values have one sign. */
+        double offset() {
+            return least <= greatest ? Math.clamp(0.0, least, greatest) : 0;
+        }
+    }
+
+    private final Collectives ranks;
+    private final Bodies bodies;
+    private final int components;
+
+    public ValueRanges(Numbering numbering, int components) {
+        ranks = numbering.mesh().ranks();
+        bodies = new Bodies(numbering);
+        this.components = components;
+    }
+
+    /** The intervals of a vector that is {@code [node][component]}, as {@code [part][component]}. */
+    public Interval[] of(double[] values) {
+        return of(values, IntStream.range(0, values.length));
+    }
+
+    private Interval[] of(double[] values, IntStream entries) {
+        // Each least value is negated, so that one reduction finds both ends.
+        double[] ends = new double[2 * components * bodies.count()];
+        Arrays.fill(ends, Double.NEGATIVE_INFINITY);
+        entries.forEach(entry -> {
+            int at = 2 * slot(entry);
+            ends[at] = Math.max(ends[at], -values[entry]);
+            ends[at + 1] = Math.max(ends[at + 1], values[entry]);
+        });
+        ranks.max(ends);
+        return IntStream.range(0, ends.length / 2)
+                .mapToObj(slot -> new Interval(-ends[2 * slot], ends[2 * slot + 1]))
+                .toArray(Interval[]::new);
+    }
+
+    private int slot(int entry) {
+        return bodies.of(entry / components) * components + entry % components;
+    }
+
+    /** A whole vector with the offset that these entries share in each part and component, unless all offsets are zero. */
+    public Optional<double[]> offset(double[] values, int[] entries) {
+        return offset(of(values, Arrays.stream(entries)), values.length);
+    }
+
+    /** As {@link #offset(double[], int[])}, from the intervals of a vector of this length. */
+    public Optional<double[]> offset(Interval[] intervals, int length) {
+        double[] offsets =
+                Arrays.stream(intervals).mapToDouble(Interval::offset).toArray();
+        if (Arrays.stream(offsets).allMatch(offset -> offset == 0)) {
+            return Optional.empty();
+        }
+        double[] whole = new double[length];
+        Arrays.setAll(whole, entry -> offsets[slot(entry)]);
+        return Optional.of(whole);
+    }
+}
