@@ -5,6 +5,7 @@ import dev.jceed.CeedVector;
 import dev.jceed.JacobianCheck;
 import dev.jceed.JacobianCheck.Mismatch;
 import dev.jceed.Operator;
+import dev.jceed.PhysicsException;
 import dev.jceed.VectorView;
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.form.FormPart;
@@ -159,10 +160,19 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     /**
      * As {@link Operator#checkJacobian}, with the component and the coordinates of the worst entry. On several ranks all
      * must call it, and all get the same result: each checks its own cells, and an index is that of the entry's rank.
+     *
+     * @throws IllegalArgumentException if no term reads the unknown, or the form fails or is not finite at the point
      */
     public JacobianCheck checkJacobian(CeedVector point) {
         Collectives ranks = space.ranks();
-        JacobianCheck own = ranks.checking(() -> operator.checkJacobian(point));
+        JacobianCheck own = ranks.checking(() -> {
+            try {
+                return operator.checkJacobian(point);
+            } catch (PhysicsException failure) {
+                throw new IllegalArgumentException(
+                        "cannot check a Jacobian where " + this + " fails: " + failure.getMessage(), failure);
+            }
+        });
         double error = own.worst().map(Mismatch::absoluteError).orElse(0.0);
         double largest = ranks.max(error);
         Optional<Mismatch> worst = own.worst().filter(_ -> error >= largest);

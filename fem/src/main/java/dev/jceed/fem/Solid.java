@@ -20,7 +20,8 @@ import java.util.Map;
  * }
  *
  * <p>Functions and points are in the undeformed body's coordinates. Loads add up. A method that takes a group throws
- * {@link IllegalArgumentException} at once if the mesh has none such.
+ * {@link IllegalArgumentException} at once if the mesh has none such. Every analysis throws it for a law whose derivative at
+ * rest disagrees with central differences.
  */
 public final class Solid {
     /** The body as it was posed at some moment. */
@@ -31,6 +32,7 @@ public final class Solid {
     private Materials materials;
     private Supports supports;
     private Loads loads = Loads.NONE;
+    private MethodHandles.Lookup lookup = MethodHandles.publicLookup();
     private boolean ignorePeriodic;
 
     private Solid(Space space, Material material) {
@@ -157,7 +159,8 @@ public final class Solid {
 
     /** As {@link Form#lookup}, for a law in a named module that does not open its package. */
     public Solid lookup(MethodHandles.Lookup caller) {
-        materials = materials.with(requireNonNull(caller, "lookup"));
+        lookup = requireNonNull(caller, "lookup");
+        materials = materials.with(caller);
         return this;
     }
 
@@ -216,6 +219,7 @@ public final class Solid {
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
         }
+        LawCheck.atRest(materials.all(), lookup);
         return new Posed(
                 space,
                 materials,

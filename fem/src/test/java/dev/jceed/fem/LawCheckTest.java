@@ -2,6 +2,7 @@ package dev.jceed.fem;
 
 import static dev.jceed.fem.Laws.MODULI;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.jceed.Ceed;
 import dev.jceed.JacobianCheck;
@@ -71,6 +72,21 @@ class LawCheckTest {
                 Material.smallStrain(MODULI, (m, e) -> e.times(e.dot(e) > 0 ? m.mu() : 0)));
         for (Material law : laws) {
             assertThat(objection(law)).as("law %d", laws.indexOf(law)).isPresent();
+        }
+    }
+
+    @Test
+    void everyAnalysisNamesALawThatLosesItsShearStiffnessAtRest() {
+        Solid solid = Solid.on(Specimens.bar(2, 3, 1, 1).withRegion("tip", x -> x[0] > 1.5), 1, Specimens.LINEAR)
+                .material("tip", Material.smallStrain(MODULI, (m, e) -> e.times(e.dot(e) > 0 ? m.mu() : 0)))
+                .clamp("xmin");
+        try (Ceed ceed = Ceed.open("/cpu/self")) {
+            for (Runnable analysis :
+                    List.<Runnable>of(() -> solid.solve(ceed), () -> solid.dynamic(1, 1), () -> solid.modes(ceed, 1))) {
+                assertThatIllegalArgumentException()
+                        .isThrownBy(analysis::run)
+                        .withMessageContainingAll(MODULI.toString(), "wrong derivative at rest", "mapEigenvalues");
+            }
         }
     }
 
