@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Watches a run's linear and small-strain materials for a {@link LargeDeformation}, and logs it.
  *
  * <p>At a singular corner or a point load the strain has no bound, and the rotation is of the same size. So a value counts
- * only if a share of a material's volume reaches it, or if it is a rotation well above the strain at its point, as in a thin
+ * only if a share of a material's volume reaches it, or if it is a rotation well above every strain, as in a thin
  * part that bends.
  */
 final class SmallStrainCheck {
@@ -21,7 +21,7 @@ final class SmallStrainCheck {
     private static final double STRAIN_LIMIT = 0.1;
     private static final double VOLUME_SHARE = 0.01;
 
-    /** A rotation of this many times the strain is no part of a singularity. */
+    /** A rotation of this many times the greatest strain is no part of a singularity. */
     private static final double BENDING = 4;
 
     private final Materials materials;
@@ -81,18 +81,19 @@ final class SmallStrainCheck {
                 watched.stream().map(_ -> new Histogram(STRAIN_LIMIT)).toList();
         List<Histogram> rotations =
                 watched.stream().map(_ -> new Histogram(ROTATION_LIMIT)).toList();
-        double[] bending = {0};
+        double[] greatest = new double[2];
         cells.visit(displacement, STRAIN_LIMIT, (cell, volume, strain, rotation) -> {
             int index = watched.indexOf(materials.in(cell));
             if (index >= 0) {
                 strains.get(index).add(strain, volume / volumes[index]);
                 rotations.get(index).add(rotation, volume / volumes[index]);
-                if (rotation > Math.max(ROTATION_LIMIT, BENDING * strain)) {
-                    bending[0] = Math.max(bending[0], rotation);
-                }
+                greatest[0] = Math.max(greatest[0], rotation);
+                greatest[1] = Math.max(greatest[1], strain);
             }
         });
-        return new LargeDeformation(time, Math.max(ranks.max(bending[0]), widespread(rotations)), widespread(strains));
+        ranks.max(greatest);
+        double bending = greatest[0] > Math.max(ROTATION_LIMIT, BENDING * greatest[1]) ? greatest[0] : 0;
+        return new LargeDeformation(time, Math.max(bending, widespread(rotations)), widespread(strains));
     }
 
     private double widespread(List<Histogram> ofMaterials) {
