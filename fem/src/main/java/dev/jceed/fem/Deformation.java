@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import dev.jceed.QFunction;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ public final class Deformation {
             Map<String, double[]> reactions) {}
 
     private final Solid.Posed body;
+    private final List<QFunction> laws;
     private final Field displacement;
 
     private final boolean isDynamic;
@@ -30,12 +32,14 @@ public final class Deformation {
 
     Deformation(
             Solid.Posed body,
+            List<QFunction> laws,
             Stepper.State state,
             Readings readings,
             boolean isDynamic,
             Optional<LargeDeformation> beyondSmallStrain) {
         this.beyondSmallStrain = beyondSmallStrain;
         this.body = body;
+        this.laws = laws;
         this.isDynamic = isDynamic;
         this.readings = readings;
         displacement = new Field(body.space(), state.displacement());
@@ -108,10 +112,15 @@ public final class Deformation {
         return force.clone();
     }
 
-    /** The Cauchy stress as xx, yy, zz, xy, yz and xz. At a node it is the mean of what the cells around it have there. */
+    /**
+     * The Cauchy stress as xx, yy, zz, xy, yz and xz. At a node it is the mean of what the cells around it have there.
+     *
+     * @throws IllegalStateException if a value that a law captured has changed between the solve and the first call
+     */
     public Field stress() {
         Field known = stress;
         if (known == null) {
+            laws.forEach(QFunction::checkCapturedValues);
             known = NodalStress.of(displacement, body.materials());
             stress = known;
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Eval;
 import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.annotation.ConstantArrays;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
@@ -169,6 +170,7 @@ public final class Material {
      *
      * @throws IllegalArgumentException unless it is positive and finite
      */
+    @CheckReturnValue
     public Material withDensity(double density) {
         if (!(density > 0 && Double.isFinite(density))) {
             throw new IllegalArgumentException("the density must be positive and finite, but is " + density);

@@ -1,6 +1,8 @@
 package dev.jceed.fem;
 
 import dev.jceed.CeedVector;
+import dev.jceed.Eval;
+import dev.jceed.QFunction;
 import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.Part;
 import java.lang.invoke.MethodHandles;
@@ -71,6 +73,20 @@ final class Materials {
     /** Those that some cell has. */
     List<Material> all() {
         return visible().mapToObj(layer -> layers.get(layer).material).toList();
+    }
+
+    /** The laws as physics that never runs. The host checks what they capture before it calls them after a solve. */
+    List<QFunction> laws() {
+        return all().stream()
+                .map(material -> QFunction.named("stress")
+                        .lookup(lookup)
+                        .parameters(material.parameters())
+                        .input("gradient", 9, Eval.NONE)
+                        .output("stress", 1, Eval.NONE)
+                        .body((parameters, gradient, stress) ->
+                                stress[0] = material.stress(parameters, Tensor.of((i, j) -> gradient[3 * i + j]))
+                                        .trace()))
+                .toList();
     }
 
     private IntStream visible() {

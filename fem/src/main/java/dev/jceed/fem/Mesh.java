@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.gmsh.GmshFile;
 import dev.jceed.internal.fem.mesh.Block;
 import dev.jceed.internal.fem.mesh.Box;
@@ -156,6 +157,7 @@ public final class Mesh {
     }
 
     /** The same geometry on second-order cells, which {@link #mapped} can then curve. */
+    @CheckReturnValue
     public Mesh secondOrder() {
         return changed(Elevation::of);
     }
@@ -166,6 +168,7 @@ public final class Mesh {
      *
      * @throws IllegalArgumentException if it tangles a cell, or gives a point that is not finite
      */
+    @CheckReturnValue
     public Mesh mapped(UnaryOperator<double[]> map) {
         MeshData moved = Mapping.of(source(), map);
         return with(moved, contacts.afterMap(moved, map));
@@ -177,6 +180,7 @@ public final class Mesh {
      *
      * @throws IllegalArgumentException if parts overlap so that merging their nodes tangles a cell
      */
+    @CheckReturnValue
     public Mesh glued() {
         if (contacts.findings().isEmpty()) {
             return this;
@@ -189,6 +193,7 @@ public final class Mesh {
      * The same mesh, declared to be unjoined on purpose wherever it touches itself, as at a crack. Nothing passes between
      * the two sides, and nothing stops them from moving through each other. A solve still refuses parts that overlap.
      */
+    @CheckReturnValue
     public Mesh keptApart() {
         return new Mesh(data, whole, contacts.keptApart());
     }
@@ -216,6 +221,7 @@ public final class Mesh {
     }
 
     /** The mesh with each cell cut into 4 or 8. It has the same geometry, curved or not, and the same groups. */
+    @CheckReturnValue
     public Mesh refined() {
         return refined(1);
     }
@@ -225,6 +231,7 @@ public final class Mesh {
      *
      * @throws IllegalArgumentException if that is negative, or the result would be too large for arrays
      */
+    @CheckReturnValue
     public Mesh refined(int times) {
         return whole != null && times > 1 ? refined(1).refined(times - 1) : changed(mesh -> Refinement.of(mesh, times));
     }
@@ -234,11 +241,13 @@ public final class Mesh {
      *
      * @throws IllegalArgumentException if there are none, or a group of facets has the name already
      */
+    @CheckReturnValue
     public Mesh withBoundary(String name, Predicate<double[]> where) {
         return changed(mesh -> Selection.boundary(mesh, name, where));
     }
 
     /** As {@link #withBoundary}, for the cells at whose centre the test holds. */
+    @CheckReturnValue
     public Mesh withRegion(String name, Predicate<double[]> where) {
         return changed(mesh -> Selection.region(mesh, name, where));
     }

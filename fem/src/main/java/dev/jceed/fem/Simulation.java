@@ -1,11 +1,13 @@
 package dev.jceed.fem;
 
 import dev.jceed.Ceed;
+import dev.jceed.QFunction;
 import dev.jceed.internal.fem.solid.CheckpointFile;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ public final class Simulation implements AutoCloseable {
     private final Solid.Posed body;
     private final Analysis.Settings settings;
     private final Stepper stepper;
+    private final List<QFunction> laws;
     private final History history;
     private final SmallStrainCheck smallStrain;
     private @Nullable Checkpoint format;
@@ -41,6 +44,7 @@ public final class Simulation implements AutoCloseable {
         this.body = body;
         this.settings = settings;
         stepper = new Stepper(workspace, body, settings);
+        laws = body.materials().laws();
         history = new History(body);
         if (from == null) {
             Stepper.Result first = stepper.begin();
@@ -97,7 +101,7 @@ public final class Simulation implements AutoCloseable {
 
     /** Where it stands. */
     public Deformation state() {
-        return new Deformation(body, state, history.readings(), settings.dynamic(), smallStrain.worst());
+        return new Deformation(body, laws, state, history.readings(), settings.dynamic(), smallStrain.worst());
     }
 
     /** The energies, the largest displacement, the probes and the reactions, at each step from 0 on. */

@@ -79,7 +79,7 @@ class CapturedInFormsTest {
     }
 
     @Test
-    void aLawThatReadsAFieldStopsASolid() {
+    void aLawThatReadsAFieldStopsASolidAndItsStressOnceItChanges() {
         Material law = Material.smallStrain(new Modulus(50), (m, e) -> e.times(time * m.value()));
         Simulation bar = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, law)
                 .clamp("xmin")
@@ -90,7 +90,9 @@ class CapturedInFormsTest {
         time = 2;
 
         assertNames("CapturedInFormsTest.time", bar::advance);
-        assertThat(first.strainEnergy()).isPositive();
+        assertNames("CapturedInFormsTest.time", first::vonMises);
+        time = 1;
+        assertThat(first.vonMises().integral()).isPositive();
     }
 
     @Test
