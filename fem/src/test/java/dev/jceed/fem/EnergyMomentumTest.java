@@ -132,6 +132,20 @@ class EnergyMomentumTest {
     }
 
     @Test
+    @Tag("slow")
+    void severalRanksTakeTheSameStepsAndRefuseTheSameJump() {
+        ThreadRanks.Program<double[]> program = (ranks, ceed) -> {
+            Solid solid = RanksSolveTest.bracket(ranks, NEO_HOOKEAN, 1, 3, 2, 1);
+            assertThatThrownBy(() -> solid.dynamic(9, 3).start(ceed)).hasMessageContaining("'xmax' fixes");
+            return RanksSolveTest.readings(
+                    solid.dynamic(9, 3).fixedFactor(_ -> 1).spectralRadius(0.5).solve(ceed));
+        };
+
+        assertThat(ThreadRanks.run(3, program).getLast())
+                .containsExactly(ThreadRanks.run(1, program).getFirst(), within(1e-9));
+    }
+
+    @Test
     void aPressureAllRoundDoesTheWorkOfTheVolumeThatItSweeps() {
         Solid solid = block(NEO_HOOKEAN);
         double pressure = 0.4;

@@ -85,6 +85,7 @@ final class PoissonCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Destination.check("--output", output, ".vtu", ".pvtu");
         plot.check();
+        Destination.checkDistinct(spec);
         PoissonReport report;
         try (ProgressBar progress = ProgressBar.onStandardError()) {
             progress.stage("Reading the mesh");

@@ -117,7 +117,7 @@ final class SolidCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void checkOptions() {
+    private void checkOptions() throws IOException {
         if (kind != Kind.DYNAMIC) {
             refuse(SolidSteps.FOR_DYNAMICS, "dynamic");
         }
@@ -141,6 +141,8 @@ final class SolidCommand implements Callable<Integer> {
         }
         files.check();
         plot.check();
+        Destination.checkDistinct(spec);
+        files.checkNothingIsLost();
     }
 
     private void refuse(List<String> options, String analysis) {

@@ -10,12 +10,13 @@ import dev.jceed.fem.Vtu;
 import dev.jceed.fem.VtuSeries;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The files of {@code jceed solid}, and when each is written. None is touched before a step has succeeded. */
+/** The files of {@code jceed solid}, and when each is written. None that exists is touched before a step has succeeded. */
 final class SolidFiles {
     static final List<String> FOR_RUNS = List.of("--monitor", "--monitor-plot", "--checkpoint", "--restart", "--every");
 
@@ -44,8 +45,17 @@ final class SolidFiles {
     @Option(names = "--checkpoint", paramLabel = "FILE.ckpt", description = "Keep the run's state, for --restart.")
     private @Nullable Path checkpoint;
 
-    @Option(names = "--restart", paramLabel = "FILE.ckpt", description = "Go on from a checkpoint of the same problem.")
+    @Option(
+            names = "--restart",
+            paramLabel = "FILE.ckpt",
+            description = "Go on from a checkpoint of the same problem. If --checkpoint names the same file and it does"
+                    + " not exist yet, start from the beginning.")
     private @Nullable Path restart;
+
+    @Option(
+            names = "--overwrite",
+            description = "Replace the checkpoint, the series and the monitor table of an earlier run.")
+    private boolean overwrite;
 
     @Option(
             names = "--every",
@@ -71,8 +81,38 @@ final class SolidFiles {
         return output != null && output.toString().endsWith(".pvd");
     }
 
-    Simulation start(Analysis analysis, Ceed ceed) {
-        return restart == null ? analysis.start(ceed) : analysis.resume(ceed, restart);
+    /** Refuses to replace what an earlier run recorded step by step, unless this one goes on with it or is told to. */
+    void checkNothingIsLost() throws IOException {
+        if (overwrite) {
+            return;
+        }
+        boolean resumes = resumes();
+        if (!restartsFromOwnCheckpoint()) {
+            RunRecords.checkAbsent("--checkpoint", checkpoint, "Give --restart " + checkpoint + " to go on from it");
+        }
+        if (!resumes) {
+            String cure = restart == null
+                    ? "Choose another name, go on with its run by --restart"
+                    : "The checkpoint " + restart + " to go on from does not exist, so choose another name";
+            if (output != null && isSeries()) {
+                RunRecords.checkSeriesAbsent("--output", output, cure);
+            }
+            RunRecords.checkAbsent("--monitor", table, cure);
+        }
+    }
+
+    private boolean restartsFromOwnCheckpoint() throws IOException {
+        return restart != null && checkpoint != null && Destination.isSame(restart, checkpoint);
+    }
+
+    /** A job that is requeued passes one command line every time, and the first time it has no checkpoint yet. */
+    private boolean resumes() throws IOException {
+        return restart != null
+                && (!restartsFromOwnCheckpoint() || Ranks.world().max(Files.exists(restart) ? 1 : 0) > 0);
+    }
+
+    Simulation start(Analysis analysis, Ceed ceed) throws IOException {
+        return restart != null && resumes() ? analysis.resume(ceed, restart) : analysis.start(ceed);
     }
 
     /** Takes the remaining steps. A checkpoint follows its step's output, so a restart never leaves a gap in the series. */
@@ -80,7 +120,12 @@ final class SolidFiles {
         Deformation first = run.state();
         VtuSeries series = output == null || !isSeries()
                 ? null
-                : restart == null ? VtuSeries.start(output) : VtuSeries.resume(output, first.time());
+                : first.step() == 0 ? VtuSeries.start(output) : VtuSeries.resume(output, first.time());
+        if (restart != null && !resumes()) {
+            LOG.log(Level.INFO, "{0} does not exist yet, so the run starts from the beginning", restart);
+            // Before any other file, so that the same command can go on wherever this one is killed.
+            run.checkpoint(restart);
+        }
         long tableWritten = System.nanoTime();
         while (!run.isFinished()) {
             Deformation now = advance(run, first.step());

@@ -85,7 +85,10 @@ class RanksCommandTest {
         Path half = folder.resolve("half.ckpt");
         Outcome unbroken = Outcome.of(with(swing, "--time", 4, "--steps", 4));
 
-        Outcome first = Outcome.onRanks(Mpirun.MPICH, 3, with(swing, "--time", 2, "--steps", 2, "--checkpoint", half));
+        Outcome first = Outcome.onRanks(
+                Mpirun.MPICH,
+                3,
+                with(swing, "--time", 2, "--steps", 2, "--checkpoint", half, "--restart", half, "--overwrite"));
         Outcome second = Outcome.onRanks(Mpirun.OPEN_MPI, 2, with(swing, "--time", 4, "--steps", 4, "--restart", half));
 
         assertThat(first.number("steps")).isEqualTo(2);

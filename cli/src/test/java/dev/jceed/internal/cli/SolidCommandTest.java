@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -217,6 +218,9 @@ class SolidCommandTest {
                 "--fix 1 --probe 9,0,0 | outside the mesh",
                 "--fix 1 --output @bar.msh | .vtu, .pvtu or .pvd",
                 "--fix 1 --checkpoint @missing/a.ckpt | folder does not exist",
+                "--fix 1 --plot @a.png --monitor-plot @./a.png | --monitor-plot and --plot are the same file",
+                "--fix 1 --restart @typo.ckpt --checkpoint @a.ckpt | does not exist",
+                "--fix 1 --fix end:x=0.1 --analysis dynamic | --fix-factor",
                 "--fix 1 --restart @bar.msh | is no checkpoint"
             })
     void badInputIsRefusedWithItsCause(String options, String cause) {
@@ -252,8 +256,91 @@ class SolidCommandTest {
         assertThat(first.err()).contains("step 2 of 2 failed");
         assertThat(good).containsOnlyKeys("bar.msh", "run.pvd", "run_0000.vtu", "run_0001.vtu", "run.csv", "run.ckpt");
         assertThat(solve(crush + " --restart @run.ckpt").err()).isEqualTo(first.err());
-        assertThat(solve(crush.replace("t^4", "9*t")).err()).contains("step 1 of 2 failed");
+        assertThat(solve(crush.replace("t^4", "9*t") + " --overwrite").err()).contains("step 1 of 2 failed");
         assertThat(files()).isEqualTo(good);
+    }
+
+    @Test
+    @Tag("slow")
+    void aFreeBarThatSpinsTwiceKeepsItsEnergy() throws IOException {
+        mesh = Path.of("../examples/meshes/beam.msh");
+
+        solve("--young 1000 --density 1 --degree 1 --model neo-hookean --analysis dynamic --time 65 --steps 65"
+                + " --initial-velocity=-0.2*(y-0.5),0.2*(x-5),0 --monitor @spin.csv");
+
+        // A mass of 10 at 0.2 radians in a unit of time, with the squared radius of gyration (100 + 1) / 12.
+        double energy = 0.5 * 10 * 101 / 12 * 0.2 * 0.2;
+        assertThat(Files.readAllLines(folder.resolve("spin.csv")).stream()
+                        .skip(1)
+                        .map(row -> row.split(",", -1)))
+                .hasSize(66)
+                .allSatisfy(row -> assertThat(Double.parseDouble(row[1]) + Double.parseDouble(row[2]))
+                        .isCloseTo(energy, within(1e-8)));
+    }
+
+    private static final String PULL = "--degree 1 --fix 1 --traction end=0.01,0,0 --steps 3";
+
+    private void assertRefusedWithNothingTouched(String options, String... words) throws IOException {
+        Map<String, String> before = files();
+
+        Outcome outcome = solve(options);
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains(words);
+        assertThat(files()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--checkpoint @run.ckpt", "--output @run.pvd", "--monitor @run.csv"})
+    void aSecondRunReplacesWhatTheFirstRecordedOnlyWithOverwrite(String record) throws IOException {
+        assertThat(solve(PULL + " " + record).status()).isZero();
+        Map<String, String> first = files();
+        String shorter = PULL.replace("--steps 3", "--steps 1 ") + record;
+
+        assertRefusedWithNothingTouched(shorter, "exists", "--restart", "--overwrite");
+        assertThat(solve(shorter + " --overwrite").status()).isZero();
+        assertThat(files()).isNotEqualTo(first);
+    }
+
+    @Test
+    void theStepsOfASeriesAreKeptThoughItsIndexIsGone() throws IOException {
+        Files.writeString(folder.resolve("run_0007.vtu"), "a step");
+
+        assertRefusedWithNothingTouched(PULL + " --output @run.pvd", "run_0007.vtu exists");
+    }
+
+    @Test
+    void aRestartDoesNotReplaceAnotherCheckpoint() throws IOException {
+        solve(PULL + " --checkpoint @a.ckpt");
+        Files.copy(folder.resolve("a.ckpt"), folder.resolve("b.ckpt"));
+
+        assertRefusedWithNothingTouched(PULL + " --restart @a.ckpt --checkpoint @b.ckpt", "b.ckpt exists");
+        assertThat(solve(PULL + " --restart @a.ckpt --checkpoint @./a.ckpt").status())
+                .isZero();
+    }
+
+    @Test
+    void oneCommandLineStartsARunAndGoesOnWithItButNeverCutsItsSeries() throws IOException {
+        String job = "--degree 1 --fix 1 --traction end=0.01,0,0 --analysis dynamic"
+                + " --output @run.pvd --monitor @run.csv --checkpoint @run.ckpt --restart @run.ckpt";
+
+        assertThat(solve(job + " --time 2 --steps 2").status()).isZero();
+        assertThat(solve(job + " --time 4 --steps 4").status()).isZero();
+        Map<String, String> requeued = files();
+        Files.delete(folder.resolve("run.ckpt"));
+
+        assertRefusedWithNothingTouched(job + " --time 4 --steps 4", "run.pvd exists", "run.ckpt");
+        assertThat(solve(job + " --time 4 --steps 4 --overwrite").status()).isZero();
+        assertThat(files()).hasSize(9).isEqualTo(requeued);
+    }
+
+    @Test
+    void resultsThatAreWrittenOnceMayBeWrittenAgainButNotOverTheMesh() throws IOException {
+        String once = PULL + " --output @end.vtu --plot @end.png --monitor-plot @curves.png";
+        Files.createSymbolicLink(folder.resolve("link.vtu"), mesh);
+
+        assertThat(List.of(solve(once).status(), solve(once).status())).containsOnly(0);
+        assertRefusedWithNothingTouched(PULL + " --output @link.vtu --overwrite", "the mesh and --output");
     }
 
     @Test
