@@ -28,22 +28,39 @@ final class LawCheck {
         }
     }
 
-    /** Names the law as the cause of a failure, if its stiffness is wrong at the last iterate. All ranks call this. */
-    static Optional<String> at(Ceed ceed, Materials materials, CeedVector displacement) {
+    /**
+     * Names the law as the cause of a failure of Newton's method, if its stiffness is wrong at the last iterate, at the
+     * start, or as far beyond the iterate. The iterates may jump to and fro across the strain at which it goes wrong, and
+     * end on the good side. All ranks must call this.
+     */
+    static Optional<String> at(Ceed ceed, Materials materials, CeedVector start, CeedVector iterate) {
         List<Material> suspects = own(materials.all());
         if (suspects.isEmpty()) {
             return Optional.empty();
         }
-        try (FormOperator forces = materials.stress().build(ceed)) {
-            return forces.checkJacobian(displacement)
-                    .worst()
-                    .map(JacobianCheck.Mismatch::toString)
-                    .map(mismatch -> suspects.stream()
-                                    .map(Material::toString)
-                                    .collect(Collectors.joining(" or of the ", "the law of the ", ""))
-                            + " has a wrong derivative at this strain: the force in " + mismatch + CURE);
-        } catch (IllegalArgumentException noForces) {
-            // The forces at the iterate are not finite, which the failure already says.
+        String laws = suspects.stream()
+                .map(Material::toString)
+                .collect(Collectors.joining(" or of the ", "the law of the ", ""));
+        try (FormOperator forces = materials.stress().build(ceed);
+                CeedVector point = ceed.vector(iterate.length())) {
+            for (double share : new double[] {1, 0, 2}) {
+                point.scale(share, iterate);
+                point.axpy(1 - share, start);
+                Optional<JacobianCheck.Mismatch> mismatch = mismatch(forces, point);
+                if (mismatch.isPresent()) {
+                    return Optional.of(
+                            laws + " has a wrong derivative near this strain: the force in " + mismatch.get() + CURE);
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<JacobianCheck.Mismatch> mismatch(FormOperator forces, CeedVector point) {
+        try {
+            return forces.checkJacobian(point).worst();
+        } catch (IllegalArgumentException outOfRange) {
+            // The law gives no finite forces there, so it has no derivative to get wrong.
             return Optional.empty();
         }
     }

@@ -29,6 +29,7 @@ final class Stepper {
     private static final int EASY = 6;
 
     private final Analysis.Settings settings;
+    private final Materials materials;
     private final FormOperator forces;
 
     /** The forces that a step balances with the loads. They differ from the true ones in nonlinear {@link Dynamics}. */
@@ -50,6 +51,7 @@ final class Stepper {
 
     Stepper(Workspace workspace, Solid.Posed body, Analysis.Settings settings) {
         this.settings = settings;
+        materials = body.materials();
         int size = body.space().length();
         Dirichlet values = body.supports().values();
         fixed = workspace.ceed().entries(size, values.entries(), workspace.arena());
@@ -143,6 +145,18 @@ final class Stepper {
 
     /** Goes from this step to the next. After a failure the state must be restored. */
     Result advance(int step) {
+        try {
+            return advanceInParts(step);
+        } catch (ConvergenceException failure) {
+            throw LawCheck.at(forces.ceed(), materials, before, u)
+                    .map(cause -> new ConvergenceException(
+                            failure.convergence(),
+                            "step " + (step + 1) + " of " + settings.steps() + " failed: " + cause))
+                    .orElse(failure);
+        }
+    }
+
+    private Result advanceInParts(int step) {
         iterations = 0;
         linearIterations = 0;
         // Both are sums of a few powers of 2, and so exact.

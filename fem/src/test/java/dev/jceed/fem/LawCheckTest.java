@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import static dev.jceed.fem.Laws.MODULI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jceed.Ceed;
 import dev.jceed.JacobianCheck;
@@ -88,6 +89,31 @@ class LawCheckTest {
                         .withMessageContainingAll(MODULI.toString(), "wrong derivative at rest", "mapEigenvalues");
             }
         }
+    }
+
+    @Test
+    void whenNewtonFailsALawIsNamedOnlyIfItsDerivativeIsWrong() {
+        Material stiffening = Material.smallStrain(MODULI, (m, e) -> {
+            double excess = e.trace() - 0.01;
+            return e.times(m.mu()).plusIdentity(excess > 0 ? 300 * bisection(excess) : 0);
+        });
+        Material brittle = Material.smallStrain(MODULI, (m, e) -> e.times(e.trace() > 0.01 ? Double.NaN : m.mu()));
+        try (Ceed ceed = Ceed.open("/cpu/self")) {
+            assertThatThrownBy(() -> pull(stiffening).solve(ceed))
+                    .isInstanceOf(ConvergenceException.class)
+                    .hasMessageContainingAll(MODULI.toString(), "wrong derivative near this strain", "bisection");
+            assertThatThrownBy(() -> pull(brittle).solve(ceed))
+                    .isInstanceOf(ConvergenceException.class)
+                    .hasMessageNotContaining("derivative");
+        }
+    }
+
+    private static Analysis pull(Material material) {
+        return Solid.on(Specimens.bar(1, 2, 1, 1), 1, material)
+                .clamp("xmin")
+                .traction("xmax", 0.1, 0.002, 0)
+                .quasistatic(1)
+                .maxCuts(2);
     }
 
     @Test

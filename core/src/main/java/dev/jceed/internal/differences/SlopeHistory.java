@@ -18,6 +18,9 @@ final class SlopeHistory {
     /** The share by which a quantity may change from step to step, and still count as the same. */
     private static final double STEADY = 0.05;
 
+    /** For so many steps, shorter ones may yet stop short of a kink. Later it counts as lying at the point. */
+    private static final int KINK_STEPS = 11;
+
     /**
      * The slopes for one step.
      *
@@ -54,6 +57,9 @@ final class SlopeHistory {
     private double bestError = 1;
     private int steps;
 
+    /** The jump between the forward and backward slopes when that was last steady, or 0. */
+    private double kink;
+
     Optional<Slopes> evidence() {
         return Optional.ofNullable(evidence);
     }
@@ -73,6 +79,10 @@ final class SlopeHistory {
                 && second != null
                 && isSteady(Slopes::kink, first, second, now)
                 && Math.abs(now.kink()) > 1e-6 * Math.abs(now.error())) {
+            kink = Math.abs(now.kink());
+            evidence = null;
+        }
+        if (kink > 0 && evidence == null && steps > KINK_STEPS) {
             return true;
         }
         if (evidence != null) {
@@ -85,7 +95,7 @@ final class SlopeHistory {
         if (Math.abs(now.error()) <= TOLERANCE * Math.abs(now.jacobian) && Double.isFinite(now.jacobian)) {
             return true;
         }
-        if (first != null && second != null) {
+        if (first != null && second != null && (kink == 0 || Math.abs(first.kink()) + now.noise < STEADY * kink)) {
             weigh(first, second, now);
         }
         bestError = now.relativeError() < bestError ? now.relativeError() : bestError;
