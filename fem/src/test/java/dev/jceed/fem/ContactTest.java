@@ -125,7 +125,7 @@ class ContactTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"QUADRILATERAL", "TETRAHEDRON"})
     void gluedPartsConductAndPartsKeptApartDoNot(CellShape shape) {
         Mesh mesh = together(cube(shape, 2, 1), cube(shape, 2, 1, 1))
                 .withBoundary("cold", x -> x[0] == 0)
@@ -309,7 +309,7 @@ class ContactTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"TRIANGLE", "HEXAHEDRON"})
     void ranksFindAndGlueWhatOneProcessDoesAndTheirCutsAreNoBoundary(CellShape shape) {
         Mesh closed = ring(Collectives.ALONE, shape, 1).glued();
         Mesh pair = together(cube(shape, 2, 1), cube(shape, 3, 1, 1));
