@@ -24,3 +24,11 @@ public void aRunLeavesItsStepsItsHistoryAndACheckpoint() throws Exception {
     assertThat(Files.readAllLines(Path.of("beam.csv"))).hasSize(1 + 21);
     assertThat(Path.of("beam.ckpt")).isNotEmptyFile();
 }
+
+public void lawsOfPrincipalStretchesHaveTheirClosedForms() {
+    // block: Material hencky
+    Tensor stretch = Tensor.of((i, j) -> i == 0 && j == 0 ? 0.5 : 0);
+    assertClose(hencky.stress(stretch).get(0, 0), 7 * Math.log(1.5) / 1.5, 1e-13);
+    assertClose(softerInTension.stress(stretch).get(0, 0), 2.5, 1e-13);
+    assertClose(softerInTension.stress(stretch.times(-1)).get(0, 0), -3.5, 1e-13);
+}
