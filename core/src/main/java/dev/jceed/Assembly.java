@@ -3,10 +3,10 @@ package dev.jceed;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.device.DeviceException;
-import dev.jceed.internal.assembly.Block;
-import dev.jceed.internal.assembly.Coordinates;
+import dev.jceed.internal.assembly.CoordinateList;
+import dev.jceed.internal.assembly.MatrixBlock;
 import dev.jceed.internal.assembly.PointBlocks;
-import dev.jceed.internal.assembly.Sizes;
+import dev.jceed.internal.assembly.SizeLimits;
 import dev.jceed.internal.model.ElementMap;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -76,7 +76,7 @@ public final class Assembly {
         return explaining("point blocks", () -> {
             PointBlocks blocks = pointBlocks();
             return new CoordinatePattern(
-                    Sizes.onHeap("the point blocks", blocks.length(), 2 * Integer.BYTES, blocks::coordinates));
+                    SizeLimits.onHeap("the point blocks", blocks.length(), 2 * Integer.BYTES, blocks::coordinates));
         });
     }
 
@@ -115,7 +115,7 @@ public final class Assembly {
                         throw new IllegalArgumentException("its active restrictions must have offsets");
                     })
                     .toList();
-            pointBlocks = Sizes.onHeap(
+            pointBlocks = SizeLimits.onHeap(
                     "the table of its nodes",
                     (double) length,
                     3 * Integer.BYTES,
@@ -160,10 +160,10 @@ public final class Assembly {
     }
 
     private long entries(int deviceBytesEach) {
-        List<Block> blocks = terms().blocks();
+        List<MatrixBlock> blocks = terms().blocks();
         blocks.forEach(Recipe::checkNotRagged);
-        double count = blocks.stream().mapToDouble(Block::entries).sum();
-        return Sizes.inMemory(
+        double count = blocks.stream().mapToDouble(MatrixBlock::entries).sum();
+        return SizeLimits.inMemory(
                 "the matrix", count, deviceBytesEach, shop.backend().capacity());
     }
 
@@ -175,13 +175,13 @@ public final class Assembly {
         return explaining("matrix", () -> fromCoordinates(entries(), 2 * Integer.BYTES, CoordinatePattern::new));
     }
 
-    private <T> T fromCoordinates(long count, int heapBytesEach, Function<Coordinates, T> maker) {
-        Sizes.index("a vector of the matrix", Math.max(terms().rows(), terms().columns()) + 1);
-        return Sizes.onHeap(
+    private <T> T fromCoordinates(long count, int heapBytesEach, Function<CoordinateList, T> maker) {
+        SizeLimits.index("a vector of the matrix", Math.max(terms().rows(), terms().columns()) + 1);
+        return SizeLimits.onHeap(
                 "the matrix",
                 (double) count,
                 heapBytesEach,
-                () -> maker.apply(Coordinates.of(terms().blocks(), (int) count)));
+                () -> maker.apply(CoordinateList.of(terms().blocks(), (int) count)));
     }
 
     /** Overwrites a vector with the entries of the elements' matrices, orientation included. */
@@ -205,7 +205,7 @@ public final class Assembly {
 
     private CompressedPattern compressed() {
         if (compressed == null) {
-            Coordinates.Compressed rows = fromCoordinates(
+            CoordinateList.Compressed rows = fromCoordinates(
                     entries(BYTES_TO_SUM), BYTES_TO_COMPRESS, all -> all.compress((int) terms().rows()));
             compressedPlaces = rows.places();
             compressed = new CompressedPattern(rows.rowStarts(), rows.columns(), (int) terms().columns());

@@ -1,6 +1,6 @@
 package dev.jceed;
 
-import dev.jceed.internal.model.Chebyshev;
+import dev.jceed.internal.model.ChebyshevSeries;
 import dev.jceed.internal.model.DenseBasis;
 import dev.jceed.internal.model.Lagrange;
 import dev.jceed.internal.model.Matrix;
@@ -18,7 +18,8 @@ final class BasisTables {
     static TensorBasis lagrange(int dimension, double[] nodes, Quadrature quadrature) {
         checkTensor(dimension, quadrature);
         double[] points = quadrature.points();
-        Matrix series = Chebyshev.through(nodes, Lagrange.values(nodes, nodes)).orElseThrow();
+        Matrix series =
+                ChebyshevSeries.through(nodes, Lagrange.values(nodes, nodes)).orElseThrow();
         return new TensorBasis(
                 dimension,
                 quadrature.rule(),
@@ -35,7 +36,7 @@ final class BasisTables {
         Matrix values = matrix("interp", interp, 1, points, nodes);
         Matrix series = points < nodes
                 ? null
-                : Chebyshev.through(quadrature.points(), values).orElse(null);
+                : ChebyshevSeries.through(quadrature.points(), values).orElse(null);
         return new TensorBasis(dimension, quadrature.rule(), values, matrix("grad", grad, 1, points, nodes), series);
     }
 

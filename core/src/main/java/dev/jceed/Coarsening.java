@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Definition.Wire;
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -153,7 +153,7 @@ public final class Coarsening {
                 wires.add(wire);
             }
         }
-        Physics physics = dropped.isEmpty()
+        PhysicsBody physics = dropped.isEmpty()
                 ? term.definition.physics()
                 : term.definition.physics().withoutOutputs(dropped);
         Definition definition = term.definition.derive(term.life, physics, wires);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Definition.Binding;
 import dev.jceed.Definition.Wire;
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.TensorBasis;
 import java.util.LinkedHashMap;
@@ -40,7 +40,7 @@ final class Connections {
         }
 
         @Nullable
-        Cells cells() {
+        CellPoints cells() {
             return restriction == null ? null : cellsOf(restriction);
         }
     }
@@ -94,7 +94,7 @@ final class Connections {
         locations = new Locations(points, coordinates);
     }
 
-    private static @Nullable Cells cellsOf(Restriction restriction) {
+    private static @Nullable CellPoints cellsOf(Restriction restriction) {
         return restriction.map() instanceof ElementMap.Points points ? points.cells() : null;
     }
 

@@ -1,13 +1,13 @@
 package dev.jceed;
 
-import dev.jceed.internal.assembly.Coordinates;
+import dev.jceed.internal.assembly.CoordinateList;
 import java.nio.IntBuffer;
 
 /** The row and the column of each value of a sparse matrix, from 0. A pair may repeat, and its values are then summed. */
 public final class CoordinatePattern {
-    private final Coordinates coordinates;
+    private final CoordinateList coordinates;
 
-    CoordinatePattern(Coordinates coordinates) {
+    CoordinatePattern(CoordinateList coordinates) {
         this.coordinates = coordinates;
     }
 

@@ -2,7 +2,7 @@ package dev.jceed;
 
 import dev.jceed.QFunction.Field;
 import dev.jceed.internal.ir.Program;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.internal.physics.PointFunction;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -97,8 +97,9 @@ final class Declaration {
         List<Program.Port> ports = fields.stream()
                 .map(field -> new Program.Port(field.size(), field.output()))
                 .toList();
-        var source = new Physics.Source(name, names, ports, defaults, call, Set.copyOf(adapters), lookup, tripLimit);
-        return new QFunction(name, fields, Physics.translate(source));
+        var source =
+                new PhysicsBody.Source(name, names, ports, defaults, call, Set.copyOf(adapters), lookup, tripLimit);
+        return new QFunction(name, fields, PhysicsBody.translate(source));
     }
 
     private IllegalArgumentException invalid(String problem) {

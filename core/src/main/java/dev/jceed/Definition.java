@@ -1,7 +1,7 @@
 package dev.jceed;
 
 import dev.jceed.internal.lifetime.Lifetime;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
 import java.util.ArrayList;
@@ -18,7 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param sources the operators that it is derived from, which must be open whenever it is used
  */
 record Definition(
-        Physics physics, List<Wire> wires, @Nullable Wire locations, Parameters parameters, List<Lifetime> sources) {
+        PhysicsBody physics,
+        List<Wire> wires,
+        @Nullable Wire locations,
+        Parameters parameters,
+        List<Lifetime> sources) {
     /** The vector that some passive fields have at present. Fields with one binding share their gather. */
     static final class Binding {
         /** Whether {@link Operator#bind} may replace it. */
@@ -70,7 +74,7 @@ record Definition(
     }
 
     /** The same points and parameters with other physics, for an operator that is derived from {@code source}. */
-    Definition derive(Lifetime source, Physics derived, List<Wire> derivedWires) {
+    Definition derive(Lifetime source, PhysicsBody derived, List<Wire> derivedWires) {
         List<Lifetime> all = new ArrayList<>(sources);
         all.add(source);
         return new Definition(derived, List.copyOf(derivedWires), locations, parameters, List.copyOf(all));

@@ -6,7 +6,7 @@ import static dev.jceed.Eval.WEIGHT;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Definition.Wire;
-import dev.jceed.internal.assembly.Eigenpairs;
+import dev.jceed.internal.assembly.DenseEigenpairs;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Rule;
 import dev.jceed.internal.model.TensorBasis;
@@ -50,7 +50,7 @@ final class ElementInverse {
         }
         // The shift keeps the constant mode of a pure Laplacian invertible.
         double shift = basis.dimension() == 3 ? 1e-6 : 1e-4;
-        Eigenpairs modes = Eigenpairs.of(
+        DenseEigenpairs modes = DenseEigenpairs.of(
                         weighted(basis.grad(), basis.rule(), shift), weighted(basis.interp(), basis.rule(), 0))
                 .orElseThrow(() -> new IllegalArgumentException(
                         "the mass matrix of the " + space.basis() + " is singular; use more points"));

@@ -1,6 +1,6 @@
 package dev.jceed;
 
-import dev.jceed.internal.assembly.Block;
+import dev.jceed.internal.assembly.MatrixBlock;
 import dev.jceed.internal.plan.Slot;
 import java.util.Arrays;
 import java.util.List;
@@ -53,11 +53,13 @@ record LinearTerms(List<SingleAction> terms, long rows, long columns) {
         return rows;
     }
 
-    List<Block> blocks() {
-        return terms.stream().flatMap(term -> Block.of(term.plan).stream()).toList();
+    List<MatrixBlock> blocks() {
+        return terms.stream()
+                .flatMap(term -> MatrixBlock.of(term.plan).stream())
+                .toList();
     }
 
-    void forEachBlock(BiConsumer<SingleAction, Block> action) {
-        terms.forEach(term -> Block.of(term.plan).forEach(block -> action.accept(term, block)));
+    void forEachBlock(BiConsumer<SingleAction, MatrixBlock> action) {
+        terms.forEach(term -> MatrixBlock.of(term.plan).forEach(block -> action.accept(term, block)));
     }
 }

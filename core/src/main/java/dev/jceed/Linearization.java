@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Definition.Binding;
 import dev.jceed.Definition.Wire;
 import dev.jceed.VectorState.Access;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -129,7 +129,7 @@ public final class Linearization {
 
     private Definition define(Workshop shop, SingleAction term, State state, Binding point) {
         Definition definition = term.definition;
-        List<Physics.Variation> varying = new ArrayList<>();
+        List<PhysicsBody.Variation> varying = new ArrayList<>();
         List<Wire> wires = new ArrayList<>();
         for (Wire wire : definition.wires()) {
             Variation variation = variations.get(wire.field().name());
@@ -157,14 +157,15 @@ public final class Linearization {
                 wires.add(new Wire(change, wire.restriction(), wire.basis(), null));
             }
         }
-        Physics tangent = definition.physics().linearize(definition.active(false), definition.active(true), varying);
+        PhysicsBody tangent =
+                definition.physics().linearize(definition.active(false), definition.active(true), varying);
         tangent.warnings()
                 .forEach(warning ->
                         System.getLogger("dev.jceed").log(Level.WARNING, "linearising " + term.life + ": " + warning));
         return definition.derive(term.life, tangent, wires);
     }
 
-    private Physics.Variation resolve(SingleAction term, Wire passive, Variation variation) {
+    private PhysicsBody.Variation resolve(SingleAction term, Wire passive, Variation variation) {
         String name = passive.field().name();
         if (passive.binding() == null || passive.field().output()) {
             throw refusal(name, "it is not a passive input");
@@ -181,7 +182,7 @@ public final class Linearization {
                         .equals(requireNonNull(passive.restriction()).map())) {
             throw refusal(name, "it must have the restriction, the basis and the Eval of '" + variation.follows + "'");
         }
-        return new Physics.Variation(
+        return new PhysicsBody.Variation(
                 indexOf(term, name),
                 follows,
                 term.definition.parameters().layout.slotOfDouble(variation.parameter));

@@ -1,7 +1,7 @@
 package dev.jceed;
 
 import dev.jceed.internal.physics.ParameterLayout;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 
 /** The present parameters of an operator and of all that are derived from it. */
 final class Parameters {
@@ -10,7 +10,7 @@ final class Parameters {
     /** Replaced and never changed, so that its identity tells whether an executable is up to date. */
     double[] values;
 
-    Parameters(Physics physics) {
+    Parameters(PhysicsBody physics) {
         layout = physics.layout();
         values = physics.defaults();
     }

@@ -2,7 +2,7 @@ package dev.jceed;
 
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.annotation.ConstantArrays;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -35,11 +35,11 @@ import java.util.stream.Stream;
 public final class QFunction {
     private final String name;
     private final List<Field> fields;
-    private final Physics physics;
+    private final PhysicsBody physics;
 
     record Field(String name, int size, Eval eval, boolean output) {}
 
-    QFunction(String name, List<Field> fields, Physics physics) {
+    QFunction(String name, List<Field> fields, PhysicsBody physics) {
         this.name = name;
         this.fields = List.copyOf(fields);
         this.physics = physics;
@@ -130,7 +130,7 @@ public final class QFunction {
         return fields;
     }
 
-    Physics physics() {
+    PhysicsBody physics() {
         return physics;
     }
 

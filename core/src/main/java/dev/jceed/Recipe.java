@@ -2,16 +2,16 @@ package dev.jceed;
 
 import dev.jceed.Definition.Binding;
 import dev.jceed.Definition.Wire;
-import dev.jceed.internal.assembly.Block;
+import dev.jceed.internal.assembly.EntryScatter;
+import dev.jceed.internal.assembly.EntrySelection;
+import dev.jceed.internal.assembly.MatrixBlock;
 import dev.jceed.internal.assembly.PointBlocks;
 import dev.jceed.internal.assembly.Products;
-import dev.jceed.internal.assembly.Selection;
-import dev.jceed.internal.assembly.Sizes;
-import dev.jceed.internal.assembly.Transfer;
+import dev.jceed.internal.assembly.SizeLimits;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.NodeTable;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Recipe {
     }
 
     static Restriction coefficientLayout(SingleAction term) {
-        int size = Sizes.index("the matrix at one point", (double) slots(term, false) * slots(term, true));
+        int size = SizeLimits.index("the matrix at one point", (double) slots(term, false) * slots(term, true));
         Stage stage = term.plan.whole();
         return stage.cells()
                 .map(cells -> new Restriction(new ElementMap.Points(cells, size, true)))
@@ -68,12 +68,12 @@ final class Recipe {
     /** The coefficients themselves, with component {@code input slot * output slots + output slot}. */
     void addCoefficients(SingleAction term, Restriction layout) {
         List<Wire> wires = term.definition.wires();
-        List<List<Physics.Entry>> slots = new ArrayList<>();
+        List<List<PhysicsBody.Entry>> slots = new ArrayList<>();
         for (int in : term.definition.active(false)) {
             for (int i = 0; i < wires.get(in).field().size(); i++) {
                 for (int out : term.definition.active(true)) {
                     for (int o = 0; o < wires.get(out).field().size(); o++) {
-                        slots.add(List.of(new Physics.Entry(out, o, in, i)));
+                        slots.add(List.of(new PhysicsBody.Entry(out, o, in, i)));
                     }
                 }
             }
@@ -82,18 +82,18 @@ final class Recipe {
         steps.add(shop.operator(name, coefficients(term, List.of(slots), List.of(output))));
     }
 
-    void addDiagonal(SingleAction term, Block block) {
+    void addDiagonal(SingleAction term, MatrixBlock block) {
         if (block.isNodal()) {
             ElementMap map = block.out().map() instanceof ElementMap.Offsets offsets
                     ? offsets.with(null)
                     : block.out().map();
             integrate(term, Products.ofDiagonal(block), map, null, c -> c, c -> c);
         } else {
-            addSelected(term, block, Selection.DIAGONAL);
+            addSelected(term, block, EntrySelection.DIAGONAL);
         }
     }
 
-    void addPointBlocks(SingleAction term, Block block, PointBlocks blocks) {
+    void addPointBlocks(SingleAction term, MatrixBlock block, PointBlocks blocks) {
         int components = block.in().components();
         if (block.isNodal()) {
             ElementMap map = blocks.of((ElementMap.Offsets) block.in().map());
@@ -104,8 +104,8 @@ final class Recipe {
     }
 
     /** Computes the entries of the elements' matrices that matter, and sums them into their places. */
-    private void addSelected(SingleAction term, Block block, Selection selection) {
-        Sizes.index(
+    private void addSelected(SingleAction term, MatrixBlock block, EntrySelection selection) {
+        SizeLimits.index(
                 "the vector of spaces that differ or whose elements mix their nodes",
                 block.in().map().length());
         if (!block.spacesMeet()) {
@@ -113,7 +113,7 @@ final class Recipe {
         }
         checkNotRagged(block);
         boolean atPoints = term.definition.locations() != null;
-        Transfer transfer = Transfer.selecting(block, selection, atPoints);
+        EntryScatter transfer = EntryScatter.selecting(block, selection, atPoints);
         if (transfer.sources().length == 0) {
             return;
         }
@@ -130,13 +130,13 @@ final class Recipe {
     }
 
     /** Adds a block's entries in coordinate order, from {@code start} of {@code count} in all. */
-    void addEntries(SingleAction term, Block block, long start, long count) {
+    void addEntries(SingleAction term, MatrixBlock block, long start, long count) {
         if (!block.isOriented()) {
             addMatrices(term, block, start, count, destination);
             return;
         }
-        Sizes.index("a matrix with oriented restrictions", count);
-        Transfer transfer = Transfer.orienting(block, (int) start);
+        SizeLimits.index("a matrix with oriented restrictions", count);
+        EntryScatter transfer = EntryScatter.orienting(block, (int) start);
         CeedVector entries = shop.vector("the element matrices", (long) block.entries());
         addMatrices(term, block, 0, entries.length(), entries);
         addTransfer(entries, transfer, count);
@@ -158,15 +158,17 @@ final class Recipe {
                 .build());
     }
 
-    static void checkNotRagged(Block block) {
+    static void checkNotRagged(MatrixBlock block) {
         if (block.isRagged()) {
             throw new IllegalArgumentException(
                     "an active field at the points of Restriction.atPoints has no element matrix");
         }
     }
 
-    private void addMatrices(SingleAction term, Block block, long start, long count, @Nullable CeedVector target) {
-        int size = Sizes.index("an element's matrix", (double) block.rows() * block.columns() * block.componentPairs());
+    private void addMatrices(
+            SingleAction term, MatrixBlock block, long start, long count, @Nullable CeedVector target) {
+        int size = SizeLimits.index(
+                "an element's matrix", (double) block.rows() * block.columns() * block.componentPairs());
         Products products = Products.ofAll(block);
         NodeTable places = new NodeTable(products.places());
         integratePairs(
@@ -176,7 +178,7 @@ final class Recipe {
                 target);
     }
 
-    private void addTransfer(CeedVector entries, Transfer transfer, long count) {
+    private void addTransfer(CeedVector entries, EntryScatter transfer, long count) {
         Operator.Builder sum = shop.builder(Gallery.scale(1, Eval.NONE, Eval.NONE))
                 .named(name)
                 .passive("input", listed(transfer.sources(), entries.length()), entries)
@@ -240,13 +242,13 @@ final class Recipe {
     }
 
     private static Definition coefficients(
-            SingleAction term, List<List<List<Physics.Entry>>> slots, List<Wire> outputs) {
+            SingleAction term, List<List<List<PhysicsBody.Entry>>> slots, List<Wire> outputs) {
         Definition source = term.definition;
         List<Wire> wires = new ArrayList<>(source.wires().stream()
                 .filter(wire -> !wire.isActive() && !wire.field().output())
                 .toList());
         wires.addAll(outputs);
-        Physics coefficients = source.physics().coefficients(source.active(false), slots);
+        PhysicsBody coefficients = source.physics().coefficients(source.active(false), slots);
         return source.derive(term.life, coefficients, wires);
     }
 }

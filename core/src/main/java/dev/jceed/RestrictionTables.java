@@ -1,8 +1,8 @@
 package dev.jceed;
 
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.model.NodeOrientation;
 import java.util.BitSet;
 
 /** Copies and checks the tables of a {@link Restriction}. It is the copy that is checked, which no other thread can change. */
@@ -26,16 +26,16 @@ final class RestrictionTables {
         return copy;
     }
 
-    static Orientation signs(ElementMap.Offsets map, boolean[] flips) {
+    static NodeOrientation signs(ElementMap.Offsets map, boolean[] flips) {
         checkLength("flags", flips.length, map, 1);
         byte[] signs = new byte[flips.length];
         for (int i = 0; i < signs.length; i++) {
             signs[i] = (byte) (flips[i] ? -1 : 1);
         }
-        return new Orientation(1, signs);
+        return new NodeOrientation(1, signs);
     }
 
-    static Orientation tridiagonal(ElementMap.Offsets map, byte[] rows) {
+    static NodeOrientation tridiagonal(ElementMap.Offsets map, byte[] rows) {
         checkLength("coefficients", rows.length, map, 3);
         byte[] copy = rows.clone();
         int size = 3 * map.nodes();
@@ -47,7 +47,7 @@ final class RestrictionTables {
                         + i / size + " is out of range: it must be -127 to 127");
             }
         }
-        return new Orientation(3, copy);
+        return new NodeOrientation(3, copy);
     }
 
     private static void checkLength(String what, int length, ElementMap.Offsets map, int perNode) {
@@ -57,7 +57,7 @@ final class RestrictionTables {
         }
     }
 
-    static Cells cells(long pointCount, int[] cellStarts, int[] points) {
+    static CellPoints cells(long pointCount, int[] cellStarts, int[] points) {
         Checks.range("the number of points", pointCount, 0, Integer.MAX_VALUE);
         int[] starts = cellStarts.clone();
         int[] numbers = points.clone();
@@ -89,6 +89,6 @@ final class RestrictionTables {
                 seen.set(number);
             }
         }
-        return new Cells(starts, numbers, pointCount);
+        return new CellPoints(starts, numbers, pointCount);
     }
 }

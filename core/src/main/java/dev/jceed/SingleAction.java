@@ -10,10 +10,10 @@ import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Slot;
-import dev.jceed.internal.plan.Space;
-import dev.jceed.internal.plan.Work;
+import dev.jceed.internal.plan.WorkEstimate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ final class SingleAction implements Action {
         slots = plan.slots().toArray(Slot[]::new);
         roles = new String[slots.length];
         bindings = new Binding[slots.length];
-        for (Space space : plan.whole().spaces()) {
+        for (FieldSpace space : plan.whole().spaces()) {
             Wire wire = definition.wires().get(space.ports().getFirst().index());
             Binding binding = wire.binding();
             bindings[space.slot()] = binding;
@@ -154,7 +154,7 @@ final class SingleAction implements Action {
     }
 
     Cost cost() {
-        return new Cost(Work.flops(plan), Work.bytes(plan));
+        return new Cost(WorkEstimate.flops(plan), WorkEstimate.bytes(plan));
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.jceed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -33,7 +33,7 @@ class CapturedChangeTest {
 
     /** Makes its physics before it assigns the field that the physics reads. */
     private static final class Early {
-        final Physics physics = of((x, y) -> y[0] = scale() * x[0]);
+        final PhysicsBody physics = of((x, y) -> y[0] = scale() * x[0]);
         final double scale;
 
         Early(double scale) {
@@ -52,7 +52,7 @@ class CapturedChangeTest {
                 .body(body);
     }
 
-    private static Physics of(Body.Of2 body) {
+    private static PhysicsBody of(Body.Of2 body) {
         return function(body).physics();
     }
 
@@ -60,7 +60,7 @@ class CapturedChangeTest {
         assertFound(of(body), change, message);
     }
 
-    private static void assertFound(Physics physics, Runnable change, String... message) {
+    private static void assertFound(PhysicsBody physics, Runnable change, String... message) {
         physics.checkConstants();
         change.run();
         assertThatIllegalStateException()
@@ -113,7 +113,7 @@ class CapturedChangeTest {
         State s = new State();
         s.real = Float.NaN;
         double[] k = {Double.NaN, 2, 3, 4};
-        Physics physics = of((x, y) -> y[0] = x[0] * s.real + s.boxed + k[0] + k[2] + k.length);
+        PhysicsBody physics = of((x, y) -> y[0] = x[0] * s.real + s.boxed + k[0] + k[2] + k.length);
 
         s.whole++;
         s.real = Float.intBitsToFloat(0x7fc00001);

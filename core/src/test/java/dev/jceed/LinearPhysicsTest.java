@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.Statement;
-import dev.jceed.internal.physics.Physics;
-import dev.jceed.internal.physics.Physics.Entry;
+import dev.jceed.internal.physics.PhysicsBody;
+import dev.jceed.internal.physics.PhysicsBody.Entry;
 import dev.jceed.internal.physics.PhysicsFault;
 import dev.jceed.testing.TaylorBodies;
 import java.util.List;
@@ -27,7 +27,7 @@ class LinearPhysicsTest {
 
     @Test
     void ordinaryLinearPhysicsIsAcceptedAndItsCoefficientsAreWhatProbingGives() {
-        Physics physics = physics((u, q, extra, v) -> {
+        PhysicsBody physics = physics((u, q, extra, v) -> {
             double[] work = new double[40];
             int count = 3 + (int) (5 * Math.abs(q[0]));
             double sum = 0;
@@ -46,7 +46,7 @@ class LinearPhysicsTest {
         });
         assertThat(physics.nonlinearity(U, V)).isEmpty();
         assertThat(physics.nonlinearity(U, List.of(3, 2))).get().asString().startsWith("output 'extra'");
-        Physics coefficients = physics.coefficients(U, List.of(all(3)));
+        PhysicsBody coefficients = physics.coefficients(U, List.of(all(3)));
         assertThat(loops(coefficients)).isEqualTo(1);
         for (int i = 0; i < 20; i++) {
             double[] q = Points.random(random, 3);
@@ -92,7 +92,7 @@ class LinearPhysicsTest {
     @Test
     void theCoefficientsOfThePoissonOperatorAreCopiesAndSumsOfItsData() {
         List<List<Entry>> sums = List.of(List.of(), List.of(new Entry(2, 0, 0, 1), new Entry(2, 2, 0, 2)));
-        Physics coefficients = Gallery.poisson(3, 1).physics().coefficients(U, List.of(all(2), sums));
+        PhysicsBody coefficients = Gallery.poisson(3, 1).physics().coefficients(U, List.of(all(2), sums));
         assertThat(coefficients.program().operationCount()).isEqualTo(1);
         double[] q = Points.random(random, 6);
         q[0] = Double.POSITIVE_INFINITY;
@@ -103,7 +103,7 @@ class LinearPhysicsTest {
 
     @Test
     void anInfiniteFactorOfASelectedSlotLeavesTheOtherEntriesZero() {
-        Physics physics = physics((u, q, extra, v) -> v[0] = q[1] * u[(int) q[0]]);
+        PhysicsBody physics = physics((u, q, extra, v) -> v[0] = q[1] * u[(int) q[0]]);
         assertThat(evaluate(physics.coefficients(U, List.of(all(3))), new double[] {1, Double.POSITIVE_INFINITY, 0}))
                 .startsWith(0, Double.POSITIVE_INFINITY, 0);
     }
@@ -112,7 +112,7 @@ class LinearPhysicsTest {
     void theColumnsOfAJacobianShareItsLoopsAndItsFunctionCalls() {
         QFunction newton = TaylorBodies.newton().function();
         assertThat(loops(Points.matrix(Points.jacobian(newton)))).isEqualTo(loops(newton.physics()));
-        Physics jacobian = Points.jacobian(TaylorBodies.mathCalls().function());
+        PhysicsBody jacobian = Points.jacobian(TaylorBodies.mathCalls().function());
         for (Op op : List.of(Op.SIN, Op.POW, Op.DIVIDE)) {
             assertThat(Points.count(Points.matrix(jacobian), op)).isEqualTo(Points.count(jacobian, op));
         }
@@ -120,7 +120,7 @@ class LinearPhysicsTest {
 
     @Test
     void coefficientsKeepTheFaultsOfPassiveDataAndNotThoseOfTheAbsentInput() {
-        Physics physics = physics((u, q, extra, v) -> {
+        PhysicsBody physics = physics((u, q, extra, v) -> {
             if (u[0] == 0) {
                 throw new IllegalStateException("no state");
             }
@@ -129,7 +129,7 @@ class LinearPhysicsTest {
             }
             v[0] = q[0] * u[0];
         });
-        Physics coefficients = physics.coefficients(U, List.of(all(3)));
+        PhysicsBody coefficients = physics.coefficients(U, List.of(all(3)));
         assertThat(evaluate(coefficients, new double[] {2, 3, 4})).startsWith(2, 0);
         assertThatThrownBy(() -> evaluate(coefficients, new double[] {-2, 3, 4}))
                 .isInstanceOf(PhysicsFault.class)
@@ -138,7 +138,7 @@ class LinearPhysicsTest {
 
     @Test
     void droppingAnOutputRenumbersTheFieldsAndDropsItsWork() {
-        Physics physics = QFunction.named("two outputs")
+        PhysicsBody physics = QFunction.named("two outputs")
                 .output("extra", 1, NONE)
                 .input("u", 2, NONE)
                 .output("v", 2, NONE)
@@ -151,7 +151,7 @@ class LinearPhysicsTest {
                     v[1] = u[0] * u[1];
                 })
                 .physics();
-        Physics less = physics.withoutOutputs(List.of(0));
+        PhysicsBody less = physics.withoutOutputs(List.of(0));
         double[] u = Points.random(random, 2);
         assertThat(evaluate(less, u)).containsExactly(0, u[0] * u[1]);
         assertThat(less.program().operationCount()).isEqualTo(1);
@@ -159,7 +159,7 @@ class LinearPhysicsTest {
     }
 
     private static void assertRefused(String reason, Body.Of4 body) {
-        Physics physics = physics(body);
+        PhysicsBody physics = physics(body);
         assertThat(physics.nonlinearity(U, V)).contains("output 'v' " + reason);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> physics.coefficients(U, List.of(all(3))))
@@ -173,13 +173,13 @@ class LinearPhysicsTest {
                 .toList();
     }
 
-    private static long loops(Physics physics) {
+    private static long loops(PhysicsBody physics) {
         return physics.program().statements().stream()
                 .filter(Statement.Loop.class::isInstance)
                 .count();
     }
 
-    private static Physics physics(Body.Of4 body) {
+    private static PhysicsBody physics(Body.Of4 body) {
         return QFunction.named("candidate")
                 .input("u", 3, NONE)
                 .input("q", 3, NONE)

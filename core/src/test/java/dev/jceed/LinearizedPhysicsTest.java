@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.internal.ir.Op;
-import dev.jceed.internal.physics.Physics;
-import dev.jceed.internal.physics.Physics.Variation;
+import dev.jceed.internal.physics.PhysicsBody;
+import dev.jceed.internal.physics.PhysicsBody.Variation;
 import dev.jceed.internal.physics.PhysicsFault;
 import dev.jceed.testing.PhysicsCorpus;
 import dev.jceed.testing.PhysicsCorpus.Case;
@@ -64,8 +64,8 @@ class LinearizedPhysicsTest {
     @ParameterizedTest
     @FieldSource("IN_DOUBLES")
     void aJacobianAgreesWithCentralDifferencesWhereverTheyConverge(Case body) {
-        Physics physics = body.function().physics();
-        Physics jacobian = jacobian(body.function());
+        PhysicsBody physics = body.function().physics();
+        PhysicsBody jacobian = jacobian(body.function());
         int compared = 0;
         for (int i = 0; i < 30; i++) {
             double[] x = PhysicsCorpus.input(random);
@@ -89,8 +89,8 @@ class LinearizedPhysicsTest {
     @ParameterizedTest
     @FieldSource("ALL")
     void theCoefficientsOfAJacobianAreItsActionOnUnitVectors(Case body) {
-        Physics jacobian = jacobian(body.function());
-        Physics matrix = Points.matrix(jacobian);
+        PhysicsBody jacobian = jacobian(body.function());
+        PhysicsBody matrix = Points.matrix(jacobian);
         for (int i = 0; i < 5; i++) {
             double[] x = PhysicsCorpus.input(random);
             double[] entries = evaluate(matrix, x);
@@ -107,13 +107,13 @@ class LinearizedPhysicsTest {
 
     @Test
     void thePrintedSourceOfDerivedPhysicsAgreesWithItsInterpreter(@TempDir Path folder) throws Exception {
-        List<Physics> derived = Stream.concat(
+        List<PhysicsBody> derived = Stream.concat(
                         ALL.stream().map(body -> jacobian(body.function())),
                         TAYLOR.stream().map(body -> Points.matrix(jacobian(body.function()))))
                 .toList();
-        HostCompiledPhysics compiled =
-                new HostCompiledPhysics(derived.stream().map(Physics::program).toList(), folder);
-        for (Physics physics : derived) {
+        HostCompiledPhysics compiled = new HostCompiledPhysics(
+                derived.stream().map(PhysicsBody::program).toList(), folder);
+        for (PhysicsBody physics : derived) {
             for (int i = 0; i < 10; i++) {
                 double[] x = Points.join(PhysicsCorpus.input(random), Points.random(random, 6));
                 double[] expected = evaluate(physics, x);
@@ -134,8 +134,8 @@ class LinearizedPhysicsTest {
         x[0] = 2.5;
         PhysicsFault fault = catchThrowableOfType(
                 PhysicsFault.class, () -> evaluate(body.function().physics(), x));
-        Physics jacobian = jacobian(body.function());
-        for (Physics derived : List.of(jacobian, Points.matrix(jacobian))) {
+        PhysicsBody jacobian = jacobian(body.function());
+        for (PhysicsBody derived : List.of(jacobian, Points.matrix(jacobian))) {
             assertThatThrownBy(() -> evaluate(derived, x, x))
                     .isInstanceOf(PhysicsFault.class)
                     .hasMessage(fault.getMessage());
@@ -144,7 +144,7 @@ class LinearizedPhysicsTest {
 
     @Test
     void theSlopesAtKinksAreTheDocumentedOnes() {
-        Physics jacobian = jacobian(QFunction.named("kinks")
+        PhysicsBody jacobian = jacobian(QFunction.named("kinks")
                 .input("x", 2, NONE)
                 .output("y", 12, NONE)
                 .body((x, y) -> {
@@ -167,7 +167,7 @@ class LinearizedPhysicsTest {
 
     @Test
     void aPassiveInputVariesAsAParameterTimesAnActiveOne() {
-        Physics physics = QFunction.named("implicit step")
+        PhysicsBody physics = QFunction.named("implicit step")
                 .parameters(new Step(2.5, 1, new double[] {0, 7}))
                 .input("rate", 2, NONE)
                 .output("stress", 1, NONE)
@@ -180,7 +180,7 @@ class LinearizedPhysicsTest {
                 })
                 .physics();
         int shift = physics.layout().slotOfDouble("shift");
-        Physics jacobian = physics.linearize(List.of(4, 2), List.of(3), List.of(new Variation(0, 2, shift)));
+        PhysicsBody jacobian = physics.linearize(List.of(4, 2), List.of(3), List.of(new Variation(0, 2, shift)));
         double[] rate = Points.random(random, 2);
         double[] u = Points.random(random, 2);
         double[] du = Points.random(random, 2);
@@ -204,16 +204,16 @@ class LinearizedPhysicsTest {
 
     @Test
     void aJacobianCanBeLinearisedAgain() {
-        Physics first = jacobian(scalar((x, y) -> y[0] = Math.sin(x[0]) * x[0]));
-        Physics second = first.linearize(List.of(0), List.of(2), List.of());
+        PhysicsBody first = jacobian(scalar((x, y) -> y[0] = Math.sin(x[0]) * x[0]));
+        PhysicsBody second = first.linearize(List.of(0), List.of(2), List.of());
         assertThat(evaluate(second, new double[] {0.7, 2, 3})[0])
                 .isCloseTo(6 * (2 * Math.cos(0.7) - 0.7 * Math.sin(0.7)), within(1e-14));
     }
 
     @Test
     void whatDoesNotVaryGetsNoTangentCode() {
-        Physics source = Gallery.poisson(3, 1).physics();
-        Physics jacobian = source.linearize(List.of(0), List.of(2), List.of());
+        PhysicsBody source = Gallery.poisson(3, 1).physics();
+        PhysicsBody jacobian = source.linearize(List.of(0), List.of(2), List.of());
         assertThat(jacobian.program().operationCount())
                 .isLessThanOrEqualTo(source.program().operationCount());
         assertThat(jacobian.program().reads(0)).isFalse();
@@ -221,7 +221,7 @@ class LinearizedPhysicsTest {
 
     @Test
     void aNeoHookeanJacobianIsItsClosedFormAtAboutItsCost() {
-        Physics stress = QFunction.named("stress")
+        PhysicsBody stress = QFunction.named("stress")
                 .input("f", 9, NONE)
                 .output("p", 9, NONE)
                 .body((f, p) -> {
@@ -230,7 +230,7 @@ class LinearizedPhysicsTest {
                     Arrays.setAll(p, k -> 2 * f[k] + pressure * g[k]);
                 })
                 .physics();
-        Physics closedForm = QFunction.named("closed form")
+        PhysicsBody closedForm = QFunction.named("closed form")
                 .input("f", 9, NONE)
                 .input("df", 9, NONE)
                 .output("dp", 9, NONE)
@@ -243,7 +243,7 @@ class LinearizedPhysicsTest {
                     Arrays.setAll(dp, k -> 2 * df[k] + trace * g[k] - pressure * dot(m, k - k % 3, 1, g, k % 3, 3));
                 })
                 .physics();
-        Physics jacobian = stress.linearize(List.of(0), List.of(1), List.of());
+        PhysicsBody jacobian = stress.linearize(List.of(0), List.of(1), List.of());
         double[] f = along(new double[] {1, 0, 0, 0, 1, 0, 0, 0, 1}, 0.2, Points.random(random, 9));
         double[] df = Points.random(random, 9);
         assertThat(evaluate(jacobian, f, df)).containsExactly(evaluate(closedForm, f, df), within(1e-13));
@@ -254,7 +254,7 @@ class LinearizedPhysicsTest {
     @Test
     void derivedPhysicsNoticesAChangedConstant() {
         double[] factor = {2};
-        Physics jacobian = jacobian(scalar((x, y) -> y[0] = factor[0] * x[0] * x[0]));
+        PhysicsBody jacobian = jacobian(scalar((x, y) -> y[0] = factor[0] * x[0] * x[0]));
         jacobian.checkConstants();
         factor[0] = 3;
         assertThatIllegalStateException().isThrownBy(jacobian::checkConstants);
@@ -288,7 +288,7 @@ class LinearizedPhysicsTest {
     }
 
     private void assertSecondOrder(Case body, double[] x) {
-        Physics physics = body.function().physics();
+        PhysicsBody physics = body.function().physics();
         double[] dx = Points.random(random, 6);
         double[] y = evaluate(physics, x);
         double[] dy = evaluate(jacobian(body.function()), x, dx);
@@ -300,7 +300,7 @@ class LinearizedPhysicsTest {
         assertThat(Math.log10(remainders[0] / remainders[1])).isCloseTo(2, within(0.05));
     }
 
-    private static double[] difference(Physics physics, double[] x, double[] dx, double h) {
+    private static double[] difference(PhysicsBody physics, double[] x, double[] dx, double h) {
         double[] change = along(evaluate(physics, along(x, h, dx)), -1, evaluate(physics, along(x, -h, dx)));
         return Arrays.stream(change).map(value -> value / (2 * h)).toArray();
     }

@@ -3,7 +3,7 @@ package dev.jceed;
 import static dev.jceed.Eval.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.testing.TaylorBodies;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,14 +15,14 @@ class LoopWarningTest {
     @Test
     void aWhileLoopOnActiveValuesWarnsWithItsLineAndTheRewrite() {
         int line = new Throwable().getStackTrace()[0].getLineNumber();
-        Physics physics = physics((u, q, v) -> {
+        PhysicsBody physics = physics((u, q, v) -> {
             double s = 1;
             while (Math.abs(s * s - u[0]) > 1e-12) {
                 s = step(s, u[0]);
             }
             v[0] = s * q[0];
         });
-        Physics jacobian = physics.linearize(List.of(0), List.of(2), List.of());
+        PhysicsBody jacobian = physics.linearize(List.of(0), List.of(2), List.of());
         assertThat(jacobian.warnings()).hasSize(1);
         assertThat(jacobian.warnings().getFirst())
                 .startsWith("LoopWarningTest.java:" + (line + 3) + ":")
@@ -105,7 +105,7 @@ class LoopWarningTest {
                 .hasSize(count);
     }
 
-    private static Physics physics(Body.Of3 body) {
+    private static PhysicsBody physics(Body.Of3 body) {
         return QFunction.named("loop")
                 .input("u", 1, NONE)
                 .input("q", 1, NONE)

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.jceed.internal.physics.ParameterLayout;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.time.DayOfWeek;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +30,7 @@ class ParameterLayoutTest {
     }
 
     private final double[] table = {7, 8, 9};
-    private final Physics physics = physics(outer(table));
+    private final PhysicsBody physics = physics(outer(table));
     private final ParameterLayout layout = physics.layout();
     private final double[] slots = physics.defaults();
 
@@ -102,7 +102,7 @@ class ParameterLayoutTest {
 
     @Test
     void physicsWithNoParametersSaysSo() {
-        Physics mass = Gallery.mass(1).physics();
+        PhysicsBody mass = Gallery.mass(1).physics();
         assertThat(mass.defaults()).isEmpty();
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> mass.layout().set(new double[0], "kappa", 1.0))
@@ -120,7 +120,7 @@ class ParameterLayoutTest {
         return new Outer(1.5, 4, DayOfWeek.WEDNESDAY, new Inner(0.25, true), table, parts);
     }
 
-    private static Physics physics(Record defaults) {
+    private static PhysicsBody physics(Record defaults) {
         return QFunction.named("q")
                 .parameters(defaults)
                 .output("y", 1, Eval.NONE)

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.jceed.internal.gpu.source.PhysicsSource;
 import dev.jceed.internal.ir.Interpreter;
 import dev.jceed.internal.physics.Evaluator;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.internal.physics.PhysicsFault;
 import dev.jceed.testing.PhysicsCorpus;
 import dev.jceed.testing.PhysicsCorpus.Case;
@@ -58,7 +58,7 @@ class PhysicsAgreementTest {
     @ParameterizedTest
     @FieldSource("ALL")
     void theInterpreterGivesTheLambdasBitsAndFaults(Case body) {
-        Physics physics = body.function().physics();
+        PhysicsBody physics = body.function().physics();
         Interpreter interpreter = new Interpreter(physics.program(), physics.defaults());
         compare(body, 0, (x, y) -> interpreter.run(new double[][] {x, y}));
     }
@@ -73,7 +73,7 @@ class PhysicsAgreementTest {
                             .toList(),
                     folder);
         }
-        Physics physics = body.function().physics();
+        PhysicsBody physics = body.function().physics();
         String source = PhysicsSource.print(physics.program());
         double tolerance = ROUNDED.stream().anyMatch(source::contains) ? 1e-14 : 0;
         compare(body, tolerance, (x, y) -> compiled.run(physics.program(), physics.defaults(), x, y));
@@ -82,7 +82,7 @@ class PhysicsAgreementTest {
     @ParameterizedTest
     @FieldSource("SUCCEEDING")
     void aBodyOfTheCorpusGivesFiniteResultsThatDependOnItsInput(Case body) {
-        Physics physics = body.function().physics();
+        PhysicsBody physics = body.function().physics();
         Evaluator lambda = physics.evaluator(physics.defaults());
         Random random = new Random(2);
         List<String> results = new ArrayList<>();
@@ -98,7 +98,7 @@ class PhysicsAgreementTest {
     @ParameterizedTest
     @FieldSource("FAULTING")
     void aFaultNamesItsLineAndHappensOnlyUnderItsCondition(Case body) {
-        Physics physics = body.function().physics();
+        PhysicsBody physics = body.function().physics();
         Evaluator lambda = physics.evaluator(physics.defaults());
         double[] x = PhysicsCorpus.input(new Random(3));
         double[][] fields = {x, new double[body.outputSize()]};
@@ -119,7 +119,7 @@ class PhysicsAgreementTest {
     }
 
     private static void compare(Case body, double tolerance, ToIntBiFunction<double[], double[]> translation) {
-        Physics physics = body.function().physics();
+        PhysicsBody physics = body.function().physics();
         Evaluator lambda = physics.evaluator(physics.defaults());
         for (double[] x : inputs(FAULTING.contains(body) ? 30 : 300)) {
             double[] expected = new double[body.outputSize()];

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jceed.internal.gpu.source.PhysicsSource;
 import dev.jceed.internal.ir.Program;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.internal.physics.PhysicsFault;
 import org.junit.jupiter.api.Test;
 
@@ -70,7 +70,7 @@ class PhysicsProgramTest {
 
     @Test
     void aCounterThatWouldWrapAroundIsNotTakenForABound() {
-        Physics physics = builder()
+        PhysicsBody physics = builder()
                 .tripLimit(1000)
                 .body((x, y) -> {
                     for (int i = Integer.MAX_VALUE - 900; i < Integer.MAX_VALUE; i += 7) {
@@ -83,7 +83,7 @@ class PhysicsProgramTest {
 
     @Test
     void theTripLimitCountsTheRepeatsOfAllLoopsTogether() {
-        Physics physics = builder()
+        PhysicsBody physics = builder()
                 .tripLimit(40)
                 .body((x, y) -> {
                     while (y[0] < x[0]) {
@@ -179,7 +179,7 @@ class PhysicsProgramTest {
     @Test
     void aCapturedArrayThatChangesIsNamed() {
         double[] weights = {1, 2};
-        Physics physics = builder().body((x, y) -> y[0] = weights[1] * x[0]).physics();
+        PhysicsBody physics = builder().body((x, y) -> y[0] = weights[1] * x[0]).physics();
         physics.checkConstants();
         weights[1] = 3;
         assertThatIllegalStateException()
@@ -189,7 +189,7 @@ class PhysicsProgramTest {
 
     @Test
     void aCapturedFieldThatChangesIsNamed() {
-        Physics physics = builder().body((x, y) -> y[0] = drift * x[0]).physics();
+        PhysicsBody physics = builder().body((x, y) -> y[0] = drift * x[0]).physics();
         physics.checkConstants();
         drift = 2;
         assertThatIllegalStateException()
@@ -199,7 +199,7 @@ class PhysicsProgramTest {
 
     @Test
     void theLambdaGetsZeroedOutputsAndItsOwnExceptionIsTheCause() {
-        Physics physics = builder().body((x, y) -> y[(int) x[0]] += 4).physics();
+        PhysicsBody physics = builder().body((x, y) -> y[(int) x[0]] += 4).physics();
         assertThat(evaluate(physics, 1)).containsExactly(0, 4);
         assertThatThrownBy(() -> evaluate(physics, 2))
                 .hasMessageEndingWith("an index is out of range for length 2")
@@ -214,7 +214,7 @@ class PhysicsProgramTest {
         return builder().body(body).physics().program();
     }
 
-    private static double[] evaluate(Physics physics, double x) {
+    private static double[] evaluate(PhysicsBody physics, double x) {
         double[][] fields = {{x, 0.5}, {7, 7}};
         physics.evaluator(physics.defaults()).evaluate(fields);
         return fields[1];

@@ -3,7 +3,7 @@ package dev.jceed;
 import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.Program;
 import dev.jceed.internal.ir.Statement;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.random.RandomGenerator;
 final class Points {
     private Points() {}
 
-    static double[] evaluate(Physics physics, double[]... pieces) {
+    static double[] evaluate(PhysicsBody physics, double[]... pieces) {
         double[] inputs = join(pieces);
         List<double[]> fields = new ArrayList<>();
         List<double[]> outputs = new ArrayList<>();
@@ -46,23 +46,23 @@ final class Points {
     }
 
     /** The Jacobian of physics with one input and then one output. */
-    static Physics jacobian(QFunction function) {
+    static PhysicsBody jacobian(QFunction function) {
         return function.physics().linearize(List.of(0), List.of(1), List.of());
     }
 
     /** Physics for every entry of such a Jacobian, row by row. */
-    static Physics matrix(Physics jacobian) {
-        List<List<Physics.Entry>> slots = new ArrayList<>();
+    static PhysicsBody matrix(PhysicsBody jacobian) {
+        List<List<PhysicsBody.Entry>> slots = new ArrayList<>();
         List<Program.Port> ports = jacobian.program().ports();
         for (int row = 0; row < ports.get(2).size(); row++) {
             for (int column = 0; column < ports.get(1).size(); column++) {
-                slots.add(List.of(new Physics.Entry(2, row, 1, column)));
+                slots.add(List.of(new PhysicsBody.Entry(2, row, 1, column)));
             }
         }
         return jacobian.coefficients(List.of(1), List.of(slots));
     }
 
-    static long count(Physics physics, Op op) {
+    static long count(PhysicsBody physics, Op op) {
         return physics.program().statements().stream()
                 .filter(statement -> statement instanceof Statement.Compute compute && compute.op() == op)
                 .count();

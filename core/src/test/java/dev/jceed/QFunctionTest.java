@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.jceed.internal.ir.Interpreter;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.util.Arrays;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -154,7 +154,7 @@ class QFunctionTest {
 
     /** What both the lambda and its translation write to field 0, where each other field holds its own number. */
     private static double firstOutput(QFunction function) {
-        Physics physics = function.physics();
+        PhysicsBody physics = function.physics();
         double[][] fields = new double[function.fields().size()][];
         Arrays.setAll(fields, i -> new double[] {i});
         new Interpreter(physics.program(), physics.defaults()).run(fields);

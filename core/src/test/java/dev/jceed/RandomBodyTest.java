@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.internal.ir.Interpreter;
 import dev.jceed.internal.physics.Evaluator;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import dev.jceed.internal.physics.PhysicsFault;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -92,11 +92,11 @@ class RandomBodyTest {
     }
 
     private static void compareDerived(QFunction function) {
-        Physics physics = function.physics();
+        PhysicsBody physics = function.physics();
         Interpreter copy = new Interpreter(physics.withoutOutputs(List.of()).program(), new double[0]);
         compare(function, (x, y) -> copy.run(new double[][] {x, y}));
-        Physics jacobian = Points.jacobian(function);
-        Physics matrix = Points.matrix(jacobian);
+        PhysicsBody jacobian = Points.jacobian(function);
+        PhysicsBody matrix = Points.matrix(jacobian);
         Random random = new Random(2);
         int size = RandomBodyWriter.SIZE;
         for (int column = 0; column < size; column++) {
@@ -124,7 +124,7 @@ class RandomBodyTest {
     }
 
     private static void compare(QFunction function, ToIntBiFunction<double[], double[]> translation) {
-        Physics physics = function.physics();
+        PhysicsBody physics = function.physics();
         Evaluator lambda = physics.evaluator(new double[0]);
         Random random = new Random(1);
         for (int point = 0; point < 40; point++) {

@@ -9,7 +9,7 @@ import java.util.List;
  * The entries of a matrix that join two components of one node. Nodes go by ascending offset, and each one's block is
  * {@code [output component][input component]}.
  */
-public final class PointBlocks implements Selection {
+public final class PointBlocks implements EntrySelection {
     private final List<ElementMap.Offsets> maps;
 
     /** By entry of the vector: its node's offset, or -1; and one of the maps that has that node. */
@@ -46,7 +46,7 @@ public final class PointBlocks implements Selection {
                 next += (long) components * components;
             }
         }
-        length = Sizes.index("the point blocks", next);
+        length = SizeLimits.index("the point blocks", next);
     }
 
     private void claim(int owner, int offset) {
@@ -90,7 +90,7 @@ public final class PointBlocks implements Selection {
                 map.nodes(), map.components() * map.components(), 1, length, new NodeTable(table), null);
     }
 
-    public Coordinates coordinates() {
+    public CoordinateList coordinates() {
         int[] rows = new int[length];
         int[] columns = new int[length];
         for (int row = 0; row < offsets.length; row++) {
@@ -100,6 +100,6 @@ public final class PointBlocks implements Selection {
                 columns[place] = column;
             });
         }
-        return new Coordinates(rows, columns);
+        return new CoordinateList(rows, columns);
     }
 }

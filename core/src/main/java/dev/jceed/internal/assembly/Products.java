@@ -2,7 +2,7 @@ package dev.jceed.internal.assembly;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.model.Chebyshev;
+import dev.jceed.internal.model.ChebyshevSeries;
 import dev.jceed.internal.model.DenseBasis;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
@@ -11,9 +11,9 @@ import dev.jceed.internal.model.ProductBasis.Factor;
 import dev.jceed.internal.model.Rule;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param basis null where neither space has one, and the pairs are the points themselves
  * @param parts for each part of the basis, the couplings that it stands for
  */
-public record Products(Block block, @Nullable Tabulation basis, List<List<Coupling>> parts) {
+public record Products(MatrixBlock block, @Nullable Tabulation basis, List<List<Coupling>> parts) {
     /** A table with more entries is refused, since the host builds it whole. */
     private static final long MOST_DENSE_ENTRIES = 1 << 27;
 
@@ -42,7 +42,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     public record Coupling(Part out, Part in) {}
 
     /** The pairs of each node with itself, for a block whose spaces have the same nodes. */
-    public static Products ofDiagonal(Block block) {
+    public static Products ofDiagonal(MatrixBlock block) {
         if (block.in().basis() == null && block.out().basis() == null) {
             return new Products(block, null, List.of(couplings(block)));
         }
@@ -53,7 +53,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     }
 
     /** All pairs. {@link #places} says where each belongs in the element's matrix. */
-    public static Products ofAll(Block block) {
+    public static Products ofAll(MatrixBlock block) {
         Separable lattice = lattice(block);
         if (lattice == null) {
             return dense(
@@ -72,7 +72,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     }
 
     /** The listed pairs, each given as {@code row * columns + column}. */
-    public static Products of(Block block, int[] pairs) {
+    public static Products of(MatrixBlock block, int[] pairs) {
         return dense(block, pairs.length, i -> pairs[i] / block.columns(), i -> pairs[i] % block.columns());
     }
 
@@ -116,15 +116,15 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     }
 
     /** The summands of each slot of the field, whose component c pairs the given output and input components. */
-    public List<List<Physics.Entry>> slots(
+    public List<List<PhysicsBody.Entry>> slots(
             int components, IntUnaryOperator outComponent, IntUnaryOperator inComponent) {
-        List<List<Physics.Entry>> slots = new ArrayList<>();
+        List<List<PhysicsBody.Entry>> slots = new ArrayList<>();
         for (List<Coupling> part : parts) {
             for (int c = 0; c < components; c++) {
                 int out = outComponent.applyAsInt(c);
                 int in = inComponent.applyAsInt(c);
                 slots.add(part.stream()
-                        .map(coupling -> new Physics.Entry(
+                        .map(coupling -> new PhysicsBody.Entry(
                                 coupling.out.port.index(),
                                 coupling.out.part * block.out().components() + out,
                                 coupling.in.port.index(),
@@ -135,7 +135,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
         return slots;
     }
 
-    private static List<Coupling> couplings(Block block) {
+    private static List<Coupling> couplings(MatrixBlock block) {
         List<Coupling> couplings = new ArrayList<>();
         for (Part out : partsOf(block.out())) {
             partsOf(block.in()).forEach(in -> couplings.add(new Coupling(out, in)));
@@ -143,7 +143,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
         return couplings;
     }
 
-    private static List<Part> partsOf(Space space) {
+    private static List<Part> partsOf(FieldSpace space) {
         return space.ports().stream()
                 .flatMap(port ->
                         IntStream.range(0, port.size() / space.components()).mapToObj(part -> new Part(port, part)))
@@ -151,7 +151,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     }
 
     /** Couplings with the same products, such as those of xy and yx on a diagonal, share a part. */
-    private static <T> Map<T, List<Coupling>> grouped(Block block, BiFunction<Part, Part, T> products) {
+    private static <T> Map<T, List<Coupling>> grouped(MatrixBlock block, BiFunction<Part, Part, T> products) {
         Map<T, List<Coupling>> groups = new LinkedHashMap<>();
         for (Coupling coupling : couplings(block)) {
             groups.computeIfAbsent(products.apply(coupling.out, coupling.in), _ -> new ArrayList<>())
@@ -161,7 +161,7 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
     }
 
     /** A basis of the block, if all that it has are separable alike. A space with none is then the identity on its points. */
-    private static @Nullable Separable lattice(Block block) {
+    private static @Nullable Separable lattice(MatrixBlock block) {
         Tabulation in = block.in().basis();
         Tabulation out = block.out().basis();
         if (in == null || out == null) {
@@ -172,12 +172,12 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
                 : null;
     }
 
-    private static int nodes1d(Space space, Separable lattice) {
+    private static int nodes1d(FieldSpace space, Separable lattice) {
         return space.basis() instanceof Separable basis ? basis.nodes1d() : lattice.points1d();
     }
 
     private static Products separable(
-            Block block, Separable lattice, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
+            MatrixBlock block, Separable lattice, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
         Map<List<Factor>, List<Coupling>> groups = grouped(
                 block,
                 (out, in) -> IntStream.range(0, lattice.dimension())
@@ -208,11 +208,12 @@ public record Products(Block block, @Nullable Tabulation basis, List<List<Coupli
         }
         double[][] series = new double[pairs][];
         Arrays.setAll(
-                series, pair -> Chebyshev.product(left.row(row.applyAsInt(pair)), right.row(column.applyAsInt(pair))));
+                series,
+                pair -> ChebyshevSeries.product(left.row(row.applyAsInt(pair)), right.row(column.applyAsInt(pair))));
         return new Factor(table, new Matrix(pairs, series[0].length, (pair, degree) -> series[pair][degree]));
     }
 
-    private static Products dense(Block block, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
+    private static Products dense(MatrixBlock block, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
         Tabulation any =
                 block.in().basis() != null ? block.in().basis() : block.out().basis();
         int points = any == null ? block.rows() : any.points();

@@ -3,7 +3,7 @@ package dev.jceed.internal.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.model.NodeOrientation;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ReferenceField {
     private final int vector;
     private final ElementMap map;
-    private final @Nullable Orientation orientation;
+    private final @Nullable NodeOrientation orientation;
     private final @Nullable ElementBasis basis;
     private final double[] nodes;
     private final double[][] atPoints;

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.physics.Evaluator;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ReferenceOperator extends HostOperator {
     private final List<ReferenceField> inputs = new ArrayList<>();
     private final List<ReferenceField> outputs = new ArrayList<>();
-    private final @Nullable Cells cells;
+    private final @Nullable CellPoints cells;
 
     /** As {@code [field][slot][point]}. */
     private final double[][][] element;
@@ -43,12 +43,12 @@ final class ReferenceOperator extends HostOperator {
                 .map(port -> new double[port.size()][points])
                 .toArray(double[][][]::new);
         point = stage.ports().stream().map(port -> new double[port.size()]).toArray(double[][]::new);
-        Space locations = stage.locations();
+        FieldSpace locations = stage.locations();
         double[][] coordinates = locations == null ? null : new double[locations.components()][points];
         if (locations != null) {
             inputs.add(new ReferenceField(locations.slot(), locations.map(), null, requireNonNull(coordinates)));
         }
-        for (Space space : stage.spaces()) {
+        for (FieldSpace space : stage.spaces()) {
             for (Port port : space.ports()) {
                 (space.output() ? outputs : inputs)
                         .add(new ReferenceField(

@@ -181,7 +181,7 @@ final class ChainRule {
         builder.close(rare);
         Scope usual = builder.openWhen(tiny, false);
         builder.close(usual);
-        Fork fork = new Fork(builder, tiny, rare, usual);
+        BranchMerge fork = new BranchMerge(builder, tiny, rare, usual);
         Value slope = fork.merge(lower, power);
         fork.finish();
         return linear.timesExponential(slope, linear.times(exponent, relative));

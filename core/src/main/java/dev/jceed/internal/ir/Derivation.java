@@ -50,7 +50,7 @@ public final class Derivation {
     /** The tests of a sign that the branches around the present statement make. */
     private final List<SignTest> enclosingTests = new ArrayList<>();
 
-    private @Nullable Influence directions;
+    private @Nullable Dependence directions;
     private @Nullable ChainRule rule;
 
     /**
@@ -86,7 +86,7 @@ public final class Derivation {
 
     /** Copies and differentiates every statement. */
     public void run() {
-        directions = new Influence(
+        directions = new Dependence(
                 source.statements(),
                 input -> seeded.getOrDefault(input, new BitSet()),
                 compute -> ChainRule.sources(compute, definitions),
@@ -216,7 +216,7 @@ public final class Derivation {
         Value condition = value(branch.condition());
         Optional<SignTest> test = SignTest.ofCondition(branch.condition(), definitions);
         test.ifPresent(enclosingTests::add);
-        Fork fork = new Fork(
+        BranchMerge fork = new BranchMerge(
                 builder, condition, arm(branch.whenTrue(), condition, true), arm(branch.whenFalse(), condition, false));
         test.ifPresent(_ -> enclosingTests.removeLast());
         List<Part<Value>> results = parts(branch.results());
@@ -310,7 +310,7 @@ public final class Derivation {
         return Objects.requireNonNull(rule);
     }
 
-    private Influence directions() {
+    private Dependence directions() {
         return Objects.requireNonNull(directions);
     }
 }

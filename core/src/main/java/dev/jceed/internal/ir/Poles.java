@@ -21,7 +21,7 @@ final class Poles {
     private static final Value ZERO = Value.of(0.0);
     private static final Value ONE = Value.of(1.0);
 
-    /** Stand-ins for the operations that have a pole, from which {@link Influence} spreads marks. */
+    /** Stand-ins for the operations that have a pole, from which {@link Dependence} spreads marks. */
     private static final Input ALGEBRAIC = new Input(-1, 0);
 
     private static final Input LOGARITHMIC = new Input(-1, 1);
@@ -30,7 +30,7 @@ final class Poles {
     private final Map<Value, Compute> definitions;
     private final Predicate<Value> varies;
     private final UnaryOperator<Value> copies;
-    private final Influence marks;
+    private final Dependence marks;
 
     /**
      * All values that this class takes are the source's, and all that it returns are the builder's.
@@ -48,9 +48,9 @@ final class Poles {
         this.varies = varies;
         this.copies = copies;
         List<Statement> statements = source.statements();
-        Influence rough = new Influence(statements, Poles::mark, compute -> carriers(compute, _ -> false), false);
+        Dependence rough = new Dependence(statements, Poles::mark, compute -> carriers(compute, _ -> false), false);
         Predicate<Value> hasLogarithm = value -> rough.of(value).get(LOGARITHMIC.slot());
-        marks = new Influence(statements, Poles::mark, compute -> carriers(compute, hasLogarithm), false);
+        marks = new Dependence(statements, Poles::mark, compute -> carriers(compute, hasLogarithm), false);
     }
 
     private static BitSet mark(Input input) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Builds a program statement by statement. It folds constants, simplifies, and computes nothing twice.
  *
- * <p>Statements go to the innermost open {@link Scope}. A closed scope becomes an arm of a {@link Fork}, the body of a
+ * <p>Statements go to the innermost open {@link Scope}. A closed scope becomes an arm of a {@link BranchMerge}, the body of a
  * loop, or a part of its parent, or it is thrown away.
  */
 public final class ProgramBuilder {
@@ -195,13 +195,13 @@ public final class ProgramBuilder {
     /** Ends the program, which yields every output slot. */
     public Program build(List<Program.Port> ports, List<Value> outputs, int tripLimit) {
         Region body = new Region(root.statements, outputs);
-        return Pruning.prune(new Program(ports, body, variables, faults, tripLimit), TripBounds.of(body) > tripLimit);
+        return DeadCode.prune(new Program(ports, body, variables, faults, tripLimit), TripBounds.of(body) > tripLimit);
     }
 
     /** Ends a program whose loops and fault codes are those of another. */
     Program buildLike(Program source, List<Program.Port> ports, List<Value> outputs) {
         Region body = new Region(root.statements, outputs);
-        return Pruning.prune(
+        return DeadCode.prune(
                 new Program(ports, body, variables, source.faults(), source.tripLimit()), source.countsTrips());
     }
 

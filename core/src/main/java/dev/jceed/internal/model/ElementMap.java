@@ -42,9 +42,9 @@ public sealed interface ElementMap {
             int componentStride,
             long length,
             NodeTable offsets,
-            @Nullable Orientation orientation)
+            @Nullable NodeOrientation orientation)
             implements ElementMap {
-        public Offsets with(@Nullable Orientation other) {
+        public Offsets with(@Nullable NodeOrientation other) {
             return new Offsets(nodes, components, componentStride, length, offsets, other);
         }
 
@@ -135,7 +135,7 @@ public sealed interface ElementMap {
      *
      * @param numbered whether points go by their numbers, rather than by their places
      */
-    record Points(Cells cells, int components, boolean numbered) implements ElementMap {
+    record Points(CellPoints cells, int components, boolean numbered) implements ElementMap {
         @Override
         public long elements() {
             return cells.count();

@@ -47,7 +47,7 @@ public record TensorBasis(
 
     @Override
     public @Nullable Matrix series(Mode mode, int part, int direction) {
-        return series != null && mode == Mode.GRAD && part == direction ? Chebyshev.derivatives(series) : series;
+        return series != null && mode == Mode.GRAD && part == direction ? ChebyshevSeries.derivatives(series) : series;
     }
 
     @Override

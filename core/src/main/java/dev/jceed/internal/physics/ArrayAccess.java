@@ -32,9 +32,9 @@ final class ArrayAccess {
     static final class NeedsMemory extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        final transient Shape shape;
+        final transient ObjectType shape;
 
-        NeedsMemory(Shape shape) {
+        NeedsMemory(ObjectType shape) {
             super(null, null, false, false);
             this.shape = shape;
         }
@@ -42,16 +42,16 @@ final class ArrayAccess {
 
     private final Execution execution;
     private final ProgramBuilder builder;
-    private final Set<Shape> inMemory;
+    private final Set<ObjectType> inMemory;
 
-    ArrayAccess(Execution execution, Set<Shape> inMemory) {
+    ArrayAccess(Execution execution, Set<ObjectType> inMemory) {
         this.execution = execution;
         this.inMemory = inMemory;
         builder = execution.builder;
     }
 
     /** A new array of zeros, with a length for each of its first dimensions. */
-    Datum create(Class<?> type, List<Value> lengths, Object site, State state) {
+    Datum create(Class<?> type, List<Value> lengths, Object site, JvmState state) {
         int length = constantLength(lengths.getFirst(), "an array");
         Datum[] elements = new Datum[length];
         Class<?> element = type.getComponentType();
@@ -63,10 +63,10 @@ final class ArrayAccess {
                 elements[i] = create(element, lengths.subList(1, lengths.size()), site, state);
             }
         }
-        return allocate(new Shape.Array(type, length, site, ""), elements, state);
+        return allocate(new ObjectType.Array(type, length, site, ""), elements, state);
     }
 
-    Local allocate(Shape.Array shape, Datum[] elements, State state) {
+    Local allocate(ObjectType.Array shape, Datum[] elements, JvmState state) {
         execution.steps(elements.length);
         if (!inMemory.contains(shape)) {
             return execution.allocate(state, shape, elements);
@@ -78,18 +78,18 @@ final class ArrayAccess {
                 builder.store(memory, Value.ofInt(i), elements[i].value());
             }
         }
-        return execution.allocate(state, new Shape.Scratch(shape.type(), memory, shape.input()));
+        return execution.allocate(state, new ObjectType.Scratch(shape.type(), memory, shape.input()));
     }
 
     /** The length of a reference that is not null. */
-    Value length(Datum reference, State state) {
+    Value length(Datum reference, JvmState state) {
         return execution
                 .choices
                 .map(reference, array -> Scalar.ofInt(size(array, state)))
                 .value();
     }
 
-    Datum load(Datum reference, Value index, State state) {
+    Datum load(Datum reference, Value index, JvmState state) {
         Datum array = checked(reference, index, state);
         if (array instanceof Datum.Choice choice) {
             List<Datum> rows = choice.options();
@@ -114,11 +114,11 @@ final class ArrayAccess {
         return execution.branches.forEachOption(array, state, (row, inner) -> element(row, index, inner));
     }
 
-    void store(Datum reference, Value index, Datum value, State state) {
+    void store(Datum reference, Value index, Datum value, JvmState state) {
         execution.branches.forEachOption(checked(reference, index, state), state, (array, inner) -> {
             Local target = execution.references.writable(array, inner);
             Heap.Entry entry = inner.heap.get(target);
-            if (entry.shape instanceof Shape.Scratch scratch) {
+            if (entry.shape instanceof ObjectType.Scratch scratch) {
                 builder.store(scratch.memory(), index, value.value());
             } else if (index instanceof Value.Constant at) {
                 if (at.bits() < entry.slots.length) {
@@ -135,18 +135,18 @@ final class ArrayAccess {
         });
     }
 
-    Datum copyOf(Datum reference, Object site, State state) {
+    Datum copyOf(Datum reference, Object site, JvmState state) {
         return execution.branches.forEachOption(execution.references.nonNull(reference), state, (array, inner) -> {
             int length = constantLength(Value.ofInt(size(array, inner)), "a copy");
             Datum[] elements = IntStream.range(0, length)
                     .mapToObj(i -> element(array, Value.ofInt(i), inner))
                     .toArray(Datum[]::new);
-            return allocate(new Shape.Array(References.classOf(array, inner), length, site, ""), elements, inner);
+            return allocate(new ObjectType.Array(References.classOf(array, inner), length, site, ""), elements, inner);
         });
     }
 
     /** System.arraycopy. It reads all before it writes any, because the ranges may overlap. */
-    void copy(Datum source, Value from, Datum target, Value to, Value count, State state) {
+    void copy(Datum source, Value from, Datum target, Value to, Value count, JvmState state) {
         int length = constantLength(count, "a copy");
         for (Datum a : execution.references.nonNull(source).options()) {
             for (Datum b : execution.references.nonNull(target).options()) {
@@ -183,7 +183,7 @@ final class ArrayAccess {
     }
 
     /** Fails the program where the array is null or the index is out of range, and returns the array. */
-    private Datum checked(Datum reference, Value index, State state) {
+    private Datum checked(Datum reference, Value index, JvmState state) {
         Datum array = execution.references.nonNull(reference);
         Value length = length(array, state);
         Value outside = builder.compute(
@@ -200,7 +200,7 @@ final class ArrayAccess {
     }
 
     /** An element of one array. One of several may be too short for the index, but then it is not the one. */
-    private Datum element(Datum array, Value index, State state) {
+    private Datum element(Datum array, Value index, JvmState state) {
         int size = size(array, state);
         if (size == 0 || (index instanceof Value.Constant at && at.bits() >= size)) {
             execution.failIf(Value.TRUE, "an index is out of range for length " + size);
@@ -223,7 +223,7 @@ final class ArrayAccess {
             return execution.choices.pick(index, elements);
         }
         Heap.Entry entry = state.heap.get((Local) array);
-        if (entry.shape instanceof Shape.Scratch scratch) {
+        if (entry.shape instanceof ObjectType.Scratch scratch) {
             return new Scalar(builder.load(scratch.memory(), index));
         }
         if (!constant
@@ -260,14 +260,14 @@ final class ArrayAccess {
         }
     }
 
-    private static boolean isScratch(Datum array, State state) {
-        return array instanceof Local local && state.heap.get(local).shape instanceof Shape.Scratch;
+    private static boolean isScratch(Datum array, JvmState state) {
+        return array instanceof Local local && state.heap.get(local).shape instanceof ObjectType.Scratch;
     }
 
-    private static int size(Datum array, State state) {
+    private static int size(Datum array, JvmState state) {
         if (array instanceof Local local) {
             Heap.Entry entry = state.heap.get(local);
-            return entry.shape instanceof Shape.Scratch scratch
+            return entry.shape instanceof ObjectType.Scratch scratch
                     ? scratch.memory().length()
                     : entry.slots.length;
         }

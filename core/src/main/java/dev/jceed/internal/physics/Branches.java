@@ -1,6 +1,6 @@
 package dev.jceed.internal.physics;
 
-import dev.jceed.internal.ir.Fork;
+import dev.jceed.internal.ir.BranchMerge;
 import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.ProgramBuilder;
 import dev.jceed.internal.ir.ProgramBuilder.Scope;
@@ -26,16 +26,17 @@ final class Branches {
     }
 
     /** Runs each side that is possible on its own copy of the state. */
-    Paths branch(Value condition, State state, Function<State, Paths> whenTrue, Function<State, Paths> whenFalse) {
+    Paths branch(
+            Value condition, JvmState state, Function<JvmState, Paths> whenTrue, Function<JvmState, Paths> whenFalse) {
         if (builder.known(condition) instanceof Value.Constant constant) {
             return (constant.bits() != 0 ? whenTrue : whenFalse).apply(state);
         }
-        State copy = state.copy();
+        JvmState copy = state.copy();
         return split(condition, () -> whenTrue.apply(copy), () -> whenFalse.apply(state));
     }
 
     /** Goes on with the path to one target, under its guard, while the other paths wait. */
-    Paths resume(Paths paths, int target, Function<State, Paths> rest) {
+    Paths resume(Paths paths, int target, Function<JvmState, Paths> rest) {
         Path path = paths.remove(target);
         if (path == null) {
             return paths;
@@ -47,15 +48,16 @@ final class Branches {
     }
 
     /** Runs an action for each object that a reference may be, where it is that object, and merges the results. */
-    Datum forEachOption(Datum reference, State state, BiFunction<Datum, State, Datum> action) {
+    Datum forEachOption(Datum reference, JvmState state, BiFunction<Datum, JvmState, Datum> action) {
         if (!(reference instanceof Datum.Choice choice)) {
             return action.apply(reference, state);
         }
-        State inner = new State(0, 0, state.heap, execution.nextId());
+        JvmState inner = new JvmState(0, 0, state.heap, execution.nextId());
         return among(choice, 0, choice.options().size(), inner, action).returnTo(state);
     }
 
-    private Paths among(Datum.Choice choice, int from, int to, State state, BiFunction<Datum, State, Datum> action) {
+    private Paths among(
+            Datum.Choice choice, int from, int to, JvmState state, BiFunction<Datum, JvmState, Datum> action) {
         if (to - from == 1) {
             try {
                 Datum result = action.apply(choice.options().get(from), state);
@@ -84,7 +86,7 @@ final class Branches {
             builder.keep(a.isEmpty() ? second : first);
             return a.isEmpty() ? b : a;
         }
-        Fork fork = new Fork(builder, condition, first, second);
+        BranchMerge fork = new BranchMerge(builder, condition, first, second);
         Join join = new Join(fork, condition);
         Set<Integer> targets = new TreeSet<>(a.byTarget.keySet());
         targets.addAll(b.byTarget.keySet());
@@ -96,7 +98,7 @@ final class Branches {
             if (x != null && y != null) {
                 merged.byTarget.put(target, new Path(guard, join.merge(x.state(), y.state())));
             } else {
-                State state = Objects.requireNonNull(x != null ? x : y).state();
+                JvmState state = Objects.requireNonNull(x != null ? x : y).state();
                 state.replace(x != null ? fork::fromTrue : fork::fromFalse);
                 merged.byTarget.put(target, new Path(guard, state));
             }
@@ -111,15 +113,15 @@ final class Branches {
 
     /** Merges the states of two arms slot by slot. Where references differ, both objects live on, as a choice. */
     private final class Join {
-        private final Fork fork;
+        private final BranchMerge fork;
         private final Value condition;
 
-        Join(Fork fork, Value condition) {
+        Join(BranchMerge fork, Value condition) {
             this.fork = fork;
             this.condition = condition;
         }
 
-        State merge(State a, State b) {
+        JvmState merge(JvmState a, JvmState b) {
             a.collectGarbage();
             b.collectGarbage();
             for (int i = 0; i < a.slots.length; i++) {

@@ -68,7 +68,7 @@ record CapturedLambda(Lambda lambda, List<Datum> captures) {
         if (!target.getName().startsWith("lambda$") || (slot == 0 && target.getTag() != Opcodes.H_INVOKESTATIC)) {
             return "the " + kind;
         }
-        Code code = execution.classes.method(owner, target.getName(), target.getDesc());
+        Bytecode code = execution.classes.method(owner, target.getName(), target.getDesc());
         return code.argumentName(slot)
                 .map(name -> "the " + kind + " '" + name + "'")
                 .orElseGet(() -> "a " + kind + " of the lambda at " + code.location(0));

@@ -29,7 +29,7 @@ final class CarriedState {
 
     /** A slot of the frame, or of an object that is older than the loop. */
     private record Place(int object, int slot) {
-        Datum in(State state) {
+        Datum in(JvmState state) {
             if (object == FRAME) {
                 return state.slots[slot];
             }
@@ -44,7 +44,7 @@ final class CarriedState {
         Type number;
 
         final List<Datum> older = new ArrayList<>();
-        final Map<Shape, StandIn> made = new LinkedHashMap<>();
+        final Map<ObjectType, StandIn> made = new LinkedHashMap<>();
 
         int optionCount() {
             return older.size() + made.size();
@@ -63,12 +63,12 @@ final class CarriedState {
     }
 
     private final Execution execution;
-    private final State entry;
+    private final JvmState entry;
     private final Map<Place, Contents> places = new LinkedHashMap<>();
     private final List<Variable> variables = new ArrayList<>();
     private boolean widened;
 
-    CarriedState(Execution execution, State entry) {
+    CarriedState(Execution execution, JvmState entry) {
         this.execution = execution;
         this.entry = entry;
     }
@@ -85,9 +85,9 @@ final class CarriedState {
     }
 
     /** The state at the start of any trip, as far as is known, with new variables. */
-    State open() {
+    JvmState open() {
         variables.clear();
-        State head = entry.copy();
+        JvmState head = entry.copy();
         places.forEach((place, contents) -> {
             Datum datum = open(contents, head.heap);
             if (place.object() == FRAME) {
@@ -119,7 +119,7 @@ final class CarriedState {
     }
 
     /** What a state gives each variable, in the order of {@link #variables()}. */
-    List<Value> valuesIn(State state) {
+    List<Value> valuesIn(JvmState state) {
         List<Value> values = new ArrayList<>();
         places.forEach((place, contents) -> collect(contents, place.in(state), state.heap, values));
         return values;
@@ -159,16 +159,16 @@ final class CarriedState {
      * @param hasty whether to carry a whole array when one element changes. A value that moves one element a trip
      *     would otherwise take a round for each.
      */
-    boolean widen(State head, State back, boolean hasty) {
+    boolean widen(JvmState head, JvmState back, boolean hasty) {
         widened = false;
         findChanges(FRAME, head.slots, back.slots, false);
         for (int id : entry.heap.ids()) {
             Heap.Entry after = back.heap.find(id);
             if (after != null && after != head.heap.get(id)) {
-                findChanges(id, head.heap.get(id).slots, after.slots, hasty && after.shape instanceof Shape.Array);
+                findChanges(id, head.heap.get(id).slots, after.slots, hasty && after.shape instanceof ObjectType.Array);
             }
         }
-        for (State state : List.of(entry, back)) {
+        for (JvmState state : List.of(entry, back)) {
             Map<Datum, StandIn> copies = new HashMap<>();
             places.forEach((place, contents) -> absorb(contents, place.in(state), state.heap, copies, 0));
         }
@@ -203,7 +203,7 @@ final class CarriedState {
             if (depth == MAX_NESTING) {
                 throw growing();
             }
-            if (copied.shape instanceof Shape.Scratch) {
+            if (copied.shape instanceof ObjectType.Scratch) {
                 throw new Refusal(
                         "a long array that one trip of a loop makes and the next reads",
                         "Make the array before the loop, and copy into it");

@@ -20,7 +20,7 @@ final class ClassFile {
 
     private final Class<?> type;
     private final byte[] bytes;
-    private final Map<String, Optional<Code>> methods = new ConcurrentHashMap<>();
+    private final Map<String, Optional<Bytecode>> methods = new ConcurrentHashMap<>();
 
     ClassFile(Class<?> type, byte[] bytes) {
         this.type = type;
@@ -32,16 +32,16 @@ final class ClassFile {
     }
 
     /** A method that this very class declares. */
-    Optional<Code> method(String name, String descriptor) {
+    Optional<Bytecode> method(String name, String descriptor) {
         return methods.computeIfAbsent(
                 name + descriptor, key -> parse(key::equals).stream().findFirst());
     }
 
-    List<Code> methods() {
+    List<Bytecode> methods() {
         return parse(_ -> true);
     }
 
-    private List<Code> parse(Predicate<String> wanted) {
+    private List<Bytecode> parse(Predicate<String> wanted) {
         var visitor = new ClassVisitor(Opcodes.ASM9) {
             final List<MethodNode> found = new ArrayList<>();
             String file = "";
@@ -74,7 +74,7 @@ final class ClassFile {
                     e);
         }
         return visitor.found.stream()
-                .map(method -> new Code(type, visitor.file, method))
+                .map(method -> new Bytecode(type, visitor.file, method))
                 .toList();
     }
 }

@@ -36,7 +36,7 @@ final class ClassFiles {
 
     private final Map<Class<?>, ClassFile> files = new HashMap<>();
     private final Map<Member, Class<?>> classes = new HashMap<>();
-    private final Map<Member, Code> methods = new HashMap<>();
+    private final Map<Member, Bytecode> methods = new HashMap<>();
     private final Map<Member, Field> fields = new HashMap<>();
     private final Map<Class<?>, List<Field>> layouts = new HashMap<>();
 
@@ -75,18 +75,18 @@ final class ClassFiles {
     }
 
     /** The method that a class declares or inherits. A default method wins over an abstract one. */
-    Code method(Class<?> type, String name, String descriptor) {
+    Bytecode method(Class<?> type, String name, String descriptor) {
         return methods.computeIfAbsent(new Member(type, name, descriptor), _ -> {
             Set<Class<?>> interfaces = new LinkedHashSet<>();
             for (Class<?> c = type; c != null; c = c.isInterface() ? Object.class : c.getSuperclass()) {
-                Optional<Code> declared =
+                Optional<Bytecode> declared =
                         c.isHidden() || c.isArray() ? Optional.empty() : file(c).method(name, descriptor);
                 if (declared.isPresent()) {
                     return declared.get();
                 }
                 addInterfaces(c, interfaces);
             }
-            List<Code> inherited = interfaces.stream()
+            List<Bytecode> inherited = interfaces.stream()
                     .flatMap(c -> file(c).method(name, descriptor).stream())
                     .filter(code -> !code.has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE))
                     .toList();

@@ -11,7 +11,7 @@ final class Conditions {
     private Conditions() {}
 
     /** Pops a conditional jump's operands, and returns whether it jumps. */
-    static Value ofJump(Execution execution, int opcode, State state) {
+    static Value ofJump(Execution execution, int opcode, JvmState state) {
         ProgramBuilder builder = execution.builder;
         Datum top = state.pop();
         if (opcode <= Opcodes.IFLE) {

@@ -37,13 +37,13 @@ final class Constants {
     /** Whether the code may read static fields that are not final, as a function that runs on the host may. */
     final boolean readsMutableStatics;
 
-    private final Access access;
+    private final Reflection access;
     private final List<Snapshot> fieldSnapshots = new ArrayList<>();
     private final IdentityHashMap<@Nullable Object, Map<Field, Datum>> fields = new IdentityHashMap<>();
     private final Map<Captured, ArrayCopy> arrays = new LinkedHashMap<>();
     private final Set<Object> constantArrays = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    Constants(Access access, boolean readsMutableStatics) {
+    Constants(Reflection access, boolean readsMutableStatics) {
         this.access = access;
         this.readsMutableStatics = readsMutableStatics;
     }
@@ -102,7 +102,7 @@ final class Constants {
     private Datum read(@Nullable Object owner, Field field) {
         Object value = access.getter(field).get(owner);
         boolean fixed = Modifier.isFinal(field.getModifiers());
-        String name = (owner == null ? "the static field " : "the captured field ") + Access.name(field);
+        String name = (owner == null ? "the static field " : "the captured field ") + Reflection.name(field);
         Datum datum =
                 of(value, field.getType().isPrimitive(), name, fixed ? new LambdaSites.Origin.FinalField(field) : null);
         // A final field changes once, from zero, if the body is translated before the field is initialised.

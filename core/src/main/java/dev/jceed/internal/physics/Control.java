@@ -18,7 +18,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Walks a method's blocks in the nesting of its {@link FlowGraph}, and executes the instructions that transfer control. */
 final class Control {
-    private record Case(Block target, List<Integer> keys) {}
+    private record Case(BasicBlock target, List<Integer> keys) {}
 
     private final Execution execution;
     private final ProgramBuilder builder;
@@ -29,25 +29,25 @@ final class Control {
     }
 
     /** Runs a block and all that belongs to it, and returns the paths that lead elsewhere. */
-    Paths run(Block block, State state) {
+    Paths run(BasicBlock block, JvmState state) {
         return block.isLoopHeader ? follow(execution.loops.run(block, state), block.afterLoop) : trip(block, state);
     }
 
     /** As {@link #run}, but takes a loop only once round. */
-    Paths trip(Block block, State state) {
+    Paths trip(BasicBlock block, JvmState state) {
         return follow(block.canReturn ? execute(block, state) : executeDoomed(block, state), block.joins);
     }
 
-    private Paths follow(Paths start, List<Block> blocks) {
+    private Paths follow(Paths start, List<BasicBlock> blocks) {
         Paths paths = start;
-        for (Block block : blocks) {
+        for (BasicBlock block : blocks) {
             paths = execution.branches.resume(paths, block.index, state -> run(block, state));
         }
         return paths;
     }
 
     /** Code that only builds an exception may use any Java at all, since a kernel needs nothing of it but the fault. */
-    private Paths executeDoomed(Block block, State state) {
+    private Paths executeDoomed(BasicBlock block, JvmState state) {
         Execution.Frame frame = execution.frame();
         ProgramBuilder.Scope scope = builder.open();
         try {
@@ -76,7 +76,7 @@ final class Control {
         }
     }
 
-    private Paths execute(Block block, State state) {
+    private Paths execute(BasicBlock block, JvmState state) {
         Execution.Frame frame = execution.frame();
         try {
             for (int index = block.start; index < block.end; index++) {
@@ -96,8 +96,8 @@ final class Control {
         }
     }
 
-    private Paths transfer(Block block, AbstractInsnNode instruction, State state) {
-        Code code = execution.frame().code;
+    private Paths transfer(BasicBlock block, AbstractInsnNode instruction, JvmState state) {
+        Bytecode code = execution.frame().code;
         int opcode = instruction.getOpcode();
         if (instruction instanceof JumpInsnNode jump) {
             int target = code.position(jump.label);
@@ -123,21 +123,21 @@ final class Control {
         return Paths.to(Paths.RETURN, state.returning(result));
     }
 
-    private Paths enter(Block from, int instruction, State state) {
+    private Paths enter(BasicBlock from, int instruction, JvmState state) {
         return enter(from, execution.frame().code.graph().at(instruction), state);
     }
 
-    private Paths enter(Block from, Block to, State state) {
+    private Paths enter(BasicBlock from, BasicBlock to, JvmState state) {
         state.forgetAllBut(to.liveLocals);
         return to.enteredFrom == from ? run(to, state) : Paths.to(to.index, state);
     }
 
-    private Paths select(Block block, AbstractInsnNode instruction, State state) {
-        Code code = execution.frame().code;
+    private Paths select(BasicBlock block, AbstractInsnNode instruction, JvmState state) {
+        Bytecode code = execution.frame().code;
         Value key = state.pop().value();
         Ranges.Range range = builder.ranges().of(key);
         List<Integer> targets = code.successors(block.end - 1);
-        Map<Block, List<Integer>> keys = new LinkedHashMap<>();
+        Map<BasicBlock, List<Integer>> keys = new LinkedHashMap<>();
         long possible = 0;
         for (int i = 0; i < targets.size() - 1; i++) {
             int label = instruction instanceof TableSwitchInsnNode table
@@ -151,7 +151,7 @@ final class Control {
         }
         // The last case takes whatever is left. It is the default, unless the labels cover all that the key can be.
         if (possible <= range.high() - range.low()) {
-            Block otherwise = code.graph().at(targets.getLast());
+            BasicBlock otherwise = code.graph().at(targets.getLast());
             keys.remove(otherwise);
             keys.put(otherwise, List.of());
         }
@@ -160,7 +160,7 @@ final class Control {
         return firstMatch(block, key, cases, state);
     }
 
-    private Paths firstMatch(Block block, Value key, List<Case> cases, State state) {
+    private Paths firstMatch(BasicBlock block, Value key, List<Case> cases, JvmState state) {
         Case first = cases.getFirst();
         if (cases.size() == 1) {
             return enter(block, first.target(), state);

@@ -13,17 +13,18 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 final class DynamicSites {
     private DynamicSites() {}
 
-    static void execute(Execution execution, InvokeDynamicInsnNode site, State state) {
-        List<Datum> arguments = Calls.popArguments(site.desc, state);
+    static void execute(Execution execution, InvokeDynamicInsnNode site, JvmState state) {
+        List<Datum> arguments = Inliner.popArguments(site.desc, state);
         state.push(
                 result(execution, site, arguments, state),
                 Type.getReturnType(site.desc).getSize());
     }
 
-    private static Datum result(Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, State state) {
+    private static Datum result(
+            Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, JvmState state) {
         if (Lambda.isMadeBy(site)) {
             Class<?> face = execution.resolve(Type.getReturnType(site.desc).getInternalName());
-            Shape shape = new Shape.Closure(face, Lambda.of(execution.frame().code.owner, site));
+            ObjectType shape = new ObjectType.Closure(face, Lambda.of(execution.frame().code.owner, site));
             return execution.allocate(state, shape, arguments.toArray(Datum[]::new));
         }
         return switch (site.bsm.getOwner()) {
@@ -44,7 +45,7 @@ final class DynamicSites {
 
     /** The index of the first label that matches, from the one at which a failed guard restarts. Null gives -1. */
     private static Datum firstMatch(
-            Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, State state) {
+            Execution execution, InvokeDynamicInsnNode site, List<Datum> arguments, JvmState state) {
         if (arguments.getFirst() instanceof Scalar) {
             throw new Refusal("a pattern switch on a number", "Use if and else");
         }
@@ -64,7 +65,7 @@ final class DynamicSites {
         });
     }
 
-    private static boolean matches(Execution execution, Object label, Datum object, boolean onEnum, State state) {
+    private static boolean matches(Execution execution, Object label, Datum object, boolean onEnum, JvmState state) {
         Object known = object instanceof Captured captured ? captured.object() : null;
         return switch (label) {
             case Type type

@@ -16,17 +16,17 @@ final class Execution {
 
     /** A method that is running, and the instruction that it has reached. */
     static final class Frame {
-        final Code code;
+        final Bytecode code;
         int at;
 
-        private Frame(Code code) {
+        private Frame(Bytecode code) {
             this.code = code;
         }
     }
 
     final ProgramBuilder builder = new ProgramBuilder();
-    final Choices choices = new Choices(builder);
-    final FirstTrips firstTrips = new FirstTrips();
+    final Selects choices = new Selects(builder);
+    final FirstIterations firstTrips = new FirstIterations();
     final ClassFiles classes;
     final Constants constants;
     final Branches branches;
@@ -36,7 +36,7 @@ final class Execution {
     final References references;
     final FieldAccess fields;
     final ArrayAccess arrays;
-    final Calls calls;
+    final Inliner calls;
 
     private final Set<Class<?>> adapters;
     private final List<Frame> frames = new ArrayList<>();
@@ -44,7 +44,8 @@ final class Execution {
     private int objects;
 
     /** The arrays that are known to need memory have one of the given shapes. */
-    Execution(ClassFiles classes, Constants constants, Set<Class<?>> adapters, Set<Shape> inMemory, int tripLimit) {
+    Execution(
+            ClassFiles classes, Constants constants, Set<Class<?>> adapters, Set<ObjectType> inMemory, int tripLimit) {
         this.classes = classes;
         this.constants = constants;
         this.adapters = adapters;
@@ -55,7 +56,7 @@ final class Execution {
         references = new References(this);
         fields = new FieldAccess(this);
         arrays = new ArrayAccess(this, inMemory);
-        calls = new Calls(this);
+        calls = new Inliner(this);
     }
 
     Frame frame() {
@@ -68,7 +69,7 @@ final class Execution {
     }
 
     /** Runs something with a new frame for a method. */
-    <T> T inside(Code code, Supplier<T> action) {
+    <T> T inside(Bytecode code, Supplier<T> action) {
         if (frames.size() == MAX_CALL_DEPTH) {
             throw Refusal.pastLimit(
                     "calls of " + code.name() + " more than " + MAX_CALL_DEPTH + " deep",
@@ -111,7 +112,7 @@ final class Execution {
         return objects++;
     }
 
-    Datum.Local allocate(State state, Shape shape, Datum... slots) {
+    Datum.Local allocate(JvmState state, ObjectType shape, Datum... slots) {
         int id = newId();
         state.heap.put(id, shape, slots, false);
         return new Datum.Local(id);

@@ -29,9 +29,9 @@ final class FieldAccess {
         return new Scalar(new Value.Constant(real ? Type.DOUBLE : type == long.class ? Type.LONG : Type.INT, 0));
     }
 
-    Datum newObject(Class<?> type, State state) {
+    Datum newObject(Class<?> type, JvmState state) {
         if (Throwable.class.isAssignableFrom(type)) {
-            return execution.allocate(state, new Shape.Instance(type), Datum.Special.NULL);
+            return execution.allocate(state, new ObjectType.Instance(type), Datum.Special.NULL);
         }
         if (ClassFiles.isPlatform(type) && type != Object.class && !Constants.isBox(type)) {
             throw Intrinsics.unsupported(execution, "new " + ClassFiles.shortName(type), type);
@@ -39,10 +39,10 @@ final class FieldAccess {
         Datum[] slots = execution.classes.instanceFields(type).stream()
                 .map(field -> zero(field.getType()))
                 .toArray(Datum[]::new);
-        return execution.allocate(state, new Shape.Instance(type), slots);
+        return execution.allocate(state, new ObjectType.Instance(type), slots);
     }
 
-    void execute(FieldInsnNode instruction, State state) {
+    void execute(FieldInsnNode instruction, JvmState state) {
         Field field = execution.classes.field(execution.resolve(instruction.owner), instruction.name);
         int size = org.objectweb.asm.Type.getType(instruction.desc).getSize();
         switch (instruction.getOpcode()) {
@@ -61,7 +61,7 @@ final class FieldAccess {
             }
             default ->
                 throw new Refusal(
-                        "a store to the static field " + Access.name(field),
+                        "a store to the static field " + Reflection.name(field),
                         "Points run in parallel and share nothing. Write to an output");
         }
     }
@@ -85,7 +85,7 @@ final class FieldAccess {
         return new Scalar(slot);
     }
 
-    private Datum read(Datum object, Field field, State state) {
+    private Datum read(Datum object, Field field, JvmState state) {
         return switch (object) {
             case Datum.Local local -> state.heap.get(local).slots[slot(local, field, state)];
             case Datum.Captured captured -> execution.constants.field(captured.object(), field);
@@ -94,10 +94,10 @@ final class FieldAccess {
         };
     }
 
-    private int slot(Datum.Local object, Field field, State state) {
+    private int slot(Datum.Local object, Field field, JvmState state) {
         Class<?> type = References.classOf(object, state);
         if (Throwable.class.isAssignableFrom(type)) {
-            throw new Refusal("a use of the exception's field " + Access.name(field), "Only throw the exception");
+            throw new Refusal("a use of the exception's field " + Reflection.name(field), "Only throw the exception");
         }
         return execution.classes.instanceFields(type).indexOf(field);
     }
@@ -112,11 +112,11 @@ final class FieldAccess {
                     .orElseThrow();
         }
         if (owner == System.class) {
-            throw Intrinsics.unsupported(execution, Access.name(field), owner);
+            throw Intrinsics.unsupported(execution, Reflection.name(field), owner);
         }
         if (!Modifier.isFinal(field.getModifiers()) && !execution.constants.readsMutableStatics) {
             throw new Refusal(
-                    "a read of " + Access.name(field) + ", which is static but not final",
+                    "a read of " + Reflection.name(field) + ", which is static but not final",
                     "Make it final, or put it in parameters(...) if it varies");
         }
         Datum value;
@@ -130,7 +130,7 @@ final class FieldAccess {
         }
         if (value.equals(zero(field.getType())) && !field.isSynthetic() && awaitsItsValue(field)) {
             throw new Refusal(
-                    "a read of " + Access.name(field) + ", which has no value yet",
+                    "a read of " + Reflection.name(field) + ", which has no value yet",
                     "Declare it above the field whose initializer makes this QFunction");
         }
         return value;
@@ -148,7 +148,7 @@ final class FieldAccess {
         if (reached.isEmpty()) {
             return false;
         }
-        Code initializer = execution.classes.method(owner, "<clinit>", "()V");
+        Bytecode initializer = execution.classes.method(owner, "<clinit>", "()V");
         return IntStream.range(0, initializer.length())
                 .anyMatch(i -> initializer.instruction(i) instanceof FieldInsnNode put
                         && put.getOpcode() == Opcodes.PUTSTATIC

@@ -19,11 +19,11 @@ import org.objectweb.asm.tree.VarInsnNode;
  * and runs once, after the loop. The exception is a block that only throws: it runs on the spot.
  */
 final class FlowGraph {
-    private final Code code;
-    private final TreeMap<Integer, Block> byStart = new TreeMap<>();
-    private final List<Block> order = new ArrayList<>();
+    private final Bytecode code;
+    private final TreeMap<Integer, BasicBlock> byStart = new TreeMap<>();
+    private final List<BasicBlock> order = new ArrayList<>();
 
-    FlowGraph(Code code) {
+    FlowGraph(Bytecode code) {
         this.code = code;
         split();
         sort();
@@ -33,19 +33,19 @@ final class FlowGraph {
     }
 
     /** The block that starts at an instruction. */
-    Block at(int instruction) {
+    BasicBlock at(int instruction) {
         return Objects.requireNonNull(byStart.get(instruction));
     }
 
     private void split() {
-        byStart.put(0, new Block(0));
+        byStart.put(0, new BasicBlock(0));
         for (int i = 0; i < code.length(); i++) {
             if (code.transfersControl(i)) {
-                code.successors(i).forEach(target -> byStart.computeIfAbsent(target, Block::new));
-                byStart.computeIfAbsent(i + 1, Block::new);
+                code.successors(i).forEach(target -> byStart.computeIfAbsent(target, BasicBlock::new));
+                byStart.computeIfAbsent(i + 1, BasicBlock::new);
             }
         }
-        for (Block block : byStart.headMap(code.length()).values()) {
+        for (BasicBlock block : byStart.headMap(code.length()).values()) {
             block.end = Objects.requireNonNullElse(byStart.higherKey(block.start), code.length());
             code.successors(block.end - 1).stream().distinct().forEach(next -> block.successors.add(at(next)));
         }
@@ -54,10 +54,10 @@ final class FlowGraph {
     /** Reverse postorder, which follows the source where it can. */
     private void sort() {
         BitSet seen = new BitSet();
-        Deque<Block> path = new ArrayDeque<>(List.of(at(0)));
+        Deque<BasicBlock> path = new ArrayDeque<>(List.of(at(0)));
         seen.set(0);
         while (!path.isEmpty()) {
-            Block next = path.getLast().successors.stream()
+            BasicBlock next = path.getLast().successors.stream()
                     .filter(block -> !seen.get(block.start))
                     .reduce((a, b) -> a.start > b.start ? a : b)
                     .orElse(null);
@@ -69,7 +69,7 @@ final class FlowGraph {
             }
         }
         for (int i = 0; i < order.size(); i++) {
-            Block block = order.get(i);
+            BasicBlock block = order.get(i);
             block.index = i;
             block.successors.forEach(successor -> successor.predecessors.add(block));
         }
@@ -81,10 +81,10 @@ final class FlowGraph {
         order.forEach(block -> block.canReturn = returning.get(block.index));
     }
 
-    private static void markBackwards(Block from, BitSet marked) {
-        Deque<Block> pending = new ArrayDeque<>(List.of(from));
+    private static void markBackwards(BasicBlock from, BitSet marked) {
+        Deque<BasicBlock> pending = new ArrayDeque<>(List.of(from));
         while (!pending.isEmpty()) {
-            Block block = pending.remove();
+            BasicBlock block = pending.remove();
             if (!marked.get(block.index)) {
                 marked.set(block.index);
                 pending.addAll(block.predecessors);
@@ -95,9 +95,9 @@ final class FlowGraph {
     /** One pass over the forward edges is enough, because every loop has one entry. */
     private int[] dominators() {
         int[] dominator = new int[order.size()];
-        for (Block block : order.subList(1, order.size())) {
+        for (BasicBlock block : order.subList(1, order.size())) {
             int common = -1;
-            for (Block predecessor : block.predecessors) {
+            for (BasicBlock predecessor : block.predecessors) {
                 int other = predecessor.index;
                 if (other < block.index) {
                     common = common < 0 ? other : common;
@@ -118,10 +118,10 @@ final class FlowGraph {
     private void nest(int[] dominator) {
         // An outer loop's header comes before an inner one's.
         TreeMap<Integer, BitSet> loops = new TreeMap<>();
-        for (Block header : order) {
+        for (BasicBlock header : order) {
             BitSet members = new BitSet();
             members.set(header.index);
-            for (Block source : header.predecessors) {
+            for (BasicBlock source : header.predecessors) {
                 if (source.index >= header.index) {
                     header.isLoopHeader = true;
                     markBackwards(source, members);
@@ -132,13 +132,13 @@ final class FlowGraph {
                 throw new Refusal("a loop with two entries", "Compile the physics with javac");
             }
         }
-        for (Block block : order.subList(1, order.size())) {
-            Block parent = order.get(dominator[block.index]);
+        for (BasicBlock block : order.subList(1, order.size())) {
+            BasicBlock parent = order.get(dominator[block.index]);
             boolean oneWayIn = block.predecessors.stream()
                             .filter(p -> p.index < block.index)
                             .count()
                     == 1;
-            Block left = loops.entrySet().stream()
+            BasicBlock left = loops.entrySet().stream()
                     .filter(loop -> loop.getValue().get(parent.index)
                             && !loop.getValue().get(block.index))
                     .map(loop -> order.get(loop.getKey()))
@@ -153,14 +153,14 @@ final class FlowGraph {
     }
 
     /** Whether every path from a block ends in a throw. One that leads on to an endless loop does not count. */
-    boolean throwsAtOnce(Block block) {
+    boolean throwsAtOnce(BasicBlock block) {
         if (block.canReturn) {
             return false;
         }
         BitSet ahead = new BitSet();
         ahead.set(block.index);
         for (int i = block.index; i >= 0; i = ahead.nextSetBit(i + 1)) {
-            for (Block successor : order.get(i).successors) {
+            for (BasicBlock successor : order.get(i).successors) {
                 if (successor.index < block.index) {
                     return false;
                 }
@@ -174,7 +174,7 @@ final class FlowGraph {
         boolean changed = true;
         while (changed) {
             changed = false;
-            for (Block block : order.reversed()) {
+            for (BasicBlock block : order.reversed()) {
                 BitSet live = new BitSet();
                 block.successors.forEach(successor -> live.or(successor.liveLocals));
                 for (int i = block.end - 1; i >= block.start; i--) {

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Heap {
     /** One object. Only its heap writes the slots. */
     static final class Entry {
-        final Shape shape;
+        final ObjectType shape;
         final Datum[] slots;
         /** Whether this may be a copy of an object that something else still refers to. See {@link CarriedState}. */
         final boolean duplicate;
 
         private final Object writer;
 
-        private Entry(Shape shape, Datum[] slots, boolean duplicate, Object writer) {
+        private Entry(ObjectType shape, Datum[] slots, boolean duplicate, Object writer) {
             this.shape = shape;
             this.slots = slots;
             this.duplicate = duplicate;
@@ -63,7 +63,7 @@ final class Heap {
     }
 
     /** Adds or replaces an object. The heap takes the array over. */
-    void put(int id, Shape shape, Datum[] slots, boolean duplicate) {
+    void put(int id, ObjectType shape, Datum[] slots, boolean duplicate) {
         entries.put(id, new Entry(shape, slots, duplicate, identity));
     }
 

@@ -41,7 +41,7 @@ final class Instructions {
         builder = execution.builder;
     }
 
-    void execute(AbstractInsnNode instruction, State state) {
+    void execute(AbstractInsnNode instruction, JvmState state) {
         int opcode = instruction.getOpcode();
         switch (instruction) {
             case VarInsnNode load when opcode <= ALOAD -> state.push(state.slots[load.var], size(opcode - ILOAD));
@@ -79,7 +79,7 @@ final class Instructions {
         return distance == 1 || distance == 3 ? 2 : 1;
     }
 
-    private void literal(Object value, State state) {
+    private void literal(Object value, JvmState state) {
         switch (value) {
             case String text -> state.push(Messages.constant(text));
             case Type type
@@ -91,7 +91,7 @@ final class Instructions {
         }
     }
 
-    private void typed(TypeInsnNode instruction, State state) {
+    private void typed(TypeInsnNode instruction, JvmState state) {
         Class<?> type = execution.resolve(instruction.desc);
         switch (instruction.getOpcode()) {
             case NEW -> state.push(execution.fields.newObject(type, state));
@@ -101,7 +101,7 @@ final class Instructions {
         }
     }
 
-    private void newArray(String descriptor, int dimensions, AbstractInsnNode site, State state) {
+    private void newArray(String descriptor, int dimensions, AbstractInsnNode site, JvmState state) {
         List<Value> lengths = new ArrayList<>();
         for (int i = 0; i < dimensions; i++) {
             lengths.addFirst(state.pop().value());
@@ -109,7 +109,7 @@ final class Instructions {
         state.push(execution.arrays.create(execution.resolve(descriptor), lengths, site, state));
     }
 
-    private void plain(int opcode, State state) {
+    private void plain(int opcode, JvmState state) {
         if (opcode <= DCONST_1) {
             constant(opcode, state);
         } else if (opcode >= IALOAD && opcode <= SALOAD) {
@@ -153,7 +153,7 @@ final class Instructions {
         }
     }
 
-    private static void constant(int opcode, State state) {
+    private static void constant(int opcode, JvmState state) {
         if (opcode >= DCONST_0) {
             state.push(new Scalar(Value.of(opcode - DCONST_0)), 2);
         } else if (opcode >= FCONST_0) {
@@ -167,7 +167,7 @@ final class Instructions {
         }
     }
 
-    private static void shuffle(int opcode, State state) {
+    private static void shuffle(int opcode, JvmState state) {
         if (opcode <= POP2) {
             state.pop(opcode - POP + 1);
         } else if (opcode == SWAP) {
@@ -179,7 +179,7 @@ final class Instructions {
     }
 
     /** Rounding a double's result to a float gives just what the float operation gives, for each of these. */
-    private void arithmetic(Op op, Type type, State state) {
+    private void arithmetic(Op op, Type type, JvmState state) {
         Value right = state.pop(type.getSize()).value();
         boolean integer = type.getSort() == Type.INT || type.getSort() == Type.LONG;
         if (integer && (op == Op.DIVIDE || op == Op.REMAINDER)) {

@@ -41,7 +41,7 @@ final class Intrinsics {
     private Intrinsics() {}
 
     /** Whether a method of the JDK may be executed from its bytecode. */
-    static boolean isPlainJava(Code code) {
+    static boolean isPlainJava(Bytecode code) {
         Class<?> owner = code.owner;
         String name = code.method.name;
         if (owner == Arrays.class) {
@@ -77,7 +77,12 @@ final class Intrinsics {
     /** The result of a method that is built in, or null for any other. */
     @SuppressWarnings("EnumOrdinal") // the body asked for it
     static @Nullable Datum apply(
-            Execution execution, Class<?> owner, String name, String descriptor, List<Datum> arguments, State state) {
+            Execution execution,
+            Class<?> owner,
+            String name,
+            String descriptor,
+            List<Datum> arguments,
+            JvmState state) {
         if (name.equals("<init>") && Throwable.class.isAssignableFrom(owner)) {
             Messages.initialize(arguments, state);
             return NONE;
@@ -85,7 +90,7 @@ final class Intrinsics {
         if (owner.isEnum() && name.equals("values") && arguments.isEmpty()) {
             Datum[] constants = References.enumConstants(owner).toArray(Datum[]::new);
             return execution.arrays.allocate(
-                    new Shape.Array(owner.arrayType(), constants.length, owner, ""), constants, state);
+                    new ObjectType.Array(owner.arrayType(), constants.length, owner, ""), constants, state);
         }
         if (!ClassFiles.isPlatform(owner)) {
             return null;
@@ -101,7 +106,7 @@ final class Intrinsics {
         }
         Datum first = arguments.isEmpty() ? NONE : arguments.getFirst();
         if (name.equals("valueOf") && Constants.isBox(owner) && first instanceof Scalar) {
-            return execution.allocate(state, new Shape.Instance(owner), first);
+            return execution.allocate(state, new ObjectType.Instance(owner), first);
         }
         if (owner == String.class || name.equals("toString")) {
             return Messages.stringMethod(execution, name, descriptor, arguments);

@@ -28,7 +28,7 @@ final class LambdaSites {
         record Capture(Class<?> host, Handle implementation, int position) implements Origin {}
     }
 
-    private record Site(Code code, int index) {
+    private record Site(Bytecode code, int index) {
         AbstractInsnNode instruction() {
             return code.instruction(index);
         }
@@ -43,7 +43,7 @@ final class LambdaSites {
         Class<?> face = type.getInterfaces()[0];
         if (!ClassFiles.isPlatform(host)) {
             List<Site> all = new ArrayList<>();
-            for (Code code : classes.file(host).methods()) {
+            for (Bytecode code : classes.file(host).methods()) {
                 IntStream.range(0, code.length()).forEach(index -> all.add(new Site(code, index)));
             }
             Type[] captures = classes.instanceFields(type).stream()
@@ -107,7 +107,7 @@ final class LambdaSites {
 
     /** The store to the local variable that a lambda captures, if every way to the lambda passes it last. */
     private static @Nullable Site storeOf(Site maker, Origin.Capture capture) {
-        Code code = maker.code();
+        Bytecode code = maker.code();
         int first = maker.index() - Type.getArgumentCount(((InvokeDynamicInsnNode) maker.instruction()).desc);
         boolean plainLoads = first >= 0
                 && IntStream.range(first, maker.index()).allMatch(i -> code.instruction(i) instanceof VarInsnNode);
@@ -125,7 +125,7 @@ final class LambdaSites {
     }
 
     /** Whether a jump from before {@code after}, or if asked from anywhere else, lands after it and by {@code last}. */
-    private static boolean isEntered(Code code, int after, int last, boolean fromAnywhere) {
+    private static boolean isEntered(Bytecode code, int after, int last, boolean fromAnywhere) {
         return IntStream.range(0, fromAnywhere ? code.length() : after)
                 .filter(i -> i != after)
                 .anyMatch(i -> code.successors(i).stream().anyMatch(target -> target > after && target <= last));

@@ -32,7 +32,7 @@ final class Loops {
     private final Execution execution;
     private final ProgramBuilder builder;
     private final int tripLimit;
-    private final Set<Block> rolled = new HashSet<>();
+    private final Set<BasicBlock> rolled = new HashSet<>();
 
     Loops(Execution execution, int tripLimit) {
         this.execution = execution;
@@ -41,7 +41,7 @@ final class Loops {
     }
 
     /** Runs a loop to its end, and returns the paths that leave it. */
-    Paths run(Block header, State entry) {
+    Paths run(BasicBlock header, JvmState entry) {
         entry.collectGarbage();
         Paths paths = unroll(header, entry, rolled.contains(header) ? AGAIN : FIRST_TIME);
         if (paths != null) {
@@ -66,7 +66,7 @@ final class Loops {
         }
     }
 
-    private @Nullable Paths unroll(Block header, State entry, Patience patience) {
+    private @Nullable Paths unroll(BasicBlock header, JvmState entry, Patience patience) {
         Scope scope = builder.open();
         int sizeBefore = builder.size();
         Paths paths = Paths.to(header.index, entry.copy());
@@ -97,7 +97,7 @@ final class Loops {
         return paths;
     }
 
-    private void observe(Block header, State entry, Paths afterFirstTrip) {
+    private void observe(BasicBlock header, JvmState entry, Paths afterFirstTrip) {
         Path back = afterFirstTrip.byTarget.get(header.index);
         afterFirstTrip.byTarget.forEach((target, path) -> {
             if (back != null && target != header.index) {
@@ -108,11 +108,11 @@ final class Loops {
     }
 
     /** Runs the body on ever more general states, until one stands for every trip. */
-    private Paths roll(Block header, State entry) {
+    private Paths roll(BasicBlock header, JvmState entry) {
         CarriedState carried = new CarriedState(execution, entry);
         for (int round = 0; round < MAX_WIDENINGS; round++) {
             Scope body = builder.open();
-            State head = carried.open();
+            JvmState head = carried.open();
             Paths exits = execution.control.trip(header, head.copy());
             Path back = exits.remove(header.index);
             if (back != null && carried.widen(head, back.state(), round > 2)) {

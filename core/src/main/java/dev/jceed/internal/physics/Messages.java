@@ -51,7 +51,7 @@ final class Messages {
     }
 
     /** Stands for an exception's constructor, of which only the message matters. */
-    static void initialize(List<Datum> arguments, State state) {
+    static void initialize(List<Datum> arguments, JvmState state) {
         if (arguments.getFirst() instanceof Datum.Local exception && arguments.size() > 1) {
             Datum message = arguments.get(1);
             if (message instanceof Text || (message instanceof Captured text && text.object() instanceof String)) {
@@ -61,7 +61,7 @@ final class Messages {
     }
 
     /** Such as "IllegalStateException: J = ? is not positive". */
-    static String ofException(Datum thrown, State state) {
+    static String ofException(Datum thrown, JvmState state) {
         String type = ClassFiles.shortName(References.classOf(thrown, state));
         Datum message = thrown instanceof Datum.Local local ? state.heap.get(local).slots[0] : Datum.Special.NULL;
         return message == Datum.Special.NULL ? type : type + ": " + sketch(message);

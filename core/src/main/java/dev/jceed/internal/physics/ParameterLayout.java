@@ -29,7 +29,7 @@ public final class ParameterLayout {
     private final ParameterNode root;
     private int size;
 
-    ParameterLayout(Record defaults, Access access) {
+    ParameterLayout(Record defaults, Reflection access) {
         root = describe(defaults.getClass(), "", defaults, access);
         checkRoundTrip(defaults);
     }
@@ -128,7 +128,7 @@ public final class ParameterLayout {
         return root;
     }
 
-    private ParameterNode describe(Class<?> type, String name, @Nullable Object value, Access access) {
+    private ParameterNode describe(Class<?> type, String name, @Nullable Object value, Reflection access) {
         Class<?> base = type;
         while (base.isArray()) {
             base = base.getComponentType();
@@ -148,7 +148,7 @@ public final class ParameterLayout {
         } else if (type.isRecord()) {
             List<Component> components = new ArrayList<>();
             for (RecordComponent component : type.getRecordComponents()) {
-                Access.Getter getter = access.getter(component);
+                Reflection.Getter getter = access.getter(component);
                 String path = (name.isEmpty() ? "" : name + ".") + component.getName();
                 components.add(new Component(
                         component.getName(), getter, describe(component.getType(), path, getter.get(value), access)));

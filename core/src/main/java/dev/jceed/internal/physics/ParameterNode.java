@@ -75,7 +75,7 @@ abstract sealed class ParameterNode {
         }
     }
 
-    record Component(String name, Access.Getter getter, ParameterNode node) {}
+    record Component(String name, Reflection.Getter getter, ParameterNode node) {}
 
     /** A record. */
     static final class Group extends ParameterNode {

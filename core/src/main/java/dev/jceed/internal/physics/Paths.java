@@ -14,7 +14,7 @@ final class Paths {
     /** The target of a path that has left its method. */
     static final int RETURN = Integer.MAX_VALUE;
 
-    record Path(Value guard, State state) {}
+    record Path(Value guard, JvmState state) {}
 
     /** Unwinds an instruction that fails whenever it is reached, and so ends its path. */
     static final class End extends RuntimeException {
@@ -27,7 +27,7 @@ final class Paths {
 
     final NavigableMap<Integer, Path> byTarget = new TreeMap<>();
 
-    static Paths to(int target, State state) {
+    static Paths to(int target, JvmState state) {
         Paths paths = new Paths();
         paths.byTarget.put(target, new Path(Value.TRUE, state));
         return paths;
@@ -53,7 +53,7 @@ final class Paths {
     }
 
     /** Gives the caller the heap of the path that returned, and returns its result. */
-    Datum returnTo(State caller) {
+    Datum returnTo(JvmState caller) {
         Path path = byTarget.get(RETURN);
         if (path == null) {
             throw new End();

@@ -21,7 +21,7 @@ final class References {
     }
 
     /** The class of one object. That of a lambda which the body made is its interface. */
-    static Class<?> classOf(Datum object, State state) {
+    static Class<?> classOf(Datum object, JvmState state) {
         return switch (object) {
             case Local local -> state.heap.get(local).shape.type();
             case Captured captured -> captured.object().getClass();
@@ -36,12 +36,12 @@ final class References {
         return require(reference, option -> option != NULL, "a reference is null");
     }
 
-    Datum cast(Datum reference, Class<?> type, State state) {
+    Datum cast(Datum reference, Class<?> type, JvmState state) {
         Predicate<Datum> fits = option -> option == NULL || type.isAssignableFrom(classOf(option, state));
         return require(reference, fits, "an object is not a " + ClassFiles.shortName(type));
     }
 
-    Datum isInstance(Datum reference, Class<?> type, State state) {
+    Datum isInstance(Datum reference, Class<?> type, JvmState state) {
         return toInt(execution.choices.test(reference, o -> o != NULL && type.isAssignableFrom(classOf(o, state))));
     }
 
@@ -49,7 +49,7 @@ final class References {
         return execution.choices.choose(condition, Scalar.ofInt(1), Scalar.ofInt(0));
     }
 
-    Value same(Datum a, Datum b, State state) {
+    Value same(Datum a, Datum b, JvmState state) {
         if (a != NULL && b != NULL) {
             for (Datum reference : List.of(a, b)) {
                 if (reference.options().stream().anyMatch(o -> o instanceof Local l && state.heap.get(l).duplicate)) {
@@ -69,7 +69,7 @@ final class References {
     }
 
     /** Boxing may hand out the same object twice, and which it does is the JVM's choice. */
-    private static boolean mayBeOneCachedBox(Datum a, Datum b, State state) {
+    private static boolean mayBeOneCachedBox(Datum a, Datum b, JvmState state) {
         for (Datum left : a.options()) {
             for (Datum right : b.options()) {
                 if (left != NULL
@@ -86,7 +86,7 @@ final class References {
     }
 
     /** Returns the object if the body may store into it. */
-    Local writable(Datum object, State state) {
+    Local writable(Datum object, JvmState state) {
         String copy = "Write to a local copy, or to an output";
         if (object instanceof Captured captured) {
             throw new Refusal("a store to " + captured.name(), "What the body captures is constant. " + copy);
@@ -97,8 +97,8 @@ final class References {
         Heap.Entry entry = state.heap.get((Local) object);
         String input =
                 switch (entry.shape) {
-                    case Shape.Array array -> array.input();
-                    case Shape.Scratch scratch -> scratch.input();
+                    case ObjectType.Array array -> array.input();
+                    case ObjectType.Scratch scratch -> scratch.input();
                     default -> "";
                 };
         if (!input.isEmpty()) {

@@ -16,7 +16,7 @@ sealed interface Snapshot {
     @Nullable
     String change();
 
-    /** The snapshot of a field, whose getter comes from {@link Access#handle}. */
+    /** The snapshot of a field, whose getter comes from {@link Reflection#handle}. */
     static Snapshot ofField(String name, MethodHandle getter, @Nullable Object owner, @Nullable Object value) {
         Class<?> type = getter.type().returnType();
         Class<?> widest = !type.isPrimitive()
@@ -40,7 +40,7 @@ sealed interface Snapshot {
             }
             MethodHandle narrow =
                     MethodHandles.explicitCastArguments(getter, getter.type().changeReturnType(type));
-            return describe(name, value, Access.unchecked(() -> narrow.invoke(owner)));
+            return describe(name, value, Reflection.unchecked(() -> narrow.invoke(owner)));
         }
 
         private static long bits(MethodHandle getter, @Nullable Object owner) {
@@ -49,7 +49,7 @@ sealed interface Snapshot {
                         ? Double.doubleToLongBits((double) getter.invokeExact(owner))
                         : (long) getter.invokeExact(owner);
             } catch (Throwable e) {
-                throw Access.rethrown(e);
+                throw Reflection.rethrown(e);
             }
         }
     }
@@ -65,7 +65,7 @@ sealed interface Snapshot {
             try {
                 now = (Object) getter.invokeExact(owner);
             } catch (Throwable e) {
-                throw Access.rethrown(e);
+                throw Reflection.rethrown(e);
             }
             return same(value, now) ? null : describe(name, value, now);
         }

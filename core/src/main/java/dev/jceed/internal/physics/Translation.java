@@ -8,8 +8,8 @@ import dev.jceed.internal.ir.Program.Port;
 import dev.jceed.internal.ir.Type;
 import dev.jceed.internal.ir.Value;
 import dev.jceed.internal.ir.Value.Input;
-import dev.jceed.internal.physics.Physics.Entry;
-import dev.jceed.internal.physics.Physics.Variation;
+import dev.jceed.internal.physics.PhysicsBody.Entry;
+import dev.jceed.internal.physics.PhysicsBody.Variation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A program with what its messages need, and the programs that derive from it. {@link Physics} states the contracts.
+ * A program with what its messages need, and the programs that derive from it. {@link PhysicsBody} states the contracts.
  *
  * @param names one for each port; a tangent has the name of its field
  */

@@ -15,9 +15,9 @@ import org.objectweb.asm.Opcodes;
 final class Translator {
     private Translator() {}
 
-    static Translation translate(Physics.Source source, ParameterNode parameters, Constants constants) {
+    static Translation translate(PhysicsBody.Source source, ParameterNode parameters, Constants constants) {
         ClassFiles classes = new ClassFiles();
-        Set<Shape> inMemory = new HashSet<>();
+        Set<ObjectType> inMemory = new HashSet<>();
         while (true) {
             Execution execution = new Execution(classes, constants, source.adapters(), inMemory, source.tripLimit());
             try {
@@ -36,12 +36,13 @@ final class Translator {
         }
     }
 
-    private static Translation run(Execution execution, Physics.Source source, ParameterNode parameters) {
-        State state = new State(0, 0, new Heap(), Integer.MAX_VALUE);
+    private static Translation run(Execution execution, PhysicsBody.Source source, ParameterNode parameters) {
+        JvmState state = new JvmState(0, 0, new Heap(), Integer.MAX_VALUE);
         List<Program.Port> ports = source.ports();
         Datum[] fields = new Datum[ports.size()];
         Arrays.setAll(fields, field -> field(execution, source, field, state));
-        Datum all = execution.allocate(state, new Shape.Array(double[][].class, fields.length, "", ""), fields.clone());
+        Datum all = execution.allocate(
+                state, new ObjectType.Array(double[][].class, fields.length, "", ""), fields.clone());
 
         Datum function = new Datum.Captured(source.function(), "the body");
         List<Datum> arguments = List.of(function, execution.fields.parameter(parameters), all);
@@ -75,12 +76,12 @@ final class Translator {
         return new Translation(program, List.copyOf(source.fieldNames()), earlyExits, List.of());
     }
 
-    private static Datum field(Execution execution, Physics.Source source, int field, State state) {
+    private static Datum field(Execution execution, PhysicsBody.Source source, int field, JvmState state) {
         Program.Port port = source.ports().get(field);
         String name = source.fieldNames().get(field);
         Datum[] slots = new Datum[port.size()];
         Arrays.setAll(slots, slot -> new Scalar(port.output() ? Value.of(0.0) : new Value.Input(field, slot)));
-        Shape.Array shape = new Shape.Array(double[].class, port.size(), name, port.output() ? "" : name);
+        ObjectType.Array shape = new ObjectType.Array(double[].class, port.size(), name, port.output() ? "" : name);
         return execution.arrays.allocate(shape, slots, state);
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OperatorPlan(String label, Stage whole, List<Slot> slots) {
     /** Groups the ports, which agree on their elements and points. */
-    public static OperatorPlan of(String label, Physics physics, List<Port> ports, @Nullable ElementMap locations) {
+    public static OperatorPlan of(String label, PhysicsBody physics, List<Port> ports, @Nullable ElementMap locations) {
         record Key(int slot, ElementMap map, @Nullable Tabulation basis) {}
         record Vector(int number, boolean output) {}
 
@@ -37,19 +37,19 @@ public record OperatorPlan(String label, Stage whole, List<Slot> slots) {
             groups.computeIfAbsent(new Key(slot, map, port.basis()), _ -> new ArrayList<>())
                     .add(port);
         }
-        List<Space> spaces = new ArrayList<>();
-        groups.forEach((key, members) -> spaces.add(new Space(
+        List<FieldSpace> spaces = new ArrayList<>();
+        groups.forEach((key, members) -> spaces.add(new FieldSpace(
                 spaces.size(), key.slot, slots.get(key.slot).output(), key.map, key.basis, List.copyOf(members))));
-        Space points = null;
+        FieldSpace points = null;
         if (locations != null) {
-            points = new Space(-1, slots.size(), false, locations, null, List.of());
+            points = new FieldSpace(-1, slots.size(), false, locations, null, List.of());
             slots.add(new Slot(false, false, locations.length()));
         }
         return new OperatorPlan(
                 label, new Stage(physics, List.copyOf(ports), List.copyOf(spaces), points), List.copyOf(slots));
     }
 
-    public Physics physics() {
+    public PhysicsBody physics() {
         return requireNonNull(whole.physics());
     }
 }

@@ -1,10 +1,10 @@
 package dev.jceed.internal.plan;
 
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,29 +17,30 @@ import org.jspecify.annotations.Nullable;
  * @param locations the reference coordinates of the points, where they are data rather than a quadrature rule
  */
 public record Stage(
-        @Nullable Physics physics,
+        @Nullable PhysicsBody physics,
         List<Port> ports,
-        List<Space> spaces,
-        @Nullable Space locations) {
+        List<FieldSpace> spaces,
+        @Nullable FieldSpace locations) {
     /** A stage that copies the fields of some spaces to those of others. */
-    public static Stage copying(List<Space> from, List<Space> to, @Nullable Space locations) {
+    public static Stage copying(List<FieldSpace> from, List<FieldSpace> to, @Nullable FieldSpace locations) {
         List<Port> ports = new ArrayList<>();
-        List<Space> spaces = new ArrayList<>();
-        for (List<Space> side : List.of(from, to)) {
-            for (Space space : side) {
+        List<FieldSpace> spaces = new ArrayList<>();
+        for (List<FieldSpace> side : List.of(from, to)) {
+            for (FieldSpace space : side) {
                 int first = ports.size();
                 for (Port port : space.ports()) {
                     ports.add(new Port(
                             ports.size(), port.size(), port.mode(), space.output(), 0, space.map(), space.basis()));
                 }
                 List<Port> own = List.copyOf(ports.subList(first, ports.size()));
-                spaces.add(new Space(spaces.size(), space.slot(), space.output(), space.map(), space.basis(), own));
+                spaces.add(
+                        new FieldSpace(spaces.size(), space.slot(), space.output(), space.map(), space.basis(), own));
             }
         }
         return new Stage(null, List.copyOf(ports), List.copyOf(spaces), locations);
     }
 
-    public Stage with(List<Space> otherSpaces) {
+    public Stage with(List<FieldSpace> otherSpaces) {
         return new Stage(physics, ports, List.copyOf(otherSpaces), locations);
     }
 
@@ -48,14 +49,14 @@ public record Stage(
     }
 
     /** The points of each cell, where their count is data. */
-    public Optional<Cells> cells() {
+    public Optional<CellPoints> cells() {
         ElementMap map = (locations != null ? locations : spaces.getFirst()).map();
         return map instanceof ElementMap.Points points ? Optional.of(points.cells()) : Optional.empty();
     }
 
     /** The points of one element, or the most that any has. */
     public int points() {
-        Space space = locations != null ? locations : spaces.getFirst();
+        FieldSpace space = locations != null ? locations : spaces.getFirst();
         return space.basis() != null ? space.basis().points() : space.map().nodes();
     }
 
@@ -66,7 +67,7 @@ public record Stage(
     /** The distinct bases of the spaces. */
     public List<Tabulation> bases() {
         List<Tabulation> bases = new ArrayList<>();
-        for (Space space : spaces) {
+        for (FieldSpace space : spaces) {
             if (space.basis() != null && !bases.contains(space.basis())) {
                 bases.add(space.basis());
             }
@@ -78,15 +79,15 @@ public record Stage(
         return ports.stream().filter(port -> port.mode() == Mode.WEIGHT).toList();
     }
 
-    private boolean needs(Space space) {
-        Physics body = physics;
+    private boolean needs(FieldSpace space) {
+        PhysicsBody body = physics;
         return space.output()
                 || body == null
                 || space.ports().stream().anyMatch(port -> body.program().reads(port.index()));
     }
 
     /** The outputs, and the inputs that are read. */
-    public List<Space> neededSpaces() {
+    public List<FieldSpace> neededSpaces() {
         return spaces.stream().filter(this::needs).toList();
     }
 }

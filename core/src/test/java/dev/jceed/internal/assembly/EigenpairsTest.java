@@ -39,7 +39,7 @@ class EigenpairsTest {
     void orthonormalVectorsAndTheirValuesRebuildASymmetricMatrix(int size) {
         Matrix matrix = indefinite(size);
 
-        Eigenpairs pairs = Eigenpairs.of(matrix);
+        DenseEigenpairs pairs = DenseEigenpairs.of(matrix);
 
         Matrix x = pairs.vectors();
         assertClose(x.transpose().times(x), Matrix.identity(size));
@@ -54,7 +54,7 @@ class EigenpairsTest {
                 .mapToDouble(k -> 2 - 2 * Math.cos(k * Math.PI / 8))
                 .toArray();
 
-        assertThat(Arrays.stream(Eigenpairs.of(matrix).values()).sorted().toArray())
+        assertThat(Arrays.stream(DenseEigenpairs.of(matrix).values()).sorted().toArray())
                 .containsExactly(known, within(1e-14));
     }
 
@@ -65,7 +65,7 @@ class EigenpairsTest {
         Matrix mass = gram(3 * size, size);
         Matrix stiffness = indefinite(size);
 
-        Eigenpairs pairs = Eigenpairs.of(stiffness, mass).orElseThrow();
+        DenseEigenpairs pairs = DenseEigenpairs.of(stiffness, mass).orElseThrow();
 
         Matrix x = pairs.vectors();
         assertClose(x.transpose().times(mass).times(x), Matrix.identity(size));
@@ -74,9 +74,10 @@ class EigenpairsTest {
 
     @Test
     void aMassThatIsNotPositiveDefiniteHasNoPairs() {
-        assertThat(Eigenpairs.of(indefinite(5), gram(4, 5))).isEmpty();
-        assertThat(Eigenpairs.of(indefinite(2), diagonal(new double[] {1, -1}))).isEmpty();
-        assertThat(Eigenpairs.of(indefinite(1), diagonal(new double[] {Double.NaN})))
+        assertThat(DenseEigenpairs.of(indefinite(5), gram(4, 5))).isEmpty();
+        assertThat(DenseEigenpairs.of(indefinite(2), diagonal(new double[] {1, -1})))
+                .isEmpty();
+        assertThat(DenseEigenpairs.of(indefinite(1), diagonal(new double[] {Double.NaN})))
                 .isEmpty();
     }
 }

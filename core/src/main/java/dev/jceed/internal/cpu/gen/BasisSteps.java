@@ -10,7 +10,7 @@ import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class BasisSteps {
         void add(Mode mode, int part, long nodes, long points, boolean shared);
     }
 
-    private final Space space;
+    private final FieldSpace space;
     private final StepList side;
     private final GatherScatter gatherScatter;
     private final int points;
@@ -35,7 +35,7 @@ final class BasisSteps {
     /** By mode, a place for each part and component. */
     private final Map<Mode, List<Place>> parts = new EnumMap<>(Mode.class);
 
-    BasisSteps(Space space, StepList side, GatherScatter gatherScatter, int points, int slabPoints) {
+    BasisSteps(FieldSpace space, StepList side, GatherScatter gatherScatter, int points, int slabPoints) {
         this.space = space;
         this.side = side;
         this.gatherScatter = gatherScatter;

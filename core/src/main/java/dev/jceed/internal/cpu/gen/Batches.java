@@ -1,6 +1,6 @@
 package dev.jceed.internal.cpu.gen;
 
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.plan.Stage;
 import java.util.stream.IntStream;
@@ -27,7 +27,7 @@ final class Batches {
     private final int lanes;
     private final int pointsOfElement;
     private final long pieces;
-    private final @Nullable Cells cells;
+    private final @Nullable CellPoints cells;
 
     /** By piece, where there are cells. */
     private final int[] cellOf;

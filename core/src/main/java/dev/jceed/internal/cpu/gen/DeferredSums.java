@@ -3,8 +3,8 @@ package dev.jceed.internal.cpu.gen;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.cpu.bytecode.Raw;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
-import dev.jceed.internal.plan.Space;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -47,9 +47,9 @@ final class DeferredSums {
 
     /** Takes as many of the wanted ranges as it can. {@code allocator} gives the address of so many bytes. */
     DeferredSums(OperatorPlan plan, Batches batches, int wanted, Batch probe, LongUnaryOperator allocator) {
-        List<Space> outputs =
-                plan.whole().spaces().stream().filter(Space::output).toList();
-        List<Space> contended = outputs.stream()
+        List<FieldSpace> outputs =
+                plan.whole().spaces().stream().filter(FieldSpace::output).toList();
+        List<FieldSpace> contended = outputs.stream()
                 .filter(space -> !space.map().isInjective()
                         || (batches.inPieces && space.basis() != null)
                         || outputs.stream()
@@ -72,8 +72,8 @@ final class DeferredSums {
     }
 
     /** Finds the owners, and leaves the length of each queue in the place after its start. */
-    private void claimAll(List<Space> spaces, Batches batches, Batch batch) {
-        for (Space space : spaces) {
+    private void claimAll(List<FieldSpace> spaces, Batches batches, Batch batch) {
+        for (FieldSpace space : spaces) {
             if (owners[space.slot()] == null) {
                 byte[] nobody = new byte[(int) space.map().length()];
                 Arrays.fill(nobody, NOBODY);
@@ -81,7 +81,7 @@ final class DeferredSums {
             }
         }
         for (batch.range = 0; batch.range < ranges; batch.range++) {
-            for (Space space : spaces) {
+            for (FieldSpace space : spaces) {
                 Positions positions = new Positions(space, batches);
                 for (long i = batches.start(batch.range, ranges); i < batches.start(batch.range + 1, ranges); i++) {
                     batches.select(i, batch);
@@ -94,7 +94,7 @@ final class DeferredSums {
     }
 
     /** Returns whether another range owns some of the batch's entries. */
-    private boolean claim(Space space, Positions positions, Batch batch) {
+    private boolean claim(FieldSpace space, Positions positions, Batch batch) {
         byte[] ownerOf = requireNonNull(owners[space.slot()]);
         int components = space.components();
         boolean foreign = false;

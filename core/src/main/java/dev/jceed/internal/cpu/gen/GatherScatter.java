@@ -9,8 +9,8 @@ import dev.jceed.internal.cpu.bytecode.StridedMover;
 import dev.jceed.internal.cpu.gen.Scratch.Block;
 import dev.jceed.internal.cpu.gen.StepList.Slab;
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.Orientation;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.model.NodeOrientation;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * to an entry in the same order, so that its bits do not depend on which ran.
  */
 final class GatherScatter {
-    private final Space space;
+    private final FieldSpace space;
     private final Positions positions;
     private final Routines routines;
     private final DeferredSums deferredSums;
-    private final @Nullable Orientation orientation;
+    private final @Nullable NodeOrientation orientation;
     private final int components;
     private final long pack;
 
@@ -34,7 +34,7 @@ final class GatherScatter {
     /** The order of entries in which it reads its vector fastest. */
     final Optional<Interleaving> interleaving;
 
-    GatherScatter(Space space, Batches batches, DeferredSums deferredSums, Routines routines, Team team) {
+    GatherScatter(FieldSpace space, Batches batches, DeferredSums deferredSums, Routines routines, Team team) {
         this.space = space;
         this.deferredSums = deferredSums;
         this.routines = routines;

@@ -7,9 +7,9 @@ import dev.jceed.internal.cpu.HostStorage;
 import dev.jceed.internal.cpu.bytecode.Routines;
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.physics.PhysicsFault;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.Arrays;
 import java.util.List;
@@ -82,7 +82,7 @@ final class GeneratedOperator extends HostOperator {
     }
 
     private boolean isWrittenOnce(int slot) {
-        List<Space> spaces = plan.whole().spaces().stream()
+        List<FieldSpace> spaces = plan.whole().spaces().stream()
                 .filter(space -> space.output() && space.slot() == slot)
                 .toList();
         // Several pieces of a cell add to its nodes, and an empty cell to none.

@@ -2,10 +2,11 @@ package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.cpu.gen.Scratch.Block;
-import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.model.NodeOrientation;
 
 /** Multiplies the nodes of each lane by its element's banded matrix, or by the transpose, in place. */
-record Orienting(Orientation orientation, Block block, int nodes, int components, boolean transposes) implements Step {
+record Orienting(NodeOrientation orientation, Block block, int nodes, int components, boolean transposes)
+        implements Step {
     @Override
     public void run(Batch batch) {
         long pack = (long) batch.elements.length * Double.BYTES;

@@ -1,7 +1,7 @@
 package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 
 /** Where the nodes of a batch's lanes lie in one space's vector. */
 final class Positions {
@@ -12,7 +12,7 @@ final class Positions {
     private final ElementMap map;
     private final int nodes;
 
-    Positions(Space space, Batches batches) {
+    Positions(FieldSpace space, Batches batches) {
         map = space.map();
         nodes = map.nodes();
         inPieces = batches.inPieces && space.basis() == null;

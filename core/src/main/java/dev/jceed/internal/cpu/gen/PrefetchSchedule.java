@@ -2,8 +2,8 @@ package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.cpu.bytecode.Raw;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
-import dev.jceed.internal.plan.Space;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +27,8 @@ final class PrefetchSchedule {
 
     PrefetchSchedule(OperatorPlan plan, Batches batches, int ranges, Batch probe, Team team) {
         this.team = team;
-        List<Space> spaces = plan.whole().neededSpaces();
-        List<Space> listed = spaces.stream()
+        List<FieldSpace> spaces = plan.whole().neededSpaces();
+        List<FieldSpace> listed = spaces.stream()
                 .filter(space -> isWorthPrefetching(space.map(), team)
                         && spaces.stream()
                                         .filter(other -> other.slot() == space.slot())
@@ -42,7 +42,7 @@ final class PrefetchSchedule {
         count = ranges * ofRange;
         firstTouches = new FirstTouches[plan.slots().size()];
         Map<ElementMap, FirstTouches> known = new HashMap<>();
-        for (Space space : listed) {
+        for (FieldSpace space : listed) {
             firstTouches[space.slot()] = known.computeIfAbsent(
                     space.map(), map -> new FirstTouches((ElementMap.Offsets) map, batches, ranges, ofRange, probe));
         }

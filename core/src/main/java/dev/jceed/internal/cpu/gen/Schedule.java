@@ -12,9 +12,9 @@ import dev.jceed.internal.cpu.gen.Scratch.Block;
 import dev.jceed.internal.cpu.gen.StepList.Slab;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -60,7 +60,7 @@ final class Schedule {
 
         StepList inputs = new StepList(false, scratch, routines);
         StepList outputs = new StepList(true, scratch, routines);
-        Space locations = stage.locations();
+        FieldSpace locations = stage.locations();
         AtPoints atPoints = locations == null
                 ? null
                 : new AtPoints(
@@ -69,7 +69,7 @@ final class Schedule {
                         locations.components(),
                         points);
         for (StepList side : List.of(inputs, outputs)) {
-            for (Space space : stage.neededSpaces()) {
+            for (FieldSpace space : stage.neededSpaces()) {
                 if (space.output() == side.output) {
                     GatherScatter gatherScatter = new GatherScatter(space, batches, deferredSums, routines, team);
                     if (stage.neededSpaces().stream()
@@ -115,7 +115,7 @@ final class Schedule {
     }
 
     /** Inputs of one mode share their values. Of such outputs each has its own, and is added to the first. */
-    private void connect(Space space, StepList side, Map<Mode, List<Place>> parts) {
+    private void connect(FieldSpace space, StepList side, Map<Mode, List<Place>> parts) {
         Set<Mode> taken = EnumSet.noneOf(Mode.class);
         for (Port port : space.ports()) {
             List<Place> slots = requireNonNull(parts.get(port.mode()));

@@ -1,11 +1,11 @@
 package dev.jceed.internal.gpu.source;
 
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.NodeOrientation;
 import dev.jceed.internal.model.OffsetPatterns;
-import dev.jceed.internal.model.Orientation;
 import dev.jceed.internal.model.Table;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +19,7 @@ final class Addressing {
     private final Function<ElementMap, String> nodeCount;
     private final String element;
     private final Map<String, String> pointers = new LinkedHashMap<>();
-    private final Map<Space, String> held = new HashMap<>();
+    private final Map<FieldSpace, String> held = new HashMap<>();
 
     /** For the element {@code e}. {@code nodeCount} gives the expression for the nodes of one element. */
     Addressing(Signature signature, Function<ElementMap, String> nodeCount) {
@@ -37,9 +37,9 @@ final class Addressing {
         return new Addressing(signature, nodeCount, otherElement);
     }
 
-    String load(Space space, NodeIndex node, String component) {
+    String load(FieldSpace space, NodeIndex node, String component) {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() != null) {
-            Orientation orientation = map.orientation();
+            NodeOrientation orientation = map.orientation();
             return orientation.band() == 1
                     ? sign(map, orientation, node) + " * " + entry(space, node, component)
                     : "gather_mixed(" + mixing(space, map, orientation, node, component) + ")";
@@ -48,18 +48,18 @@ final class Addressing {
     }
 
     /** As {@link #load}, for an entry that only this thread reads, and once. */
-    String loadOnce(Space space, NodeIndex node, String component) {
+    String loadOnce(FieldSpace space, NodeIndex node, String component) {
         String value = load(space, node, component);
         return space.map() instanceof ElementMap.PointData ? "jceed_load_once(&" + value + ")" : value;
     }
 
     /** The statement that sums a value into the vector, or stores it there. */
-    String write(Space space, NodeIndex node, String component, String value) {
+    String write(FieldSpace space, NodeIndex node, String component, String value) {
         String mode = signature.use("int", signature.name("mode", space.slot()), new Argument.Writing(space.slot()));
         if (!(space.map() instanceof ElementMap.Offsets map)) {
             return CppCode.fill("put(&$, $, $);", entry(space, node, component), value, mode);
         }
-        Orientation orientation = map.orientation();
+        NodeOrientation orientation = map.orientation();
         if (orientation != null && orientation.band() > 1) {
             return CppCode.fill(
                     "scatter_mixed($, $, $);", mixing(space, map, orientation, node, component), value, mode);
@@ -72,7 +72,7 @@ final class Addressing {
      * Loads the offsets of a line of nodes {@code n} now, so that later expressions for the space need not wait for
      * them. Only threads that meet the condition have a line.
      */
-    void hold(CppCode code, String condition, Space space, NodeIndex node, int count) {
+    void hold(CppCode code, String condition, FieldSpace space, NodeIndex node, int count) {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() == null) {
             String name = "held" + space.index();
             code.line("int $[$];", name, count);
@@ -82,7 +82,7 @@ final class Addressing {
     }
 
     /** The start of the element's point data. */
-    String pointData(Space space) {
+    String pointData(FieldSpace space) {
         String type = space.output() ? "double*" : "const double*";
         String start =
                 CppCode.fill("$ + $ * $ * $", vector(space), element, space.components(), nodeCount.apply(space.map()));
@@ -90,7 +90,7 @@ final class Addressing {
     }
 
     /** The cell in which the point at some place lies. */
-    String cellOf(Cells cells, String place) {
+    String cellOf(CellPoints cells, String place) {
         String occupied = signature.table("int", "occupied", cells.tables().occupied());
         return CppCode.fill(
                 "$[$[$]]",
@@ -113,7 +113,7 @@ final class Addressing {
         code.append(body);
     }
 
-    private String entry(Space space, NodeIndex node, String component) {
+    private String entry(FieldSpace space, NodeIndex node, String component) {
         return switch (space.map()) {
             case ElementMap.PointData map ->
                 node.in(pointData(space), CppCode.fill("$ * $ + ", component, nodeCount.apply(map)));
@@ -152,7 +152,7 @@ final class Addressing {
         };
     }
 
-    private String stride(String role, Space space, long value) {
+    private String stride(String role, FieldSpace space, long value) {
         return signature.number(signature.name(role, space.index()), value);
     }
 
@@ -190,18 +190,18 @@ final class Addressing {
         return " + " + component + " * " + signature.use("int", name, new Argument.Fixed(map.componentStride()));
     }
 
-    private String rows(ElementMap.Offsets map, Orientation orientation) {
+    private String rows(ElementMap.Offsets map, NodeOrientation orientation) {
         String table = signature.table("signed char", "orientation", orientation.table());
         String start = CppCode.fill("$ + $ * $ * $", table, element, nodeCount.apply(map), orientation.band());
         return pointer("const signed char*", table, start);
     }
 
-    private String sign(ElementMap.Offsets map, Orientation orientation, NodeIndex node) {
+    private String sign(ElementMap.Offsets map, NodeOrientation orientation, NodeIndex node) {
         return node.in(rows(map, orientation), "");
     }
 
     private String mixing(
-            Space space, ElementMap.Offsets map, Orientation orientation, NodeIndex node, String component) {
+            FieldSpace space, ElementMap.Offsets map, NodeOrientation orientation, NodeIndex node, String component) {
         return CppCode.fill(
                 "$ + $.base$, &$, $ + 3 * ($)",
                 vector(space),
@@ -212,7 +212,7 @@ final class Addressing {
                 node);
     }
 
-    private String vector(Space space) {
+    private String vector(FieldSpace space) {
         return signature.vector(space.slot(), space.output());
     }
 

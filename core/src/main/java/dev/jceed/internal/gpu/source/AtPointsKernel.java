@@ -3,9 +3,9 @@ package dev.jceed.internal.gpu.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.driver.DeviceProperties;
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Stage;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ final class AtPointsKernel {
     private static final int FEWEST_THREADS = 32;
 
     private final Stage stage;
-    private final Cells cells;
+    private final CellPoints cells;
     private final Signature signature = new Signature();
     private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
 
@@ -40,7 +40,7 @@ final class AtPointsKernel {
         this.stage = stage;
         cells = stage.cells().orElseThrow();
         int size = 0;
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             if (space.basis() != null) {
                 PointBasis basis = PointBasis.of(space);
                 size += factors.putIfAbsent(basis, size) == null ? basis.factors() : 0;
@@ -55,7 +55,7 @@ final class AtPointsKernel {
 
     static int pointsPerBlock(Stage stage, Variant variant, DeviceProperties device) {
         long bytes = (long) new AtPointsKernel(stage).recordSize * Double.BYTES;
-        TooLarge.checkShared("a run of " + FEWEST_THREADS + " points", FEWEST_THREADS * bytes, device);
+        ElementTooLarge.checkShared("a run of " + FEWEST_THREADS + " points", FEWEST_THREADS * bytes, device);
         int rule = Integer.highestOneBit(Math.clamp(device.sharedPerBlock() / 2 / bytes, FEWEST_THREADS, MOST_THREADS));
         long most = Math.min(device.sharedPerBlock() / bytes, device.threadsPerBlock());
         return Integer.highestOneBit(variant.scale(rule, FEWEST_THREADS, most));
@@ -104,7 +104,7 @@ final class AtPointsKernel {
     private void atPoint(CppCode code, PointStage physics) {
         factors.forEach((basis, offset) ->
                 basis.tabulate(code, signature, addressing, requireNonNull(stage.locations()), "record + " + offset));
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             if (space.basis() == null) {
                 physics.connect(new PassThrough(addressing, space, NodeIndex.PLACE));
             } else if (space.output()) {
@@ -117,7 +117,7 @@ final class AtPointsKernel {
         physics.writeCall(code);
     }
 
-    private void evaluate(CppCode code, PointStage physics, Space space) {
+    private void evaluate(CppCode code, PointStage physics, FieldSpace space) {
         PointBasis basis = PointBasis.of(space);
         String name = "in" + space.index();
         code.line("double $[$][$];", name, space.components(), basis.field());
@@ -128,7 +128,7 @@ final class AtPointsKernel {
         physics.read(space, (mode, part, c) -> CppCode.fill("$[$][$]", name, c, PointBasis.inField(mode, part)));
     }
 
-    private void keep(CppCode code, PointStage physics, Space space) {
+    private void keep(CppCode code, PointStage physics, FieldSpace space) {
         int field = PointBasis.of(space).field();
         int start = requireNonNull(outputs.get(space.index()));
         if (!space.has(Mode.INTERP)) {
@@ -140,7 +140,7 @@ final class AtPointsKernel {
                         CppCode.fill("record[$] = $;", start + c * field + PointBasis.inField(mode, part), value));
     }
 
-    private void scatter(CppCode code, Space space, int threads, boolean inPieces) {
+    private void scatter(CppCode code, FieldSpace space, int threads, boolean inPieces) {
         PointBasis basis = PointBasis.of(space);
         int nodes = basis.basis().nodes1d();
         int tasks = basis.lines() * space.components();

@@ -2,7 +2,7 @@ package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 
 /**
  * An input with no basis, along a thread's column. The loads of the first points start with the kernel, so that they
@@ -17,7 +17,7 @@ final class ColumnData implements PointAccess.Input {
     private final int points;
 
     /** With no early points, the data travels as far as the cache. */
-    ColumnData(KernelContext context, Space space, int earlyPoints) {
+    ColumnData(KernelContext context, FieldSpace space, int earlyPoints) {
         this.earlyPoints = earlyPoints;
         points = context.points;
         late = new PassThrough(context.addressing, space, context.columns().inCube(points, "k"));

@@ -75,7 +75,7 @@ final class ConstantTables {
     private void defineArray(String name, double[] values) {
         bytes += values.length * Double.BYTES;
         if (bytes > MOST_BYTES) {
-            throw new TooLarge("the bases need more than " + MOST_BYTES + " bytes of constant memory");
+            throw new ElementTooLarge("the bases need more than " + MOST_BYTES + " bytes of constant memory");
         }
         code.line("__constant__ double $[$] = {", name, values.length);
         for (int from = 0; from < values.length; from += VALUES_PER_LINE) {

@@ -8,7 +8,7 @@ import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Table;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +34,7 @@ final class ContractionKernel {
      * @param scratch gives the slot of a new vector of some length
      */
     static KernelSource generate(
-            Space elements,
+            FieldSpace elements,
             Mode mode,
             int pointSlot,
             boolean adds,

@@ -6,7 +6,7 @@ import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.TensorBasis;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,7 @@ final class ContractionPlan {
     private static final String AXES = "xyz";
 
     final KernelContext context;
-    final Space space;
+    final FieldSpace space;
     final int nodes;
 
     final List<Integer> channels = new ArrayList<>();
@@ -39,7 +39,7 @@ final class ContractionPlan {
     private final @Nullable Matrix collocatedGrad;
     private final int firstTile;
 
-    ContractionPlan(KernelContext context, Space space, Separable basis) {
+    ContractionPlan(KernelContext context, FieldSpace space, Separable basis) {
         this.context = context;
         this.space = space;
         this.basis = basis;

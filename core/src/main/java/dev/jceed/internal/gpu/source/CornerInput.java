@@ -3,8 +3,8 @@ package dev.jceed.internal.gpu.source;
 import dev.jceed.internal.model.Lagrange;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 
 /**
  * The gradient of a multilinear field, such as the coordinates of straight-sided cells. It needs no tile and no
@@ -14,11 +14,11 @@ final class CornerInput implements PointAccess.Input {
     private static final double[] ENDS = {-1, 1};
 
     private final KernelContext context;
-    private final Space space;
+    private final FieldSpace space;
     private final String name;
     private final String abscissae;
 
-    static boolean suits(Space space, TensorBasis basis) {
+    static boolean suits(FieldSpace space, TensorBasis basis) {
         double[] points = basis.rule().points();
         // With the corners as its points, an active field needs one load a node, and tiles that the outputs have
         // anyway.
@@ -30,7 +30,7 @@ final class CornerInput implements PointAccess.Input {
                 && basis.grad().equals(Lagrange.derivatives(ENDS, points));
     }
 
-    CornerInput(KernelContext context, Space space, TensorBasis basis) {
+    CornerInput(KernelContext context, FieldSpace space, TensorBasis basis) {
         this.context = context;
         this.space = space;
         name = "linear" + space.index();

@@ -8,8 +8,8 @@ import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Table;
 import dev.jceed.internal.model.Tabulation;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.HashMap;
 import java.util.Locale;
@@ -53,13 +53,13 @@ final class DenseKernel {
         this.threads = threads;
         this.stage = stage;
         points = stage.points();
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             Tabulation basis = space.basis();
             if (basis == null) {
                 continue;
             }
             if (basis instanceof Separable && (long) basis.nodes() * points > MOST_EXPANDED_ENTRIES) {
-                throw new TooLarge(
+                throw new ElementTooLarge(
                         "a tensor basis of " + basis.nodes() + " nodes is too large to join others as a matrix");
             }
             if (space.output()) {
@@ -71,18 +71,18 @@ final class DenseKernel {
         recordSize |= 1;
     }
 
-    private void reserve(Space space, Mode mode, long perComponent) {
+    private void reserve(FieldSpace space, Mode mode, long perComponent) {
         regions.put(new RecordRegion(space.index(), mode), recordSize);
         recordSize += perComponent * space.components();
     }
 
-    private String region(Space space, Mode mode) {
+    private String region(FieldSpace space, Mode mode) {
         return "record + " + regions.get(new RecordRegion(space.index(), mode));
     }
 
     private KernelSource assemble(Variant variant, DeviceProperties device) {
         long bytes = recordSize * Double.BYTES;
-        TooLarge.checkShared("an element", bytes, device);
+        ElementTooLarge.checkShared("an element", bytes, device);
         int room = variant.scale(device.sharedPerBlock() / 4, 0, device.sharedPerBlock());
         int elements = Math.clamp(room / bytes, 1, Math.max(1, threads / points));
         int shared = (int) bytes * elements;
@@ -109,7 +109,7 @@ final class DenseKernel {
                 NAME, text, signature.arguments(), stage.elements(), elements, threads, shared, summary);
     }
 
-    private void eachWithBasis(boolean output, Consumer<Space> action) {
+    private void eachWithBasis(boolean output, Consumer<FieldSpace> action) {
         stage.neededSpaces().stream()
                 .filter(space -> space.basis() != null && space.output() == output)
                 .forEach(action);
@@ -126,7 +126,7 @@ final class DenseKernel {
                 });
     }
 
-    private void gather(Space space) {
+    private void gather(FieldSpace space) {
         int nodes = space.map().nodes();
         tasks(
                 "node",
@@ -140,7 +140,7 @@ final class DenseKernel {
     }
 
     private void atPoint(CppCode code, PointStage physics) {
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             int components = space.components();
             if (space.basis() == null) {
                 physics.connect(new PassThrough(addressing, space, new NodeIndex("point", "0")));
@@ -160,7 +160,7 @@ final class DenseKernel {
         physics.writeCall(code);
     }
 
-    private void evaluate(CppCode code, Space space, Mode mode) {
+    private void evaluate(CppCode code, FieldSpace space, Mode mode) {
         Tabulation basis = requireNonNull(space.basis());
         code.line("double $[$];", name(space, mode), basis.parts(mode) * space.components());
         String table = table(basis.table(mode).transpose());
@@ -172,7 +172,7 @@ final class DenseKernel {
                 name(space, mode));
     }
 
-    private void scatter(Space space) {
+    private void scatter(FieldSpace space) {
         tasks("node", space.map().nodes(), code -> {
             code.line("double sums[$] = {};", space.components());
             for (Mode mode : space.modes()) {
@@ -188,12 +188,12 @@ final class DenseKernel {
         return signature.table("double", "basis", Table.of(matrix.toArray()));
     }
 
-    private String sizes(Space space, Mode mode) {
+    private String sizes(FieldSpace space, Mode mode) {
         Tabulation basis = requireNonNull(space.basis());
         return CppCode.fill("$, $, $, $", basis.nodes(), points, basis.parts(mode), space.components());
     }
 
-    private static String name(Space space, Mode mode) {
+    private static String name(FieldSpace space, Mode mode) {
         return mode.name().toLowerCase(Locale.ROOT) + "_of" + space.index();
     }
 }

@@ -7,8 +7,8 @@ import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.Tabulation;
 import dev.jceed.internal.model.TensorBasis;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ final class FusedKernel {
     private boolean sweeps;
 
     /** The output that the kernel can zero as it goes. */
-    private @Nullable Space zeroed;
+    private @Nullable FieldSpace zeroed;
 
     /** Whether all the stage's bases are tensor products over one lattice of points. */
     static boolean suits(Stage stage) {
@@ -64,10 +64,10 @@ final class FusedKernel {
         int side = bases.stream().mapToInt(Separable::nodes1d).reduce(points, Math::max);
         KernelContext context = new KernelContext(bases.getFirst().dimension(), points, side);
         if (side > LONGEST_LINE) {
-            throw new TooLarge("a line of " + side + " nodes or points does not fit a thread's registers");
+            throw new ElementTooLarge("a line of " + side + " nodes or points does not fit a thread's registers");
         }
         if (context.threadsPerElement > device.threadsPerBlock()) {
-            throw new TooLarge("an element needs " + context.threadsPerElement + " threads, and a block has "
+            throw new ElementTooLarge("an element needs " + context.threadsPerElement + " threads, and a block has "
                     + device.threadsPerBlock());
         }
         return new FusedKernel(stage, context, zeroes && device.zeroingLead() > 0).assemble(variant, device);
@@ -82,9 +82,9 @@ final class FusedKernel {
         unrolled = (long) physics.operations() * context.points <= MOST_UNROLLED_OPERATIONS;
         streamed = stage.neededSpaces().stream()
                 .filter(space -> !space.output() && space.basis() == null)
-                .mapToInt(Space::components)
+                .mapToInt(FieldSpace::components)
                 .sum();
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             if (space.output()) {
                 addOutput(space, zeroes);
             } else {
@@ -95,7 +95,7 @@ final class FusedKernel {
         addPhysics();
     }
 
-    private void addInput(Space space) {
+    private void addInput(FieldSpace space) {
         Separable basis = (Separable) space.basis();
         if (basis == null) {
             physics.read(space, new ColumnData(context, space, earlyPoints()));
@@ -108,7 +108,7 @@ final class FusedKernel {
         }
     }
 
-    private ContractionPlan route(Space space, Separable basis) {
+    private ContractionPlan route(FieldSpace space, Separable basis) {
         ContractionPlan route = new ContractionPlan(context, space, basis);
         sweeps |= route.sweeps();
         if (route.derivesAtPoints()) {
@@ -129,7 +129,7 @@ final class FusedKernel {
         return streamed * context.points <= MOST_EARLY ? context.points : Math.max(1, SOME_EARLY / streamed);
     }
 
-    private void addOutput(Space space, boolean zeroes) {
+    private void addOutput(FieldSpace space, boolean zeroes) {
         PointAccess.Output access;
         if (space.basis() instanceof Separable basis) {
             TensorOutput tensor = new TensorOutput(route(space, basis));
@@ -144,7 +144,7 @@ final class FusedKernel {
         physics.write(space, access);
     }
 
-    private void addZeroing(Space space, Phase beforeScatter) {
+    private void addZeroing(FieldSpace space, Phase beforeScatter) {
         boolean alone = stage.spaces().stream()
                         .filter(other -> other.slot() == space.slot())
                         .count()
@@ -180,7 +180,7 @@ final class FusedKernel {
     }
 
     private KernelSource assemble(Variant variant, DeviceProperties device) {
-        TooLarge.checkShared("an element", context.tiles.leastBytes(), device);
+        ElementTooLarge.checkShared("an element", context.tiles.leastBytes(), device);
         BlockShape.Demand demand = new BlockShape.Demand(
                 context.threadsPerElement,
                 context.tiles.leastBytes(),

@@ -1,14 +1,14 @@
 package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 
 /**
  * A space with no basis, whose nodes are the points.
  *
  * @param point the present point's number in its element
  */
-record PassThrough(Addressing addressing, Space space, NodeIndex point)
+record PassThrough(Addressing addressing, FieldSpace space, NodeIndex point)
         implements PointAccess.Input, PointAccess.Output {
     @Override
     public String read(Mode mode, int part, int component) {

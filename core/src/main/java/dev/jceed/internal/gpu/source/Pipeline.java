@@ -25,7 +25,7 @@ public record Pipeline(
         try {
             new PipelineBuilder(plan, options.tier, options.deterministic, Variant.RULE, device).build("");
             return true;
-        } catch (TooLarge e) {
+        } catch (ElementTooLarge e) {
             return false;
         }
     }
@@ -49,7 +49,7 @@ public record Pipeline(
             try {
                 return new PipelineBuilder(plan, tier, options.deterministic, Variant.RULE, device)
                         .build(drops.toString());
-            } catch (TooLarge e) {
+            } catch (ElementTooLarge e) {
                 if (options.strict && tier != Tier.REF) {
                     throw new IllegalArgumentException(
                             plan.label() + " does not fit the " + tier + " tier on " + device.name() + ": "

@@ -1,12 +1,12 @@
 package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.driver.DeviceProperties;
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,15 +62,15 @@ final class PipelineBuilder {
 
     /** Puts a vector at the points between the physics and each field that has a basis. */
     private void split() {
-        List<Space> aroundPhysics = new ArrayList<>();
+        List<FieldSpace> aroundPhysics = new ArrayList<>();
         List<Runnable> afterwards = new ArrayList<>();
         int next = whole.spaces().size();
-        for (Space space : whole.neededSpaces()) {
+        for (FieldSpace space : whole.neededSpaces()) {
             if (space.basis() == null) {
                 aroundPhysics.add(space);
                 continue;
             }
-            List<Space> atPoints = new ArrayList<>();
+            List<FieldSpace> atPoints = new ArrayList<>();
             for (Port port : space.ports()) {
                 ElementMap map = whole.cells()
                         .<ElementMap>map(cells -> new ElementMap.Points(cells, port.size(), false))
@@ -88,32 +88,32 @@ final class PipelineBuilder {
         afterwards.forEach(Runnable::run);
     }
 
-    private void evaluate(Space space, List<Space> atPoints) {
+    private void evaluate(FieldSpace space, List<FieldSpace> atPoints) {
         if (tier == Tier.SHARED) {
             add(Stage.copying(List.of(space), reversed(atPoints), whole.locations()));
             return;
         }
-        Space elements = inScratch(space);
+        FieldSpace elements = inScratch(space);
         copy(space, elements);
         for (int i = 0; i < atPoints.size(); i++) {
             addBasis(elements, space.ports().get(i).mode(), atPoints.get(i), false);
         }
     }
 
-    private void integrate(List<Space> atPoints, Space space) {
+    private void integrate(List<FieldSpace> atPoints, FieldSpace space) {
         if (tier == Tier.SHARED) {
             add(Stage.copying(reversed(atPoints), List.of(space), whole.locations()));
             return;
         }
-        Space elements = inScratch(space);
+        FieldSpace elements = inScratch(space);
         for (int i = 0; i < atPoints.size(); i++) {
             addBasis(elements, space.ports().get(i).mode(), atPoints.get(i), i > 0);
         }
         sum(elements, space);
     }
 
-    private void addBasis(Space elements, Mode mode, Space atPoints, boolean adds) {
-        Space locations = whole.locations();
+    private void addBasis(FieldSpace elements, Mode mode, FieldSpace atPoints, boolean adds) {
+        FieldSpace locations = whole.locations();
         kernels.add(
                 locations == null
                         ? ContractionKernel.generate(elements, mode, atPoints.slot(), adds, device, this::scratch)
@@ -124,11 +124,11 @@ final class PipelineBuilder {
     private void add(Stage stage) {
         boolean atPoints = stage.locations() != null && !stage.bases().isEmpty();
         int pointsPerBlock = atPoints ? AtPointsKernel.pointsPerBlock(stage, variant, device) : 0;
-        List<Space> spaces = new ArrayList<>();
+        List<FieldSpace> spaces = new ArrayList<>();
         List<Runnable> sums = new ArrayList<>();
         // Two spaces may reach the same entries, so only one writes its vector directly.
         boolean direct = false;
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             boolean inPieces = atPoints && space.basis() != null;
             boolean ownScratch = space.slot() >= slots;
             if (!space.output() || ownScratch) {
@@ -140,7 +140,7 @@ final class PipelineBuilder {
             } else if (inPieces) {
                 spaces.add(inPieces(space, stage.cells().orElseThrow(), pointsPerBlock, sums));
             } else {
-                Space elements = inScratch(space);
+                FieldSpace elements = inScratch(space);
                 spaces.add(elements);
                 sums.add(() -> sum(elements, space));
             }
@@ -162,12 +162,12 @@ final class PipelineBuilder {
     }
 
     /** A cell's points can lie in several blocks, each of which then leaves a piece of its values. */
-    private Space inPieces(Space space, Cells cells, int pointsPerBlock, List<Runnable> sums) {
+    private FieldSpace inPieces(FieldSpace space, CellPoints cells, int pointsPerBlock, List<Runnable> sums) {
         long count = cells.tables().occupiedCount() + (long) cells.places() / pointsPerBlock;
         ElementMap map = new ElementMap.PointData(count, space.map().nodes(), space.components());
-        Space pieces = space.through(scratch(map.length()), map);
+        FieldSpace pieces = space.through(scratch(map.length()), map);
         sums.add(() -> {
-            Space elements = inScratch(space);
+            FieldSpace elements = inScratch(space);
             kernels.add(SumKernels.ofPieces(cells, pointsPerBlock, pieces, elements));
             sum(elements, space);
         });
@@ -175,7 +175,7 @@ final class PipelineBuilder {
     }
 
     /** Sums elements' values into a space's vector, in a fixed order. */
-    private void sum(Space elements, Space space) {
+    private void sum(FieldSpace elements, FieldSpace space) {
         if (space.map().isInjective()) {
             copy(elements, space);
             wrote(space.slot(), space.map().isBijective());
@@ -186,9 +186,9 @@ final class PipelineBuilder {
         }
     }
 
-    private void copy(Space from, Space to) {
-        Space source = passThrough(0, 0, false, from.slot(), from.map());
-        Space target = passThrough(1, 1, true, to.slot(), to.map());
+    private void copy(FieldSpace from, FieldSpace to) {
+        FieldSpace source = passThrough(0, 0, false, from.slot(), from.map());
+        FieldSpace target = passThrough(1, 1, true, to.slot(), to.map());
         kernels.add(PointwiseKernel.generate(Stage.copying(List.of(source), List.of(target), null)));
     }
 
@@ -197,7 +197,7 @@ final class PipelineBuilder {
     }
 
     /** The same fields, through a new vector that has each element's nodes apart. */
-    private Space inScratch(Space space) {
+    private FieldSpace inScratch(FieldSpace space) {
         ElementMap map = space.map() instanceof ElementMap.Points points
                 ? new ElementMap.Points(points.cells(), points.components(), false)
                 : new ElementMap.PointData(space.map().elements(), space.map().nodes(), space.components());
@@ -210,14 +210,14 @@ final class PipelineBuilder {
     }
 
     /** The other ends of the vectors around the physics. */
-    private static List<Space> reversed(List<Space> spaces) {
+    private static List<FieldSpace> reversed(List<FieldSpace> spaces) {
         return spaces.stream()
                 .map(space -> passThrough(space.index(), 0, !space.output(), space.slot(), space.map()))
                 .toList();
     }
 
-    private static Space passThrough(int index, int field, boolean output, int slot, ElementMap map) {
+    private static FieldSpace passThrough(int index, int field, boolean output, int slot, ElementMap map) {
         Port port = new Port(field, map.components(), Mode.NONE, output, 0, map, null);
-        return new Space(index, slot, output, map, null, List.of(port));
+        return new FieldSpace(index, slot, output, map, null, List.of(port));
     }
 }

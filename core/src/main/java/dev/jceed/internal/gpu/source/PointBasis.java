@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 
 /** A tensor basis as {@code points.cuh} evaluates it at any point, with its slopes or without. */
 record PointBasis(Separable basis, boolean slopes) {
     static final String TEMPLATES = DeviceCode.read("points.cuh");
 
-    static PointBasis of(Space space) {
+    static PointBasis of(FieldSpace space) {
         return new PointBasis((Separable) requireNonNull(space.basis()), space.has(Mode.GRAD));
     }
 
@@ -41,7 +41,7 @@ record PointBasis(Separable basis, boolean slopes) {
     }
 
     /** Writes the statements that leave its factors at the point {@code place} in an array. */
-    void tabulate(CppCode code, Signature signature, Addressing addressing, Space locations, String factors) {
+    void tabulate(CppCode code, Signature signature, Addressing addressing, FieldSpace locations, String factors) {
         for (int d = 0; d < basis.dimension(); d++) {
             Matrix series = requireNonNull(basis.series(Mode.INTERP, 0, d));
             String table = signature.table("double", "series", series);
@@ -51,7 +51,7 @@ record PointBasis(Separable basis, boolean slopes) {
     }
 
     /** The statement that evaluates the component {@code c} of a space in the element {@code e}. */
-    String evaluate(Addressing addressing, Space space, String factors, String field) {
+    String evaluate(Addressing addressing, FieldSpace space, String factors, String field) {
         String node = addressing.load(space, new NodeIndex("start", "n"), "c");
         return CppCode.fill("$::evaluate($, [&](int start, int n) { return $; }, $);", type(), factors, node, field);
     }

@@ -1,9 +1,9 @@
 package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.model.Mode;
-import dev.jceed.internal.physics.Physics;
+import dev.jceed.internal.physics.PhysicsBody;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ final class PointStage {
     private static final int MOST_PARAMETERS_BY_VALUE = 128;
 
     private final List<Port> ports;
-    private final @Nullable Physics physics;
+    private final @Nullable PhysicsBody physics;
     private final Signature signature;
 
     /** By field, the expression for each slot. A field that the physics never reads has none. */
@@ -45,7 +45,7 @@ final class PointStage {
         }
     }
 
-    void read(Space space, PointAccess.Input access) {
+    void read(FieldSpace space, PointAccess.Input access) {
         for (Port port : space.ports()) {
             List<String> slots = new ArrayList<>();
             for (int slot = 0; slot < port.size(); slot++) {
@@ -60,7 +60,7 @@ final class PointStage {
     }
 
     /** Fields of one space that are evaluated alike are summed before they leave. */
-    void write(Space space, PointAccess.Output access) {
+    void write(FieldSpace space, PointAccess.Output access) {
         record Target(Mode mode, int slot) {}
 
         Map<Target, String> sums = new LinkedHashMap<>();
@@ -107,7 +107,7 @@ final class PointStage {
         outputs.forEach(code::line);
     }
 
-    private void call(CppCode code, Physics body) {
+    private void call(CppCode code, PhysicsBody body) {
         StringBuilder call = new StringBuilder("physics(").append(parameters(body));
         ports.forEach(port -> call.append(", f").append(port.index()));
         if (body.program().faults().isEmpty()) {
@@ -124,7 +124,7 @@ final class PointStage {
                 signature.use("int", "fault_base", new Argument.FaultBase()));
     }
 
-    private String parameters(Physics body) {
+    private String parameters(PhysicsBody body) {
         int count = body.layout().size();
         if (count == 0) {
             return "nullptr";
@@ -135,7 +135,7 @@ final class PointStage {
     }
 
     /** An argument that is indexed by data would be copied to each thread's slow, private memory. */
-    private static boolean passesByValue(Physics body) {
+    private static boolean passesByValue(PhysicsBody body) {
         int count = body.layout().size();
         return count > 0 && count <= MOST_PARAMETERS_BY_VALUE && !body.program().indexesParameters();
     }

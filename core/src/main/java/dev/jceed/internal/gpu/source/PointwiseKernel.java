@@ -1,7 +1,7 @@
 package dev.jceed.internal.gpu.source;
 
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.Port;
-import dev.jceed.internal.plan.Space;
 import dev.jceed.internal.plan.Stage;
 
 /** The kernel of a stage with no basis: one thread a point. */
@@ -27,7 +27,7 @@ final class PointwiseKernel {
         Addressing addressing = new Addressing(signature, _ -> "points");
         PointStage physics = new PointStage(stage, signature);
         addressing.scoped(body, code -> {
-            for (Space space : stage.neededSpaces()) {
+            for (FieldSpace space : stage.neededSpaces()) {
                 physics.connect(
                         new PassThrough(addressing, space, ragged ? NodeIndex.PLACE : new NodeIndex("point", "0")));
             }

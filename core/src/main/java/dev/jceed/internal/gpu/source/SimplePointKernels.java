@@ -1,10 +1,10 @@
 package dev.jceed.internal.gpu.source;
 
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.function.Consumer;
 
 /** The simple kernels of a basis at arbitrary points, which need no shared memory and no atomics. */
@@ -14,21 +14,21 @@ final class SimplePointKernels {
 
     private final Signature signature = new Signature();
     private final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
-    private final Space elements;
-    private final Space locations;
-    private final Cells cells;
+    private final FieldSpace elements;
+    private final FieldSpace locations;
+    private final CellPoints cells;
     private final PointBasis basis;
     private final int parts;
     private final String inField;
     private final String atPoints;
 
     /** The arguments are those of {@link ContractionKernel#generate}. */
-    static KernelSource generate(Space elements, Mode mode, int pointSlot, boolean adds, Space locations) {
+    static KernelSource generate(FieldSpace elements, Mode mode, int pointSlot, boolean adds, FieldSpace locations) {
         SimplePointKernels kernels = new SimplePointKernels(elements, mode, pointSlot, locations);
         return elements.output() ? kernels.integrate(adds) : kernels.evaluate();
     }
 
-    private SimplePointKernels(Space elements, Mode mode, int pointSlot, Space locations) {
+    private SimplePointKernels(FieldSpace elements, Mode mode, int pointSlot, FieldSpace locations) {
         this.elements = elements;
         this.locations = locations;
         cells = ((ElementMap.Points) locations.map()).cells();

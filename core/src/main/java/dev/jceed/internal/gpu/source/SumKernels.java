@@ -1,10 +1,10 @@
 package dev.jceed.internal.gpu.source;
 
-import dev.jceed.internal.model.Cells;
+import dev.jceed.internal.model.CellPoints;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.NodeOrientation;
 import dev.jceed.internal.model.NodeTable;
-import dev.jceed.internal.model.Orientation;
-import dev.jceed.internal.plan.Space;
+import dev.jceed.internal.plan.FieldSpace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,10 +20,10 @@ final class SumKernels {
     private SumKernels() {}
 
     /** Components that fall on each other's entries take a launch each. */
-    static Sum ofElements(int elementSlot, Space target) {
+    static Sum ofElements(int elementSlot, FieldSpace target) {
         ElementMap.Offsets map = withOffsets(target.map());
         NodeTable.Inverse inverse = map.offsets().inverse();
-        Orientation orientation = map.orientation();
+        NodeOrientation orientation = map.orientation();
         boolean collide = map.offsets().componentsCollide(map.components(), map.componentStride());
         int step = collide ? 1 : map.components();
         List<KernelSource> kernels = new ArrayList<>();
@@ -53,7 +53,7 @@ final class SumKernels {
             return offsets;
         }
         if (map.length() > Integer.MAX_VALUE || map.totalNodes() > Integer.MAX_VALUE - 8) {
-            throw new TooLarge(
+            throw new ElementTooLarge(
                     "summing through overlapping strides in a fixed order needs under 2^31 entries and nodes");
         }
         int[] offsets = new int[(int) map.totalNodes()];
@@ -63,7 +63,7 @@ final class SumKernels {
                 map.nodes(), map.components(), stride, map.length(), new NodeTable(offsets), null);
     }
 
-    static KernelSource ofPieces(Cells cells, int pointsPerBlock, Space pieces, Space elements) {
+    static KernelSource ofPieces(CellPoints cells, int pointsPerBlock, FieldSpace pieces, FieldSpace elements) {
         return launch(
                 "jceed_sum_pieces",
                 elements.map().length(),

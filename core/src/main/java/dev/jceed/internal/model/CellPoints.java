@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Which points lie in each cell. A point's <i>place</i> is its position when the cells' lists are joined. */
-public final class Cells {
+public final class CellPoints {
     private final int[] starts;
     private final int[] numbers;
     private final long pointCount;
@@ -22,7 +22,7 @@ public final class Cells {
     public record Tables(Table starts, Table numbers, Table occupied, Table ranks, int occupiedCount) {}
 
     /** Keeps the arrays. No number appears twice, and all are below {@code pointCount}. */
-    public Cells(int[] starts, int[] numbers, long pointCount) {
+    public CellPoints(int[] starts, int[] numbers, long pointCount) {
         this.starts = starts;
         this.numbers = numbers;
         this.pointCount = pointCount;
@@ -72,7 +72,7 @@ public final class Cells {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Cells that
+        return other instanceof CellPoints that
                 && pointCount == that.pointCount
                 && Arrays.equals(starts, that.starts)
                 && Arrays.equals(numbers, that.numbers);

@@ -8,7 +8,7 @@ import java.util.BitSet;
 import java.util.function.UnaryOperator;
 
 /** One method's local variables and operand stack, and the heap, on one path. A double or a long takes two slots. */
-final class State {
+final class JvmState {
     /** The local variables, then the stack. Whatever lies above the stack is NONE. */
     final Datum[] slots;
 
@@ -19,7 +19,7 @@ final class State {
 
     private int top;
 
-    State(int locals, int stack, Heap heap, int firstOwnId) {
+    JvmState(int locals, int stack, Heap heap, int firstOwnId) {
         this.slots = new Datum[locals + stack];
         this.locals = locals;
         this.heap = heap;
@@ -28,16 +28,16 @@ final class State {
         Arrays.fill(slots, NONE);
     }
 
-    State copy() {
-        State copy = new State(locals, slots.length - locals, heap.copy(), firstOwnId);
+    JvmState copy() {
+        JvmState copy = new JvmState(locals, slots.length - locals, heap.copy(), firstOwnId);
         System.arraycopy(slots, 0, copy.slots, 0, top);
         copy.top = top;
         return copy;
     }
 
     /** What is left when the method returns: the heap, and the result in slot 0. */
-    State returning(Datum result) {
-        State returned = new State(1, 0, heap, firstOwnId);
+    JvmState returning(Datum result) {
+        JvmState returned = new JvmState(1, 0, heap, firstOwnId);
         returned.slots[0] = result;
         return returned;
     }

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Drops what no output and no fault depends on, and numbers variables, arrays and faults in order of appearance. */
-final class Pruning {
+final class DeadCode {
     private final Set<Value> live = new HashSet<>();
     private final Set<Memory> read = new HashSet<>();
     private final Set<Statement> kept = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -23,12 +23,12 @@ final class Pruning {
     private final Map<Integer, Integer> faults = new LinkedHashMap<>();
     private final boolean countTrips;
 
-    private Pruning(boolean countTrips) {
+    private DeadCode(boolean countTrips) {
         this.countTrips = countTrips;
     }
 
     static Program prune(Program program, boolean countTrips) {
-        Pruning pruning = new Pruning(countTrips);
+        DeadCode pruning = new DeadCode(countTrips);
         pruning.live.addAll(program.body().yields());
         pruning.mark(program.body());
         Region body = pruning.copy(program.body(), program.body().yields());

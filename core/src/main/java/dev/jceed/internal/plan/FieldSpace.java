@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param index a number that no other space of its stage has
  * @param slot the place of its vector among those of an apply
  */
-public record Space(
+public record FieldSpace(
         int index,
         int slot,
         boolean output,
@@ -33,7 +33,7 @@ public record Space(
     }
 
     /** The same fields, through another vector. */
-    public Space through(int otherSlot, ElementMap otherMap) {
-        return new Space(index, otherSlot, output, otherMap, basis, ports);
+    public FieldSpace through(int otherSlot, ElementMap otherMap) {
+        return new FieldSpace(index, otherSlot, output, otherMap, basis, ports);
     }
 }

@@ -19,15 +19,15 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Finds the method that a call runs, and executes it in place. An argument list starts with the receiver, if any. */
-final class Calls {
+final class Inliner {
     private final Execution execution;
     private final Map<Captured, CapturedLambda> lambdas = new HashMap<>();
 
-    Calls(Execution execution) {
+    Inliner(Execution execution) {
         this.execution = execution;
     }
 
-    static List<Datum> popArguments(String descriptor, State state) {
+    static List<Datum> popArguments(String descriptor, JvmState state) {
         List<Datum> arguments = new ArrayList<>();
         for (Type type : Arrays.asList(Type.getArgumentTypes(descriptor)).reversed()) {
             arguments.addFirst(state.pop(type.getSize()));
@@ -35,7 +35,7 @@ final class Calls {
         return arguments;
     }
 
-    void execute(MethodInsnNode call, State state) {
+    void execute(MethodInsnNode call, JvmState state) {
         List<Datum> arguments = popArguments(call.desc, state);
         if (call.getOpcode() != Opcodes.INVOKESTATIC) {
             arguments.addFirst(state.pop());
@@ -44,23 +44,23 @@ final class Calls {
         state.push(result, Type.getReturnType(call.desc).getSize());
     }
 
-    Datum call(int opcode, Class<?> owner, String name, String descriptor, List<Datum> arguments, State state) {
+    Datum call(int opcode, Class<?> owner, String name, String descriptor, List<Datum> arguments, JvmState state) {
         if (opcode == Opcodes.INVOKESTATIC || opcode == Opcodes.INVOKESPECIAL) {
             Datum result = Intrinsics.apply(execution, owner, name, descriptor, arguments, state);
             return result != null ? result : run(execution.classes.method(owner, name, descriptor), arguments, state);
         }
         Datum receiver = execution.references.nonNull(arguments.getFirst());
-        Code declared = execution.classes.method(owner, name, descriptor);
+        Bytecode declared = execution.classes.method(owner, name, descriptor);
         // One execution serves every object that runs the same method, so a choice does not multiply the code.
-        Set<Code> targets = receiver.options().stream()
+        Set<Bytecode> targets = receiver.options().stream()
                 .map(object -> target(declared, object, state))
                 .collect(Collectors.toSet());
-        Code only = targets.iterator().next();
+        Bytecode only = targets.iterator().next();
         if (targets.size() == 1 && !only.has(Opcodes.ACC_ABSTRACT)) {
             return invoke(only, withReceiver(receiver, arguments), state);
         }
         return execution.branches.forEachOption(receiver, state, (object, inner) -> {
-            Code target = target(declared, object, inner);
+            Bytecode target = target(declared, object, inner);
             return target.has(Opcodes.ACC_ABSTRACT)
                     ? callLambda(object, target, arguments.subList(1, arguments.size()), inner)
                     : invoke(target, withReceiver(object, arguments), inner);
@@ -74,39 +74,39 @@ final class Calls {
     }
 
     /** The method that an object runs. For a lambda's own method, it is the abstract one of the interface. */
-    private Code target(Code declared, Datum object, State state) {
+    private Bytecode target(Bytecode declared, Datum object, JvmState state) {
         return declared.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
                 ? declared
                 : execution.classes.method(
                         References.classOf(object, state), declared.method.name, declared.method.desc);
     }
 
-    private Datum invoke(Code code, List<Datum> arguments, State state) {
+    private Datum invoke(Bytecode code, List<Datum> arguments, JvmState state) {
         Datum result = Intrinsics.apply(execution, code.owner, code.method.name, code.method.desc, arguments, state);
         return result != null ? result : run(code, arguments, state);
     }
 
-    private Datum run(Code code, List<Datum> arguments, State caller) {
+    private Datum run(Bytecode code, List<Datum> arguments, JvmState caller) {
         if (ClassFiles.isPlatform(code.owner) && (!Intrinsics.isPlainJava(code) || code.length() == 0)) {
             throw Intrinsics.unsupported(execution, code.name(), code.owner);
         }
         if (code.length() == 0) {
             throw new Refusal("a call of the native method " + code.name(), "Write it in Java");
         }
-        State state = new State(code.method.maxLocals, code.method.maxStack, caller.heap, execution.nextId());
+        JvmState state = new JvmState(code.method.maxLocals, code.method.maxStack, caller.heap, execution.nextId());
         Type[] types = Type.getArgumentTypes(code.method.desc);
         int receivers = arguments.size() - types.length;
         for (int i = 0, slot = 0; i < arguments.size(); i++) {
             state.slots[slot] = arguments.get(i);
             slot += i < receivers ? 1 : types[i - receivers].getSize();
         }
-        Block entry = code.graph().at(0);
+        BasicBlock entry = code.graph().at(0);
         state.forgetAllBut(entry.liveLocals);
         return execution.inside(code, () -> execution.control.run(entry, state)).returnTo(caller);
     }
 
-    private Datum callLambda(Datum object, Code method, List<Datum> arguments, State state) {
-        if (object instanceof Local local && state.heap.get(local).shape instanceof Shape.Closure closure) {
+    private Datum callLambda(Datum object, Bytecode method, List<Datum> arguments, JvmState state) {
+        if (object instanceof Local local && state.heap.get(local).shape instanceof ObjectType.Closure closure) {
             return callLambda(closure.lambda(), List.of(state.heap.get(local).slots), arguments, state);
         }
         if (object instanceof Captured captured && CapturedLambda.isLambda(captured.object())) {
@@ -118,7 +118,7 @@ final class Calls {
                 "Implement the interface with a lambda or an ordinary class");
     }
 
-    private Datum callLambda(Lambda lambda, List<Datum> captures, List<Datum> arguments, State state) {
+    private Datum callLambda(Lambda lambda, List<Datum> captures, List<Datum> arguments, JvmState state) {
         Handle target = lambda.implementation();
         Class<?> owner = execution.classes.resolve(lambda.host(), target.getOwner());
         Type[] given = lambda.type().getArgumentTypes();
@@ -147,7 +147,7 @@ final class Calls {
     }
 
     /** The boxing, unboxing and widening that lie between a method reference and its method. */
-    private Datum adapt(Datum datum, Type from, Type to, Lambda lambda, State state) {
+    private Datum adapt(Datum datum, Type from, Type to, Lambda lambda, JvmState state) {
         boolean toNumber = to.getSort() < Type.ARRAY;
         if (datum instanceof Scalar && toNumber) {
             return new Scalar(execution.instructions.convert(datum.value(), from, to));
@@ -155,7 +155,7 @@ final class Calls {
         if (datum instanceof Scalar) {
             Class<?> primitive = execution.classes.resolve(lambda.host(), from);
             Class<?> box = MethodType.methodType(primitive).wrap().returnType();
-            return execution.allocate(state, new Shape.Instance(box), datum);
+            return execution.allocate(state, new ObjectType.Instance(box), datum);
         }
         if (!toNumber) {
             return datum;

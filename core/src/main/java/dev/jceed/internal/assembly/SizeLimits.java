@@ -4,10 +4,10 @@ import java.util.Locale;
 import java.util.function.Supplier;
 
 /** Refuses what is too large before any of it is made. */
-public final class Sizes {
+public final class SizeLimits {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
-    private Sizes() {}
+    private SizeLimits() {}
 
     public static int index(String what, long count) {
         return index(what, (double) count);

@@ -3,16 +3,16 @@ package dev.jceed.internal.gpu.source;
 import dev.jceed.internal.driver.DeviceProperties;
 
 /** An element does not fit the kernels of a tier. The message says what it needs, and what there is. */
-final class TooLarge extends RuntimeException {
+final class ElementTooLarge extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    TooLarge(String message) {
+    ElementTooLarge(String message) {
         super(message, null, false, false);
     }
 
     static void checkShared(String unit, long bytes, DeviceProperties device) {
         if (bytes > device.sharedPerBlock()) {
-            throw new TooLarge(
+            throw new ElementTooLarge(
                     unit + " needs " + bytes + " bytes of shared memory, and a block has " + device.sharedPerBlock());
         }
     }

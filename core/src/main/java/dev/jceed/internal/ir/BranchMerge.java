@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Joins the two arms of a branch. If both are a little plain arithmetic, both run, and selects pick the results. */
-public final class Fork {
+public final class BranchMerge {
     /** The most that both arms together may cost for both to run, in the units of {@link Op#cost()}. */
     private static final int CHEAP = 16;
 
@@ -23,7 +23,7 @@ public final class Fork {
     private final Map<Pair, Variable> results = new LinkedHashMap<>();
 
     /** Starts a join of two closed scopes. Call {@link #finish()} before another scope opens. */
-    public Fork(ProgramBuilder builder, Value condition, Scope whenTrue, Scope whenFalse) {
+    public BranchMerge(ProgramBuilder builder, Value condition, Scope whenTrue, Scope whenFalse) {
         this.builder = builder;
         this.condition = condition;
         this.whenTrue = whenTrue;

@@ -18,17 +18,17 @@ import java.util.stream.IntStream;
  *     pair][pair]}
  */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
-public record Transfer(int[] pairs, int[] sources, int[] targets, double[] factors) {
+public record EntryScatter(int[] pairs, int[] sources, int[] targets, double[] factors) {
     /** A source, a target, a factor, and the copies of them that are made on the way to the device. */
     private static final int BYTES_PER_TERM = 48;
 
     /** Applies the orientation to a block's matrices, whose entries start at {@code start} of the result. */
-    public static Transfer orienting(Block block, int start) {
-        return Sizes.onHeap(
+    public static EntryScatter orienting(MatrixBlock block, int start) {
+        return SizeLimits.onHeap(
                 "the oriented element matrices", block.entries(), BYTES_PER_TERM, () -> orient(block, start));
     }
 
-    private static Transfer orient(Block block, int start) {
+    private static EntryScatter orient(MatrixBlock block, int start) {
         Builder terms = new Builder(block, true);
         int target = start;
         for (int e = 0; e < block.elements(); e++) {
@@ -46,17 +46,17 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
      *
      * @param allPairs whether the entries will be whole matrices, rather than the pairs that are needed
      */
-    public static Transfer selecting(Block block, Selection selection, boolean allPairs) {
+    public static EntryScatter selecting(MatrixBlock block, EntrySelection selection, boolean allPairs) {
         double rows = (double) block.elements() * block.rows() * block.out().components();
-        return Sizes.onHeap(
+        return SizeLimits.onHeap(
                 "the list of the elements' rows", rows, BYTES_PER_TERM, () -> select(block, selection, allPairs));
     }
 
-    private static Transfer select(Block block, Selection selection, boolean allPairs) {
+    private static EntryScatter select(MatrixBlock block, EntrySelection selection, boolean allPairs) {
         Builder terms = new Builder(block, allPairs);
         ElementMap in = block.in().map();
         ElementMap out = block.out().map();
-        Sizes.index("the element matrices", (double) block.elements() * block.componentPairs());
+        SizeLimits.index("the element matrices", (double) block.elements() * block.componentPairs());
         for (int element = 0; element < block.elements(); element++) {
             int e = element;
             // By position, the input's component * nodes + node.
@@ -79,7 +79,7 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
     }
 
     private static final class Builder {
-        private final Block block;
+        private final MatrixBlock block;
         private final boolean allPairs;
         private final Map<Integer, Integer> ranks = new LinkedHashMap<>();
         private final IntStream.Builder matrices = IntStream.builder();
@@ -87,7 +87,7 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
         private final IntStream.Builder targets = IntStream.builder();
         private final DoubleStream.Builder factors = DoubleStream.builder();
 
-        Builder(Block block, boolean allPairs) {
+        Builder(MatrixBlock block, boolean allPairs) {
             this.block = block;
             this.allPairs = allPairs;
         }
@@ -102,15 +102,15 @@ public record Transfer(int[] pairs, int[] sources, int[] targets, double[] facto
             });
         }
 
-        Transfer build() {
+        EntryScatter build() {
             int[] pairs = allPairs
                     ? IntStream.range(0, block.rows() * block.columns()).toArray()
                     : ranks.keySet().stream().mapToInt(Integer::intValue).toArray();
-            Sizes.index("the element matrices", (double) block.elements() * block.componentPairs() * pairs.length);
+            SizeLimits.index("the element matrices", (double) block.elements() * block.componentPairs() * pairs.length);
             int[] sources = matrices.build().toArray();
             int[] within = entries.build().toArray();
             Arrays.setAll(sources, i -> sources[i] * pairs.length + within[i]);
-            return new Transfer(
+            return new EntryScatter(
                     pairs, sources, targets.build().toArray(), factors.build().toArray());
         }
     }

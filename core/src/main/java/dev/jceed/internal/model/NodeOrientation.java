@@ -4,13 +4,13 @@ package dev.jceed.internal.model;
  * A banded matrix for each element, which multiplies its gathered nodes: a diagonal of signs, or three diagonals.
  * Equal only to itself.
  */
-public final class Orientation {
+public final class NodeOrientation {
     private final int band;
     private final byte[] rows;
     private final Table table;
 
     /** Keeps {@code rows}, which are {@code [element][node][band]} and are zero where they reach outside an element. */
-    public Orientation(int band, byte[] rows) {
+    public NodeOrientation(int band, byte[] rows) {
         this.band = band;
         this.rows = rows;
         table = Table.of(rows);
@@ -30,11 +30,11 @@ public final class Orientation {
         return table;
     }
 
-    public Orientation absolute() {
+    public NodeOrientation absolute() {
         byte[] absolute = new byte[rows.length];
         for (int i = 0; i < rows.length; i++) {
             absolute[i] = (byte) Math.abs(rows[i]);
         }
-        return new Orientation(band, absolute);
+        return new NodeOrientation(band, absolute);
     }
 }

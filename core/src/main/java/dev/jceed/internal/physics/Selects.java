@@ -2,8 +2,8 @@ package dev.jceed.internal.physics;
 
 import static dev.jceed.internal.physics.Datum.Special.NONE;
 
+import dev.jceed.internal.ir.IndexedSelect;
 import dev.jceed.internal.ir.Op;
-import dev.jceed.internal.ir.Picks;
 import dev.jceed.internal.ir.ProgramBuilder;
 import dev.jceed.internal.ir.Type;
 import dev.jceed.internal.ir.Value;
@@ -18,10 +18,10 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Picks among numbers or references at run time. Where an option is NONE, it is known not to be the one picked. */
-final class Choices {
+final class Selects {
     private final ProgramBuilder builder;
 
-    Choices(ProgramBuilder builder) {
+    Selects(ProgramBuilder builder) {
         this.builder = builder;
     }
 
@@ -33,7 +33,7 @@ final class Choices {
             return new Scalar(builder.compute(Op.SELECT, condition, whenTrue.value(), whenFalse.value()));
         }
         Value index = builder.compute(Op.SELECT, condition, Value.ofInt(0), Value.ofInt(1));
-        return combine(List.of(whenTrue, whenFalse), values -> Picks.select(builder, index, values));
+        return combine(List.of(whenTrue, whenFalse), values -> IndexedSelect.select(builder, index, values));
     }
 
     /** The option at an index that is in range. */
@@ -41,7 +41,7 @@ final class Choices {
         if (index instanceof Value.Constant constant) {
             return options.get((int) constant.bits());
         }
-        return combine(options, values -> Picks.pick(builder, index, values));
+        return combine(options, values -> IndexedSelect.pick(builder, index, values));
     }
 
     /** Applies a function with no effects to whichever object a reference is. */
@@ -58,7 +58,7 @@ final class Choices {
         return reference instanceof Choice choice
                 ? combine(
                         choice.options().stream().map(function).toList(),
-                        values -> Picks.select(builder, choice.selector(), values))
+                        values -> IndexedSelect.select(builder, choice.selector(), values))
                 : function.apply(reference);
     }
 
@@ -70,7 +70,7 @@ final class Choices {
         List<Value> answers = choice.options().stream()
                 .<Value>map(option -> Value.ofBoolean(test.test(option)))
                 .toList();
-        return Picks.select(builder, choice.selector(), answers);
+        return IndexedSelect.select(builder, choice.selector(), answers);
     }
 
     private Datum combine(List<Datum> options, Function<List<Value>, Value> picker) {

@@ -12,8 +12,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Estimates the work of one apply from a plan, alike for every backend. */
-public final class Work {
-    private Work() {}
+public final class WorkEstimate {
+    private WorkEstimate() {}
 
     /** Plain sum factorisation, one operation for each node that is scattered, and the physics' own. */
     public static long flops(OperatorPlan plan) {
@@ -23,7 +23,7 @@ public final class Work {
                         .filter(statement -> statement instanceof Statement.Compute step
                                 && step.result().type() == Type.DOUBLE)
                         .count();
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             long entries = space.map().totalNodes() * space.components();
             flops += space.output() ? entries : 0;
             if (space.map() instanceof ElementMap.Offsets offsets && offsets.orientation() != null) {
@@ -61,7 +61,7 @@ public final class Work {
         bytes += stage.cells()
                 .map(cells -> (long) Integer.BYTES * (cells.places() + cells.count()))
                 .orElse(0L);
-        for (Space space : stage.neededSpaces()) {
+        for (FieldSpace space : stage.neededSpaces()) {
             bytes += vectors.add(space.slot()) ? Double.BYTES * space.map().length() : 0;
             if (space.map() instanceof ElementMap.Offsets map) {
                 bytes += tables.add(map.offsets()) ? Integer.BYTES * map.totalNodes() : 0;

@@ -7,7 +7,7 @@ import java.util.stream.LongStream;
 
 /** The row and the column of each value of a sparse matrix. Pairs may repeat. */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
-public record Coordinates(int[] rows, int[] columns) {
+public record CoordinateList(int[] rows, int[] columns) {
     /**
      * The distinct pairs as compressed rows, each with ascending columns.
      *
@@ -17,10 +17,10 @@ public record Coordinates(int[] rows, int[] columns) {
     public record Compressed(int[] rowStarts, int[] columns, int[] places) {}
 
     /** Those of the blocks' entries, one block after the other. */
-    public static Coordinates of(List<Block> blocks, int count) {
-        Coordinates all = new Coordinates(new int[count], new int[count]);
+    public static CoordinateList of(List<MatrixBlock> blocks, int count) {
+        CoordinateList all = new CoordinateList(new int[count], new int[count]);
         long start = 0;
-        for (Block block : blocks) {
+        for (MatrixBlock block : blocks) {
             long first = start;
             long each = (long) block.componentPairs() * block.rows() * block.columns();
             LongStream.range(0, block.elements()).parallel().forEach(e -> all.list(block, e, (int) (first + e * each)));
@@ -29,7 +29,7 @@ public record Coordinates(int[] rows, int[] columns) {
         return all;
     }
 
-    private void list(Block block, long element, int first) {
+    private void list(MatrixBlock block, long element, int first) {
         int outComponents = block.out().components();
         for (int pair = 0, next = first; pair < block.componentPairs(); pair++) {
             for (int m = 0; m < block.rows(); m++) {

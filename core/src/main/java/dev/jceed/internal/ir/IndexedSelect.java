@@ -7,11 +7,11 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Picks one of several values by an index that is known only at run time. */
-public final class Picks {
+public final class IndexedSelect {
     /** Up to this many constants or parameters are cheaper to select than to read from memory. */
     private static final int FEW = 4;
 
-    private Picks() {}
+    private IndexedSelect() {}
 
     /** Picks by arithmetic alone, so it is safe even where the index is meaningless. */
     public static Value select(ProgramBuilder builder, Value index, List<Value> options) {

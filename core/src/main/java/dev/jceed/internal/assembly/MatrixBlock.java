@@ -1,9 +1,9 @@
 package dev.jceed.internal.assembly;
 
 import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.Orientation;
+import dev.jceed.internal.model.NodeOrientation;
+import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
-import dev.jceed.internal.plan.Space;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -15,20 +15,22 @@ import org.jspecify.annotations.Nullable;
  * What one active input space of an operator gives to one active output space. An element's entries are ordered by
  * input component, output component, row and column.
  */
-public record Block(Space in, Space out) {
+public record MatrixBlock(FieldSpace in, FieldSpace out) {
     /** Takes one term of an entry of an oriented element matrix: the unoriented entry, and its factor. */
     interface Terms {
         void add(int row, int column, int factor);
     }
 
     /** An operator's blocks, by input space and then by output space. */
-    public static List<Block> of(OperatorPlan plan) {
-        List<Space> active = plan.whole().spaces().stream()
+    public static List<MatrixBlock> of(OperatorPlan plan) {
+        List<FieldSpace> active = plan.whole().spaces().stream()
                 .filter(space -> plan.slots().get(space.slot()).active())
                 .toList();
-        List<Block> blocks = new ArrayList<>();
-        for (Space in : active) {
-            active.stream().filter(out -> !in.output() && out.output()).forEach(out -> blocks.add(new Block(in, out)));
+        List<MatrixBlock> blocks = new ArrayList<>();
+        for (FieldSpace in : active) {
+            active.stream()
+                    .filter(out -> !in.output() && out.output())
+                    .forEach(out -> blocks.add(new MatrixBlock(in, out)));
         }
         return blocks;
     }
@@ -141,8 +143,8 @@ public record Block(Space in, Space out) {
     }
 
     /** How much of the entry at the position of {@code listed} the gather gives to the node {@code gathered}. */
-    private static int factor(Space space, long element, int gathered, int listed) {
-        Orientation orientation = orientationOf(space);
+    private static int factor(FieldSpace space, long element, int gathered, int listed) {
+        NodeOrientation orientation = orientationOf(space);
         if (orientation == null) {
             return gathered == listed ? 1 : 0;
         }
@@ -152,7 +154,7 @@ public record Block(Space in, Space out) {
                 : orientation.at((int) element * space.map().nodes() + gathered, shift);
     }
 
-    private static @Nullable Orientation orientationOf(Space space) {
+    private static @Nullable NodeOrientation orientationOf(FieldSpace space) {
         return space.map() instanceof ElementMap.Offsets map ? map.orientation() : null;
     }
 }

@@ -22,7 +22,7 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** One method's instructions, numbered from zero, with their lines. Any thread may share it. */
-final class Code {
+final class Bytecode {
     final Class<?> owner;
     final MethodNode method;
     private final String file;
@@ -31,7 +31,7 @@ final class Code {
     private final Map<LabelNode, Integer> labels = new HashMap<>();
     private @Nullable FlowGraph graph;
 
-    Code(Class<?> owner, String file, MethodNode method) {
+    Bytecode(Class<?> owner, String file, MethodNode method) {
         this.owner = owner;
         this.file = file;
         this.method = method;

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the user's fields and records, through an open package or through the lookup that the user gave. */
-final class Access {
+final class Reflection {
     /** Reads one field of an object, or a static field, for which the object is ignored. */
     interface Getter {
         @Nullable
@@ -25,7 +25,7 @@ final class Access {
 
     private final Lookup lookup;
 
-    Access(Lookup lookup) {
+    Reflection(Lookup lookup) {
         this.lookup = lookup;
     }
 
@@ -95,7 +95,7 @@ final class Access {
             return new Refusal(
                     construct + ", which is private to the JDK", "Copy what you need into a double or an array first");
         }
-        Module own = Access.class.getModule();
+        Module own = Reflection.class.getModule();
         return new Refusal(
                 construct + ", because " + owner.getModule() + " does not open package " + owner.getPackageName(),
                 "Add 'opens " + owner.getPackageName() + (own.isNamed() ? " to " + own.getName() : "")

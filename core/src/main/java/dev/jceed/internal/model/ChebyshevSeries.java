@@ -3,8 +3,8 @@ package dev.jceed.internal.model;
 import java.util.Optional;
 
 /** Polynomials on [-1, 1] as Chebyshev series, in which they can be evaluated stably at any point. */
-public final class Chebyshev {
-    private Chebyshev() {}
+public final class ChebyshevSeries {
+    private ChebyshevSeries() {}
 
     /**
      * The polynomials that take these values, {@code [point][function]}, as {@code [function][degree]}. Empty if the

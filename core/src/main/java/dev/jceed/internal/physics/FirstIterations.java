@@ -1,6 +1,6 @@
 package dev.jceed.internal.physics;
 
-import dev.jceed.internal.ir.Influence;
+import dev.jceed.internal.ir.Dependence;
 import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.Statement;
 import dev.jceed.internal.ir.Type;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  * Watches the first trip of every loop, to find each {@link EarlyExit}. The IR cannot tell, since a short loop is
  * unrolled, and in a long one the first trip looks like any other.
  */
-final class FirstTrips {
+final class FirstIterations {
     private static final int MAX_NESTING = 4;
 
     /** A number before the loop, where the first trip leaves the loop, and where that trip repeats. */
@@ -29,8 +29,8 @@ final class FirstTrips {
     private final List<Change> changes = new ArrayList<>();
 
     /** Notes the numbers that a first trip changes, if it can both repeat and leave. */
-    void observe(String location, State start, Path back, Path leaving) {
-        State exit = leaving.state().copy();
+    void observe(String location, JvmState start, Path back, Path leaving) {
+        JvmState exit = leaving.state().copy();
         exit.collectGarbage();
         Trip trip = new Trip(location, back.guard(), start.heap, exit.heap, back.state().heap);
         trip.compare(start.slots, exit.slots, back.state().slots, 0);
@@ -45,7 +45,7 @@ final class FirstTrips {
             return List.of();
         }
         Map<Value, List<Value>> options = options(history);
-        Influence fields = Influence.ofFields(history);
+        Dependence fields = Dependence.ofFields(history);
         return changes.stream()
                 .filter(change -> change.exit().equals(change.start())
                         || (mayBe(change.exit(), change.start(), options)
@@ -56,7 +56,7 @@ final class FirstTrips {
                 .toList();
     }
 
-    private static Set<Integer> set(Influence fields, Value value) {
+    private static Set<Integer> set(Dependence fields, Value value) {
         return fields.of(value).stream().boxed().collect(Collectors.toUnmodifiableSet());
     }
 

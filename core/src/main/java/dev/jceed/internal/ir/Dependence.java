@@ -8,14 +8,14 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Marks on the inputs, spread to every variable and scratch array that is computed from them. */
-public final class Influence {
+public final class Dependence {
     private final Map<Object, BitSet> marks = new HashMap<>();
     private final Function<Value.Input, BitSet> seeds;
     private final Function<Compute, List<Value>> sources;
     private final boolean throughDecisions;
     private boolean changed;
 
-    Influence(
+    Dependence(
             List<Statement> statements,
             Function<Value.Input, BitSet> seeds,
             Function<Compute, List<Value>> sources,
@@ -30,13 +30,13 @@ public final class Influence {
     }
 
     /** Marks each number with the fields that it varies with, and each decision with those that it compares. */
-    public static Influence ofFields(List<Statement> statements) {
+    public static Dependence ofFields(List<Statement> statements) {
         Function<Value.Input, BitSet> field = input -> {
             BitSet mark = new BitSet();
             mark.set(input.field());
             return mark;
         };
-        return new Influence(statements, field, Influence::variesOrDecides, true);
+        return new Dependence(statements, field, Dependence::variesOrDecides, true);
     }
 
     /** The marks of a value. The caller must not change them. */

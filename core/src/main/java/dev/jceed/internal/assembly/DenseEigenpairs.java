@@ -10,12 +10,12 @@ import java.util.Optional;
  * @param vectors one in each column
  */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
-public record Eigenpairs(double[] values, Matrix vectors) {
+public record DenseEigenpairs(double[] values, Matrix vectors) {
     private static final int MOST_SWEEPS = 50;
     private static final double SINGULAR = 1e-13;
 
     /** By Jacobi rotations. The vectors are orthonormal. */
-    public static Eigenpairs of(Matrix symmetric) {
+    public static DenseEigenpairs of(Matrix symmetric) {
         int size = symmetric.rows();
         double[][] a = new double[size][];
         double[][] transposed = new double[size][];
@@ -36,12 +36,12 @@ public record Eigenpairs(double[] values, Matrix vectors) {
         }
         double[] values = new double[size];
         Arrays.setAll(values, i -> a[i][i]);
-        return new Eigenpairs(values, new Matrix(size, size, (row, column) -> transposed[column][row]));
+        return new DenseEigenpairs(values, new Matrix(size, size, (row, column) -> transposed[column][row]));
     }
 
     /** Solves K x = value M x, with X^T M X = I. Empty unless M is positive definite. */
-    public static Optional<Eigenpairs> of(Matrix stiffness, Matrix mass) {
-        Eigenpairs ofMass = of(mass);
+    public static Optional<DenseEigenpairs> of(Matrix stiffness, Matrix mass) {
+        DenseEigenpairs ofMass = of(mass);
         if (!Arrays.stream(ofMass.values).allMatch(value -> value > SINGULAR * mass.largest())) {
             return Optional.empty();
         }
@@ -49,8 +49,8 @@ public record Eigenpairs(double[] values, Matrix vectors) {
                 mass.rows(),
                 mass.rows(),
                 (row, column) -> ofMass.vectors.at(row, column) / Math.sqrt(ofMass.values[column]));
-        Eigenpairs reduced = of(scaled.transpose().times(stiffness).times(scaled));
-        return Optional.of(new Eigenpairs(reduced.values, scaled.times(reduced.vectors)));
+        DenseEigenpairs reduced = of(scaled.transpose().times(stiffness).times(scaled));
+        return Optional.of(new DenseEigenpairs(reduced.values, scaled.times(reduced.vectors)));
     }
 
     /** Turns the plane of p and q by the smaller angle that makes their entry zero. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A translated body: its IR, its parameters, and the lambda itself. Physics that derives from another shares its
  * parameters and constants, and has no lambda. It is immutable, and any thread may use it.
  */
-public final class Physics {
+public final class PhysicsBody {
     /**
      * What there is to translate.
      *
@@ -43,16 +43,16 @@ public final class Physics {
     private final ParameterLayout layout;
     private final double[] defaults;
     private final Translation translation;
-    private final Access access;
+    private final Reflection access;
 
     /** Empty if nothing that it read can change. */
     private final List<CapturedValues> captured;
 
     @SuppressWarnings("unchecked") // the layout makes records of the very type that the function takes
-    private Physics(Source source) {
+    private PhysicsBody(Source source) {
         name = source.name();
         function = (PointFunction<Record>) source.function();
-        access = new Access(source.lookup());
+        access = new Reflection(source.lookup());
         Record record = source.defaults() != null ? source.defaults() : new NoParameters();
         layout = new ParameterLayout(record, access);
         defaults = new double[layout.size()];
@@ -71,12 +71,15 @@ public final class Physics {
         return snapshots.isEmpty() ? List.of() : List.of(new CapturedValues(snapshots, since, cure));
     }
 
-    private Physics(Physics origin, Translation derived) {
+    private PhysicsBody(PhysicsBody origin, Translation derived) {
         this(origin, null, derived, List.of());
     }
 
-    private Physics(
-            Physics origin, @Nullable PointFunction<Record> function, Translation derived, List<CapturedValues> more) {
+    private PhysicsBody(
+            PhysicsBody origin,
+            @Nullable PointFunction<Record> function,
+            Translation derived,
+            List<CapturedValues> more) {
         name = origin.name;
         this.function = function;
         layout = origin.layout;
@@ -91,9 +94,9 @@ public final class Physics {
      *
      * @throws IllegalArgumentException if it is refused, with the file, the line, the construct and a rewrite
      */
-    public static Physics translate(Source source) {
+    public static PhysicsBody translate(Source source) {
         try {
-            return new Physics(source);
+            return new PhysicsBody(source);
         } catch (Refusal refusal) {
             throw new IllegalArgumentException(
                     "QFunction '" + source.name() + "': " + refusal.getMessage(), refusal.getCause());
@@ -112,9 +115,9 @@ public final class Physics {
      *
      * @throws IllegalArgumentException if a field is of the wrong kind, or a variation joins fields of two sizes
      */
-    public Physics linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
+    public PhysicsBody linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
         variations.forEach(variation -> Objects.checkIndex(variation.parameterSlot(), layout.size()));
-        return new Physics(this, translation.linearize(activeInputs, activeOutputs, variations));
+        return new PhysicsBody(this, translation.linearize(activeInputs, activeOutputs, variations));
     }
 
     /** The loops at which a linearisation that led to this physics can be wrong, each with its line and a rewrite. */
@@ -134,13 +137,13 @@ public final class Physics {
      * @param outputs for each port, for each slot, the entries whose sum it is
      * @throws IllegalArgumentException if an entry is out of range, or its output is not linear
      */
-    public Physics coefficients(List<Integer> activeInputs, List<List<List<Entry>>> outputs) {
-        return new Physics(this, translation.coefficients(activeInputs, outputs));
+    public PhysicsBody coefficients(List<Integer> activeInputs, List<List<List<Entry>>> outputs) {
+        return new PhysicsBody(this, translation.coefficients(activeInputs, outputs));
     }
 
     /** Returns the same physics less some output ports. */
-    public Physics withoutOutputs(List<Integer> dropped) {
-        return new Physics(this, translation.withoutOutputs(dropped));
+    public PhysicsBody withoutOutputs(List<Integer> dropped) {
+        return new PhysicsBody(this, translation.withoutOutputs(dropped));
     }
 
     public ParameterLayout layout() {
@@ -158,8 +161,8 @@ public final class Physics {
     }
 
     /** Returns the same physics, whose check of captured values includes those of another. */
-    public Physics dependingOn(Physics other) {
-        return new Physics(this, function, translation, other.captured);
+    public PhysicsBody dependingOn(PhysicsBody other) {
+        return new PhysicsBody(this, function, translation, other.captured);
     }
 
     /**
@@ -169,7 +172,7 @@ public final class Physics {
      * @param subject what a message calls the function
      * @param sampled takes an input of {@code arguments} slots and an output of one
      */
-    public Physics dependingOn(String subject, int arguments, PointFunction<Record> sampled) {
+    public PhysicsBody dependingOn(String subject, int arguments, PointFunction<Record> sampled) {
         List<Program.Port> ports = List.of(new Program.Port(arguments, false), new Program.Port(1, true));
         Source source = new Source(
                 name,
@@ -189,7 +192,7 @@ public final class Physics {
         }
         String cure = "Its values are stored. Compute what varies in the physics, from parameters that you change with"
                 + " set(...), or build the operator again";
-        return new Physics(this, function, translation, captured(constants, subject + " was sampled", cure));
+        return new PhysicsBody(this, function, translation, captured(constants, subject + " was sampled", cure));
     }
 
     /** The number of fields, and of runs of array elements, that {@link #checkConstants} compares. */
