@@ -263,7 +263,7 @@ class FormTest {
             assertThat(ceed.usage().bytes()).isGreaterThan(before.bytes());
         }
         try (Arena arena = Arena.ofConfined()) {
-            form.build(ceed, arena).jacobian(arena);
+            var _ = form.build(ceed, arena).jacobian(arena);
         }
 
         assertThat(ceed.usage()).isEqualTo(before);
