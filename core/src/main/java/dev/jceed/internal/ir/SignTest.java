@@ -4,6 +4,7 @@ import dev.jceed.internal.ir.Statement.Compute;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A decision by the sign of a value x. An odd function such as {@code copySign(min(abs(x), 1), x)} is smooth at 0 though
@@ -30,8 +31,8 @@ record SignTest(Value argument, Value decision, boolean positiveIfHolds) {
     static Optional<SignTest> of(Compute compute, Map<Value, Compute> definitions) {
         return compute.op() == Op.MULTIPLY
                 ? compute.operands().stream()
-                        .filter(definitions::containsKey)
-                        .flatMap(factor -> madeBy(definitions.get(factor), definitions).stream())
+                        .flatMap(factor -> Stream.ofNullable(definitions.get(factor)))
+                        .flatMap(factor -> madeBy(factor, definitions).stream())
                         .findFirst()
                 : madeBy(compute, definitions);
     }
