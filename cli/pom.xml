@@ -28,6 +28,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.22.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.jceed</groupId>
       <artifactId>jceed-cuda</artifactId>
       <version>${project.version}</version>

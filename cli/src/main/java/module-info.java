@@ -3,6 +3,8 @@ import org.jspecify.annotations.NullMarked;
 /** The {@code jceed} command. */
 @NullMarked
 module dev.jceed.cli {
+    requires com.fasterxml.jackson.core;
+    requires com.fasterxml.jackson.jr.ob;
     requires dev.jceed;
     requires dev.jceed.fem;
     requires info.picocli;

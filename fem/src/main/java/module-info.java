@@ -8,6 +8,7 @@ module dev.jceed.fem {
     requires dev.jceed.bindings;
     requires ejml.core;
     requires ejml.ddense;
+    requires java.xml;
 
     exports dev.jceed.fem;
     exports dev.jceed.internal.fem.ranks to

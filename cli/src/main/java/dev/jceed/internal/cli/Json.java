@@ -1,85 +1,58 @@
 package dev.jceed.internal.cli;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.core.util.Separators.Spacing;
+import com.fasterxml.jackson.jr.ob.JSON;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A JSON object that keeps its keys in order. The text is ASCII, so that it means the same in every locale and
- * encoding. JSON has no NaN and no infinity, so those become {@code null}.
- */
+/** A JSON object that keeps its keys in order. JSON has no NaN and no infinity, so those become {@code null}. */
 final class Json {
-    private final Map<String, String> members = new LinkedHashMap<>();
+    private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
-    Json put(String key, String text) {
-        return member(key, quoted(text));
-    }
-
-    Json put(String key, boolean value) {
-        return member(key, Boolean.toString(value));
-    }
-
-    Json put(String key, long value) {
-        return member(key, Long.toString(value));
-    }
-
-    Json put(String key, double value) {
-        return member(key, number(value));
-    }
-
-    Json put(String key, double[] values) {
-        return member(key, Arrays.stream(values).mapToObj(Json::number).collect(Collectors.joining(", ", "[", "]")));
-    }
-
-    Json put(String key, Json object) {
-        return member(key, object.toString());
-    }
-
-    Json put(String key, List<Json> objects) {
-        return member(key, block("[", objects.stream().map(Json::toString).toList(), "]"));
-    }
-
-    /** The whole object, indented, with no line break at its end. */
-    @Override
-    public String toString() {
-        return block(
-                "{",
-                members.entrySet().stream()
-                        .map(member -> quoted(member.getKey()) + ": " + member.getValue())
-                        .toList(),
-                "}");
-    }
-
-    private Json member(String key, String value) {
-        members.put(key, value);
+    /** @param value a string, a boolean, a number, an array of doubles, another object, or a list of these */
+    Json put(String key, Object value) {
+        members.put(key, plain(value));
         return this;
     }
 
-    private static String block(String open, List<String> items, String close) {
-        return items.isEmpty()
-                ? open + close
-                : open + "\n" + String.join(",\n", items).indent(2) + close;
+    private static @Nullable Object plain(Object value) {
+        return switch (value) {
+            case Double number -> Double.isFinite(number) ? number : null;
+            case double[] numbers -> plain(Arrays.stream(numbers).boxed().toList());
+            case List<?> items -> items.stream().map(Json::plain).toList();
+            case Json object -> object.members;
+            default -> value;
+        };
     }
 
-    private static String number(double value) {
-        return Double.isFinite(value) ? Double.toString(value) : "null";
-    }
-
-    private static String quoted(String text) {
-        StringBuilder quoted = new StringBuilder("\"");
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c == '"' || c == '\\') {
-                quoted.append('\\').append(c);
-            } else if (c < ' ' || c > '~') {
-                quoted.append("\\u").append(HexFormat.of().toHexDigits(c));
-            } else {
-                quoted.append(c);
-            }
+    /** The whole object, indented, and in ASCII so that it means the same in every locale. */
+    @Override
+    public String toString() {
+        JsonFactory ascii = JsonFactory.builder()
+                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+                .build();
+        Separators spacing = Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Spacing.AFTER)
+                .withArrayValueSpacing(Spacing.AFTER)
+                .withArrayEmptySeparator("");
+        try {
+            return JSON.builder(ascii)
+                    .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
+                    .prettyPrinter(new DefaultPrettyPrinter(spacing).withArrayIndenter(null))
+                    .build()
+                    .asString(members);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return quoted.append('"').toString();
     }
 }

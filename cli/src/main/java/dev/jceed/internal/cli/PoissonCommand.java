@@ -96,7 +96,7 @@ final class PoissonCommand implements Callable<Integer> {
         }
         // The numbers come first, so that a full disk does not cost them too.
         spec.commandLine().getOut().println(json ? report.json() : report.text());
-        write(report.solution().field());
+        write(report.u);
         return ExitCode.OK;
     }
 
@@ -126,7 +126,7 @@ final class PoissonCommand implements Callable<Integer> {
         try (Ceed ceed = backend.open()) {
             long start = System.nanoTime();
             Solution solution = problem.solve(ceed);
-            return new PoissonReport(ceed.resource(), solution, (System.nanoTime() - start) / 1e9, probes, exact);
+            return new PoissonReport(ceed.resource(), solution, start, probes, exact);
         }
     }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.jceed.fem.Buckling;
 import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Deformation;
-import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.Vibrations;
@@ -13,25 +12,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** What {@code jceed solid} prints. The JSON has the energy, the displacement and the frequencies in every analysis. */
-final class SolidReport {
-    private final Json json = new Json();
-    private final List<String> lines = new ArrayList<>();
-
-    /** @param start the clock's nanoseconds when the work began */
+final class SolidReport extends Report {
     SolidReport(String backend, Space space, long start) {
-        double seconds = (System.nanoTime() - start) / 1e9;
-        json.put("backend", backend)
-                .put("ranks", Ranks.world().count())
-                .put("cells", space.mesh().totalCellCount())
-                .put("degree", space.degree())
-                .put("unknowns", space.distribution().totalLength())
-                .put("seconds", seconds);
-        row("unknowns", "%d, at degree %d", space.distribution().totalLength(), space.degree());
-        row("seconds", "%.2f, on %s", seconds, backend);
+        super(backend, space, start, 18);
+        secondsRow();
     }
 
     SolidReport of(Simulation run, Deformation last, List<Probe> probes) {
@@ -41,16 +28,15 @@ final class SolidReport {
                 .put("linear_iterations", run.linearIterations());
         row("steps", "%d, to time %.7g", last.step(), last.time());
         row("iterations", "%d, with %d linear ones", run.iterations(), run.linearIterations());
-        number("strain energy", last.strainEnergy());
-        number("kinetic energy", last.kineticEnergy());
+        number("strain energy", last.strainEnergy(), Digits.USUAL::of);
+        number("kinetic energy", last.kineticEnergy(), Digits.USUAL::of);
         Digits digits = IntStream.range(0, 3)
                 .mapToObj(last.displacement()::component)
                 .map(along -> Digits.between(along.min(), along.max()))
                 .max(Comparator.comparingInt(Digits::count))
                 .orElseThrow();
-        json.put("max_displacement", last.maxDisplacement());
-        row("max displacement", "%s", digits.of(last.maxDisplacement()));
-        number("max von Mises", last.vonMises().max());
+        number("max displacement", last.maxDisplacement(), digits::of);
+        number("max von Mises", last.vonMises().max(), Digits.USUAL::of);
         List<Json> reactions = new ArrayList<>();
         for (String group : last.supports()) {
             reactions.add(new Json().put("group", group).put("force", last.reaction(group)));
@@ -105,24 +91,7 @@ final class SolidReport {
         return this;
     }
 
-    Json json() {
-        return json;
-    }
-
-    String text() {
-        return String.join("\n", lines);
-    }
-
-    private void number(String name, double value) {
-        json.put(name.toLowerCase(Locale.ROOT).replace(' ', '_'), value);
-        row(name, "%.7g", value);
-    }
-
     private static String vector(double[] values, Digits digits) {
         return Arrays.stream(values).mapToObj(digits::of).collect(joining(", ", "(", ")"));
-    }
-
-    private void row(String name, String format, Object... values) {
-        lines.add(String.format(Locale.ROOT, "%-18s", name) + String.format(Locale.ROOT, format, values));
     }
 }

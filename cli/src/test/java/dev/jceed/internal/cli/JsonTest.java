@@ -21,12 +21,9 @@ class JsonTest {
                   "z": 3000000000,
                   "periodic": false,
                   "at": [-0.25, 1.0E-12],
-                  "groups": [
-                    {
-                      "name": "wall"
-                    },
-                    {}
-                  ],
+                  "groups": [{
+                    "name": "wall"
+                  }, { }],
                   "none": [],
                   "seconds": {
                     "solve": 0.30000000000000004
@@ -37,7 +34,7 @@ class JsonTest {
     @Test
     void keysAndValuesStayTextInAscii() {
         String name = "a\", \"b\\\n\0é𝛀";
-        String escaped = "\"a\\\", \\\"b\\\\\\u000a\\u0000\\u00e9\\ud835\\udec0\"";
+        String escaped = "\"a\\\", \\\"b\\\\\\n\\u0000\\u00e9\\ud835\\udec0\"";
 
         assertThat(new Json().put(name, name)).hasToString("{\n  " + escaped + ": " + escaped + "\n}");
     }

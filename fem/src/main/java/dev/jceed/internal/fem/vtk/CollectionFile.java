@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.jceed.FileReplacement;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,8 +15,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 
 /**
  * A .pvd file, which lists the .vtu files beside it with their times. Those of {@code a.pvd} are {@code a_0000.vtu} on.
@@ -27,8 +29,6 @@ import java.util.regex.Pattern;
 public final class CollectionFile {
     /** One entry. If it is in pieces, its file is an {@link IndexFile}. */
     public record Step(double time, boolean pieces) {}
-
-    private static final Pattern ENTRY = Pattern.compile("<DataSet timestep=\"(-?\\d+\\.\\d+(?:E-?\\d+)?)\"(.*)/>");
 
     private static final int PAGE = 4096;
 
@@ -115,26 +115,27 @@ public final class CollectionFile {
 
     /** The steps in a file that {@link #write} made under this name. */
     public List<Step> read() throws IOException {
-        List<String> lines = Files.readAllLines(file);
-        if (!lines.contains("</Collection>")) {
-            throw foreign();
-        }
+        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         List<Step> steps = new ArrayList<>();
-        for (String line : lines) {
-            if (line.contains("<DataSet")) {
-                Matcher entry = ENTRY.matcher(line);
-                boolean pieces = line.endsWith(IndexFile.ENDING + "\"/>");
-                if (!entry.matches()
-                        || !entry.group(2).equals(VtkXml.attribute("file", stepName(steps.size(), pieces)))) {
-                    throw foreign();
-                }
-                steps.add(new Step(Double.parseDouble(entry.group(1)), pieces));
+        try (InputStream in = Files.newInputStream(file)) {
+            XMLStreamReader xml = factory.createXMLStreamReader(in);
+            for (String tag : List.of("VTKFile", "Collection")) {
+                xml.nextTag();
+                xml.require(XMLStreamReader.START_ELEMENT, null, tag);
             }
+            for (; xml.nextTag() == XMLStreamReader.START_ELEMENT; xml.nextTag()) {
+                String name = xml.getAttributeValue(null, "file");
+                boolean pieces = stepName(steps.size(), true).equals(name);
+                if (!stepName(steps.size(), pieces).equals(name)) {
+                    throw new XMLStreamException("step " + steps.size() + " is in " + name);
+                }
+                steps.add(
+                        new Step(Double.parseDouble(String.valueOf(xml.getAttributeValue(null, "timestep"))), pieces));
+            }
+        } catch (XMLStreamException | NumberFormatException e) {
+            throw new IOException("cannot continue " + file + ": it is no series that jceed wrote under this name", e);
         }
         return steps;
-    }
-
-    private IOException foreign() {
-        return new IOException("cannot continue " + file + ": it is no series that jceed wrote under this name");
     }
 }
