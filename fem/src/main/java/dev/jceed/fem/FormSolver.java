@@ -4,6 +4,7 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.IterativeRefinement.Vectors;
 import dev.jceed.fem.LinearProblem.Preconditioner;
 import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.foreign.Arena;
@@ -58,13 +59,13 @@ final class FormSolver {
     }
 
     /** As {@link IterativeRefinement#solve}. */
-    Convergence solve(CeedVector b, CeedVector x, CeedVector start) {
+    Convergence solve(Vectors vectors) {
         if (options.symmetry == Symmetry.SYMMETRIC || (options.symmetry == Symmetry.UNKNOWN && isSymmetric())) {
-            return attempt(true, options.preconditioner, b, x, start);
+            return attempt(true, options.preconditioner, vectors);
         }
         if (options.preconditioner == Preconditioner.MULTIGRID) {
             try {
-                return attempt(false, Preconditioner.MULTIGRID, b, x, start);
+                return attempt(false, Preconditioner.MULTIGRID, vectors);
             } catch (ConvergenceException failure) {
                 if (iterations >= options.maxIterations) {
                     throw failure;
@@ -73,7 +74,7 @@ final class FormSolver {
         }
         try {
             boolean none = options.preconditioner == Preconditioner.NONE;
-            return attempt(false, none ? Preconditioner.NONE : Preconditioner.JACOBI, b, x, start);
+            return attempt(false, none ? Preconditioner.NONE : Preconditioner.JACOBI, vectors);
         } catch (ConvergenceException failure) {
             if (failure.convergence().outcome() == Outcome.NOT_FINITE) {
                 throw failure;
@@ -104,8 +105,7 @@ final class FormSolver {
         }
     }
 
-    private Convergence attempt(
-            boolean symmetric, Preconditioner preconditioner, CeedVector b, CeedVector x, CeedVector start) {
+    private Convergence attempt(boolean symmetric, Preconditioner preconditioner, Vectors vectors) {
         try (Arena arena = Arena.ofConfined()) {
             boolean multigrid = preconditioner == Preconditioner.MULTIGRID;
             LinearMap inverse = multigrid ? multigrid(arena) : jacobi(arena);
@@ -133,7 +133,7 @@ final class FormSolver {
             if (preconditioner != Preconditioner.NONE) {
                 solver.preconditioner(inverse);
             }
-            Convergence end = refinement.solve(solver.maxIterations(limit).build(arena), b, x, start);
+            Convergence end = refinement.solve(solver.maxIterations(limit).build(arena), vectors);
             return new Convergence(end.outcome(), earlier + end.iterations(), end.residual());
         }
     }

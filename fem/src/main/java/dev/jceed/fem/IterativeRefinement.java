@@ -15,7 +15,8 @@ import java.util.function.ToDoubleFunction;
  * Checks the error of a solve that has met its tolerance, and solves for the remaining residual while that error is too
  * large. A small relative residual says little if most of the right-hand side comes from an offset of the solution, a
  * penalty or a stiff region. So the preconditioned residual, which estimates the error, is compared with how much the
- * solution varies, and its energy with the solution's energy. An ordinary problem passes at once.
+ * solution varies, and its energy with the solution's energy. The residual itself is compared with the loads and the
+ * reactions. An ordinary problem passes at once.
  */
 final class IterativeRefinement {
     /** The error may be this many tolerances. A diagonal underestimates it, and is allowed a tenth as much. */
@@ -23,6 +24,9 @@ final class IterativeRefinement {
 
     /** The error's energy norm may be this many times larger again, since gradients magnify it. */
     private static final double ENERGY_SLACK = 10;
+
+    /** The residual over the loads or the reactions may be this many times the tolerance's square root. */
+    private static final double FORCE_SLACK = 10;
 
     /** A further solve aims at this share of the error that is allowed. */
     private static final double AIM = 1e-3;
@@ -44,6 +48,16 @@ final class IterativeRefinement {
      * @param sameUnits true if the components are those of one vector, such as a displacement
      */
     record Problem(FormOperator matrix, EntryList fixed, LinearMap inverse, ValueRanges ranges, boolean sameUnits) {}
+
+    /**
+     * The vectors of one solve.
+     *
+     * @param load the right-hand side of the whole solution
+     * @param start has the solution's fixed values
+     * @param b the load less the product with the start, and zero at the fixed entries
+     * @param x gets the solution less the start
+     */
+    record Vectors(CeedVector load, CeedVector start, CeedVector b, CeedVector x) {}
 
     private final Problem problem;
     private final Halo halo;
@@ -70,12 +84,10 @@ final class IterativeRefinement {
         };
     }
 
-    /**
-     * As {@link Solver#solve}, with the iterations of all solves in the result. It changes the solver's tolerance.
-     *
-     * @param start what x is to be added to, to give the solution
-     */
-    Convergence solve(Solver solver, CeedVector b, CeedVector x, CeedVector start) {
+    /** As {@link Solver#solve}, with the iterations of all solves in the result. It changes the solver's tolerance. */
+    Convergence solve(Solver solver, Vectors vectors) {
+        CeedVector b = vectors.b;
+        CeedVector x = vectors.x;
         solver.setTolerance(tolerance);
         Convergence first = solver.solve(b, x);
         iterations = first.iterations();
@@ -87,13 +99,18 @@ final class IterativeRefinement {
             CeedVector step = problem.matrix.ceed().vector(b.length(), arena);
             CeedVector work = problem.matrix.ceed().vector(b.length(), arena);
             double reference = halo.norm(b, Norm.TWO);
-            residual.copyFrom(b);
-            subtractProduct(residual, x, work);
+            // Unlike b, this residual has none of the rounding of the start's large strains.
+            step.copyFrom(x);
+            step.axpy(1, vectors.start);
+            residual.copyFrom(vectors.load);
+            residual.fill(0, problem.fixed);
+            double leastForce = Math.max(halo.norm(residual, Norm.TWO), Math.ulp(1.0) * reference);
+            subtractProduct(residual, step, work);
             while (true) {
                 relative = halo.norm(residual, Norm.TWO) / reference;
                 step.copyFrom(x);
-                step.axpy(1, start);
-                double excess = excess(residual, step, work);
+                step.axpy(1, vectors.start);
+                double excess = excess(residual, step, leastForce, work);
                 if (!(excess > 1)) {
                     break;
                 }
@@ -138,9 +155,10 @@ final class IterativeRefinement {
     }
 
     /** The estimated error over that which is allowed. It overwrites the solution. */
-    private double excess(CeedVector residual, CeedVector solution, CeedVector work) {
+    private double excess(CeedVector residual, CeedVector solution, double leastForce, CeedVector work) {
         problem.inverse.apply(residual, work);
         double errorEnergy = Math.abs(halo.dot(residual, work));
+        double unbalanced = halo.norm(residual, Norm.TWO);
         Interval[] errors = problem.ranges.of(work.toArray());
         Interval[] values = problem.ranges.of(solution.toArray());
         double share = (problem.inverse instanceof Jacobi ? SLACK / 10 : SLACK) * tolerance;
@@ -160,13 +178,17 @@ final class IterativeRefinement {
             // Over its own diagonal, the residual of a stiff inclusion seems tiny, though the soft material has to
             // carry it.
             double softest = halo.norm(jacobi.inverse(), Norm.MAX);
-            excess = Math.max(excess, ratio(softest * halo.norm(residual, Norm.TWO), widest));
+            excess = Math.max(excess, ratio(softest * unbalanced, widest));
         }
         problem.ranges.offset(values, (int) solution.length()).ifPresent(offset -> {
             work.copyFrom(offset);
             solution.axpy(-1, work);
         });
         problem.matrix.apply(solution, work);
+        // Multigrid hardly sees the bending of very flat cells, but the forces that are left show it beside the
+        // reactions.
+        double forces = Math.max(halo.norm(work, Norm.TWO), leastForce);
+        excess = Math.max(excess, ratio(unbalanced, FORCE_SLACK * Math.sqrt(tolerance) * forces));
         double energy = Math.abs(halo.dot(solution, work));
         double inEnergy = ratio(Math.sqrt(errorEnergy), ENERGY_SLACK * SLACK * tolerance * Math.sqrt(energy));
         return Math.max(excess, Math.min(inEnergy, overRounding));
@@ -189,10 +211,10 @@ final class IterativeRefinement {
                 end,
                 String.format(
                         Locale.ROOT,
-                        "the solver %s, but the error is still %.3g times too large. The solution has a large offset, or"
-                                + " is wrong where the matrix is small. Allow more iterations%s",
+                        "the solver %s, but the error is still %.3g times too large. The solution has a large offset, is"
+                                + " wrong where the matrix is small, or lies on very flat cells. Allow more iterations, or use %s",
                         end,
                         excess,
-                        problem.inverse instanceof Jacobi ? ", or use multigrid" : ""));
+                        problem.inverse instanceof Jacobi ? "multigrid" : "cells that are closer to cubes"));
     }
 }

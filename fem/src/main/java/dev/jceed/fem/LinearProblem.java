@@ -143,7 +143,8 @@ public final class LinearProblem {
             double[] given = fixed.values();
             CeedVector b = ceed.vector(space.length(), arena);
             CeedVector x = ceed.vector(space.length(), arena);
-            assembleLoad(ceed, b);
+            CeedVector source = ceed.vector(space.length(), arena);
+            assembleLoad(ceed, source);
             ValueRanges ranges = new ValueRanges(space.numbering(), space.components());
             // Where only gradients are read, an offset that the given values share can be left out, with its rounding.
             double[] offset =
@@ -151,12 +152,13 @@ public final class LinearProblem {
             double[] first = new double[given.length];
             Arrays.stream(places).forEach(entry -> first[entry] = given[entry] - offset[entry]);
             CeedVector start = ceed.vector(first, arena);
-            operator.apply(start, x);
-            b.axpy(-1, x);
+            operator.apply(start, b);
+            b.axpby(1, source, -1);
             b.fill(0, entries);
             FormSolver.Options options =
                     new FormSolver.Options(preconditioner, symmetry, rigid, tolerance, maxIterations, monitor);
-            Convergence convergence = new FormSolver(operator, fixed, entries, ranges, options).solve(b, x, start);
+            Convergence convergence = new FormSolver(operator, fixed, entries, ranges, options)
+                    .solve(new IterativeRefinement.Vectors(source, start, b, x));
             if (convergence.outcome() != Outcome.CONVERGED) {
                 System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + convergence);
             }

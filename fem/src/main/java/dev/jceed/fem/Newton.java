@@ -7,6 +7,7 @@ import dev.jceed.PhysicsException;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Locale;
@@ -50,6 +51,8 @@ final class Newton {
     private final Limits limits;
     private final PMultigrid multigrid;
     private final Solver solver;
+    private final IterativeRefinement.Problem linearProblem;
+    private final SupportTranslation translation;
     private final CeedVector residual;
     private final CeedVector unbalanced;
     private final CeedVector step;
@@ -100,6 +103,10 @@ final class Newton {
                 .maxIterations(limits.linearIterations)
                 .build(workspace.arena());
         workspace.onClose(solver::close);
+        ValueRanges ranges =
+                new ValueRanges(forces.space().numbering(), forces.space().components());
+        linearProblem = new IterativeRefinement.Problem(tangent, fixed, multigrid, ranges, true);
+        translation = new SupportTranslation(workspace, halo, ranges, values.entries(), fixed);
     }
 
     /** Whether the forces are a matrix. A linear law with a limit is none, since it refuses some vectors. */
@@ -136,15 +143,17 @@ final class Newton {
      * @throws ConvergenceException if it fails, and u is then of no use
      */
     void solve(CeedVector u, CeedVector b, CeedVector target, Listener listener) {
+        translation.follow(u, target);
         trial.copyFrom(target);
         trial.axpy(-1, u);
         gap.fill(0);
         gap.copyFrom(trial, fixed);
         boolean moving = halo.norm(gap, Norm.MAX) > 0;
         double norm = evaluate(u, b);
+        halo.checkInterrupt("Newton's method");
         double first = norm;
         // A body that is unloaded to rest has no displacement left to measure its corrections by.
-        double start = halo.norm(u, Norm.TWO);
+        double start = translation.deformation(u);
         double lastLength = Double.POSITIVE_INFINITY;
         if (!moving && norm == 0) {
             return;
@@ -161,8 +170,8 @@ final class Newton {
             }
             double size = linearize(u, moving);
             first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
-            int linearIterations = findStep(size / first);
-            double length = halo.norm(step, Norm.TWO) / Math.max(halo.norm(u, Norm.TWO), start);
+            int linearIterations = findStep(u, b, size / first);
+            double length = halo.norm(step, Norm.TWO) / Math.max(translation.deformation(u), start);
             // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than
             // a search.
             boolean searches = iteration > 1 && !moving && length > TINY;
@@ -231,12 +240,12 @@ final class Newton {
         return halo.norm(unbalanced, Norm.TWO);
     }
 
-    private int findStep(double progress) {
+    private int findStep(CeedVector u, CeedVector b, double progress) {
         double enough = Math.min(0.5 * limits.tolerance / progress, ROUGHEST);
-        solver.setTolerance(isLinear() ? limits.tolerance : Math.clamp(progress, enough, ROUGHEST));
+        solver.setTolerance(Math.clamp(progress, enough, ROUGHEST));
         int iterations;
         try {
-            Convergence end = solver.solve(unbalanced, step);
+            Convergence end = isLinear() ? solveAccurately(u, b) : solver.solve(unbalanced, step);
             iterations = end.iterations();
             if (isLinear() && end.outcome() != Outcome.CONVERGED && !warned) {
                 warned = true;
@@ -252,6 +261,14 @@ final class Newton {
         }
         step.axpy(1, gap);
         return iterations;
+    }
+
+    /** A linear body takes one step, so no later correction would show that step's error. */
+    private Convergence solveAccurately(CeedVector u, CeedVector b) {
+        trial.copyFrom(u);
+        trial.axpy(1, gap);
+        return new IterativeRefinement(linearProblem, limits.tolerance, limits.linearIterations)
+                .solve(solver, new IterativeRefinement.Vectors(b, trial, unbalanced, step));
     }
 
     /** Moves u by a share of the step, which it returns, and evaluates there. */

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.fem.SpatialFunction.constant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -7,6 +8,7 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.fem.LinearProblem.Preconditioner;
+import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -145,6 +147,42 @@ class OffsetTest {
         });
 
         assertThat(errors).allSatisfy(error -> assertThat(error).isLessThan(2e-6));
+    }
+
+    /** A bar that is stretched and sheared between two supports, which share a translation. */
+    private static Deformation translatedBar(Collectives ranks, Ceed ceed, Material material, double shift) {
+        Mesh bar =
+                Mesh.box(ranks, CellShape.HEXAHEDRON, 4, 1, 1).mapped(x -> new double[] {3 * x[0], x[1], 0.8 * x[2]});
+        return Solid.on(bar, 2, material)
+                .fix("xmin", constant(shift), constant(-2 * shift), constant(0))
+                .fix("xmax", constant(shift + 0.125), constant(-2 * shift + 0.0625), constant(0))
+                .quasistatic(2)
+                .solve(ceed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 1", "false, 1", "false, 2"})
+    void aTranslationThatAllSupportsShareChangesNoStrain(boolean linear, int count) {
+        Material material = linear ? Specimens.LINEAR : Specimens.NEO_HOOKEAN;
+        Deformation expected = translatedBar(Collectives.ALONE, CEED, material, 0);
+
+        for (double[] found : ThreadRanks.run(count, (ranks, ceed) -> {
+            Deformation moved = translatedBar(ranks, ceed, material, OFFSET);
+            return new double[] {
+                moved.reaction("xmax")[0],
+                moved.strainEnergy(),
+                moved.displacement().at(1, 0.3, 0.2)[0] - OFFSET
+            };
+        })) {
+            assertThat(found)
+                    .containsExactly(
+                            new double[] {
+                                expected.reaction("xmax")[0],
+                                expected.strainEnergy(),
+                                expected.displacement().at(1, 0.3, 0.2)[0]
+                            },
+                            within(1e-6));
+        }
     }
 
     @Test

@@ -45,6 +45,19 @@ class SlenderBodyTest {
     }
 
     @Test
+    void aBeamThatIsBentByItsSupportsIsRefusedToo() {
+        Analysis bent = beam(10, 3, 30_000)
+                .clamp("xmin")
+                .fixComponent("xmax", 2, 1e-3)
+                .quasistatic(1)
+                .maxLinearIterations(200);
+
+        assertThatThrownBy(() -> bent.solve(CEED))
+                .isInstanceOf(ConvergenceException.class)
+                .hasMessageContainingAll("very flat cells", "closer to cubes");
+    }
+
+    @Test
     void modesThatRoundingStopsShortAreLogged() {
         Solid stub = beam(4, 3, 4).clamp("xmin");
         List<Vibrations> found = new ArrayList<>();
