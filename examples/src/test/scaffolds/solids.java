@@ -3,13 +3,23 @@ public void theBeamBendsAndSwingsAsBeamTheorySays() throws Exception {
             .withBoundary("left", x -> x[0] == 0)
             .withBoundary("right", x -> x[0] == 1)
             .mapped(x -> new double[] {10 * x[0], x[1], x[2]});
-    // block: Solid.on
+    // block: Solid beam
     double stiffness = 1e6 / 12;
     assertClose(force, new double[] {0, 0, 500}, 1e-6);
     assertClose(bent.maxDisplacement(), 500 * 1e3 / (3 * stiffness), 0.05);
     assertThat(frequencies).hasSize(4);
     assertClose(frequencies[0], 3.516 / (2 * Math.PI) * Math.sqrt(stiffness / 1100 / 1e4), 0.02);
     assertThat(Path.of("beam.vtu")).isNotEmptyFile();
+}
+
+public void theColumnBucklesAtEulersLoad() throws Exception {
+    Mesh mesh = Mesh.box(CellShape.HEXAHEDRON, 10, 1, 1)
+            .withBoundary("left", x -> x[0] == 0)
+            .withBoundary("right", x -> x[0] == 1)
+            .mapped(x -> new double[] {10 * x[0], x[1], x[2]});
+    // block: Buckling column
+    assertClose(500 * factors[0], Math.PI * Math.PI * 1e6 / 12 / 400, 0.02);
+    assertThat(Path.of("buckled.vtu")).isNotEmptyFile();
 }
 
 public void aRunLeavesItsStepsItsHistoryAndACheckpoint() throws Exception {

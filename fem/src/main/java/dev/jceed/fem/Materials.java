@@ -182,7 +182,7 @@ final class Materials {
         });
     }
 
-    private Form byMaterial(String name, Function<Material, Form.TermWith<Record>> term) {
+    Form byMaterial(String name, Function<Material, Form.TermWith<Record>> term) {
         Form form = form(name);
         int[] visible = visible().toArray();
         for (int layer : visible) {

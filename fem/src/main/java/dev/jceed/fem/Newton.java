@@ -127,6 +127,14 @@ final class Newton {
         }
     }
 
+    FormOperator tangent() {
+        return tangent;
+    }
+
+    PMultigrid multigrid() {
+        return multigrid;
+    }
+
     boolean isLinear() {
         return tangent.equals(forces);
     }

@@ -168,7 +168,8 @@ public final class Solid {
      * Finds the equilibrium: {@link #quasistatic} in one step, which is cut as often as it needs.
      *
      * @throws IllegalArgumentException as {@link #quasistatic} does
-     * @throws ConvergenceException if none is found
+     * @throws InstabilityException if a finite-strain body buckles under less than its full loads
+     * @throws ConvergenceException if none is found for another reason
      */
     public Deformation solve(Ceed ceed) {
         return quasistatic(1).solve(ceed);
@@ -182,11 +183,15 @@ public final class Solid {
      */
     public Analysis quasistatic(int steps) {
         Posed posed = posed();
+        checkHeld();
+        return new Analysis(posed, false, 1, steps);
+    }
+
+    private void checkHeld() {
         supports.freedom().ifPresent(motion -> {
             throw new IllegalArgumentException(
                     motion + ", so it has no single equilibrium. Clamp a group, or fix more components");
         });
-        return new Analysis(posed, false, 1, steps);
     }
 
     /**
@@ -214,7 +219,31 @@ public final class Solid {
         return Vibrations.of(ceed, posed(), count, tolerance, monitor);
     }
 
+    /**
+     * Finds the lowest factors by which the loads and the fixed values must be multiplied to buckle the body, and the shapes.
+     * This is linear buckling: the stress is that of linear elasticity with each material's stiffness at rest, and the body
+     * is taken to keep its shape until it buckles. Pressures follow the surface, whatever the materials.
+     *
+     * @throws IllegalArgumentException if there is no load, a part of the body is free to move, or as {@link
+     *     Eigenproblem#lowest} does
+     * @throws ConvergenceException if a solver fails, or the lowest factor under a follower pressure is not real
+     */
+    public Buckling buckling(Ceed ceed, int count) {
+        return buckling(ceed, count, 1e-6, (_, _) -> {});
+    }
+
+    /** As {@link #buckling(Ceed, int)}, with an {@link Eigenproblem#tolerance} and an {@link Eigenproblem#monitor}. */
+    public Buckling buckling(Ceed ceed, int count, double tolerance, Solver.Monitor monitor) {
+        Posed posed = posed(true);
+        checkHeld();
+        return BucklingProblem.solve(ceed, posed, count, tolerance, monitor);
+    }
+
     private Posed posed() {
+        return posed(materials.all().stream().anyMatch(Material::isFiniteStrain));
+    }
+
+    private Posed posed(boolean pressuresFollow) {
         space.mesh().checkContacts();
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
@@ -224,7 +253,7 @@ public final class Solid {
                 space,
                 materials,
                 supports,
-                materials.all().stream().anyMatch(Material::isFiniteStrain) ? loads : loads.allDead(),
+                pressuresFollow ? loads : loads.allDead(),
                 Collections.unmodifiableMap(new LinkedHashMap<>(probes)));
     }
 }

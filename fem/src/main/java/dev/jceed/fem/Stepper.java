@@ -40,6 +40,7 @@ final class Stepper {
     private final EntryList fixed;
     private final Newton newton;
     private final @Nullable Dynamics dynamics;
+    private final @Nullable Stability stability;
     private final CeedVector u;
     private final CeedVector before;
     private final CeedVector deadLoads;
@@ -64,7 +65,7 @@ final class Stepper {
         target = workspace.vector(size);
         before.fill(0);
         given.copyFrom(values.values());
-        assembleDeadLoads(workspace, body);
+        body.loads().assembleDead(body.materials(), workspace.ceed(), deadLoads);
 
         Form form = body.materials().stress();
         hasFollowers = !body.loads().pressures().isEmpty();
@@ -74,6 +75,9 @@ final class Stepper {
         effective = conserving ? build(workspace, effectiveForces(body)) : forces;
         boolean rotates = conserving && body.materials().all().stream().anyMatch(Material::isFiniteStrain);
         newton = new Newton(workspace, effective, forces, values, fixed, !hasFollowers && !rotates, settings.limits());
+        stability = Stability.appliesTo(body, settings)
+                ? new Stability(workspace, body, settings, fixed, newton.tangent(), newton.multigrid())
+                : null;
         if (settings.dynamic()) {
             Dynamics.Equations equations =
                     new Dynamics.Equations(forces, effective, fixed, u, before, loads, given, newton.residual());
@@ -95,17 +99,6 @@ final class Stepper {
     private Form effectiveForces(Solid.Posed body) {
         Form form = body.materials().effectiveForces(before, body.loads().pressures());
         return Materials.withMass(form, Dynamics.shift(settings));
-    }
-
-    private void assembleDeadLoads(Workspace workspace, Solid.Posed body) {
-        deadLoads.fill(0);
-        if (!body.loads().dead().isEmpty()) {
-            Form form = body.materials().form("loads");
-            body.loads().dead().forEach(load -> load.accept(form));
-            try (FormOperator operator = form.build(workspace.ceed())) {
-                operator.applyTo(deadLoads);
-            }
-        }
     }
 
     /** All loads on the undeformed body, before their factor. */
@@ -162,20 +155,33 @@ final class Stepper {
         // Both are sums of a few powers of 2, and so exact.
         double done = 0;
         double share = 1;
+        boolean indefinite = false;
         while (done < 1) {
             double time = settings.time(step + (done + share));
             int earlier = iterations;
             before.copyFrom(u);
             try {
                 move(settings.time(step + done), share * settings.timeStep(), time);
+                if (stability != null && iterations > earlier) {
+                    stability.check(u, time);
+                }
                 done += share;
                 share *= iterations - earlier <= EASY && done % (2 * share) == 0 ? 2 : 1;
             } catch (ConvergenceException failure) {
-                Outcome outcome = failure.convergence().outcome();
-                String cause = outcome == Outcome.INDEFINITE_MATRIX || outcome == Outcome.INDEFINITE_PRECONDITIONER
-                        ? "the stiffness is not positive definite, as when a body buckles or its material gives way"
-                        : String.valueOf(failure.getMessage());
-                if (newton.isLinear() || share <= Math.scalb(1.0, -settings.maxCuts())) {
+                indefinite |= Definiteness.isIndefinite(failure);
+                String cause = Stability.describe(failure);
+                double shortest = stability != null && indefinite
+                        ? stability.shortestPart(step + done)
+                        : Math.scalb(1.0, -settings.maxCuts());
+                if (newton.isLinear() || share <= shortest) {
+                    if (stability != null) {
+                        stability.explain(
+                                failure,
+                                u,
+                                settings.time(step + done),
+                                time,
+                                "step " + (step + 1) + " of " + settings.steps() + " failed: ");
+                    }
                     throw new ConvergenceException(failure.convergence(), failed(step, done, share) + cause);
                 }
                 settings.monitor().cut(time, cause);

@@ -2,19 +2,23 @@ package dev.jceed.internal.cli;
 
 import dev.jceed.Ceed;
 import dev.jceed.fem.Analysis;
+import dev.jceed.fem.Buckling;
 import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Field;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Solid;
+import dev.jceed.fem.Solver;
 import dev.jceed.fem.SurfacePlot;
 import dev.jceed.fem.Vibrations;
+import dev.jceed.fem.Vtu;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -25,7 +29,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "solid",
-        description = "Find the equilibrium, the motion or the natural frequencies of an elastic body.",
+        description =
+                "Find the equilibrium, the motion, the natural frequencies or the buckling loads of an elastic body.",
         footer =
                 "%nU, P and the components of a force or an initial value are formulas in x, y and z, such as '0.1*y^2'."
                         + " A GROUP is a name or a number that 'jceed mesh' lists.",
@@ -36,7 +41,8 @@ final class SolidCommand implements Callable<Integer> {
     enum Kind {
         STATIC,
         DYNAMIC,
-        MODES
+        MODES,
+        BUCKLING
     }
 
     @Spec
@@ -54,13 +60,13 @@ final class SolidCommand implements Callable<Integer> {
     @Option(
             names = "--analysis",
             paramLabel = "KIND",
-            description = "One of static, dynamic and modes. Default: static.")
+            description = "One of static, dynamic, modes and buckling. Default: static.")
     private Kind kind = Kind.STATIC;
 
     @Option(
             names = "--modes",
             paramLabel = "N",
-            description = "How many frequencies to find. Default: ${DEFAULT-VALUE}.")
+            description = "How many frequencies or buckling load factors to find. Default: ${DEFAULT-VALUE}.")
     private int modes = 6;
 
     @Mixin
@@ -70,7 +76,7 @@ final class SolidCommand implements Callable<Integer> {
             names = "--tolerance",
             paramLabel = "T",
             description =
-                    "The relative residual at which to stop. Default: 1e-8, 1e-11 in dynamics, and 1e-6 for modes.")
+                    "The relative residual at which to stop. Default: 1e-8, 1e-11 in dynamics, and 1e-6 for modes and buckling.")
     private @Nullable Double tolerance;
 
     @Mixin
@@ -108,10 +114,10 @@ final class SolidCommand implements Callable<Integer> {
             List<Probe> probes =
                     Probe.in(solid.space(), points, spec.commandLine().getErr());
             progress.stage("Setting up " + solid.space().distribution().totalLength() + " unknowns");
-            if (kind == Kind.MODES) {
-                vibrate(solid, progress);
-            } else {
-                run(solid, probes, progress);
+            switch (kind) {
+                case STATIC, DYNAMIC -> run(solid, probes, progress);
+                case MODES -> vibrate(solid, progress);
+                case BUCKLING -> buckle(solid, progress);
             }
         }
         return ExitCode.OK;
@@ -121,12 +127,12 @@ final class SolidCommand implements Callable<Integer> {
         if (kind != Kind.DYNAMIC) {
             refuse(SolidSteps.FOR_DYNAMICS, "dynamic");
         }
-        if (kind == Kind.MODES) {
+        if (kind == Kind.MODES || kind == Kind.BUCKLING) {
             refuse(SolidSteps.FOR_RUNS, "static or dynamic");
             refuse(SolidFiles.FOR_RUNS, "static or dynamic");
             refuse(List.of("--steps", "--probe"), "static or dynamic");
         } else {
-            refuse(List.of("--modes"), "modes");
+            refuse(List.of("--modes"), "modes or buckling");
         }
         if (kind == Kind.DYNAMIC || kind == Kind.MODES) {
             materials.checkDensity("--analysis " + kind.name().toLowerCase(Locale.ROOT));
@@ -200,27 +206,61 @@ final class SolidCommand implements Callable<Integer> {
                     .getErr()
                     .println("jceed: loads play no part in the modes, which are those of the undeformed body");
         }
-        double enough = Objects.requireNonNullElse(tolerance, 1e-6);
         try (Ceed ceed = backend.open()) {
             long start = System.nanoTime();
-            Vibrations found = solid.modes(ceed, modes, enough, (iteration, residual) -> {
-                if (iteration == 0) {
-                    progress.stage("Solving");
-                }
-                progress.converge(iteration, residual, enough);
-                log(String.format(Locale.ROOT, "iteration %d, residual %.1e", iteration, residual));
-            });
+            Vibrations found = solid.modes(ceed, modes, eigenTolerance(), eigenMonitor(progress));
             if (found.convergence().outcome() != Convergence.Outcome.CONVERGED) {
                 spec.commandLine().getErr().println("jceed: the eigensolver " + found.convergence());
             }
             print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
-            files.write(found);
-            Field first = found.shape(0);
-            // Half the side of a cube of the body's volume.
-            double visible = Math.cbrt(solid.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
-            plot.write(SurfacePlot.of("mode 1", first)
-                    .displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
+            writeModes(
+                    found.vtu(),
+                    IntStream.range(0, modes).mapToObj(found::shape).toList());
         }
+    }
+
+    private void buckle(Solid solid, ProgressBar progress) throws IOException {
+        try (Ceed ceed = backend.open()) {
+            long start = System.nanoTime();
+            Buckling found = solid.buckling(ceed, modes, eigenTolerance(), eigenMonitor(progress));
+            int count = found.loadFactors().length;
+            print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
+            if (count < modes) {
+                spec.commandLine()
+                        .getErr()
+                        .println("jceed: there is no " + (count == 0 ? "" : "further ")
+                                + "positive load factor at which the strain is under 1"
+                                + (count == 0 ? ", as under pure tension, so no shape is written" : ""));
+            }
+            if (count > 0) {
+                writeModes(
+                        found.vtu(),
+                        IntStream.range(0, count).mapToObj(found::shape).toList());
+            }
+        }
+    }
+
+    private double eigenTolerance() {
+        return Objects.requireNonNullElse(tolerance, 1e-6);
+    }
+
+    private Solver.Monitor eigenMonitor(ProgressBar progress) {
+        return (iteration, residual) -> {
+            if (iteration == 0) {
+                progress.stage("Solving");
+            }
+            progress.converge(iteration, residual, eigenTolerance());
+            log(String.format(Locale.ROOT, "iteration %d, residual %.1e", iteration, residual));
+        };
+    }
+
+    private void writeModes(Vtu all, List<Field> shapes) throws IOException {
+        files.writeModes(all, shapes);
+        Field first = shapes.getFirst();
+        // Half the side of a cube of the body's volume.
+        double visible = Math.cbrt(first.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
+        plot.write(
+                SurfacePlot.of("mode 1", first).displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
     }
 
     /** The numbers come before the last files, so that a full disk does not cost them too. */

@@ -3,9 +3,9 @@ package dev.jceed.internal.cli;
 import dev.jceed.Ceed;
 import dev.jceed.fem.Analysis;
 import dev.jceed.fem.Deformation;
+import dev.jceed.fem.Field;
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Simulation;
-import dev.jceed.fem.Vibrations;
 import dev.jceed.fem.Vtu;
 import dev.jceed.fem.VtuSeries;
 import java.io.IOException;
@@ -190,17 +190,17 @@ final class SolidFiles {
     }
 
     /** In a series, a mode's number stands for the time. */
-    void write(Vibrations modes) throws IOException {
+    void writeModes(Vtu all, List<Field> shapes) throws IOException {
         if (output == null) {
             return;
         }
         if (!isSeries()) {
-            modes.vtu().write(output);
+            all.write(output);
             return;
         }
         VtuSeries series = VtuSeries.start(output);
-        for (int mode = 0; mode < modes.frequencies().length; mode++) {
-            series.add(mode + 1, Vtu.of("displacement", modes.shape(mode)));
+        for (int mode = 0; mode < shapes.size(); mode++) {
+            series.add(mode + 1, Vtu.of("displacement", shapes.get(mode)));
         }
     }
 }

@@ -1,0 +1,208 @@
+package dev.jceed.fem;
+
+import static dev.jceed.fem.Specimens.bar;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.jceed.Ceed;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The check that a static finite-strain run makes of each equilibrium. */
+class StabilityTest {
+    record Modulus(double young) {}
+
+    private static final Ceed CEED = Ceed.open("/cpu/self");
+    private static final Material RUBBER = Material.neoHookean(1200, 0);
+    private static final double LENGTH = 24;
+
+    /** E I over the area, for bending along z. */
+    private static final double BENDING = 1200 / 12.0;
+
+    /** Euler's stress for a cantilever. */
+    private static final double EULER = Math.pow(Math.PI / (2 * LENGTH), 2) * BENDING;
+
+    @AfterAll
+    static void close() {
+        CEED.close();
+    }
+
+    private static Solid column(Material material) {
+        return Solid.on(bar(10, LENGTH, 1.7, 1), 2, material).clamp("xmin");
+    }
+
+    private static InstabilityException loss(Analysis analysis) {
+        InstabilityException loss = catchThrowableOfType(InstabilityException.class, () -> analysis.solve(CEED));
+        assertThat(loss).as("the loss of stability").isNotNull();
+        return loss;
+    }
+
+    @Test
+    void aStraightColumnFailsAtEulersLoadAndTheRunStaysAtItsLastStableStep() {
+        Analysis push = column(RUBBER).traction("xmax", -4 * EULER, 0, 0).quasistatic(5);
+
+        try (Simulation run = push.start(CEED)) {
+            run.advance();
+            InstabilityException loss = catchThrowableOfType(InstabilityException.class, run::advance);
+
+            assertThat(loss).hasMessageContainingAll("step 2 of 5", "critical load factor is 0.2", "buckles");
+            assertThat(loss.loadFactor()).isCloseTo(0.25, withinPercentage(0.5));
+            assertThat(run.state().step()).isOne();
+        }
+    }
+
+    @Test
+    void aColumnJustUnderEulersLoadIsStableAndOneJustOverItIsNot() {
+        assertThat(column(RUBBER)
+                        .traction("xmax", -0.99 * EULER, 0, 0)
+                        .solve(CEED)
+                        .maxDisplacement())
+                .isCloseTo(0.99 * EULER * LENGTH / 1200, withinPercentage(0.1));
+        assertThatThrownBy(() -> column(RUBBER)
+                        .traction("xmax", -1.01 * EULER, 0, 0)
+                        .quasistatic(1)
+                        .maxCuts(0)
+                        .solve(CEED))
+                .isInstanceOf(InstabilityException.class);
+    }
+
+    /** The coarsest matrix is then the whole stiffness, and its exact inverse solves any system in one iteration. */
+    @Test
+    @Tag("slow")
+    void anUnstableStateIsFoundWhereThePreconditionerIsExact() {
+        Solid coarse = Solid.on(bar(6, 6, 1.3, 1), 1, RUBBER).clamp("xmin").traction("xmax", -100, 0, 0);
+
+        assertThat(loss(coarse.quasistatic(1)).loadFactor())
+                .isCloseTo(coarse.buckling(CEED, 1).loadFactors()[0], withinPercentage(3));
+    }
+
+    @Test
+    @Tag("slow")
+    void aFixedDisplacementBucklesAColumnOfAUsersLaw() {
+        Material saintVenant = Material.hyperelastic(new Modulus(1200), (m, strain) -> strain.times(m.young()));
+        // An end that is held along the axis cannot turn, which makes Euler's load 4 times a cantilever's.
+        double shortening = 4 * EULER * LENGTH / 1200;
+
+        assertThat(loss(column(saintVenant)
+                                .fixComponent("xmax", 0, -2 * shortening)
+                                .quasistatic(1))
+                        .loadFactor())
+                .isCloseTo(0.5, withinPercentage(1));
+    }
+
+    @Test
+    @Tag("slow")
+    void aWeightFarBeyondGreenhillsStillGivesTheCriticalFactor() {
+        double greenhill = 7.8373 * BENDING / Math.pow(LENGTH, 3);
+
+        assertThat(loss(column(RUBBER.withDensity(2))
+                                .gravity(-100 * greenhill, 0, 0)
+                                .quasistatic(1))
+                        .loadFactor())
+                .isCloseTo(1 / 200.0, withinPercentage(1));
+    }
+
+    @Test
+    @Tag("slow")
+    void aDeepCantileverFailsNearItsLateralBucklingLoad() {
+        Solid beam = Solid.on(bar(12, 20, 0.4, 2), 2, RUBBER).clamp("xmin").traction("xmax", 0, 0, -1.5);
+
+        // Its bending before it buckles raises the load by 1 / sqrt((1 - Iz / Iy) (1 - G J / (E Iy))).
+        assertThat(loss(beam.quasistatic(2)).loadFactor())
+                .isCloseTo(beam.buckling(CEED, 1).loadFactors()[0] / Math.sqrt(0.96 * 0.93), withinPercentage(3));
+    }
+
+    /** At twice Euler's load the elastica's tip has moved 0.797 L to the side. */
+    @ParameterizedTest
+    @ValueSource(doubles = {1e-3, -1e-5})
+    @Tag("slow")
+    void aSmallSideLoadLeadsOntoTheStableBuckledPathInOneStep(double side) {
+        Deformation bent =
+                column(RUBBER).traction("xmax", -2 * EULER, 0, side * EULER).solve(CEED);
+
+        assertThat(bent.displacement().at(LENGTH, 0.85, 0.5)[2])
+                .isCloseTo(Math.signum(side) * 0.797 * LENGTH, withinPercentage(1));
+    }
+
+    /** A prescribed displacement of the crown stays stable through the limit point, so its greatest reaction is the limit load. */
+    @Test
+    @Tag("slow")
+    void aShallowArchSnapsThroughAtItsLimitLoad() {
+        Mesh half = bar(6, 12, 1, 0.4).mapped(x -> new double[] {x[0], x[1], x[2] + x[0] / 16});
+        Supplier<Solid> arch = () -> Solid.on(half, 2, RUBBER)
+                .clamp("xmin")
+                .fixComponent("xmax", 0, 0)
+                .fixComponent("domain", 1, 0);
+        double limit = 0;
+        try (Simulation run =
+                arch.get().fixComponent("xmax", 2, -0.7).quasistatic(16).start(CEED)) {
+            while (!run.isFinished()) {
+                double force = -run.advance().reaction("xmax")[2];
+                if (force < limit) {
+                    break;
+                }
+                limit = force;
+            }
+        }
+
+        assertThat(loss(arch.get().traction("xmax", 0, 0, -1.05 * limit / 0.4).quasistatic(4))
+                        .loadFactor())
+                .isCloseTo(1 / 1.05, withinPercentage(1));
+    }
+
+    @Test
+    @Tag("slow")
+    void becksColumnIsStableFarBeyondEulersLoadUntilItFlutters() {
+        double beck = 20.05 * BENDING / (LENGTH * LENGTH);
+
+        InstabilityException loss =
+                loss(column(RUBBER).pressure("xmax", 1.25 * beck).quasistatic(1).maxCuts(2));
+
+        assertThat(loss).hasMessageContaining("flutter").hasMessageNotContaining("buckles");
+        assertThat(loss.loadFactor()).isCloseTo(0.8, withinPercentage(7));
+    }
+
+    @Test
+    @Tag("slow")
+    void aRingUnderPressureFailsAtItsBucklingPressure() {
+        assertThat(loss(BucklingTest.ring(RUBBER, 2).quasistatic(1)).loadFactor())
+                .isCloseTo(0.5, withinPercentage(3));
+    }
+
+    @Test
+    @Tag("slow")
+    void severalRanksFindTheSameCriticalFactorAndLoadFactors() {
+        ThreadRanks.Program<double[]> program = (ranks, ceed) -> {
+            Mesh mesh = Mesh.box(ranks, CellShape.HEXAHEDRON, 6, 1, 1)
+                    .mapped(x -> new double[] {LENGTH * x[0], 1.7 * x[1], x[2]});
+            Solid solid = Solid.on(mesh, 2, RUBBER).clamp("xmin").traction("xmax", -4 * EULER, 0, 0);
+            return new double[] {
+                catchThrowableOfType(InstabilityException.class, () -> solid.solve(ceed))
+                        .loadFactor(),
+                solid.buckling(ceed, 1).loadFactors()[0]
+            };
+        };
+        double[] one = ThreadRanks.run(1, program).getFirst();
+
+        for (double[] found : ThreadRanks.run(3, program)) {
+            assertThat(found[0]).isCloseTo(one[0], withinPercentage(0.01));
+            assertThat(found[1]).isCloseTo(one[1], withinPercentage(1e-4));
+        }
+    }
+
+    @Test
+    void aStepThatFailsForAnotherReasonDoesNotSpeakOfBuckling() {
+        Analysis hurried =
+                column(RUBBER).traction("xmax", 0, 0, 5 * EULER).quasistatic(1).maxCuts(0);
+
+        assertThatThrownBy(() -> hurried.solve(CEED))
+                .isExactlyInstanceOf(ConvergenceException.class)
+                .hasMessageNotContaining("buckl");
+    }
+}
