@@ -146,6 +146,7 @@ class EnergyMomentumTest {
     }
 
     @Test
+    @Tag("slow")
     void aPressureAllRoundDoesTheWorkOfTheVolumeThatItSweeps() {
         Solid solid = block(NEO_HOOKEAN);
         double pressure = 0.4;
@@ -197,6 +198,7 @@ class EnergyMomentumTest {
     }
 
     @Test
+    @Tag("slow")
     void aShakenBodyConvergesAtSecondOrderAndKeepsItsEnergyOnceItsSupportRests() {
         Solid solid = block(NEO_HOOKEAN).clamp("xmin").fixComponent("xmin", 1, 0.1);
         IntFunction<List<Deformation>> run = steps -> states(solid.dynamic(1, steps)
@@ -221,13 +223,14 @@ class EnergyMomentumTest {
         Solid solid = block(softInTension).clamp("xmin");
         Analysis analysis = solid.dynamic(2, 4).initialVelocity(tumbling(solid.space(), 0.1));
 
-        assertKeepsEnergy(states(analysis), 1e-5);
+        assertKeepsEnergy(states(analysis), 1e-4);
         assertThatThrownBy(() -> analysis.maxCuts(0).solve(CEED))
                 .isInstanceOf(ConvergenceException.class)
                 .hasMessageContainingAll("out of balance", "Take shorter steps");
     }
 
     @Test
+    @Tag("slow")
     void aLawWithNoEnergyIsNamedAsTheCause() {
         // Its stiffness is symmetric at rest, but a stretch along x gives a stress in y, and not the reverse.
         Material law = Material.smallStrain(

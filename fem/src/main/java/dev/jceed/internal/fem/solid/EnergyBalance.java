@@ -11,7 +11,7 @@ import java.util.Optional;
  * are judged apart, because each has its own harmless size and its own cure.
  *
  * @param peak the largest energy so far, against which errors are measured
- * @param dissipated the energy that numerical damping has removed so far
+ * @param dissipated the energy that numerical damping and the integrals of the stress have removed so far
  * @param lawError the sum of {@link Step#lawError} so far
  */
 public record EnergyBalance(double peak, double dissipated, double lawError) {
@@ -35,7 +35,10 @@ public record EnergyBalance(double peak, double dissipated, double lawError) {
 
     public static final EnergyBalance START = new EnergyBalance(0, 0, 0);
 
-    private static final double STRESS_LIMIT = 1e-7;
+    /** The integral of the stress errs both ways where a law has a kink, so a step may give back what earlier ones lost. */
+    private static final double STRESS_LIMIT = 1e-5;
+
+    private static final double STRESS_GAIN_LIMIT = 1e-7;
     private static final double SOLVER_LIMIT = 1e-4;
 
     /** The strain energy of a law with a kink is itself a quadrature, with an error of up to about 1e-3. */
@@ -43,7 +46,10 @@ public record EnergyBalance(double peak, double dissipated, double lawError) {
 
     /** The balance with one more step in it. */
     public EnergyBalance after(Step step) {
-        return new EnergyBalance(Math.max(peak, step.energy), dissipated - step.inertiaError, lawError + step.lawError);
+        return new EnergyBalance(
+                Math.max(peak, step.energy),
+                dissipated - step.inertiaError - step.stressError,
+                lawError + step.lawError);
     }
 
     /** Whether the step adds more than numerical damping has removed before, by over this share of the peak energy. */
@@ -58,7 +64,8 @@ public record EnergyBalance(double peak, double dissipated, double lawError) {
      * @param overshootLimit as for {@link #overshoots}
      */
     public Optional<String> breach(Step step, double tolerance, double overshootLimit) {
-        if (exceeds(Math.abs(step.stressError), STRESS_LIMIT, step)) {
+        if (exceeds(Math.abs(step.stressError), STRESS_LIMIT, step)
+                || exceeds(step.stressError - Math.max(dissipated, 0), STRESS_GAIN_LIMIT, step)) {
             return words(step.stressError, step, "the stress changes too abruptly within the step. Take shorter steps");
         }
         if (overshoots(step, overshootLimit)) {
