@@ -1,23 +1,17 @@
 package dev.jceed;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.assembly.Assembler;
 import dev.jceed.internal.assembly.CoordinateList;
-import dev.jceed.internal.assembly.MatrixBlock;
+import dev.jceed.internal.assembly.MatrixMarket;
 import dev.jceed.internal.assembly.PointBlocks;
 import dev.jceed.internal.assembly.SizeLimits;
-import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.derived.ElementInverse;
+import dev.jceed.internal.operator.Accumulation;
+import dev.jceed.internal.operator.BuiltOperator;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,37 +27,24 @@ import org.jspecify.annotations.Nullable;
  * memory is free; it then leaves nothing behind, and can be tried again.
  */
 public final class Assembly {
-    /** The pattern, the sorted copy of it, and each entry's place. */
-    private static final int BYTES_TO_COMPRESS = 20;
 
-    /** A value in coordinate order, and its place. */
-    private static final int BYTES_TO_SUM = Double.BYTES + Integer.BYTES;
-
-    private final Operator operator;
-    private final Workshop shop;
-    private final Map<String, Operator> recipes = new HashMap<>();
-    private @Nullable LinearTerms terms;
-    private @Nullable PointBlocks pointBlocks;
+    private final BuiltOperator operator;
+    private final Assembler assembler;
     private @Nullable CompressedPattern compressed;
-    private int @Nullable [] compressedPlaces;
 
-    Assembly(Operator operator, Workshop shop) {
+    Assembly(BuiltOperator operator) {
         this.operator = operator;
-        this.shop = shop;
+        assembler = new Assembler(operator);
     }
 
     /** Overwrites a vector of the operator's own layout with the diagonal, exactly, whatever the orientation. */
     public void diagonal(CeedVector target) {
-        diagonalRecipe().applyTo(target);
+        assembler.diagonalSteps().apply(null, target.state, Accumulation.NONE);
     }
 
     /** As {@link #diagonal}, summing into the target. */
     public void addDiagonal(CeedVector target) {
-        diagonalRecipe().addTo(target);
-    }
-
-    private Operator diagonalRecipe() {
-        return recipe("diagonal", () -> terms().square(), recipe -> terms().forEachBlock(recipe::addDiagonal));
+        assembler.diagonalSteps().apply(null, target.state, Accumulation.ACTIVE);
     }
 
     /**
@@ -73,8 +54,8 @@ public final class Assembly {
      * component]}.
      */
     public CoordinatePattern pointBlockPattern() {
-        return explaining("point blocks", () -> {
-            PointBlocks blocks = pointBlocks();
+        return assembler.explaining("point blocks", () -> {
+            PointBlocks blocks = assembler.pointBlocks();
             return new CoordinatePattern(
                     SizeLimits.onHeap("the point blocks", blocks.length(), 2 * Integer.BYTES, blocks::coordinates));
         });
@@ -82,46 +63,18 @@ public final class Assembly {
 
     /** The number of values of {@link #pointBlockDiagonal}. */
     public long pointBlockLength() {
-        return explaining("point blocks", () -> pointBlocks().length());
+        return assembler.explaining(
+                "point blocks", () -> assembler.pointBlocks().length());
     }
 
     /** Overwrites a vector with the entries that join the components of one node. */
     public void pointBlockDiagonal(CeedVector target) {
-        pointBlockRecipe().applyTo(target);
+        assembler.pointBlockSteps().apply(null, target.state, Accumulation.NONE);
     }
 
     /** As {@link #pointBlockDiagonal}, summing into the target. */
     public void addPointBlockDiagonal(CeedVector target) {
-        pointBlockRecipe().addTo(target);
-    }
-
-    private Operator pointBlockRecipe() {
-        return recipe(
-                "point blocks",
-                () -> (long) pointBlocks().length(),
-                recipe -> terms().forEachBlock((term, block) -> recipe.addPointBlocks(term, block, pointBlocks())));
-    }
-
-    private PointBlocks pointBlocks() {
-        if (pointBlocks == null) {
-            long length = terms().square();
-            List<ElementMap.Offsets> maps = terms().blocks().stream()
-                    .flatMap(block -> Stream.of(block.in().map(), block.out().map()))
-                    .distinct()
-                    .map(map -> {
-                        if (map instanceof ElementMap.Offsets offsets) {
-                            return offsets;
-                        }
-                        throw new IllegalArgumentException("its active restrictions must have offsets");
-                    })
-                    .toList();
-            pointBlocks = SizeLimits.onHeap(
-                    "the table of its nodes",
-                    (double) length,
-                    3 * Integer.BYTES,
-                    () -> new PointBlocks(maps, (int) length));
-        }
-        return pointBlocks;
+        assembler.pointBlockSteps().apply(null, target.state, Accumulation.ACTIVE);
     }
 
     /**
@@ -131,40 +84,17 @@ public final class Assembly {
      * @throws IllegalArgumentException also for a composite, each of whose parts has its own
      */
     public Restriction qfunctionLayout() {
-        return explaining("QFunction", this::layout);
-    }
-
-    private Restriction layout() {
-        if (!operator.parts().isEmpty()) {
-            throw new IllegalArgumentException("it is a composite; assemble that of each of its parts()");
-        }
-        return Recipe.coefficientLayout(terms().terms().getFirst());
+        return new Restriction(assembler.explaining("QFunction", assembler::qfunctionLayout));
     }
 
     /** Overwrites a vector of {@link #qfunctionLayout} with the physics' matrix at each point, as it is now. */
     public void qfunction(CeedVector target) {
-        recipe(
-                        "QFunction",
-                        () -> layout().length(),
-                        recipe -> recipe.addCoefficients(terms().terms().getFirst(), layout()))
-                .applyTo(target);
+        assembler.qfunctionSteps().apply(null, target.state, Accumulation.NONE);
     }
 
     /** The number of values of {@link #coordinateValues}: all entries of all elements' matrices, zeros included. */
     public long coordinateLength() {
-        return explaining("matrix", this::entries);
-    }
-
-    private long entries() {
-        return entries(Double.BYTES);
-    }
-
-    private long entries(int deviceBytesEach) {
-        List<MatrixBlock> blocks = terms().blocks();
-        blocks.forEach(Recipe::checkNotRagged);
-        double count = blocks.stream().mapToDouble(MatrixBlock::entries).sum();
-        return SizeLimits.inMemory(
-                "the matrix", count, deviceBytesEach, shop.backend().capacity());
+        return assembler.explaining("matrix", assembler::coordinateLength);
     }
 
     /**
@@ -172,54 +102,29 @@ public final class Assembly {
      * The order is libCEED's: part, input space, output space, element, input component, output component, row, column.
      */
     public CoordinatePattern coordinatePattern() {
-        return explaining("matrix", () -> fromCoordinates(entries(), 2 * Integer.BYTES, CoordinatePattern::new));
-    }
-
-    private <T> T fromCoordinates(long count, int heapBytesEach, Function<CoordinateList, T> maker) {
-        SizeLimits.index("a vector of the matrix", Math.max(terms().rows(), terms().columns()) + 1);
-        return SizeLimits.onHeap(
-                "the matrix",
-                (double) count,
-                heapBytesEach,
-                () -> maker.apply(CoordinateList.of(terms().blocks(), (int) count)));
+        return new CoordinatePattern(assembler.explaining("matrix", assembler::coordinates));
     }
 
     /** Overwrites a vector with the entries of the elements' matrices, orientation included. */
     public void coordinateValues(CeedVector target) {
-        recipe("matrix", this::entries, this::addEntries).applyTo(target);
-    }
-
-    private void addEntries(Recipe recipe) {
-        long count = entries();
-        long[] start = {0};
-        terms().forEachBlock((term, block) -> {
-            recipe.addEntries(term, block, start[0], count);
-            start[0] += (long) block.entries();
-        });
+        assembler.coordinateSteps().apply(null, target.state, Accumulation.NONE);
     }
 
     /** Where the values of {@link #compressedValues} belong. It is computed once, on the host. */
     public CompressedPattern compressedPattern() {
-        return explaining("matrix", this::compressed);
-    }
-
-    private CompressedPattern compressed() {
-        if (compressed == null) {
-            CoordinateList.Compressed rows = fromCoordinates(
-                    entries(BYTES_TO_SUM), BYTES_TO_COMPRESS, all -> all.compress((int) terms().rows()));
-            compressedPlaces = rows.places();
-            compressed = new CompressedPattern(rows.rowStarts(), rows.columns(), (int) terms().columns());
-        }
-        return compressed;
+        return assembler.explaining("matrix", () -> {
+            CoordinateList.Compressed rows = assembler.compressed();
+            if (compressed == null) {
+                compressed =
+                        new CompressedPattern(rows.rowStarts(), rows.columns(), (int) operator.activeLength(false));
+            }
+            return compressed;
+        });
     }
 
     /** Overwrites a vector with the matrix as compressed rows, each entry's terms summed. */
     public void compressedValues(CeedVector target) {
-        recipe(
-                        "compressed matrix",
-                        () -> (long) compressed().size(),
-                        recipe -> recipe.addSummed(() -> addEntries(recipe), requireNonNull(compressedPlaces)))
-                .applyTo(target);
+        assembler.compressedSteps().apply(null, target.state, Accumulation.NONE);
     }
 
     /**
@@ -229,10 +134,13 @@ public final class Assembly {
      */
     public void writeMatrixMarket(Path file) throws IOException {
         CompressedPattern pattern = compressedPattern();
-        try (CeedVector values = shop.vector("the values of a matrix", pattern.size())) {
+        try (CeedVector values = new CeedVector(operator.factory.vector("the values of a matrix", pattern.size()))) {
             compressedValues(values);
             try (VectorView view = values.read()) {
-                FileReplacement.write(file, out -> MatrixMarket.write(out, pattern, view));
+                FileReplacement.write(
+                        file,
+                        out -> MatrixMarket.write(
+                                out, pattern.rowStarts(), pattern.columns(), pattern.columnCount(), view::get));
             }
         }
     }
@@ -251,41 +159,16 @@ public final class Assembly {
 
     /** As {@link #elementInverse()}, to be closed with the arena. */
     public Operator elementInverse(Arena arena) {
-        return explaining("element inverse", () -> ElementInverse.build(operator, terms(), arena));
+        return assembler.explaining(
+                "element inverse", () -> new Operator(ElementInverse.build(operator, assembler.terms(), arena)));
     }
 
-    private LinearTerms terms() {
-        if (terms == null) {
-            terms = LinearTerms.of(operator);
-        }
-        return terms;
-    }
-
-    private Operator recipe(String what, Supplier<Long> length, Consumer<Recipe> steps) {
-        String name = what + " of " + operator.name();
-        return explaining(
-                what,
-                () -> recipes.computeIfAbsent(
-                        what,
-                        _ -> shop.operator(name, Arena.global(), own -> {
-                            Recipe recipe = new Recipe(own, name, length.get());
-                            steps.accept(recipe);
-                            return recipe.finish();
-                        })));
-    }
-
-    /** Runs a step under the lock, and says in its refusal what was asked of which operator. */
-    private <T> T explaining(String what, Supplier<T> step) {
-        return shop.owner().call(() -> {
-            try {
-                operator.independentTerms();
-                return step.get();
-            } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(
-                        "cannot assemble the " + what + " of " + operator + ": " + e.getMessage(), e);
-            } catch (DeviceException e) {
-                throw new DeviceException("cannot assemble the " + what + " of " + operator + ": " + e.getMessage(), e);
-            }
-        });
+    /**
+     * Which tier computes the values and why, with the generated source. That can be slower than the operator's own tier.
+     * It covers each kind of result that was asked for so far, and gives the slowest tier among them. Before any was asked
+     * for, it builds the kernels of the diagonal, or those of the matrix if the operator is not square.
+     */
+    public Plan plan() {
+        return Plan.of(assembler.description());
     }
 }

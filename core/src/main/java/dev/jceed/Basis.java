@@ -1,13 +1,13 @@
 package dev.jceed;
 
+import dev.jceed.internal.model.BasisTables;
 import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.NamedBasis;
+import dev.jceed.internal.model.NamedRule;
 import dev.jceed.internal.model.Projection;
-import dev.jceed.internal.model.Rule;
 import dev.jceed.internal.model.Simplex;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.model.TensorBasis;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates an element's nodal values at its quadrature points. An immutable value that serves any backend and any
@@ -18,22 +18,17 @@ import org.jspecify.annotations.Nullable;
  * IllegalArgumentException} if one has the wrong size or an entry that is not finite.
  */
 public final class Basis {
-    private static final int MAX_SIMPLEX_DEGREE = 8;
 
-    /** What only a ready-made Lagrange basis has. Its nodes are 1D for a tensor product. */
-    @SuppressWarnings("ArrayRecordComponent") // never compared, and copied on the way out
-    private record Nodal(int degree, double[] nodes) {}
-
-    private final String kind;
+    final NamedBasis named;
     private final Tabulation tables;
-    private final @Nullable Quadrature quadrature;
-    private final @Nullable Nodal nodal;
 
-    private Basis(String kind, Tabulation tables, @Nullable Quadrature quadrature, @Nullable Nodal nodal) {
-        this.kind = kind;
-        this.tables = tables;
-        this.quadrature = quadrature;
-        this.nodal = nodal;
+    private Basis(NamedBasis named) {
+        this.named = named;
+        tables = named.tables();
+    }
+
+    private Basis(String kind, Tabulation tables, Quadrature quadrature) {
+        this(new NamedBasis(kind, tables, quadrature.named));
     }
 
     /**
@@ -43,17 +38,7 @@ public final class Basis {
      * @throws IllegalArgumentException unless the dimension is 1 to 3, the degree 0 to 127, and the rule 1D
      */
     public static Basis lagrange(int dimension, int degree, Quadrature quadrature) {
-        Checks.range("the degree of a basis", degree, 0, Quadrature.MAX_POINTS - 1);
-        double[] nodes = lagrangeNodes(degree).points();
-        return new Basis(
-                "Lagrange basis",
-                BasisTables.lagrange(dimension, nodes, quadrature),
-                quadrature,
-                new Nodal(degree, nodes));
-    }
-
-    private static Quadrature lagrangeNodes(int degree) {
-        return degree == 0 ? Quadrature.gauss(1) : Quadrature.gaussLobatto(degree + 1);
+        return new Basis(BasisTables.lagrange(dimension, degree, quadrature.named));
     }
 
     /**
@@ -63,32 +48,23 @@ public final class Basis {
      * @throws IllegalArgumentException unless the degree is 0 to 8 and the rule 2D
      */
     public static Basis triangle(int degree, Quadrature quadrature) {
-        return simplex("Lagrange triangle", 2, degree, quadrature);
+        return new Basis(BasisTables.simplex("Lagrange triangle", 2, degree, quadrature.named));
     }
 
     /** As {@link #triangle}, on the tetrahedron of {@link Quadrature#tetrahedronOfDegree}. */
     public static Basis tetrahedron(int degree, Quadrature quadrature) {
-        return simplex("Lagrange tetrahedron", 3, degree, quadrature);
-    }
-
-    private static Basis simplex(String kind, int dimension, int degree, Quadrature quadrature) {
-        Checks.range("the degree of a " + kind, degree, 0, MAX_SIMPLEX_DEGREE);
-        double[] nodes = Arrays.stream(Simplex.nodes(dimension, degree))
-                .flatMapToDouble(Arrays::stream)
-                .toArray();
-        return new Basis(
-                kind, BasisTables.simplex(dimension, degree, quadrature), quadrature, new Nodal(degree, nodes));
+        return new Basis(BasisTables.simplex("Lagrange tetrahedron", 3, degree, quadrature.named));
     }
 
     /** The tensor product of a 1D basis, given by its values and its derivatives at the points of a 1D rule. */
     public static Basis tensor(int dimension, Quadrature quadrature, double[] interp, double[] grad) {
-        return new Basis("tensor basis", BasisTables.tensor(dimension, quadrature, interp, grad), quadrature, null);
+        return new Basis("tensor basis", BasisTables.tensor(dimension, quadrature.named, interp, grad), quadrature);
     }
 
     /** A scalar basis on any element, given by its values and its gradient at the points of a rule. */
     public static Basis h1(Quadrature quadrature, double[] interp, double[] grad) {
-        Tabulation tables = BasisTables.dense(quadrature, 1, interp, Mode.GRAD, quadrature.dimension(), grad);
-        return new Basis("H1 basis", tables, quadrature, null);
+        Tabulation tables = BasisTables.dense(quadrature.named, 1, interp, Mode.GRAD, quadrature.dimension(), grad);
+        return new Basis("H1 basis", tables, quadrature);
     }
 
     /**
@@ -96,15 +72,16 @@ public final class Basis {
      * physics' job.
      */
     public static Basis hdiv(Quadrature quadrature, double[] interp, double[] div) {
-        Tabulation tables = BasisTables.dense(quadrature, quadrature.dimension(), interp, Mode.DIV, 1, div);
-        return new Basis("H(div) basis", tables, quadrature, null);
+        Tabulation tables = BasisTables.dense(quadrature.named, quadrature.dimension(), interp, Mode.DIV, 1, div);
+        return new Basis("H(div) basis", tables, quadrature);
     }
 
     /** As {@link #hdiv}, with the curl, which has three directions in 3D and is otherwise a scalar. */
     public static Basis hcurl(Quadrature quadrature, double[] interp, double[] curl) {
         int dimension = quadrature.dimension();
-        Tabulation tables = BasisTables.dense(quadrature, dimension, interp, Mode.CURL, dimension == 3 ? 3 : 1, curl);
-        return new Basis("H(curl) basis", tables, quadrature, null);
+        Tabulation tables =
+                BasisTables.dense(quadrature.named, dimension, interp, Mode.CURL, dimension == 3 ? 3 : 1, curl);
+        return new Basis("H(curl) basis", tables, quadrature);
     }
 
     /**
@@ -116,35 +93,7 @@ public final class Basis {
      *     the points do not determine the functions of {@code to}
      */
     public static Basis projection(Basis from, Basis to) {
-        if (!from.mayHaveThePointsOf(to) || from.size(Eval.INTERP) != to.size(Eval.INTERP)) {
-            throw new IllegalArgumentException("cannot project from the " + from + " to the " + to
-                    + ": they must have the same points, and both be scalar or both have the same directions");
-        }
-        boolean tensor = from.isTensor() && to.isTensor() && from.dimension() == to.dimension();
-        if (!tensor) {
-            from.checkTableSize(Eval.GRAD);
-            to.checkTableSize(Eval.INTERP);
-        }
-        Quadrature nodes = tensor && to.nodal != null ? lagrangeNodes(to.nodal.degree) : null;
-        Tabulation tables = Projection.between(from.tables, to.tables, nodes == null ? Rule.NONE : nodes.rule())
-                .orElseThrow(() -> new IllegalArgumentException("cannot project to the " + to
-                        + ": its points do not determine its functions; use more points"));
-        return new Basis("projection", tables, nodes, null);
-    }
-
-    /** A basis that the library has derived. */
-    static Basis of(String kind, Tabulation tables) {
-        return new Basis(kind, tables, null, null);
-    }
-
-    /** Only ready-made bases are known to be tabulated where their rules say, and a face has coordinates of its own. */
-    boolean mayHaveThePointsOf(Basis other) {
-        boolean comparable = nodal != null && other.nodal != null && isTensor() == other.isTensor();
-        return pointCount() == other.pointCount()
-                && (!comparable
-                        || (!isTensor() && dimension() != other.dimension())
-                        || Arrays.equals(
-                                quadrature().points(), other.quadrature().points()));
+        return new Basis(Projection.between(from.named, to.named));
     }
 
     /** The dimension of the reference element. */
@@ -154,7 +103,7 @@ public final class Basis {
 
     /** Whether it is one 1D basis in each direction, which is faster, and which operators at points need. */
     public boolean isTensor() {
-        return tables instanceof TensorBasis;
+        return named.isTensor();
     }
 
     /** The nodes of one element. */
@@ -184,12 +133,8 @@ public final class Basis {
         if (eval == Eval.WEIGHT) {
             return tables.weights();
         }
-        checkTableSize(eval);
+        named.checkTableSize(eval.mode());
         return tables.table(eval.mode()).toArray();
-    }
-
-    private void checkTableSize(Eval eval) {
-        Checks.range("the size of a table", (long) size(eval) * pointCount() * nodeCount(), 0, Integer.MAX_VALUE - 8);
     }
 
     /**
@@ -198,10 +143,11 @@ public final class Basis {
      * @throws IllegalStateException for a projection to nodes whose places are unknown
      */
     public Quadrature quadrature() {
+        NamedRule quadrature = named.quadrature();
         if (quadrature == null) {
             throw new IllegalStateException("the points of the " + this + " are no quadrature rule");
         }
-        return quadrature;
+        return new Quadrature(quadrature);
     }
 
     /**
@@ -210,7 +156,11 @@ public final class Basis {
      * @throws IllegalStateException unless this is a ready-made Lagrange basis
      */
     public int degree() {
-        return nodal().degree;
+        if (!named.isLagrange()) {
+            throw new IllegalStateException(
+                    "the " + this + " is known only by its tables, so it has no degree and no nodes");
+        }
+        return named.degree();
     }
 
     /**
@@ -219,10 +169,12 @@ public final class Basis {
      * @throws IllegalStateException unless this is a ready-made Lagrange basis
      */
     public double[] nodes() {
-        double[] known = nodal().nodes;
         if (!isTensor()) {
-            return known.clone();
+            return Arrays.stream(Simplex.nodes(dimension(), degree()))
+                    .flatMapToDouble(Arrays::stream)
+                    .toArray();
         }
+        double[] known = nodes1d();
         double[] nodes = new double[dimension() * nodeCount()];
         for (int d = 0, stride = 1; d < dimension(); d++, stride *= known.length) {
             for (int node = 0; node < nodeCount(); node++) {
@@ -241,24 +193,7 @@ public final class Basis {
         if (!isTensor()) {
             throw new IllegalStateException("the " + this + " is no tensor product; use nodes()");
         }
-        return nodal().nodes.clone();
-    }
-
-    private Nodal nodal() {
-        if (nodal == null) {
-            throw new IllegalStateException(
-                    "the " + this + " is known only by its tables, so it has no degree and no nodes");
-        }
-        return nodal;
-    }
-
-    /** Whether it comes from {@link #lagrange}. */
-    boolean isTensorLagrange() {
-        return nodal != null && isTensor();
-    }
-
-    Tabulation tables() {
-        return tables;
+        return BasisTables.lagrangeNodes(degree()).rule().points();
     }
 
     @Override
@@ -273,8 +208,6 @@ public final class Basis {
 
     @Override
     public String toString() {
-        String size = nodal != null ? " of degree " + nodal.degree : " with " + nodeCount() + " nodes";
-        String points = quadrature == null ? pointCount() + " points" : quadrature + (isTensor() ? " a direction" : "");
-        return dimension() + "D " + kind + size + " on " + points;
+        return named.toString();
     }
 }

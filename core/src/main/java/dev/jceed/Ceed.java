@@ -8,6 +8,11 @@ import dev.jceed.internal.bridge.BridgeDevice;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.model.Checks;
+import dev.jceed.internal.operator.OperatorFactory;
+import dev.jceed.internal.resource.Backends;
+import dev.jceed.internal.resource.Resource;
+import dev.jceed.internal.vector.ListedEntries;
 import java.lang.foreign.Arena;
 import java.lang.module.ModuleDescriptor;
 import java.util.Arrays;
@@ -30,7 +35,7 @@ public final class Ceed implements AutoCloseable {
     private final String resource;
     private final List<String> options;
     private final Backend backend;
-    private final Workshop shop;
+    private final OperatorFactory factory;
     private final @Nullable Device device;
     private final AtomicLong vectors = new AtomicLong();
 
@@ -39,7 +44,7 @@ public final class Ceed implements AutoCloseable {
         resource = opened.resource();
         options = asked.optionsOn(resource);
         backend = opened.backend();
-        shop = new Workshop(life, backend);
+        factory = new OperatorFactory(life, backend, PhysicsException::new);
         device = backend instanceof GpuBackend gpu ? new BridgeDevice(gpu, life) : null;
     }
 
@@ -85,7 +90,9 @@ public final class Ceed implements AutoCloseable {
 
     /** Tries each backend on this machine, and says what it found. */
     public static List<BackendReport> backends() {
-        return Backends.reports();
+        return Backends.reports().stream()
+                .map(found -> new BackendReport(found.resource(), found.available(), found.details()))
+                .toList();
     }
 
     /** The resource that was asked for, less its options; for {@code auto}, the one that was chosen. */
@@ -133,7 +140,8 @@ public final class Ceed implements AutoCloseable {
 
     /** As {@link #vector(long)}, to be closed with the arena. */
     public CeedVector vector(long length, Arena arena) {
-        return vector(length, arena, null);
+        Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
+        return new CeedVector(factory.vector("vector #" + vectors.incrementAndGet(), length, arena));
     }
 
     /** Allocates the vector of a restriction, which has no values until it is written. */
@@ -153,19 +161,7 @@ public final class Ceed implements AutoCloseable {
 
     /** As {@link #vector(double[])}, to be closed with the arena. */
     public CeedVector vector(double[] values, Arena arena) {
-        return vector(values.length, arena, values);
-    }
-
-    private CeedVector vector(long length, Arena arena, double @Nullable [] values) {
-        Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
-        String name = "vector #" + vectors.incrementAndGet() + " (" + length + " entries)";
-        return shop.within(name, arena, own -> {
-            CeedVector vector = own.asVector(length);
-            if (values != null) {
-                vector.copyFrom(values);
-            }
-            return vector;
-        });
+        return new CeedVector(factory.vector("vector #" + vectors.incrementAndGet(), values, arena));
     }
 
     /**
@@ -187,7 +183,8 @@ public final class Ceed implements AutoCloseable {
         return life.child(
                 "the list of " + distinct.length + " among " + length + " entries",
                 arena,
-                own -> new EntryList(own, length, backend.algebra().indices(distinct, own.scope())));
+                own -> new EntryList(
+                        new ListedEntries(own, length, backend.algebra().indices(distinct, own.scope()))));
     }
 
     /**
@@ -204,12 +201,12 @@ public final class Ceed implements AutoCloseable {
         return life.child(
                 "the " + pattern.rowCount() + " x " + pattern.columnCount() + " matrix",
                 arena,
-                own -> new SparseMatrix(own, backend.algebra(), pattern, values.state()));
+                own -> new SparseMatrix(own, backend.algebra(), pattern, values.state));
     }
 
     /** Starts an operator. Connect each field of the physics, and then build it. */
     public Operator.Builder operator(QFunction physics) {
-        return life.call(() -> shop.builder(physics));
+        return life.call(() -> new Operator.Builder(factory, physics));
     }
 
     /**
@@ -218,7 +215,7 @@ public final class Ceed implements AutoCloseable {
      * @throws IllegalArgumentException if there is no part, or a part is itself a composite
      */
     public Composite composite(List<Operator> parts) {
-        return life.call(() -> new Composite(shop, parts));
+        return life.call(() -> new Composite(factory, parts));
     }
 
     /** As {@link #composite(List)}. */

@@ -1,16 +1,17 @@
 package dev.jceed;
 
-import dev.jceed.VectorState.Access;
 import dev.jceed.device.DeviceBuffer;
 import dev.jceed.device.DeviceStream;
-import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Algebra.Formula;
-import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.backend.Algebra.Reduction;
 import dev.jceed.internal.bridge.BridgeBuffer;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.lifetime.Lifetime;
-import dev.jceed.internal.lifetime.Segments;
+import dev.jceed.internal.model.Checks;
 import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.vector.VectorAlgebra;
+import dev.jceed.internal.vector.VectorState;
+import dev.jceed.internal.vector.VectorState.Access;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -26,34 +27,27 @@ import java.lang.foreign.MemorySegment;
  * changes nothing. There may be many read views, or one that writes.
  */
 public final class CeedVector implements AutoCloseable {
-    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
+    final VectorState state;
     private final Lifetime life;
-    private final Storage storage;
-    private final VectorState state;
     private final VectorLoan loan;
     private final VectorAlgebra algebra;
 
-    CeedVector(Lifetime life, Storage storage, Algebra backend) {
-        this.life = life;
-        this.storage = storage;
-        state = new VectorState(life, storage);
+    CeedVector(VectorState state) {
+        this.state = state;
+        life = state.life;
         loan = new VectorLoan(state);
-        algebra = new VectorAlgebra(state, backend);
-    }
-
-    VectorState state() {
-        return state;
+        algebra = state.algebra;
     }
 
     /** The number of entries. */
     public long length() {
-        return storage.length();
+        return state.storage.length();
     }
 
     /** Sets every entry. On a GPU this is queued. */
     public void fill(double value) {
-        algebra.set(algebra.all, Formula.CONSTANT, state, state, value, 0);
+        algebra.fill(value);
     }
 
     /**
@@ -67,12 +61,12 @@ public final class CeedVector implements AutoCloseable {
 
     /** Sets the listed entries. The others keep their values. */
     public void fill(double value, EntryList entries) {
-        algebra.set(entries, Formula.CONSTANT, state, value);
+        algebra.set(entries.listed, Formula.CONSTANT, state, value);
     }
 
     /** Replaces the values by a copy of another vector's. */
     public void copyFrom(CeedVector source) {
-        algebra.set(algebra.all, Formula.COPY, source.state, source.state, 0, 0);
+        algebra.copyFrom(source.state);
     }
 
     /** Copies the entries that {@link #fill(double, long, long, long)} would set from the same places of another vector. */
@@ -82,27 +76,27 @@ public final class CeedVector implements AutoCloseable {
 
     /** Copies the listed entries from the same places of another vector. The others keep their values. */
     public void copyFrom(CeedVector source, EntryList entries) {
-        algebra.set(entries, Formula.COPY, source.state, 0);
+        algebra.set(entries.listed, Formula.COPY, source.state, 0);
     }
 
     /** Replaces the values by the listed entries of another vector, in ascending order of their places. */
     public void gather(CeedVector source, EntryList entries) {
-        algebra.gather(source.state, entries);
+        algebra.gather(source.state, entries.listed);
     }
 
     /** The reverse of {@link #gather}: sets the listed entries from all of another vector. The others keep their values. */
     public void scatter(CeedVector source, EntryList entries) {
-        algebra.scatter(source.state, entries);
+        algebra.scatter(source.state, entries.listed);
     }
 
     /** Multiplies each entry by {@code a}. */
     public void scale(double a) {
-        algebra.set(algebra.all, Formula.SCALE, state, state, a, 0);
+        algebra.set(Formula.SCALE, state, state, a, 0);
     }
 
     /** Replaces the values by {@code a * x}. */
     public void scale(double a, CeedVector x) {
-        algebra.set(algebra.all, Formula.SCALE, x.state, x.state, a, 0);
+        algebra.set(Formula.SCALE, x.state, x.state, a, 0);
     }
 
     /** Adds {@code a * x} to this vector. */
@@ -112,7 +106,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** Replaces this vector y by {@code a * x + b * y}. */
     public void axpby(double a, CeedVector x, double b) {
-        algebra.set(algebra.all, Formula.COMBINE, x.state, state, a, b);
+        algebra.set(Formula.COMBINE, x.state, state, a, b);
     }
 
     /** Adds {@code a * x} to this vector, and gives its dot product with {@code z} after that, in one pass. */
@@ -140,7 +134,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** Replaces each entry by the product of those of {@code x} and {@code y}. */
     public void pointwiseProduct(CeedVector x, CeedVector y) {
-        algebra.set(algebra.all, Formula.PRODUCT, x.state, y.state, 0, 0);
+        algebra.set(Formula.PRODUCT, x.state, y.state, 0, 0);
     }
 
     /** Replaces each entry by its reciprocal. An entry of magnitude at most {@code Math.ulp(1.0)} stays as it is. */
@@ -155,7 +149,7 @@ public final class CeedVector implements AutoCloseable {
      */
     public void reciprocal(double threshold) {
         checkThreshold("a reciprocal", threshold);
-        algebra.set(algebra.all, Formula.RECIPROCAL, state, state, threshold, 0);
+        algebra.set(Formula.RECIPROCAL, state, state, threshold, 0);
     }
 
     /**
@@ -165,7 +159,7 @@ public final class CeedVector implements AutoCloseable {
      */
     public void filter(double threshold) {
         checkThreshold("a filter", threshold);
-        algebra.set(algebra.all, Formula.FILTER, state, state, threshold, 0);
+        algebra.set(Formula.FILTER, state, state, threshold, 0);
     }
 
     private static void checkThreshold(String of, double threshold) {
@@ -176,12 +170,16 @@ public final class CeedVector implements AutoCloseable {
 
     /** The dot product, with the same bits on every run. */
     public double dot(CeedVector other) {
-        return algebra.dot(other.state);
+        return algebra.reduce(Reduction.DOT, other.state);
     }
 
     /** A norm, with the same bits on every run: 0 if there are no entries, and NaN if one is. */
     public double norm(Norm norm) {
-        return algebra.norm(norm);
+        return switch (norm) {
+            case ONE -> algebra.reduce(Reduction.ABSOLUTE_SUM, state);
+            case TWO -> life.call(algebra::euclideanLength);
+            case MAX -> algebra.reduce(Reduction.LARGEST, state);
+        };
     }
 
     /**
@@ -195,12 +193,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** As {@link #copyFrom(double[])}, from a segment on or off the heap. */
     public void copyFrom(MemorySegment source) {
-        life.run(() -> {
-            Segments.checkReadable(source, "the source of a copy");
-            checkSameLength(source);
-            state.check(Access.WRITE);
-            storage.copyFrom(source);
-        });
+        state.copyFrom(source);
     }
 
     /**
@@ -214,20 +207,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** As {@link #copyTo(double[])}, into a segment on or off the heap. */
     public void copyTo(MemorySegment target) {
-        life.run(() -> {
-            Segments.checkWritable(target, "the target of a copy");
-            checkSameLength(target);
-            state.check(Access.READ);
-            storage.copyTo(target);
-        });
-    }
-
-    private void checkSameLength(MemorySegment segment) {
-        long bytes = segment.byteSize();
-        if (bytes != storage.bytes()) {
-            String size = bytes % Double.BYTES == 0 ? bytes / Double.BYTES + " entries" : bytes + " bytes";
-            throw new IllegalArgumentException("cannot copy between " + size + " and " + life);
-        }
+        state.copyTo(target);
     }
 
     /**
@@ -236,7 +216,7 @@ public final class CeedVector implements AutoCloseable {
      * @throws IllegalStateException if they are too many for an array
      */
     public double[] toArray() {
-        if (length() > MAX_ARRAY_LENGTH) {
+        if (length() > Checks.MAX_ARRAY_LENGTH) {
             throw new IllegalStateException(life + " is too long for an array; use read()");
         }
         double[] values = new double[(int) length()];
@@ -245,7 +225,7 @@ public final class CeedVector implements AutoCloseable {
     }
 
     /**
-     * Replaces the values by data given as {@code [element][component][point]}, whatever order the backend keeps.
+     * As {@link #copyFrom(double[])}, after checking that this vector is point data, which is {@code [element][component][point]}.
      *
      * @throws IllegalArgumentException unless the restriction is {@link Restriction#pointData} and the sizes agree
      */
@@ -261,7 +241,7 @@ public final class CeedVector implements AutoCloseable {
     }
 
     private void checkPointData(Restriction points) {
-        if (!(points.map() instanceof ElementMap.PointData) || points.length() != length()) {
+        if (!(points.map instanceof ElementMap.PointData) || points.length() != length()) {
             throw new IllegalArgumentException(life + " does not hold point data of the " + points);
         }
     }
@@ -365,7 +345,7 @@ public final class CeedVector implements AutoCloseable {
     /** The name and up to {@code mostEntries} values, one a line, for a person. It reads the vector, if that has values. */
     public String describe(int mostEntries) {
         Checks.range("the number of entries to show", mostEntries, 0, Integer.MAX_VALUE);
-        if (!life.call(storage::isWritten)) {
+        if (!life.call(state.storage::isWritten)) {
             return life + " with no values";
         }
         StringBuilder text = new StringBuilder(life.toString());

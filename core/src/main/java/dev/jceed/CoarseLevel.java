@@ -1,5 +1,6 @@
 package dev.jceed;
 
+import dev.jceed.internal.derived.CoarseLevelBuilder;
 import dev.jceed.internal.lifetime.Lifetime;
 
 /** An operator on a coarser space, and the transfers between that and the finer one, from {@link Operator#coarsen}. */
@@ -9,11 +10,11 @@ public final class CoarseLevel implements AutoCloseable {
     private final Operator prolongation;
     private final Operator restriction;
 
-    CoarseLevel(Lifetime life, Operator coarse, Operator prolongation, Operator restriction) {
+    CoarseLevel(Lifetime life, CoarseLevelBuilder.Operators operators) {
         this.life = life;
-        this.coarse = coarse;
-        this.prolongation = prolongation;
-        this.restriction = restriction;
+        coarse = new Operator(operators.coarse());
+        prolongation = new Operator(operators.prolongation());
+        restriction = new Operator(operators.restriction());
     }
 
     /**

@@ -2,6 +2,8 @@ package dev.jceed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.operator.BuiltOperator;
+import dev.jceed.internal.operator.OperatorFactory;
 import java.lang.foreign.Arena;
 import java.util.List;
 
@@ -15,12 +17,12 @@ import java.util.List;
  * run in order if it is {@link #sequential}, or if the {@code Ceed} is deterministic.
  */
 public final class Composite {
-    private final Workshop shop;
+    private final OperatorFactory factory;
     private final List<Operator> parts;
     private String name = "composite";
     private boolean sequential;
 
-    Composite(Workshop shop, List<Operator> parts) {
+    Composite(OperatorFactory factory, List<Operator> parts) {
         if (parts.isEmpty()) {
             throw new IllegalArgumentException("a composite needs at least one part");
         }
@@ -29,7 +31,7 @@ public final class Composite {
                 throw new IllegalArgumentException(part + " is itself a composite; list its parts() instead");
             }
         }
-        this.shop = shop;
+        this.factory = factory;
         this.parts = List.copyOf(parts);
     }
 
@@ -61,6 +63,8 @@ public final class Composite {
 
     /** As {@link #build()}, to be closed with the arena. */
     public Operator build(Arena arena) {
-        return shop.operator(name, arena, own -> own.asComposite(name, parts, sequential));
+        List<BuiltOperator> built = parts.stream().map(part -> part.built).toList();
+        return factory.operator(
+                name, arena, own -> new Operator(own.asComposite(name, built, sequential), parts, null));
     }
 }

@@ -2,6 +2,7 @@ package dev.jceed;
 
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.model.Checks;
 import java.nio.IntBuffer;
 
 /** The pattern of a sparse matrix as compressed rows, from 0. Each row's columns are distinct and ascend. */

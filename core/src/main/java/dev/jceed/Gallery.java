@@ -6,6 +6,7 @@ import static dev.jceed.Eval.NONE;
 import static dev.jceed.Eval.WEIGHT;
 
 import dev.jceed.internal.annotation.ConstantArrays;
+import dev.jceed.internal.qfunction.BuiltInQFunctions;
 
 /**
  * Ready-made physics, with libCEED's field names and orderings. Each is an ordinary lambda, so your own runs as fast.
@@ -98,10 +99,7 @@ public final class Gallery {
      * @throws IllegalArgumentException also if {@code out} is WEIGHT, or {@code in} is and the size is not 1
      */
     public static QFunction identity(int size, Eval in, Eval out) {
-        return QFunction.named("identity")
-                .input("input", size, in)
-                .output("output", size, out)
-                .body((input, output) -> System.arraycopy(input, 0, output, 0, size));
+        return new QFunction(BuiltInQFunctions.identity(size, in.mode(), out.mode()));
     }
 
     /**
@@ -123,7 +121,7 @@ public final class Gallery {
      * @throws IllegalArgumentException also if {@code out} is WEIGHT, or {@code in} is and the size is not 1
      */
     public static QFunction scale(int size, Eval in, Eval out) {
-        return scaling("scale", size, size, in, out);
+        return new QFunction(BuiltInQFunctions.scale("scale", size, size, in.mode(), out.mode()));
     }
 
     /**
@@ -132,19 +130,7 @@ public final class Gallery {
      * @throws IllegalArgumentException also if {@code out} is WEIGHT, or {@code in} is and the size is not 1
      */
     public static QFunction scaleByScalar(int size, Eval in, Eval out) {
-        return scaling("scaleByScalar", size, 1, in, out);
-    }
-
-    private static QFunction scaling(String name, int size, int factors, Eval in, Eval out) {
-        return QFunction.named(name)
-                .input("input", size, in)
-                .input("scale", factors, NONE)
-                .output("output", size, out)
-                .body((input, scale, output) -> {
-                    for (int i = 0; i < size; i++) {
-                        output[i] = input[i] * scale[factors == 1 ? 0 : i];
-                    }
-                });
+        return new QFunction(BuiltInQFunctions.scale("scaleByScalar", size, 1, in.mode(), out.mode()));
     }
 
     private static QFunction.Builder geometry(String name, int dimension) {

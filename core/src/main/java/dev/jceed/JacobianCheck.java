@@ -1,6 +1,7 @@
 package dev.jceed;
 
 import dev.jceed.internal.differences.StepSweep;
+import dev.jceed.internal.operator.OperatorFactory;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -83,10 +84,12 @@ public record JacobianCheck(long wrongEntries, Optional<Mismatch> worst) {
     }
 
     /** The check of an operator's own Jacobian. */
-    static JacobianCheck of(Operator source, CeedVector point, Workshop shop) {
+    static JacobianCheck of(Operator source, CeedVector point) {
+        OperatorFactory factory = source.built.factory.root();
         try (Operator jacobian = source.linearize().build();
-                CeedVector input = shop.vector("the input of a Jacobian's check", point.length());
-                CeedVector output = shop.vector("the output of a Jacobian's check", source.outputLength())) {
+                CeedVector input = new CeedVector(factory.vector("the input of a Jacobian's check", point.length()));
+                CeedVector output = new CeedVector(
+                        factory.vector("the output of a Jacobian's check", source.built.activeLength(true)))) {
             JacobianCheck check = of(
                     at -> {
                         input.copyFrom(at);

@@ -3,7 +3,15 @@ package dev.jceed;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.derived.JacobianOperator;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.operator.Accumulation;
+import dev.jceed.internal.operator.BuiltOperator;
+import dev.jceed.internal.operator.OperatorBuilder;
+import dev.jceed.internal.operator.OperatorDefinition;
+import dev.jceed.internal.operator.OperatorFactory;
+import dev.jceed.internal.operator.OperatorTerm;
+import dev.jceed.internal.plan.WorkEstimate;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Optional;
@@ -21,98 +29,69 @@ import org.jspecify.annotations.Nullable;
  * Only passive outputs may share a vector. For physics that fails, see {@link PhysicsException}.
  */
 public final class Operator implements AutoCloseable {
+    final BuiltOperator built;
     private final Lifetime life;
-    private final String name;
-    private final Operands operands;
-    private final Action action;
     private final List<Operator> parts;
 
-    private final Workshop shop;
+    /** Null unless this is a Jacobian. */
+    private final @Nullable JacobianOperator jacobian;
+
     private @Nullable Assembly assembly;
 
-    /** Null unless this is a Jacobian. */
-    private Linearization.@Nullable State point;
-
-    Operator(Workshop shop, String name, Operands operands, Action action, List<Operator> parts) {
-        this.shop = shop;
-        life = shop.owner();
-        this.name = name;
-        this.operands = operands;
-        this.action = action;
+    Operator(BuiltOperator built, List<Operator> parts, @Nullable JacobianOperator jacobian) {
+        this.built = built;
+        life = built.life;
         this.parts = parts;
+        this.jacobian = jacobian;
     }
 
-    /** Where to make what is derived from this operator, but may outlive it. */
-    Workshop context() {
-        return shop.root();
+    /** For an operator whose parts the user has not seen before. */
+    Operator(BuiltOperator built, @Nullable JacobianOperator jacobian) {
+        this(built, built.parts.stream().map(Operator::new).toList(), jacobian);
     }
 
-    /** Under the lock: the terms from which something is derived. Throws unless all are open and none feeds another. */
-    List<SingleAction> independentTerms() {
-        life.checkUsableBy(life);
-        action.terms().forEach(term -> Operands.checkPart(life, term));
-        operands.checkIndependent();
-        return action.terms();
-    }
-
-    void keep(Linearization.State state) {
-        point = state;
-    }
-
-    /** The action of an operator that is no composite. */
-    SingleAction onlyTerm() {
-        return (SingleAction) action;
+    Operator(BuiltOperator built) {
+        this(built, null);
     }
 
     /** Overwrites the active output and the passive outputs with the operator's action. */
     public void apply(CeedVector input, CeedVector output) {
-        run(requireNonNull(input, "input"), requireNonNull(output, "output"), Accumulation.NONE);
+        built.apply(requireNonNull(input, "input").state, requireNonNull(output, "output").state, Accumulation.NONE);
     }
 
     /** Sums the action into the active output, and overwrites the passive outputs, where physics keeps its state. */
     public void add(CeedVector input, CeedVector output) {
-        run(requireNonNull(input, "input"), requireNonNull(output, "output"), Accumulation.ACTIVE);
+        built.apply(requireNonNull(input, "input").state, requireNonNull(output, "output").state, Accumulation.ACTIVE);
     }
 
     /** Sums the action into the active output and into the passive outputs. */
     public void addAll(CeedVector input, CeedVector output) {
-        run(requireNonNull(input, "input"), requireNonNull(output, "output"), Accumulation.ALL);
+        built.apply(requireNonNull(input, "input").state, requireNonNull(output, "output").state, Accumulation.ALL);
     }
 
     /** As {@link #addAll(CeedVector, CeedVector)}, for an operator with no active field. */
     public void addAll() {
-        run(null, null, Accumulation.ALL);
+        built.apply(null, null, Accumulation.ALL);
     }
 
     /** As {@link #apply(CeedVector, CeedVector)}, for an operator with no active input. */
     public void applyTo(CeedVector output) {
-        run(null, requireNonNull(output, "output"), Accumulation.NONE);
+        built.apply(null, requireNonNull(output, "output").state, Accumulation.NONE);
     }
 
     /** As {@link #add}, for an operator with no active input. */
     public void addTo(CeedVector output) {
-        run(null, requireNonNull(output, "output"), Accumulation.ACTIVE);
+        built.apply(null, requireNonNull(output, "output").state, Accumulation.ACTIVE);
     }
 
     /** As {@link #apply(CeedVector, CeedVector)}, for an operator with no active output. */
     public void applyFrom(CeedVector input) {
-        run(requireNonNull(input, "input"), null, Accumulation.NONE);
+        built.apply(requireNonNull(input, "input").state, null, Accumulation.NONE);
     }
 
     /** As {@link #apply(CeedVector, CeedVector)}, for an operator with no active field. */
     public void apply() {
-        run(null, null, Accumulation.NONE);
-    }
-
-    private void run(@Nullable CeedVector input, @Nullable CeedVector output, Accumulation accumulation) {
-        life.enter();
-        try {
-            operands.prepare(input, output, accumulation);
-            action.apply(operands.storages, operands.keeps);
-        } finally {
-            operands.release();
-            life.exit();
-        }
+        built.apply(null, null, Accumulation.NONE);
     }
 
     /**
@@ -121,7 +100,7 @@ public final class Operator implements AutoCloseable {
      * @throws IllegalArgumentException if there is no such passive field, or the vector does not fit it
      */
     public void bind(String field, CeedVector vector) {
-        life.run(() -> action.bind(field, vector));
+        life.run(() -> built.bind(field, vector.state));
     }
 
     /**
@@ -132,7 +111,7 @@ public final class Operator implements AutoCloseable {
      * @throws IllegalArgumentException for an unknown name, with the valid ones, or a value of another type or length
      */
     public void set(String parameter, Object value) {
-        life.run(() -> action.set(parameter, value));
+        life.run(() -> built.set(parameter, value));
     }
 
     /**
@@ -141,7 +120,7 @@ public final class Operator implements AutoCloseable {
      * @throws IllegalArgumentException unless the record has the type and the array lengths of the physics' own
      */
     public void set(Record values) {
-        life.run(() -> action.set(values));
+        life.run(() -> built.set(values));
     }
 
     /**
@@ -150,19 +129,19 @@ public final class Operator implements AutoCloseable {
      * @throws IllegalStateException if the physics has none
      */
     public Record parameters() {
-        return life.call(action::parameters);
+        return life.call(built::parameters);
     }
 
     /** Which tier runs the operator and why, with its generated source. */
     public Plan plan() {
-        return life.call(action::plan);
+        return Plan.of(life.call(built::description));
     }
 
     /** The diagonal, the matrix and the other entries of a linear operator. */
     public Assembly assembly() {
         return life.call(() -> {
             if (assembly == null) {
-                assembly = new Assembly(this, shop);
+                assembly = new Assembly(built);
             }
             return assembly;
         });
@@ -170,7 +149,7 @@ public final class Operator implements AutoCloseable {
 
     /** Starts the Jacobian: the derivative of the active output by the active input. */
     public Linearization linearize() {
-        return life.call(() -> new Linearization(this));
+        return life.call(() -> new Linearization(built));
     }
 
     /**
@@ -181,10 +160,10 @@ public final class Operator implements AutoCloseable {
      */
     public void linearizeAt(CeedVector input) {
         life.run(() -> {
-            if (point == null) {
+            if (jacobian == null) {
                 throw new IllegalStateException(life + " is no Jacobian; build one with linearize()");
             }
-            point.set(shop, input);
+            jacobian.linearizeAt(input.state);
         });
     }
 
@@ -197,21 +176,7 @@ public final class Operator implements AutoCloseable {
      * @throws PhysicsException if the physics fails at the point
      */
     public JacobianCheck checkJacobian(CeedVector point) {
-        return JacobianCheck.of(this, requireNonNull(point, "point"), context());
-    }
-
-    /** The length of the active output, which there must be. */
-    long outputLength() {
-        Definition definition = life.call(action::terms).stream()
-                .map(term -> term.definition)
-                .filter(term -> term.hasActive(true))
-                .findFirst()
-                .orElseThrow();
-        return requireNonNull(definition
-                        .wires()
-                        .get(definition.active(true).getFirst())
-                        .restriction())
-                .length();
+        return JacobianCheck.of(this, requireNonNull(point, "point"));
     }
 
     /** Starts a level of p-multigrid under this operator. */
@@ -221,16 +186,15 @@ public final class Operator implements AutoCloseable {
 
     /** An estimate of the work of one apply. */
     public Cost cost() {
-        List<Cost> costs =
-                life.call(() -> action.terms().stream().map(SingleAction::cost).toList());
+        List<OperatorTerm> terms = life.call(built::terms);
         return new Cost(
-                costs.stream().mapToLong(Cost::flops).sum(),
-                costs.stream().mapToLong(Cost::bytes).sum());
+                terms.stream().mapToLong(term -> WorkEstimate.flops(term.plan)).sum(),
+                terms.stream().mapToLong(term -> WorkEstimate.bytes(term.plan)).sum());
     }
 
     /** The name that its builder was given, or else that of its physics. */
     public String name() {
-        return name;
+        return built.name;
     }
 
     /** The parts of a composite, in order; empty for any other operator. */
@@ -240,12 +204,12 @@ public final class Operator implements AutoCloseable {
 
     /** The first part of this name. */
     public Optional<Operator> part(String partName) {
-        return parts.stream().filter(part -> part.name.equals(partName)).findFirst();
+        return parts.stream().filter(part -> part.name().equals(partName)).findFirst();
     }
 
     /** Several lines for a person: its fields and what they are connected to, its parameters, its tier and its parts. */
     public String describe() {
-        return life + "\n  " + String.join("\n  ", life.call(action::describe));
+        return life + "\n  " + String.join("\n  ", life.call(built::describe));
     }
 
     /**
@@ -270,13 +234,13 @@ public final class Operator implements AutoCloseable {
      * the same points, and bases from {@link Basis#lagrange} the same dimension and quadrature. A builder is for one thread.
      */
     public static final class Builder {
-        private final Workshop shop;
-        private final Connections connections;
+        private final OperatorFactory factory;
+        private final OperatorBuilder fields;
         private String name;
 
-        Builder(Workshop shop, QFunction physics) {
-            this.shop = shop;
-            connections = new Connections(physics);
+        Builder(OperatorFactory factory, QFunction physics) {
+            this.factory = factory;
+            fields = new OperatorBuilder(physics.definition);
             name = physics.name();
         }
 
@@ -296,41 +260,46 @@ public final class Operator implements AutoCloseable {
          * @throws IllegalStateException if this was called before, or a field is already connected
          */
         public Builder atPoints(Restriction points, CeedVector coordinates) {
-            connections.setLocations(points, coordinates);
+            fields.atPoints(points.map, coordinates.state);
             return this;
         }
 
         /** Connects a field that has a basis to the input or the output of each apply. */
         public Builder active(String field, Restriction restriction, Basis basis) {
-            connections.add(field, requireNonNull(restriction, "restriction"), requireNonNull(basis, "basis"), null);
+            fields.connect(
+                    field, requireNonNull(restriction, "restriction").map, requireNonNull(basis, "basis").named, null);
             return this;
         }
 
         /** Connects a {@code NONE} field, whose nodes are the points, to the input or the output of each apply. */
         public Builder active(String field, Restriction restriction) {
-            connections.add(field, requireNonNull(restriction, "restriction"), null, null);
+            fields.connect(field, requireNonNull(restriction, "restriction").map, null, null);
             return this;
         }
 
         /** Connects a field that has a basis to a vector of its own. */
         public Builder passive(String field, Restriction restriction, Basis basis, CeedVector vector) {
-            connections.add(
+            fields.connect(
                     field,
-                    requireNonNull(restriction, "restriction"),
-                    requireNonNull(basis, "basis"),
-                    requireNonNull(vector, "vector"));
+                    requireNonNull(restriction, "restriction").map,
+                    requireNonNull(basis, "basis").named,
+                    requireNonNull(vector, "vector").state);
             return this;
         }
 
         /** Connects a {@code NONE} field, whose nodes are the points, to a vector of its own. */
         public Builder passive(String field, Restriction restriction, CeedVector vector) {
-            connections.add(field, requireNonNull(restriction, "restriction"), null, requireNonNull(vector, "vector"));
+            fields.connect(
+                    field,
+                    requireNonNull(restriction, "restriction").map,
+                    null,
+                    requireNonNull(vector, "vector").state);
             return this;
         }
 
         /** Connects a {@code WEIGHT} field to the quadrature weights of a basis, on the reference element. */
         public Builder weights(String field, Basis basis) {
-            connections.add(field, null, requireNonNull(basis, "basis"), null);
+            fields.connect(field, null, requireNonNull(basis, "basis").named, null);
             return this;
         }
 
@@ -348,12 +317,8 @@ public final class Operator implements AutoCloseable {
 
         /** As {@link #build()}, to be closed with the arena. */
         public Operator build(Arena arena) {
-            Definition definition = definition();
-            return shop.operator(name, arena, own -> own.asOperator(name, definition));
-        }
-
-        Definition definition() {
-            return connections.definition();
+            OperatorDefinition definition = fields.definition();
+            return factory.operator(name, arena, own -> new Operator(own.asOperator(name, definition)));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.jceed;
 
+import dev.jceed.internal.qfunction.QFunctionField;
+
 /**
  * The fields of a {@link QFunction} at one quadrature point, by name, for a body with any number of them.
  *
@@ -8,10 +10,10 @@ package dev.jceed;
  */
 public final class Point {
     // The physics compiler executes this class as a part of the body, so it keeps to the Java that physics may use.
-    private final QFunction.Field[] fields;
+    private final QFunctionField[] fields;
     private final double[][] values;
 
-    Point(QFunction.Field[] fields, double[][] values) {
+    Point(QFunctionField[] fields, double[][] values) {
         this.fields = fields;
         this.values = values;
     }
@@ -41,7 +43,7 @@ public final class Point {
             }
         }
         String valid = "";
-        for (QFunction.Field field : fields) {
+        for (QFunctionField field : fields) {
             if (field.output() == output) {
                 valid += " '" + field.name() + "'";
             }

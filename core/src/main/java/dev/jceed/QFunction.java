@@ -1,8 +1,14 @@
 package dev.jceed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.annotation.ConstantArrays;
 import dev.jceed.internal.physics.PhysicsBody;
+import dev.jceed.internal.physics.PointFunction;
+import dev.jceed.internal.qfunction.QFunctionBuilder;
+import dev.jceed.internal.qfunction.QFunctionDefinition;
+import dev.jceed.internal.qfunction.QFunctionField;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -33,16 +39,14 @@ import java.util.stream.Stream;
  * then names the file, the line, the construct and a rewrite.
  */
 public final class QFunction {
-    private final String name;
-    private final List<Field> fields;
+    final QFunctionDefinition definition;
+    private final List<QFunctionField> fields;
     private final PhysicsBody physics;
 
-    record Field(String name, int size, Eval eval, boolean output) {}
-
-    QFunction(String name, List<Field> fields, PhysicsBody physics) {
-        this.name = name;
-        this.fields = List.copyOf(fields);
-        this.physics = physics;
+    QFunction(QFunctionDefinition definition) {
+        this.definition = definition;
+        fields = definition.fields();
+        physics = definition.physics();
     }
 
     /**
@@ -51,12 +55,14 @@ public final class QFunction {
      * @throws IllegalArgumentException if the name is blank
      */
     public static Builder named(String name) {
-        return new Builder(new Declaration(name));
+        QFunctionBuilder declaration = new QFunctionBuilder(name);
+        declaration.adapters(List.of(Builder.class, ParameterizedBuilder.class, Point.class));
+        return new Builder(declaration);
     }
 
     /** Returns the name that it was given. */
     public String name() {
-        return name;
+        return definition.name();
     }
 
     /**
@@ -99,7 +105,7 @@ public final class QFunction {
      */
     @CheckReturnValue
     public QFunction dependingOn(QFunction setUp) {
-        return new QFunction(name, fields, physics.dependingOn(setUp.physics));
+        return with(physics.dependingOn(setUp.physics));
     }
 
     /**
@@ -113,54 +119,40 @@ public final class QFunction {
      */
     @CheckReturnValue
     public QFunction dependingOn(String subject, int arguments, Body.Of2 function) {
-        return new QFunction(
-                name, fields, physics.dependingOn(subject, arguments, (_, f) -> function.apply(f[0], f[1])));
+        return with(physics.dependingOn(subject, arguments, (_, f) -> function.apply(f[0], f[1])));
+    }
+
+    private QFunction with(PhysicsBody other) {
+        return new QFunction(new QFunctionDefinition(name(), fields, other));
     }
 
     private int indexOf(String field) {
-        int index = fields.stream().map(Field::name).toList().indexOf(field);
+        int index = fields.stream().map(QFunctionField::name).toList().indexOf(field);
         if (index < 0) {
             throw new IllegalArgumentException(this + " has no field '" + field + "'");
         }
         return index;
     }
 
-    /** The fields in declaration order. */
-    List<Field> fields() {
-        return fields;
-    }
-
-    PhysicsBody physics() {
-        return physics;
-    }
-
-    /** The same physics, for values that are already at the points. */
-    QFunction passingThrough() {
-        List<Field> plain = fields.stream()
-                .map(field -> new Field(field.name, field.size, Eval.NONE, field.output))
-                .toList();
-        return new QFunction(name, plain, physics);
-    }
-
     /** Returns the name and the fields, such as {@code mass(u: 1 INTERP, qdata: 1 NONE) -> (v: 1 INTERP)}. */
     @Override
     public String toString() {
-        return name + describe(false) + " -> " + describe(true);
+        return name() + describe(false) + " -> " + describe(true);
     }
 
     private String describe(boolean outputs) {
         return fields.stream()
                 .filter(field -> field.output() == outputs)
-                .map(field -> field.name() + ": " + field.size() + " " + field.eval())
+                .map(field -> field.name() + ": " + field.size() + " " + field.mode())
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 
     /** Collects the fields of a QFunction, and ends with its body. A builder serves one thread. */
     @ConstantArrays
     public static final class Builder {
-        private final Declaration declaration;
+        private final QFunctionBuilder declaration;
 
-        private Builder(Declaration declaration) {
+        private Builder(QFunctionBuilder declaration) {
             this.declaration = declaration;
         }
 
@@ -183,7 +175,7 @@ public final class QFunction {
          *     size is not 1
          */
         public Builder input(String name, int size, Eval eval) {
-            declaration.add(new Field(name, size, eval, false));
+            declaration.input(name, size, requireNonNull(eval, "eval").mode());
             return this;
         }
 
@@ -194,7 +186,7 @@ public final class QFunction {
          *     is {@link Eval#WEIGHT}
          */
         public Builder output(String name, int size, Eval eval) {
-            declaration.add(new Field(name, size, eval, true));
+            declaration.output(name, size, requireNonNull(eval, "eval").mode());
             return this;
         }
 
@@ -226,48 +218,52 @@ public final class QFunction {
 
         /** Translates a body of one field. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of1 body) {
-            return declaration.translate(body, 1, (_, f) -> body.apply(f[0]));
+            return translate(body, 1, (_, f) -> body.apply(f[0]));
         }
 
         /** Translates a body of two fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of2 body) {
-            return declaration.translate(body, 2, (_, f) -> body.apply(f[0], f[1]));
+            return translate(body, 2, (_, f) -> body.apply(f[0], f[1]));
         }
 
         /** Translates a body of three fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of3 body) {
-            return declaration.translate(body, 3, (_, f) -> body.apply(f[0], f[1], f[2]));
+            return translate(body, 3, (_, f) -> body.apply(f[0], f[1], f[2]));
         }
 
         /** Translates a body of four fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of4 body) {
-            return declaration.translate(body, 4, (_, f) -> body.apply(f[0], f[1], f[2], f[3]));
+            return translate(body, 4, (_, f) -> body.apply(f[0], f[1], f[2], f[3]));
         }
 
         /** Translates a body of five fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of5 body) {
-            return declaration.translate(body, 5, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4]));
+            return translate(body, 5, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4]));
         }
 
         /** Translates a body of six fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of6 body) {
-            return declaration.translate(body, 6, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5]));
+            return translate(body, 6, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5]));
         }
 
         /** Translates a body of seven fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of7 body) {
-            return declaration.translate(body, 7, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
+            return translate(body, 7, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
         }
 
         /** Translates a body of eight fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.Of8 body) {
-            return declaration.translate(body, 8, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
+            return translate(body, 8, (_, f) -> body.apply(f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
         }
 
         /** Translates a body that finds any number of fields by name. {@link QFunction} lists the failures. */
         public QFunction pointBody(Body.OfPoint body) {
-            Field[] fields = declaration.fields().toArray(Field[]::new);
-            return declaration.translate(body, fields.length, (_, f) -> body.apply(new Point(fields, f)));
+            QFunctionField[] fields = declaration.fields().toArray(QFunctionField[]::new);
+            return translate(body, fields.length, (_, f) -> body.apply(new Point(fields, f)));
+        }
+
+        private QFunction translate(Object body, int arrays, PointFunction<Object> call) {
+            return new QFunction(declaration.translate(body, arrays, call));
         }
     }
 
@@ -279,9 +275,9 @@ public final class QFunction {
      */
     @ConstantArrays
     public static final class ParameterizedBuilder<P extends Record> {
-        private final Declaration declaration;
+        private final QFunctionBuilder declaration;
 
-        private ParameterizedBuilder(Declaration declaration) {
+        private ParameterizedBuilder(QFunctionBuilder declaration) {
             this.declaration = declaration;
         }
 
@@ -292,7 +288,7 @@ public final class QFunction {
          *     size is not 1
          */
         public ParameterizedBuilder<P> input(String name, int size, Eval eval) {
-            declaration.add(new Field(name, size, eval, false));
+            declaration.input(name, size, requireNonNull(eval, "eval").mode());
             return this;
         }
 
@@ -303,7 +299,7 @@ public final class QFunction {
          *     is {@link Eval#WEIGHT}
          */
         public ParameterizedBuilder<P> output(String name, int size, Eval eval) {
-            declaration.add(new Field(name, size, eval, true));
+            declaration.output(name, size, requireNonNull(eval, "eval").mode());
             return this;
         }
 
@@ -329,52 +325,52 @@ public final class QFunction {
 
         /** Translates a body of one field. {@link QFunction} lists the failures. */
         public QFunction body(Body.With1<P> body) {
-            return declaration.translate(body, 1, (P p, double[][] f) -> body.apply(p, f[0]));
+            return translate(body, 1, (p, f) -> body.apply(p, f[0]));
         }
 
         /** Translates a body of two fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With2<P> body) {
-            return declaration.translate(body, 2, (P p, double[][] f) -> body.apply(p, f[0], f[1]));
+            return translate(body, 2, (p, f) -> body.apply(p, f[0], f[1]));
         }
 
         /** Translates a body of three fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With3<P> body) {
-            return declaration.translate(body, 3, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2]));
+            return translate(body, 3, (p, f) -> body.apply(p, f[0], f[1], f[2]));
         }
 
         /** Translates a body of four fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With4<P> body) {
-            return declaration.translate(body, 4, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3]));
+            return translate(body, 4, (p, f) -> body.apply(p, f[0], f[1], f[2], f[3]));
         }
 
         /** Translates a body of five fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With5<P> body) {
-            return declaration.translate(body, 5, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4]));
+            return translate(body, 5, (p, f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4]));
         }
 
         /** Translates a body of six fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With6<P> body) {
-            return declaration.translate(
-                    body, 6, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5]));
+            return translate(body, 6, (p, f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5]));
         }
 
         /** Translates a body of seven fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With7<P> body) {
-            return declaration.translate(
-                    body, 7, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
+            return translate(body, 7, (p, f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6]));
         }
 
         /** Translates a body of eight fields. {@link QFunction} lists the failures. */
         public QFunction body(Body.With8<P> body) {
-            return declaration.translate(
-                    body, 8, (P p, double[][] f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
+            return translate(body, 8, (p, f) -> body.apply(p, f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7]));
         }
 
         /** Translates a body that finds any number of fields by name. {@link QFunction} lists the failures. */
         public QFunction pointBody(Body.WithPoint<P> body) {
-            Field[] fields = declaration.fields().toArray(Field[]::new);
-            return declaration.translate(
-                    body, fields.length, (P p, double[][] f) -> body.apply(p, new Point(fields, f)));
+            QFunctionField[] fields = declaration.fields().toArray(QFunctionField[]::new);
+            return translate(body, fields.length, (p, f) -> body.apply(p, new Point(fields, f)));
+        }
+
+        private QFunction translate(Object body, int arrays, PointFunction<P> call) {
+            return new QFunction(declaration.translate(body, arrays, call));
         }
     }
 }

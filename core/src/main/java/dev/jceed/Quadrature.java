@@ -1,6 +1,8 @@
 package dev.jceed;
 
+import dev.jceed.internal.model.Checks;
 import dev.jceed.internal.model.Cubature;
+import dev.jceed.internal.model.NamedRule;
 import dev.jceed.internal.model.Rule;
 import dev.jceed.internal.model.Simplex;
 import java.util.Arrays;
@@ -10,16 +12,11 @@ import java.util.Arrays;
  * each direction. An immutable value.
  */
 public final class Quadrature {
-    static final int MAX_POINTS = 128;
 
-    private final String family;
-    private final int dimension;
-    private final Rule rule;
+    final NamedRule named;
 
-    private Quadrature(String family, int dimension, Rule rule) {
-        this.family = family;
-        this.dimension = dimension;
-        this.rule = rule;
+    Quadrature(NamedRule named) {
+        this.named = named;
     }
 
     /**
@@ -28,8 +25,7 @@ public final class Quadrature {
      * @throws IllegalArgumentException unless there are 1 to 128 points
      */
     public static Quadrature gauss(int points) {
-        Checks.range("the number of Gauss points", points, 1, MAX_POINTS);
-        return new Quadrature("Gauss", 1, Rule.gauss(points));
+        return new Quadrature(NamedRule.gauss(points));
     }
 
     /**
@@ -38,8 +34,7 @@ public final class Quadrature {
      * @throws IllegalArgumentException unless there are 2 to 128 points
      */
     public static Quadrature gaussLobatto(int points) {
-        Checks.range("the number of Gauss-Lobatto points", points, 2, MAX_POINTS);
-        return new Quadrature("Gauss-Lobatto", 1, Rule.gaussLobatto(points));
+        return new Quadrature(NamedRule.gaussLobatto(points));
     }
 
     /**
@@ -62,7 +57,7 @@ public final class Quadrature {
         double[] points = Arrays.stream(cubature.coordinates())
                 .flatMapToDouble(Arrays::stream)
                 .toArray();
-        return new Quadrature(cell, dimension, new Rule(points, cubature.weights()));
+        return new Quadrature(new NamedRule(cell, dimension, new Rule(points, cubature.weights())));
     }
 
     /**
@@ -82,45 +77,41 @@ public final class Quadrature {
         Rule rule = new Rule(points, weights);
         Checks.finite("the points", rule.points());
         Checks.finite("the weights", rule.weights());
-        return new Quadrature("given", dimension, rule);
+        return new Quadrature(new NamedRule("given", dimension, rule));
     }
 
     /** The dimension of the points. */
     public int dimension() {
-        return dimension;
+        return named.dimension();
     }
 
     /** The number of points. */
     public int pointCount() {
-        return rule.size();
+        return named.rule().size();
     }
 
     /** A copy of the points, as {@code [direction][point]}. Gauss and Gauss-Lobatto points ascend. */
     public double[] points() {
-        return rule.points();
+        return named.rule().points();
     }
 
     /** A copy of the weights. Those of a ready-made rule sum to the measure of its element. */
     public double[] weights() {
-        return rule.weights();
-    }
-
-    Rule rule() {
-        return rule;
+        return named.rule().weights();
     }
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Quadrature that && rule.equals(that.rule);
+        return other instanceof Quadrature that && named.equals(that.named);
     }
 
     @Override
     public int hashCode() {
-        return rule.hashCode();
+        return named.hashCode();
     }
 
     @Override
     public String toString() {
-        return pointCount() + " " + family + " points";
+        return named.toString();
     }
 }

@@ -1,8 +1,12 @@
 package dev.jceed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jceed.internal.annotation.CheckReturnValue;
+import dev.jceed.internal.model.Checks;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.NodeTable;
+import dev.jceed.internal.model.RestrictionTables;
 import java.math.BigInteger;
 
 /**
@@ -23,7 +27,7 @@ public final class Restriction {
         }
     }
 
-    private final ElementMap map;
+    final ElementMap map;
 
     Restriction(ElementMap map) {
         this.map = map;
@@ -62,7 +66,7 @@ public final class Restriction {
      */
     public static Restriction offsets(
             int nodesPerElement, int components, long componentStride, long length, int[] offsets) {
-        checkShape(nodesPerElement, components);
+        RestrictionTables.checkShape(nodesPerElement, components);
         Checks.range("the length of a vector with offsets", length, 0, Integer.MAX_VALUE);
         Checks.range("the component stride", componentStride, components > 1 ? 1 : 0, Integer.MAX_VALUE);
         String limit = "the vector has " + length + " entries"
@@ -82,7 +86,7 @@ public final class Restriction {
      */
     public static Restriction strided(
             long elements, int nodesPerElement, int components, long length, Strides strides) {
-        checkCount(elements, nodesPerElement, components);
+        RestrictionTables.checkCount(elements, nodesPerElement, components);
         Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
         BigInteger last = times(nodesPerElement - 1, strides.node())
                 .add(times(components - 1, strides.component()))
@@ -96,13 +100,12 @@ public final class Restriction {
     }
 
     /**
-     * A restriction for data at quadrature points, such as geometric factors. Order and padding are left to the
-     * backend: make its vector with {@link Ceed#vector(Restriction)}, and fill it with an operator or with {@link
-     * CeedVector#writePointData}.
+     * A restriction for data at quadrature points, such as geometric factors. Its vector is {@code
+     * [element][component][point]} on every backend. Make it with {@link Ceed#vector(Restriction)}, and fill it with an
+     * operator or with {@link CeedVector#writePointData}.
      */
     public static Restriction pointData(long elements, int pointsPerElement, int components) {
-        checkCount(elements, pointsPerElement, components);
-        return new Restriction(new ElementMap.PointData(elements, pointsPerElement, components));
+        return new Restriction(RestrictionTables.pointData(elements, pointsPerElement, components));
     }
 
     /**
@@ -115,7 +118,7 @@ public final class Restriction {
      * @throws IllegalArgumentException if the starts do not ascend over the list, or a number is out of range or repeated
      */
     public static Restriction atPoints(int components, long pointCount, int[] cellStarts, int[] points) {
-        checkShape(1, components);
+        RestrictionTables.checkShape(1, components);
         return new Restriction(
                 new ElementMap.Points(RestrictionTables.cells(pointCount, cellStarts, points), components, true));
     }
@@ -131,7 +134,7 @@ public final class Restriction {
         if (!(map instanceof ElementMap.Points points)) {
             throw new IllegalStateException("the " + this + " is not a restriction at points");
         }
-        checkShape(1, components);
+        RestrictionTables.checkShape(1, components);
         return new Restriction(new ElementMap.Points(points.cells(), components, points.numbered()));
     }
 
@@ -165,19 +168,17 @@ public final class Restriction {
     /** This restriction with the magnitudes of its orientation: signs go, and swaps stay. */
     @CheckReturnValue
     public Restriction unsigned() {
-        return map instanceof ElementMap.Offsets offsets
-                        && offsets.orientation() != null
-                        && offsets.orientation().band() > 1
-                ? new Restriction(offsets.with(offsets.orientation().absolute()))
+        return map.isCurlOriented()
+                ? new Restriction(withOffsets()
+                        .with(requireNonNull(withOffsets().orientation()).absolute()))
                 : unoriented();
     }
 
     /** This restriction with no orientation. */
     @CheckReturnValue
     public Restriction unoriented() {
-        return map instanceof ElementMap.Offsets offsets && offsets.orientation() != null
-                ? new Restriction(offsets.with(null))
-                : this;
+        ElementMap plain = map.unoriented();
+        return plain.equals(map) ? this : new Restriction(plain);
     }
 
     private ElementMap.Offsets withOffsets() {
@@ -231,36 +232,8 @@ public final class Restriction {
         return map.totalNodes() * components();
     }
 
-    /** The restriction of this one's element vector. */
-    Restriction elementVector() {
-        return map instanceof ElementMap.Points points
-                ? new Restriction(new ElementMap.Points(points.cells(), components(), false))
-                : byElement(elementCount(), nodesPerElement(), components());
-    }
-
-    /** The restriction of a vector that is {@code [element][component][node]} on every backend. */
-    static Restriction byElement(long elements, int nodes, int components) {
-        checkCount(elements, nodes, components);
-        long size = (long) nodes * components;
-        return strided(elements, nodes, components, elements * size, new Strides(1, nodes, size));
-    }
-
-    ElementMap map() {
-        return map;
-    }
-
-    private static void checkShape(int nodesPerElement, int components) {
-        Checks.range("the number of nodes in an element", nodesPerElement, 1, Integer.MAX_VALUE);
-        Checks.range("the number of components", components, 1, Integer.MAX_VALUE / nodesPerElement);
-    }
-
-    private static void checkCount(long elements, int nodesPerElement, int components) {
-        checkShape(nodesPerElement, components);
-        Checks.range("the number of elements", elements, 0, Checks.MAX_LENGTH / nodesPerElement / components);
-    }
-
     private static int[] checkedNodes(int nodesPerElement, int components, long nodeCount, int[] nodes) {
-        checkShape(nodesPerElement, components);
+        RestrictionTables.checkShape(nodesPerElement, components);
         Checks.range(
                 "with offsets a vector has under 2^31 entries, so the number of nodes",
                 nodeCount,
@@ -276,20 +249,6 @@ public final class Restriction {
 
     @Override
     public String toString() {
-        String kind =
-                switch (map) {
-                    case ElementMap.Offsets offsets ->
-                        offsets.orientation() == null
-                                ? "offset"
-                                : offsets.orientation().band() == 1 ? "oriented" : "curl-oriented";
-                    case ElementMap.Points _ -> "at-points";
-                    case ElementMap.Strided _, ElementMap.Patterned _ -> "strided";
-                    case ElementMap.PointData _ -> "point data";
-                };
-        return kind + " restriction of " + length() + " entries to " + elementCount() + " elements of "
-                + (map instanceof ElementMap.Points
-                        ? "up to " + nodesPerElement() + " points"
-                        : nodesPerElement() + " nodes")
-                + " with " + components() + (components() == 1 ? " component" : " components");
+        return map.describe();
     }
 }

@@ -1,8 +1,9 @@
 package dev.jceed;
 
-import dev.jceed.VectorState.Access;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.vector.VectorState;
+import dev.jceed.internal.vector.VectorState.Access;
 
 /**
  * A matrix in compressed rows, from {@link Ceed#matrix}. It does not own the vector of its values, which each product
@@ -31,12 +32,12 @@ public final class SparseMatrix implements AutoCloseable {
 
     /** Overwrites the output with the product. */
     public void apply(CeedVector input, CeedVector output) {
-        multiply(input.state(), output.state(), Access.WRITE);
+        multiply(input.state, output.state, Access.WRITE);
     }
 
     /** Sums the product into the output. */
     public void add(CeedVector input, CeedVector output) {
-        multiply(input.state(), output.state(), Access.MODIFY);
+        multiply(input.state, output.state, Access.MODIFY);
     }
 
     private void multiply(VectorState input, VectorState output, Access access) {

@@ -1,8 +1,13 @@
 package dev.jceed;
 
-import java.util.Arrays;
+import dev.jceed.internal.model.Checks;
+import dev.jceed.internal.model.ElementMap;
+import dev.jceed.internal.model.Mode;
+import dev.jceed.internal.model.RestrictionTables;
+import dev.jceed.internal.qfunction.BuiltInQFunctions;
+import dev.jceed.internal.qfunction.QFunctionDefinition;
+import dev.jceed.internal.qfunction.QFunctionField;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * A restriction, a basis or a QFunction by itself, as an operator. Each method returns a builder whose fields are all
@@ -20,12 +25,12 @@ public final class Stages {
      * at points has the points of one cell after those of the other.
      */
     public static Operator.Builder gather(Ceed ceed, Restriction restriction) {
-        return copy(ceed, restriction, restriction.elementVector()).named("gather");
+        return copy(ceed, restriction, elementVector(restriction)).named("gather");
     }
 
     /** The transpose of {@link #gather}: sums an element vector into a vector. */
     public static Operator.Builder scatter(Ceed ceed, Restriction restriction) {
-        return copy(ceed, restriction.elementVector(), restriction).named("scatter");
+        return copy(ceed, elementVector(restriction), restriction).named("scatter");
     }
 
     /**
@@ -33,15 +38,8 @@ public final class Stages {
      * plays no part.
      */
     public static Operator.Builder multiplicity(Ceed ceed, Restriction restriction) {
-        return multiplicity(ceed::operator, restriction);
-    }
-
-    static Operator.Builder multiplicity(Function<QFunction, Operator.Builder> start, Restriction restriction) {
-        int components = restriction.components();
-        QFunction ones = QFunction.named("multiplicity")
-                .output("count", components, Eval.NONE)
-                .body(count -> Arrays.fill(count, 1));
-        return start.apply(ones).active("count", restriction.unoriented());
+        QFunction ones = new QFunction(BuiltInQFunctions.multiplicity(restriction.components()));
+        return ceed.operator(ones).active("count", restriction.unoriented());
     }
 
     /**
@@ -53,8 +51,8 @@ public final class Stages {
         int slots = slots(basis, eval, components);
         return ceed.operator(Gallery.identity(slots, eval, Eval.NONE))
                 .named("evaluate")
-                .active("input", Restriction.byElement(elements, basis.nodeCount(), components), basis)
-                .active("output", Restriction.byElement(elements, basis.pointCount(), slots));
+                .active("input", byElement(elements, basis.nodeCount(), components), basis)
+                .active("output", byElement(elements, basis.pointCount(), slots));
     }
 
     /** The transpose of {@link #evaluate}. No weights are applied. */
@@ -63,8 +61,8 @@ public final class Stages {
         int slots = slots(basis, eval, components);
         return ceed.operator(Gallery.identity(slots, Eval.NONE, eval))
                 .named("evaluate transposed")
-                .active("input", Restriction.byElement(elements, basis.pointCount(), slots))
-                .active("output", Restriction.byElement(elements, basis.nodeCount(), components), basis);
+                .active("input", byElement(elements, basis.pointCount(), slots))
+                .active("output", byElement(elements, basis.nodeCount(), components), basis);
     }
 
     /**
@@ -78,7 +76,7 @@ public final class Stages {
         return ceed.operator(Gallery.identity(slots, eval, Eval.NONE))
                 .named("evaluate at points")
                 .atPoints(points, coordinates)
-                .active("input", Restriction.byElement(points.elementCount(), basis.nodeCount(), components), basis)
+                .active("input", byElement(points.elementCount(), basis.nodeCount(), components), basis)
                 .active("output", points.withComponents(slots));
     }
 
@@ -90,7 +88,7 @@ public final class Stages {
                 .named("evaluate at points transposed")
                 .atPoints(points, coordinates)
                 .active("input", points.withComponents(slots))
-                .active("output", Restriction.byElement(points.elementCount(), basis.nodeCount(), components), basis);
+                .active("output", byElement(points.elementCount(), basis.nodeCount(), components), basis);
     }
 
     /**
@@ -101,12 +99,15 @@ public final class Stages {
      * @throws IllegalArgumentException unless there is a vector of the right length for each field
      */
     public static Operator.Builder pointwise(Ceed ceed, QFunction physics, long points, CeedVector... fields) {
-        List<QFunction.Field> declared = physics.fields();
+        List<QFunctionField> declared = physics.definition.fields().stream()
+                .map(field -> new QFunctionField(field.name(), field.size(), Mode.NONE, field.output()))
+                .toList();
         if (fields.length != declared.size()) {
             throw new IllegalArgumentException(
                     physics + " has " + declared.size() + " fields, but got " + fields.length + " vectors");
         }
-        Operator.Builder builder = ceed.operator(physics.passingThrough());
+        Operator.Builder builder = ceed.operator(
+                new QFunction(new QFunctionDefinition(physics.name(), declared, physics.definition.physics())));
         for (int i = 0; i < fields.length; i++) {
             int size = declared.get(i).size();
             Checks.range("the number of points", points, 0, Checks.MAX_LENGTH / size);
@@ -121,6 +122,16 @@ public final class Stages {
         return ceed.operator(Gallery.identity(from.components(), Eval.NONE, Eval.NONE))
                 .active("input", from)
                 .active("output", to);
+    }
+
+    private static Restriction elementVector(Restriction restriction) {
+        return restriction.map instanceof ElementMap.Points points
+                ? new Restriction(new ElementMap.Points(points.cells(), points.components(), false))
+                : byElement(restriction.elementCount(), restriction.nodesPerElement(), restriction.components());
+    }
+
+    private static Restriction byElement(long elements, int nodes, int components) {
+        return new Restriction(RestrictionTables.byElement(elements, nodes, components));
     }
 
     private static int slots(Basis basis, Eval eval, int components) {

@@ -1,5 +1,7 @@
 package dev.jceed;
 
+import dev.jceed.internal.vector.VectorState;
+
 /**
  * The time for which a vector stands for its caller's memory. The owner leaves the memory alone meanwhile, and has
  * the result once the loan is closed. The vector's earlier values are lost, and afterwards it has none.

@@ -2,11 +2,12 @@ package dev.jceed;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-import dev.jceed.VectorState.Access;
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.model.Checks;
+import dev.jceed.internal.vector.VectorState;
+import dev.jceed.internal.vector.VectorState.Access;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 
 /**
  * A vector's values in host memory, for any thread, until the view closes. With unified memory they are the very
@@ -59,23 +60,29 @@ public final class VectorView implements AutoCloseable {
     /**
      * One entry.
      *
-     * @throws IndexOutOfBoundsException if there is no such entry
+     * @throws IllegalArgumentException if there is no such entry
      * @throws IllegalStateException if the view is closed
      */
     public double get(long index) {
-        return segment().getAtIndex(JAVA_DOUBLE, Objects.checkIndex(index, length()));
+        return segment().getAtIndex(JAVA_DOUBLE, checked(index));
     }
 
     /**
      * Sets one entry.
      *
+     * @throws IllegalArgumentException if there is no such entry
      * @throws IllegalStateException if the view is closed, or is a read view
      */
     public void set(long index, double value) {
         if (!access.writes()) {
             throw new IllegalStateException("this view of " + vector.life + " is read-only; use write() or modify()");
         }
-        segment().setAtIndex(JAVA_DOUBLE, Objects.checkIndex(index, length()), value);
+        segment().setAtIndex(JAVA_DOUBLE, checked(index), value);
+    }
+
+    private long checked(long index) {
+        Checks.range("the index of an entry", index, 0, length() - 1);
+        return index;
     }
 
     /** The entries as a segment, which dies with the view. That of a read view is read-only. */

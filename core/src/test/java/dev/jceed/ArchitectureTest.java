@@ -1,6 +1,7 @@
 package dev.jceed;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,9 +22,13 @@ class ArchitectureTest {
             internal("ir"),
             internal("physics..", "model.."),
             internal("plan.."),
-            internal("backend..", "gpu.source..", "assembly.."),
+            internal("backend..", "gpu.source..", "qfunction"),
             internal("cpu..", "gpu"),
-            internal("bridge.."));
+            internal("bridge.."),
+            internal("resource", "vector"),
+            internal("operator"),
+            internal("assembly"),
+            internal("derived"));
 
     /** What the stages stand on. It knows nothing of operators. */
     private static final String[] SERVICES =
@@ -37,6 +42,29 @@ class ArchitectureTest {
 
         assertThat(CORE.stream().filter(resideInAnyPackage(placed).negate()).map(JavaClass::getPackageName))
                 .containsOnly("dev.jceed", "dev.jceed.device");
+    }
+
+    @Test
+    void theApiPackageHasAtMostTwoHiddenClasses() {
+        assertThat(api().filter(type ->
+                                type.isTopLevelClass() && !type.getModifiers().contains(PUBLIC))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .hasSizeLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void noPublicSignatureOfTheApiNamesAnInternalType() {
+        assertThat(api().filter(type -> type.getModifiers().contains(PUBLIC))
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(PUBLIC))
+                        .filter(member ->
+                                member.getAllInvolvedRawTypes().stream().anyMatch(resideInAnyPackage(internal("..")))))
+                .isEmpty();
+    }
+
+    private static Stream<JavaClass> api() {
+        return CORE.stream().filter(resideInAnyPackage("dev.jceed"));
     }
 
     @Test

@@ -53,7 +53,7 @@ class CapturedChangeTest {
     }
 
     private static PhysicsBody of(Body.Of2 body) {
-        return function(body).physics();
+        return function(body).definition.physics();
     }
 
     private static void assertFound(Body.Of2 body, Runnable change, String... message) {
@@ -141,7 +141,8 @@ class CapturedChangeTest {
                 QFunction.named("by name").output("y", 1, Eval.NONE).pointBody(point -> point.output("y")[0] = local);
 
         assertThat(List.of(constant, byName, Gallery.poisson(3, 2), Gallery.poissonBuild(3), Gallery.massBuild(2)))
-                .allSatisfy(each -> assertThat(each.physics().checkedValues()).isZero());
+                .allSatisfy(each ->
+                        assertThat(each.definition.physics().checkedValues()).isZero());
     }
 
     @Test
@@ -158,13 +159,15 @@ class CapturedChangeTest {
         double[] k = {1};
         QFunction plain = function((x, y) -> y[0] = x[0]);
 
-        assertFound(plain.dependingOn(function((_, y) -> y[0] = k[0])).physics(), () -> k[0]++, "'k'");
+        assertFound(
+                plain.dependingOn(function((_, y) -> y[0] = k[0])).definition.physics(), () -> k[0]++, "'k'");
         assertFound(
                 plain.dependingOn("the source", 1, (x, y) -> y[0] = clock * x[0])
+                        .definition
                         .physics(),
                 () -> clock++,
                 "CapturedChangeTest.clock",
                 "since the source was sampled");
-        assertThat(plain.physics().checkedValues()).isZero();
+        assertThat(plain.definition.physics().checkedValues()).isZero();
     }
 }

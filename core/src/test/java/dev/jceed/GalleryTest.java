@@ -64,7 +64,7 @@ class GalleryTest {
         double[] values = random.doubles(300).toArray();
         QFunction identity = Gallery.identity(300, Eval.INTERP, Eval.NONE);
         assertThat(apply(identity, values)).isEqualTo(values);
-        assertThat(identity.physics().program().operationCount()).isZero();
+        assertThat(identity.definition.physics().program().operationCount()).isZero();
     }
 
     @Test
@@ -78,11 +78,12 @@ class GalleryTest {
                     Gallery.identityToScalar(dim, Eval.NONE, Eval.NONE),
                     Gallery.scale(dim, Eval.NONE, Eval.NONE),
                     Gallery.scaleByScalar(dim, Eval.NONE, Eval.NONE))) {
-                assertThat(PhysicsSource.print(function.physics().program()))
+                assertThat(PhysicsSource.print(function.definition.physics().program()))
                         .doesNotContain("0.0", "1.0", "if ", "for ", "?", "physics_");
             }
         }
-        assertThat(Gallery.poisson(3, 3).physics().program().operationCount()).isEqualTo(9 * 5);
+        assertThat(Gallery.poisson(3, 3).definition.physics().program().operationCount())
+                .isEqualTo(9 * 5);
     }
 
     @Test
@@ -112,8 +113,9 @@ class GalleryTest {
 
     private static double[] apply(QFunction function, double[]... inputs) {
         double[][] fields = Arrays.copyOf(inputs, inputs.length + 1);
-        fields[inputs.length] = new double[function.fields().getLast().size()];
-        new Interpreter(function.physics().program(), new double[0]).run(fields);
+        fields[inputs.length] =
+                new double[function.definition.fields().getLast().size()];
+        new Interpreter(function.definition.physics().program(), new double[0]).run(fields);
         return fields[inputs.length];
     }
 }

@@ -92,7 +92,7 @@ class LinearPhysicsTest {
     @Test
     void theCoefficientsOfThePoissonOperatorAreCopiesAndSumsOfItsData() {
         List<List<Entry>> sums = List.of(List.of(), List.of(new Entry(2, 0, 0, 1), new Entry(2, 2, 0, 2)));
-        PhysicsBody coefficients = Gallery.poisson(3, 1).physics().coefficients(U, List.of(all(2), sums));
+        PhysicsBody coefficients = Gallery.poisson(3, 1).definition.physics().coefficients(U, List.of(all(2), sums));
         assertThat(coefficients.program().operationCount()).isEqualTo(1);
         double[] q = Points.random(random, 6);
         q[0] = Double.POSITIVE_INFINITY;
@@ -111,7 +111,7 @@ class LinearPhysicsTest {
     @Test
     void theColumnsOfAJacobianShareItsLoopsAndItsFunctionCalls() {
         QFunction newton = TaylorBodies.newton().function();
-        assertThat(loops(Points.matrix(Points.jacobian(newton)))).isEqualTo(loops(newton.physics()));
+        assertThat(loops(Points.matrix(Points.jacobian(newton)))).isEqualTo(loops(newton.definition.physics()));
         PhysicsBody jacobian = Points.jacobian(TaylorBodies.mathCalls().function());
         for (Op op : List.of(Op.SIN, Op.POW, Op.DIVIDE)) {
             assertThat(Points.count(Points.matrix(jacobian), op)).isEqualTo(Points.count(jacobian, op));
@@ -150,6 +150,7 @@ class LinearPhysicsTest {
                     extra[0] = work[7];
                     v[1] = u[0] * u[1];
                 })
+                .definition
                 .physics();
         PhysicsBody less = physics.withoutOutputs(List.of(0));
         double[] u = Points.random(random, 2);
@@ -186,6 +187,7 @@ class LinearPhysicsTest {
                 .output("extra", 1, NONE)
                 .output("v", 3, NONE)
                 .body(body)
+                .definition
                 .physics();
     }
 }

@@ -64,7 +64,7 @@ class LinearizedPhysicsTest {
     @ParameterizedTest
     @FieldSource("IN_DOUBLES")
     void aJacobianAgreesWithCentralDifferencesWhereverTheyConverge(Case body) {
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         PhysicsBody jacobian = jacobian(body.function());
         int compared = 0;
         for (int i = 0; i < 30; i++) {
@@ -133,7 +133,7 @@ class LinearizedPhysicsTest {
         double[] x = PhysicsCorpus.input(random);
         x[0] = 2.5;
         PhysicsFault fault = catchThrowableOfType(
-                PhysicsFault.class, () -> evaluate(body.function().physics(), x));
+                PhysicsFault.class, () -> evaluate(body.function().definition.physics(), x));
         PhysicsBody jacobian = jacobian(body.function());
         for (PhysicsBody derived : List.of(jacobian, Points.matrix(jacobian))) {
             assertThatThrownBy(() -> evaluate(derived, x, x))
@@ -178,6 +178,7 @@ class LinearizedPhysicsTest {
                     stress[0] = Math.exp(u[0]);
                     v[0] = w[0] * rate[1] * u[0] + rate[0];
                 })
+                .definition
                 .physics();
         int shift = physics.layout().slotOfDouble("shift");
         PhysicsBody jacobian = physics.linearize(List.of(4, 2), List.of(3), List.of(new Variation(0, 2, shift)));
@@ -212,7 +213,7 @@ class LinearizedPhysicsTest {
 
     @Test
     void whatDoesNotVaryGetsNoTangentCode() {
-        PhysicsBody source = Gallery.poisson(3, 1).physics();
+        PhysicsBody source = Gallery.poisson(3, 1).definition.physics();
         PhysicsBody jacobian = source.linearize(List.of(0), List.of(2), List.of());
         assertThat(jacobian.program().operationCount())
                 .isLessThanOrEqualTo(source.program().operationCount());
@@ -229,6 +230,7 @@ class LinearizedPhysicsTest {
                     double pressure = 3 * Math.log(determinant(f)) - 2;
                     Arrays.setAll(p, k -> 2 * f[k] + pressure * g[k]);
                 })
+                .definition
                 .physics();
         PhysicsBody closedForm = QFunction.named("closed form")
                 .input("f", 9, NONE)
@@ -242,6 +244,7 @@ class LinearizedPhysicsTest {
                     double trace = 3 * (m[0] + m[4] + m[8]);
                     Arrays.setAll(dp, k -> 2 * df[k] + trace * g[k] - pressure * dot(m, k - k % 3, 1, g, k % 3, 3));
                 })
+                .definition
                 .physics();
         PhysicsBody jacobian = stress.linearize(List.of(0), List.of(1), List.of());
         double[] f = along(new double[] {1, 0, 0, 0, 1, 0, 0, 0, 1}, 0.2, Points.random(random, 9));
@@ -288,7 +291,7 @@ class LinearizedPhysicsTest {
     }
 
     private void assertSecondOrder(Case body, double[] x) {
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         double[] dx = Points.random(random, 6);
         double[] y = evaluate(physics, x);
         double[] dy = evaluate(jacobian(body.function()), x, dx);

@@ -111,6 +111,7 @@ class LoopWarningTest {
                 .input("q", 1, NONE)
                 .output("v", 1, NONE)
                 .body(body)
+                .definition
                 .physics();
     }
 }

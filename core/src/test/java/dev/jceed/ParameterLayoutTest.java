@@ -102,7 +102,7 @@ class ParameterLayoutTest {
 
     @Test
     void physicsWithNoParametersSaysSo() {
-        PhysicsBody mass = Gallery.mass(1).physics();
+        PhysicsBody mass = Gallery.mass(1).definition.physics();
         assertThat(mass.defaults()).isEmpty();
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> mass.layout().set(new double[0], "kappa", 1.0))
@@ -125,6 +125,7 @@ class ParameterLayoutTest {
                 .parameters(defaults)
                 .output("y", 1, Eval.NONE)
                 .body((_, y) -> y[0] = 1)
+                .definition
                 .physics();
     }
 }

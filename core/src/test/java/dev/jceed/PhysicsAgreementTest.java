@@ -58,7 +58,7 @@ class PhysicsAgreementTest {
     @ParameterizedTest
     @FieldSource("ALL")
     void theInterpreterGivesTheLambdasBitsAndFaults(Case body) {
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         Interpreter interpreter = new Interpreter(physics.program(), physics.defaults());
         compare(body, 0, (x, y) -> interpreter.run(new double[][] {x, y}));
     }
@@ -69,11 +69,11 @@ class PhysicsAgreementTest {
         if (compiled == null) {
             compiled = new HostCompiledPhysics(
                     ALL.stream()
-                            .map(each -> each.function().physics().program())
+                            .map(each -> each.function().definition.physics().program())
                             .toList(),
                     folder);
         }
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         String source = PhysicsSource.print(physics.program());
         double tolerance = ROUNDED.stream().anyMatch(source::contains) ? 1e-14 : 0;
         compare(body, tolerance, (x, y) -> compiled.run(physics.program(), physics.defaults(), x, y));
@@ -82,7 +82,7 @@ class PhysicsAgreementTest {
     @ParameterizedTest
     @FieldSource("SUCCEEDING")
     void aBodyOfTheCorpusGivesFiniteResultsThatDependOnItsInput(Case body) {
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         Evaluator lambda = physics.evaluator(physics.defaults());
         Random random = new Random(2);
         List<String> results = new ArrayList<>();
@@ -98,7 +98,7 @@ class PhysicsAgreementTest {
     @ParameterizedTest
     @FieldSource("FAULTING")
     void aFaultNamesItsLineAndHappensOnlyUnderItsCondition(Case body) {
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         Evaluator lambda = physics.evaluator(physics.defaults());
         double[] x = PhysicsCorpus.input(new Random(3));
         double[][] fields = {x, new double[body.outputSize()]};
@@ -119,7 +119,7 @@ class PhysicsAgreementTest {
     }
 
     private static void compare(Case body, double tolerance, ToIntBiFunction<double[], double[]> translation) {
-        PhysicsBody physics = body.function().physics();
+        PhysicsBody physics = body.function().definition.physics();
         Evaluator lambda = physics.evaluator(physics.defaults());
         for (double[] x : inputs(FAULTING.contains(body) ? 30 : 300)) {
             double[] expected = new double[body.outputSize()];

@@ -65,7 +65,10 @@ public class PhysicsLaunchTest {
     /** For a user's program to call: the translated body's first output for an input of 2. */
     public static double interpret(QFunction function) {
         double[][] fields = {{2}, {0}};
-        new Interpreter(function.physics().program(), function.physics().defaults()).run(fields);
+        new Interpreter(
+                        function.definition.physics().program(),
+                        function.definition.physics().defaults())
+                .run(fields);
         return fields[1][0];
     }
 
@@ -174,6 +177,7 @@ public class PhysicsLaunchTest {
             try (URLClassLoader loader = CompiledSnippets.loader(folder)) {
                 loader.setDefaultAssertionStatus(enabled);
                 assertThat(CompiledSnippets.translate(loader, "body", 1)
+                                .definition
                                 .physics()
                                 .program()
                                 .faults())
@@ -220,7 +224,8 @@ public class PhysicsLaunchTest {
 
     private static String corpusText() {
         return PhysicsCorpus.cases().stream()
-                .map(body -> PhysicsSource.print(body.function().physics().program()))
+                .map(body ->
+                        PhysicsSource.print(body.function().definition.physics().program()))
                 .collect(Collectors.joining());
     }
 }

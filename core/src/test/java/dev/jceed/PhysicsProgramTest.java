@@ -77,6 +77,7 @@ class PhysicsProgramTest {
                         y[0] += x[0];
                     }
                 })
+                .definition
                 .physics();
         assertThatThrownBy(() -> evaluate(physics, 1)).isInstanceOf(PhysicsFault.class);
     }
@@ -93,6 +94,7 @@ class PhysicsProgramTest {
                         y[1]++;
                     }
                 })
+                .definition
                 .physics();
         assertThat(evaluate(physics, 20)).containsExactly(20, 20);
         assertThatThrownBy(() -> evaluate(physics, 21))
@@ -127,6 +129,7 @@ class PhysicsProgramTest {
                         case FAST -> s.gain();
                     };
                 })
+                .definition
                 .physics()
                 .program();
         assertThat(program.faults()).isEmpty();
@@ -144,6 +147,7 @@ class PhysicsProgramTest {
                     y[0] = x[1];
                     y[1] = s.curve()[(int) guard[0]];
                 })
+                .definition
                 .physics()
                 .program();
         assertThat(new boolean[] {program.reads(0), program.reads(1), program.reads(2), program.reads(3)})
@@ -172,14 +176,15 @@ class PhysicsProgramTest {
                     int index = (int) a[1];
                     b[0] = r.other() * a[index];
                 });
-        assertThat(PhysicsSource.print(first.physics().program()))
-                .isEqualTo(PhysicsSource.print(second.physics().program()));
+        assertThat(PhysicsSource.print(first.definition.physics().program()))
+                .isEqualTo(PhysicsSource.print(second.definition.physics().program()));
     }
 
     @Test
     void aCapturedArrayThatChangesIsNamed() {
         double[] weights = {1, 2};
-        PhysicsBody physics = builder().body((x, y) -> y[0] = weights[1] * x[0]).physics();
+        PhysicsBody physics =
+                builder().body((x, y) -> y[0] = weights[1] * x[0]).definition.physics();
         physics.checkConstants();
         weights[1] = 3;
         assertThatIllegalStateException()
@@ -189,7 +194,8 @@ class PhysicsProgramTest {
 
     @Test
     void aCapturedFieldThatChangesIsNamed() {
-        PhysicsBody physics = builder().body((x, y) -> y[0] = drift * x[0]).physics();
+        PhysicsBody physics =
+                builder().body((x, y) -> y[0] = drift * x[0]).definition.physics();
         physics.checkConstants();
         drift = 2;
         assertThatIllegalStateException()
@@ -199,7 +205,8 @@ class PhysicsProgramTest {
 
     @Test
     void theLambdaGetsZeroedOutputsAndItsOwnExceptionIsTheCause() {
-        PhysicsBody physics = builder().body((x, y) -> y[(int) x[0]] += 4).physics();
+        PhysicsBody physics =
+                builder().body((x, y) -> y[(int) x[0]] += 4).definition.physics();
         assertThat(evaluate(physics, 1)).containsExactly(0, 4);
         assertThatThrownBy(() -> evaluate(physics, 2))
                 .hasMessageEndingWith("an index is out of range for length 2")
@@ -211,7 +218,7 @@ class PhysicsProgramTest {
     }
 
     private static Program program(Body.Of2 body) {
-        return builder().body(body).physics().program();
+        return builder().body(body).definition.physics().program();
     }
 
     private static double[] evaluate(PhysicsBody physics, double x) {

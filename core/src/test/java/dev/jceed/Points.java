@@ -47,7 +47,7 @@ final class Points {
 
     /** The Jacobian of physics with one input and then one output. */
     static PhysicsBody jacobian(QFunction function) {
-        return function.physics().linearize(List.of(0), List.of(1), List.of());
+        return function.definition.physics().linearize(List.of(0), List.of(1), List.of());
     }
 
     /** Physics for every entry of such a Jacobian, row by row. */

@@ -154,8 +154,8 @@ class QFunctionTest {
 
     /** What both the lambda and its translation write to field 0, where each other field holds its own number. */
     private static double firstOutput(QFunction function) {
-        PhysicsBody physics = function.physics();
-        double[][] fields = new double[function.fields().size()][];
+        PhysicsBody physics = function.definition.physics();
+        double[][] fields = new double[function.definition.fields().size()][];
         Arrays.setAll(fields, i -> new double[] {i});
         new Interpreter(physics.program(), physics.defaults()).run(fields);
         double translated = fields[0][0];

@@ -43,7 +43,8 @@ class RandomBodyTest {
                     assertThat(refusal).hasMessageContaining("two variables may share");
                     continue;
                 }
-                Interpreter interpreter = new Interpreter(function.physics().program(), new double[0]);
+                Interpreter interpreter =
+                        new Interpreter(function.definition.physics().program(), new double[0]);
                 compare(function, (x, y) -> interpreter.run(new double[][] {x, y}));
                 compareOnTheCpu(ceed, function);
                 compareDerived(function);
@@ -51,16 +52,17 @@ class RandomBodyTest {
             }
             assertThat(functions).hasSizeGreaterThanOrEqualTo(COUNT - COUNT / 50);
             List<QFunction> sample = functions.stream()
-                    .filter(function -> function.physics().program().operationCount() < 600)
+                    .filter(function -> function.definition.physics().program().operationCount() < 600)
                     .limit(Math.max(COMPILED, COUNT / 4))
                     .toList();
             HostCompiledPhysics compiled = new HostCompiledPhysics(
                     sample.stream()
-                            .map(function -> function.physics().program())
+                            .map(function -> function.definition.physics().program())
                             .toList(),
                     folder);
-            sample.forEach(function ->
-                    compare(function, (x, y) -> compiled.run(function.physics().program(), new double[0], x, y)));
+            sample.forEach(function -> compare(
+                    function,
+                    (x, y) -> compiled.run(function.definition.physics().program(), new double[0], x, y)));
         }
     }
 
@@ -83,7 +85,7 @@ class RandomBodyTest {
                 operator.add(in, out);
             } catch (PhysicsException e) {
                 String fault = e.getMessage().split(" failed: ", 2)[1];
-                return function.physics().program().faults().indexOf(fault) + 1;
+                return function.definition.physics().program().faults().indexOf(fault) + 1;
             }
             good.add(x);
             System.arraycopy(out.toArray(), 0, y, 0, size);
@@ -92,7 +94,7 @@ class RandomBodyTest {
     }
 
     private static void compareDerived(QFunction function) {
-        PhysicsBody physics = function.physics();
+        PhysicsBody physics = function.definition.physics();
         Interpreter copy = new Interpreter(physics.withoutOutputs(List.of()).program(), new double[0]);
         compare(function, (x, y) -> copy.run(new double[][] {x, y}));
         PhysicsBody jacobian = Points.jacobian(function);
@@ -124,7 +126,7 @@ class RandomBodyTest {
     }
 
     private static void compare(QFunction function, ToIntBiFunction<double[], double[]> translation) {
-        PhysicsBody physics = function.physics();
+        PhysicsBody physics = function.definition.physics();
         Evaluator lambda = physics.evaluator(new double[0]);
         Random random = new Random(1);
         for (int point = 0; point < 40; point++) {

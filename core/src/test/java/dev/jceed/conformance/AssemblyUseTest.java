@@ -16,6 +16,7 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Gallery;
 import dev.jceed.Operator;
+import dev.jceed.Plan;
 import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
@@ -75,6 +76,24 @@ final class AssemblyUseTest {
             assembly.qfunction(coefficients);
             assertClose("the QFunction", points.read(coefficients), Numbers.times(gain, k));
         }
+    }
+
+    @BackendTest
+    void thePlanGivesTheTierAndTheSourceOfTheKindsAssembledSoFar(Ceed ceed) {
+        Operator operator = form.build(ceed, points.vector(ceed, Numbers.random(random, points.length())));
+        Assembly assembly = operator.assembly();
+
+        Plan ofDiagonal = assembly.plan();
+        assembly.coordinateValues(ceed.vector(assembly.coordinateLength()));
+        Plan ofBoth = assembly.plan();
+
+        assertThat(ofDiagonal.tier()).isEqualTo(operator.plan().tier());
+        assertThat(ofDiagonal.reason()).contains("diagonal of " + operator.name());
+        assertThat(ofBoth.source()).startsWith(ofDiagonal.source());
+        assertThat(ofBoth.source().length() > ofDiagonal.source().length())
+                .isEqualTo(ceed.resource().startsWith("/gpu"));
+        operator.close();
+        assertThatIllegalStateException().isThrownBy(assembly::plan).withMessageContaining("closed");
     }
 
     @BackendTest

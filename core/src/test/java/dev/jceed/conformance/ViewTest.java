@@ -166,7 +166,7 @@ class ViewTest {
         MemorySegment segment = view.segment();
         assertThat(segment.byteSize()).isEqualTo(mixer.bytes());
         for (long index : new long[] {-1, mixer.length, 1L << 61}) {
-            assertThatExceptionOfType(IndexOutOfBoundsException.class).isThrownBy(() -> view.set(index, 1));
+            assertThatExceptionOfType(IllegalArgumentException.class).isThrownBy(() -> view.set(index, 1));
         }
 
         view.close();

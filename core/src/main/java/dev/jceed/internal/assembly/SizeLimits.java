@@ -1,11 +1,11 @@
 package dev.jceed.internal.assembly;
 
+import dev.jceed.internal.model.Checks;
 import java.util.Locale;
 import java.util.function.Supplier;
 
 /** Refuses what is too large before any of it is made. */
 public final class SizeLimits {
-    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     private SizeLimits() {}
 
@@ -15,9 +15,9 @@ public final class SizeLimits {
 
     /** A count of things that a 32-bit index must reach; as a double where a product could overflow. */
     public static int index(String what, double count) {
-        if (count > LONGEST_ARRAY) {
+        if (count > Checks.MAX_ARRAY_LENGTH) {
             throw new IllegalArgumentException(
-                    what + " would have " + text(count) + " entries, and an index reaches " + LONGEST_ARRAY);
+                    what + " would have " + text(count) + " entries, and an index reaches " + Checks.MAX_ARRAY_LENGTH);
         }
         return (int) count;
     }

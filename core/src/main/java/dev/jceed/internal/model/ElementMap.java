@@ -35,6 +35,31 @@ public sealed interface ElementMap {
         return isInjective() && totalNodes() * components() == length();
     }
 
+    /** The same positions with no orientation. */
+    default ElementMap unoriented() {
+        return this instanceof Offsets map && map.orientation != null ? map.with(null) : this;
+    }
+
+    /** Whether an orientation mixes each element's nodes, rather than only changing their signs. */
+    default boolean isCurlOriented() {
+        return this instanceof Offsets map && map.orientation != null && map.orientation.band() > 1;
+    }
+
+    /** The restriction in words, for messages. */
+    default String describe() {
+        String kind =
+                switch (this) {
+                    case Offsets map ->
+                        map.orientation == null ? "offset" : isCurlOriented() ? "curl-oriented" : "oriented";
+                    case Points _ -> "at-points";
+                    case Strided _, Patterned _ -> "strided";
+                    case PointData _ -> "point data";
+                };
+        return kind + " restriction of " + length() + " entries to " + elements() + " elements of "
+                + (this instanceof Points ? "up to " + nodes() + " points" : nodes() + " nodes")
+                + " with " + components() + (components() == 1 ? " component" : " components");
+    }
+
     /** A table of positions, and perhaps a matrix that then mixes each element's nodes. */
     record Offsets(
             int nodes,

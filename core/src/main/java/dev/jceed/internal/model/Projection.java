@@ -2,34 +2,44 @@ package dev.jceed.internal.model;
 
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Optional;
 
 /** The basis that takes one basis's nodes to another's, by a least-squares fit at the points that they share. */
 public final class Projection {
     private Projection() {}
 
-    /**
-     * Empty if the points do not determine the target's functions.
-     *
-     * @param targetNodes the target's 1D nodes as a rule, or {@link Rule#NONE}
-     */
-    public static Optional<Tabulation> between(Tabulation from, Tabulation to, Rule targetNodes) {
-        if (from instanceof TensorBasis source
-                && to instanceof TensorBasis target
-                && from.dimension() == to.dimension()) {
-            return LeastSquares.solve(target.interp(), source.interp()).map(interp -> {
-                Matrix grad = LeastSquares.solve(target.interp(), source.grad()).orElseThrow();
-                return new TensorBasis(from.dimension(), targetNodes, interp, grad, source.series());
-            });
+    /** Throws if the bases differ in their points, or those do not determine the functions of {@code to}. */
+    public static NamedBasis between(NamedBasis from, NamedBasis to) {
+        if (!from.mayHaveThePointsOf(to)
+                || from.tables().parts(Mode.INTERP) != to.tables().parts(Mode.INTERP)) {
+            throw new IllegalArgumentException("cannot project from the " + from + " to the " + to
+                    + ": they must have the same points, and both be scalar or both have the same directions");
         }
-        Matrix values = to.table(Mode.INTERP);
-        return LeastSquares.solve(values, from.table(Mode.INTERP)).map(interp -> {
-            Map<Mode, Matrix> tables = new EnumMap<>(Map.of(Mode.INTERP, interp));
-            if (from.parts(Mode.GRAD) > 0) {
-                tables.put(Mode.GRAD, fitEachPart(values, from.table(Mode.GRAD)));
-            }
-            return new DenseBasis(from.dimension(), to.nodes(), Rule.NONE, tables);
-        });
+        if (from.tables() instanceof TensorBasis source
+                && to.tables() instanceof TensorBasis target
+                && source.dimension() == target.dimension()) {
+            NamedRule nodes = to.isLagrange() ? BasisTables.lagrangeNodes(to.degree()) : null;
+            Rule rule = nodes == null ? Rule.NONE : nodes.rule();
+            Matrix interp = fit(to, target.interp(), source.interp());
+            Matrix grad = fit(to, target.interp(), source.grad());
+            return new NamedBasis(
+                    "projection", new TensorBasis(source.dimension(), rule, interp, grad, source.series()), nodes);
+        }
+        from.checkTableSize(Mode.GRAD);
+        to.checkTableSize(Mode.INTERP);
+        Tabulation source = from.tables();
+        Matrix values = to.tables().table(Mode.INTERP);
+        Map<Mode, Matrix> tables = new EnumMap<>(Map.of(Mode.INTERP, fit(to, values, source.table(Mode.INTERP))));
+        if (source.parts(Mode.GRAD) > 0) {
+            tables.put(Mode.GRAD, fitEachPart(values, source.table(Mode.GRAD)));
+        }
+        return new NamedBasis(
+                "projection", new DenseBasis(source.dimension(), values.columns(), Rule.NONE, tables), null);
+    }
+
+    private static Matrix fit(NamedBasis to, Matrix values, Matrix functions) {
+        return LeastSquares.solve(values, functions)
+                .orElseThrow(() -> new IllegalArgumentException("cannot project to the " + to
+                        + ": its points do not determine its functions; use more points"));
     }
 
     private static Matrix fitEachPart(Matrix values, Matrix parts) {

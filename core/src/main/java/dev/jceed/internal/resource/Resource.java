@@ -1,4 +1,4 @@
-package dev.jceed;
+package dev.jceed.internal.resource;
 
 import dev.jceed.internal.gpu.GpuBackend.MemoryRequest;
 import dev.jceed.internal.gpu.source.Pipeline;
@@ -18,7 +18,7 @@ import java.util.Set;
  * @param written the options, as they were written
  * @param vendor {@code cuda} or {@code hip}, or one of {@link #CPU} and {@link #AUTO}
  */
-record Resource(
+public record Resource(
         String path,
         List<String> written,
         String vendor,
@@ -26,7 +26,7 @@ record Resource(
         MemoryRequest memory,
         OptionalInt threads,
         Pipeline.Options options) {
-    static final String AUTO = "auto";
+    public static final String AUTO = "auto";
     static final String CPU = "self";
     static final String REFERENCE = "/cpu/self/ref";
     static final String FAST_CPU = "/cpu/self/gen";
@@ -114,7 +114,7 @@ record Resource(
     }
 
     /** The options that count where {@code auto} has led. A GPU has no use for threads. */
-    List<String> optionsOn(String chosen) {
+    public List<String> optionsOn(String chosen) {
         return written.stream()
                 .filter(option -> !(chosen.startsWith("/gpu/") && nameOf(option).equals("threads")))
                 .toList();

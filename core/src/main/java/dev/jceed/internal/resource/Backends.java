@@ -1,4 +1,4 @@
-package dev.jceed;
+package dev.jceed.internal.resource;
 
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Backend;
@@ -16,9 +16,12 @@ import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Finds and opens the backend that a resource names. */
-final class Backends {
+public final class Backends {
     /** An open backend and the resource that it is known by. */
-    record Opened(String resource, Backend backend) {}
+    public record Opened(String resource, Backend backend) {}
+
+    /** Whether a backend works on this machine, with lines for a person. */
+    public record Availability(String resource, boolean available, List<String> details) {}
 
     private static final String VARIABLE = "JCEED_BACKEND";
     private static final AtomicBoolean FALLBACK_LOGGED = new AtomicBoolean();
@@ -26,7 +29,7 @@ final class Backends {
     private Backends() {}
 
     /** Parses a resource, and lets the environment choose in place of {@code auto}. Its options win over the caller's. */
-    static Resource resolve(String text) {
+    public static Resource resolve(String text) {
         Resource resource = Resource.parse(text);
         String override = System.getenv(VARIABLE);
         if (!resource.vendor().equals(Resource.AUTO) || override == null || override.isBlank()) {
@@ -39,7 +42,7 @@ final class Backends {
         }
     }
 
-    static Opened open(Resource resource, Scope scope) {
+    public static Opened open(Resource resource, Scope scope) {
         return switch (resource.vendor()) {
             case Resource.CPU ->
                 new Opened(
@@ -99,18 +102,18 @@ final class Backends {
         return "/gpu/" + vendor + "/gen";
     }
 
-    static List<BackendReport> reports() {
-        List<BackendReport> reports = new ArrayList<>();
-        reports.add(new BackendReport(
+    public static List<Availability> reports() {
+        List<Availability> reports = new ArrayList<>();
+        reports.add(new Availability(
                 Resource.FAST_CPU,
                 true,
                 GeneratedBackend.diagnose(Placement.current().threads())));
-        reports.add(new BackendReport(Resource.REFERENCE, true, List.of("Java " + Runtime.version())));
+        reports.add(new Availability(Resource.REFERENCE, true, List.of("Java " + Runtime.version())));
         Resource.GPU_VENDORS.forEach(vendor -> reports.add(report(vendor)));
         return List.copyOf(reports);
     }
 
-    private static BackendReport report(String vendor) {
+    private static Availability report(String vendor) {
         List<String> details =
                 new ArrayList<>(find(vendor).map(Vendor::diagnose).orElse(List.of()));
         Scope scope = new Scope();
@@ -119,14 +122,14 @@ final class Backends {
                     openGpu(vendor, Resource.parse(gen(vendor)), scope).isUnified();
             scope.close();
             details.add("memory mode: " + (unified ? "unified" : "separate"));
-            return new BackendReport(gen(vendor), true, details);
+            return new Availability(gen(vendor), true, details);
         } catch (DeviceException e) {
             List<String> said = details.stream().map(String::strip).toList();
             String.valueOf(e.getMessage())
                     .lines()
                     .filter(line -> said.stream().noneMatch(other -> other.contains(line.strip())))
                     .forEach(details::add);
-            return new BackendReport(gen(vendor), false, details);
+            return new Availability(gen(vendor), false, details);
         }
     }
 }

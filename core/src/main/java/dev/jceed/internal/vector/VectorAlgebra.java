@@ -1,13 +1,14 @@
-package dev.jceed;
+package dev.jceed.internal.vector;
 
-import dev.jceed.VectorState.Access;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Algebra.Formula;
 import dev.jceed.internal.backend.Algebra.Range;
 import dev.jceed.internal.backend.Algebra.Reduction;
+import dev.jceed.internal.model.Checks;
+import dev.jceed.internal.vector.VectorState.Access;
 
-/** The checks around one vector's arithmetic. */
-final class VectorAlgebra {
+/** The arithmetic that writes or reduces one vector. Each call takes the lock, checks its operands and goes to the backend. */
+public final class VectorAlgebra {
     /** A sum of squares under this may have lost terms to underflow. */
     private static final double SMALLEST_SAFE_SUM = 0x1p-900;
 
@@ -15,7 +16,7 @@ final class VectorAlgebra {
 
     private final VectorState self;
     private final Algebra algebra;
-    final Range all;
+    private final Range all;
 
     VectorAlgebra(VectorState self, Algebra algebra) {
         this.self = self;
@@ -23,14 +24,27 @@ final class VectorAlgebra {
         all = new Range(0, 1, self.storage.length());
     }
 
-    Range range(long start, long stop, long step) {
+    public Range range(long start, long stop, long step) {
         Checks.range("the end of a range of " + self.life, stop, 0, all.count());
         Checks.range("the start of a range that ends at " + stop, start, 0, stop);
         Checks.range("the step of a range", step, 1, Long.MAX_VALUE);
         return new Range(start, step, Math.ceilDiv(stop - start, step));
     }
 
-    void set(Range range, Formula formula, VectorState x, VectorState y, double a, double b) {
+    /** Evaluates a formula for every entry. */
+    public void set(Formula formula, VectorState x, VectorState y, double a, double b) {
+        set(all, formula, x, y, a, b);
+    }
+
+    public void fill(double value) {
+        set(Formula.CONSTANT, self, self, value, 0);
+    }
+
+    public void copyFrom(VectorState source) {
+        set(Formula.COPY, source, source, 0, 0);
+    }
+
+    public void set(Range range, Formula formula, VectorState x, VectorState y, double a, double b) {
         self.life.run(() -> {
             self.check(range.count() < all.count() ? Access.MODIFY : Access.WRITE);
             if (formula != Formula.CONSTANT) {
@@ -43,28 +57,28 @@ final class VectorAlgebra {
         });
     }
 
-    void set(EntryList entries, Formula formula, VectorState x, double a) {
+    public void set(ListedEntries entries, Formula formula, VectorState x, double a) {
         self.life.run(() -> {
             checkUpdate(Access.MODIFY, x);
-            algebra.setListed(self.storage, entries.placesIn(self), formula, x.storage, a);
+            algebra.setListed(self.storage, entries.indicesIn(self), formula, x.storage, a);
         });
     }
 
-    void gather(VectorState x, EntryList entries) {
+    public void gather(VectorState x, ListedEntries entries) {
         self.life.run(() -> algebra.gather(self.storage, checkMove(Access.WRITE, x, entries, x, self), x.storage));
     }
 
-    void scatter(VectorState x, EntryList entries) {
+    public void scatter(VectorState x, ListedEntries entries) {
         self.life.run(() -> algebra.scatter(self.storage, checkMove(Access.MODIFY, x, entries, self, x), x.storage));
     }
 
     private Algebra.Indices checkMove(
-            Access access, VectorState x, EntryList entries, VectorState whole, VectorState packed) {
+            Access access, VectorState x, ListedEntries entries, VectorState whole, VectorState packed) {
         self.check(access);
         x.life.checkUsableBy(self.life);
-        Algebra.Indices places = entries.placesIn(whole);
+        Algebra.Indices places = entries.indicesIn(whole);
         if (packed.storage.length() != places.count()) {
-            throw new IllegalArgumentException(packed.life + " needs an entry for each of " + entries);
+            throw new IllegalArgumentException(packed.life + " needs an entry for each of " + entries.life());
         }
         x.check(Access.READ);
         if (x.equals(self) || self.overlaps(x)) {
@@ -73,14 +87,14 @@ final class VectorAlgebra {
         return places;
     }
 
-    double axpyDot(double a, VectorState x, VectorState z) {
+    public double axpyDot(double a, VectorState x, VectorState z) {
         return self.life.call(() -> {
             checkUpdate(Access.MODIFY, x, z);
             return algebra.axpyDot(self.storage, a, x.storage, z.storage);
         });
     }
 
-    void advance(double a, VectorAlgebra direction, double b, VectorState z) {
+    public void advance(double a, VectorAlgebra direction, double b, VectorState z) {
         self.life.run(() -> {
             checkUpdate(Access.MODIFY, direction.self, z);
             direction.checkUpdate(Access.MODIFY, z);
@@ -91,7 +105,7 @@ final class VectorAlgebra {
         });
     }
 
-    void weighDifference(double a, VectorState w, VectorState x, VectorState z, double b) {
+    public void weighDifference(double a, VectorState w, VectorState x, VectorState z, double b) {
         self.life.run(() -> {
             checkUpdate(b == 0 ? Access.WRITE : Access.MODIFY, w, x, z);
             algebra.weighDifference(self.storage, a, w.storage, x.storage, z.storage, b);
@@ -106,20 +120,13 @@ final class VectorAlgebra {
         }
     }
 
-    double dot(VectorState other) {
-        return self.life.call(() -> reduce(Reduction.DOT, other, 1));
+    /** A dot product, or with this vector as {@code other} the 1-norm or the maximum norm. */
+    public double reduce(Reduction reduction, VectorState other) {
+        return self.life.call(() -> reduce(reduction, other, 1));
     }
 
-    double norm(Norm norm) {
-        return self.life.call(() -> switch (norm) {
-            case ONE -> reduce(Reduction.ABSOLUTE_SUM, self, 1);
-            case TWO -> euclideanLength();
-            case MAX -> reduce(Reduction.LARGEST, self, 1);
-        });
-    }
-
-    /** Where the squares leave the range of doubles, they are summed again after scaling by a power of two. */
-    private double euclideanLength() {
+    /** Where the squares leave the range of doubles, they are summed again after scaling by a power of two. The caller holds the lock. */
+    public double euclideanLength() {
         double squares = reduce(Reduction.DOT, self, 1);
         if (Double.isNaN(squares) || (squares >= SMALLEST_SAFE_SUM && Double.isFinite(squares))) {
             return Math.sqrt(squares);

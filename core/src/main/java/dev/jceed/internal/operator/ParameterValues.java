@@ -1,16 +1,16 @@
-package dev.jceed;
+package dev.jceed.internal.operator;
 
 import dev.jceed.internal.physics.ParameterLayout;
 import dev.jceed.internal.physics.PhysicsBody;
 
 /** The present parameters of an operator and of all that are derived from it. */
-final class Parameters {
-    final ParameterLayout layout;
+public final class ParameterValues {
+    public final ParameterLayout layout;
 
     /** Replaced and never changed, so that its identity tells whether an executable is up to date. */
     double[] values;
 
-    Parameters(PhysicsBody physics) {
+    ParameterValues(PhysicsBody physics) {
         layout = physics.layout();
         values = physics.defaults();
     }

@@ -1,16 +1,13 @@
-package dev.jceed;
+package dev.jceed.internal.model;
 
-import dev.jceed.internal.model.CellPoints;
-import dev.jceed.internal.model.ElementMap;
-import dev.jceed.internal.model.NodeOrientation;
 import java.util.BitSet;
 
-/** Copies and checks the tables of a {@link Restriction}. It is the copy that is checked, which no other thread can change. */
-final class RestrictionTables {
+/** Copies and checks the tables of a restriction. It is the copy that is checked, which no other thread can change. */
+public final class RestrictionTables {
     private RestrictionTables() {}
 
     /** A table whose entries are below {@code bound}; {@code limit} says why, in the message. */
-    static int[] offsets(String what, int[] table, int nodesPerElement, long bound, String limit) {
+    public static int[] offsets(String what, int[] table, int nodesPerElement, long bound, String limit) {
         if (table.length % nodesPerElement != 0) {
             throw new IllegalArgumentException(
                     table.length + " " + what + "s do not make whole elements of " + nodesPerElement + " nodes");
@@ -26,7 +23,7 @@ final class RestrictionTables {
         return copy;
     }
 
-    static NodeOrientation signs(ElementMap.Offsets map, boolean[] flips) {
+    public static NodeOrientation signs(ElementMap.Offsets map, boolean[] flips) {
         checkLength("flags", flips.length, map, 1);
         byte[] signs = new byte[flips.length];
         for (int i = 0; i < signs.length; i++) {
@@ -35,7 +32,7 @@ final class RestrictionTables {
         return new NodeOrientation(1, signs);
     }
 
-    static NodeOrientation tridiagonal(ElementMap.Offsets map, byte[] rows) {
+    public static NodeOrientation tridiagonal(ElementMap.Offsets map, byte[] rows) {
         checkLength("coefficients", rows.length, map, 3);
         byte[] copy = rows.clone();
         int size = 3 * map.nodes();
@@ -57,7 +54,7 @@ final class RestrictionTables {
         }
     }
 
-    static CellPoints cells(long pointCount, int[] cellStarts, int[] points) {
+    public static CellPoints cells(long pointCount, int[] cellStarts, int[] points) {
         Checks.range("the number of points", pointCount, 0, Integer.MAX_VALUE);
         int[] starts = cellStarts.clone();
         int[] numbers = points.clone();
@@ -90,5 +87,27 @@ final class RestrictionTables {
             }
         }
         return new CellPoints(starts, numbers, pointCount);
+    }
+
+    /** The restriction of a vector that is {@code [element][component][node]}, such as an element vector. */
+    public static ElementMap byElement(long elements, int nodes, int components) {
+        checkCount(elements, nodes, components);
+        long size = (long) nodes * components;
+        return new ElementMap.Strided(elements, nodes, components, elements * size, 1, nodes, size);
+    }
+
+    public static ElementMap pointData(long elements, int pointsPerElement, int components) {
+        checkCount(elements, pointsPerElement, components);
+        return new ElementMap.PointData(elements, pointsPerElement, components);
+    }
+
+    public static void checkShape(int nodesPerElement, int components) {
+        Checks.range("the number of nodes in an element", nodesPerElement, 1, Integer.MAX_VALUE);
+        Checks.range("the number of components", components, 1, Integer.MAX_VALUE / nodesPerElement);
+    }
+
+    public static void checkCount(long elements, int nodesPerElement, int components) {
+        checkShape(nodesPerElement, components);
+        Checks.range("the number of elements", elements, 0, Checks.MAX_LENGTH / nodesPerElement / components);
     }
 }

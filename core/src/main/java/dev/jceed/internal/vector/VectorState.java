@@ -1,5 +1,6 @@
-package dev.jceed;
+package dev.jceed.internal.vector;
 
+import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.bridge.BridgeBuffer;
 import dev.jceed.internal.bridge.BridgeStream;
@@ -9,25 +10,26 @@ import dev.jceed.internal.lifetime.Segments;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The views and the loan that a vector has open, and the calls that they allow. Used under the context's lock. */
-final class VectorState {
+/** A vector: its storage, the views and the loan that it has open, and the calls that those allow. Callers hold the lock. */
+public final class VectorState {
     /** What a view or a loan is for. */
-    enum Access {
+    public enum Access {
         READ,
         WRITE,
         MODIFY;
 
-        boolean reads() {
+        public boolean reads() {
             return this != WRITE;
         }
 
-        boolean writes() {
+        public boolean writes() {
             return this != READ;
         }
     }
 
-    final Lifetime life;
-    final Storage storage;
+    public final Lifetime life;
+    public final Storage storage;
+    public final VectorAlgebra algebra;
 
     private final String lentMemory;
     private int readViews;
@@ -43,9 +45,10 @@ final class VectorState {
 
     private MemorySegment startOfLonger = MemorySegment.NULL;
 
-    VectorState(Lifetime life, Storage storage) {
+    public VectorState(Lifetime life, Backend backend, long length) {
         this.life = life;
-        this.storage = storage;
+        storage = backend.allocate(length);
+        algebra = new VectorAlgebra(this, backend.algebra());
         lentMemory = "the memory lent to " + life;
         life.scope().onClose(this::releaseUnlessViewed);
         life.scope().onClose(this::forgetLender);
@@ -60,13 +63,13 @@ final class VectorState {
     }
 
     /** As {@link #check}, once the vector is known to be open and of the same context as {@code user}. */
-    void checkFor(Lifetime user, Access access) {
+    public void checkFor(Lifetime user, Access access) {
         life.checkUsableBy(user);
         check(access);
     }
 
     /** Throws unless the vector can be used in this way now. */
-    void check(Access access) {
+    public void check(Access access) {
         if (writeView || (readViews > 0 && access.writes())) {
             throw conflict(access.writes() ? "written" : "read");
         }
@@ -80,7 +83,7 @@ final class VectorState {
         }
     }
 
-    void checkLender() {
+    public void checkLender() {
         if (lentSegment != null) {
             Segments.checkReadable(lentSegment, lentMemory);
         } else if (lentBuffer != null && lentBuffer.isClosed()) {
@@ -89,7 +92,7 @@ final class VectorState {
     }
 
     /** Throws if the lent memory is alive, but out of this thread's reach. The right thread can then try again. */
-    void checkLenderReachable() {
+    public void checkLenderReachable() {
         if (isLenderAlive()) {
             checkLender();
         }
@@ -99,7 +102,7 @@ final class VectorState {
         return lentSegment != null ? lentSegment.scope().isAlive() : lentBuffer != null && !lentBuffer.isClosed();
     }
 
-    void checkNoView(String action) {
+    public void checkNoView(String action) {
         if (writeView || readViews > 0) {
             throw conflict(action);
         }
@@ -110,7 +113,7 @@ final class VectorState {
                 + " view of it is open; close the view first");
     }
 
-    void viewOpened(Access access, boolean inPlace) {
+    public void viewOpened(Access access, boolean inPlace) {
         writeView = access.writes();
         readViews += access.writes() ? 0 : 1;
         if (inPlace) {
@@ -118,7 +121,7 @@ final class VectorState {
         }
     }
 
-    void viewClosed(Access access, boolean inPlace) {
+    public void viewClosed(Access access, boolean inPlace) {
         writeView = false;
         readViews -= access.writes() ? 0 : 1;
         if (inPlace) {
@@ -130,7 +133,7 @@ final class VectorState {
     }
 
     /** Whether both are one vector, or reach the same bytes through a loan. */
-    boolean overlaps(VectorState other) {
+    public boolean overlaps(VectorState other) {
         if (equals(other)) {
             return true;
         }
@@ -151,7 +154,7 @@ final class VectorState {
         return loan != null ? lentAddress : storage.ownAddress();
     }
 
-    void borrow(MemorySegment memory, Access access) {
+    public void borrow(MemorySegment memory, Access access) {
         if (!memory.isNative()) {
             throw new IllegalArgumentException(
                     lentMemory + " is on the Java heap, where it can move; allocate it from an"
@@ -179,7 +182,7 @@ final class VectorState {
         return startOfLonger;
     }
 
-    void borrow(BridgeBuffer buffer, BridgeStream stream, Access access) {
+    public void borrow(BridgeBuffer buffer, BridgeStream stream, Access access) {
         stream.usedBy(life);
         long address = buffer.addressFor(life);
         checkLendable(address, buffer.bytes());
@@ -204,7 +207,7 @@ final class VectorState {
     }
 
     /** Memory that its owner has closed can show nobody a result, so its loan just ends. */
-    void endLoan() {
+    public void endLoan() {
         if (loan == null) {
             return;
         }
@@ -222,5 +225,37 @@ final class VectorState {
         loan = null;
         lentSegment = null;
         lentBuffer = null;
+    }
+
+    /** Replaces the values by a copy of the segment's. This takes the lock itself. */
+    public void copyFrom(MemorySegment source) {
+        life.run(() -> {
+            Segments.checkReadable(source, "the source of a copy");
+            checkSameLength(source);
+            check(Access.WRITE);
+            storage.copyFrom(source);
+        });
+    }
+
+    public void copyTo(MemorySegment target) {
+        life.run(() -> {
+            Segments.checkWritable(target, "the target of a copy");
+            checkSameLength(target);
+            check(Access.READ);
+            storage.copyTo(target);
+        });
+    }
+
+    private void checkSameLength(MemorySegment segment) {
+        long bytes = segment.byteSize();
+        if (bytes != storage.bytes()) {
+            String size = bytes % Double.BYTES == 0 ? bytes / Double.BYTES + " entries" : bytes + " bytes";
+            throw new IllegalArgumentException("cannot copy between " + size + " and " + life);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return life.toString();
     }
 }

@@ -1,11 +1,12 @@
-package dev.jceed;
+package dev.jceed.internal.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.VectorState.Access;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.plan.Slot;
+import dev.jceed.internal.vector.VectorState;
+import dev.jceed.internal.vector.VectorState.Access;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,35 +14,40 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the vectors of an apply from an operator's terms, and checks them. A check allocates nothing. */
 final class Operands {
-    /** One slot of one term. */
-    private record Operand(int term, SingleAction action, int index, Slot slot, String role) {}
+    private static final long ABSENT = -1;
 
-    /** By term and slot, once {@link #prepare} has returned. */
+    /** One slot of one term. */
+    private record Operand(int term, OperatorTerm source, int index, Slot slot, String role) {}
+
+    /** The vector of each term and slot, once {@link #prepare} has returned. */
     final Storage[][] storages;
 
+    /** For each term and slot, whether the output is summed into. */
     final boolean[][] keeps;
 
     private final Lifetime operator;
     private final boolean sequential;
     private final Operand[] operands;
 
-    /** By operand, during an apply. */
+    /** The vector of each operand, during an apply. */
     private final @Nullable VectorState[] vectors;
 
-    /** By operand: whether an earlier term writes its vector. */
+    /** For each operand, whether an earlier term writes its vector. */
     private final boolean[] follows;
 
-    private final boolean hasInput;
-    private final boolean hasOutput;
+    /** The lengths of the active vectors, or {@link #ABSENT}. */
+    final long inputLength;
 
-    Operands(Lifetime operator, List<SingleAction> terms, boolean sequential) {
+    final long outputLength;
+
+    Operands(Lifetime operator, List<OperatorTerm> terms, boolean sequential) {
         this.operator = operator;
         this.sequential = sequential;
         storages = terms.stream().map(term -> new Storage[term.slots.length]).toArray(Storage[][]::new);
         keeps = terms.stream().map(term -> new boolean[term.slots.length]).toArray(boolean[][]::new);
         List<Operand> all = new ArrayList<>();
         for (int t = 0; t < terms.size(); t++) {
-            SingleAction term = terms.get(t);
+            OperatorTerm term = terms.get(t);
             checkPart(operator, term);
             for (int i = 0; i < term.slots.length; i++) {
                 boolean own = term.slots[i].active() || term.life.equals(operator);
@@ -52,14 +58,14 @@ final class Operands {
         operands = all.toArray(Operand[]::new);
         vectors = new VectorState[operands.length];
         follows = new boolean[operands.length];
-        hasInput = hasActive(false);
-        hasOutput = hasActive(true);
+        inputLength = activeLength(false);
+        outputLength = activeLength(true);
         collect(null, null);
         release();
     }
 
     /** Throws unless the terms that have such a vector agree on its length. */
-    private boolean hasActive(boolean output) {
+    private long activeLength(boolean output) {
         List<Operand> active = Arrays.stream(operands)
                 .filter(operand -> operand.slot.active() && operand.slot.output() == output)
                 .toList();
@@ -67,18 +73,20 @@ final class Operands {
             Operand first = active.getFirst();
             if (operand.slot.length() != first.slot.length()) {
                 throw new IllegalArgumentException(operand.role + " of " + operator + " has " + first.slot.length()
-                        + " entries in the part " + first.action.life + ", but " + operand.slot.length()
-                        + " in the part " + operand.action.life);
+                        + " entries in the part " + first.source + ", but " + operand.slot.length()
+                        + " in the part " + operand.source);
             }
         }
-        return !active.isEmpty();
+        return active.isEmpty() ? ABSENT : active.getFirst().slot.length();
     }
 
     /** Checks everything about an apply. {@link #release} must follow. */
-    void prepare(@Nullable CeedVector input, @Nullable CeedVector output, Accumulation accumulation) {
+    void prepare(@Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
+        boolean hasInput = inputLength != ABSENT;
+        boolean hasOutput = outputLength != ABSENT;
         if ((input != null) != hasInput || (output != null) != hasOutput) {
             throw new IllegalArgumentException(operator + " has " + (hasInput ? "an" : "no") + " active input and "
-                    + (hasOutput ? "an" : "no") + " active output, so call " + fittingCall());
+                    + (hasOutput ? "an" : "no") + " active output, so call " + fittingCall(hasInput, hasOutput));
         }
         collect(input, output);
         for (int i = 0; i < operands.length; i++) {
@@ -94,7 +102,7 @@ final class Operands {
         }
     }
 
-    private String fittingCall() {
+    private static String fittingCall(boolean hasInput, boolean hasOutput) {
         if (!hasInput) {
             return hasOutput ? "applyTo(output) or addTo(output)" : "apply()";
         }
@@ -104,10 +112,10 @@ final class Operands {
     /** Throws if a term reads what another writes, so that it is more than a function of the active input. */
     void checkIndependent() {
         for (Operand writer : operands) {
-            VectorState written = writer.slot.output() ? writer.action.passive(writer.index) : null;
+            VectorState written = writer.slot.output() ? writer.source.passive(writer.index) : null;
             for (int j = 0; written != null && j < operands.length; j++) {
                 Operand reader = operands[j];
-                if (!reader.slot.output() && written.equals(reader.action.passive(reader.index))) {
+                if (!reader.slot.output() && written.equals(reader.source.passive(reader.index))) {
                     throw new IllegalArgumentException(reader.role + " of " + operator + " reads what " + writer.role
                             + " writes; merge those parts, or derive from each by itself");
                 }
@@ -123,15 +131,15 @@ final class Operands {
         }
     }
 
-    private void collect(@Nullable CeedVector input, @Nullable CeedVector output) {
+    private void collect(@Nullable VectorState input, @Nullable VectorState output) {
         for (int i = 0; i < operands.length; i++) {
             Operand operand = operands[i];
-            CeedVector active = operand.slot.output() ? output : input;
+            VectorState active = operand.slot.output() ? output : input;
             VectorState vector =
-                    operand.slot.active() && active != null ? active.state() : operand.action.passive(operand.index);
+                    operand.slot.active() && active != null ? active : operand.source.passive(operand.index);
             if (operand.index == 0) {
-                checkPart(operator, operand.action);
-                operand.action.definition.physics().checkConstants();
+                checkPart(operator, operand.source);
+                operand.source.definition.physics().checkConstants();
             }
             if (vector != null) {
                 check(operand.role, operator, vector, operand.slot, null);
@@ -153,7 +161,7 @@ final class Operands {
         }
     }
 
-    /** Outputs of one kind may share a vector, and are summed. In order, a part may read another's passive output. */
+    /** Outputs of one kind may share a vector, and are summed. In a sequential composite, a part may read another's passive output. */
     private void checkSharing(Operand writer, VectorState written, Operand user, VectorState used) {
         boolean alike = written.equals(used) && writer.slot.active() == user.slot.active();
         boolean feeds = alike && !user.slot.output() && !user.slot.active() && writer.term != user.term;
@@ -170,7 +178,7 @@ final class Operands {
     }
 
     /** Throws unless the part is open and of the same context. */
-    static void checkPart(Lifetime operator, SingleAction part) {
+    static void checkPart(Lifetime operator, OperatorTerm part) {
         try {
             part.life.checkUsableBy(operator);
         } catch (IllegalArgumentException | IllegalStateException e) {

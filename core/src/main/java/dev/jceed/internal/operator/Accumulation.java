@@ -1,9 +1,9 @@
-package dev.jceed;
+package dev.jceed.internal.operator;
 
 import dev.jceed.internal.plan.Slot;
 
-/** Which outputs of an apply keep what they held. */
-enum Accumulation {
+/** Which outputs an apply sums into. It overwrites the others. */
+public enum Accumulation {
     NONE,
     ACTIVE,
     ALL;

@@ -1,8 +1,8 @@
-package dev.jceed;
+package dev.jceed.internal.assembly;
 
-import dev.jceed.internal.assembly.MatrixBlock;
-import dev.jceed.internal.plan.Slot;
-import java.util.Arrays;
+import dev.jceed.internal.operator.BuiltOperator;
+import dev.jceed.internal.operator.OperatorDefinition;
+import dev.jceed.internal.operator.OperatorTerm;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -12,40 +12,31 @@ import java.util.function.BiConsumer;
  * @param rows the length of the active output
  * @param columns the length of the active input
  */
-record LinearTerms(List<SingleAction> terms, long rows, long columns) {
+public record LinearTerms(List<OperatorTerm> terms, long rows, long columns) {
     /** Throws unless the operator is linear. */
-    static LinearTerms of(Operator operator) {
-        List<SingleAction> terms = operator.independentTerms().stream()
+    static LinearTerms of(BuiltOperator operator) {
+        List<OperatorTerm> terms = operator.independentTerms().stream()
                 .filter(term -> term.definition.hasActive(true))
                 .toList();
         if (terms.stream().noneMatch(term -> term.definition.hasActive(false))) {
             throw new IllegalArgumentException("it needs an active input and an active output");
         }
-        for (SingleAction term : terms) {
-            Definition definition = term.definition;
+        for (OperatorTerm term : terms) {
+            OperatorDefinition definition = term.definition;
             definition
                     .physics()
                     .nonlinearity(definition.active(false), definition.active(true))
                     .ifPresent(reason -> {
                         throw new IllegalArgumentException(
-                                "the physics of " + term.life + " is not linear in its active inputs: " + reason
+                                "the physics of " + term + " is not linear in its active inputs: " + reason
                                         + "; assemble its Jacobian, from linearize(), instead");
                     });
         }
-        return new LinearTerms(terms, length(terms, true), length(terms, false));
+        return new LinearTerms(terms, operator.activeLength(true), operator.activeLength(false));
     }
 
-    private static long length(List<SingleAction> terms, boolean output) {
-        return terms.stream()
-                .flatMap(term -> Arrays.stream(term.slots))
-                .filter(slot -> slot.active() && slot.output() == output)
-                .mapToLong(Slot::length)
-                .findFirst()
-                .orElseThrow();
-    }
-
-    /** The length of both vectors. */
-    long square() {
+    /** The length of both vectors. Throws unless the matrix is square. */
+    public long square() {
         if (rows != columns) {
             throw new IllegalArgumentException(
                     "it is not square: its input has " + columns + " entries, and its output " + rows);
@@ -59,7 +50,7 @@ record LinearTerms(List<SingleAction> terms, long rows, long columns) {
                 .toList();
     }
 
-    void forEachBlock(BiConsumer<SingleAction, MatrixBlock> action) {
+    void forEachBlock(BiConsumer<OperatorTerm, MatrixBlock> action) {
         terms.forEach(term -> MatrixBlock.of(term.plan).forEach(block -> action.accept(term, block)));
     }
 }

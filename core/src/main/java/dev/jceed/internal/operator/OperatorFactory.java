@@ -1,0 +1,76 @@
+package dev.jceed.internal.operator;
+
+import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Failure;
+import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.vector.VectorState;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Makes vectors and operators that close with an owner at the latest. The owner is a {@code Ceed}, or an object that needs
+ * vectors and operators of its own, such as a Jacobian. The methods named {@code as...} make the owner's own object.
+ *
+ * @param physicsFailure makes the exception that the user gets when physics fails
+ */
+public record OperatorFactory(Lifetime owner, Backend backend, Failure.Kind physicsFailure) {
+    /** Builds an object with a factory that it owns. It closes with the arena, with this owner, or if building fails. */
+    public <T> T within(String name, Arena arena, Function<OperatorFactory, T> builder) {
+        return owner.child(name, arena, life -> builder.apply(new OperatorFactory(life, backend, physicsFailure)));
+    }
+
+    /** The factory of the whole {@code Ceed}, for objects that may outlive this owner. */
+    public OperatorFactory root() {
+        return new OperatorFactory(owner.root(), backend, physicsFailure);
+    }
+
+    public VectorState vector(String name, long length, Arena arena) {
+        return owner.child(name + " (" + length + " entries)", arena, life -> new VectorState(life, backend, length));
+    }
+
+    public VectorState vector(String name, long length) {
+        return vector(name, length, Arena.global());
+    }
+
+    public VectorState vector(String name, double[] values, Arena arena) {
+        return Scope.build(attempt -> {
+            VectorState vector = vector(name, values.length, arena);
+            attempt.onClose(vector.life::close);
+            vector.copyFrom(MemorySegment.ofArray(values));
+            return vector;
+        });
+    }
+
+    /** As {@link #within}, for an operator of this name. */
+    public <T> T operator(String name, Arena arena, Function<OperatorFactory, T> builder) {
+        return within("operator '" + name + "'", arena, builder);
+    }
+
+    public BuiltOperator operator(String name, OperatorDefinition definition) {
+        return operator(name, Arena.global(), own -> own.asOperator(name, definition));
+    }
+
+    public BuiltOperator asOperator(String name, OperatorDefinition definition) {
+        return new BuiltOperator(this, name, List.of(new OperatorTerm(owner, name, definition)), List.of(), true);
+    }
+
+    public BuiltOperator asComposite(String name, List<BuiltOperator> parts, boolean sequential) {
+        List<OperatorTerm> terms = parts.stream().map(BuiltOperator::onlyTerm).toList();
+        return new BuiltOperator(this, name, terms, List.copyOf(parts), sequential);
+    }
+
+    /** An operator with one term for each definition. It is a composite if {@code source} is. */
+    public BuiltOperator asDerived(BuiltOperator source, String name, List<OperatorDefinition> definitions) {
+        if (!source.isComposite()) {
+            return asOperator(name, definitions.getFirst());
+        }
+        List<BuiltOperator> parts = IntStream.range(0, definitions.size())
+                .mapToObj(i -> operator(name + ", part " + i, definitions.get(i)))
+                .toList();
+        return asComposite(name, parts, false);
+    }
+}
