@@ -3,7 +3,6 @@ package dev.jceed;
 import dev.jceed.internal.model.BasisTables;
 import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.NamedBasis;
-import dev.jceed.internal.model.NamedRule;
 import dev.jceed.internal.model.Projection;
 import dev.jceed.internal.model.Simplex;
 import dev.jceed.internal.model.Tabulation;
@@ -27,10 +26,6 @@ public final class Basis {
         tables = named.tables();
     }
 
-    private Basis(String kind, Tabulation tables, Quadrature quadrature) {
-        this(new NamedBasis(kind, tables, quadrature.named));
-    }
-
     /**
      * The Lagrange basis on a line, a quadrilateral or a hexahedron. Its nodes are the Gauss-Lobatto points, whatever
      * the quadrature; degree 0 has one node, in the middle.
@@ -38,7 +33,7 @@ public final class Basis {
      * @throws IllegalArgumentException unless the dimension is 1 to 3, the degree 0 to 127, and the rule 1D
      */
     public static Basis lagrange(int dimension, int degree, Quadrature quadrature) {
-        return new Basis(BasisTables.lagrange(dimension, degree, quadrature.named));
+        return new Basis(BasisTables.lagrange(dimension, degree, quadrature.rule));
     }
 
     /**
@@ -48,23 +43,23 @@ public final class Basis {
      * @throws IllegalArgumentException unless the degree is 0 to 8 and the rule 2D
      */
     public static Basis triangle(int degree, Quadrature quadrature) {
-        return new Basis(BasisTables.simplex("Lagrange triangle", 2, degree, quadrature.named));
+        return new Basis(BasisTables.simplex("Lagrange triangle", 2, degree, quadrature.rule));
     }
 
     /** As {@link #triangle}, on the tetrahedron of {@link Quadrature#tetrahedronOfDegree}. */
     public static Basis tetrahedron(int degree, Quadrature quadrature) {
-        return new Basis(BasisTables.simplex("Lagrange tetrahedron", 3, degree, quadrature.named));
+        return new Basis(BasisTables.simplex("Lagrange tetrahedron", 3, degree, quadrature.rule));
     }
 
     /** The tensor product of a 1D basis, given by its values and its derivatives at the points of a 1D rule. */
     public static Basis tensor(int dimension, Quadrature quadrature, double[] interp, double[] grad) {
-        return new Basis("tensor basis", BasisTables.tensor(dimension, quadrature.named, interp, grad), quadrature);
+        return new Basis(new NamedBasis("tensor basis", BasisTables.tensor(dimension, quadrature.rule, interp, grad)));
     }
 
     /** A scalar basis on any element, given by its values and its gradient at the points of a rule. */
     public static Basis h1(Quadrature quadrature, double[] interp, double[] grad) {
-        Tabulation tables = BasisTables.dense(quadrature.named, 1, interp, Mode.GRAD, quadrature.dimension(), grad);
-        return new Basis("H1 basis", tables, quadrature);
+        Tabulation tables = BasisTables.dense(quadrature.rule, 1, interp, Mode.GRAD, quadrature.dimension(), grad);
+        return new Basis(new NamedBasis("H1 basis", tables));
     }
 
     /**
@@ -72,16 +67,16 @@ public final class Basis {
      * physics' job.
      */
     public static Basis hdiv(Quadrature quadrature, double[] interp, double[] div) {
-        Tabulation tables = BasisTables.dense(quadrature.named, quadrature.dimension(), interp, Mode.DIV, 1, div);
-        return new Basis("H(div) basis", tables, quadrature);
+        Tabulation tables = BasisTables.dense(quadrature.rule, quadrature.dimension(), interp, Mode.DIV, 1, div);
+        return new Basis(new NamedBasis("H(div) basis", tables));
     }
 
     /** As {@link #hdiv}, with the curl, which has three directions in 3D and is otherwise a scalar. */
     public static Basis hcurl(Quadrature quadrature, double[] interp, double[] curl) {
         int dimension = quadrature.dimension();
         Tabulation tables =
-                BasisTables.dense(quadrature.named, dimension, interp, Mode.CURL, dimension == 3 ? 3 : 1, curl);
-        return new Basis("H(curl) basis", tables, quadrature);
+                BasisTables.dense(quadrature.rule, dimension, interp, Mode.CURL, dimension == 3 ? 3 : 1, curl);
+        return new Basis(new NamedBasis("H(curl) basis", tables));
     }
 
     /**
@@ -143,11 +138,10 @@ public final class Basis {
      * @throws IllegalStateException for a projection to nodes whose places are unknown
      */
     public Quadrature quadrature() {
-        NamedRule quadrature = named.quadrature();
-        if (quadrature == null) {
+        if (tables.rule().size() == 0) {
             throw new IllegalStateException("the points of the " + this + " are no quadrature rule");
         }
-        return new Quadrature(quadrature);
+        return new Quadrature(tables.rule());
     }
 
     /**
@@ -193,7 +187,7 @@ public final class Basis {
         if (!isTensor()) {
             throw new IllegalStateException("the " + this + " is no tensor product; use nodes()");
         }
-        return BasisTables.lagrangeNodes(degree()).rule().points();
+        return BasisTables.lagrangeNodes(degree()).points();
     }
 
     @Override

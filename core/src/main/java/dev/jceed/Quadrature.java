@@ -1,11 +1,8 @@
 package dev.jceed;
 
 import dev.jceed.internal.model.Checks;
-import dev.jceed.internal.model.Cubature;
-import dev.jceed.internal.model.NamedRule;
 import dev.jceed.internal.model.Rule;
 import dev.jceed.internal.model.Simplex;
-import java.util.Arrays;
 
 /**
  * Points and weights on a reference element. A tensor-product {@link Basis} uses a one-dimensional rule on [-1, 1] in
@@ -13,10 +10,10 @@ import java.util.Arrays;
  */
 public final class Quadrature {
 
-    final NamedRule named;
+    final Rule rule;
 
-    Quadrature(NamedRule named) {
-        this.named = named;
+    Quadrature(Rule rule) {
+        this.rule = rule;
     }
 
     /**
@@ -25,7 +22,7 @@ public final class Quadrature {
      * @throws IllegalArgumentException unless there are 1 to 128 points
      */
     public static Quadrature gauss(int points) {
-        return new Quadrature(NamedRule.gauss(points));
+        return new Quadrature(Rule.gauss(points));
     }
 
     /**
@@ -34,7 +31,7 @@ public final class Quadrature {
      * @throws IllegalArgumentException unless there are 2 to 128 points
      */
     public static Quadrature gaussLobatto(int points) {
-        return new Quadrature(NamedRule.gaussLobatto(points));
+        return new Quadrature(Rule.gaussLobatto(points));
     }
 
     /**
@@ -53,11 +50,7 @@ public final class Quadrature {
 
     private static Quadrature simplex(String cell, int dimension, int degree) {
         Checks.range("the degree of a rule on a " + cell, degree, 0, Simplex.MAX_DEGREE);
-        Cubature cubature = Simplex.cubature(dimension, degree);
-        double[] points = Arrays.stream(cubature.coordinates())
-                .flatMapToDouble(Arrays::stream)
-                .toArray();
-        return new Quadrature(new NamedRule(cell, dimension, new Rule(points, cubature.weights())));
+        return new Quadrature(Simplex.cubature(dimension, degree));
     }
 
     /**
@@ -74,44 +67,44 @@ public final class Quadrature {
             throw new IllegalArgumentException(weights.length + " points in " + dimension + "D have "
                     + (long) dimension * weights.length + " coordinates, but there are " + points.length);
         }
-        Rule rule = new Rule(points, weights);
+        Rule rule = new Rule("given", points, weights);
         Checks.finite("the points", rule.points());
         Checks.finite("the weights", rule.weights());
-        return new Quadrature(new NamedRule("given", dimension, rule));
+        return new Quadrature(rule);
     }
 
     /** The dimension of the points. */
     public int dimension() {
-        return named.dimension();
+        return rule.dimension();
     }
 
     /** The number of points. */
     public int pointCount() {
-        return named.rule().size();
+        return rule.size();
     }
 
     /** A copy of the points, as {@code [direction][point]}. Gauss and Gauss-Lobatto points ascend. */
     public double[] points() {
-        return named.rule().points();
+        return rule.points();
     }
 
     /** A copy of the weights. Those of a ready-made rule sum to the measure of its element. */
     public double[] weights() {
-        return named.rule().weights();
+        return rule.weights();
     }
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Quadrature that && named.equals(that.named);
+        return other instanceof Quadrature that && rule.equals(that.rule);
     }
 
     @Override
     public int hashCode() {
-        return named.hashCode();
+        return rule.hashCode();
     }
 
     @Override
     public String toString() {
-        return named.toString();
+        return rule.toString();
     }
 }

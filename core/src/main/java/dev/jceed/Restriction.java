@@ -169,8 +169,8 @@ public final class Restriction {
     @CheckReturnValue
     public Restriction unsigned() {
         return map.isCurlOriented()
-                ? new Restriction(withOffsets()
-                        .with(requireNonNull(withOffsets().orientation()).absolute()))
+                ? new Restriction(
+                        withOffsets().with(requireNonNull(map.orientation()).absolute()))
                 : unoriented();
     }
 

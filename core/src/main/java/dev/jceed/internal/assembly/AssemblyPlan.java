@@ -243,7 +243,7 @@ public final class AssemblyPlan {
 
     private static OperatorField output(
             int size, ElementMap map, @Nullable Tabulation basis, @Nullable Binding binding) {
-        NamedBasis products = basis == null ? null : new NamedBasis("products", basis, null);
+        NamedBasis products = basis == null ? null : new NamedBasis("products", basis);
         return new OperatorField(
                 "entries", size, basis == null ? Mode.NONE : Mode.INTERP, true, map, products, binding);
     }

@@ -9,10 +9,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What one active input space of an operator gives to one active output space. An element's entries are ordered by
+ * The block of an operator's matrix that couples one active input space to one active output space. An element's entries are ordered by
  * input component, output component, row and column.
  */
 public record MatrixBlock(FieldSpace in, FieldSpace out) {
@@ -58,10 +57,10 @@ public record MatrixBlock(FieldSpace in, FieldSpace out) {
     }
 
     public boolean isOriented() {
-        return orientationOf(in) != null || orientationOf(out) != null;
+        return in.map().orientation() != null || out.map().orientation() != null;
     }
 
-    /** Whether one of its spaces has its nodes at points whose count is data. */
+    /** Whether one of its spaces is a restriction at points, whose number of nodes differs from cell to cell. */
     public boolean isRagged() {
         return in.map() instanceof ElementMap.Points || out.map() instanceof ElementMap.Points;
     }
@@ -77,8 +76,7 @@ public record MatrixBlock(FieldSpace in, FieldSpace out) {
         if (!(in.map() instanceof ElementMap.Offsets map)) {
             return in.map().isInjective();
         }
-        if ((map.orientation() != null && map.orientation().band() > 1)
-                || map.offsets().componentsCollide(map.components(), map.componentStride())) {
+        if (map.isCurlOriented() || map.offsets().componentsCollide(map.components(), map.componentStride())) {
             return false;
         }
         BitSet listed = new BitSet();
@@ -144,7 +142,7 @@ public record MatrixBlock(FieldSpace in, FieldSpace out) {
 
     /** How much of the entry at the position of {@code listed} the gather gives to the node {@code gathered}. */
     private static int factor(FieldSpace space, long element, int gathered, int listed) {
-        NodeOrientation orientation = orientationOf(space);
+        NodeOrientation orientation = space.map().orientation();
         if (orientation == null) {
             return gathered == listed ? 1 : 0;
         }
@@ -152,9 +150,5 @@ public record MatrixBlock(FieldSpace in, FieldSpace out) {
         return Math.abs(shift) > orientation.band() / 2
                 ? 0
                 : orientation.at((int) element * space.map().nodes() + gathered, shift);
-    }
-
-    private static @Nullable NodeOrientation orientationOf(FieldSpace space) {
-        return space.map() instanceof ElementMap.Offsets map ? map.orientation() : null;
     }
 }

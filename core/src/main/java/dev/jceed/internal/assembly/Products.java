@@ -38,7 +38,7 @@ public record Products(MatrixBlock block, @Nullable Tabulation basis, List<List<
     /** One part of a field, such as one direction of a gradient. */
     record Part(Port port, int part) {}
 
-    /** What one part of an input gives to one part of an output. */
+    /** The coefficient that couples one part of an input to one part of an output. */
     public record Coupling(Part out, Part in) {}
 
     /** The pairs of each node with itself, for a block whose spaces have the same nodes. */
@@ -46,29 +46,25 @@ public record Products(MatrixBlock block, @Nullable Tabulation basis, List<List<
         if (block.in().basis() == null && block.out().basis() == null) {
             return new Products(block, null, List.of(couplings(block)));
         }
-        Separable lattice = lattice(block);
-        return lattice == null
+        Separable tensor = tensor(block);
+        return tensor == null
                 ? dense(block, block.rows(), node -> node, node -> node)
-                : separable(block, lattice, nodes1d(block.in(), lattice), node -> node, node -> node);
+                : separable(block, tensor, nodes1d(block.in(), tensor), node -> node, node -> node);
     }
 
     /** All pairs. {@link #places} says where each belongs in the element's matrix. */
     public static Products ofAll(MatrixBlock block) {
-        Separable lattice = lattice(block);
-        if (lattice == null) {
+        Separable tensor = tensor(block);
+        if (tensor == null) {
             return dense(
                     block,
                     block.rows() * block.columns(),
                     pair -> pair / block.columns(),
                     pair -> pair % block.columns());
         }
-        int columns = nodes1d(block.in(), lattice);
+        int columns = nodes1d(block.in(), tensor);
         return separable(
-                block,
-                lattice,
-                nodes1d(block.out(), lattice) * columns,
-                pair -> pair / columns,
-                pair -> pair % columns);
+                block, tensor, nodes1d(block.out(), tensor) * columns, pair -> pair / columns, pair -> pair % columns);
     }
 
     /** The listed pairs, each given as {@code row * columns + column}. */
@@ -160,8 +156,8 @@ public record Products(MatrixBlock block, @Nullable Tabulation basis, List<List<
         return groups;
     }
 
-    /** A basis of the block, if all that it has are separable alike. A space with none is then the identity on its points. */
-    private static @Nullable Separable lattice(MatrixBlock block) {
+    /** One of the block's bases, if all are tensor products of one dimension. A space with no basis counts as the identity. */
+    private static @Nullable Separable tensor(MatrixBlock block) {
         Tabulation in = block.in().basis();
         Tabulation out = block.out().basis();
         if (in == null || out == null) {
@@ -172,26 +168,26 @@ public record Products(MatrixBlock block, @Nullable Tabulation basis, List<List<
                 : null;
     }
 
-    private static int nodes1d(FieldSpace space, Separable lattice) {
-        return space.basis() instanceof Separable basis ? basis.nodes1d() : lattice.points1d();
+    private static int nodes1d(FieldSpace space, Separable tensor) {
+        return space.basis() instanceof Separable basis ? basis.nodes1d() : tensor.points1d();
     }
 
     private static Products separable(
-            MatrixBlock block, Separable lattice, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
+            MatrixBlock block, Separable tensor, int pairs, IntUnaryOperator row, IntUnaryOperator column) {
         Map<List<Factor>, List<Coupling>> groups = grouped(
                 block,
-                (out, in) -> IntStream.range(0, lattice.dimension())
-                        .mapToObj(d -> product(factor(out, d, lattice), factor(in, d, lattice), pairs, row, column))
+                (out, in) -> IntStream.range(0, tensor.dimension())
+                        .mapToObj(d -> product(factor(out, d, tensor), factor(in, d, tensor), pairs, row, column))
                         .toList());
         return new Products(block, new ProductBasis(List.copyOf(groups.keySet())), List.copyOf(groups.values()));
     }
 
-    private static Factor factor(Part of, int direction, Separable lattice) {
+    private static Factor factor(Part of, int direction, Separable tensor) {
         return of.port.basis() instanceof Separable basis
                 ? new Factor(
                         basis.factor(of.port.mode(), of.part, direction),
                         basis.series(of.port.mode(), of.part, direction))
-                : new Factor(Matrix.identity(lattice.points1d()), null);
+                : new Factor(Matrix.identity(tensor.points1d()), null);
     }
 
     private static Factor product(Factor out, Factor in, int pairs, IntUnaryOperator row, IntUnaryOperator column) {

@@ -4,7 +4,7 @@ import dev.jceed.internal.model.Checks;
 import java.util.Locale;
 import java.util.function.Supplier;
 
-/** Refuses what is too large before any of it is made. */
+/** Checks that a result fits a 32-bit index, the device and the Java heap, before any of it is allocated. */
 public final class SizeLimits {
 
     private SizeLimits() {}
@@ -36,7 +36,7 @@ public final class SizeLimits {
 
     /**
      * Makes tables of things that an index must reach, and that each take so many bytes of the Java heap. How much of the
-     * heap is garbage shows only by trying, so a maker that runs out of it is refused likewise.
+     * heap is garbage shows only by trying, so an OutOfMemoryError gives the same message.
      */
     public static <T> T onHeap(String what, double count, int bytesEach, Supplier<T> maker) {
         long bytes = (long) index(what, count) * bytesEach;

@@ -4,7 +4,7 @@ import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.util.List;
 
-/** A place that holds vectors and runs operators. */
+/** Allocates vectors and runs operators, on the CPU or on one device. */
 public interface Backend {
     /** What the backend holds at one moment. */
     record Holdings(long bytes, int modules, int streams) {}

@@ -3,6 +3,7 @@ package dev.jceed.internal.cpu;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Command;
 import dev.jceed.internal.backend.CommandQueue;
 import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
@@ -13,6 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** What the CPU backends share. They queue nothing: each call has finished, or failed, when it returns. */
 public abstract class HostBackend implements Backend {
@@ -81,10 +83,17 @@ public abstract class HostBackend implements Backend {
         return memory;
     }
 
+    /** Makes a command of each part, so that a failure reaches only the outputs that depend on the part that failed. */
     @Override
     public final Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope) {
-        return new HostComposition(
-                queue, parts.stream().map(HostOperator.class::cast).toList());
+        return new Composition(queue) {
+            @Override
+            protected List<Command> commands(Storage[][] vectors, boolean[][] keeps) {
+                return IntStream.range(0, parts.size())
+                        .mapToObj(i -> ((HostOperator) parts.get(i)).command(vectors[i], keeps[i]))
+                        .toList();
+            }
+        };
     }
 
     @Override

@@ -23,7 +23,7 @@ final class ReferenceField {
         this.map = map;
         this.basis = basis;
         this.atPoints = atPoints;
-        orientation = map instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
+        orientation = map.orientation();
         nodes = new double[map.nodes()];
     }
 

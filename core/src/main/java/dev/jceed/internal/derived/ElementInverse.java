@@ -67,8 +67,8 @@ public final class ElementInverse {
                 .orElseThrow(() -> new IllegalArgumentException(
                         "the mass matrix of the " + space.basis() + " is singular; use more points"));
         Matrix toModes = modes.vectors().transpose();
-        Tabulation tables = new TensorBasis(basis.dimension(), Rule.NONE, toModes, toModes, null);
-        NamedBasis modal = new NamedBasis("eigenvectors", tables, null);
+        NamedBasis modal =
+                new NamedBasis("eigenvectors", new TensorBasis(basis.dimension(), Rule.NONE, toModes, toModes, null));
 
         long elements = space.restriction().elements();
         int nodes = basis.nodes();
@@ -139,7 +139,7 @@ public final class ElementInverse {
                 .connect(
                         "totals",
                         RestrictionTables.byElement(elements, 1, TOTALS),
-                        new NamedBasis("constant", constant, null),
+                        new NamedBasis("constant", constant),
                         null);
         temporary.operator(summation.name(), sum.definition()).apply(null, totals, Accumulation.NONE);
         temporary.owner().close();

@@ -23,16 +23,16 @@ final class VariantSearch {
     private VariantSearch() {}
 
     static Variant fastest(Timing timing) {
-        Variant sized = challenge(timing, Variant.RULE, Variant.RULE.inEachSize());
-        return challenge(timing, sized, sized.withEachBounds());
+        Variant sized = fastestOf(timing, Variant.RULE, Variant.RULE.inEachSize());
+        return fastestOf(timing, sized, sized.withEachBounds());
     }
 
-    /** The incumbent is timed again beside its challengers, because a device's clock drifts while kernels compile. */
-    private static Variant challenge(Timing timing, Variant incumbent, List<Variant> challengers) {
-        Map<Variant, Double> seconds = timing.time(Stream.concat(Stream.of(incumbent), challengers.stream())
+    /** The current best is timed again beside the candidates, because a device's clock drifts while kernels compile. */
+    private static Variant fastestOf(Timing timing, Variant current, List<Variant> candidates) {
+        Map<Variant, Double> seconds = timing.time(Stream.concat(Stream.of(current), candidates.stream())
                 .distinct()
                 .toList());
         Map.Entry<Variant, Double> best = Collections.min(seconds.entrySet(), Map.Entry.comparingByValue());
-        return best.getValue() < NOTABLE_GAIN * seconds.getOrDefault(incumbent, 0.0) ? best.getKey() : incumbent;
+        return best.getValue() < NOTABLE_GAIN * seconds.getOrDefault(current, 0.0) ? best.getKey() : current;
     }
 }

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Joins the two arms of a branch. If both are a little plain arithmetic, both run, and selects pick the results. */
+/** Merges the values of the two arms of a branch. If both arms are cheap, both run, and selects replace the branch. */
 public final class BranchMerge {
     /** The most that both arms together may cost for both to run, in the units of {@link Op#cost()}. */
     private static final int CHEAP = 16;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Drops what no output and no fault depends on, and numbers variables, arrays and faults in order of appearance. */
+/** Removes statements on which no output and no fault depends, and renumbers variables, arrays and faults in order of appearance. */
 final class DeadCode {
     private final Set<Value> live = new HashSet<>();
     private final Set<Memory> read = new HashSet<>();
@@ -28,14 +28,14 @@ final class DeadCode {
     }
 
     static Program prune(Program program, boolean countTrips) {
-        DeadCode pruning = new DeadCode(countTrips);
-        pruning.live.addAll(program.body().yields());
-        pruning.mark(program.body());
-        Region body = pruning.copy(program.body(), program.body().yields());
-        List<String> faults = pruning.faults.keySet().stream()
+        DeadCode pass = new DeadCode(countTrips);
+        pass.live.addAll(program.body().yields());
+        pass.mark(program.body());
+        Region body = pass.copy(program.body(), program.body().yields());
+        List<String> faults = pass.faults.keySet().stream()
                 .map(code -> program.faults().get(code - 1))
                 .toList();
-        return new Program(program.ports(), body, pruning.variables.size(), faults, program.tripLimit());
+        return new Program(program.ports(), body, pass.variables.size(), faults, program.tripLimit());
     }
 
     /** Marks what the live values and the effects need, and returns whether the region keeps a statement. */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Marks on the inputs, spread to every variable and scratch array that is computed from them. */
+/** A dependence analysis: marks on the inputs propagate to every variable and scratch array that is computed from them. */
 public final class Dependence {
     private final Map<Object, BitSet> marks = new HashMap<>();
     private final Function<Value.Input, BitSet> seeds;

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Makes a loop of a closed scope, and gives what follows it the values of its last trip. */
+/** Turns a closed scope into the body of a loop, and passes the values of its last iteration to the code after it. */
 public final class LoopExit {
     private final ProgramBuilder builder;
     private final Scope body;

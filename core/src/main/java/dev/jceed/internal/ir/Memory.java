@@ -2,7 +2,7 @@ package dev.jceed.internal.ir;
 
 import java.util.List;
 
-/** What can be read at an index that is known only at run time. */
+/** An array that can be read at an index that is known only at run time. */
 public sealed interface Memory {
     /** The type of an entry. */
     Type type();

@@ -1,6 +1,5 @@
 package dev.jceed.internal.model;
 
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 
@@ -10,65 +9,61 @@ public final class BasisTables {
 
     private BasisTables() {}
 
-    public static NamedBasis lagrange(int dimension, int degree, NamedRule quadrature) {
-        Checks.range("the degree of a basis", degree, 0, NamedRule.MAX_POINTS - 1);
+    public static NamedBasis lagrange(int dimension, int degree, Rule quadrature) {
+        Checks.range("the degree of a basis", degree, 0, Rule.MAX_POINTS - 1);
         checkTensor(dimension, quadrature);
-        Rule rule = quadrature.rule();
-        double[] nodes = lagrangeNodes(degree).rule().points();
-        Matrix values = Lagrange.values(nodes, rule.points());
-        Matrix derivatives = Lagrange.derivatives(nodes, rule.points());
+        double[] nodes = lagrangeNodes(degree).points();
+        Matrix values = Lagrange.values(nodes, quadrature.points());
+        Matrix derivatives = Lagrange.derivatives(nodes, quadrature.points());
         Matrix series =
                 ChebyshevSeries.through(nodes, Lagrange.values(nodes, nodes)).orElseThrow();
-        Tabulation tables = new TensorBasis(dimension, rule, values, derivatives, series);
-        return new NamedBasis("Lagrange basis", tables, quadrature, degree);
+        Tabulation tables = new TensorBasis(dimension, quadrature, values, derivatives, series);
+        return new NamedBasis("Lagrange basis", tables, degree);
     }
 
     /** The nodes of a tensor-product Lagrange basis in one direction, as the points of a rule. */
-    public static NamedRule lagrangeNodes(int degree) {
-        return degree == 0 ? NamedRule.gauss(1) : NamedRule.gaussLobatto(degree + 1);
+    public static Rule lagrangeNodes(int degree) {
+        return degree == 0 ? Rule.gauss(1) : Rule.gaussLobatto(degree + 1);
     }
 
-    public static TensorBasis tensor(int dimension, NamedRule quadrature, double[] interp, double[] grad) {
+    public static TensorBasis tensor(int dimension, Rule quadrature, double[] interp, double[] grad) {
         checkTensor(dimension, quadrature);
-        int points = quadrature.rule().size();
+        int points = quadrature.size();
         int nodes = nodes(interp, 1, points);
-        Checks.range("the number of nodes in a direction", nodes, 1, NamedRule.MAX_POINTS);
+        Checks.range("the number of nodes in a direction", nodes, 1, Rule.MAX_POINTS);
         Matrix values = matrix("interp", interp, 1, points, nodes);
         Matrix series = points < nodes
                 ? null
-                : ChebyshevSeries.through(quadrature.rule().points(), values).orElse(null);
-        return new TensorBasis(dimension, quadrature.rule(), values, matrix("grad", grad, 1, points, nodes), series);
+                : ChebyshevSeries.through(quadrature.points(), values).orElse(null);
+        return new TensorBasis(dimension, quadrature, values, matrix("grad", grad, 1, points, nodes), series);
     }
 
-    private static void checkTensor(int dimension, NamedRule quadrature) {
+    private static void checkTensor(int dimension, Rule quadrature) {
         Checks.range("the dimension of a basis", dimension, 1, 3);
         if (quadrature.dimension() != 1) {
             throw new IllegalArgumentException("a tensor-product basis needs a 1D rule, but got " + quadrature + " in "
                     + quadrature.dimension() + "D");
         }
-        Checks.range("the number of points in a direction", quadrature.rule().size(), 1, NamedRule.MAX_POINTS);
+        Checks.range("the number of points in a direction", quadrature.size(), 1, Rule.MAX_POINTS);
     }
 
-    public static NamedBasis simplex(String kind, int dimension, int degree, NamedRule quadrature) {
+    public static NamedBasis simplex(String kind, int dimension, int degree, Rule quadrature) {
         Checks.range("the degree of a " + kind, degree, 0, MAX_SIMPLEX_DEGREE);
         if (quadrature.dimension() != dimension) {
             throw new IllegalArgumentException("a basis in " + dimension + "D needs a rule in " + dimension
                     + "D, but got " + quadrature + " in " + quadrature.dimension() + "D");
         }
-        int count = quadrature.rule().size();
-        double[] points = quadrature.rule().points();
-        double[][] coordinates = new double[dimension][];
-        Arrays.setAll(coordinates, d -> Arrays.copyOfRange(points, d * count, (d + 1) * count));
+        double[][] coordinates = quadrature.coordinates();
         Map<Mode, Matrix> tables = Map.of(
                 Mode.INTERP, Simplex.values(dimension, degree, coordinates),
                 Mode.GRAD, Simplex.gradients(dimension, degree, coordinates));
-        return new NamedBasis(kind, new DenseBasis(dimension, count, quadrature.rule(), tables), quadrature, degree);
+        return new NamedBasis(kind, new DenseBasis(dimension, quadrature.size(), quadrature, tables), degree);
     }
 
     /** A basis whose values have {@code valueParts} parts, with one kind of derivative. */
     public static DenseBasis dense(
-            NamedRule quadrature, int valueParts, double[] interp, Mode kind, int parts, double[] derivative) {
-        int points = quadrature.rule().size();
+            Rule quadrature, int valueParts, double[] interp, Mode kind, int parts, double[] derivative) {
+        int points = quadrature.size();
         int nodes = nodes(interp, valueParts, points);
         String name = kind.name().toLowerCase(Locale.ROOT);
         Map<Mode, Matrix> tables = Map.of(
@@ -76,7 +71,7 @@ public final class BasisTables {
                 matrix("interp", interp, valueParts, points, nodes),
                 kind,
                 matrix(name, derivative, parts, points, nodes));
-        return new DenseBasis(quadrature.dimension(), points, quadrature.rule(), tables);
+        return new DenseBasis(quadrature.dimension(), points, quadrature, tables);
     }
 
     private static int nodes(double[] interp, int parts, int points) {

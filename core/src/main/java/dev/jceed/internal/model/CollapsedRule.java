@@ -11,11 +11,11 @@ final class CollapsedRule {
 
     private CollapsedRule() {}
 
-    static Cubature of(int dimension, int degree) {
+    static Rule of(int dimension, int degree) {
         if (dimension == 0) {
-            return new Cubature(new double[0][], new double[] {1});
+            return Rule.onSimplex(new double[0][], new double[] {1});
         }
-        Cubature base = of(dimension - 1, degree);
+        Rule base = of(dimension - 1, degree);
         double[][] baseCoordinates = base.coordinates();
         double[] baseWeights = base.weights();
         int size = degree / 2 + 1;
@@ -36,7 +36,7 @@ final class CollapsedRule {
                 coordinates[dimension - 1][point] = (1 + x) / 2;
             }
         }
-        return new Cubature(coordinates, weights);
+        return Rule.onSimplex(coordinates, weights);
     }
 
     /**

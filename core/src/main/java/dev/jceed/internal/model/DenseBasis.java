@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 
-/** A basis with no structure to use, given by a matrix for each of its modes. */
-public record DenseBasis(int dimension, int points, Rule rule, Map<Mode, Matrix> tables) implements Tabulation {
+/** A basis that is not a tensor product, given by a dense matrix for each of its evaluation modes. */
+public record DenseBasis(
+        int dimension, int points, @Override Rule rule, Map<Mode, Matrix> tables) implements Tabulation {
     public DenseBasis {
         tables = Map.copyOf(tables);
     }
@@ -26,10 +27,5 @@ public record DenseBasis(int dimension, int points, Rule rule, Map<Mode, Matrix>
     @Override
     public Matrix table(Mode mode) {
         return requireNonNull(tables.get(mode));
-    }
-
-    @Override
-    public double[] weights() {
-        return rule.weights();
     }
 }

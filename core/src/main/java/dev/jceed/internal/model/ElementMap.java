@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** Where each component of each node of each element lies in a vector. Every position is within the vector. */
+/** An element restriction: the position in a vector of each component of each node of each element. All are in range. */
 public sealed interface ElementMap {
     long elements();
 
@@ -33,6 +33,11 @@ public sealed interface ElementMap {
     /** Whether each entry of the vector is known to belong to exactly one node and component. */
     default boolean isBijective() {
         return isInjective() && totalNodes() * components() == length();
+    }
+
+    /** The matrix that multiplies each element's gathered nodes; null if there is none. */
+    default @Nullable NodeOrientation orientation() {
+        return null;
     }
 
     /** The same positions with no orientation. */
@@ -67,7 +72,7 @@ public sealed interface ElementMap {
             int componentStride,
             long length,
             NodeTable offsets,
-            @Nullable NodeOrientation orientation)
+            @Override @Nullable NodeOrientation orientation)
             implements ElementMap {
         public Offsets with(@Nullable NodeOrientation other) {
             return new Offsets(nodes, components, componentStride, length, offsets, other);

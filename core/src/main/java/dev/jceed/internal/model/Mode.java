@@ -1,6 +1,6 @@
 package dev.jceed.internal.model;
 
-/** What a field holds at a quadrature point. With C components, part p of component c is slot {@code p * C + c}. */
+/** A field's evaluation mode. A <i>part</i> p is a direction, and part p of component c of C is slot {@code p * C + c}. */
 public enum Mode {
     NONE,
     INTERP,

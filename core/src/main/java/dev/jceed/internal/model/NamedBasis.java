@@ -1,24 +1,19 @@
 package dev.jceed.internal.model;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of a basis, with what is known of its origin. Checks and messages need that; backends use the tables alone.
  *
  * @param kind such as {@code Lagrange basis}
- * @param quadrature the rule; for a tensor product, that of each direction; null if the points are no quadrature rule
  * @param degree the polynomial degree of a built-in Lagrange basis, and otherwise {@link #NO_DEGREE}
  */
-public record NamedBasis(
-        String kind, Tabulation tables, @Nullable NamedRule quadrature, int degree) {
+public record NamedBasis(String kind, Tabulation tables, int degree) {
     public static final int NO_DEGREE = -1;
 
     /** A basis that is known only by its tables. */
-    public NamedBasis(String kind, Tabulation tables, @Nullable NamedRule quadrature) {
-        this(kind, tables, quadrature, NO_DEGREE);
+    public NamedBasis(String kind, Tabulation tables) {
+        this(kind, tables, NO_DEGREE);
     }
 
     public boolean isLagrange() {
@@ -42,11 +37,10 @@ public record NamedBasis(
                 && other.isLagrange()
                 && isTensor() == other.isTensor()
                 && (isTensor() || tables.dimension() == other.tables.dimension());
-        return tables.points() == other.tables.points() && (!comparable || Arrays.equals(points(), other.points()));
-    }
-
-    private double[] points() {
-        return requireNonNull(quadrature).rule().points();
+        return tables.points() == other.tables.points()
+                && (!comparable
+                        || Arrays.equals(
+                                tables.rule().points(), other.tables.rule().points()));
     }
 
     /** Throws if the table of a mode for the whole element is too large for an array. */
@@ -57,9 +51,9 @@ public record NamedBasis(
 
     @Override
     public String toString() {
+        Rule rule = tables.rule();
         String size = isLagrange() ? " of degree " + degree : " with " + tables.nodes() + " nodes";
-        String points =
-                quadrature == null ? tables.points() + " points" : quadrature + (isTensor() ? " a direction" : "");
+        String points = rule.size() == 0 ? tables.points() + " points" : rule + (isTensor() ? " a direction" : "");
         return tables.dimension() + "D " + kind + size + " on " + points;
     }
 }

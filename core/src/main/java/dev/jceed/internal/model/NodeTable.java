@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** The offset of each node of each element, as {@code [element][node]}. Equal only to itself. */
 public final class NodeTable {
     /**
-     * The table turned round, so that a sum over elements can be taken in a fixed order.
+     * The transpose of the table, so that a sum over elements can be taken in a fixed order.
      *
      * @param offsets the distinct offsets, ascending
      * @param starts where each one's uses start, and then the end
-     * @param uses places in the table
+     * @param uses the indices into the table at which each offset occurs
      */
     public record Inverse(int count, Table offsets, Table starts, Table uses) {}
 

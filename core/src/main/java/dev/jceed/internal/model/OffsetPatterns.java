@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Offsets in less memory, where many elements' offsets are shifted copies of each other, as in any structured block.
+ * Compressed offsets, for meshes in which many elements' offsets are shifted copies of each other, as in a structured block.
  *
  * @param patterns the distinct lists of an element's offsets, each less its first
  * @param heads for each element, its first offset and where its pattern starts

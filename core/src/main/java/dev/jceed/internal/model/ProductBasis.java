@@ -42,9 +42,4 @@ public record ProductBasis(List<List<Factor>> factors) implements Separable {
     public @Nullable Matrix series(Mode mode, int part, int direction) {
         return factors.get(part).get(direction).series;
     }
-
-    @Override
-    public double[] weights() {
-        return new double[0];
-    }
 }

@@ -17,12 +17,11 @@ public final class Projection {
         if (from.tables() instanceof TensorBasis source
                 && to.tables() instanceof TensorBasis target
                 && source.dimension() == target.dimension()) {
-            NamedRule nodes = to.isLagrange() ? BasisTables.lagrangeNodes(to.degree()) : null;
-            Rule rule = nodes == null ? Rule.NONE : nodes.rule();
+            Rule rule = to.isLagrange() ? BasisTables.lagrangeNodes(to.degree()) : Rule.NONE;
             Matrix interp = fit(to, target.interp(), source.interp());
             Matrix grad = fit(to, target.interp(), source.grad());
             return new NamedBasis(
-                    "projection", new TensorBasis(source.dimension(), rule, interp, grad, source.series()), nodes);
+                    "projection", new TensorBasis(source.dimension(), rule, interp, grad, source.series()));
         }
         from.checkTableSize(Mode.GRAD);
         to.checkTableSize(Mode.INTERP);
@@ -32,8 +31,7 @@ public final class Projection {
         if (source.parts(Mode.GRAD) > 0) {
             tables.put(Mode.GRAD, fitEachPart(values, source.table(Mode.GRAD)));
         }
-        return new NamedBasis(
-                "projection", new DenseBasis(source.dimension(), values.columns(), Rule.NONE, tables), null);
+        return new NamedBasis("projection", new DenseBasis(source.dimension(), values.columns(), Rule.NONE, tables));
     }
 
     private static Matrix fit(NamedBasis to, Matrix values, Matrix functions) {

@@ -5,27 +5,39 @@ import java.util.Arrays;
 /** A quadrature rule. Its points are {@code [direction][point]}. */
 public final class Rule {
     /** In place of the rule of a basis whose points are unknown and have no weights. */
-    public static final Rule NONE = new Rule(0);
+    public static final Rule NONE = new Rule("no", 0);
+
+    /** The most points of a rule in one direction. */
+    public static final int MAX_POINTS = 128;
 
     private static final int NEWTON_STEPS = 10;
 
+    private final String family;
     private final double[] points;
     private final double[] weights;
 
-    private Rule(int size) {
-        points = new double[size];
-        weights = new double[size];
+    private Rule(String family, int size) {
+        this(family, new double[size], new double[size]);
     }
 
-    /** Copies the arrays. */
-    public Rule(double[] points, double[] weights) {
+    /** Copies the arrays. {@code family} names the rule in messages, and plays no part in equality. */
+    public Rule(String family, double[] points, double[] weights) {
+        this.family = family;
         this.points = points.clone();
         this.weights = weights.clone();
     }
 
+    /** A rule on the unit triangle or tetrahedron, with an array of coordinates for each direction. */
+    static Rule onSimplex(double[][] coordinates, double[] weights) {
+        double[] points =
+                Arrays.stream(coordinates).flatMapToDouble(Arrays::stream).toArray();
+        return new Rule(coordinates.length == 2 ? "triangle" : "tetrahedron", points, weights);
+    }
+
     /** The roots of the Legendre polynomial of degree {@code size}. */
     public static Rule gauss(int size) {
-        Rule rule = new Rule(size);
+        Checks.range("the number of Gauss points", size, 1, MAX_POINTS);
+        Rule rule = new Rule("Gauss", size);
         for (int i = 0; 2 * i < size; i++) {
             double x = -StrictMath.cos(Math.PI * (4 * i + 3) / (4 * size + 2));
             for (int step = 0; step < NEWTON_STEPS; step++) {
@@ -40,7 +52,8 @@ public final class Rule {
 
     /** The two ends, and the extrema of the Legendre polynomial of degree {@code size - 1}. */
     public static Rule gaussLobatto(int size) {
-        Rule rule = new Rule(size);
+        Checks.range("the number of Gauss-Lobatto points", size, 2, MAX_POINTS);
+        Rule rule = new Rule("Gauss-Lobatto", size);
         int degree = size - 1;
         for (int i = 0; 2 * i < size; i++) {
             double x = -StrictMath.cos(Math.PI * i / degree);
@@ -72,6 +85,17 @@ public final class Rule {
         return points.clone();
     }
 
+    public int dimension() {
+        return points.length / Math.max(1, size());
+    }
+
+    /** The points, as an array for each direction. */
+    public double[][] coordinates() {
+        double[][] coordinates = new double[dimension()][];
+        Arrays.setAll(coordinates, d -> Arrays.copyOfRange(points, d * size(), (d + 1) * size()));
+        return coordinates;
+    }
+
     public double[] weights() {
         return weights.clone();
     }
@@ -84,6 +108,11 @@ public final class Rule {
     @Override
     public int hashCode() {
         return Arrays.hashCode(points);
+    }
+
+    @Override
+    public String toString() {
+        return size() + " " + family + " points";
     }
 
     private record Legendre(double value, double slope) {

@@ -17,7 +17,7 @@ public final class Simplex {
     private Simplex() {}
 
     /** A rule that is exact to the given total degree, with positive weights and no point on the boundary. */
-    public static Cubature cubature(int dimension, int degree) {
+    public static Rule cubature(int dimension, int degree) {
         check(dimension, degree);
         return SymmetricRules.find(dimension, degree).orElseGet(() -> CollapsedRule.of(dimension, degree));
     }

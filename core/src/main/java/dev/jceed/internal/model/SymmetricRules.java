@@ -22,7 +22,7 @@ final class SymmetricRules {
     private SymmetricRules() {}
 
     /** The smallest tabulated rule of at least this degree, if the table goes so far. */
-    static Optional<Cubature> find(int dimension, int degree) {
+    static Optional<Rule> find(int dimension, int degree) {
         return ORBITS.stream()
                 .filter(orbit -> orbit.dimension == dimension && orbit.degree >= degree)
                 .map(Orbit::degree)
@@ -30,7 +30,7 @@ final class SymmetricRules {
                 .map(tabulated -> expand(dimension, tabulated));
     }
 
-    private static Cubature expand(int dimension, int degree) {
+    private static Rule expand(int dimension, int degree) {
         record Weighted(double weight, List<Double> barycentric) {}
         List<Weighted> points = ORBITS.stream()
                 .filter(orbit -> orbit.dimension == dimension && orbit.degree == degree)
@@ -43,7 +43,7 @@ final class SymmetricRules {
                 d -> points.stream()
                         .mapToDouble(point -> point.barycentric.get(d))
                         .toArray());
-        return new Cubature(
+        return Rule.onSimplex(
                 coordinates, points.stream().mapToDouble(Weighted::weight).toArray());
     }
 

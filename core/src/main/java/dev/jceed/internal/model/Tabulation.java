@@ -14,6 +14,13 @@ public sealed interface Tabulation permits Separable, DenseBasis {
     /** A mode's matrix for the whole element, as {@code [part][point][node]}. Not for weights. */
     Matrix table(Mode mode);
 
+    /** The quadrature rule; for a tensor product, that of each direction. {@link Rule#NONE} if the points are no rule. */
+    default Rule rule() {
+        return Rule.NONE;
+    }
+
     /** The weight of each point. Empty if the points are no quadrature rule. */
-    double[] weights();
+    default double[] weights() {
+        return rule().weights();
+    }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TensorBasis(
         int dimension,
-        Rule rule,
+        @Override Rule rule,
         Matrix interp,
         Matrix grad,
         @Nullable Matrix series) implements Separable {

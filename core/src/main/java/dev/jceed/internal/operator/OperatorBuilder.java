@@ -186,7 +186,7 @@ public final class OperatorBuilder {
                     field,
                     earlier,
                     "%s a direction",
-                    f -> requireNonNull(requireNonNull(f.basis()).quadrature()));
+                    f -> requireNonNull(f.tables()).rule());
         }
         checkSame(field, earlier, "%s points an element", OperatorBuilder::points);
     }

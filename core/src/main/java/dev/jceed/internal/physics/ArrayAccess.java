@@ -84,7 +84,7 @@ final class ArrayAccess {
     /** The length of a reference that is not null. */
     Value length(Datum reference, JvmState state) {
         return execution
-                .choices
+                .selects
                 .map(reference, array -> Scalar.ofInt(size(array, state)))
                 .value();
     }
@@ -94,21 +94,21 @@ final class ArrayAccess {
         if (array instanceof Datum.Choice choice) {
             List<Datum> rows = choice.options();
             if (index instanceof Value.Constant at && rows.stream().noneMatch(row -> isScratch(row, state))) {
-                return execution.choices.map(
+                return execution.selects.map(
                         array, row -> at.bits() < size(row, state) ? element(row, index, state) : NONE);
             }
             if (rows.stream().allMatch(row -> row instanceof Parameter p && p.node() instanceof ParameterNode.Row)) {
-                Datum start = execution.choices.map(array, row -> Scalar.ofInt(((Parameter) row).node().offset));
+                Datum start = execution.selects.map(array, row -> Scalar.ofInt(((Parameter) row).node().offset));
                 return parameterAt(((Parameter) rows.getFirst()).node(), start.value(), index);
             }
             if (rows.stream().allMatch(Captured.class::isInstance)) {
                 // The rows of a constant table become one table.
                 List<Datum> all = new ArrayList<>();
-                Datum start = execution.choices.map(array, row -> {
+                Datum start = execution.selects.map(array, row -> {
                     all.addAll(table(execution.constants.elements((Captured) row), all.size()));
                     return Scalar.ofInt(all.size() - size(row, state));
                 });
-                return execution.choices.pick(builder.compute(Op.ADD, start.value(), index), all);
+                return execution.selects.pick(builder.compute(Op.ADD, start.value(), index), all);
             }
         }
         return execution.branches.forEachOption(array, state, (row, inner) -> element(row, index, inner));
@@ -128,7 +128,7 @@ final class ArrayAccess {
                 requireShort(entry);
                 for (int i = 0; i < entry.slots.length; i++) {
                     Value here = builder.compute(Op.EQUAL, index, Value.ofInt(i));
-                    inner.heap.set(target.id(), i, execution.choices.choose(here, value, entry.slots[i]));
+                    inner.heap.set(target.id(), i, execution.selects.choose(here, value, entry.slots[i]));
                 }
             }
             return NONE;
@@ -208,7 +208,7 @@ final class ArrayAccess {
         boolean constant = index instanceof Value.Constant;
         if (array instanceof Captured captured) {
             List<Datum> elements = execution.constants.elements(captured);
-            return execution.choices.pick(index, constant ? elements : table(elements, 0));
+            return execution.selects.pick(index, constant ? elements : table(elements, 0));
         }
         if (array instanceof Parameter parameter && parameter.node() instanceof ParameterNode.Sequence sequence) {
             if (index instanceof Value.Constant at) {
@@ -220,7 +220,7 @@ final class ArrayAccess {
             List<Datum> elements = IntStream.range(0, size)
                     .mapToObj(i -> execution.fields.parameter(sequence.element(i)))
                     .toList();
-            return execution.choices.pick(index, elements);
+            return execution.selects.pick(index, elements);
         }
         Heap.Entry entry = state.heap.get((Local) array);
         if (entry.shape instanceof ObjectType.Scratch scratch) {
@@ -231,7 +231,7 @@ final class ArrayAccess {
                         .allMatch(e -> e instanceof Scalar s && s.value() instanceof Value.Constant)) {
             requireShort(entry);
         }
-        return execution.choices.pick(index, Arrays.asList(entry.slots));
+        return execution.selects.pick(index, Arrays.asList(entry.slots));
     }
 
     private Datum parameterAt(ParameterNode row, Value start, Value index) {

@@ -151,7 +151,7 @@ final class Branches {
             if (a instanceof Datum.Scalar && b instanceof Datum.Scalar) {
                 return new Datum.Scalar(fork.merge(a.value(), b.value()));
             }
-            return execution.choices.choose(condition, a.replace(fork::fromTrue), b.replace(fork::fromFalse));
+            return execution.selects.choose(condition, a.replace(fork::fromTrue), b.replace(fork::fromFalse));
         }
     }
 }

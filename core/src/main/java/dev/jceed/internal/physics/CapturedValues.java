@@ -3,7 +3,7 @@ package dev.jceed.internal.physics;
 import java.util.List;
 
 /**
- * What one translation read and can change.
+ * The mutable fields and array elements that one translation read, with their values at that time.
  *
  * @param since when it was read, to follow "has changed since" in a message
  * @param cure a sentence on what to do about a change

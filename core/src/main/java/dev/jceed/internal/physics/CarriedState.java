@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * What changes from one trip of a loop to the next, as variables of the IR.
  *
  * <p>A number that changes becomes a variable. A reference that changes becomes a choice among the older objects that
- * it may be, and one stand-in for each shape of object that an earlier trip may have made. At the back edge such an
- * object is copied into its stand-in. If two places hold one object, the two copies are duplicates: they can be read,
+ * it may be, and one placeholder for each type of object that an earlier trip may have made. At the back edge such an
+ * object is copied into its placeholder. If two places hold one object, the two copies are duplicates: they can be read,
  * but a store or a test of identity would tell them from the original, and is refused.
  */
 final class CarriedState {
@@ -44,19 +44,19 @@ final class CarriedState {
         Type number;
 
         final List<Datum> older = new ArrayList<>();
-        final Map<ObjectType, StandIn> made = new LinkedHashMap<>();
+        final Map<ObjectType, Placeholder> made = new LinkedHashMap<>();
 
         int optionCount() {
             return older.size() + made.size();
         }
     }
 
-    private static final class StandIn {
+    private static final class Placeholder {
         final int id;
         final List<Contents> slots;
         boolean duplicate;
 
-        StandIn(int id, int size) {
+        Placeholder(int id, int size) {
             this.id = id;
             slots = Stream.generate(Contents::new).limit(size).toList();
         }
@@ -105,10 +105,11 @@ final class CarriedState {
             return new Scalar(variables.getLast());
         }
         List<Datum> options = new ArrayList<>(contents.older);
-        contents.made.forEach((shape, standIn) -> {
-            Datum[] slots = standIn.slots.stream().map(slot -> open(slot, heap)).toArray(Datum[]::new);
-            heap.put(standIn.id, shape, slots, standIn.duplicate);
-            options.add(new Local(standIn.id));
+        contents.made.forEach((shape, placeholder) -> {
+            Datum[] slots =
+                    placeholder.slots.stream().map(slot -> open(slot, heap)).toArray(Datum[]::new);
+            heap.put(placeholder.id, shape, slots, placeholder.duplicate);
+            options.add(new Local(placeholder.id));
         });
         if (options.size() < 2) {
             return options.isEmpty() ? NONE : options.getFirst();
@@ -130,18 +131,18 @@ final class CarriedState {
             values.add(datum == NONE ? new Value.Unused(contents.number) : datum.value());
             return;
         }
-        contents.made.forEach((shape, standIn) -> {
-            for (int i = 0; i < standIn.slots.size(); i++) {
+        contents.made.forEach((shape, placeholder) -> {
+            for (int i = 0; i < placeholder.slots.size(); i++) {
                 int slot = i;
-                Datum held = execution.choices.mapAnywhere(datum, option -> {
+                Datum held = execution.selects.mapAnywhere(datum, option -> {
                     Heap.Entry copied = copied(option, heap);
                     return copied != null && copied.shape.equals(shape) ? copied.slots[slot] : NONE;
                 });
-                collect(standIn.slots.get(i), held, heap, values);
+                collect(placeholder.slots.get(i), held, heap, values);
             }
         });
         if (contents.optionCount() > 1) {
-            Datum index = execution.choices.mapAnywhere(datum, option -> {
+            Datum index = execution.selects.mapAnywhere(datum, option -> {
                 Heap.Entry copied = copied(option, heap);
                 int position = copied == null
                         ? contents.older.indexOf(option)
@@ -154,22 +155,26 @@ final class CarriedState {
     }
 
     /**
-     * Makes room for the state at the back edge, and returns whether there was none before.
+     * Generalises the loop variables so that they also cover the state at the back edge. Returns true if that changed them.
      *
-     * @param hasty whether to carry a whole array when one element changes. A value that moves one element a trip
+     * @param wholeArrays whether to carry a whole array when one element changes. A value that moves one element a trip
      *     would otherwise take a round for each.
      */
-    boolean widen(JvmState head, JvmState back, boolean hasty) {
+    boolean widen(JvmState head, JvmState back, boolean wholeArrays) {
         widened = false;
         findChanges(FRAME, head.slots, back.slots, false);
         for (int id : entry.heap.ids()) {
             Heap.Entry after = back.heap.find(id);
             if (after != null && after != head.heap.get(id)) {
-                findChanges(id, head.heap.get(id).slots, after.slots, hasty && after.shape instanceof ObjectType.Array);
+                findChanges(
+                        id,
+                        head.heap.get(id).slots,
+                        after.slots,
+                        wholeArrays && after.shape instanceof ObjectType.Array);
             }
         }
         for (JvmState state : List.of(entry, back)) {
-            Map<Datum, StandIn> copies = new HashMap<>();
+            Map<Datum, Placeholder> copies = new HashMap<>();
             places.forEach((place, contents) -> absorb(contents, place.in(state), state.heap, copies, 0));
         }
         return widened;
@@ -186,7 +191,7 @@ final class CarriedState {
         }
     }
 
-    private void absorb(Contents contents, Datum datum, Heap heap, Map<Datum, StandIn> copies, int depth) {
+    private void absorb(Contents contents, Datum datum, Heap heap, Map<Datum, Placeholder> copies, int depth) {
         if (datum instanceof Scalar) {
             contents.number = datum.value().type();
             return;
@@ -208,26 +213,26 @@ final class CarriedState {
                         "a long array that one trip of a loop makes and the next reads",
                         "Make the array before the loop, and copy into it");
             }
-            StandIn standIn = contents.made.computeIfAbsent(copied.shape, _ -> {
+            Placeholder placeholder = contents.made.computeIfAbsent(copied.shape, _ -> {
                 widened = true;
-                return new StandIn(execution.newId(), copied.slots.length);
+                return new Placeholder(execution.newId(), copied.slots.length);
             });
-            StandIn other = copies.put(option, standIn);
-            if (other != null && other != standIn) {
+            Placeholder other = copies.put(option, placeholder);
+            if (other != null && other != placeholder) {
                 markDuplicate(other);
-                markDuplicate(standIn);
+                markDuplicate(placeholder);
             } else if (copied.duplicate || copied.shape.type().isRecord()) {
-                markDuplicate(standIn);
+                markDuplicate(placeholder);
             }
             for (int i = 0; i < copied.slots.length; i++) {
-                absorb(standIn.slots.get(i), copied.slots[i], heap, copies, depth + 1);
+                absorb(placeholder.slots.get(i), copied.slots[i], heap, copies, depth + 1);
             }
         }
     }
 
-    private void markDuplicate(StandIn standIn) {
-        widened |= !standIn.duplicate;
-        standIn.duplicate = true;
+    private void markDuplicate(Placeholder placeholder) {
+        widened |= !placeholder.duplicate;
+        placeholder.duplicate = true;
     }
 
     /** The object, if it travels by value: one that a trip made, or any record, which saves a choice at each read. */

@@ -35,7 +35,7 @@ final class Control {
 
     /** As {@link #run}, but takes a loop only once round. */
     Paths trip(BasicBlock block, JvmState state) {
-        return follow(block.canReturn ? execute(block, state) : executeDoomed(block, state), block.joins);
+        return follow(block.canReturn ? execute(block, state) : executeThrowing(block, state), block.joins);
     }
 
     private Paths follow(Paths start, List<BasicBlock> blocks) {
@@ -47,7 +47,7 @@ final class Control {
     }
 
     /** Code that only builds an exception may use any Java at all, since a kernel needs nothing of it but the fault. */
-    private Paths executeDoomed(BasicBlock block, JvmState state) {
+    private Paths executeThrowing(BasicBlock block, JvmState state) {
         Execution.Frame frame = execution.frame();
         ProgramBuilder.Scope scope = builder.open();
         try {

@@ -53,7 +53,7 @@ sealed interface Datum {
     record Choice(Value selector, @Override List<Datum> options) implements Datum {}
 
     /** A string that is known only in part, which is good for nothing but a message. */
-    record Text(String sketch) implements Datum {}
+    record Text(String template) implements Datum {}
 
     /** What a floating-point or long comparison leaves for the jump after it: -1, 0, 1, or {@code unordered} for NaN. */
     record Comparison(Value left, Value right, int unordered) implements Datum {}

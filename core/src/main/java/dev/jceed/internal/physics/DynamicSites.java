@@ -50,7 +50,7 @@ final class DynamicSites {
             throw new Refusal("a pattern switch on a number", "Use if and else");
         }
         Value restart = arguments.get(1).value();
-        return execution.choices.map(arguments.getFirst(), object -> {
+        return execution.selects.map(arguments.getFirst(), object -> {
             if (object == Datum.Special.NULL) {
                 return Scalar.ofInt(-1);
             }
@@ -58,7 +58,7 @@ final class DynamicSites {
             for (int i = site.bsmArgs.length - 1; i >= 0; i--) {
                 if (matches(execution, site.bsmArgs[i], object, site.name.equals("enumSwitch"), state)) {
                     Value open = execution.builder.compute(Op.LESS_OR_EQUAL, restart, Value.ofInt(i));
-                    index = execution.choices.choose(open, Scalar.ofInt(i), index);
+                    index = execution.selects.choose(open, Scalar.ofInt(i), index);
                 }
             }
             return index;

@@ -25,8 +25,8 @@ final class Execution {
     }
 
     final ProgramBuilder builder = new ProgramBuilder();
-    final Selects choices = new Selects(builder);
-    final FirstIterations firstTrips = new FirstIterations();
+    final Selects selects = new Selects(builder);
+    final FirstIterations firstIterations = new FirstIterations();
     final ClassFiles classes;
     final Constants constants;
     final Branches branches;
@@ -36,7 +36,7 @@ final class Execution {
     final References references;
     final FieldAccess fields;
     final ArrayAccess arrays;
-    final Inliner calls;
+    final Inliner inliner;
 
     private final Set<Class<?>> adapters;
     private final List<Frame> frames = new ArrayList<>();
@@ -56,7 +56,7 @@ final class Execution {
         references = new References(this);
         fields = new FieldAccess(this);
         arrays = new ArrayAccess(this, inMemory);
-        calls = new Inliner(this);
+        inliner = new Inliner(this);
     }
 
     Frame frame() {

@@ -49,7 +49,7 @@ final class FieldAccess {
             case Opcodes.GETSTATIC -> state.push(readStatic(field), size);
             case Opcodes.GETFIELD -> {
                 Datum owner = execution.references.nonNull(state.pop());
-                state.push(execution.choices.map(owner, object -> read(object, field, state)), size);
+                state.push(execution.selects.map(owner, object -> read(object, field, state)), size);
             }
             case Opcodes.PUTFIELD -> {
                 Datum value = state.pop(size);

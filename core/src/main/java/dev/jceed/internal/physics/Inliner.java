@@ -160,7 +160,7 @@ final class Inliner {
         if (!toNumber) {
             return datum;
         }
-        return execution.choices.map(execution.references.nonNull(datum), box -> {
+        return execution.selects.map(execution.references.nonNull(datum), box -> {
             Datum number = box instanceof Local local
                     ? state.heap.get(local).slots[0]
                     : Constants.scalar(((Captured) box).object());

@@ -55,7 +55,7 @@ final class Instructions {
             case IntInsnNode number -> state.push(Scalar.ofInt(number.operand));
             case LdcInsnNode literal -> literal(literal.cst, state);
             case FieldInsnNode field -> execution.fields.execute(field, state);
-            case MethodInsnNode call -> execution.calls.execute(call, state);
+            case MethodInsnNode call -> execution.inliner.execute(call, state);
             case InvokeDynamicInsnNode site -> DynamicSites.execute(execution, site, state);
             case MultiANewArrayInsnNode array -> newArray(array.desc, array.dims, instruction, state);
             case TypeInsnNode type -> typed(type, state);

@@ -97,7 +97,7 @@ final class Intrinsics {
         }
         boolean math = owner == Math.class || owner == StrictMath.class;
         if ((math || owner == Float.class) && FloatMethods.REPLACED.contains(name + descriptor)) {
-            return execution.calls.call(Opcodes.INVOKESTATIC, FloatMethods.class, name, descriptor, arguments, state);
+            return execution.inliner.call(Opcodes.INVOKESTATIC, FloatMethods.class, name, descriptor, arguments, state);
         }
         if (math) {
             Value[] values = arguments.stream().map(Datum::value).toArray(Value[]::new);
@@ -122,7 +122,7 @@ final class Intrinsics {
                         first,
                         a -> ofEnum(execution, arguments.get(1), b -> Scalar.ofInt(a.ordinal() - b.ordinal())));
             case "Object.getClass" ->
-                execution.choices.map(first, object -> new Captured(References.classOf(object, state), "a class"));
+                execution.selects.map(first, object -> new Captured(References.classOf(object, state), "a class"));
             case "Object.clone" ->
                 References.classOf(first.options().getFirst(), state).isArray()
                         ? execution.arrays.copyOf(first, execution.instruction(), state)
@@ -139,7 +139,7 @@ final class Intrinsics {
     }
 
     private static Datum ofEnum(Execution execution, Datum reference, Function<Enum<?>, Datum> function) {
-        return execution.choices.map(
+        return execution.selects.map(
                 execution.references.nonNull(reference),
                 option -> function.apply((Enum<?>) ((Captured) option).object()));
     }

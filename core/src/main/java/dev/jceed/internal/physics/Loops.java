@@ -10,22 +10,22 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Unrolls a loop if that ends soon, and otherwise keeps it as a loop of the IR. */
+/** Unrolls a loop if it has few iterations, and otherwise keeps it as a loop of the IR. */
 final class Loops {
     /**
      * When to stop unrolling.
      *
-     * @param guardedTrips the most trips of a loop that data may have ended already
-     * @param trips the most trips of a loop that leaves operations behind
-     * @param operations the most operations that two trips or more may leave
+     * @param guardedTrips the most trips of a loop whose exit depends on run-time data
+     * @param trips the most trips of a loop that emits operations
+     * @param operations the most operations that two trips or more may emit
      */
-    private record Patience(int guardedTrips, int trips, int operations) {}
+    private record UnrollLimits(int guardedTrips, int trips, int operations) {}
 
-    private static final Patience FIRST_TIME = new Patience(16, 128, 8192);
+    private static final UnrollLimits FIRST_TIME = new UnrollLimits(16, 128, 8192);
     /** Nested loops are tried again for each try of the loop around them, so a repeated try must be short. */
-    private static final Patience AGAIN = new Patience(4, 4, 8192);
+    private static final UnrollLimits AGAIN = new UnrollLimits(4, 4, 8192);
 
-    private static final Patience LAST_RESORT = new Patience(256, 65_536, Execution.MAX_OPERATIONS);
+    private static final UnrollLimits LAST_RESORT = new UnrollLimits(256, 65_536, Execution.MAX_OPERATIONS);
     private static final int MAX_CONSTANT_TRIPS = 100_000;
     private static final int MAX_WIDENINGS = 64;
 
@@ -66,15 +66,15 @@ final class Loops {
         }
     }
 
-    private @Nullable Paths unroll(BasicBlock header, JvmState entry, Patience patience) {
+    private @Nullable Paths unroll(BasicBlock header, JvmState entry, UnrollLimits limits) {
         Scope scope = builder.open();
         int sizeBefore = builder.size();
         Paths paths = Paths.to(header.index, entry.copy());
         for (int trips = 0; paths.leadTo(header.index); trips++) {
             int operations = builder.size() - sizeBefore;
-            if ((trips > patience.guardedTrips() && paths.byTarget.size() > 1)
-                    || (trips > patience.trips() && operations > patience.trips())
-                    || (trips > 1 && operations > patience.operations())
+            if ((trips > limits.guardedTrips() && paths.byTarget.size() > 1)
+                    || (trips > limits.trips() && operations > limits.trips())
+                    || (trips > 1 && operations > limits.operations())
                     || trips > MAX_CONSTANT_TRIPS) {
                 builder.discard(scope);
                 return null;
@@ -102,7 +102,7 @@ final class Loops {
         afterFirstTrip.byTarget.forEach((target, path) -> {
             if (back != null && target != header.index) {
                 execution.frame().at = header.start;
-                execution.firstTrips.observe(execution.location(), entry, back, path);
+                execution.firstIterations.observe(execution.location(), entry, back, path);
             }
         });
     }

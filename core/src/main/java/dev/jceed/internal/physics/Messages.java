@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
-/** Strings and exceptions. Neither reaches a kernel: a string is a constant, or a sketch for a fault's description. */
+/** Strings and exceptions. Neither reaches a kernel: a string is a constant, or a template for a fault's description. */
 final class Messages {
     /** Stands in a message for what is known only at run time. */
     private static final String UNKNOWN = "?";
@@ -41,7 +41,7 @@ final class Messages {
                     Datum datum = arguments.get(argument);
                     String known = exact(datum, types[argument++]);
                     whole &= known != null;
-                    text.append(known != null ? known : sketch(datum));
+                    text.append(known != null ? known : template(datum));
                 }
                 case CONSTANT_TAG -> text.append(site.bsmArgs[constant++]);
                 default -> text.append(recipe.charAt(i));
@@ -64,7 +64,7 @@ final class Messages {
     static String ofException(Datum thrown, JvmState state) {
         String type = ClassFiles.shortName(References.classOf(thrown, state));
         Datum message = thrown instanceof Datum.Local local ? state.heap.get(local).slots[0] : Datum.Special.NULL;
-        return message == Datum.Special.NULL ? type : type + ": " + sketch(message);
+        return message == Datum.Special.NULL ? type : type + ": " + template(message);
     }
 
     /** A method of String, or any toString of the JDK. Returns null for one that physics cannot use. */
@@ -78,26 +78,26 @@ final class Messages {
                 withString(
                         execution,
                         first,
-                        text -> execution.choices.map(arguments.get(1), other -> {
+                        text -> execution.selects.map(arguments.get(1), other -> {
                             if (other instanceof Text) {
                                 throw notConstant();
                             }
                             return Scalar.ofBoolean(
                                     other instanceof Captured captured && text.equals(captured.object()));
                         }));
-            case "format", "formatted" -> new Text(sketch(arguments.get(arguments.size() - 2)));
+            case "format", "formatted" -> new Text(template(arguments.get(arguments.size() - 2)));
             case "valueOf", "toString" -> {
                 Type[] types = Type.getArgumentTypes(descriptor);
                 String known =
                         arguments.size() == 1 ? exact(first, types.length == 1 ? types[0] : Type.VOID_TYPE) : null;
-                yield known != null ? constant(known) : new Text(sketch(first));
+                yield known != null ? constant(known) : new Text(template(first));
             }
             default -> null;
         };
     }
 
     private static Datum withString(Execution execution, Datum string, Function<String, Datum> function) {
-        return execution.choices.map(string, option -> {
+        return execution.selects.map(string, option -> {
             if (option instanceof Captured captured && captured.object() instanceof String text) {
                 return function.apply(text);
             }
@@ -119,9 +119,9 @@ final class Messages {
         return datum instanceof Captured captured && captured.object() instanceof String text ? text : null;
     }
 
-    private static String sketch(Datum datum) {
+    private static String template(Datum datum) {
         return switch (datum) {
-            case Text text -> text.sketch();
+            case Text text -> text.template();
             case Captured captured when captured.object() instanceof String text -> text;
             case Captured captured when captured.object() instanceof Enum<?> constant -> constant.name();
             default -> UNKNOWN;

@@ -2,7 +2,7 @@ package dev.jceed.internal.physics;
 
 import dev.jceed.internal.ir.Memory;
 
-/** What never changes about an object in the {@link Heap}. */
+/** The class and the layout of an object in the {@link Heap}, which never change. */
 sealed interface ObjectType {
     Class<?> type();
 

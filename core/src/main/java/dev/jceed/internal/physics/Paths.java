@@ -7,8 +7,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where execution can be after a piece of a method has run, by the index of the next block. At run time exactly one
- * guard holds, unless the program has failed. There is no path if it always has.
+ * The control-flow paths that leave a piece of a method, by the index of the block that each leads to. At run time exactly one
+ * guard holds, unless the program has failed. There is no path if the piece always fails.
  */
 final class Paths {
     /** The target of a path that has left its method. */

@@ -3,7 +3,7 @@ package dev.jceed.internal.physics;
 import java.io.Serializable;
 
 /**
- * The one shape to which every body is adapted. The adapter is translated along with the body that it calls.
+ * The one signature to which every body is adapted. The adapter is translated along with the body that it calls.
  *
  * @param <P> the record of parameters; a body with none is handed a record with no components
  */

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Answers what the JVM asks of any reference: its class, its identity, and whether it may be written. */
+/** Executes the operations on any reference: casts, instanceof, null checks, ==, and the check that it may be written. */
 final class References {
     private final Execution execution;
 
@@ -42,11 +42,11 @@ final class References {
     }
 
     Datum isInstance(Datum reference, Class<?> type, JvmState state) {
-        return toInt(execution.choices.test(reference, o -> o != NULL && type.isAssignableFrom(classOf(o, state))));
+        return toInt(execution.selects.test(reference, o -> o != NULL && type.isAssignableFrom(classOf(o, state))));
     }
 
     Datum toInt(Value condition) {
-        return execution.choices.choose(condition, Scalar.ofInt(1), Scalar.ofInt(0));
+        return execution.selects.choose(condition, Scalar.ofInt(1), Scalar.ofInt(0));
     }
 
     Value same(Datum a, Datum b, JvmState state) {
@@ -64,7 +64,7 @@ final class References {
                 throw new Refusal("== on boxed values", "Compare their numbers, or use equals");
             }
         }
-        Datum answer = execution.choices.map(a, option -> toInt(execution.choices.test(b, option::equals)));
+        Datum answer = execution.selects.map(a, option -> toInt(execution.selects.test(b, option::equals)));
         return execution.builder.compute(Op.EQUAL, answer.value(), Value.ofInt(1));
     }
 
@@ -114,7 +114,7 @@ final class References {
 
     /** The constant of an enum with a given ordinal. */
     Datum enumConstant(Class<?> type, Value ordinal) {
-        return execution.choices.pick(ordinal, enumConstants(type));
+        return execution.selects.pick(ordinal, enumConstants(type));
     }
 
     static List<Datum> enumConstants(Class<?> type) {
@@ -127,7 +127,7 @@ final class References {
         if (reference.options().stream().allMatch(valid)) {
             return reference;
         }
-        execution.failIf(execution.choices.test(reference, valid.negate()), problem);
-        return execution.choices.mapAnywhere(reference, option -> valid.test(option) ? option : NONE);
+        execution.failIf(execution.selects.test(reference, valid.negate()), problem);
+        return execution.selects.mapAnywhere(reference, option -> valid.test(option) ? option : NONE);
     }
 }

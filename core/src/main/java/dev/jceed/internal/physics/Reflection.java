@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reaches the user's fields and records, through an open package or through the lookup that the user gave. */
+/** Reads the user's fields and records by reflection, through an open package or through the lookup that the user gave. */
 final class Reflection {
     /** Reads one field of an object, or a static field, for which the object is ignored. */
     interface Getter {
@@ -56,7 +56,7 @@ final class Reflection {
         }
     }
 
-    /** Reads a record's field, as the body's bytecode will. A public record of a closed module lends its accessor. */
+    /** Reads a record's field, as the body's bytecode will. A public record of a closed module is read through its accessor. */
     Getter getter(RecordComponent component) {
         try {
             return getter(unchecked(() -> component.getDeclaringRecord().getDeclaredField(component.getName())));

@@ -2,7 +2,7 @@ package dev.jceed.internal.physics;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that physics may not do, and what to write in its place. It gains its file and line as it propagates. */
+/** The error for Java that cannot be translated, with a suggested rewrite. It gains its file and line as it propagates. */
 final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 

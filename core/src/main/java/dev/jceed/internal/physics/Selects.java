@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** Picks among numbers or references at run time. Where an option is NONE, it is known not to be the one picked. */
+/** Selects among numbers or references at run time. An option that is NONE is known never to be selected. */
 final class Selects {
     private final ProgramBuilder builder;
 

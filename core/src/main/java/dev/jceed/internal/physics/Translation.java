@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A program with what its messages need, and the programs that derive from it. {@link PhysicsBody} states the contracts.
+ * A translated program with its field names and warnings. It also derives tangents and coefficients. {@link PhysicsBody} states the contracts.
  *
  * @param names one for each port; a tangent has the name of its field
  */
@@ -32,27 +32,27 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
     Translation linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
         check(activeInputs, false);
         check(activeOutputs, true);
-        Draft draft = new Draft(fields(field -> !isOutput(field)));
-        int firstTangent = draft.ports.size();
+        Derived derived = new Derived(fields(field -> !isOutput(field)));
+        int firstTangent = derived.ports.size();
         for (int field : activeInputs) {
-            seed(draft, field, ONE, draft.ports.size());
-            draft.add(names.get(field), size(field), false);
+            seed(derived, field, ONE, derived.ports.size());
+            derived.add(names.get(field), size(field), false);
         }
         Set<Integer> varying = new HashSet<>(activeInputs);
         for (Variation variation : variations) {
             check(variation, activeInputs);
             Value factor = new Value.Parameter(Type.DOUBLE, variation.parameterSlot());
-            seed(draft, variation.field(), factor, firstTangent + activeInputs.indexOf(variation.follows()));
+            seed(derived, variation.field(), factor, firstTangent + activeInputs.indexOf(variation.follows()));
             varying.add(variation.field());
         }
-        draft.derivation.run();
+        derived.derivation.run();
         for (int field : activeOutputs) {
-            draft.add(names.get(field), size(field), true);
+            derived.add(names.get(field), size(field), true);
             for (int slot = 0; slot < size(field); slot++) {
-                draft.yields.add(draft.derivation.sum(List.of(new Term(field, slot, 0))));
+                derived.yields.add(derived.derivation.sum(List.of(new Term(field, slot, 0))));
             }
         }
-        return draft.finish(
+        return derived.finish(
                 earlyExits.stream().filter(exit -> exit.mattersTo(varying)).map(EarlyExit::warning));
     }
 
@@ -75,7 +75,7 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
                 .ifPresent(reason -> {
                     throw new IllegalArgumentException("Only linear physics has coefficients, but " + reason);
                 });
-        Draft draft = new Draft(fields(field -> !isOutput(field) && !activeInputs.contains(field)));
+        Derived derived = new Derived(fields(field -> !isOutput(field) && !activeInputs.contains(field)));
         Map<Input, Integer> columns = new LinkedHashMap<>();
         for (Entry entry : entries) {
             if (!activeInputs.contains(entry.inputField())
@@ -85,38 +85,38 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
             }
             columns.putIfAbsent(column(entry), columns.size());
         }
-        columns.forEach((input, direction) -> draft.derivation.seed(input, direction, ONE, ONE));
-        draft.derivation.run();
+        columns.forEach((input, direction) -> derived.derivation.seed(input, direction, ONE, ONE));
+        derived.derivation.run();
         for (List<List<Entry>> port : outputs) {
-            draft.add("coefficients", port.size(), true);
+            derived.add("coefficients", port.size(), true);
             for (List<Entry> summands : port) {
-                draft.yields.add(draft.derivation.sum(summands.stream()
+                derived.yields.add(derived.derivation.sum(summands.stream()
                         .map(e -> new Term(e.outputField(), e.outputSlot(), columns.getOrDefault(column(e), 0)))
                         .toList()));
             }
         }
-        return draft.finish(Stream.empty());
+        return derived.finish(Stream.empty());
     }
 
     Translation withoutOutputs(List<Integer> dropped) {
         check(dropped, true);
-        Draft draft = new Draft(fields(field -> !dropped.contains(field)));
-        draft.derivation.run();
+        Derived derived = new Derived(fields(field -> !dropped.contains(field)));
+        derived.derivation.run();
         for (int field : fields(field -> isOutput(field) && !dropped.contains(field))) {
             for (int slot = 0; slot < size(field); slot++) {
-                draft.yields.add(draft.derivation.output(field, slot));
+                derived.yields.add(derived.derivation.output(field, slot));
             }
         }
-        return draft.finish(Stream.empty());
+        return derived.finish(Stream.empty());
     }
 
     private static Input column(Entry entry) {
         return new Input(entry.inputField(), entry.inputSlot());
     }
 
-    private void seed(Draft draft, int field, Value factor, int tangentField) {
+    private void seed(Derived derived, int field, Value factor, int tangentField) {
         for (int slot = 0; slot < size(field); slot++) {
-            draft.derivation.seed(new Input(field, slot), 0, factor, new Input(tangentField, slot));
+            derived.derivation.seed(new Input(field, slot), 0, factor, new Input(tangentField, slot));
         }
     }
 
@@ -159,14 +159,14 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
     }
 
     /** A derived program in the making, whose first ports are some of this one's. */
-    private final class Draft {
+    private final class Derived {
         final Derivation derivation;
         final List<Port> ports = new ArrayList<>();
         final List<Value> yields = new ArrayList<>();
         private final List<String> portNames = new ArrayList<>();
         private final List<Integer> kept;
 
-        Draft(List<Integer> kept) {
+        Derived(List<Integer> kept) {
             this.kept = kept;
             derivation = new Derivation(program, kept);
             kept.forEach(field -> add(names.get(field), size(field), isOutput(field)));

@@ -46,7 +46,7 @@ final class Translator {
 
         Datum function = new Datum.Captured(source.function(), "the body");
         List<Datum> arguments = List.of(function, execution.fields.parameter(parameters), all);
-        execution.calls.call(
+        execution.inliner.call(
                 Opcodes.INVOKEINTERFACE, PointFunction.class, "apply", "(Ljava/lang/Object;[[D)V", arguments, state);
 
         List<Value> outputs = new ArrayList<>();
@@ -72,7 +72,7 @@ final class Translator {
                             + " elements in all, where the limit is " + ArrayAccess.MAX_SCRATCH_LENGTH,
                     "Make one array and reuse it");
         }
-        List<EarlyExit> earlyExits = execution.firstTrips.earlyExits(execution.builder.history());
+        List<EarlyExit> earlyExits = execution.firstIterations.earlyExits(execution.builder.history());
         return new Translation(program, List.copyOf(source.fieldNames()), earlyExits, List.of());
     }
 

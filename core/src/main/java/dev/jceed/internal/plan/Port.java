@@ -6,12 +6,12 @@ import dev.jceed.internal.model.Tabulation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field of the physics and what it is connected to.
+ * A field of an operator as a backend sees it: with its restriction and its basis, and a number in place of its vector.
  *
  * @param index the field's place in the order of declaration
  * @param vector a number that the passive fields with one vector share, or {@link #ACTIVE}
  * @param map null for a weight
- * @param basis null for a pass-through field
+ * @param basis null for a field whose nodes are the points
  */
 public record Port(
         int index,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Work that one pass over the elements can do: a whole operator, or a piece of one.
  *
- * @param physics null where each input field is just copied to the output field of the same rank
+ * @param physics null where each input field is just copied to the output field with the same index
  * @param locations the reference coordinates of the points, where they are data rather than a quadrature rule
  */
 public record Stage(

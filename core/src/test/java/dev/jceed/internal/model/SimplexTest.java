@@ -24,7 +24,7 @@ class SimplexTest {
     @ValueSource(ints = {2, 3})
     void aRuleIntegratesEveryMonomialUpToItsDegree(int dimension) {
         for (int degree = 0; degree <= Simplex.MAX_DEGREE; degree++) {
-            Cubature rule = Simplex.cubature(dimension, degree);
+            Rule rule = Simplex.cubature(dimension, degree);
             double[][] points = rule.coordinates();
             double[] weights = rule.weights();
             for (int[] powers : monomials(dimension, degree)) {
@@ -43,7 +43,7 @@ class SimplexTest {
     @ValueSource(ints = {2, 3})
     void weightsArePositiveAndPointsAreInside(int dimension) {
         for (int degree = 0; degree <= Simplex.MAX_DEGREE; degree++) {
-            Cubature rule = Simplex.cubature(dimension, degree);
+            Rule rule = Simplex.cubature(dimension, degree);
             double[][] points = rule.coordinates();
             double[] weights = rule.weights();
             assertThat(points).hasDimensions(dimension, weights.length);
@@ -72,7 +72,7 @@ class SimplexTest {
     void aLowDegreeRuleDoesNotDependOnTheNumberingOfTheVertices(int dimension) {
         int[] powers = Arrays.copyOf(new int[] {9, 4, 1}, dimension);
         for (int degree = 0; degree <= 8; degree++) {
-            Cubature rule = Simplex.cubature(dimension, degree);
+            Rule rule = Simplex.cubature(dimension, degree);
             double[] weights = rule.weights();
             double[][] points = rule.coordinates();
             double expected = sum(weights.length, q -> weights[q] * monomial(powers, points, q));

@@ -39,7 +39,7 @@ final class GatherScatter {
         this.deferredSums = deferredSums;
         this.routines = routines;
         positions = new Positions(space, batches);
-        orientation = space.map() instanceof ElementMap.Offsets offsets ? offsets.orientation() : null;
+        orientation = space.map().orientation();
         components = space.components();
         pack = routines.simd.packBytes();
         interleaving = gathersSlabs() && space.basis() == null && !batches.inPieces

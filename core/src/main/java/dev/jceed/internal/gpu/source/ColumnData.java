@@ -5,8 +5,8 @@ import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.plan.FieldSpace;
 
 /**
- * An input with no basis, along a thread's column. The loads of the first points start with the kernel, so that they
- * travel while the contractions before the physics run.
+ * An input with no basis, along a thread's column. The first points are loaded at the start of the kernel,
+ * so that their latency overlaps the contractions.
  */
 final class ColumnData implements PointAccess.Input {
     private static final int DOUBLES_PER_CACHE_LINE = 16;
@@ -16,7 +16,7 @@ final class ColumnData implements PointAccess.Input {
     private final int earlyPoints;
     private final int points;
 
-    /** With no early points, the data travels as far as the cache. */
+    /** With no early points, the data is only prefetched to the cache. */
     ColumnData(KernelContext context, FieldSpace space, int earlyPoints) {
         this.earlyPoints = earlyPoints;
         points = context.points;

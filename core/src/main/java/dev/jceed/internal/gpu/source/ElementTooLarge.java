@@ -2,7 +2,7 @@ package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.driver.DeviceProperties;
 
-/** An element does not fit the kernels of a tier. The message says what it needs, and what there is. */
+/** An element does not fit the kernels of a tier. The message says what it needs, and what the device has. */
 final class ElementTooLarge extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -3,7 +3,7 @@ package dev.jceed.internal.gpu.source;
 import java.util.List;
 
 /**
- * A generated kernel, less its dialect, and how to launch it.
+ * A generated kernel without the vendor's definitions, and how to launch it.
  *
  * @param items the elements, or the points, that the grid covers
  * @param summary how the work is spread over threads, in words

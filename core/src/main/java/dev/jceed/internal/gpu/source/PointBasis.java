@@ -7,7 +7,7 @@ import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.plan.FieldSpace;
 
-/** A tensor basis as {@code points.cuh} evaluates it at any point, with its slopes or without. */
+/** A tensor basis as {@code points.cuh} evaluates it at any point, with or without its derivatives. */
 record PointBasis(Separable basis, boolean slopes) {
     static final String TEMPLATES = DeviceCode.read("points.cuh");
 

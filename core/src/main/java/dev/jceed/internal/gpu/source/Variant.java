@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A departure from the block shape that a fused kernel's rule gives. It changes how the work is spread over threads,
+ * An alternative to a fused kernel's default block shape, for tuning. It changes how the work is spread over threads,
  * and not what is computed. Where a device's limits leave no room for it, it gives the nearest kernel that fits.
  *
  * @param doublings how often the block's size is doubled, or if negative, halved

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One way to give a block's threads a line each of all its elements. Device code knows a walk by its name, as a pointer
+ * An assignment of a block's threads to its elements' lines along one direction. Device code knows a walk by its name, as a pointer
  * to the thread's line in the first tile, and by that name with {@code _x}, {@code _y}, {@code _z} or {@code _local} as
  * the line's place and its element's in the block.
  *
