@@ -4,7 +4,7 @@
  * dev.jceed.QFunction} is the physics at one point. A {@link dev.jceed.Ceed} joins them into an {@link
  * dev.jceed.Operator} and runs it on {@link dev.jceed.CeedVector}s.
  *
- * <p>Bad input throws {@link java.lang.IllegalArgumentException}, a call at the wrong time {@link
+ * <p>Bad input, an index too, throws {@link java.lang.IllegalArgumentException}, a call at the wrong time {@link
  * java.lang.IllegalStateException}, a failing device {@link dev.jceed.device.DeviceException}, and failing physics
  * {@link dev.jceed.PhysicsException}. No argument may be null.
  */
