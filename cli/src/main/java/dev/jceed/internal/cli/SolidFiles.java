@@ -25,6 +25,9 @@ final class SolidFiles {
     /** The whole table is written each time, which after each of many short steps would take longer than they do. */
     private static final long TABLE_PAUSE_NANOS = 2_000_000_000L;
 
+    /** It must also have grown by this factor, so that the bytes written stay in proportion to the steps. */
+    private static final double TABLE_GROWTH = 1.02;
+
     @Option(
             names = "--output",
             paramLabel = "FILE",
@@ -127,6 +130,7 @@ final class SolidFiles {
             run.checkpoint(restart);
         }
         long tableWritten = System.nanoTime();
+        int tableSteps = 0;
         while (!run.isFinished()) {
             Deformation now = advance(run, first.step());
             if (now.step() % every == 0 || run.isFinished()) {
@@ -137,9 +141,13 @@ final class SolidFiles {
                     run.checkpoint(checkpoint);
                 }
             }
-            if (table != null && Ranks.world().rank() == 0 && System.nanoTime() - tableWritten > TABLE_PAUSE_NANOS) {
+            if (table != null
+                    && Ranks.world().rank() == 0
+                    && now.step() >= TABLE_GROWTH * tableSteps
+                    && System.nanoTime() - tableWritten > TABLE_PAUSE_NANOS) {
                 run.history().writeCsv(table);
                 tableWritten = System.nanoTime();
+                tableSteps = now.step();
             }
         }
         if (series != null) {
