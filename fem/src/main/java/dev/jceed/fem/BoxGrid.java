@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import dev.jceed.Restriction;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The box of equal cells through which {@link MaterialPoints} move. An immutable value. Its sides are {@code xmin},
@@ -139,6 +140,12 @@ public final class BoxGrid {
             }
         }
         return Restriction.interleaved(8, components, nodeCount(), nodes);
+    }
+
+    /** One node in each cell, for vectors laid out as {@code [cell][component]}. */
+    Restriction eachCell(int components) {
+        return Restriction.interleaved(
+                1, components, cellCount(), IntStream.range(0, cellCount()).toArray());
     }
 
     /** 0 for each fixed component of a node, and 1 for the others. */

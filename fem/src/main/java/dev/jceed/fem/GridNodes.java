@@ -18,6 +18,9 @@ import dev.jceed.internal.fem.solver.Workspace;
 final class GridNodes {
     static final Basis BASIS = Basis.lagrange(3, 1, Quadrature.gauss(2));
 
+    /** One value in each cell. Its transpose sums over a cell's points. */
+    static final Basis CONSTANT = Basis.tensor(3, Quadrature.gauss(1), new double[] {1}, new double[] {0});
+
     /** A node with under this share of the lightest point's mass has only rounding. */
     private static final double EMPTY = 1e-12;
 
@@ -28,13 +31,20 @@ final class GridNodes {
     final CeedVector momentum;
     final CeedVector force;
 
-    /** The momentum once the points have their new velocities. */
-    final CeedVector nextMomentum;
+    /** A velocity of zero. */
+    final CeedVector rest;
+
+    // Sums over each cell's points, of one body at a time. The tension is the integral of the mean normal stress.
+    final Restriction cellPairs;
+    final Restriction cellScalars;
+    final CeedVector cellVolumes;
+    final CeedVector cellTension;
+
+    final double[] gravity;
 
     private final CeedVector result;
     private final CeedVector refined;
     private final Operator divide;
-    private final double[] gravity;
     private final double empty;
 
     GridNodes(Workspace space, BoxGrid grid, double[] gravity, double lightestPoint) {
@@ -46,7 +56,12 @@ final class GridNodes {
         mass = space.vector(scalars.length());
         momentum = space.vector(vectors.length());
         force = space.vector(vectors.length());
-        nextMomentum = space.vector(vectors.length());
+        rest = space.vector(vectors.length());
+        rest.fill(0);
+        cellPairs = grid.eachCell(PointPhysics.VOLUMES);
+        cellScalars = grid.eachCell(1);
+        cellVolumes = space.vector(cellPairs.length());
+        cellTension = space.vector(cellScalars.length());
         result = space.vector(vectors.length());
         refined = space.vector(vectors.length());
         CeedVector freedom = space.vector(vectors.length());
@@ -67,24 +82,27 @@ final class GridNodes {
         return Restriction.strided(nodes, 1, components, nodes * components, new Restriction.Strides(0, 1, components));
     }
 
-    void clear() {
+    void clearMassAndForce() {
         mass.fill(0);
-        momentum.fill(0);
         force.fill(0);
     }
 
-    /** A share of the blurred velocity, plus the change of the velocity in that time. It holds until the next call here. */
-    CeedVector change(double share, double time, LinearMap pointMass) {
-        pointMass.apply(divided(momentum, 0, time), refined);
-        refined.axpby(share, momentum, -1);
-        return divided(refined, 1, 2 * time);
+    /** The change of the velocity in that time. It holds until the next call here. */
+    CeedVector change(double time, LinearMap pointMass) {
+        pointMass.apply(divided(rest, 0, time), refined);
+        return divided(refined, -1, 2 * time);
     }
 
-    /** The velocity from {@link #nextMomentum}. It holds until the next call here. */
-    CeedVector nextVelocity(LinearMap pointMass) {
-        pointMass.apply(divided(nextMomentum, 1, 0), refined);
-        refined.axpby(2, nextMomentum, -1);
+    /** The velocity from the momentum. It holds until the next call here, and the caller may change it. */
+    CeedVector velocity(LinearMap pointMass) {
+        pointMass.apply(blurredVelocity(), refined);
+        refined.axpby(2, momentum, -1);
         return divided(refined, 1, 0);
+    }
+
+    /** As {@link #velocity}, by the lumped mass alone. */
+    CeedVector blurredVelocity() {
+        return divided(momentum, 1, 0);
     }
 
     private CeedVector divided(CeedVector source, double share, double time) {

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.points.PointEnergyLedger;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -30,30 +33,51 @@ public final class MaterialPoints implements AutoCloseable {
     /** The share of a cell that a wave may cross in a suggested step. */
     private static final double COURANT = 0.4;
 
+    /** The error in the energy, as a share of the energy at play, at which a step fails. */
+    private static final double MOST_ERROR = 0.02;
+
+    /** The same for a step that {@link #advance} chose, which it then halves. */
+    private static final double WANTED_ERROR = 0.002;
+
+    private static final int MOST_HALVINGS = 10;
+
+    /** A halved step doubles after this many that would have been accurate enough even so. */
+    private static final int CALM_STEPS = 50;
+
+    /** The laws are checked once in so many steps. */
+    private static final int LAW_STEPS = 100;
+
     private final Workspace space;
     private final GridNodes nodes;
     private final List<Swarm> swarms = new ArrayList<>();
-    private final double[] gravity;
     private final double smoothing;
+    private final double waveSpeed;
+    private double pointSpeed;
+    private PointEnergyLedger energy;
+    private int halvings;
+    private int calmSteps;
     private double time;
     private long steps;
 
-    /** How far the points' velocities are behind their positions: half of the last step. */
-    private double lag;
-
-    /** Whether the nodes hold the mass, momentum and forces of the points as they are. */
-    private boolean spread;
-
     private MaterialPoints(Workspace space, Builder options) {
         this.space = space;
-        gravity = options.gravity;
         smoothing = options.smoothing;
         double lightest = options.bodies.stream()
                 .flatMapToDouble(body -> IntStream.range(0, body.count()).mapToDouble(body::mass))
                 .min()
                 .orElseThrow(() -> new IllegalStateException("there are no material points; add a body first"));
-        nodes = new GridNodes(space, options.grid, gravity, lightest);
-        options.bodies.forEach(body -> swarms.add(new Swarm(space, nodes, body, options.lookup)));
+        nodes = new GridNodes(space, options.grid, options.gravity, lightest);
+        int first = 0;
+        for (PointBody body : options.bodies) {
+            swarms.add(new Swarm(space, nodes, body, first, options.lookup));
+            first += body.count();
+        }
+        waveSpeed =
+                options.bodies.stream().mapToDouble(PointBody::waveSpeed).max().orElseThrow();
+        pointSpeed = options.bodies.stream().mapToDouble(PointBody::speed).max().orElseThrow();
+        double kinetic =
+                options.bodies.stream().mapToDouble(PointBody::kineticEnergy).sum();
+        energy = PointEnergyLedger.first(kinetic, 0);
     }
 
     /** Starts a problem on a grid. */
@@ -62,55 +86,149 @@ public final class MaterialPoints implements AutoCloseable {
     }
 
     /**
-     * A step in which a wave crosses 0.4 of a cell, from the materials' stiffness with no strain and the first velocities.
-     * Material that stiffens or speeds up much needs a shorter one.
+     * A step in which a wave crosses 0.4 of a cell, from the materials' stiffness with no strain and the fastest point so
+     * far. It is shorter while the balance of energy needs that, as when material stiffens.
      *
-     * @throws IllegalStateException if nothing has a stiffness or a velocity
+     * @throws IllegalStateException if nothing has a stiffness, a velocity or a weight
      */
     public double suggestedStep() {
-        double fastest = swarms.stream()
-                .mapToDouble(swarm -> swarm.body.signalSpeed())
-                .max()
-                .orElseThrow();
+        double fastest = signalSpeed();
         if (!(fastest > 0 && Double.isFinite(fastest))) {
             throw new IllegalStateException("no step can be suggested for waves of speed " + fastest
                     + "; check the materials' laws, or choose a step");
         }
-        double shortest = IntStream.range(0, 3)
+        return Math.scalb(COURANT * shortestEdge() / fastest, -halvings);
+    }
+
+    /** A very soft body gets most of its speed from falling, even in one step. */
+    private double signalSpeed() {
+        double gravity = Arrays.stream(nodes.gravity).reduce(0, Math::hypot);
+        return Math.max(waveSpeed + pointSpeed, Math.sqrt(gravity * shortestEdge()));
+    }
+
+    private double shortestEdge() {
+        return IntStream.range(0, 3)
                 .mapToDouble(d -> nodes.grid.axes().axis(d).spacing())
                 .min()
                 .orElseThrow();
-        return COURANT * shortest / fastest;
     }
 
-    /** Goes on for this long, in equal steps no longer than {@link #suggestedStep}. If one fails, those before it stand. */
+    /**
+     * Goes on for this long, in steps no longer than {@link #suggestedStep}. One that fails, or keeps the energy badly, is
+     * halved and taken again.
+     *
+     * @throws MaterialPointException if ten halvings do not help. The steps before that stand.
+     */
     public void advance(double duration) {
-        double count = Math.max(1, Math.ceil(checkTime(duration) / suggestedStep()));
-        for (long i = 0; i < count; i++) {
-            step(duration / count);
+        double left = checkTime(duration);
+        while (left > 0) {
+            // Rounding must not add a step.
+            double length = left / Math.max(1, Math.ceil(left / suggestedStep() - 1e-6));
+            try {
+                step(length, halvings < MOST_HALVINGS ? WANTED_ERROR : MOST_ERROR);
+                left -= length;
+            } catch (MaterialPointException failure) {
+                if (halvings == MOST_HALVINGS) {
+                    halvings = 0;
+                    throw failure;
+                }
+                halve();
+            }
         }
     }
 
     /**
      * Takes one step, and waits for it. After a failure the points are as they were, and a shorter step may be tried.
      *
-     * @throws MaterialPointException if a point would leave the grid, invert, or get a value that is not finite
+     * @throws MaterialPointException if a point would leave the grid, invert, or get a value that is not finite, or if the
+     *     total energy would be wrong by over 2% of the energy at play
      * @throws IllegalArgumentException unless the length is positive and finite
      */
     public void step(double length) {
-        kick(smoothing, lag + checkTime(length) / 2);
-        CeedVector velocity = nodes.nextVelocity(this::weigh);
-        swarms.forEach(swarm -> swarm.drift(length, velocity));
-        int first = 0;
-        for (Swarm swarm : swarms) {
-            swarm.check(first, time);
-            first += swarm.body.count();
+        step(checkTime(length), MOST_ERROR);
+    }
+
+    /**
+     * A step of velocity Verlet. Both kicks use the shape functions at the points' first places, through which the drift
+     * strains them, so that the forces do the work that the strain energy loses.
+     */
+    private void step(double length, double tolerance) {
+        space.checkOpen();
+        if (steps % LAW_STEPS == LAW_STEPS - 1) {
+            swarms.forEach(swarm -> swarm.checkLaw(MOST_ERROR * energy.scale(), time));
         }
-        spread = false;
+        nodes.clearMassAndForce();
+        swarms.forEach(Swarm::begin);
+        PointEnergyLedger before = steps == 0 ? firstLedger(length) : energy;
+        kick(1, nodes.change(length / 2, this::weigh));
+
+        CeedVector velocity = nodes.velocity(this::weigh);
+        nodes.clearMassAndForce();
+        swarms.forEach(swarm -> swarm.deform(length, velocity, time));
+        kick(1, nodes.change(length / 2, this::weigh));
+
+        double rise =
+                swarms.stream().mapToDouble(swarm -> swarm.energyRise(time)).sum();
+        PointEnergyLedger after = withoutExcess(smoothed(before.stepped(kineticEnergy(), rise)));
+        double error = before.relative(after.stepError());
+        double total = Math.max(after.relative(after.drift()), after.relative(after.excess()));
+        if (!(error <= tolerance && total <= MOST_ERROR)) {
+            throw Collections.max(swarms, Comparator.comparingDouble(Swarm::largestWork))
+                    .failureWhereWorkIsLargest(time, MaterialPointException.unbalanced(Math.max(error, total)));
+        }
+        pointSpeed = swarms.stream().mapToDouble(Swarm::fastestPoint).reduce(pointSpeed, Math::max);
         swarms.forEach(Swarm::commit);
-        lag = length / 2;
+        energy = after;
         time += length;
         steps++;
+        adapt(error, total);
+    }
+
+    /**
+     * A body at rest has no kinetic energy against which to measure an error. So the least scale is what its first forces
+     * would give it while a wave crosses four cells.
+     */
+    private PointEnergyLedger firstLedger(double length) {
+        double span = signalSpeed() > 0 ? 4 * shortestEdge() / signalSpeed() : length;
+        weigh(nodes.change(span, this::weigh), nodes.momentum);
+        return PointEnergyLedger.first(energy.kinetic(), kineticEnergy());
+    }
+
+    private PointEnergyLedger smoothed(PointEnergyLedger ledger) {
+        return smoothing == 0 ? ledger : blend(ledger, smoothing, nodes.blurredVelocity());
+    }
+
+    /** Takes the energy that the steps' errors have added out of the motion that the grid cannot see, and no more. */
+    private PointEnergyLedger withoutExcess(PointEnergyLedger ledger) {
+        if (ledger.excess() == 0) {
+            return ledger;
+        }
+        CeedVector velocity = nodes.velocity(this::weigh);
+        double noise = ledger.kinetic() - velocity.dot(nodes.momentum) / 2;
+        return blend(ledger, ledger.smoothingForExcess(noise), velocity);
+    }
+
+    /** Replaces a share of each point's velocity by the nodes'. */
+    private PointEnergyLedger blend(PointEnergyLedger ledger, double share, CeedVector velocity) {
+        velocity.scale(share);
+        kick(1 - share, velocity);
+        return ledger.smoothed(kineticEnergy());
+    }
+
+    private void adapt(double error, double total) {
+        // The error of a step goes with the cube of its length.
+        calmSteps = 8 * error < WANTED_ERROR && 2 * total < MOST_ERROR ? calmSteps + 1 : 0;
+        if (error > WANTED_ERROR && halvings < MOST_HALVINGS) {
+            halve();
+        } else if (calmSteps >= CALM_STEPS && halvings > 0) {
+            halvings--;
+            calmSteps = 0;
+        }
+    }
+
+    private void halve() {
+        halvings++;
+        calmSteps = 0;
     }
 
     private static double checkTime(double length) {
@@ -120,16 +238,13 @@ public final class MaterialPoints implements AutoCloseable {
         return length;
     }
 
-    private void kick(double share, double length) {
-        space.checkOpen();
-        if (!spread) {
-            nodes.clear();
-            swarms.forEach(Swarm::spread);
-            spread = true;
-        }
-        CeedVector change = nodes.change(share, length, this::weigh);
-        nodes.nextMomentum.fill(0);
-        swarms.forEach(swarm -> swarm.kick(1 - share, change));
+    private void kick(double kept, CeedVector change) {
+        nodes.momentum.fill(0);
+        swarms.forEach(swarm -> swarm.kick(kept, change));
+    }
+
+    private double kineticEnergy() {
+        return swarms.stream().mapToDouble(Swarm::kineticEnergy).sum();
     }
 
     /** The product with the mass matrix of all points. */
@@ -140,12 +255,8 @@ public final class MaterialPoints implements AutoCloseable {
 
     /** Copies the points to the host, with their velocities at {@link #time}. It does not change the run. */
     public PointSnapshot snapshot() {
-        kick(0, lag);
-        return new PointSnapshot(
-                swarms.stream()
-                        .map(swarm -> new PointSnapshot.Part(swarm.body, swarm.states(), swarm.nextVelocities()))
-                        .toList(),
-                gravity);
+        space.checkOpen();
+        return new PointSnapshot(swarms.stream().map(Swarm::toHost).toList(), nodes.gravity);
     }
 
     /** The sum of the steps so far. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** Material points of one {@link Material}, as they start: unstrained, and at rest unless given a velocity. Immutable. */
 public final class PointBody {
@@ -14,7 +15,7 @@ public final class PointBody {
         boolean contains(double x, double y, double z);
     }
 
-    private static final int MOST_POINTS = Integer.MAX_VALUE / 16;
+    private static final int MOST_POINTS = Integer.MAX_VALUE / 20;
     private static final double SMALL_STRAIN = 1e-6;
 
     final Material material;
@@ -125,8 +126,8 @@ public final class PointBody {
         return material.density() * volumes[point];
     }
 
-    /** The speed of the fastest pressure wave along an axis with no strain, plus that of the fastest point. */
-    double signalSpeed() {
+    /** The speed of the fastest pressure wave along an axis, with no strain. */
+    double waveSpeed() {
         double modulus = 0;
         for (int d = 0; d < 3; d++) {
             int axis = d;
@@ -134,12 +135,27 @@ public final class PointBody {
             Tensor difference = material.stress(stretch).minus(material.stress(stretch.times(-1)));
             modulus = Math.max(modulus, difference.get(d, d) / (2 * SMALL_STRAIN));
         }
-        double squared = 0;
-        for (int i = 0; i < velocities.length; i += 3) {
-            double[] v = velocities;
-            squared = Math.max(squared, v[i] * v[i] + v[i + 1] * v[i + 1] + v[i + 2] * v[i + 2]);
-        }
-        return Math.sqrt(modulus / material.density()) + Math.sqrt(squared);
+        return Math.sqrt(modulus / material.density());
+    }
+
+    /** The speed of the fastest point. */
+    double speed() {
+        return Math.sqrt(IntStream.range(0, count())
+                .mapToDouble(this::squaredSpeed)
+                .max()
+                .orElseThrow());
+    }
+
+    double kineticEnergy() {
+        return IntStream.range(0, count())
+                .mapToDouble(point -> mass(point) * squaredSpeed(point) / 2)
+                .sum();
+    }
+
+    private double squaredSpeed(int point) {
+        return Arrays.stream(velocities, 3 * point, 3 * point + 3)
+                .map(v -> v * v)
+                .sum();
     }
 
     @Override

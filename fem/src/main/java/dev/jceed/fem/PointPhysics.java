@@ -5,15 +5,31 @@ import dev.jceed.QFunction;
 import dev.jceed.fem.BoxGrid.Axes;
 import java.lang.invoke.MethodHandles;
 
-/** The kernels of the material point method. Gradients are in reference coordinates, as [direction][component]. */
+/**
+ * The kernels of the material point method. Gradients are in reference coordinates, as [direction][component].
+ *
+ * <p>A step displaces the nodes by u, and D is the gradient of u at a point. One pressure at each point would lock a nearly
+ * incompressible body, so the points of a cell share one change of volume (the F-bar method): F becomes s (I + D) F, where the
+ * number s makes det(s (I + D)) the mean of det(I + D) over the body's volume in that cell.
+ */
 final class PointPhysics {
-    // A point's state is its position, the displacement's gradient by rows, and its cell.
-    static final int GRADIENT = 3;
-    static final int CELL = 12;
-    static final int STATE = 13;
+    // A point's place is its position, and then its cell.
+    static final int CELL = 3;
+    static final int PLACE = 4;
 
-    /** A point's constants are its mass, and its first volume over half of a cell's length in each direction. */
-    static final int CONSTANTS = 4;
+    // Its state is F - I and the first Piola stress, both by rows, and the work that the stress has absorbed.
+    static final int STRESS = 9;
+    static final int WORK = 18;
+    static final int STATE = 19;
+
+    // Its increment is D by rows, and the work done against gravity. All work is for a unit of undeformed volume.
+    private static final int LIFT = 9;
+    static final int INCREMENT = 10;
+
+    // A cell's volumes are the sum of its points' volumes before the step, and how much that grows.
+    private static final int BEFORE = 0;
+    private static final int GROWTH = 1;
+    static final int VOLUMES = 2;
 
     // The news of a point is 0 if it stays in its cell, 1 more than its new cell, one of these, or -1 less the side
     // through which it leaves.
@@ -23,9 +39,13 @@ final class PointPhysics {
     /** A node gets (share * momentum + time * force) / mass + time * gravity, or nothing if it is lighter than empty. */
     record Division(double share, double time, double x, double y, double z, double empty) {}
 
-    record Kick(double kept) {}
+    /** A point keeps this share of its velocity, and adds the nodes' change. */
+    record Kick(double kept, double density) {}
 
-    record Drift(Axes axes, double time) {}
+    /** The nodes move for a time. The last three are the weight of a unit of undeformed volume. */
+    record Drift(Axes axes, double time, double x, double y, double z) {}
+
+    record Spread(Axes axes, double density) {}
 
     static final QFunction DIVIDE = QFunction.named("nodes of material points")
             .parameters(new Division(0, 0, 0, 0, 0, 0))
@@ -43,71 +63,63 @@ final class PointPhysics {
             });
 
     static final QFunction KICK = QFunction.named("velocities of material points")
-            .parameters(new Kick(1))
+            .parameters(new Kick(1, 1))
             .input("change", 3, Eval.INTERP)
-            .input("constants", CONSTANTS, Eval.NONE)
+            .input("volume", 1, Eval.NONE)
             .input("velocity", 3, Eval.NONE)
             .output("next", 3, Eval.NONE)
+            .output("squaredSpeed", 1, Eval.NONE)
             .output("momentum", 3, Eval.INTERP)
-            .body((p, change, constants, velocity, next, momentum) -> {
+            .body((p, change, volume, velocity, next, squaredSpeed, momentum) -> {
                 for (int c = 0; c < 3; c++) {
                     next[c] = p.kept() * velocity[c] + change[c];
-                    momentum[c] = constants[0] * next[c];
+                    momentum[c] = p.density() * volume[0] * next[c];
                 }
+                squaredSpeed[0] = next[0] * next[0] + next[1] * next[1] + next[2] * next[2];
             });
 
     private PointPhysics() {}
 
-    /** Takes the points' mass, momentum and stress to the nodes. */
-    static QFunction spread(Material material, MethodHandles.Lookup lookup) {
-        return QFunction.named("forces of material points")
-                .lookup(lookup)
-                .adapters(PointPhysics.class, Material.class)
-                .parameters(material.parameters())
-                .input("constants", CONSTANTS, Eval.NONE)
-                .input("state", STATE, Eval.NONE)
-                .input("velocity", 3, Eval.NONE)
-                .output("mass", 1, Eval.INTERP)
-                .output("momentum", 3, Eval.INTERP)
-                .output("force", 9, Eval.GRAD)
-                .body((law, constants, state, velocity, mass, momentum, force) -> {
-                    Tensor gradient = gradient(state, 0);
-                    Tensor kirchhoff = material.stress(law, gradient)
-                            .times(gradient.plusIdentity(1).transpose());
-                    mass[0] = constants[0];
-                    for (int c = 0; c < 3; c++) {
-                        momentum[c] = constants[0] * velocity[c];
-                        for (int d = 0; d < 3; d++) {
-                            force[3 * d + c] = -constants[1 + d] * kirchhoff.get(c, d);
-                        }
-                    }
-                });
-    }
-
-    /** Moves and strains the points with the nodes' velocity. */
+    /** Moves the points with the nodes' velocity, and sums their volumes and their present mean stresses over each cell. */
     static QFunction drift(Axes axes) {
         return QFunction.named("motion of material points")
-                .parameters(new Drift(axes, 0))
+                .parameters(new Drift(axes, 0, 0, 0, 0))
                 .input("velocity", 3, Eval.INTERP)
                 .input("slopes", 9, Eval.GRAD)
+                .input("volume", 1, Eval.NONE)
+                .input("place", PLACE, Eval.NONE)
                 .input("state", STATE, Eval.NONE)
-                .output("next", STATE, Eval.NONE)
+                .output("next", PLACE, Eval.NONE)
                 .output("reference", 3, Eval.NONE)
+                .output("increment", INCREMENT, Eval.NONE)
                 .output("news", 1, Eval.NONE)
-                .body((p, velocity, slopes, state, next, reference, news) -> {
-                    Tensor before = gradient(state, 0);
-                    Tensor change = Tensor.of((c, d) ->
-                            slopes[3 * d + c] * (2 * p.time() / p.axes().axis(d).spacing()));
-                    Tensor after = before.plus(change.times(before.plusIdentity(1)));
-                    for (int k = 0; k < 9; k++) {
-                        next[GRADIENT + k] = after.get(k / 3, k % 3);
-                    }
+                .output("cellVolumes", VOLUMES, Eval.INTERP)
+                .output("cellTension", 1, Eval.INTERP)
+                .pointBody((p, point) -> {
+                    double[] velocity = point.input("velocity");
+                    double[] slopes = point.input("slopes");
+                    double[] place = point.input("place");
+                    double[] state = point.input("state");
+                    double[] next = point.output("next");
+                    double volume = point.input("volume")[0];
                     for (int d = 0; d < 3; d++) {
-                        next[d] = state[d] + p.time() * velocity[d];
-                        reference[d] = p.axes().axis(d).reference(next[d]);
+                        next[d] = place[d] + p.time() * velocity[d];
+                        point.output("reference")[d] = p.axes().axis(d).reference(next[d]);
                     }
                     next[CELL] = p.axes().cell(next, 0);
-                    news[0] = news(p.axes(), next, after.determinantChange(), state[CELL]);
+
+                    Tensor change = Tensor.of((c, d) ->
+                            slopes[3 * d + c] * (2 * p.time() / p.axes().axis(d).spacing()));
+                    store(change, point.output("increment"), 0);
+                    point.output("increment")[LIFT] =
+                            -p.time() * (p.x() * velocity[0] + p.y() * velocity[1] + p.z() * velocity[2]);
+                    point.output("news")[0] = news(p.axes(), next, change.determinantChange(), place[CELL]);
+
+                    double present = volume * (1 + tensor(state, 0).determinantChange());
+                    point.output("cellVolumes")[BEFORE] = present;
+                    point.output("cellVolumes")[GROWTH] = present * change.determinantChange();
+                    point.output("cellTension")[0] =
+                            volume * kirchhoff(state, 0).trace() / 3;
                 });
     }
 
@@ -122,8 +134,94 @@ final class PointPhysics {
         return side >= 0 ? -1 - side : next[CELL] == cellBefore ? 0 : next[CELL] + 1;
     }
 
-    /** Of the state that starts there. */
-    static Tensor gradient(double[] states, int start) {
-        return Tensor.of((i, j) -> states[start + GRADIENT + 3 * i + j]);
+    /** Strains the points, and finds their new stresses and how much their strain and potential energy rise. */
+    static QFunction strain(Material material, MethodHandles.Lookup lookup) {
+        return QFunction.named("stresses of material points")
+                .lookup(lookup)
+                .adapters(PointPhysics.class, Corotation.class, Material.class)
+                .parameters(material.parameters())
+                .input("volume", 1, Eval.NONE)
+                .input("state", STATE, Eval.NONE)
+                .input("increment", INCREMENT, Eval.NONE)
+                .input("cellVolumes", VOLUMES, Eval.INTERP)
+                .output("next", STATE, Eval.NONE)
+                .output("rise", 1, Eval.NONE)
+                .output("cellTension", 1, Eval.INTERP)
+                .body((law, volume, state, increment, cellVolumes, next, rise, cellTension) -> {
+                    Tensor before = tensor(state, 0);
+                    Tensor change = withVolumeChange(tensor(increment, 0), cellVolumes[GROWTH] / cellVolumes[BEFORE])
+                            .times(before.plusIdentity(1));
+                    Tensor after = before.plus(change);
+                    Tensor stress = Corotation.stress(material, law, after);
+                    // Simpson's rule is two orders more accurate than the step, whose error it is to show.
+                    Tensor midway = Corotation.stress(material, law, before.plus(change.times(0.5)));
+                    double work = tensor(state, STRESS)
+                                    .plus(midway.times(4))
+                                    .plus(stress)
+                                    .dot(change)
+                            / 6;
+                    store(after, next, 0);
+                    store(stress, next, STRESS);
+                    next[WORK] = state[WORK] + work;
+                    rise[0] = work + increment[LIFT];
+                    cellTension[0] = volume[0] * kirchhoff(next, 0).trace() / 3;
+                });
+    }
+
+    /** s (I + D) - I, with the s for which the volume changes by this share. No terms of size 1 cancel. */
+    private static Tensor withVolumeChange(Tensor change, double wanted) {
+        double own = change.determinantChange();
+        double cubeLessOne = (wanted - own) / (1 + own);
+        double s = Math.cbrt(1 + cubeLessOne);
+        return change.times(s).plusIdentity(cubeLessOne / (1 + s + s * s));
+    }
+
+    /**
+     * Takes the points' mass and stress to the nodes. The force is minus the exact derivative of the strain energy by u, so
+     * a point has its own deviatoric stress and its cell's pressure.
+     */
+    static QFunction spread(Axes axes) {
+        return QFunction.named("forces of material points")
+                .parameters(new Spread(axes, 1))
+                .input("volume", 1, Eval.NONE)
+                .input("before", STATE, Eval.NONE)
+                .input("after", STATE, Eval.NONE)
+                .input("increment", INCREMENT, Eval.NONE)
+                .input("cellVolumes", VOLUMES, Eval.INTERP)
+                .input("cellTension", 1, Eval.INTERP)
+                .output("mass", 1, Eval.INTERP)
+                .output("force", 9, Eval.GRAD)
+                .body((p, volume, before, after, increment, cellVolumes, cellTension, mass, force) -> {
+                    Tensor step = tensor(increment, 0).plusIdentity(1);
+                    double swelling = (1 + tensor(before, 0).determinantChange()) * step.determinant();
+                    double tension = cellTension[0] / (cellVolumes[BEFORE] + cellVolumes[GROWTH]);
+                    Tensor stress = kirchhoff(after, 0)
+                            .deviator()
+                            .plusIdentity(swelling * tension)
+                            .times(step.inverse().transpose());
+                    mass[0] = p.density() * volume[0];
+                    for (int d = 0; d < 3; d++) {
+                        for (int c = 0; c < 3; c++) {
+                            force[3 * d + c] = -2 / p.axes().axis(d).spacing() * volume[0] * stress.get(c, d);
+                        }
+                    }
+                });
+    }
+
+    /** The Kirchhoff stress P F^T of the state that starts there. */
+    static Tensor kirchhoff(double[] states, int start) {
+        return tensor(states, start + STRESS)
+                .times(tensor(states, start).plusIdentity(1).transpose());
+    }
+
+    /** The tensor whose rows start there. */
+    static Tensor tensor(double[] values, int start) {
+        return Tensor.of((i, j) -> values[start + 3 * i + j]);
+    }
+
+    static void store(Tensor tensor, double[] values, int start) {
+        for (int k = 0; k < 9; k++) {
+            values[start + k] = tensor.get(k / 3, k % 3);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.fem.PointPhysics.PLACE;
 import static dev.jceed.fem.PointPhysics.STATE;
 
 import dev.jceed.FileReplacement;
@@ -19,11 +20,13 @@ public final class PointSnapshot {
     /** One body's points. */
     static final class Part {
         private final PointBody body;
+        private final double[] places;
         private final double[] states;
         private final double[] velocities;
 
-        Part(PointBody body, double[] states, double[] velocities) {
+        Part(PointBody body, double[] places, double[] states, double[] velocities) {
             this.body = body;
+            this.places = places;
             this.states = states;
             this.velocities = velocities;
         }
@@ -35,7 +38,7 @@ public final class PointSnapshot {
         }
 
         double position(int d) {
-            return part.states[STATE * index + d];
+            return part.places[PLACE * index + d];
         }
 
         double displacement(int d) {
@@ -47,11 +50,12 @@ public final class PointSnapshot {
         }
 
         Tensor gradient() {
-            return PointPhysics.gradient(part.states, STATE * index);
+            return PointPhysics.tensor(part.states, STATE * index);
         }
 
         Tensor stress() {
-            return part.body.material.cauchyStress(gradient());
+            return PointPhysics.kirchhoff(part.states, STATE * index)
+                    .times(1 / (1 + gradient().determinantChange()));
         }
     }
 
@@ -152,7 +156,8 @@ public final class PointSnapshot {
 
     /** The sum of each point's first volume times its material's energy. */
     public double strainEnergy() {
-        return points().mapToDouble(p -> p.part.body.volumes[p.index] * p.part.body.material.energy(p.gradient()))
+        return points().mapToDouble(
+                        p -> p.part.body.volumes[p.index] * Corotation.energy(p.part.body.material, p.gradient()))
                 .sum();
     }
 

@@ -1,8 +1,11 @@
 package dev.jceed.fem;
 
 import static dev.jceed.fem.GridNodes.BASIS;
-import static dev.jceed.fem.PointPhysics.CONSTANTS;
+import static dev.jceed.fem.GridNodes.CONSTANT;
+import static dev.jceed.fem.PointPhysics.INCREMENT;
+import static dev.jceed.fem.PointPhysics.PLACE;
 import static dev.jceed.fem.PointPhysics.STATE;
+import static dev.jceed.fem.PointPhysics.STRESS;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
@@ -14,29 +17,44 @@ import dev.jceed.fem.BoxGrid.Axes;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One body's points on the device, and their operators. A step writes only the next values, until it is committed. */
 final class Swarm {
     /** The operators for one assignment of points to cells. */
-    private record Operators(Workspace space, Operator spread, Operator kick, Operator drift) {}
+    private record Operators(Workspace space, Operator spread, Operator kick, Operator drift, Operator strain) {}
+
+    /** How many points, at most, show whether the law has an energy. */
+    private static final int SAMPLE = 200;
 
     final PointBody body;
+
+    /** The number of this body's first point among all. */
+    private final int first;
 
     private final Workspace space;
     private final GridNodes nodes;
     private final Axes axes;
+    private final double density;
     private final QFunction spreading;
     private final QFunction drifting;
-    private final CeedVector constants;
+    private final QFunction straining;
+    private final CeedVector volumes;
     private final CeedVector reference;
     private final CeedVector nextReference;
+    private final CeedVector increment;
+    private final CeedVector squaredSpeeds;
+    private final CeedVector rises;
     private final CeedVector news;
     private final int[] cells;
-    private CeedVector state;
-    private CeedVector nextState;
-    private CeedVector velocity;
-    private CeedVector nextVelocity;
+    private final Pair place;
+    private final Pair state;
+    private final Pair velocity;
+
+    /** Where a kick writes, before that becomes the next velocity. */
+    private CeedVector spareVelocity;
+
     private Operators operators;
 
     /** Of the step in hand. It is empty if no point has any. */
@@ -46,27 +64,47 @@ final class Swarm {
     long rebuilds;
     long compilations;
 
-    Swarm(Workspace space, GridNodes nodes, PointBody body, MethodHandles.Lookup lookup) {
+    /** The values before the step in hand, and after it. */
+    private static final class Pair {
+        CeedVector now;
+        CeedVector next;
+
+        Pair(Workspace space, CeedVector first) {
+            now = first;
+            next = space.vector(first.length());
+        }
+
+        void swap() {
+            CeedVector old = now;
+            now = next;
+            next = old;
+        }
+    }
+
+    Swarm(Workspace space, GridNodes nodes, PointBody body, int first, MethodHandles.Lookup lookup) {
         this.space = space;
         this.nodes = nodes;
         this.body = body;
+        this.first = first;
         axes = nodes.grid.axes();
-        spreading = PointPhysics.spread(body.material, lookup);
+        density = body.material.density();
+        spreading = PointPhysics.spread(axes);
         drifting = PointPhysics.drift(axes);
+        straining = PointPhysics.strain(body.material, lookup);
         cells = new int[body.count()];
         Arrays.setAll(cells, point -> axes.cell(body.positions, 3 * point));
-        constants = vector(
-                CONSTANTS,
-                (point, c) -> c == 0
-                        ? body.mass(point)
-                        : 2 * body.volumes[point] / axes.axis(c - 1).spacing());
+        volumes = vector(1, (point, _) -> body.volumes[point]);
         reference = vector(3, (point, d) -> axes.axis(d).reference(body.positions[3 * point + d]));
-        state = vector(
-                STATE, (point, c) -> c < 3 ? body.positions[3 * point + c] : c == PointPhysics.CELL ? cells[point] : 0);
-        velocity = vector(3, (point, c) -> body.velocities[3 * point + c]);
+        place = new Pair(space, vector(PLACE, (point, c) -> c < 3 ? body.positions[3 * point + c] : cells[point]));
+        double[] unstrained = new double[STATE];
+        PointPhysics.store(body.material.stress(Tensor.of((_, _) -> 0)), unstrained, STRESS);
+        state = new Pair(space, vector(STATE, (_, c) -> unstrained[c]));
+        velocity = new Pair(space, vector(3, (point, c) -> body.velocities[3 * point + c]));
+        spareVelocity = space.vector(reference.length());
         nextReference = space.vector(reference.length());
-        nextState = space.vector(state.length());
-        nextVelocity = space.vector(velocity.length());
+        increment = space.vector((long) INCREMENT * cells.length);
+        squaredSpeeds = space.vector(cells.length);
+        rises = space.vector(cells.length);
         news = space.vector(cells.length);
         operators = build();
         space.onClose(() -> operators.space.close());
@@ -97,34 +135,55 @@ final class Swarm {
     private Operators build() {
         Ceed ceed = space.ceed();
         Restriction points = sortedByCell();
+        Restriction scalars = points.withComponents(1);
+        Restriction places = points.withComponents(PLACE);
+        Restriction states = points.withComponents(STATE);
+        Restriction increments = points.withComponents(INCREMENT);
         Operator.Builder spread = ceed.operator(spreading)
                 .atPoints(points, reference)
-                .passive("constants", points.withComponents(CONSTANTS), constants)
-                .passive("state", points.withComponents(STATE), state)
-                .passive("velocity", points, velocity)
+                .passive("volume", scalars, volumes)
+                .passive("before", states, state.now)
+                .passive("after", states, state.next)
+                .passive("increment", increments, increment)
+                .passive("cellVolumes", nodes.cellPairs, CONSTANT, nodes.cellVolumes)
+                .passive("cellTension", nodes.cellScalars, CONSTANT, nodes.cellTension)
                 .passive("mass", nodes.scalars, BASIS, nodes.mass)
-                .passive("momentum", nodes.vectors, BASIS, nodes.momentum)
                 .passive("force", nodes.vectors, BASIS, nodes.force);
         Operator.Builder kick = ceed.operator(PointPhysics.KICK)
                 .atPoints(points, reference)
                 .active("change", nodes.vectors, BASIS)
-                .passive("constants", points.withComponents(CONSTANTS), constants)
-                .passive("velocity", points, velocity)
-                .passive("next", points, nextVelocity)
+                .passive("volume", scalars, volumes)
+                .passive("velocity", points, velocity.next)
+                .passive("next", points, spareVelocity)
+                .passive("squaredSpeed", scalars, squaredSpeeds)
                 .active("momentum", nodes.vectors, BASIS);
         Operator.Builder drift = ceed.operator(drifting)
                 .atPoints(points, reference)
                 .active("velocity", nodes.vectors, BASIS)
                 .active("slopes", nodes.vectors, BASIS)
-                .passive("state", points.withComponents(STATE), state)
-                .active("next", points.withComponents(STATE))
+                .passive("volume", scalars, volumes)
+                .passive("place", places, place.now)
+                .passive("state", states, state.now)
+                .active("next", places)
                 .passive("reference", points, nextReference)
-                .passive("news", points.withComponents(1), news);
+                .passive("increment", increments, increment)
+                .passive("news", scalars, news)
+                .passive("cellVolumes", nodes.cellPairs, CONSTANT, nodes.cellVolumes)
+                .passive("cellTension", nodes.cellScalars, CONSTANT, nodes.cellTension);
+        Operator.Builder strain = ceed.operator(straining)
+                .atPoints(points, reference)
+                .passive("volume", scalars, volumes)
+                .active("state", states)
+                .passive("increment", increments, increment)
+                .passive("cellVolumes", nodes.cellPairs, CONSTANT, nodes.cellVolumes)
+                .active("next", states)
+                .passive("rise", scalars, rises)
+                .passive("cellTension", nodes.cellScalars, CONSTANT, nodes.cellTension);
         return Workspace.build(
                 space.toString(),
                 ceed,
                 space.arena(),
-                own -> new Operators(own, built(spread, own), built(kick, own), built(drift, own)));
+                own -> new Operators(own, built(spread, own), built(kick, own), built(drift, own), built(strain, own)));
     }
 
     private static Operator built(Operator.Builder builder, Workspace owner) {
@@ -139,68 +198,141 @@ final class Swarm {
         operators = build();
         stale = false;
         rebuilds++;
-        compilations += Stream.of(operators.spread, operators.kick, operators.drift)
+        compilations += Stream.of(operators.spread, operators.kick, operators.drift, operators.strain)
                 .filter(operator -> operator.plan().compiled())
                 .count();
         old.space.close();
     }
 
-    /** Adds the points' mass, momentum and forces to the nodes'. */
-    void spread() {
+    /** Starts a step, and adds the points' present mass and forces to the nodes'. */
+    void begin() {
         if (stale) {
             rebuild();
         }
-        operators.spread.bind("state", state);
-        operators.spread.bind("velocity", velocity);
-        operators.spread.addAll();
-    }
-
-    /** Finds the next velocities from a share of the present ones, and adds their momentum to the nodes' next. */
-    void kick(double kept, CeedVector change) {
-        kick(kept, change, nextVelocity, nodes.nextMomentum);
-    }
-
-    /** Adds the momentum that the points would have at the nodes' velocity. Their next places are free until the drift. */
-    void weigh(CeedVector nodalVelocity, CeedVector momentum) {
-        kick(0, nodalVelocity, nextReference, momentum);
-    }
-
-    private void kick(double kept, CeedVector change, CeedVector next, CeedVector momentum) {
-        operators.kick.set(new PointPhysics.Kick(kept));
-        operators.kick.bind("velocity", velocity);
-        operators.kick.bind("next", next);
-        operators.kick.add(change, momentum);
-    }
-
-    void drift(double time, CeedVector nodalVelocity) {
-        operators.drift.set(new PointPhysics.Drift(axes, time));
-        operators.drift.bind("state", state);
-        operators.drift.apply(nodalVelocity, nextState);
+        velocity.next.copyFrom(velocity.now);
+        drift(0, nodes.rest);
+        spread(state.now);
     }
 
     /**
-     * Waits for the drift, and throws if a point cannot take it.
+     * Moves and strains the points, and adds their mass and their new forces to the nodes'.
      *
-     * @param first the number of this body's first point among all
+     * @param time when the step starts, for a message
+     * @throws MaterialPointException if a point cannot move so
      */
-    void check(int first, double time) {
+    void deform(double length, CeedVector nodalVelocity, double time) {
+        drift(length, nodalVelocity);
         lastNews = news.norm(Norm.MAX) == 0 ? new double[0] : news.toArray();
         for (int point = 0; point < lastNews.length; point++) {
             if (lastNews[point] < 0) {
-                double[] place = Arrays.copyOfRange(state.toArray(), STATE * point, STATE * point + 3);
-                throw new MaterialPointException(first + point, place, time, (int) lastNews[point]);
+                throw failure(point, time, MaterialPointException.cause((int) lastNews[point]));
             }
         }
+        operators.strain.apply(state.now, state.next);
+        spread(state.next);
+    }
+
+    private void drift(double length, CeedVector nodalVelocity) {
+        double[] g = nodes.gravity;
+        operators.drift.set(new PointPhysics.Drift(axes, length, density * g[0], density * g[1], density * g[2]));
+        operators.drift.bind("place", place.now);
+        operators.drift.bind("state", state.now);
+        operators.drift.apply(nodalVelocity, place.next);
+    }
+
+    private void spread(CeedVector stressed) {
+        operators.spread.set(new PointPhysics.Spread(axes, density));
+        operators.spread.bind("before", state.now);
+        operators.spread.bind("after", stressed);
+        operators.spread.addAll();
+    }
+
+    /** Keeps a share of the next velocities and adds the nodes' change to them. Adds their momentum to the nodes'. */
+    void kick(double kept, CeedVector change) {
+        kick(kept, change, nodes.momentum);
+        CeedVector old = velocity.next;
+        velocity.next = spareVelocity;
+        spareVelocity = old;
+    }
+
+    /** Adds the momentum that the points would have at the nodes' velocity. */
+    void weigh(CeedVector nodalVelocity, CeedVector momentum) {
+        kick(0, nodalVelocity, momentum);
+    }
+
+    private void kick(double kept, CeedVector change, CeedVector momentum) {
+        operators.kick.set(new PointPhysics.Kick(kept, density));
+        operators.kick.bind("velocity", velocity.next);
+        operators.kick.bind("next", spareVelocity);
+        operators.kick.add(change, momentum);
+    }
+
+    /** Of the velocities that the last kick or weighing found. */
+    double kineticEnergy() {
+        return density * volumes.dot(squaredSpeeds) / 2;
+    }
+
+    /** The largest of those velocities. */
+    double fastestPoint() {
+        return Math.sqrt(squaredSpeeds.norm(Norm.MAX));
+    }
+
+    /**
+     * How much the strain and potential energy rise in the step.
+     *
+     * @throws MaterialPointException if the law gave a value that is not finite
+     */
+    double energyRise(double time) {
+        double rise = volumes.dot(rises);
+        if (!Double.isFinite(rise)) {
+            throw failureWhereWorkIsLargest(time, MaterialPointException.cause(PointPhysics.NOT_FINITE));
+        }
+        return rise;
+    }
+
+    /** Names the point whose energy changes most in the step, or the first where that is NaN. */
+    MaterialPointException failureWhereWorkIsLargest(double time, String cause) {
+        double[] work = rises.toArray();
+        int worst = IntStream.range(0, work.length)
+                .reduce((a, b) -> Double.compare(Math.abs(work[b]), Math.abs(work[a])) > 0 ? b : a)
+                .orElseThrow();
+        return failure(worst, time, cause);
+    }
+
+    /** The largest change of energy in the step, for a unit of volume. */
+    double largestWork() {
+        return rises.norm(Norm.MAX);
+    }
+
+    /**
+     * Checks at a sample of the points that the work of the stress so far is the law's energy, whatever way they took.
+     *
+     * @param tolerance for the difference in the whole body
+     */
+    void checkLaw(double tolerance, double time) {
+        double[] states = state.now.toArray();
+        int sampled = Math.min(SAMPLE, cells.length);
+        double sum = 0;
+        for (int i = 0; i < sampled; i++) {
+            int point = (int) ((long) i * cells.length / sampled);
+            double energy = Corotation.energy(body.material, PointPhysics.tensor(states, STATE * point));
+            sum += body.volumes[point] * (energy - states[STATE * point + PointPhysics.WORK]);
+        }
+        if (Math.abs(sum) * cells.length / sampled > tolerance) {
+            throw failure(0, time, MaterialPointException.NO_ENERGY);
+        }
+    }
+
+    private MaterialPointException failure(int point, double time, String cause) {
+        double[] position = Arrays.copyOfRange(place.now.toArray(), PLACE * point, PLACE * point + 3);
+        return new MaterialPointException(first + point, position, time, cause);
     }
 
     void commit() {
         reference.copyFrom(nextReference);
-        CeedVector spareState = state;
-        state = nextState;
-        nextState = spareState;
-        CeedVector spareVelocity = velocity;
-        velocity = nextVelocity;
-        nextVelocity = spareVelocity;
+        place.swap();
+        state.swap();
+        velocity.swap();
         for (int point = 0; point < lastNews.length; point++) {
             if (lastNews[point] > 0) {
                 cells[point] = (int) lastNews[point] - 1;
@@ -209,11 +341,7 @@ final class Swarm {
         }
     }
 
-    double[] states() {
-        return state.toArray();
-    }
-
-    double[] nextVelocities() {
-        return nextVelocity.toArray();
+    PointSnapshot.Part toHost() {
+        return new PointSnapshot.Part(body, place.now.toArray(), state.now.toArray(), velocity.now.toArray());
     }
 }

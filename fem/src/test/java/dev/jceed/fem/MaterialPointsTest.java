@@ -90,7 +90,7 @@ class MaterialPointsTest {
                     .isGreaterThan(0.2);
             left[run] = energy(end) / energy(start);
         }
-        assertThat(left[0]).isCloseTo(1, within(0.03));
+        assertThat(left[0]).isBetween(0.995, 1.0001);
         assertThat(left[1]).isLessThan(left[0] - 0.1);
     }
 
@@ -119,7 +119,7 @@ class MaterialPointsTest {
         assertThat(rest.strainEnergy()).isCloseTo(-rest.potentialEnergy() / 2, withinPercentage(1));
     }
 
-    /** The relative errors in the angle of the whole disc, and in that of one point's deformation gradient. */
+    /** The relative errors in the angle of the whole disc, and in those of its points' deformation gradients (rms). */
     private record Lag(double body, double gradient) {}
 
     /** A lumped mass alone makes the finer disc 2.6% too slow. Its true widening accounts for 0.3%. */
@@ -129,7 +129,7 @@ class MaterialPointsTest {
         Lag fine = spin(16);
 
         assertThat(fine.body).isLessThan(coarse.body / 2).isLessThan(0.01);
-        assertThat(fine.gradient).isLessThan(0.03);
+        assertThat(fine.gradient).isLessThan(0.015);
     }
 
     private Lag spin(int cells) {
@@ -150,11 +150,12 @@ class MaterialPointsTest {
             sine += from[i] * to[i + 1] - from[i + 1] * to[i];
             cosine += from[i] * to[i] + from[i + 1] * to[i + 1];
         }
-        Tensor turn = end.deformationGradient(end.count() / 4);
-        assertThat(energy(end)).isCloseTo(energy(start), withinPercentage(2));
-        return new Lag(
-                Math.abs(Math.atan2(sine, cosine) / 0.75 - 1),
-                Math.abs(Math.atan2(turn.get(1, 0), turn.get(0, 0)) / 0.75 - 1));
+        double squares = IntStream.range(0, end.count())
+                .mapToObj(end::deformationGradient)
+                .mapToDouble(turn -> Math.pow(Math.atan2(turn.get(1, 0), turn.get(0, 0)) / 0.75 - 1, 2))
+                .sum();
+        assertThat(energy(end)).isCloseTo(energy(start), withinPercentage(0.1));
+        return new Lag(Math.abs(Math.atan2(sine, cosine) / 0.75 - 1), Math.sqrt(squares / end.count()));
     }
 
     @Test
