@@ -27,6 +27,7 @@
     <!-- For the tests' JVM. .ci/run varies these. -->
     <test.simd>--add-modules=jdk.incubator.vector</test.simd>
     <test.options></test.options>
+    <archunit.version>1.4.1</archunit.version>
     <asm.version>9.9.1</asm.version>
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/(generated|generated-sources)/.*</errorprone.flags>

@@ -20,7 +20,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
+      <version>${archunit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

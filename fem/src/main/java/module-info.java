@@ -18,4 +18,10 @@ module dev.jceed.fem {
             dev.jceed;
     opens dev.jceed.internal.fem.form to
             dev.jceed;
+    opens dev.jceed.internal.fem.material to
+            dev.jceed;
+    opens dev.jceed.internal.fem.solid to
+            dev.jceed;
+    opens dev.jceed.internal.fem.stability to
+            dev.jceed;
 }

@@ -8,6 +8,7 @@ import dev.jceed.CompressedPattern;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.amg.BlockMatrix;
 import dev.jceed.internal.fem.amg.Blocking;
+import dev.jceed.internal.fem.amg.Hierarchy;
 import dev.jceed.internal.fem.amg.Modes;
 import dev.jceed.internal.fem.amg.Spread;
 import dev.jceed.internal.fem.ranks.Collectives;
@@ -62,7 +63,8 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
                 new Hierarchy.Options(
                         options.threshold.orElse(size == 1 ? SCALAR_THRESHOLD : BLOCK_THRESHOLD),
                         options.degree,
-                        options.coarsestSize));
+                        options.coarsestSize,
+                        level -> new Distribution(level.nodes(), level.size(), level.totalNodes()).exchange(space)));
     }
 
     /**
@@ -107,7 +109,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         if (!whole) {
             throw new IllegalStateException("the last update of " + space + " failed; update it again");
         }
-        hierarchy.cycle.apply(b, x);
+        hierarchy.cycle.apply(b, x, 1);
     }
 
     /** The levels' sizes, the finest first. */

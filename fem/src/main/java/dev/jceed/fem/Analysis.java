@@ -3,7 +3,10 @@ package dev.jceed.fem;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
-import dev.jceed.internal.fem.solid.CheckpointFile;
+import dev.jceed.internal.fem.checkpoint.CheckpointFile;
+import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.RunSettings;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.function.DoubleUnaryOperator;
@@ -31,37 +34,7 @@ public final class Analysis {
         default void cut(double time, String cause) {}
     }
 
-    /** What the analysis said when a run started. */
-    record Settings(
-            boolean dynamic,
-            double duration,
-            int steps,
-            DoubleUnaryOperator loadFactor,
-            DoubleUnaryOperator fixedFactor,
-            Newton.Limits limits,
-            int maxCuts,
-            double spectralRadius,
-            double damping,
-            @Nullable Field displacement,
-            @Nullable Field velocity,
-            Monitor monitor) {
-        /** @param step which may lie between two */
-        double time(double step) {
-            return step == steps ? duration : duration * step / steps;
-        }
-
-        double timeStep() {
-            return duration / steps;
-        }
-
-        /** Whether the loads or the fixed values differ between two times. */
-        boolean isDriven(double from, double to) {
-            return loadFactor.applyAsDouble(from) != loadFactor.applyAsDouble(to)
-                    || fixedFactor.applyAsDouble(from) != fixedFactor.applyAsDouble(to);
-        }
-    }
-
-    private final Solid.Posed body;
+    private final PosedBody body;
     private final boolean dynamic;
     private final double duration;
     private final int steps;
@@ -78,7 +51,7 @@ public final class Analysis {
     private @Nullable Field velocity;
     private Monitor monitor = (_, _, _, _) -> {};
 
-    Analysis(Solid.Posed body, boolean dynamic, double duration, int steps) {
+    Analysis(PosedBody body, boolean dynamic, double duration, int steps) {
         check(duration > 0 && Double.isFinite(duration), "the duration must be positive and finite", duration);
         check(steps >= 1, "the number of steps must be at least 1", steps);
         this.body = body;
@@ -254,8 +227,8 @@ public final class Analysis {
         }
     }
 
-    private Settings settings() {
-        return new Settings(
+    private RunSettings settings() {
+        return new RunSettings(
                 dynamic,
                 duration,
                 steps,

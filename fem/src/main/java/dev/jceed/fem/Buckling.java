@@ -1,20 +1,15 @@
 package dev.jceed.fem;
 
-import java.util.Arrays;
-import java.util.List;
+import dev.jceed.internal.fem.stability.BucklingProblem;
 
 /** The lowest buckling load factors of a {@link Solid} and their shapes. An immutable value on the host. */
 public final class Buckling {
     private final Mesh mesh;
-    private final double[] loadFactors;
-    private final List<Field> shapes;
-    private final Convergence convergence;
+    private final BucklingProblem.Result result;
 
-    Buckling(Mesh mesh, double[] loadFactors, List<Field> shapes, Convergence convergence) {
+    Buckling(Mesh mesh, BucklingProblem.Result result) {
         this.mesh = mesh;
-        this.loadFactors = loadFactors;
-        this.shapes = shapes;
-        this.convergence = convergence;
+        this.result = result;
     }
 
     /**
@@ -23,26 +18,26 @@ public final class Buckling {
      * than were asked for, and under pure tension there is none.
      */
     public double[] loadFactors() {
-        return loadFactors.clone();
+        return result.loadFactors().stream().mapToDouble(Double::doubleValue).toArray();
     }
 
     /** The shape of a load factor, from 0. It is scaled so that its largest component is 1. */
     public Field shape(int mode) {
-        return shapes.get(mode);
+        return result.shapes().get(mode);
     }
 
     /** How the eigensolver ended. */
     public Convergence convergence() {
-        return convergence;
+        return result.convergence();
     }
 
     /** The shapes, as the fields {@code mode_1}, {@code mode_2} and so on. */
     public Vtu vtu() {
-        return Vtu.ofModes(mesh, shapes);
+        return Vtu.ofModes(mesh, result.shapes());
     }
 
     @Override
     public String toString() {
-        return "buckling at the load factors " + Arrays.toString(loadFactors);
+        return "buckling at the load factors " + result.loadFactors();
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.Lanczos;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 
@@ -16,7 +18,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     private static final double MARGIN = 1.1;
 
     private final Workspace space;
-    private final Halo halo;
+    private final HaloExchange halo;
     private final LinearMap matrix;
     private final LinearMap inner;
     private final int degree;
@@ -35,7 +37,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         inner = options.inner;
         degree = options.degree;
         lowest = options.lowest;
-        halo = new Halo(space, options.distribution);
+        halo = options.distribution.exchange(space);
         long length = options.distribution.length();
         step = space.vector(length);
         product = space.vector(length);

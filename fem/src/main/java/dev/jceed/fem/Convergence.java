@@ -32,10 +32,15 @@ public record Convergence(Outcome outcome, int iterations, double residual) {
         /** The method needs a symmetric preconditioner, and this one is not. */
         UNSYMMETRIC_PRECONDITIONER("found that the preconditioner is not symmetric, or not linear");
 
-        final String phrase;
+        private final String phrase;
 
         Outcome(String phrase) {
             this.phrase = phrase;
+        }
+
+        /** The words that follow a method's name in a message, such as "ran out of iterations". */
+        public String phrase() {
+            return phrase;
         }
     }
 

@@ -8,17 +8,13 @@ public sealed class ConvergenceException extends RuntimeException permits Instab
     private final int iterations;
     private final double residual;
 
-    /** The message is the method's name, and then how it ended. */
-    ConvergenceException(String method, Convergence result) {
-        this(result, method + " " + result);
-    }
-
-    /** For a failure that is no iteration's, and so has no residual. */
-    ConvergenceException(Convergence.Outcome outcome, String message) {
+    /** For a failure outside any iteration, which therefore has no residual. */
+    public ConvergenceException(Convergence.Outcome outcome, String message) {
         this(new Convergence(outcome, 0, Double.NaN), message);
     }
 
-    ConvergenceException(Convergence result, String message) {
+    /** For a method that ended with this result. */
+    public ConvergenceException(Convergence result, String message) {
         super(message);
         outcome = result.outcome();
         iterations = result.iterations();

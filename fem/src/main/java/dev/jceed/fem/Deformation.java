@@ -1,23 +1,18 @@
 package dev.jceed.fem;
 
 import dev.jceed.QFunction;
+import dev.jceed.internal.fem.checkpoint.History;
+import dev.jceed.internal.fem.solid.NodalStress;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.stepping.Stepper;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Solid} at one step of a run. An immutable value on the host, which outlives the run and its {@code Ceed}. */
 public final class Deformation {
-    record Readings(
-            int step,
-            double time,
-            double strainEnergy,
-            double kineticEnergy,
-            double maxDisplacement,
-            Map<String, double[]> reactions) {}
-
-    private final Solid.Posed body;
+    private final PosedBody body;
     private final List<QFunction> laws;
     private final Field displacement;
 
@@ -26,15 +21,15 @@ public final class Deformation {
     /** Empty without dynamics, and on a rank with no nodes. */
     private final double[] velocity;
 
-    private final Readings readings;
+    private final History.Readings readings;
     private final Optional<LargeDeformation> beyondSmallStrain;
     private volatile @Nullable Field stress;
 
     Deformation(
-            Solid.Posed body,
+            PosedBody body,
             List<QFunction> laws,
             Stepper.State state,
-            Readings readings,
+            History.Readings readings,
             boolean isDynamic,
             Optional<LargeDeformation> beyondSmallStrain) {
         this.beyondSmallStrain = beyondSmallStrain;
@@ -48,12 +43,12 @@ public final class Deformation {
 
     /** How many steps led here. */
     public int step() {
-        return readings.step;
+        return readings.step();
     }
 
     /** The time, which in a quasistatic run goes from 0 to 1. */
     public double time() {
-        return readings.time;
+        return readings.time();
     }
 
     /** How far each point has moved. */
@@ -69,17 +64,17 @@ public final class Deformation {
 
     /** The greatest length of a node's displacement. */
     public double maxDisplacement() {
-        return readings.maxDisplacement;
+        return readings.maxDisplacement();
     }
 
     /** The integral of the materials' {@link Material#energy}. */
     public double strainEnergy() {
-        return readings.strainEnergy;
+        return readings.strainEnergy();
     }
 
     /** The kinetic energy, which is 0 without dynamics. */
     public double kineticEnergy() {
-        return readings.kineticEnergy;
+        return readings.kineticEnergy();
     }
 
     /**
@@ -92,7 +87,7 @@ public final class Deformation {
 
     /** The names of the groups on which something is fixed. */
     public List<String> supports() {
-        return List.copyOf(readings.reactions.keySet());
+        return List.copyOf(readings.reactions().keySet());
     }
 
     /**
@@ -101,10 +96,11 @@ public final class Deformation {
      * @throws IllegalArgumentException if nothing is fixed on the group
      */
     public double[] reaction(String group) {
-        double[] force = readings.reactions.get(
-                readings.reactions.containsKey(group)
-                        ? group
-                        : body.space().mesh().group(group).name());
+        double[] force = readings.reactions()
+                .get(
+                        readings.reactions().containsKey(group)
+                                ? group
+                                : body.space().mesh().group(group).name());
         if (force == null) {
             throw new IllegalArgumentException(
                     "nothing is fixed on '" + group + "', so it has no reaction; the supports are " + supports());

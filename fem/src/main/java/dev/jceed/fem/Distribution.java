@@ -4,6 +4,7 @@ import dev.jceed.Ceed;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Rendezvous;
 import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.HashSet;
@@ -117,6 +118,11 @@ public final class Distribution {
     /** As {@link #halo(Ceed)}, to be closed with the arena. */
     public Halo halo(Ceed ceed, Arena arena) {
         return Workspace.build("the halo", ceed, arena, space -> new Halo(space, this));
+    }
+
+    /** The exchange closes with the workspace. */
+    HaloExchange exchange(Workspace workspace) {
+        return new HaloExchange(workspace, this, entries);
     }
 
     Collectives ranks() {

@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.solver.Subspace;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.EntryList;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.Lobpcg;
+import dev.jceed.internal.fem.solver.Subspace;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -129,7 +132,8 @@ public final class Eigenproblem {
         return Workspace.build("the set of eigenpairs", ceed, arena, kept -> {
             try (Arena work = Arena.ofConfined()) {
                 EntryList entries = ceed.entries(length, fixed, work);
-                Halo halo = Workspace.build("the eigensolver", ceed, work, space -> new Halo(space, distribution));
+                HaloExchange halo =
+                        Workspace.build("the eigensolver", ceed, work, space -> distribution.exchange(space));
                 Subspace subspace = new Subspace(
                         halo,
                         () -> ceed.vector(length, work),
@@ -147,7 +151,7 @@ public final class Eigenproblem {
                         });
                     } catch (ConvergenceException failure) {
                         // An asymmetry that was too slight to refuse beforehand may be the cause.
-                        checkSymmetric(subspace.asymmetries(), Halo.ROUNDING_ASYMMETRY);
+                        checkSymmetric(subspace.asymmetries(), HaloExchange.ROUNDING_ASYMMETRY);
                         throw failure;
                     }
                     return new Eigenpairs(kept, subspace, method.values(), convergence);

@@ -9,8 +9,10 @@ import dev.jceed.PhysicsException;
 import dev.jceed.VectorView;
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -46,7 +48,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         this.parts = parts;
         this.fields = fields;
         this.linear = linear;
-        whole = new SummedOperator(workspace, space.distribution(), operator, parts);
+        whole = new SummedOperator(workspace, space.distribution().exchange(workspace), operator, parts);
     }
 
     static FormOperator of(Workspace workspace, String name, Space space, List<FormPart> parts, List<String> fields) {
@@ -212,7 +214,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         return whole;
     }
 
-    Halo halo() {
+    HaloExchange halo() {
         return whole.halo();
     }
 

@@ -3,267 +3,66 @@ package dev.jceed.fem;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.CeedVector;
-import dev.jceed.EntryList;
 import dev.jceed.Norm;
-import dev.jceed.PhysicsException;
-import dev.jceed.VectorView;
-import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.ranks.Communicator;
-import dev.jceed.internal.fem.ranks.Sharing;
-import dev.jceed.internal.fem.ranks.Transfer;
-import dev.jceed.internal.fem.solver.Interrupts;
+import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.SplittableRandom;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sums and measures the vectors of a {@link Distribution} on one {@code Ceed}. Every rank makes the same calls in the same
  * order, and all get the same bits. Values travel through host memory. On one rank it holds nothing, and costs nothing.
  */
 public final class Halo implements AutoCloseable {
-    /** Rounding keeps the {@link #asymmetry} of a symmetric matrix under this. */
-    static final double ROUNDING_ASYMMETRY = 1e-10;
+    private final Workspace workspace;
+    private final HaloExchange exchange;
 
-    /** Between these, a sum of squares has lost nothing to overflow or underflow. */
-    private static final double LEAST_SQUARE = 1e-280;
-
-    private static final double GREATEST_SQUARE = 1e280;
-
-    /** The solver that this thread is in, if it was given a length alone. */
-    private static final ThreadLocal<@Nullable Workspace> LOCAL_SOLVER = new ThreadLocal<>();
-
-    /** The solver that this thread is in, if it spans several ranks. */
-    private static final ThreadLocal<@Nullable Workspace> DISTRIBUTED_SOLVER = new ThreadLocal<>();
-
-    /** Some of a vector's entries, and room for them. */
-    private record Packed(EntryList list, CeedVector values) {
-        CeedVector from(CeedVector vector) {
-            values.gather(vector, list);
-            return values;
-        }
+    Halo(Workspace workspace, Distribution distribution) {
+        this.workspace = workspace;
+        exchange = distribution.exchange(workspace);
     }
 
-    private record Ghosts(Packed left, Packed right) {}
-
-    private record Shared(Packed packed, Transfer transfer) {}
-
-    private final Workspace space;
-    private final Distribution distribution;
-    private final Collectives ranks;
-    private final @Nullable Shared shared;
-    private final @Nullable Ghosts ghosts;
-
-    /** Whether any rank had been interrupted at the last dot product or 2-norm. */
-    private boolean interrupted;
-
-    /** Closes with a workspace, which may hold more. */
-    Halo(Workspace space, Distribution distribution) {
-        this.space = space;
-        this.distribution = distribution;
-        ranks = distribution.ranks();
-        Sharing entries = distribution.entries();
-        // A rank that shares nothing still takes part in each exchange, or it would seem to have ended too soon.
-        shared = ranks.isAlone() ? null : new Shared(packed(entries.shared()), new Transfer(entries, Arena.ofAuto()));
-        int[] foreign = entries.ghosts();
-        if (foreign.length == 0) {
-            ghosts = null;
-        } else {
-            Packed left = packed(foreign);
-            ghosts = new Ghosts(left, new Packed(left.list, space.vector(foreign.length)));
-        }
-    }
-
-    private Packed packed(int[] entries) {
-        EntryList list = space.ceed().entries(distribution.length(), entries, space.arena());
-        space.onClose(list::close);
-        return new Packed(list, space.vector(entries.length));
-    }
-
-    /** That which it was made for. */
+    /** The distribution that it was made for. */
     public Distribution distribution() {
-        return distribution;
+        return exchange.distribution();
     }
 
     /** Replaces each shared entry by its sum over the ranks, as the output of an operator on a rank's own cells needs. */
     public void sum(CeedVector vector) {
-        sum(vector, () -> {}, () -> {});
+        exchange.sum(vector);
     }
 
     /** The map whose output is the {@link #sum} of the ranks' own. */
     public LinearMap summed(LinearMap own) {
-        return summed(own, (_, _) -> {});
+        return exchange.summed(own);
     }
 
     /**
      * As {@link #summed(LinearMap)}, with most of the work done while the messages travel.
      *
-     * @param seam overwrites the output with the terms of the cells that have a shared node
+     * @param atInterface overwrites the output with the terms of the cells that have a shared node
      * @param addRest adds those of the other cells
      */
-    public LinearMap summed(LinearMap seam, LinearMap addRest) {
-        requireNonNull(seam, "seam");
-        requireNonNull(addRest, "addRest");
-        return (input, output) -> sum(output, () -> seam.apply(input, output), () -> addRest.apply(input, output));
-    }
-
-    /** Physics that fails is thrown only after the exchange, which the other ranks wait for. */
-    void sum(CeedVector vector, Runnable before, Runnable meanwhile) {
-        if (shared == null) {
-            before.run();
-            meanwhile.run();
-            return;
-        }
-        checkNotInLocalSolver();
-        space.checkOpen();
-        space.checkLength(distribution.length(), vector);
-        Transfer transfer = shared.transfer;
-        try {
-            before.run();
-            shared.packed.from(vector).copyTo(transfer.values);
-        } catch (PhysicsException failure) {
-            Arrays.fill(transfer.values, Double.NaN);
-            transfer.run(() -> {}, Communicator.Reduction.SUM);
-            throw failure;
-        }
-        transfer.run(meanwhile, Communicator.Reduction.SUM);
-        shared.packed.values.copyFrom(transfer.values);
-        vector.scatter(shared.packed.values, shared.packed.list);
+    public LinearMap summed(LinearMap atInterface, LinearMap addRest) {
+        return exchange.summed(requireNonNull(atInterface, "atInterface"), requireNonNull(addRest, "addRest"));
     }
 
     /** The dot product of the whole vectors. */
     public double dot(CeedVector x, CeedVector y) {
-        return total(x.dot(y), x, y);
-    }
-
-    /** As {@link CeedVector#axpyDot} on y, with the dot product of the whole vectors. */
-    double axpyDot(CeedVector y, double a, CeedVector x, CeedVector z) {
-        return total(y.axpyDot(a, x, z), y, z);
-    }
-
-    /** A ghost's term is in its owner's sum too, so taking it out again costs no digits of the total. */
-    private double total(double withGhosts, CeedVector x, CeedVector y) {
-        if (ranks.isAlone()) {
-            return withGhosts;
-        }
-        space.checkLength(distribution.length(), x);
-        if (ghosts == null) {
-            return sumOverRanks(withGhosts);
-        }
-        CeedVector left = ghosts.left.from(x);
-        return sumOverRanks(withGhosts - left.dot(x.equals(y) ? left : ghosts.right.from(y)));
-    }
-
-    /** The interrupt flags travel with the sum, so that the ranks agree on them without a message of their own. */
-    private double sumOverRanks(double here) {
-        double[] sums = ranks.sum(new double[] {here, Interrupts.pending() ? 1 : 0});
-        interrupted = sums[1] > 0;
-        return sums[0];
-    }
-
-    /**
-     * Throws on every rank if any had been interrupted at the last dot product or 2-norm. A solver of one rank that runs
-     * inside a solver of several goes on, since the other ranks would wait for this one for ever.
-     */
-    void checkInterrupt(Object work) {
-        Interrupts.throwIf(
-                ranks.isAlone() ? Interrupts.pending() && DISTRIBUTED_SOLVER.get() == null : interrupted, work);
+        return exchange.dot(x, y);
     }
 
     /** A norm of the whole vector. */
     public double norm(CeedVector vector, Norm norm) {
-        double here = vector.norm(norm);
-        if (ranks.isAlone()) {
-            return here;
-        }
-        space.checkLength(distribution.length(), vector);
-        double foreign = ghosts == null || norm == Norm.MAX || !Double.isFinite(here)
-                ? 0
-                : ghosts.left.from(vector).norm(norm);
-        return switch (norm) {
-            case MAX -> ranks.max(here);
-            case ONE -> ranks.sum(here - foreign);
-            case TWO -> length(here, foreign);
-        };
-    }
-
-    private double length(double here, double foreign) {
-        double square = sumOverRanks((here - foreign) * (here + foreign));
-        if (square >= LEAST_SQUARE && square <= GREATEST_SQUARE) {
-            return Math.sqrt(square);
-        }
-        double unit = ranks.max(here);
-        return unit == 0 || !Double.isFinite(unit)
-                ? unit
-                : unit * Math.sqrt(ranks.sum((here - foreign) / unit * (here / unit + foreign / unit)));
-    }
-
-    /** The same values on every run and backend. */
-    void randomize(CeedVector vector, SplittableRandom random) {
-        try (VectorView values = vector.write()) {
-            for (long i = 0, length = vector.length(); i < length; i++) {
-                values.set(i, random.nextDouble() - 0.5);
-            }
-        }
-        sum(vector);
-    }
-
-    /**
-     * How far a map is from symmetric: |x·Ay - y·Ax| over the typical size of either product. With random x and y, that
-     * is about the relative size of the matrix's skew part.
-     */
-    double asymmetry(LinearMap map, CeedVector x, CeedVector y, CeedVector work) {
-        map.apply(y, work);
-        double difference = dot(x, work);
-        work.pointwiseProduct(work, x);
-        double size = norm(work, Norm.TWO);
-        map.apply(x, work);
-        difference -= dot(y, work);
-        work.pointwiseProduct(work, y);
-        size += norm(work, Norm.TWO);
-        return size == 0 ? 0 : Math.abs(difference) / size;
-    }
-
-    /** For {@link #randomize}: each rank has a sequence of its own. */
-    SplittableRandom random() {
-        return new SplittableRandom(1L + ranks.rank());
-    }
-
-    /**
-     * Runs the solver that this is the halo of. Were it to measure one rank's part of a matrix that spans several, each
-     * rank would go its own way.
-     */
-    <T> T solving(Supplier<T> solve) {
-        ThreadLocal<@Nullable Workspace> current = ranks.isAlone() ? LOCAL_SOLVER : DISTRIBUTED_SOLVER;
-        if (current.get() != null) {
-            return solve.get();
-        }
-        current.set(space);
-        try {
-            return solve.get();
-        } finally {
-            current.remove();
-        }
-    }
-
-    private void checkNotInLocalSolver() {
-        Workspace solver = LOCAL_SOLVER.get();
-        if (solver != null) {
-            throw new IllegalStateException(solver + " was given a length, but its matrix spans " + ranks.size()
-                    + " ranks. Give it the space's distribution() instead");
-        }
+        return exchange.norm(vector, norm);
     }
 
     /** Frees its vectors. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return "the halo of " + distribution;
+        return "the halo of " + distribution();
     }
 }

@@ -7,7 +7,8 @@ public final class InstabilityException extends ConvergenceException {
     private final double time;
     private final double loadFactor;
 
-    InstabilityException(String message, double time, double loadFactor) {
+    /** For a body that was last found stable at this time and load factor. */
+    public InstabilityException(String message, double time, double loadFactor) {
         super(Convergence.Outcome.INDEFINITE_MATRIX, message);
         this.time = time;
         this.loadFactor = loadFactor;

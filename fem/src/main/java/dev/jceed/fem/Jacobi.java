@@ -43,24 +43,11 @@ public final class Jacobi implements LinearMap, AutoCloseable {
     public void update(CeedVector diagonal) {
         space.checkOpen();
         space.checkLength(inverse.length(), diagonal);
-        checkFinite(diagonal.norm(Norm.MAX));
-        inverse.copyFrom(diagonal);
-        inverse.reciprocal(0);
-    }
-
-    /** Turns this rank's terms of a diagonal into the sum of all, which every rank refuses if one would. */
-    static CeedVector summed(Halo halo, CeedVector diagonal) {
-        if (!halo.distribution().ranks().isAlone()) {
-            halo.sum(diagonal);
-            checkFinite(halo.norm(diagonal, Norm.MAX));
-        }
-        return diagonal;
-    }
-
-    private static void checkFinite(double largest) {
-        if (!Double.isFinite(largest)) {
+        if (!Double.isFinite(diagonal.norm(Norm.MAX))) {
             throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity on its diagonal");
         }
+        inverse.copyFrom(diagonal);
+        inverse.reciprocal(0);
     }
 
     @Override

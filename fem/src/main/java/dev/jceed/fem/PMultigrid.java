@@ -8,6 +8,7 @@ import dev.jceed.CompressedPattern;
 import dev.jceed.EntryList;
 import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.ranks.Sharing;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Element;
@@ -66,7 +67,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
             List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.parts);
             Level next = level(
                     below,
-                    new SummedOperator(workspace, below.distribution(), step.coarse(), parts),
+                    new SummedOperator(workspace, below.distribution().exchange(workspace), step.coarse(), parts),
                     parts,
                     options.fixed);
             levels.add(new Multigrid.Level(

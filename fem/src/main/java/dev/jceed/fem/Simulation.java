@@ -2,8 +2,14 @@ package dev.jceed.fem;
 
 import dev.jceed.Ceed;
 import dev.jceed.QFunction;
-import dev.jceed.internal.fem.solid.CheckpointFile;
+import dev.jceed.internal.fem.checkpoint.Checkpoint;
+import dev.jceed.internal.fem.checkpoint.CheckpointFile;
+import dev.jceed.internal.fem.checkpoint.History;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.solid.SmallStrainCheck;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.stepping.Stepper;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -26,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Simulation implements AutoCloseable {
     private final Workspace workspace;
-    private final Solid.Posed body;
-    private final Analysis.Settings settings;
+    private final PosedBody body;
+    private final RunSettings settings;
     private final Stepper stepper;
     private final List<QFunction> laws;
     private final History history;
@@ -38,8 +44,7 @@ public final class Simulation implements AutoCloseable {
     /** Whether the device has the state, and not what a failed step or a restart left. */
     private boolean onDevice;
 
-    private Simulation(
-            Workspace workspace, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
+    private Simulation(Workspace workspace, PosedBody body, RunSettings settings, @Nullable CheckpointFile from) {
         this.workspace = workspace;
         this.body = body;
         this.settings = settings;
@@ -63,8 +68,7 @@ public final class Simulation implements AutoCloseable {
         smallStrain.observe(state.displacement(), settings.time(history.step()), isFinished());
     }
 
-    static Simulation of(
-            Ceed ceed, Arena arena, Solid.Posed body, Analysis.Settings settings, @Nullable CheckpointFile from) {
+    static Simulation of(Ceed ceed, Arena arena, PosedBody body, RunSettings settings, @Nullable CheckpointFile from) {
         return Workspace.build(
                 "the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
     }

@@ -4,6 +4,12 @@ import static dev.jceed.fem.SpatialFunction.constant;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
+import dev.jceed.internal.fem.solid.LawCheck;
+import dev.jceed.internal.fem.solid.Loads;
+import dev.jceed.internal.fem.solid.Materials;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.Supports;
+import dev.jceed.internal.fem.stability.BucklingProblem;
 import java.lang.invoke.MethodHandles;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,9 +30,6 @@ import java.util.Map;
  * rest disagrees with central differences.
  */
 public final class Solid {
-    /** The body as it was posed at some moment. */
-    record Posed(Space space, Materials materials, Supports supports, Loads loads, Map<String, double[]> probes) {}
-
     private final Space space;
     private final Map<String, double[]> probes = new LinkedHashMap<>();
     private Materials materials;
@@ -61,7 +64,7 @@ public final class Solid {
 
     /** Gives a group of cells another material. A later call overrides an earlier. */
     public Solid material(String region, Material material) {
-        materials = materials.with(region, requireNonNull(material, "material"));
+        materials = materials.with(region, space.mesh().region(region).members(), requireNonNull(material, "material"));
         return this;
     }
 
@@ -182,7 +185,7 @@ public final class Solid {
      * @throws IllegalArgumentException if there is no step, or a part of the body is free to slide or to turn
      */
     public Analysis quasistatic(int steps) {
-        Posed posed = posed();
+        PosedBody posed = posed();
         checkHeld();
         return new Analysis(posed, false, 1, steps);
     }
@@ -234,22 +237,23 @@ public final class Solid {
 
     /** As {@link #buckling(Ceed, int)}, with an {@link Eigenproblem#tolerance} and an {@link Eigenproblem#monitor}. */
     public Buckling buckling(Ceed ceed, int count, double tolerance, Solver.Monitor monitor) {
-        Posed posed = posed(true);
+        PosedBody posed = posed(true);
         checkHeld();
-        return BucklingProblem.solve(ceed, posed, count, tolerance, monitor);
+        return new Buckling(
+                space.mesh(), BucklingProblem.solve(ceed, posed, count, Solver.checkTolerance(tolerance), monitor));
     }
 
-    private Posed posed() {
+    private PosedBody posed() {
         return posed(materials.all().stream().anyMatch(Material::isFiniteStrain));
     }
 
-    private Posed posed(boolean pressuresFollow) {
+    private PosedBody posed(boolean pressuresFollow) {
         space.mesh().checkContacts();
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
         }
         LawCheck.atRest(materials.all(), lookup);
-        return new Posed(
+        return new PosedBody(
                 space,
                 materials,
                 supports,

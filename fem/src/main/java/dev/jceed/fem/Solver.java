@@ -7,6 +7,11 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Norm;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.solver.ConjugateGradients;
+import dev.jceed.internal.fem.solver.Gmres;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.KrylovMethod;
+import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.SplittableRandom;
@@ -43,7 +48,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     private final Workspace space;
     private final String name;
     private final long length;
-    private final Halo halo;
+    private final HaloExchange halo;
     private final LinearMap matrix;
     private final @Nullable LinearMap preconditioner;
     private final KrylovMethod method;
@@ -56,7 +61,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         this.space = space;
         name = options.name();
         length = options.distribution.length();
-        halo = new Halo(space, options.distribution);
+        halo = options.distribution.exchange(space);
         matrix = options.matrix;
         preconditioner = options.preconditioner;
         tolerance = options.tolerance;
@@ -155,7 +160,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     private Convergence fromZero(CeedVector b, CeedVector x, int limit, boolean diagnoses) {
         space.checkCall(length, b, x);
         double reference = halo.norm(b, Norm.TWO);
-        Progress progress = start(reference, tolerance * reference, limit, diagnoses);
+        StoppingTest progress = start(reference, tolerance * reference, limit, diagnoses);
         x.fill(0);
         method.residual().copyFrom(b);
         return halo.solving(() -> run(b, x, progress, progress.reference));
@@ -172,8 +177,8 @@ public final class Solver implements LinearMap, AutoCloseable {
         tolerance = checkTolerance(relative);
     }
 
-    private Progress start(double reference, double target, int limit, boolean diagnoses) {
-        return new Progress(
+    private StoppingTest start(double reference, double target, int limit, boolean diagnoses) {
+        return new StoppingTest(
                 reference,
                 Math.max(target, absoluteTolerance),
                 limit,
@@ -206,7 +211,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     }
 
     /** A method knows its residual by a recurrence, which rounding can lead astray. So each claim is checked. */
-    private Convergence run(CeedVector b, CeedVector x, Progress progress, double initial) {
+    private Convergence run(CeedVector b, CeedVector x, StoppingTest progress, double initial) {
         double norm = initial;
         Outcome outcome = progress.begin(norm);
         while (outcome == null) {
@@ -245,7 +250,7 @@ public final class Solver implements LinearMap, AutoCloseable {
             case CONVERGED, ROUNDING_LIMIT -> result;
             case UNSYMMETRIC_MATRIX, UNSYMMETRIC_PRECONDITIONER ->
                 throw new ConvergenceException(result, name + " " + result + ". Use Solver.gmres instead");
-            default -> throw new ConvergenceException(name, result);
+            default -> throw new ConvergenceException(result, name + " " + result);
         };
     }
 

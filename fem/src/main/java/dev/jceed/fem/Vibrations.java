@@ -2,6 +2,9 @@ package dev.jceed.fem;
 
 import dev.jceed.Ceed;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.Materials;
+import dev.jceed.internal.fem.solid.PosedBody;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -30,7 +33,7 @@ public final class Vibrations {
         convergence = pairs.convergence();
     }
 
-    static Vibrations of(Ceed ceed, Solid.Posed body, int count, double tolerance, Solver.Monitor monitor) {
+    static Vibrations of(Ceed ceed, PosedBody body, int count, double tolerance, Solver.Monitor monitor) {
         Space space = body.space();
         Dirichlet fixed = body.supports().values();
         double scale = shift(body);
@@ -68,7 +71,7 @@ public final class Vibrations {
         }
     }
 
-    private static double shift(Solid.Posed body) {
+    private static double shift(PosedBody body) {
         double[][] extent = body.space().mesh().data().extent();
         double squares = IntStream.range(0, 3)
                 .mapToDouble(d -> Math.pow(extent[1][d] - extent[0][d], 2))

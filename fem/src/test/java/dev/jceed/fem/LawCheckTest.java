@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jceed.Ceed;
 import dev.jceed.JacobianCheck;
 import dev.jceed.fem.Laws.Moduli;
-import dev.jceed.internal.fem.solid.RestStiffnessCheck;
+import dev.jceed.internal.fem.material.RestStiffnessCheck;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ class LawCheckTest {
     }
 
     private static Optional<String> objection(Material material) {
-        return RestStiffnessCheck.objection(material.atOnePoint(MethodHandles.lookup()));
+        return RestStiffnessCheck.objection(material.law().atOnePoint(MethodHandles.lookup()));
     }
 
     @Test

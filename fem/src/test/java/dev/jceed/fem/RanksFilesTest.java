@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.jceed.internal.fem.checkpoint.FileOrder;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.solid.FileOrder;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;

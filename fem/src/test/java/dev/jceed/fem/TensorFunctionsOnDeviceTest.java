@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.jceed.Assembly;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.solid.Materials;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import java.util.Random;

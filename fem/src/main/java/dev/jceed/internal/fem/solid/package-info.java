@@ -1,2 +1,2 @@
-/** What solid mechanics does on the host with plain arrays: checkpoint files, and the check that a body is held. */
+/** An elastic body as it is posed: its materials, supports and loads, and the checks and stresses that follow from them. */
 package dev.jceed.internal.fem.solid;

@@ -1,0 +1,41 @@
+package dev.jceed.fem;
+
+import dev.jceed.internal.fem.access.ApiAccess;
+import dev.jceed.internal.fem.form.SummedOperator;
+import dev.jceed.internal.fem.material.ElasticLaw;
+import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.space.Numbering;
+import java.util.Optional;
+
+/** Hands package-private members to the internal packages. {@link ApiAccess} finds this class by its name. */
+final class PackageAccess implements ApiAccess {
+    @Override
+    public Numbering numbering(Space space) {
+        return space.numbering();
+    }
+
+    @Override
+    public ElasticLaw law(Material material) {
+        return material.law();
+    }
+
+    @Override
+    public SummedOperator summed(FormOperator operator) {
+        return operator.whole();
+    }
+
+    @Override
+    public <P extends Record> void addTerm(Form form, Optional<Part> cells, P parameters, Form.TermWith<P> term) {
+        form.add(cells.map(part -> new Group(form.space().mesh().data(), part)), parameters, term);
+    }
+
+    @Override
+    public boolean isCoarsestSemidefinite(PMultigrid multigrid) {
+        return multigrid.isCoarsestSemidefinite();
+    }
+
+    @Override
+    public Eigenproblem shifted(Eigenproblem problem, double shift, double zero) {
+        return problem.shifted(shift, zero);
+    }
+}

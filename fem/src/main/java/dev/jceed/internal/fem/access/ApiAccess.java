@@ -1,0 +1,51 @@
+package dev.jceed.internal.fem.access;
+
+import dev.jceed.fem.Eigenproblem;
+import dev.jceed.fem.Form;
+import dev.jceed.fem.FormOperator;
+import dev.jceed.fem.Material;
+import dev.jceed.fem.PMultigrid;
+import dev.jceed.fem.Space;
+import dev.jceed.internal.fem.form.SummedOperator;
+import dev.jceed.internal.fem.material.ElasticLaw;
+import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.space.Numbering;
+import java.lang.reflect.Constructor;
+import java.util.Optional;
+
+/**
+ * The few package-private members of the public classes that the packages behind them need. Java has no visibility between
+ * a package's and public, so the API's package implements this interface, as the JDK does with its shared secrets.
+ */
+public interface ApiAccess {
+    ApiAccess API = load();
+
+    Numbering numbering(Space space);
+
+    default Collectives ranks(Space space) {
+        return numbering(space).mesh().ranks();
+    }
+
+    ElasticLaw law(Material material);
+
+    SummedOperator summed(FormOperator operator);
+
+    /** Adds a term over these cells, or over all if there is no group. */
+    <P extends Record> void addTerm(Form form, Optional<Part> cells, P parameters, Form.TermWith<P> term);
+
+    boolean isCoarsestSemidefinite(PMultigrid multigrid);
+
+    Eigenproblem shifted(Eigenproblem problem, double shift, double zero);
+
+    private static ApiAccess load() {
+        try {
+            Constructor<?> constructor =
+                    Class.forName("dev.jceed.fem.PackageAccess").getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return (ApiAccess) constructor.newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("jceed-fem is incomplete", e);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+package dev.jceed.internal.fem.checkpoint;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.fem.Material;
+import dev.jceed.fem.Mesh;
+import dev.jceed.fem.Space;
+import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.stepping.EnergyBalance;
+import dev.jceed.internal.fem.stepping.Stepper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
+
+/**
+ * What a run's checkpoint holds, and the check that one belongs to a problem.
+ */
+public final class Checkpoint {
+    /**
+     * A mark of one side of the problem: a sum with irregular weights, and the sum of its terms' sizes. Unlike a hash it
+     * survives the rounding in which backends and machines differ.
+     *
+     * @param difference the words for a mismatch
+     */
+    private record Trait(String name, String difference, double sum, double size) {
+        /** @param place of each of this rank's terms, among those of all ranks */
+        static Trait of(
+                String name,
+                String difference,
+                Collectives ranks,
+                int count,
+                IntToLongFunction place,
+                IntToDoubleFunction term) {
+            double[] sums = new double[2];
+            for (int i = 0; i < count; i++) {
+                double value = term.applyAsDouble(i);
+                sums[0] += weight(place.applyAsLong(i) % 8191) * value;
+                sums[1] += Math.abs(value);
+            }
+            ranks.sum(sums);
+            return new Trait(name, difference, sums[0], sums[1]);
+        }
+
+        private static double weight(long i) {
+            return 1 + (i * i % 8191) / 8191.0;
+        }
+    }
+
+    /** The values that rank 0 holds at a time while it writes. */
+    private static final int PIECE = 1 << 17;
+
+    private static final double ROUNDING = 1e-10;
+    private static final String DEGREE = "degree";
+    private static final String SCHEME = "scheme";
+    private static final String BALANCE = "energy balance";
+    private static final List<String> VECTORS = List.of("displacement", "velocity", "acceleration");
+
+    /** Small enough for most laws, and large enough to tell a nonlinear one from its tangent. */
+    private static final Tensor TRIAL = Tensor.of((i, j) -> 0.001 * (1 + i + 3 * j));
+
+    private final RunSettings settings;
+    private final int degree;
+
+    private final Collectives ranks;
+    private final FileOrder order;
+    private final int size;
+
+    private final List<Trait> traits;
+
+    public Checkpoint(PosedBody body, RunSettings settings, double[] loads) {
+        this.settings = settings;
+        Space space = body.space();
+        Mesh mesh = space.mesh();
+        degree = space.degree();
+        ranks = API.ranks(space);
+        order = new FileOrder(API.numbering(space), 3);
+        size = space.length();
+        double[] places = mesh.coordinates();
+        int[] corners = mesh.cells(mesh.shapes().getFirst());
+        double[] values = body.supports().values().values();
+        double[] isFixed = new double[space.length()];
+        Arrays.stream(body.supports().values().entries()).forEach(entry -> isFixed[entry] = 1);
+        Map<Material, Double> stiffness = new HashMap<>();
+        int cells = (int) mesh.cellCount();
+        double[] probes =
+                body.probes().values().stream().flatMapToDouble(Arrays::stream).toArray();
+        IntToLongFunction cellNumber = API.numbering(space).mesh()::cellNumber;
+        int each = 3 * corners.length / Math.max(cells, 1);
+        traits = List.of(
+                Trait.of(
+                        "mesh",
+                        "its mesh differs",
+                        ranks,
+                        3 * corners.length,
+                        i -> cellNumber.applyAsLong(i / each) * each + i % each,
+                        i -> places[3 * corners[i / 3] + i % 3]),
+                Trait.of(
+                        "materials",
+                        "its materials differ",
+                        ranks,
+                        cells,
+                        cellNumber,
+                        cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark)),
+                Trait.of(
+                        "densities",
+                        "its densities differ",
+                        ranks,
+                        cells,
+                        cellNumber,
+                        cell -> body.materials().in(cell).density()),
+                trait("supports", "other components are fixed in it", isFixed),
+                trait("fixed values", "its fixed values differ", values),
+                trait("loads", "its loads differ", loads),
+                Trait.of("probes", "its probes differ", Collectives.ALONE, probes.length, i -> i, i -> probes[i]));
+    }
+
+    private Trait trait(String name, String difference, double[] vector) {
+        return Trait.of(
+                name,
+                difference,
+                ranks,
+                size,
+                i -> order.place(order.entry(i)),
+                i -> order.owns(order.entry(i)) ? vector[order.entry(i)] : 0);
+    }
+
+    private static double mark(Material material) {
+        for (double scale = 1; scale > Math.ulp(1.0); scale /= 10) {
+            double work = work(material, TRIAL.times(scale)) / (scale * scale);
+            if (Double.isFinite(work)) {
+                return work;
+            }
+        }
+        return 0;
+    }
+
+    /** Not finite if the strain is out of the law's range. */
+    private static double work(Material material, Tensor gradient) {
+        try {
+            return material.stress(gradient).dot(gradient);
+        } catch (RuntimeException _) {
+            return Double.NaN;
+        }
+    }
+
+    private double[] scheme() {
+        return settings.dynamic() ? new double[] {settings.spectralRadius(), settings.damping()} : new double[0];
+    }
+
+    public void write(Path file, Stepper.State state, History history) throws IOException {
+        if (order.length() > Integer.MAX_VALUE) {
+            throw new IOException(
+                    "cannot write " + file + ": a checkpoint holds under 2^31 unknowns, not " + order.length());
+        }
+        Map<String, CheckpointFile.Values> arrays = new LinkedHashMap<>();
+        arrays.put(DEGREE, CheckpointFile.Values.of(degree));
+        arrays.put(SCHEME, CheckpointFile.Values.of(scheme()));
+        traits.forEach(trait -> arrays.put(trait.name, CheckpointFile.Values.of(trait.sum)));
+        history.writeTo(arrays);
+        if (settings.dynamic()) {
+            arrays.put(BALANCE, CheckpointFile.Values.of(state.balance().toArray()));
+        }
+        List<double[]> vectors = List.of(state.displacement(), state.velocity(), state.acceleration());
+        for (int k = 0; k < vectors.size(); k++) {
+            arrays.put(
+                    VECTORS.get(k),
+                    holds(k)
+                            ? new CheckpointFile.Values((int) order.length(), order.pieces(vectors.get(k), PIECE))
+                            : CheckpointFile.Values.of());
+        }
+        ranks.withFiles(() -> {
+            try {
+                if (ranks.rank() == 0) {
+                    CheckpointFile.write(file, arrays);
+                }
+            } finally {
+                // Every rank takes every piece, even if the disk is full.
+                arrays.values().forEach(values -> values.pieces().forEachRemaining(_ -> {}));
+            }
+        });
+    }
+
+    private boolean holds(int vector) {
+        return vector == 0 || settings.dynamic();
+    }
+
+    /** Fills an empty history too. */
+    public Stepper.State read(CheckpointFile file, History history) {
+        checkProblem(file);
+        history.readFrom(file);
+        if (history.step() > settings.steps()) {
+            throw file.foreign("it is at step " + history.step() + ", and this run has only " + settings.steps());
+        }
+        checkPast(file, history, History.TIME, time -> time);
+        checkPast(file, history, History.LOAD_FACTOR, settings.loadFactor());
+        checkPast(file, history, History.FIXED_FACTOR, settings.fixedFactor());
+        double[][] vectors = new double[VECTORS.size()][];
+        for (int k = 0; k < vectors.length; k++) {
+            double[] stored = file.some(
+                    VECTORS.get(k),
+                    holds(k) ? order.length() : 0,
+                    holds(k) ? size : 0,
+                    i -> order.place(order.entry(i)));
+            vectors[k] = new double[stored.length];
+            for (int i = 0; i < stored.length; i++) {
+                vectors[k][order.entry(i)] = stored[i];
+            }
+        }
+        EnergyBalance balance = file.has(BALANCE) ? EnergyBalance.of(file.array(BALANCE, 3)) : EnergyBalance.START;
+        return new Stepper.State(vectors[0], vectors[1], vectors[2], balance);
+    }
+
+    private void checkProblem(CheckpointFile file) {
+        double theirs = file.array(DEGREE, 1)[0];
+        if (theirs != degree) {
+            throw file.foreign("its degree is " + (int) theirs + ", not " + degree);
+        }
+        double[] scheme = file.array(SCHEME);
+        if (scheme.length != scheme().length) {
+            throw file.foreign(
+                    settings.dynamic()
+                            ? "it is static, and this run is dynamic"
+                            : "it is dynamic, and this run is static");
+        }
+        if (!Arrays.equals(scheme, scheme())) {
+            throw file.foreign("its spectral radius and damping are " + Arrays.toString(scheme));
+        }
+        for (Trait trait : traits) {
+            if (!(Math.abs(file.array(trait.name, 1)[0] - trait.sum) <= ROUNDING * trait.size)) {
+                throw file.foreign(trait.difference);
+            }
+        }
+    }
+
+    private void checkPast(CheckpointFile file, History history, String name, DoubleUnaryOperator ofTime) {
+        double[] past = history.column(name);
+        double size = Arrays.stream(past).map(Math::abs).max().orElseThrow();
+        for (int step = 0; step < past.length; step++) {
+            double ours = ofTime.applyAsDouble(settings.time(step));
+            if (!(Math.abs(past[step] - ours) <= ROUNDING * size)) {
+                throw file.foreign("at step " + step + " its " + name + " was " + past[step] + ", not " + ours);
+            }
+        }
+    }
+}

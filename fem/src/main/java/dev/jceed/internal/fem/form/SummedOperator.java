@@ -1,0 +1,109 @@
+package dev.jceed.internal.fem.form;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.Norm;
+import dev.jceed.Operator;
+import dev.jceed.fem.LinearMap;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.util.List;
+
+/** The sum over all ranks of a form's operator. The cells at the seam go first, and the rest work while messages travel. */
+public final class SummedOperator implements LinearMap {
+    /** Some of the form's parts, as one operator. */
+    private record Side(Operator operator, boolean readsUnknown) {
+        static Side of(Operator operator, List<FormPart> parts) {
+            return new Side(operator, parts.stream().anyMatch(FormPart::readsUnknown));
+        }
+
+        void apply(CeedVector input, CeedVector output) {
+            if (readsUnknown) {
+                operator.apply(input, output);
+            } else {
+                operator.applyTo(output);
+            }
+        }
+
+        void add(CeedVector input, CeedVector output) {
+            if (readsUnknown) {
+                operator.add(input, output);
+            } else {
+                operator.addTo(output);
+            }
+        }
+    }
+
+    private final Ceed ceed;
+    private final Operator own;
+    private final List<FormPart> parts;
+    private final HaloExchange halo;
+    private final LinearMap sum;
+
+    /** @param own this rank's terms, which are the parts */
+    public SummedOperator(Workspace workspace, HaloExchange halo, Operator own, List<FormPart> parts) {
+        ceed = workspace.ceed();
+        this.own = own;
+        this.parts = parts;
+        this.halo = halo;
+        List<FormPart> seam =
+                parts.stream().filter(part -> !part.patch().isOffSeam()).toList();
+        List<FormPart> rest =
+                parts.stream().filter(part -> part.patch().isOffSeam()).toList();
+        sum = rest.isEmpty()
+                ? halo.summed(Side.of(own, parts)::apply)
+                : halo.summed(side(workspace, seam)::apply, side(workspace, rest)::add);
+    }
+
+    private Side side(Workspace workspace, List<FormPart> parts) {
+        return Side.of(join(workspace, own.name(), parts), parts);
+    }
+
+    /** One operator of the parts, which closes with the workspace unless it is the only part. */
+    public static Operator join(Workspace workspace, String name, List<FormPart> parts) {
+        if (parts.size() == 1) {
+            return parts.getFirst().operator();
+        }
+        Operator composite = workspace
+                .ceed()
+                .composite(parts.stream().map(FormPart::operator).toList())
+                .named(name)
+                .build(workspace.arena());
+        workspace.onClose(composite::close);
+        return composite;
+    }
+
+    public Ceed ceed() {
+        return ceed;
+    }
+
+    public List<FormPart> parts() {
+        return parts;
+    }
+
+    public Operator own() {
+        return own;
+    }
+
+    public HaloExchange halo() {
+        return halo;
+    }
+
+    @Override
+    public void apply(CeedVector input, CeedVector output) {
+        sum.apply(input, output);
+    }
+
+    /** Overwrites the target with the diagonal, but for zeros in the fixed entries. */
+    public CeedVector diagonal(CeedVector target, EntryList fixed) {
+        own.assembly().diagonal(target);
+        target.fill(0, fixed);
+        halo.sum(target);
+        if (!halo.ranks().isAlone() && !Double.isFinite(halo.norm(target, Norm.MAX))) {
+            // Every rank then refuses the diagonal, and not only the one that has the entry.
+            target.fill(Double.NaN);
+        }
+        return target;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.jceed.internal.fem.material;
+
+import dev.jceed.fem.Tensor;
+
+/** Lamé's constants, and the built-in laws that take them. Kernels run this class. */
+record Lame(double lambda, double mu) {
+    static Lame of(double young, double poisson) {
+        if (!(young > 0 && Double.isFinite(young))) {
+            throw new IllegalArgumentException("Young's modulus must be positive and finite, but is " + young);
+        }
+        if (poisson >= 0.5) {
+            throw new IllegalArgumentException("the Poisson ratio must be under 0.5, but is " + poisson
+                    + ". At 0.5 the material is incompressible, which displacements alone cannot describe; try 0.49");
+        }
+        if (!(poisson > -1)) {
+            throw new IllegalArgumentException("the Poisson ratio must be above -1, but is " + poisson);
+        }
+        return new Lame(young * poisson / ((1 + poisson) * (1 - 2 * poisson)), young / (2 * (1 + poisson)));
+    }
+
+    Tensor linearStress(Tensor gradient) {
+        return gradient.symmetricPart().times(2 * mu).plusIdentity(lambda * gradient.trace());
+    }
+
+    double linearEnergy(Tensor gradient) {
+        return 0.5 * linearStress(gradient).dot(gradient.symmetricPart());
+    }
+
+    /**
+     * P = mu (F - F^-T) + lambda ln J F^-T. With F^-T - I and J - 1 from H alone, no two terms of size 1
+     * cancel, so a strain of 1e-12 keeps all its digits.
+     */
+    Tensor neoHookeanStress(Tensor gradient) {
+        double change = gradient.determinantChange();
+        // cof F = (1 + tr H) I - H^T + cof H, so this is F^-T - I.
+        Tensor small = gradient.cofactors()
+                .minus(gradient.transpose())
+                .plusIdentity(-(gradient.cofactors().trace() + gradient.determinant()))
+                .times(1 / (1 + change));
+        double pressure = lambda * Math.log1p(change);
+        return gradient.times(mu).plus(small.times(pressure - mu)).plusIdentity(pressure);
+    }
+
+    /** The second Piola stress S = mu (I - C^-1) + lambda ln J C^-1 of a Green strain, in which nothing cancels either. */
+    Tensor neoHookeanSecondStress(Tensor strain) {
+        Tensor twice = strain.times(2);
+        double change = twice.determinantChange();
+        // With T = C - I, (I - C^-1) det C = T - cof T + (tr cof T + det T) I.
+        Tensor scaled =
+                twice.minus(twice.cofactors()).plusIdentity(twice.cofactors().trace() + twice.determinant());
+        double pressure = 0.5 * lambda * Math.log1p(change);
+        return scaled.times((mu - pressure) / (1 + change)).plusIdentity(pressure);
+    }
+
+    /** W = mu (tr E - ln J) + lambda/2 (ln J)^2, with the terms of first order cancelled on paper. */
+    double neoHookeanEnergy(Tensor gradient) {
+        Tensor twice = ElasticLaw.greenStrain(gradient).times(2);
+        double logarithm = Math.log1p(gradient.determinantChange());
+        double higher = twice.cofactors().trace() + twice.determinant();
+        return 0.5 * (mu * (excessOverLogarithm(twice.trace() + higher) - higher) + lambda * logarithm * logarithm);
+    }
+
+    /** x - ln(1 + x). Near 0 it is a series in s = x / (2 + x), from ln(1 + x) = 2 artanh s. */
+    private static double excessOverLogarithm(double x) {
+        double s = x / (2 + x);
+        double series = 0;
+        for (int k = 15; k >= 3; k -= 2) {
+            series = (series + 1.0 / k) * s * s;
+        }
+        return Math.abs(x) < 0.1 ? s * (x - 2 * series) : x - Math.log1p(x);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.jceed.internal.fem.problem;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.Dirichlet;
+import dev.jceed.fem.Distribution;
+import dev.jceed.fem.FormOperator;
+import dev.jceed.fem.Jacobi;
+import dev.jceed.fem.LinearMap;
+import dev.jceed.fem.LinearProblem;
+import dev.jceed.fem.LinearProblem.Preconditioner;
+import dev.jceed.fem.PMultigrid;
+import dev.jceed.fem.Solver;
+import dev.jceed.internal.fem.problem.IterativeRefinement.Vectors;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.space.ValueRanges;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * Chooses the Krylov method and the preconditioner for one solve of a {@link LinearProblem}. Multigrid smooths as if the
+ * form were symmetric and definite, so with GMRES it is tried first, and the diagonal takes over if it does not help.
+ */
+public final class FormSolver {
+    /** What is known of a form before it is built. */
+    public enum Symmetry {
+        SYMMETRIC,
+        UNSYMMETRIC,
+        UNKNOWN
+    }
+
+    public record Options(
+            Preconditioner preconditioner,
+            Symmetry symmetry,
+            boolean rigid,
+            double tolerance,
+            int maxIterations,
+            Solver.Monitor monitor) {}
+
+    /** GMRES gives a preconditioner up unless the residual falls by this factor in every so many iterations. */
+    private record Pace(int iterations, double factor) {}
+
+    private static final Pace WITH_MULTIGRID = new Pace(60, 0.5);
+
+    /** Advection can hold the residual level for as long as it takes the iterations to cross the mesh. */
+    private static final Pace WITHOUT_MULTIGRID = new Pace(600, 0.95);
+
+    private final Ceed ceed;
+    private final FormOperator matrix;
+    private final Dirichlet fixed;
+    private final EntryList entries;
+    private final ValueRanges ranges;
+    private final Options options;
+
+    /** Those of all methods that have been tried. */
+    private int iterations;
+
+    public FormSolver(FormOperator matrix, Dirichlet fixed, EntryList entries, ValueRanges ranges, Options options) {
+        ceed = API.summed(matrix).ceed();
+        this.matrix = matrix;
+        this.fixed = fixed;
+        this.entries = entries;
+        this.ranges = ranges;
+        this.options = options;
+    }
+
+    /** As {@link IterativeRefinement#solve}. */
+    public Convergence solve(Vectors vectors) {
+        if (options.symmetry == Symmetry.SYMMETRIC || (options.symmetry == Symmetry.UNKNOWN && isSymmetric())) {
+            return attempt(true, options.preconditioner, vectors);
+        }
+        if (options.preconditioner == Preconditioner.MULTIGRID) {
+            try {
+                return attempt(false, Preconditioner.MULTIGRID, vectors);
+            } catch (ConvergenceException failure) {
+                if (iterations >= options.maxIterations) {
+                    throw failure;
+                }
+            }
+        }
+        try {
+            boolean none = options.preconditioner == Preconditioner.NONE;
+            return attempt(false, none ? Preconditioner.NONE : Preconditioner.JACOBI, vectors);
+        } catch (ConvergenceException failure) {
+            if (failure.convergence().outcome() == Outcome.NOT_FINITE) {
+                throw failure;
+            }
+            throw new ConvergenceException(
+                    failure.convergence(),
+                    failure.getMessage() + ". The form is not symmetric and positive definite. If advection dominates"
+                            + " diffusion within a cell, refine the mesh or add streamline diffusion (SUPG)");
+        }
+    }
+
+    /** The probes are scaled by the diagonal, so that a penalty or a stiff region does not hide the other rows. */
+    private boolean isSymmetric() {
+        try (Arena arena = Arena.ofConfined()) {
+            HaloExchange halo = API.summed(matrix).halo();
+            CeedVector work = ceed.vector(matrix.space().length(), arena);
+            double[] scales = API.summed(matrix).diagonal(work, entries).toArray();
+            Arrays.setAll(scales, i -> scales[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(scales[i])));
+            work.copyFrom(scales);
+            work.fill(0, entries);
+            SplittableRandom random = halo.random();
+            CeedVector[] probes = {ceed.vector(scales.length, arena), ceed.vector(scales.length, arena)};
+            for (CeedVector probe : probes) {
+                halo.randomize(probe, random);
+                probe.pointwiseProduct(probe, work);
+            }
+            return !(halo.asymmetry(matrix, probes[0], probes[1], work) > HaloExchange.ROUNDING_ASYMMETRY);
+        }
+    }
+
+    private Convergence attempt(boolean symmetric, Preconditioner preconditioner, Vectors vectors) {
+        try (Arena arena = Arena.ofConfined()) {
+            boolean multigrid = preconditioner == Preconditioner.MULTIGRID;
+            LinearMap inverse = multigrid ? multigrid(arena) : jacobi(arena);
+            LinearMap free = (input, output) -> {
+                matrix.apply(input, output);
+                output.fill(0, entries);
+            };
+            int earlier = iterations;
+            int limit = options.maxIterations - earlier;
+            IterativeRefinement refinement = new IterativeRefinement(
+                    new IterativeRefinement.Problem(matrix, entries, inverse, ranges, options.rigid),
+                    options.tolerance,
+                    limit);
+            Solver.Monitor monitor = refinement.counting((iteration, residual) -> {
+                iterations = earlier + iteration;
+                if (iteration > 0 || earlier == 0) {
+                    options.monitor.iteration(iterations, residual);
+                }
+            });
+            Distribution distribution = matrix.space().distribution();
+            Solver.Builder solver = symmetric
+                    ? Solver.conjugateGradients(ceed, distribution, free).monitor(monitor)
+                    : Solver.gmres(ceed, distribution, free)
+                            .monitor(keeping(multigrid ? WITH_MULTIGRID : WITHOUT_MULTIGRID, monitor));
+            if (preconditioner != Preconditioner.NONE) {
+                solver.preconditioner(inverse);
+            }
+            Convergence end = refinement.solve(solver.maxIterations(limit).build(arena), vectors);
+            return new Convergence(end.outcome(), earlier + end.iterations(), end.residual());
+        }
+    }
+
+    /** The monitor, which now also ends a solve that falls behind this pace. */
+    private Solver.Monitor keeping(Pace pace, Solver.Monitor monitor) {
+        double[] before = {1};
+        return (iteration, residual) -> {
+            monitor.iteration(iteration, residual);
+            if (iteration % pace.iterations == 0) {
+                if (iteration > 0 && residual > pace.factor * before[0]) {
+                    Convergence end = new Convergence(Outcome.STAGNATED, iterations, residual);
+                    throw new ConvergenceException(end, "GMRES " + end);
+                }
+                before[0] = residual;
+            }
+        };
+    }
+
+    private PMultigrid multigrid(Arena arena) {
+        PMultigrid.Builder multigrid = PMultigrid.builder(matrix, fixed);
+        return (options.rigid ? multigrid.rigidBodyModes() : multigrid).build(arena);
+    }
+
+    private Jacobi jacobi(Arena arena) {
+        try (CeedVector diagonal = ceed.vector(matrix.space().length())) {
+            return Jacobi.of(ceed, API.summed(matrix).diagonal(diagonal, entries), arena);
+        }
+    }
+}

@@ -1,0 +1,318 @@
+package dev.jceed.internal.fem.problem;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.Norm;
+import dev.jceed.PhysicsException;
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.Dirichlet;
+import dev.jceed.fem.FormOperator;
+import dev.jceed.fem.LinearMap;
+import dev.jceed.fem.PMultigrid;
+import dev.jceed.fem.Solver;
+import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.space.ValueRanges;
+import java.lang.System.Logger.Level;
+import java.lang.foreign.Arena;
+import java.util.Locale;
+
+/**
+ * Solves F(u) = b for a body's forces F, with given values in the fixed entries, by Newton's method with a line search.
+ *
+ * <p>No solve depends on those before it, which is what makes a restart exact: the multigrid takes its aggregates from the
+ * undeformed body, and all else from each iterate.
+ */
+public final class Newton {
+    public record Limits(double tolerance, int iterations, int linearIterations) {}
+
+    public interface Listener {
+        void iteration(int iteration, double residual, int linearIterations);
+    }
+
+    /** Where the forces are not finite. */
+    public static final String INVERTED = "a cell inverts, or the material gives no finite stress";
+
+    /** The first linear solves are this rough. Later ones are as exact as the residual, which keeps the order at 2. */
+    private static final double ROUGHEST = 1e-4;
+
+    /** A step is too long if the energy rises at its end by more than this share of how it fell at its start. */
+    private static final double OVERSHOOT = 0.8;
+
+    /** Under this share of the displacement, the residual may show rounding rather than the step. */
+    private static final double TINY = 1e-6;
+
+    private static final int TRIALS = 6;
+
+    private final FormOperator forces;
+    private final HaloExchange halo;
+    private final FormOperator tangent;
+
+    /** The Jacobian that the multigrid is built on: the tangent, or one like it that is nearer to symmetric. */
+    private final FormOperator stiffness;
+
+    private final LinearMap matrix;
+    private final EntryList fixed;
+    private final Limits limits;
+    private final PMultigrid multigrid;
+    private final Solver solver;
+    private final IterativeRefinement.Problem linearProblem;
+    private final SupportTranslation translation;
+    private final CeedVector residual;
+    private final CeedVector unbalanced;
+    private final CeedVector step;
+    private final CeedVector trial;
+
+    /** What the fixed entries have yet to move; zero elsewhere. */
+    private final CeedVector gap;
+
+    /** Whether the user knows that rounding stops a linear body's solves short. Once is enough for a run. */
+    private boolean warned;
+
+    /**
+     * @param similar the forces whose Jacobian preconditions the solves, which may be the forces themselves
+     * @param symmetric true if the Jacobian of the forces is symmetric, which selects conjugate gradients
+     */
+    public Newton(
+            Workspace workspace,
+            FormOperator forces,
+            FormOperator similar,
+            Dirichlet values,
+            EntryList fixed,
+            boolean symmetric,
+            Limits limits) {
+        this.forces = forces;
+        halo = API.summed(forces).halo();
+        this.fixed = fixed;
+        this.limits = limits;
+        int size = forces.space().length();
+        residual = workspace.vector(size);
+        unbalanced = workspace.vector(size);
+        step = workspace.vector(size);
+        trial = workspace.vector(size);
+        gap = workspace.vector(size);
+        tangent = tangentAtRest(forces, workspace.arena());
+        workspace.onClose(tangent::close);
+        stiffness = similar.equals(forces) ? tangent : tangentAtRest(similar, workspace.arena());
+        workspace.onClose(stiffness::close);
+        matrix = (x, y) -> {
+            tangent.apply(x, y);
+            y.fill(0, fixed);
+        };
+        multigrid = PMultigrid.builder(stiffness, values).rigidBodyModes().build(workspace.arena());
+        workspace.onClose(multigrid::close);
+        solver = (symmetric
+                        ? Solver.conjugateGradients(workspace.ceed(), halo.distribution(), matrix)
+                        : Solver.gmres(workspace.ceed(), halo.distribution(), matrix, 60))
+                .preconditioner(multigrid)
+                .maxIterations(limits.linearIterations)
+                .build(workspace.arena());
+        workspace.onClose(solver::close);
+        ValueRanges ranges =
+                new ValueRanges(API.numbering(forces.space()), forces.space().components());
+        linearProblem = new IterativeRefinement.Problem(tangent, fixed, multigrid, ranges, true);
+        translation = new SupportTranslation(workspace, halo, ranges, values.entries(), fixed);
+    }
+
+    /** Whether the forces are a matrix. A linear law with a limit is none, since it refuses some vectors. */
+    public static boolean isMatrix(FormOperator forces) {
+        return forces.isLinear() && API.summed(forces).parts().stream().noneMatch(FormPart::testsUnknown);
+    }
+
+    /** The forces themselves if they are a matrix. */
+    public static FormOperator tangentAtRest(FormOperator forces, Arena arena) {
+        if (isMatrix(forces)) {
+            return forces;
+        }
+        try (CeedVector rest = API.summed(forces).ceed().vector(forces.space().length())) {
+            rest.fill(0);
+            FormOperator jacobian = forces.jacobian(arena);
+            jacobian.linearizeAt(rest);
+            return jacobian;
+        }
+    }
+
+    public FormOperator tangent() {
+        return tangent;
+    }
+
+    public PMultigrid multigrid() {
+        return multigrid;
+    }
+
+    public boolean isLinear() {
+        return tangent.equals(forces);
+    }
+
+    /** F(u) - b after a solve: the reactions in the fixed entries, and nearly zero in the others. */
+    public CeedVector residual() {
+        return residual;
+    }
+
+    /**
+     * Starts from u, and leaves the solution there.
+     *
+     * @param target has the values of the fixed entries
+     * @throws ConvergenceException if it fails, and u is then of no use
+     */
+    public void solve(CeedVector u, CeedVector b, CeedVector target, Listener listener) {
+        translation.follow(u, target);
+        trial.copyFrom(target);
+        trial.axpy(-1, u);
+        gap.fill(0);
+        gap.copyFrom(trial, fixed);
+        boolean moving = halo.norm(gap, Norm.MAX) > 0;
+        double norm = evaluate(u, b);
+        halo.checkInterrupt("Newton's method");
+        double first = norm;
+        // A body that is unloaded to rest has no displacement left to measure its corrections by.
+        double start = translation.deformation(u);
+        double lastLength = Double.POSITIVE_INFINITY;
+        if (!moving && norm == 0) {
+            return;
+        }
+        for (int iteration = 1; ; iteration++) {
+            if (iteration > limits.iterations) {
+                throw new ConvergenceException(
+                        Outcome.ITERATION_LIMIT,
+                        String.format(
+                                Locale.ROOT,
+                                "Newton's method still has a relative residual of %.3g after its limit of %d iterations",
+                                norm / first,
+                                limits.iterations));
+            }
+            double size = linearize(u, moving);
+            first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
+            int linearIterations = findStep(u, b, size / first);
+            double length = halo.norm(step, Norm.TWO) / Math.max(translation.deformation(u), start);
+            // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than
+            // a search.
+            boolean searches = iteration > 1 && !moving && length > TINY;
+            double share = advance(u, b, searches);
+            norm = halo.norm(unbalanced, Norm.TWO);
+            listener.iteration(iteration, norm / first, linearIterations);
+            if (share == 1) {
+                u.copyFrom(target, fixed);
+                boolean settled = length <= limits.tolerance || (length <= TINY && length > lastLength / 2);
+                if (isLinear() || (settled && !moving)) {
+                    return;
+                }
+                moving = false;
+            }
+            // A stiff part's forces can hide a soft part's. Its correction shows, and leaves an error of its square.
+            if (!moving && norm <= limits.tolerance * first && length * length <= limits.tolerance) {
+                return;
+            }
+            gap.scale(1 - share);
+            lastLength = length;
+        }
+    }
+
+    /** Fills the two residuals, and gives the norm of the free entries. */
+    private double evaluate(CeedVector u, CeedVector b) {
+        double size = halo.ranks()
+                .agreeing(
+                        ConvergenceException.class,
+                        cause -> new ConvergenceException(Outcome.NOT_FINITE, cause),
+                        () -> evaluateHere(u, b));
+        unbalanced.scale(-1, residual);
+        unbalanced.fill(0, fixed);
+        double norm = halo.ranks().all(Double.isFinite(size)) ? halo.norm(unbalanced, Norm.TWO) : Double.NaN;
+        if (!Double.isFinite(norm)) {
+            throw new ConvergenceException(Outcome.NOT_FINITE, INVERTED);
+        }
+        return norm;
+    }
+
+    /** Sets the residual, and gives a norm of this rank's part. A GPU tells of a material's failure only then. */
+    private double evaluateHere(CeedVector u, CeedVector b) {
+        try {
+            forces.apply(u, residual);
+            residual.axpy(-1, b);
+            return residual.norm(Norm.ONE);
+        } catch (PhysicsException refusal) {
+            throw new ConvergenceException(Outcome.NOT_FINITE, "the material fails: " + refusal.getMessage());
+        }
+    }
+
+    /** Gives the norm of the linear system's right-hand side, in which the tangent spreads the gap over the body. */
+    private double linearize(CeedVector u, boolean moving) {
+        if (!isLinear()) {
+            tangent.linearizeAt(u);
+            if (!stiffness.equals(tangent)) {
+                stiffness.linearizeAt(u);
+            }
+            multigrid.update();
+        }
+        if (moving) {
+            matrix.apply(gap, trial);
+            unbalanced.axpy(-1, trial);
+        }
+        return halo.norm(unbalanced, Norm.TWO);
+    }
+
+    private int findStep(CeedVector u, CeedVector b, double progress) {
+        double enough = Math.min(0.5 * limits.tolerance / progress, ROUGHEST);
+        solver.setTolerance(Math.clamp(progress, enough, ROUGHEST));
+        int iterations;
+        try {
+            Convergence end = isLinear() ? solveAccurately(u, b) : solver.solve(unbalanced, step);
+            iterations = end.iterations();
+            if (isLinear() && end.outcome() != Outcome.CONVERGED && !warned) {
+                warned = true;
+                System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + end);
+            }
+        } catch (ConvergenceException failure) {
+            // Rounding in a slender body's forces can stop the solver early, with a step that is as good as any.
+            Convergence end = failure.convergence();
+            if (isLinear() || end.outcome() != Outcome.STAGNATED || !(end.residual() < 0.1)) {
+                throw failure;
+            }
+            iterations = end.iterations();
+        }
+        step.axpy(1, gap);
+        return iterations;
+    }
+
+    /** A linear body takes one step, so no later correction would show that step's error. */
+    private Convergence solveAccurately(CeedVector u, CeedVector b) {
+        trial.copyFrom(u);
+        trial.axpy(1, gap);
+        return new IterativeRefinement(linearProblem, limits.tolerance, limits.linearIterations)
+                .solve(solver, new IterativeRefinement.Vectors(b, trial, unbalanced, step));
+    }
+
+    /** Moves u by a share of the step, which it returns, and evaluates there. */
+    private double advance(CeedVector u, CeedVector b, boolean searches) {
+        double fall = searches ? halo.dot(step, unbalanced) : 0;
+        double share = 1;
+        for (int attempt = 1; ; attempt++) {
+            trial.copyFrom(u);
+            trial.axpy(share, step);
+            try {
+                evaluate(trial, b);
+            } catch (ConvergenceException inverted) {
+                if (attempt >= TRIALS / 2) {
+                    throw inverted;
+                }
+                share /= 2;
+                continue;
+            }
+            double rise = fall > 0 ? -halo.dot(step, unbalanced) : 0;
+            if (fall <= 0 || rise <= OVERSHOOT * fall) {
+                u.copyFrom(trial);
+                return share;
+            }
+            if (attempt == TRIALS) {
+                throw new ConvergenceException(
+                        Outcome.STAGNATED, "the line search finds no step that lowers the energy");
+            }
+            share *= Math.max(fall / (fall + rise), 0.3);
+        }
+    }
+}

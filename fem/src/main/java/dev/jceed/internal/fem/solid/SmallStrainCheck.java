@@ -1,0 +1,143 @@
+package dev.jceed.internal.fem.solid;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.fem.LargeDeformation;
+import dev.jceed.fem.Material;
+import dev.jceed.internal.fem.ranks.Collectives;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches a run's linear and small-strain materials for a {@link LargeDeformation}, and logs it.
+ *
+ * <p>At a singular corner or a point load the strain has no bound, and the rotation is of the same size. So a value counts
+ * only if a share of a material's volume reaches it, or if it is a rotation well above every strain, as in a thin
+ * part that bends.
+ */
+public final class SmallStrainCheck {
+    /** Turning a body by this angle in a linear model makes it 2% too long. */
+    private static final double ROTATION_LIMIT = 0.2;
+
+    private static final double STRAIN_LIMIT = 0.1;
+    private static final double VOLUME_SHARE = 0.01;
+
+    /** A rotation of this many times the greatest strain is no part of a singularity. */
+    private static final double BENDING = 4;
+
+    private final Materials materials;
+    private final Collectives ranks;
+    private final List<Material> watched;
+    private final @Nullable CellKinematics kinematics;
+    private final double[] volumes;
+    private @Nullable LargeDeformation worst;
+
+    /** The excess that was logged last. */
+    private double logged;
+
+    public SmallStrainCheck(PosedBody body) {
+        materials = body.materials();
+        ranks = API.ranks(body.space());
+        watched = materials.all().stream()
+                .filter(material -> !material.isFiniteStrain())
+                .toList();
+        volumes = new double[watched.size()];
+        kinematics = watched.isEmpty() ? null : new CellKinematics(API.numbering(body.space()));
+        if (kinematics != null) {
+            for (int cell = 0; cell < body.space().mesh().cellCount(); cell++) {
+                int index = watched.indexOf(materials.in(cell));
+                if (index >= 0) {
+                    volumes[index] += kinematics.volume(cell);
+                }
+            }
+            ranks.sum(volumes);
+        }
+    }
+
+    public Optional<LargeDeformation> worst() {
+        return Optional.ofNullable(worst);
+    }
+
+    /** Logs the first excess at once, and the worst at the run's last step if that is far greater. */
+    public void observe(double[] displacement, double time, boolean isLast) {
+        if (kinematics == null) {
+            return;
+        }
+        LargeDeformation now = measure(kinematics, displacement, time);
+        if (excess(now) > (worst == null ? 0 : excess(worst))) {
+            worst = now;
+        }
+        if (worst != null && (logged == 0 || (isLast && excess(worst) > 1.5 * logged))) {
+            logged = excess(worst);
+            System.getLogger("dev.jceed").log(Level.WARNING, worst.toString());
+        }
+    }
+
+    private static double excess(LargeDeformation found) {
+        return Math.max(found.rotation() / ROTATION_LIMIT, found.strain() / STRAIN_LIMIT);
+    }
+
+    private LargeDeformation measure(CellKinematics cells, double[] displacement, double time) {
+        List<Histogram> strains =
+                watched.stream().map(_ -> new Histogram(STRAIN_LIMIT)).toList();
+        List<Histogram> rotations =
+                watched.stream().map(_ -> new Histogram(ROTATION_LIMIT)).toList();
+        double[] greatest = new double[2];
+        cells.visit(displacement, STRAIN_LIMIT, (cell, volume, strain, rotation) -> {
+            int index = watched.indexOf(materials.in(cell));
+            if (index >= 0) {
+                strains.get(index).add(strain, volume / volumes[index]);
+                rotations.get(index).add(rotation, volume / volumes[index]);
+                greatest[0] = Math.max(greatest[0], rotation);
+                greatest[1] = Math.max(greatest[1], strain);
+            }
+        });
+        ranks.max(greatest);
+        double bending = greatest[0] > Math.max(ROTATION_LIMIT, BENDING * greatest[1]) ? greatest[0] : 0;
+        return new LargeDeformation(time, Math.max(bending, widespread(rotations)), widespread(strains));
+    }
+
+    private double widespread(List<Histogram> ofMaterials) {
+        return ofMaterials.stream()
+                .mapToDouble(each -> each.reachedByShare(ranks))
+                .max()
+                .orElse(0);
+    }
+
+    /** The shares of a material's volume in which a measure exceeds its limit, in bins of equal ratio. */
+    private static final class Histogram {
+        private static final double BINS_PER_E_FOLD = 16;
+        private static final int BINS = 512;
+
+        private final double limit;
+        private final double[] shares = new double[BINS];
+        private final double[] greatest = new double[BINS];
+
+        Histogram(double limit) {
+            this.limit = limit;
+        }
+
+        void add(double value, double share) {
+            if (value > limit) {
+                int bin = (int) Math.min(BINS_PER_E_FOLD * Math.log(value / limit), BINS - 1);
+                shares[bin] += share;
+                greatest[bin] = Math.max(greatest[bin], value);
+            }
+        }
+
+        /** The value that {@link #VOLUME_SHARE} of the volume reaches on all ranks, to 6%, or 0 if that is within the limit. */
+        double reachedByShare(Collectives ranks) {
+            ranks.sum(shares);
+            double sum = 0;
+            for (int bin = BINS - 1; bin >= 0; bin--) {
+                sum += shares[bin];
+                if (sum >= VOLUME_SHARE) {
+                    return ranks.max(greatest[bin]);
+                }
+            }
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.jceed.internal.fem.solver;
+
+import dev.jceed.CeedVector;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.LinearMap;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** GMRES with modified Gram-Schmidt. The preconditioner is on the right, so the residual is that of the system itself. */
+public final class Gmres implements KrylovMethod {
+    /** A pivot this small beside its column is rounding alone. */
+    private static final double NEGLIGIBLE = 4 * Math.ulp(1.0);
+
+    private final HaloExchange halo;
+    private final LinearMap matrix;
+    private final @Nullable LinearMap preconditioner;
+    private final CeedVector[] basis;
+    private final CeedVector work;
+
+    /** The Hessenberg matrix as {@code [column][row]}, which Givens rotations make triangular as it grows. */
+    private final double[][] columns;
+
+    private final double[] cosines;
+    private final double[] sines;
+
+    /** The first residual in the rotated basis, and at the end the coefficients of the correction. */
+    private final double[] coefficients;
+
+    public Gmres(
+            Workspace space, HaloExchange halo, LinearMap matrix, @Nullable LinearMap preconditioner, int restart) {
+        this.halo = halo;
+        this.matrix = matrix;
+        long length = halo.distribution().length();
+        this.preconditioner = preconditioner;
+        basis = new CeedVector[restart + 1];
+        Arrays.setAll(basis, _ -> space.vector(length));
+        work = space.vector(length);
+        columns = new double[restart][];
+        Arrays.setAll(columns, j -> new double[j + 1]);
+        cosines = new double[restart];
+        sines = new double[restart];
+        coefficients = new double[restart + 1];
+    }
+
+    @Override
+    public CeedVector residual() {
+        return basis[0];
+    }
+
+    @Override
+    public CeedVector scratch() {
+        return work;
+    }
+
+    @Override
+    public @Nullable Outcome pass(CeedVector x, double norm, StoppingTest progress) {
+        coefficients[0] = norm;
+        double length = norm;
+        int size = 0;
+        Outcome outcome = null;
+        while (outcome == null && size < columns.length) {
+            basis[size].scale(1 / length);
+            length = extend(size);
+            if (!Double.isFinite(length)) {
+                outcome = Outcome.NOT_FINITE;
+            } else if (!rotate(size, length)) {
+                // The space is used up. The true residual will tell whether it held the answer.
+                outcome = size == 0 ? Outcome.BREAKDOWN : Outcome.CONVERGED;
+            } else {
+                outcome = progress.step(Math.abs(coefficients[++size]));
+            }
+        }
+        if (size > 0) {
+            correct(x, size);
+        }
+        return outcome;
+    }
+
+    /** Makes the next vector of the basis and column j, and gives the length of that vector. */
+    private double extend(int j) {
+        CeedVector next = basis[j + 1];
+        matrix.apply(precondition(basis[j]), next);
+        double[] column = columns[j];
+        double product = halo.dot(next, basis[0]);
+        for (int i = 0; i <= j; i++) {
+            column[i] = product;
+            product = halo.axpyDot(next, -product, basis[i], basis[i + 1]);
+        }
+        return Math.sqrt(product);
+    }
+
+    /** Rotates the entry below column j away. False if the column depends on those before. */
+    private boolean rotate(int j, double below) {
+        double[] column = columns[j];
+        double largest = 0;
+        for (int i = 0; i < j; i++) {
+            double upper = cosines[i] * column[i] + sines[i] * column[i + 1];
+            column[i + 1] = cosines[i] * column[i + 1] - sines[i] * column[i];
+            column[i] = upper;
+            largest = Math.max(largest, Math.abs(upper));
+        }
+        double pivot = Math.hypot(column[j], below);
+        if (pivot <= NEGLIGIBLE * largest) {
+            return false;
+        }
+        cosines[j] = column[j] / pivot;
+        sines[j] = below / pivot;
+        column[j] = pivot;
+        coefficients[j + 1] = -sines[j] * coefficients[j];
+        coefficients[j] *= cosines[j];
+        return true;
+    }
+
+    private void correct(CeedVector x, int size) {
+        for (int j = size - 1; j >= 0; j--) {
+            coefficients[j] /= columns[j][j];
+            for (int i = 0; i < j; i++) {
+                coefficients[i] -= columns[j][i] * coefficients[j];
+            }
+        }
+        CeedVector sum = basis[0];
+        sum.scale(coefficients[0]);
+        for (int j = 1; j < size; j++) {
+            sum.axpy(coefficients[j], basis[j]);
+        }
+        x.axpy(1, precondition(sum));
+    }
+
+    private CeedVector precondition(CeedVector vector) {
+        if (preconditioner == null) {
+            return vector;
+        }
+        preconditioner.apply(vector, work);
+        return work;
+    }
+}

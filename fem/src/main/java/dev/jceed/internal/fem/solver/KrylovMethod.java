@@ -1,0 +1,24 @@
+package dev.jceed.internal.fem.solver;
+
+import dev.jceed.CeedVector;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.Solver;
+import org.jspecify.annotations.Nullable;
+
+/** The iterations between two points at which a {@link Solver} computes the true residual. */
+public sealed interface KrylovMethod permits ConjugateGradients, Gmres {
+    /** Where a pass expects b - A x. */
+    CeedVector residual();
+
+    /** Another of its vectors, which is free between passes. */
+    CeedVector scratch();
+
+    /**
+     * Improves x, by at least one iteration unless it fails.
+     *
+     * @param norm that of the residual, which is positive
+     * @return why it ended, or null for a restart
+     */
+    @Nullable
+    Outcome pass(CeedVector x, double norm, StoppingTest progress);
+}

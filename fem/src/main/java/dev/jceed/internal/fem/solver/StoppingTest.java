@@ -1,0 +1,88 @@
+package dev.jceed.internal.fem.solver;
+
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.Solver;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One solve's count of iterations and its test for the end. Each test gives null if the solve goes on. */
+public final class StoppingTest {
+    /** A recurrence falls for ever, unlike the true residual. Under this share it is checked, before its square underflows. */
+    private static final double VANISHING = 1e-100;
+
+    /** After so many iterations that do not halve the residual, a cause is looked for. */
+    private static final int PATIENCE = 200;
+
+    /** The norm of the right-hand side. */
+    public final double reference;
+
+    private final double target;
+    private final int limit;
+    private final Solver.Monitor monitor;
+    private int iterations;
+    private double relative;
+
+    /** Gives the reason why the method cannot converge, if there is one. It is asked once at most. */
+    private @Nullable Supplier<@Nullable Outcome> diagnosis;
+
+    private double best = Double.POSITIVE_INFINITY;
+    private int bestIteration;
+
+    public StoppingTest(
+            double reference,
+            double target,
+            int limit,
+            Solver.Monitor monitor,
+            @Nullable Supplier<@Nullable Outcome> diagnosis) {
+        this.diagnosis = diagnosis;
+        this.reference = reference;
+        this.target = target;
+        this.limit = limit;
+        this.monitor = monitor;
+    }
+
+    public @Nullable Outcome begin(double norm) {
+        Outcome outcome = judge(norm);
+        monitor.iteration(iterations, relative);
+        return outcome;
+    }
+
+    @Nullable
+    Outcome step(double norm) {
+        iterations++;
+        Outcome outcome = begin(norm);
+        if (outcome != null) {
+            return outcome;
+        }
+        if (norm < best / 2) {
+            best = norm;
+            bestIteration = iterations;
+        }
+        if (relative < VANISHING) {
+            return Outcome.CONVERGED;
+        }
+        return iterations - bestIteration == PATIENCE ? diagnose() : null;
+    }
+
+    public @Nullable Outcome diagnose() {
+        Supplier<@Nullable Outcome> once = diagnosis;
+        diagnosis = null;
+        return once == null ? null : once.get();
+    }
+
+    public @Nullable Outcome judge(double norm) {
+        relative = norm == 0 ? 0 : norm / reference;
+        if (!Double.isFinite(norm) || !Double.isFinite(reference)) {
+            return Outcome.NOT_FINITE;
+        }
+        if (norm <= target) {
+            return Outcome.CONVERGED;
+        }
+        return iterations >= limit ? Outcome.ITERATION_LIMIT : null;
+    }
+
+    public Convergence end(Outcome outcome) {
+        return new Convergence(outcome, iterations, relative);
+    }
+}

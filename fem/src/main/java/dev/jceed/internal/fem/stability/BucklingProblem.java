@@ -1,0 +1,273 @@
+package dev.jceed.internal.fem.stability;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.Norm;
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.Eigenpairs;
+import dev.jceed.fem.Eigenproblem;
+import dev.jceed.fem.Field;
+import dev.jceed.fem.Form;
+import dev.jceed.fem.FormOperator;
+import dev.jceed.fem.LinearMap;
+import dev.jceed.fem.Solver;
+import dev.jceed.fem.Space;
+import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.problem.Definiteness;
+import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.CellKinematics;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solver.BlockArnoldi;
+import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.lang.System.Logger.Level;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.ejml.data.Complex_F64;
+
+/**
+ * Linear buckling: K(t) x = 0, for K(t) = K0 + t G. K0 is the stiffness at rest. G is the geometric stiffness of the stress
+ * in the linear solution, plus the load stiffness of the pressures.
+ *
+ * <p>The loads are scaled so that t is the largest strain of the linear solution. Tests of definiteness then find a shift s a
+ * little under the lowest t, or show that no t up to 1 buckles the body. The eigensolver takes s G x = v K(s) x, where
+ * v = -s / (t - s). Its lowest eigenvalues are the ones sought, and its spectrum is bounded however much tension there is.
+ */
+public final class BucklingProblem {
+    public record Result(List<Double> loadFactors, List<Field> shapes, Convergence convergence) {}
+
+    private record Mode(double strain, CeedVector shape) {}
+
+    private static final String PRELOAD = "the linear solution";
+
+    /** The strain at which a law is sampled for its stiffness at rest. */
+    private static final double SAMPLE = 1e-7;
+
+    /** A linear solution whose strain is under this share of its displacement over the body's size is a rigid motion. */
+    private static final double RIGID = 1e-8;
+
+    /** No strain under this can be told from rounding in K0. */
+    private static final double LEAST_STRAIN = 1e-15;
+
+    /** Eigenvalues that differ by less than this share count as one repeated value. */
+    private static final double REPEATED = 1e-4;
+
+    /** An eigenvalue counts as real if its imaginary part is under this share of its size. */
+    private static final double REAL = 0.01;
+
+    private static final int MOST_BLOCKS = 20;
+
+    private final Workspace workspace;
+    private final PosedBody body;
+    private final HaloExchange halo;
+    private final EntryList fixed;
+    private final FormOperator atRest;
+    private final SplitStiffness loaded;
+
+    /** The linear solution, scaled to a largest strain of 1. */
+    private final CeedVector unit;
+
+    /** What {@link #loaded} reads: t times {@link #unit}. */
+    private final CeedVector preload;
+
+    /** The largest strain of the linear solution under the loads as they were given, or 0 if it is rigid. */
+    private final double strain;
+
+    private BucklingProblem(Workspace workspace, PosedBody body) {
+        this.workspace = workspace;
+        this.body = body;
+        Space space = body.space();
+        fixed = workspace
+                .ceed()
+                .entries(space.length(), body.supports().values().entries(), workspace.arena());
+        unit = zeros();
+        preload = zeros();
+        atRest = Newton.tangentAtRest(
+                body.materials().stress().build(workspace.ceed(), workspace.arena()), workspace.arena());
+        halo = API.summed(atRest).halo();
+        loaded = new SplitStiffness(workspace, body, withGeometricStiffness(), zeros(), fixed);
+        strain = solveLinearProblem();
+    }
+
+    public static Result solve(Ceed ceed, PosedBody body, int count, double tolerance, Solver.Monitor monitor) {
+        if (count < 1) {
+            throw new IllegalArgumentException("the number of load factors must be at least 1, but is " + count);
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            return Workspace.build(
+                    "the buckling analysis",
+                    ceed,
+                    arena,
+                    workspace -> new BucklingProblem(workspace, body).lowest(count, tolerance, monitor));
+        }
+    }
+
+    private CeedVector zeros() {
+        CeedVector vector = workspace.vector(body.space().length());
+        vector.fill(0);
+        return vector;
+    }
+
+    /** The body's forces, plus the term grad(v) : grad(u) S for the stress S of the preload. */
+    private Form withGeometricStiffness() {
+        Form form = body.materials().byMaterial("buckling stiffness", law -> (parameters, p) -> {
+            Tensor preStrain = Tensor.of((c, d) -> p.gradient(PRELOAD, c, d)).symmetricPart();
+            double size = Math.sqrt(preStrain.dot(preStrain)) + Double.MIN_NORMAL;
+            Tensor sample = preStrain.times(SAMPLE / size);
+            Tensor preStress = law.stress(parameters, sample)
+                    .minus(law.stress(parameters, sample.times(-1)))
+                    .symmetricPart()
+                    .times(size / (2 * SAMPLE));
+            Tensor gradient = Tensor.of(p::gradient);
+            Tensor stress = law.stress(parameters, gradient).plus(gradient.times(preStress));
+            for (int k = 0; k < 9; k++) {
+                p.timesTestGradient(k / 3, k % 3, stress.get(k / 3, k % 3));
+            }
+        });
+        return form.field(PRELOAD, body.space(), preload);
+    }
+
+    /** Sets {@link #unit}, and gives {@link #strain}. */
+    private double solveLinearProblem() {
+        CeedVector given = zeros();
+        CeedVector b = zeros();
+        given.copyFrom(body.supports().values().values());
+        body.loads().allDead().assembleDead(body.materials(), workspace.ceed(), b);
+        if (halo.norm(b, Norm.MAX) == 0 && halo.norm(given, Norm.MAX) == 0) {
+            throw new IllegalArgumentException("a buckling analysis finds multiples of the loads and the fixed values,"
+                    + " but all are 0. Add a load, or a fixed displacement");
+        }
+        atRest.apply(given, unit);
+        b.axpy(-1, unit);
+        b.fill(0, fixed);
+        Solver.conjugateGradients(workspace.ceed(), halo.distribution(), loaded.multigrid.matrix())
+                .preconditioner(loaded.multigrid)
+                .tolerance(1e-10)
+                .build(workspace.arena())
+                .solve(b, unit);
+        unit.axpy(1, given);
+        double longest = halo.norm(unit, Norm.MAX);
+        if (longest == 0) {
+            return 0;
+        }
+        unit.scale(1 / longest);
+        double largest = new CellKinematics(API.numbering(body.space())).largestStrain(unit.toArray());
+        if (largest * Math.cbrt(body.space().mesh().volume()) <= RIGID) {
+            return 0;
+        }
+        unit.scale(1 / largest);
+        return longest * largest;
+    }
+
+    /** Makes {@link #loaded} the stiffness K(t), and tests it. */
+    private boolean isDefiniteAt(double t) {
+        preload.scale(t, unit);
+        loaded.setPressureFactor(t / strain);
+        return loaded.definiteness.holds();
+    }
+
+    private Result lowest(int count, double tolerance, Solver.Monitor monitor) {
+        if (strain == 0 || isDefiniteAt(1)) {
+            return result(List.of(), new Convergence(Outcome.CONVERGED, 0, 0));
+        }
+        double shift = Definiteness.nearLimit(this::isDefiniteAt, LEAST_STRAIN, 1) / 1.5;
+        if (shift < LEAST_STRAIN || !isDefiniteAt(shift)) {
+            throw new ConvergenceException(
+                    Outcome.INDEFINITE_MATRIX,
+                    "the stiffness of the unloaded body is singular to rounding; check the supports and the materials");
+        }
+        // This is s G - K(s). Unlike s G, it shows the eigensolver how much rounding there is in a stiffness.
+        LinearMap negated = (input, output) -> {
+            atRest.apply(input, output);
+            output.scale(-1);
+        };
+        Eigenpairs pairs = API.shifted(
+                        Eigenproblem.of(workspace.ceed(), halo.distribution(), negated, loaded.symmetric), -1, 0)
+                .fixed(body.supports().values().entries())
+                .preconditioner(loaded.multigrid)
+                .tolerance(tolerance)
+                .monitor(monitor)
+                .lowest(count, workspace.arena());
+        if (pairs.convergence().outcome() != Outcome.CONVERGED) {
+            System.getLogger("dev.jceed").log(Level.WARNING, "the eigensolver " + pairs.convergence());
+        }
+        double[] values = pairs.values();
+        List<Mode> modes = IntStream.range(0, count)
+                .mapToObj(i -> new Mode(strainOf(-values[i], shift), pairs.vector(i)))
+                .takeWhile(mode -> mode.strain <= 1)
+                .toList();
+        return result(
+                loaded.hasPressures() && !modes.isEmpty() ? withSkewPart(modes, shift) : modes, pairs.convergence());
+    }
+
+    /** The t for an eigenvalue s / (t - s) of -K(s)^-1 s G, or infinity if that t is not positive. */
+    private static double strainOf(double eigenvalue, double shift) {
+        return eigenvalue > 0 ? shift + shift / eigenvalue : Double.POSITIVE_INFINITY;
+    }
+
+    /**
+     * Corrects the modes of the symmetric part for the skew part of the pressures' stiffness. The list ends before the first
+     * complex eigenvalue, near which the body may flutter.
+     */
+    private List<Mode> withSkewPart(List<Mode> symmetric, double shift) {
+        LinearMap ratio = loaded.inverseTimes(workspace, atRest);
+        // -K(s)^-1 s G is K(s)^-1 K0 less the identity.
+        BlockArnoldi arnoldi = new BlockArnoldi(
+                workspace,
+                halo,
+                (input, output) -> {
+                    ratio.apply(input, output);
+                    output.axpy(-1, input);
+                },
+                symmetric.stream().map(Mode::shape).toList());
+        List<Complex_F64> values = arnoldi.eigenvalues(symmetric.size(), REPEATED / 10, MOST_BLOCKS);
+        if (values.isEmpty() || !isReal(values.getFirst())) {
+            throw new ConvergenceException(
+                    Outcome.BREAKDOWN,
+                    String.format(
+                            Locale.ROOT,
+                            "the pressure follows a surface whose edge is free, and the lowest load factor is not real."
+                                    + " The body is stable up to a factor of %.5g, and may flutter beyond it. A static run of"
+                                    + " a finite-strain model finds that load; a traction in place of the pressure keeps its"
+                                    + " direction",
+                            symmetric.getFirst().strain / strain));
+        }
+        List<Mode> modes = new ArrayList<>();
+        int first = 0;
+        for (int i = 0; i < values.size() && isReal(values.get(i)); i++) {
+            double value = values.get(i).real;
+            first = values.get(first).real - value <= REPEATED * value ? first : i;
+            if (strainOf(value, shift) <= 1) {
+                modes.add(new Mode(strainOf(value, shift), arnoldi.eigenvector(values.get(first).real, i - first)));
+            }
+        }
+        return modes;
+    }
+
+    private static boolean isReal(Complex_F64 value) {
+        return Math.abs(value.imaginary) <= REAL * value.getMagnitude();
+    }
+
+    private Result result(List<Mode> modes, Convergence convergence) {
+        return new Result(
+                modes.stream().map(mode -> mode.strain / strain).toList(),
+                modes.stream().map(mode -> normalized(mode.shape)).toList(),
+                convergence);
+    }
+
+    private Field normalized(CeedVector shape) {
+        Field field = body.space().field(shape.toArray());
+        double peak = field.max() >= -field.min() ? field.max() : field.min();
+        return body.space()
+                .field(Arrays.stream(field.values()).map(value -> value / peak).toArray());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.jceed.internal.fem.stability;
+
+import dev.jceed.CeedVector;
+import dev.jceed.fem.Form;
+import dev.jceed.fem.Space;
+import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.solid.Loads;
+import java.util.List;
+
+/**
+ * The derivative of follower pressures by the displacement, split into its symmetric and its skew part. The skew part is zero
+ * if the pressures have a potential, as a uniform one has on a closed surface or on one whose edge is held.
+ *
+ * @param state the displacement at which the derivative is taken, which each apply reads afresh
+ */
+record LoadStiffness(List<Loads.Pressure> pressures, Space space, CeedVector state) {
+    private static final String STATE = "the state under the pressure";
+
+    /** Adds the symmetric part, times a {@link Loads.Factor} that starts at 0. */
+    Form addSymmetricPart(Form form) {
+        return add(form, 1);
+    }
+
+    /** The skew part, times a {@link Loads.Factor} that starts at 0. */
+    Form skewPart() {
+        return add(Form.on(space).named("skew load stiffness"), -1);
+    }
+
+    /** Adds (L + sign L^T) / 2, where v . L w is the integral of p v . (F x grad w) N, or p grad w : (F x (v N^T)). */
+    private Form add(Form form, double sign) {
+        form.field(STATE, space, state);
+        for (Loads.Pressure pressure : pressures) {
+            String key = pressure.name();
+            form.coefficient(key, pressure.value()).boundary(pressure.group(), new Loads.Factor(0), (scale, p) -> {
+                Tensor f = Tensor.of((c, d) -> p.gradient(STATE, c, d)).plusIdentity(1);
+                Tensor direct = cross(f, Tensor.of(p::gradient));
+                Tensor transposed = cross(f, Tensor.of((c, d) -> p.value(c) * p.normal(d)));
+                double half = 0.5 * scale.factor() * p.value(key);
+                for (int k = 0; k < 9; k++) {
+                    p.timesTest(k / 3, half * direct.get(k / 3, k % 3) * p.normal(k % 3));
+                    p.timesTestGradient(k / 3, k % 3, sign * half * transposed.get(k / 3, k % 3));
+                }
+            });
+        }
+        return form;
+    }
+
+    /** The tensor cross product a x b, which is the derivative of the cofactors of a in the direction b. */
+    private static Tensor cross(Tensor a, Tensor b) {
+        return Tensor.of((i, j) -> minor(a, b, i, j) + minor(b, a, i, j));
+    }
+
+    private static double minor(Tensor a, Tensor b, int i, int j) {
+        return a.get((i + 1) % 3, (j + 1) % 3) * b.get((i + 2) % 3, (j + 2) % 3)
+                - a.get((i + 1) % 3, (j + 2) % 3) * b.get((i + 2) % 3, (j + 1) % 3);
+    }
+}

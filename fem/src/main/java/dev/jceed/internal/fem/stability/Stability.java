@@ -1,0 +1,161 @@
+package dev.jceed.internal.fem.stability;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.fem.Convergence;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.FormOperator;
+import dev.jceed.fem.InstabilityException;
+import dev.jceed.fem.Material;
+import dev.jceed.fem.PMultigrid;
+import dev.jceed.internal.fem.problem.Definiteness;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.solver.Workspace;
+import java.util.Locale;
+import java.util.function.DoubleUnaryOperator;
+
+/**
+ * Checks each equilibrium of a static finite-strain run, and tells a loss of stability from other failures of a step.
+ *
+ * <p>An unstable equilibrium fails its part of the step, which is then cut. The cuts either find a stable path, as for a column
+ * with a small load to the side, or bisect the critical load. No later solve depends on a check, so restarts stay exact.
+ */
+public final class Stability {
+    enum Verdict {
+        STABLE(""),
+        BUCKLES("the body buckles or snaps through. Lower the loads, add a small load to the side to follow a buckled"
+                + " path, or run a dynamic analysis"),
+        FLUTTERS("the follower pressure makes the body flutter, so that its vibrations grow. Lower the loads, or run a"
+                + " dynamic analysis");
+
+        private final String consequence;
+
+        Verdict(String consequence) {
+            this.consequence = consequence;
+        }
+    }
+
+    private interface Test {
+        Verdict of(CeedVector u, double loadFactor, boolean converged);
+    }
+
+    /** Loads that differ by less than this share count as one in a message. */
+    private static final double CLOSE = 2e-3;
+
+    /** Near a critical load the path turns sharply, so a step may be halved this many times more than usual. */
+    private static final int FURTHER_CUTS = 6;
+
+    private final RunSettings settings;
+    private final Test test;
+
+    /** Of the last equilibrium that was refused. */
+    private Verdict verdict = Verdict.STABLE;
+
+    /** Without follower pressures it uses the tangent and the multigrid of Newton's method. */
+    public Stability(
+            Workspace workspace,
+            PosedBody body,
+            RunSettings settings,
+            EntryList fixed,
+            FormOperator tangent,
+            PMultigrid multigrid) {
+        this.settings = settings;
+        if (body.loads().pressures().isEmpty()) {
+            Definiteness definiteness =
+                    new Definiteness(workspace, API.summed(tangent).halo(), multigrid, fixed);
+            test = (u, _, converged) -> {
+                tangent.linearizeAt(u);
+                // Newton's last correction was tiny, so its multigrid still fits.
+                boolean definite = (converged && definiteness.holdsWithoutUpdate()) || definiteness.holds();
+                return definite ? Verdict.STABLE : Verdict.BUCKLES;
+            };
+        } else {
+            FollowerStability followers = new FollowerStability(workspace, body, fixed);
+            test = (u, loadFactor, _) -> followers.of(u, loadFactor);
+        }
+    }
+
+    /** Small-strain models have no geometric stiffness, and in dynamics a body may pass through unstable states. */
+    public static boolean appliesTo(PosedBody body, RunSettings settings) {
+        return !settings.dynamic() && body.materials().all().stream().anyMatch(Material::isFiniteStrain);
+    }
+
+    /**
+     * Checks the equilibrium at which Newton's method has just arrived, after at least one iteration.
+     *
+     * @throws InstabilityException if it is unstable
+     */
+    public void check(CeedVector u, double time) {
+        double loadFactor = settings.loadFactor().applyAsDouble(time);
+        verdict = test.of(u, loadFactor, true);
+        if (verdict != Verdict.STABLE) {
+            throw new InstabilityException("the equilibrium is unstable", time, loadFactor);
+        }
+    }
+
+    /** The cause of a failure, in words that claim no more than is known. */
+    public static String describe(ConvergenceException failure) {
+        return Definiteness.isIndefinite(failure) && !(failure instanceof InstabilityException)
+                ? "the stiffness is not positive definite at one of Newton's iterates, so the step is too long or the material softens"
+                : String.valueOf(failure.getMessage());
+    }
+
+    /**
+     * The shortest share of a step that is tried once the stiffness has shown itself indefinite. It is relative to the way
+     * from time 0, so that a critical load far below the first step's is still found, within twice the limit of cuts.
+     *
+     * @param reached the steps taken, with the share of this one
+     */
+    public double shortestPart(double reached) {
+        int cuts = settings.maxCuts();
+        return Math.clamp(
+                Math.scalb(reached, -cuts - FURTHER_CUTS),
+                Math.scalb(1.0, -Math.min(2 * cuts, 40)),
+                Math.scalb(1.0, -cuts));
+    }
+
+    /**
+     * Throws if a loss of stability is why the shortest part of a step failed.
+     *
+     * @param u where Newton's method ended
+     * @param stable the time of the last equilibrium
+     * @param time that which the part was to reach
+     * @param heading the start of the message
+     */
+    public void explain(ConvergenceException failure, CeedVector u, double stable, double time, String heading) {
+        boolean close = isClose(settings.loadFactor(), stable, time) && isClose(settings.fixedFactor(), stable, time);
+        if (!(failure instanceof InstabilityException)) {
+            // Beyond a limit point there is no equilibrium to test. An iterate says something only after a tiny step.
+            boolean tested = close && failure.convergence().outcome() != Convergence.Outcome.NOT_FINITE;
+            verdict = tested ? test.of(u, settings.loadFactor().applyAsDouble(time), false) : Verdict.STABLE;
+        }
+        if (verdict == Verdict.STABLE) {
+            return;
+        }
+        String loads = range(settings.loadFactor(), stable, time, close);
+        String fixed = range(settings.fixedFactor(), stable, time, close);
+        throw new InstabilityException(
+                heading + "the critical load factor is " + loads
+                        + (fixed.equals(loads) ? "" : ", where that of the fixed values is " + fixed) + ". Beyond it "
+                        + verdict.consequence,
+                stable,
+                reached(settings.loadFactor(), stable));
+    }
+
+    /** A static body starts unloaded, whatever the factor is at time 0. */
+    private static double reached(DoubleUnaryOperator factor, double time) {
+        return time == 0 ? 0 : factor.applyAsDouble(time);
+    }
+
+    private static boolean isClose(DoubleUnaryOperator factor, double from, double to) {
+        return Math.abs(reached(factor, to) - reached(factor, from)) <= CLOSE * Math.abs(reached(factor, to));
+    }
+
+    private static String range(DoubleUnaryOperator factor, double from, double to, boolean close) {
+        return String.format(
+                Locale.ROOT, close ? "%.5g" : "between %.5g and %.5g", reached(factor, from), reached(factor, to));
+    }
+}

@@ -1,0 +1,268 @@
+package dev.jceed.internal.fem.stepping;
+
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+
+import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
+import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.ConvergenceException;
+import dev.jceed.fem.Dirichlet;
+import dev.jceed.fem.Field;
+import dev.jceed.fem.Form;
+import dev.jceed.fem.FormOperator;
+import dev.jceed.fem.Material;
+import dev.jceed.internal.fem.problem.Definiteness;
+import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.LawCheck;
+import dev.jceed.internal.fem.solid.Loads;
+import dev.jceed.internal.fem.solid.Materials;
+import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.stability.Stability;
+import java.util.Locale;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A body's state on the device, and the steps that move it, which are cut where they fail. */
+public final class Stepper {
+    /** A state on the host. Without dynamics the two rates are empty. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record State(double[] displacement, double[] velocity, double[] acceleration, EnergyBalance balance) {}
+
+    /** @param residual with the reactions in the fixed entries */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record Result(
+            State state,
+            double strainEnergy,
+            double kineticEnergy,
+            double[] residual,
+            int iterations,
+            int linearIterations) {}
+
+    /** A part of a step that took at most so many iterations is followed by a longer one. */
+    private static final int EASY = 6;
+
+    private final RunSettings settings;
+    private final Materials materials;
+    private final FormOperator forces;
+
+    /** The forces that a step balances with the loads. They differ from the true ones in nonlinear {@link Dynamics}. */
+    private final FormOperator effective;
+
+    private final DoubleSupplier strainEnergy;
+    private final boolean hasFollowers;
+    private final EntryList fixed;
+    private final Newton newton;
+    private final @Nullable Dynamics dynamics;
+    private final @Nullable Stability stability;
+    private final CeedVector u;
+    private final CeedVector before;
+    private final CeedVector deadLoads;
+    private final CeedVector loads;
+    private final CeedVector given;
+    private final CeedVector target;
+    private int iterations;
+    private int linearIterations;
+
+    public Stepper(Workspace workspace, PosedBody body, RunSettings settings) {
+        this.settings = settings;
+        materials = body.materials();
+        int size = body.space().length();
+        Dirichlet values = body.supports().values();
+        fixed = workspace.ceed().entries(size, values.entries(), workspace.arena());
+        workspace.onClose(fixed::close);
+        u = workspace.vector(size);
+        before = workspace.vector(size);
+        deadLoads = workspace.vector(size);
+        loads = workspace.vector(size);
+        given = workspace.vector(size);
+        target = workspace.vector(size);
+        before.fill(0);
+        given.copyFrom(values.values());
+        body.loads().assembleDead(body.materials(), workspace.ceed(), deadLoads);
+
+        Form form = body.materials().stress();
+        hasFollowers = !body.loads().pressures().isEmpty();
+        body.loads().pressures().forEach(pressure -> pressure.addFollowing(form));
+        forces = build(workspace, settings.dynamic() ? Materials.withMass(form, Dynamics.shift(settings)) : form);
+        boolean conserving = settings.dynamic() && !Newton.isMatrix(forces);
+        effective = conserving ? build(workspace, effectiveForces(body)) : forces;
+        boolean rotates = conserving && body.materials().all().stream().anyMatch(Material::isFiniteStrain);
+        newton = new Newton(workspace, effective, forces, values, fixed, !hasFollowers && !rotates, settings.limits());
+        stability = Stability.appliesTo(body, settings)
+                ? new Stability(workspace, body, settings, fixed, newton.tangent(), newton.multigrid())
+                : null;
+        if (settings.dynamic()) {
+            Dynamics.Equations equations =
+                    new Dynamics.Equations(forces, effective, fixed, u, before, loads, given, newton.residual());
+            dynamics = new Dynamics(workspace, body.materials(), settings, equations, this::load);
+            strainEnergy = dynamics::strainEnergy;
+        } else {
+            dynamics = null;
+            FormOperator energy = build(workspace, body.materials().energy());
+            strainEnergy = () -> energy.integrals(u)[0];
+        }
+    }
+
+    private static FormOperator build(Workspace workspace, Form form) {
+        FormOperator operator = form.build(workspace.ceed(), workspace.arena());
+        workspace.onClose(operator::close);
+        return operator;
+    }
+
+    private Form effectiveForces(PosedBody body) {
+        Form form = body.materials().effectiveForces(before, body.loads().pressures());
+        return Materials.withMass(form, Dynamics.shift(settings));
+    }
+
+    /** All loads on the undeformed body, before their factor. */
+    public double[] fullLoads() {
+        loads.fill(0);
+        if (hasFollowers) {
+            before.fill(0);
+            forces.operator().set(new Loads.Factor(1));
+            forces.apply(before, loads);
+        }
+        loads.axpby(1, deadLoads, -1);
+        return loads.toArray();
+    }
+
+    /** Goes to time 0, at which a body with no inertia is unloaded. */
+    public Result begin() {
+        u.copyFrom(values(settings.displacement()));
+        newton.residual().fill(0);
+        if (dynamics != null) {
+            load(0);
+            u.copyFrom(target, fixed);
+            dynamics.begin(values(settings.velocity()));
+        }
+        return result();
+    }
+
+    private double[] values(@Nullable Field field) {
+        return field == null ? new double[(int) u.length()] : field.values();
+    }
+
+    public void restore(State state) {
+        u.copyFrom(state.displacement);
+        if (dynamics != null) {
+            dynamics.restore(state);
+        }
+    }
+
+    /** Goes from this step to the next. After a failure the state must be restored. */
+    public Result advance(int step) {
+        try {
+            return advanceInParts(step);
+        } catch (ConvergenceException failure) {
+            throw LawCheck.at(API.summed(forces).ceed(), materials, before, u)
+                    .map(cause -> new ConvergenceException(
+                            failure.convergence(),
+                            "step " + (step + 1) + " of " + settings.steps() + " failed: " + cause))
+                    .orElse(failure);
+        }
+    }
+
+    private Result advanceInParts(int step) {
+        iterations = 0;
+        linearIterations = 0;
+        // Both are sums of a few powers of 2, and so exact.
+        double done = 0;
+        double share = 1;
+        boolean indefinite = false;
+        while (done < 1) {
+            double time = settings.time(step + (done + share));
+            int earlier = iterations;
+            before.copyFrom(u);
+            try {
+                move(settings.time(step + done), share * settings.timeStep(), time);
+                if (stability != null && iterations > earlier) {
+                    stability.check(u, time);
+                }
+                done += share;
+                share *= iterations - earlier <= EASY && done % (2 * share) == 0 ? 2 : 1;
+            } catch (ConvergenceException failure) {
+                indefinite |= Definiteness.isIndefinite(failure);
+                String cause = Stability.describe(failure);
+                double shortest = stability != null && indefinite
+                        ? stability.shortestPart(step + done)
+                        : Math.scalb(1.0, -settings.maxCuts());
+                if (newton.isLinear() || share <= shortest) {
+                    if (stability != null) {
+                        stability.explain(
+                                failure,
+                                u,
+                                settings.time(step + done),
+                                time,
+                                "step " + (step + 1) + " of " + settings.steps() + " failed: ");
+                    }
+                    throw new ConvergenceException(failure.convergence(), failed(step, done, share) + cause);
+                }
+                settings.monitor().cut(time, cause);
+                u.copyFrom(before);
+                share /= 2;
+            }
+        }
+        Result result = result();
+        if (!Double.isFinite(result.strainEnergy + result.kineticEnergy)) {
+            throw new ConvergenceException(
+                    Outcome.NOT_FINITE,
+                    failed(step, 0, 1) + "the energy is not finite; check the units of the loads and the materials");
+        }
+        return result;
+    }
+
+    private String failed(int step, double done, double share) {
+        return String.format(
+                Locale.ROOT,
+                "step %d of %d failed at %s %.6g%s: ",
+                step + 1,
+                settings.steps(),
+                settings.dynamic() ? "time" : "load factor",
+                settings.dynamic()
+                        ? settings.time(step + done)
+                        : settings.loadFactor().applyAsDouble(settings.time(step + done)),
+                share == 1 ? "" : ", even when cut to 1/" + Math.round(1 / share));
+    }
+
+    private void move(double from, double dt, double to) {
+        if (dynamics == null) {
+            load(to);
+            solve(to);
+        } else {
+            dynamics.step(from, dt, to, () -> solve(to));
+        }
+    }
+
+    private void solve(double time) {
+        newton.solve(u, loads, target, (iteration, residual, linear) -> {
+            iterations++;
+            linearIterations += linear;
+            settings.monitor().iteration(time, iteration, residual, linear);
+        });
+    }
+
+    private void load(double time) {
+        double factor = settings.loadFactor().applyAsDouble(time);
+        loads.scale(factor, deadLoads);
+        if (hasFollowers) {
+            forces.operator().set(new Loads.Factor(factor));
+            effective.operator().set(new Loads.Factor(factor));
+        }
+        target.scale(settings.fixedFactor().applyAsDouble(time), given);
+    }
+
+    private Result result() {
+        State state = dynamics == null
+                ? new State(u.toArray(), new double[0], new double[0], EnergyBalance.START)
+                : dynamics.state();
+        return new Result(
+                state,
+                strainEnergy.getAsDouble(),
+                dynamics == null ? 0 : dynamics.kineticEnergy(),
+                newton.residual().toArray(),
+                iterations,
+                linearIterations);
+    }
+}

@@ -1,0 +1,2 @@
+/** Takes a solid's load steps and time steps. */
+package dev.jceed.internal.fem.stepping;
