@@ -1,5 +1,7 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.material.ElasticLaw;
+
 /**
  * Makes a small-strain law right for large rotations. With the polar decomposition F = R U, the law gets the strain U - I,
  * and its stress is rotated by R. A finite-strain law is left as it is. Kernels run this class.
@@ -43,7 +45,7 @@ final class Corotation {
     /** U - I = 2 E (U + I)^-1 with the Green strain E, so that a small strain keeps its digits. */
     private static Tensor strain(Tensor gradient, Tensor rotation) {
         Tensor stretch = rotation.transpose().times(gradient.plusIdentity(1));
-        return Material.greenStrain(gradient)
+        return ElasticLaw.greenStrain(gradient)
                 .times(stretch.plusIdentity(1).inverse())
                 .symmetricPart()
                 .times(2);

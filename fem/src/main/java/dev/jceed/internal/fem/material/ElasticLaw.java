@@ -108,7 +108,7 @@ public record ElasticLaw(
         return ofStrain.at(values, strain);
     }
 
-    static Tensor greenStrain(Tensor gradient) {
+    public static Tensor greenStrain(Tensor gradient) {
         return gradient.symmetricPart()
                 .plus(gradient.transpose().times(gradient).times(0.5));
     }
