@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.jceed.Ceed;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -130,30 +129,18 @@ class StabilityTest {
                 .isCloseTo(Math.signum(side) * 0.797 * LENGTH, withinPercentage(1));
     }
 
-    /** A prescribed displacement of the crown stays stable through the limit point, so its greatest reaction is the limit load. */
+    /** The stress E s (1 - s^2) / 2 at the stretch s is at most E / sqrt(27), and there is no equilibrium beyond it. */
     @Test
-    @Tag("slow")
-    void aShallowArchSnapsThroughAtItsLimitLoad() {
-        Mesh half = bar(6, 12, 1, 0.4).mapped(x -> new double[] {x[0], x[1], x[2] + x[0] / 16});
-        Supplier<Solid> arch = () -> Solid.on(half, 2, RUBBER)
+    void aLimitPointIsACriticalLoadToo() {
+        Material saintVenant = Material.hyperelastic(new Modulus(1200), (m, strain) -> strain.times(m.young()));
+        Solid block = Solid.on(bar(1, 1, 1.3, 0.8), 1, saintVenant)
                 .clamp("xmin")
-                .fixComponent("xmax", 0, 0)
-                .fixComponent("domain", 1, 0);
-        double limit = 0;
-        try (Simulation run =
-                arch.get().fixComponent("xmax", 2, -0.7).quasistatic(16).start(CEED)) {
-            while (!run.isFinished()) {
-                double force = -run.advance().reaction("xmax")[2];
-                if (force < limit) {
-                    break;
-                }
-                limit = force;
-            }
-        }
+                .fixComponent("domain", 1, 0)
+                .fixComponent("domain", 2, 0)
+                .traction("xmax", -300, 0, 0);
 
-        assertThat(loss(arch.get().traction("xmax", 0, 0, -1.05 * limit / 0.4).quasistatic(4))
-                        .loadFactor())
-                .isCloseTo(1 / 1.05, withinPercentage(1));
+        assertThat(loss(block.quasistatic(3)).loadFactor())
+                .isCloseTo(1200 / Math.sqrt(27) / 300, withinPercentage(0.1));
     }
 
     @Test
