@@ -6,11 +6,11 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.CompressedPattern;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.amg.BlockConversion;
 import dev.jceed.internal.fem.amg.BlockMatrix;
-import dev.jceed.internal.fem.amg.Blocking;
 import dev.jceed.internal.fem.amg.Hierarchy;
-import dev.jceed.internal.fem.amg.Modes;
-import dev.jceed.internal.fem.amg.Spread;
+import dev.jceed.internal.fem.amg.NearNullSpace;
+import dev.jceed.internal.fem.amg.NodeDistribution;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
@@ -37,9 +37,9 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     /** Blocks have no sign to tell directions by, so this parts materials alone. */
     private static final double BLOCK_THRESHOLD = 0.1;
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final CompressedPattern pattern;
-    private final Blocking blocking;
+    private final BlockConversion blocking;
     private final Collectives ranks;
 
     /** Kept, like all of the host's matrices, so that an update allocates little. */
@@ -48,23 +48,24 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     private final Hierarchy hierarchy;
     private boolean whole = true;
 
-    private AlgebraicMultigrid(Workspace space, Builder options, CeedVector values) {
-        this.space = space;
+    private AlgebraicMultigrid(Workspace workspace, Builder options, CeedVector values) {
+        this.workspace = workspace;
         pattern = options.pattern;
         int size = options.blockSize;
         ranks = options.distribution.ranks();
-        blocking = new Blocking(pattern, size, options.fixed);
+        blocking = new BlockConversion(pattern, size, options.fixed);
         downloaded = new double[pattern.size()];
         hierarchy = new Hierarchy(
-                space,
+                workspace,
                 download(values),
-                new Spread(options.distribution.blocks(size), size),
-                options.modes != null ? options.modes.apply(ranks) : Modes.constants(pattern.rowCount(), size),
+                new NodeDistribution(options.distribution.blocks(size), size),
+                options.modes != null ? options.modes.apply(ranks) : NearNullSpace.constants(pattern.rowCount(), size),
                 new Hierarchy.Options(
                         options.threshold.orElse(size == 1 ? SCALAR_THRESHOLD : BLOCK_THRESHOLD),
                         options.degree,
                         options.coarsestSize,
-                        level -> new Distribution(level.nodes(), level.size(), level.totalNodes()).exchange(space)));
+                        level ->
+                                new Distribution(level.nodes(), level.size(), level.totalNodes()).exchange(workspace)));
     }
 
     /**
@@ -86,7 +87,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
      *     indefinite, and no apply is then possible until an update succeeds
      */
     public void update(CeedVector values) {
-        space.checkOpen();
+        workspace.checkOpen();
         BlockMatrix matrix = download(values);
         whole = false;
         hierarchy.update(matrix);
@@ -94,7 +95,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     }
 
     private BlockMatrix download(CeedVector values) {
-        space.checkLength(pattern.size(), values);
+        workspace.checkLength(pattern.size(), values);
         values.copyTo(downloaded);
         BlockMatrix matrix = blocking.matrix(downloaded);
         if (!ranks.all(Arrays.stream(matrix.values()).parallel().allMatch(Double::isFinite))) {
@@ -105,9 +106,9 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
-        space.checkCall(pattern.rowCount(), b, x);
+        workspace.checkCall(pattern.rowCount(), b, x);
         if (!whole) {
-            throw new IllegalStateException("the last update of " + space + " failed; update it again");
+            throw new IllegalStateException("the last update of " + workspace + " failed; update it again");
         }
         hierarchy.cycle.apply(b, x, 1);
     }
@@ -124,12 +125,12 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     /** Frees its matrices and vectors. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 
     /** The options of the set-up. Each call copies its arrays, and throws {@link IllegalArgumentException} at once. */
@@ -139,7 +140,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         private int blockSize = 1;
         private int[] fixed = {};
         private Distribution distribution;
-        private @Nullable Function<Collectives, Modes> modes;
+        private @Nullable Function<Collectives, NearNullSpace> modes;
         private OptionalDouble threshold = OptionalDouble.empty();
         private int degree = 3;
         private int coarsestSize = 300;
@@ -188,7 +189,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
                 throw new IllegalArgumentException("a near null space needs at least one vector");
             }
             vectors.forEach(vector -> check("a vector of the near null space", vector));
-            Modes copy = Modes.of(vectors);
+            NearNullSpace copy = NearNullSpace.of(vectors);
             modes = _ -> copy;
             return this;
         }
@@ -201,7 +202,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             check("the array of coordinates", coordinates);
             blockSize(dimension);
             double[] points = coordinates.clone();
-            modes = ranks -> Modes.rigid(points, dimension, ranks);
+            modes = ranks -> NearNullSpace.rigid(points, dimension, ranks);
             return this;
         }
 
@@ -251,7 +252,10 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         /** As {@link #build(CeedVector)}, to be closed with the arena. */
         public AlgebraicMultigrid build(CeedVector values, Arena arena) {
             return Workspace.build(
-                    "the algebraic multigrid", ceed, arena, space -> new AlgebraicMultigrid(space, this, values));
+                    "the algebraic multigrid",
+                    ceed,
+                    arena,
+                    workspace -> new AlgebraicMultigrid(workspace, this, values));
         }
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.internal.fem.checkpoint.CheckpointFile;
 import dev.jceed.internal.fem.problem.Newton;
-import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class Analysis {
         default void cut(double time, String cause) {}
     }
 
-    private final PosedBody body;
+    private final BodyProblem body;
     private final boolean dynamic;
     private final double duration;
     private final int steps;
@@ -51,7 +51,7 @@ public final class Analysis {
     private @Nullable Field velocity;
     private Monitor monitor = (_, _, _, _) -> {};
 
-    Analysis(PosedBody body, boolean dynamic, double duration, int steps) {
+    Analysis(BodyProblem body, boolean dynamic, double duration, int steps) {
         check(duration > 0 && Double.isFinite(duration), "the duration must be positive and finite", duration);
         check(steps >= 1, "the number of steps must be at least 1", steps);
         this.body = body;

@@ -17,7 +17,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     /** The estimate of the largest eigenvalue is from below, and the polynomial grows fast beyond its interval. */
     private static final double MARGIN = 1.1;
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final HaloExchange halo;
     private final LinearMap matrix;
     private final LinearMap inner;
@@ -31,17 +31,17 @@ public final class Chebyshev implements Smoother, AutoCloseable {
 
     private double largest;
 
-    private Chebyshev(Workspace space, Builder options) {
-        this.space = space;
+    private Chebyshev(Workspace workspace, Builder options) {
+        this.workspace = workspace;
         matrix = options.matrix;
         inner = options.inner;
         degree = options.degree;
         lowest = options.lowest;
-        halo = options.distribution.exchange(space);
+        halo = options.distribution.exchange(workspace);
         long length = options.distribution.length();
-        step = space.vector(length);
-        product = space.vector(length);
-        preconditioned = inner instanceof Jacobi ? product : space.vector(length);
+        step = workspace.vector(length);
+        product = workspace.vector(length);
+        preconditioned = inner instanceof Jacobi ? product : workspace.vector(length);
         update();
     }
 
@@ -61,8 +61,8 @@ public final class Chebyshev implements Smoother, AutoCloseable {
      * @throws ConvergenceException if that shows one of them to be indefinite or not finite
      */
     public void update() {
-        space.checkOpen();
-        try (CeedVector third = space.ceed().vector(step.length())) {
+        workspace.checkOpen();
+        try (CeedVector third = workspace.ceed().vector(step.length())) {
             largest = halo.solving(() -> Lanczos.largestEigenvalue(halo, matrix, inner, step, product, third));
         }
     }
@@ -74,7 +74,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
-        space.checkCall(step.length(), b, x);
+        workspace.checkCall(step.length(), b, x);
         inner.apply(b, step);
         x.scale(1 / centre(), step);
         finish(b, x, 1 / centre());
@@ -82,7 +82,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
 
     @Override
     public void improve(CeedVector b, CeedVector x) {
-        space.checkCall(step.length(), b, x);
+        workspace.checkCall(step.length(), b, x);
         move(b, x, 1 / centre(), 0);
         finish(b, x, 1);
     }
@@ -123,12 +123,12 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     /** Frees its vectors. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 
     /** The options of a smoother. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
@@ -176,7 +176,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
 
         /** As {@link #build()}, to be closed with the arena. */
         public Chebyshev build(Arena arena) {
-            return Workspace.build("the Chebyshev smoother", ceed, arena, space -> new Chebyshev(space, this));
+            return Workspace.build("the Chebyshev smoother", ceed, arena, workspace -> new Chebyshev(workspace, this));
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.Measure;
-import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.space.Bodies;
+import dev.jceed.internal.fem.space.ConnectedComponents;
 import dev.jceed.internal.fem.space.Numbering;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,7 +17,7 @@ public final class ConnectedPart {
     private final double volume;
     private final double[][] extent;
 
-    private ConnectedPart(MeshData mesh, Members cells) {
+    private ConnectedPart(MeshData mesh, EntitySet cells) {
         cellCount = mesh.ranks().count(cells.size());
         volume = Measure.of(mesh, cells);
         extent = mesh.extent(cells);
@@ -25,14 +25,14 @@ public final class ConnectedPart {
 
     static List<ConnectedPart> of(MeshData mesh) {
         Numbering vertices = new Numbering(mesh).withDegree(1);
-        Bodies bodies = new Bodies(vertices);
+        ConnectedComponents bodies = new ConnectedComponents(vertices);
         List<LongStream.Builder> cells =
                 Stream.generate(LongStream::builder).limit(bodies.count()).toList();
         for (int cell = 0; cell < mesh.cellCount(); cell++) {
-            cells.get(bodies.of(vertices.table(cell)[vertices.start(cell)])).add(Members.code(cell, 0));
+            cells.get(bodies.of(vertices.table(cell)[vertices.start(cell)])).add(EntitySet.code(cell, 0));
         }
         return cells.stream()
-                .map(codes -> new ConnectedPart(mesh, Members.of(mesh.dimension(), codes.build())))
+                .map(codes -> new ConnectedPart(mesh, EntitySet.of(mesh.dimension(), codes.build())))
                 .sorted(Comparator.comparing(ConnectedPart::lower, Arrays::compare)
                         .thenComparing(ConnectedPart::upper, Arrays::compare))
                 .toList();

@@ -1,13 +1,13 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.mesh.Contacts;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.SelfContacts;
 
 /** A connected area in which a {@link Mesh} touches or overlaps itself without being joined there. Immutable. */
 public final class Contact {
-    private final Contacts.Finding finding;
+    private final SelfContacts.Finding finding;
 
-    Contact(Contacts.Finding finding) {
+    Contact(SelfContacts.Finding finding) {
         this.finding = finding;
     }
 

@@ -2,8 +2,8 @@ package dev.jceed.fem;
 
 import dev.jceed.QFunction;
 import dev.jceed.internal.fem.checkpoint.History;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.NodalStress;
-import dev.jceed.internal.fem.solid.PosedBody;
 import dev.jceed.internal.fem.stepping.Stepper;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Solid} at one step of a run. An immutable value on the host, which outlives the run and its {@code Ceed}. */
 public final class Deformation {
-    private final PosedBody body;
+    private final BodyProblem body;
     private final List<QFunction> laws;
     private final Field displacement;
 
@@ -26,7 +26,7 @@ public final class Deformation {
     private volatile @Nullable Field stress;
 
     Deformation(
-            PosedBody body,
+            BodyProblem body,
             List<QFunction> laws,
             Stepper.State state,
             History.Readings readings,

@@ -3,7 +3,7 @@ package dev.jceed.fem;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.annotation.CheckReturnValue;
-import dev.jceed.internal.fem.space.Bodies;
+import dev.jceed.internal.fem.space.ConnectedComponents;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -122,7 +122,7 @@ public final class Dirichlet {
     /** Throws unless each component is fixed somewhere in each disconnected part of the mesh. */
     void checkHoldsEveryBody() {
         int components = space.components();
-        Bodies bodies = new Bodies(space.numbering());
+        ConnectedComponents bodies = new ConnectedComponents(space.numbering());
         double[] holds = new double[bodies.count() * components];
         for (int entry : entries()) {
             holds[bodies.of(entry / components) * components + entry % components] = 1;

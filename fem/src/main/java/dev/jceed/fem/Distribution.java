@@ -3,7 +3,7 @@ package dev.jceed.fem;
 import dev.jceed.Ceed;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Rendezvous;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
@@ -18,18 +18,18 @@ import java.util.TreeMap;
  * An immutable value that serves any backend. A {@link Space} has one.
  */
 public final class Distribution {
-    private final Sharing nodes;
-    private final Sharing entries;
+    private final SharedEntries nodes;
+    private final SharedEntries entries;
     private final int components;
     private final long length;
     private final long totalLength;
 
     /** @param totalNodes of all ranks */
-    Distribution(Sharing nodes, int components, long totalNodes) {
+    Distribution(SharedEntries nodes, int components, long totalNodes) {
         this(nodes, components, (long) nodes.count() * components, totalNodes * components);
     }
 
-    private Distribution(Sharing nodes, int components, long length, long totalLength) {
+    private Distribution(SharedEntries nodes, int components, long length, long totalLength) {
         this.nodes = nodes;
         this.components = components;
         this.length = length;
@@ -38,7 +38,7 @@ public final class Distribution {
     }
 
     /** Every rank calls this together. */
-    static Distribution of(Sharing nodes, int components) {
+    static Distribution of(SharedEntries nodes, int components) {
         return new Distribution(nodes, components, nodes.totalCount());
     }
 
@@ -51,7 +51,7 @@ public final class Distribution {
         if (length < 0) {
             throw new IllegalArgumentException("a length must be at least 0, but is " + length);
         }
-        return new Distribution(Sharing.alone(0), 1, length, length);
+        return new Distribution(SharedEntries.alone(0), 1, length, length);
     }
 
     /**
@@ -133,14 +133,14 @@ public final class Distribution {
         return components;
     }
 
-    Sharing entries() {
+    SharedEntries entries() {
         return entries;
     }
 
     /** That of nodes with so many entries each. */
-    Sharing blocks(int size) {
+    SharedEntries blocks(int size) {
         if (ranks().isAlone()) {
-            return Sharing.alone(Math.toIntExact(length / size));
+            return SharedEntries.alone(Math.toIntExact(length / size));
         }
         if (size != 1 && size != components) {
             throw new IllegalArgumentException(

@@ -10,13 +10,13 @@ import java.util.stream.IntStream;
 
 /** The lowest eigenvalues of an {@link Eigenproblem} in rising order, and their vectors, which it owns. */
 public final class Eigenpairs implements AutoCloseable {
-    private final Workspace space;
+    private final Workspace workspace;
     private final double[] values;
     private final List<CeedVector> vectors = new ArrayList<>();
     private final Convergence convergence;
 
-    Eigenpairs(Workspace space, Subspace found, double[] quotients, Convergence convergence) {
-        this.space = space;
+    Eigenpairs(Workspace workspace, Subspace found, double[] quotients, Convergence convergence) {
+        this.workspace = workspace;
         this.convergence = convergence;
         // Rounding can swap the quotients of a repeated eigenvalue.
         List<Integer> order = IntStream.range(0, quotients.length)
@@ -25,7 +25,7 @@ public final class Eigenpairs implements AutoCloseable {
                 .toList();
         values = order.stream().mapToDouble(i -> quotients[i]).toArray();
         for (int i : order) {
-            CeedVector vector = space.vector(found.vector(i).length());
+            CeedVector vector = workspace.vector(found.vector(i).length());
             vector.scale(found.sign(i), found.vector(i));
             vectors.add(vector);
         }
@@ -38,7 +38,7 @@ public final class Eigenpairs implements AutoCloseable {
 
     /** The vector of a value. The vectors are orthonormal in the product of M, and the same on every run with as many ranks. */
     public CeedVector vector(int index) {
-        space.checkOpen();
+        workspace.checkOpen();
         return vectors.get(index);
     }
 
@@ -50,11 +50,11 @@ public final class Eigenpairs implements AutoCloseable {
     /** Frees the vectors. The values stay. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 }

@@ -9,7 +9,7 @@ import dev.jceed.internal.fem.form.Discretization;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.Integrand;
 import dev.jceed.internal.fem.form.Variables;
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Patch;
@@ -165,7 +165,7 @@ public final class Form {
 
     /** As {@link #coefficient(String, SpatialFunction)}, in a group of cells and on their faces. A later call overrides an earlier. */
     public Form coefficient(String key, String region, SpatialFunction function) {
-        Members cells = space.mesh().region(region).members();
+        EntitySet cells = space.mesh().region(region).members();
         return coefficient(key, cell -> cells.contains(cell, 0), function);
     }
 
@@ -262,7 +262,7 @@ public final class Form {
             throw new IllegalStateException("'" + name + "' has no term; add one with cells(...) or boundary(...)");
         }
         return Workspace.build("the operator of '" + name + "'", ceed, arena, workspace -> {
-            List<FormPart> parts = parts(new Discretization(workspace, recipe()));
+            List<FormPart> parts = parts(new Discretization(workspace, definition()));
             if (parts.stream().anyMatch(FormPart::readsUnknown)) {
                 space.mesh().checkContacts();
             }
@@ -270,8 +270,8 @@ public final class Form {
         });
     }
 
-    private Discretization.Recipe recipe() {
-        return new Discretization.Recipe(
+    private Discretization.FormDefinition definition() {
+        return new Discretization.FormDefinition(
                 space.numbering(),
                 List.copyOf(fields.values()),
                 coefficients.entrySet().stream()
@@ -284,13 +284,13 @@ public final class Form {
     private List<FormPart> parts(Discretization discretization) {
         Variables variables = variables();
         // Terms on one group share its patches, and so their tables and stored geometry.
-        Map<Optional<Members>, List<Patch>> patches = new HashMap<>();
+        Map<Optional<EntitySet>, List<Patch>> patches = new HashMap<>();
         List<FormPart> parts = new ArrayList<>();
         for (Entry<?> term : terms) {
             String label = name + term.group.map(group -> " on " + group.name()).orElse("");
             Integrand<?> integrand = integrand(
                     new Integrand.Setting(label, variables, lookup, List.of(Form.class, FormPoint.class)), term);
-            Optional<Members> members = term.group.map(Group::members);
+            Optional<EntitySet> members = term.group.map(Group::members);
             boolean hasNormal = members.filter(space.mesh().data()::onBoundary).isPresent();
             for (Patch patch : patches.computeIfAbsent(members, this::patches)) {
                 parts.add(discretization.part(integrand, patch, hasNormal));
@@ -299,7 +299,7 @@ public final class Form {
         return parts;
     }
 
-    private List<Patch> patches(Optional<Members> members) {
+    private List<Patch> patches(Optional<EntitySet> members) {
         return members
                 .map(some -> Patch.of(space.numbering(), some))
                 .orElseGet(() -> Patch.ofCells(space.numbering()))

@@ -11,7 +11,7 @@ import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
@@ -33,7 +33,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     private final List<FormPart> parts;
     private final List<String> fields;
     private final boolean linear;
-    private final SummedOperator whole;
+    private final SummedOperator summed;
 
     private FormOperator(
             Workspace workspace,
@@ -48,7 +48,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         this.parts = parts;
         this.fields = fields;
         this.linear = linear;
-        whole = new SummedOperator(workspace, space.distribution().exchange(workspace), operator, parts);
+        summed = new SummedOperator(workspace, space.distribution().exchange(workspace), operator, parts);
     }
 
     static FormOperator of(Workspace workspace, String name, Space space, List<FormPart> parts, List<String> fields) {
@@ -83,7 +83,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
      */
     @Override
     public void apply(CeedVector input, CeedVector output) {
-        whole.apply(input, output);
+        summed.apply(input, output);
     }
 
     /** As {@link #apply}, for a form with no unknown: a load. */
@@ -103,7 +103,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
      */
     public double[] integrals(CeedVector input) {
         double[] sums = new double[space.components()];
-        Sharing entries = space.distribution().entries();
+        SharedEntries entries = space.distribution().entries();
         try (CeedVector output = ceed().vector(space.length())) {
             apply(input, output);
             try (VectorView values = output.read()) {
@@ -210,12 +210,12 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         }
     }
 
-    SummedOperator whole() {
-        return whole;
+    SummedOperator summed() {
+        return summed;
     }
 
     HaloExchange halo() {
-        return whole.halo();
+        return summed.halo();
     }
 
     List<FormPart> parts() {

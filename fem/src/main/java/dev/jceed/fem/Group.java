@@ -1,9 +1,9 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.Measure;
-import dev.jceed.internal.fem.mesh.Members;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.MeshGroup;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -11,9 +11,9 @@ import java.util.OptionalInt;
 /** A named set of a mesh's cells, faces, edges or vertices: what Gmsh calls a physical group. Immutable. */
 public final class Group {
     private final MeshData mesh;
-    private final Part part;
+    private final MeshGroup part;
 
-    Group(MeshData mesh, Part part) {
+    Group(MeshData mesh, MeshGroup part) {
         this.mesh = mesh;
         this.part = part;
     }
@@ -52,7 +52,7 @@ public final class Group {
         if (!groups.stream().allMatch(group -> group.mesh == first.mesh && group.dimension() == first.dimension())) {
             throw new IllegalArgumentException("a union needs groups of one mesh and one dimension, unlike " + groups);
         }
-        Members union = Members.of(
+        EntitySet union = EntitySet.of(
                 first.dimension(),
                 groups.stream().flatMapToLong(group -> group.members().codes()));
         return first.mesh.ranks().count(union.size());
@@ -68,7 +68,7 @@ public final class Group {
         return part.flaw();
     }
 
-    Members members() {
+    EntitySet members() {
         return part.members();
     }
 

@@ -12,12 +12,12 @@ import java.lang.foreign.Arena;
  * zero, which keeps fixed entries, and those that no element reaches, out of a solve.
  */
 public final class Jacobi implements LinearMap, AutoCloseable {
-    private final Workspace space;
+    private final Workspace workspace;
     private final CeedVector inverse;
 
-    private Jacobi(Workspace space, CeedVector diagonal) {
-        this.space = space;
-        inverse = space.vector(diagonal.length());
+    private Jacobi(Workspace workspace, CeedVector diagonal) {
+        this.workspace = workspace;
+        inverse = workspace.vector(diagonal.length());
         update(diagonal);
     }
 
@@ -32,7 +32,7 @@ public final class Jacobi implements LinearMap, AutoCloseable {
 
     /** As {@link #of(Ceed, CeedVector)}, to be closed with the arena. */
     public static Jacobi of(Ceed ceed, CeedVector diagonal, Arena arena) {
-        return Workspace.build("the Jacobi preconditioner", ceed, arena, space -> new Jacobi(space, diagonal));
+        return Workspace.build("the Jacobi preconditioner", ceed, arena, workspace -> new Jacobi(workspace, diagonal));
     }
 
     /**
@@ -41,8 +41,8 @@ public final class Jacobi implements LinearMap, AutoCloseable {
      * @throws ConvergenceException if an entry is NaN or infinite; the last diagonal then stays
      */
     public void update(CeedVector diagonal) {
-        space.checkOpen();
-        space.checkLength(inverse.length(), diagonal);
+        workspace.checkOpen();
+        workspace.checkLength(inverse.length(), diagonal);
         if (!Double.isFinite(diagonal.norm(Norm.MAX))) {
             throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity on its diagonal");
         }
@@ -56,18 +56,18 @@ public final class Jacobi implements LinearMap, AutoCloseable {
     }
 
     CeedVector inverse() {
-        space.checkOpen();
+        workspace.checkOpen();
         return inverse;
     }
 
     /** Frees its vector. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 }

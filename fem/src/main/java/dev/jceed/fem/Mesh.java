@@ -2,18 +2,18 @@ package dev.jceed.fem;
 
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.gmsh.GmshFile;
-import dev.jceed.internal.fem.mesh.Block;
-import dev.jceed.internal.fem.mesh.Box;
-import dev.jceed.internal.fem.mesh.Contacts;
-import dev.jceed.internal.fem.mesh.Elevation;
-import dev.jceed.internal.fem.mesh.Gluing;
-import dev.jceed.internal.fem.mesh.Lookup;
+import dev.jceed.internal.fem.mesh.BoxMesh;
+import dev.jceed.internal.fem.mesh.CellBlock;
+import dev.jceed.internal.fem.mesh.GroupLookup;
 import dev.jceed.internal.fem.mesh.Mapping;
 import dev.jceed.internal.fem.mesh.Measure;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.NodeMerger;
+import dev.jceed.internal.fem.mesh.OrderElevation;
 import dev.jceed.internal.fem.mesh.Partition;
 import dev.jceed.internal.fem.mesh.Refinement;
 import dev.jceed.internal.fem.mesh.Selection;
+import dev.jceed.internal.fem.mesh.SelfContacts;
 import dev.jceed.internal.fem.ranks.Collectives;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,9 +40,9 @@ public final class Mesh {
 
     private final MeshData data;
     private final @Nullable MeshData whole;
-    private final Contacts contacts;
+    private final SelfContacts contacts;
 
-    private Mesh(MeshData data, @Nullable MeshData whole, Contacts contacts) {
+    private Mesh(MeshData data, @Nullable MeshData whole, SelfContacts contacts) {
         this.data = data;
         this.whole = whole;
         this.contacts = contacts;
@@ -50,15 +50,15 @@ public final class Mesh {
 
     /** One that is shared out already, or that this process has to itself, and that cannot touch itself. */
     Mesh(MeshData data) {
-        this(data, null, Contacts.NONE);
+        this(data, null, SelfContacts.NONE);
     }
 
     /** Shares out a mesh that every rank holds. */
     static Mesh among(Collectives ranks, MeshData whole) {
-        return among(ranks, whole, Contacts.of(whole));
+        return among(ranks, whole, SelfContacts.of(whole));
     }
 
-    private static Mesh among(Collectives ranks, MeshData whole, Contacts contacts) {
+    private static Mesh among(Collectives ranks, MeshData whole, SelfContacts contacts) {
         if (!ranks.isAlone() && !ranks.same(whole.fingerprint())) {
             throw new IllegalArgumentException("the " + ranks.size() + " ranks have different meshes. Each must read or"
                     + " build the same whole mesh, which is then shared out");
@@ -84,7 +84,7 @@ public final class Mesh {
         return whole == null ? data : whole;
     }
 
-    private Mesh with(MeshData changedSource, Contacts itsContacts) {
+    private Mesh with(MeshData changedSource, SelfContacts itsContacts) {
         return whole == null
                 ? new Mesh(changedSource, null, itsContacts)
                 : among(data.ranks(), changedSource, itsContacts);
@@ -102,8 +102,8 @@ public final class Mesh {
 
     static Mesh box(Collectives ranks, CellShape shape, int... divisions) {
         return isFew(Arrays.stream(divisions).asDoubleStream().reduce(1, (a, b) -> a * b), ranks)
-                ? among(ranks, Box.of(shape.reference(), divisions, Collectives.ALONE), Contacts.NONE)
-                : new Mesh(ranks.checking(() -> Box.of(shape.reference(), divisions, ranks)));
+                ? among(ranks, BoxMesh.of(shape.reference(), divisions, Collectives.ALONE), SelfContacts.NONE)
+                : new Mesh(ranks.checking(() -> BoxMesh.of(shape.reference(), divisions, ranks)));
     }
 
     /**
@@ -159,7 +159,7 @@ public final class Mesh {
     /** The same geometry on second-order cells, which {@link #mapped} can then curve. */
     @CheckReturnValue
     public Mesh secondOrder() {
-        return changed(Elevation::of);
+        return changed(OrderElevation::of);
     }
 
     /**
@@ -185,7 +185,7 @@ public final class Mesh {
         if (contacts.findings().isEmpty()) {
             return this;
         }
-        MeshData merged = Gluing.of(source());
+        MeshData merged = NodeMerger.of(source());
         return among(data.ranks(), merged, contacts.afterGluing(merged));
     }
 
@@ -279,12 +279,12 @@ public final class Mesh {
 
     /** The shapes that occur on any rank. Cells are numbered through them in this order. */
     public List<CellShape> shapes() {
-        return data.blocks().stream().map(Block::shape).map(CellShape::of).toList();
+        return data.blocks().stream().map(CellBlock::shape).map(CellShape::of).toList();
     }
 
     /** The cells of one shape, on this rank. */
     public long cellCount(CellShape shape) {
-        return block(shape).map(Block::cellCount).orElse(0);
+        return block(shape).map(CellBlock::cellCount).orElse(0);
     }
 
     /** A copy of the coordinates of this rank's nodes, as {@code [node][direction]}. */
@@ -294,10 +294,10 @@ public final class Mesh {
 
     /** A copy of the nodes of this rank's cells of one shape, as a {@link MeshBuilder} takes them for the mesh's order. */
     public int[] cells(CellShape shape) {
-        return block(shape).map(Block::listed).orElse(new int[0]);
+        return block(shape).map(CellBlock::listed).orElse(new int[0]);
     }
 
-    private Optional<Block> block(CellShape shape) {
+    private Optional<CellBlock> block(CellShape shape) {
         return data.blocks().stream()
                 .filter(block -> block.shape() == shape.reference())
                 .findFirst();
@@ -326,17 +326,17 @@ public final class Mesh {
      * @throws IllegalArgumentException if there is none, with the known ones, or it is empty or ambiguous
      */
     public Group group(String nameOrNumber) {
-        return new Group(data, Lookup.any(data, nameOrNumber));
+        return new Group(data, GroupLookup.any(data, nameOrNumber));
     }
 
     /** As {@link #group}, among the groups of faces in 3D and of edges in 2D. They may lie inside the mesh. */
     public Group boundary(String nameOrNumber) {
-        return new Group(data, Lookup.of(data, dimension() - 1, nameOrNumber));
+        return new Group(data, GroupLookup.of(data, dimension() - 1, nameOrNumber));
     }
 
     /** As {@link #group}, among the groups of cells. */
     public Group region(String nameOrNumber) {
-        return new Group(data, Lookup.of(data, dimension(), nameOrNumber));
+        return new Group(data, GroupLookup.of(data, dimension(), nameOrNumber));
     }
 
     MeshData data() {

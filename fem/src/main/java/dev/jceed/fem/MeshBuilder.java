@@ -1,9 +1,9 @@
 package dev.jceed.fem;
 
 import dev.jceed.internal.fem.mesh.ElementType;
-import dev.jceed.internal.fem.mesh.Listing;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.MeshGroup;
+import dev.jceed.internal.fem.mesh.MeshListing;
 import dev.jceed.internal.fem.mesh.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,7 +87,7 @@ public final class MeshBuilder {
 
     /** Checks the cells as {@link Mesh#read} does. Nodes that no cell uses are left out. */
     public Mesh build() {
-        Listing listing = new Listing();
+        MeshListing listing = new MeshListing();
         cells.forEach(some -> list(listing, some, listing.size()));
         int cellCount = listing.size();
         if (cellCount == 0) {
@@ -111,7 +111,7 @@ public final class MeshBuilder {
             listing.group(group.name(), OptionalInt.empty(), dimension, group.numbers());
         }
         MeshData mesh = listing.toMesh(dimension, coordinates, false);
-        mesh.parts().forEach(Part::checkWhole);
+        mesh.parts().forEach(MeshGroup::checkWhole);
         return Mesh.among(Mesh.world(), mesh);
     }
 
@@ -125,7 +125,7 @@ public final class MeshBuilder {
         return new Elements(type, nodes);
     }
 
-    private static void list(Listing listing, Elements some, int firstLabel) {
+    private static void list(MeshListing listing, Elements some, int firstLabel) {
         int each = some.type().nodeCount();
         for (int i = 0; i < some.nodes().length / each; i++) {
             listing.add(some.type(), (long) firstLabel + i, some.nodes(), i * each);

@@ -33,14 +33,14 @@ public final class Multigrid implements LinearMap, AutoCloseable {
         }
     }
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final long length;
     private final MultigridCycle cycle;
 
-    private Multigrid(Workspace space, List<Level> levels, long coarsestLength, LinearMap coarsest) {
-        this.space = space;
+    private Multigrid(Workspace workspace, List<Level> levels, long coarsestLength, LinearMap coarsest) {
+        this.workspace = workspace;
         length = levels.isEmpty() ? coarsestLength : levels.getFirst().length();
-        cycle = new MultigridCycle(space, levels, coarsestLength, requireNonNull(coarsest, "coarsest"), _ -> 1);
+        cycle = new MultigridCycle(workspace, levels, coarsestLength, requireNonNull(coarsest, "coarsest"), _ -> 1);
     }
 
     /**
@@ -56,23 +56,26 @@ public final class Multigrid implements LinearMap, AutoCloseable {
     /** As {@link #of(Ceed, List, long, LinearMap)}, to be closed with the arena. */
     public static Multigrid of(Ceed ceed, List<Level> levels, long coarsestLength, LinearMap coarsest, Arena arena) {
         return Workspace.build(
-                "the multigrid cycle", ceed, arena, space -> new Multigrid(space, levels, coarsestLength, coarsest));
+                "the multigrid cycle",
+                ceed,
+                arena,
+                workspace -> new Multigrid(workspace, levels, coarsestLength, coarsest));
     }
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
-        space.checkCall(length, b, x);
+        workspace.checkCall(length, b, x);
         cycle.apply(b, x, 1);
     }
 
     /** Frees its vectors. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 }

@@ -9,7 +9,7 @@ import dev.jceed.EntryList;
 import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.SummedOperator;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Patch;
@@ -32,9 +32,9 @@ import java.util.stream.IntStream;
  */
 public final class PMultigrid implements LinearMap, AutoCloseable {
     /** The form at one degree. */
-    private record Level(Space space, SummedOperator whole, List<FormPart> parts, EntryList fixed) {
+    private record Level(Space space, SummedOperator summed, List<FormPart> parts, EntryList fixed) {
         Operator operator() {
-            return whole.own();
+            return summed.own();
         }
     }
 
@@ -48,7 +48,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     private final CeedVector matrixValues;
     private final AlgebraicMultigrid algebraic;
     private final Multigrid cycle;
-    private boolean whole = true;
+    private boolean summed = true;
 
     // A fixed entry of a level reaches only fixed entries of the next. So the cycle needs no masks but zeros in the
     // diagonals.
@@ -57,7 +57,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         ceed = workspace.ceed();
         Arena arena = workspace.arena();
         FormOperator form = options.form;
-        finest = level(form.space(), form.whole(), form.parts(), options.fixed);
+        finest = level(form.space(), form.summed(), form.parts(), options.fixed);
         List<Multigrid.Level> levels = new ArrayList<>();
         Level level = finest;
         while (level.space.degree() > 1) {
@@ -72,10 +72,10 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
                     options.fixed);
             levels.add(new Multigrid.Level(
                     level.space.length(),
-                    level.whole,
+                    level.summed,
                     smoother(level, options.smootherDegree),
-                    next.whole.halo().summed(step.restriction()::apply),
-                    level.whole.halo().summed(step.prolongation()::apply)));
+                    next.summed.halo().summed(step.restriction()::apply),
+                    level.summed.halo().summed(step.prolongation()::apply)));
             level = next;
         }
         coarsest = level;
@@ -141,7 +141,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     private static double[] sharers(Space space, Set<Patch> patches) {
         double[] counts = new double[space.nodeCount()];
         Arrays.fill(counts, 1);
-        Sharing nodes = space.numbering().sharing();
+        SharedEntries nodes = space.numbering().sharing();
         Arrays.stream(nodes.shared()).forEach(node -> counts[node] = 0);
         patches.stream()
                 .filter(patch -> !patch.isOffSeam())
@@ -155,9 +155,9 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
 
     private Smoother smoother(Level level, int degree) {
         try (CeedVector diagonal = ceed.vector(level.space.length())) {
-            Jacobi jacobi = Jacobi.of(ceed, level.whole.diagonal(diagonal, level.fixed), workspace.arena());
+            Jacobi jacobi = Jacobi.of(ceed, level.summed.diagonal(diagonal, level.fixed), workspace.arena());
             workspace.onClose(jacobi::close);
-            Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.distribution(), level.whole, jacobi)
+            Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.distribution(), level.summed, jacobi)
                     .degree(degree)
                     .build(workspace.arena());
             workspace.onClose(chebyshev::close);
@@ -175,16 +175,16 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
      */
     public void update() {
         workspace.checkOpen();
-        whole = false;
+        summed = false;
         for (Smoothing smoothing : smoothings) {
             try (CeedVector diagonal = ceed.vector(smoothing.level.space.length())) {
-                smoothing.jacobi.update(smoothing.level.whole.diagonal(diagonal, smoothing.level.fixed));
+                smoothing.jacobi.update(smoothing.level.summed.diagonal(diagonal, smoothing.level.fixed));
             }
             smoothing.chebyshev.update();
         }
         coarsest.operator().assembly().compressedValues(matrixValues);
         algebraic.update(matrixValues);
-        whole = true;
+        summed = true;
     }
 
     /**
@@ -198,7 +198,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     /** The form with zeros in the fixed entries of its output: the matrix for a solver whose vectors are zero there. */
     public LinearMap matrix() {
         return (input, output) -> {
-            finest.whole.apply(input, output);
+            finest.summed.apply(input, output);
             output.fill(0, finest.fixed);
         };
     }
@@ -206,7 +206,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     @Override
     public void apply(CeedVector b, CeedVector x) {
         workspace.checkCall(finest.space.length(), b, x);
-        if (!whole) {
+        if (!summed) {
             throw new IllegalStateException("the last update of " + this + " failed; update it again");
         }
         cycle.apply(b, x);

@@ -3,7 +3,7 @@ package dev.jceed.fem;
 import dev.jceed.internal.fem.access.ApiAccess;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.material.ElasticLaw;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.space.Numbering;
 import java.util.Optional;
 
@@ -21,11 +21,11 @@ final class PackageAccess implements ApiAccess {
 
     @Override
     public SummedOperator summed(FormOperator operator) {
-        return operator.whole();
+        return operator.summed();
     }
 
     @Override
-    public <P extends Record> void addTerm(Form form, Optional<Part> cells, P parameters, Form.TermWith<P> term) {
+    public <P extends Record> void addTerm(Form form, Optional<MeshGroup> cells, P parameters, Form.TermWith<P> term) {
         form.add(cells.map(part -> new Group(form.space().mesh().data(), part)), parameters, term);
     }
 

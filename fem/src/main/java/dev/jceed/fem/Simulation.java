@@ -5,7 +5,7 @@ import dev.jceed.QFunction;
 import dev.jceed.internal.fem.checkpoint.Checkpoint;
 import dev.jceed.internal.fem.checkpoint.CheckpointFile;
 import dev.jceed.internal.fem.checkpoint.History;
-import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.solid.SmallStrainCheck;
 import dev.jceed.internal.fem.solver.Workspace;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Simulation implements AutoCloseable {
     private final Workspace workspace;
-    private final PosedBody body;
+    private final BodyProblem body;
     private final RunSettings settings;
     private final Stepper stepper;
     private final List<QFunction> laws;
@@ -44,7 +44,7 @@ public final class Simulation implements AutoCloseable {
     /** Whether the device has the state, and not what a failed step or a restart left. */
     private boolean onDevice;
 
-    private Simulation(Workspace workspace, PosedBody body, RunSettings settings, @Nullable CheckpointFile from) {
+    private Simulation(Workspace workspace, BodyProblem body, RunSettings settings, @Nullable CheckpointFile from) {
         this.workspace = workspace;
         this.body = body;
         this.settings = settings;
@@ -68,7 +68,8 @@ public final class Simulation implements AutoCloseable {
         smallStrain.observe(state.displacement(), settings.time(history.step()), isFinished());
     }
 
-    static Simulation of(Ceed ceed, Arena arena, PosedBody body, RunSettings settings, @Nullable CheckpointFile from) {
+    static Simulation of(
+            Ceed ceed, Arena arena, BodyProblem body, RunSettings settings, @Nullable CheckpointFile from) {
         return Workspace.build(
                 "the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
     }

@@ -4,10 +4,10 @@ import static dev.jceed.fem.SpatialFunction.constant;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.LawCheck;
 import dev.jceed.internal.fem.solid.Loads;
 import dev.jceed.internal.fem.solid.Materials;
-import dev.jceed.internal.fem.solid.PosedBody;
 import dev.jceed.internal.fem.solid.Supports;
 import dev.jceed.internal.fem.stability.BucklingProblem;
 import java.lang.invoke.MethodHandles;
@@ -185,7 +185,7 @@ public final class Solid {
      * @throws IllegalArgumentException if there is no step, or a part of the body is free to slide or to turn
      */
     public Analysis quasistatic(int steps) {
-        PosedBody posed = posed();
+        BodyProblem posed = posed();
         checkHeld();
         return new Analysis(posed, false, 1, steps);
     }
@@ -237,23 +237,23 @@ public final class Solid {
 
     /** As {@link #buckling(Ceed, int)}, with an {@link Eigenproblem#tolerance} and an {@link Eigenproblem#monitor}. */
     public Buckling buckling(Ceed ceed, int count, double tolerance, Solver.Monitor monitor) {
-        PosedBody posed = posed(true);
+        BodyProblem posed = posed(true);
         checkHeld();
         return new Buckling(
                 space.mesh(), BucklingProblem.solve(ceed, posed, count, Solver.checkTolerance(tolerance), monitor));
     }
 
-    private PosedBody posed() {
+    private BodyProblem posed() {
         return posed(materials.all().stream().anyMatch(Material::isFiniteStrain));
     }
 
-    private PosedBody posed(boolean pressuresFollow) {
+    private BodyProblem posed(boolean pressuresFollow) {
         space.mesh().checkContacts();
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
         }
         LawCheck.atRest(materials.all(), lookup);
-        return new PosedBody(
+        return new BodyProblem(
                 space,
                 materials,
                 supports,

@@ -45,7 +45,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     /** An offset does not tighten the tolerance beyond this, which is near rounding. */
     private static final double TIGHTEST = 1e-14;
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final String name;
     private final long length;
     private final HaloExchange halo;
@@ -57,11 +57,11 @@ public final class Solver implements LinearMap, AutoCloseable {
     private final Monitor monitor;
     private double tolerance;
 
-    private Solver(Workspace space, Builder options) {
-        this.space = space;
+    private Solver(Workspace workspace, Builder options) {
+        this.workspace = workspace;
         name = options.name();
         length = options.distribution.length();
-        halo = options.distribution.exchange(space);
+        halo = options.distribution.exchange(workspace);
         matrix = options.matrix;
         preconditioner = options.preconditioner;
         tolerance = options.tolerance;
@@ -69,8 +69,8 @@ public final class Solver implements LinearMap, AutoCloseable {
         maxIterations = options.maxIterations;
         monitor = options.monitor;
         method = options.restart == 0
-                ? new ConjugateGradients(space, halo, matrix, options.preconditioner)
-                : new Gmres(space, halo, matrix, options.preconditioner, options.restart);
+                ? new ConjugateGradients(workspace, halo, matrix, options.preconditioner)
+                : new Gmres(workspace, halo, matrix, options.preconditioner, options.restart);
     }
 
     /** Starts conjugate gradients, for a matrix and a preconditioner that are symmetric and positive definite. */
@@ -116,7 +116,7 @@ public final class Solver implements LinearMap, AutoCloseable {
      * small variation, as a temperature in kelvins is, the part of b that the constant accounts for is left out.
      */
     public Convergence improve(CeedVector b, CeedVector x) {
-        space.checkCall(length, b, x);
+        workspace.checkCall(length, b, x);
         double reference = halo.norm(b, Norm.TWO);
         if (reference == 0) {
             x.fill(0);
@@ -158,7 +158,7 @@ public final class Solver implements LinearMap, AutoCloseable {
     }
 
     private Convergence fromZero(CeedVector b, CeedVector x, int limit, boolean diagnoses) {
-        space.checkCall(length, b, x);
+        workspace.checkCall(length, b, x);
         double reference = halo.norm(b, Norm.TWO);
         StoppingTest progress = start(reference, tolerance * reference, limit, diagnoses);
         x.fill(0);
@@ -183,7 +183,7 @@ public final class Solver implements LinearMap, AutoCloseable {
                 Math.max(target, absoluteTolerance),
                 limit,
                 (iteration, residual) -> {
-                    halo.checkInterrupt(space);
+                    halo.checkInterrupt(workspace);
                     monitor.iteration(iteration, residual);
                 },
                 diagnoses && method instanceof ConjugateGradients ? this::findAsymmetry : null);
@@ -192,9 +192,9 @@ public final class Solver implements LinearMap, AutoCloseable {
     /** Probes the maps with random vectors that are zero where the residual is, since that is where entries are fixed. */
     private @Nullable Outcome findAsymmetry() {
         try (Arena arena = Arena.ofConfined()) {
-            CeedVector x = space.ceed().vector(length, arena);
-            CeedVector y = space.ceed().vector(length, arena);
-            CeedVector work = space.ceed().vector(length, arena);
+            CeedVector x = workspace.ceed().vector(length, arena);
+            CeedVector y = workspace.ceed().vector(length, arena);
+            CeedVector work = workspace.ceed().vector(length, arena);
             indicate(method.residual(), work);
             SplittableRandom random = halo.random();
             for (CeedVector probe : new CeedVector[] {x, y}) {
@@ -271,12 +271,12 @@ public final class Solver implements LinearMap, AutoCloseable {
     /** Frees its vectors. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 
     /** The options of a solver. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
@@ -346,7 +346,7 @@ public final class Solver implements LinearMap, AutoCloseable {
 
         /** As {@link #build()}, to be closed with the arena. */
         public Solver build(Arena arena) {
-            return Workspace.build("the solver by " + name(), ceed, arena, space -> new Solver(space, this));
+            return Workspace.build("the solver by " + name(), ceed, arena, workspace -> new Solver(workspace, this));
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.jceed.fem;
 import dev.jceed.Ceed;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.Materials;
-import dev.jceed.internal.fem.solid.PosedBody;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -33,7 +33,7 @@ public final class Vibrations {
         convergence = pairs.convergence();
     }
 
-    static Vibrations of(Ceed ceed, PosedBody body, int count, double tolerance, Solver.Monitor monitor) {
+    static Vibrations of(Ceed ceed, BodyProblem body, int count, double tolerance, Solver.Monitor monitor) {
         Space space = body.space();
         Dirichlet fixed = body.supports().values();
         double scale = shift(body);
@@ -71,7 +71,7 @@ public final class Vibrations {
         }
     }
 
-    private static double shift(PosedBody body) {
+    private static double shift(BodyProblem body) {
         double[][] extent = body.space().mesh().data().extent();
         double squares = IntStream.range(0, 3)
                 .mapToDouble(d -> Math.pow(extent[1][d] - extent[0][d], 2))

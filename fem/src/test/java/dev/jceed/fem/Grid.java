@@ -1,9 +1,9 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.mesh.Block;
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.CellBlock;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.mesh.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,7 +65,7 @@ enum Grid {
         for (int i = 0; i < coordinates.length; i++) {
             coordinates[numbers.get(i / dimension) * dimension + i % dimension] = box.coordinates()[i];
         }
-        Block plain = box.blocks().getFirst();
+        CellBlock plain = box.blocks().getFirst();
         List<int[]> whole = new ArrayList<>();
         List<int[]> halves = new ArrayList<>();
         for (int cell = 0; cell < plain.cellCount(); cell++) {
@@ -78,7 +78,7 @@ enum Grid {
                 whole.add(v);
             }
         }
-        List<Block> blocks = new ArrayList<>();
+        List<CellBlock> blocks = new ArrayList<>();
         if (!halves.isEmpty()) {
             blocks.add(block(Shape.TRIANGLE, 0, halves, random));
         }
@@ -86,7 +86,7 @@ enum Grid {
         return new Mesh(withGroups(coordinates, List.copyOf(blocks)));
     }
 
-    private static Block block(Shape shape, int first, List<int[]> cells, Random random) {
+    private static CellBlock block(Shape shape, int first, List<int[]> cells, Random random) {
         Collections.shuffle(cells, random);
         int[][] turns =
                 switch (shape) {
@@ -106,19 +106,19 @@ enum Grid {
             }
             Arrays.stream(turned).forEach(nodes);
         }
-        return new Block(shape, 1, first, nodes.build().toArray());
+        return new CellBlock(shape, 1, first, nodes.build().toArray());
     }
 
-    private MeshData withGroups(double[] coordinates, List<Block> blocks) {
+    private MeshData withGroups(double[] coordinates, List<CellBlock> blocks) {
         int dimension = dimension();
-        List<Part> parts = new ArrayList<>();
+        List<MeshGroup> parts = new ArrayList<>();
         for (int side = 0; side < 2 * dimension; side++) {
             int direction = side / 2;
             int end = side % 2;
             String name = "xyz".charAt(direction) + (end == 0 ? "min" : "max");
             parts.add(part(name, dimension - 1, coordinates, blocks, x -> x[direction] == end));
         }
-        Members boundary = Members.of(
+        EntitySet boundary = EntitySet.of(
                 dimension - 1,
                 parts.stream().flatMapToLong(side -> side.members().codes()));
         parts.add(part("left", dimension, coordinates, blocks, x -> x[0] <= 0.5));
@@ -127,20 +127,21 @@ enum Grid {
         return new MeshData(dimension, coordinates, blocks, List.copyOf(parts), boundary, false);
     }
 
-    private Part part(String name, int level, double[] coordinates, List<Block> blocks, Predicate<double[]> holds) {
+    private MeshGroup part(
+            String name, int level, double[] coordinates, List<CellBlock> blocks, Predicate<double[]> holds) {
         int dimension = dimension();
         LongStream.Builder codes = LongStream.builder();
-        for (Block block : blocks) {
+        for (CellBlock block : blocks) {
             for (int i = 0; i < block.cellCount() * block.shape().entityCount(level); i++) {
                 int cell = i / block.shape().entityCount(level);
                 int local = i % block.shape().entityCount(level);
                 if (Arrays.stream(block.shape().entityVertices(level, local))
                         .map(vertex -> block.vertex(cell, vertex) * dimension)
                         .allMatch(at -> holds.test(Arrays.copyOfRange(coordinates, at, at + dimension)))) {
-                    codes.add(Members.code(block.firstCell() + cell, local));
+                    codes.add(EntitySet.code(block.firstCell() + cell, local));
                 }
             }
         }
-        return new Part(name, OptionalInt.empty(), Members.of(level, codes.build()));
+        return new MeshGroup(name, OptionalInt.empty(), EntitySet.of(level, codes.build()));
     }
 }

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.jceed.internal.fem.mesh.Block;
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.CellBlock;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -47,10 +47,10 @@ class MeshTest {
 
     /** The mesh nodes of a group's entities. */
     private static Set<Integer> nodes(Mesh mesh, Group group) {
-        Members members = group.members();
+        EntitySet members = group.members();
         return IntStream.range(0, members.size())
                 .flatMap(i -> {
-                    Block block = mesh.data().blockOf(members.cell(i));
+                    CellBlock block = mesh.data().blockOf(members.cell(i));
                     int start = (members.cell(i) - block.firstCell()) * block.nodesPerCell();
                     return Arrays.stream(block.shape().entityNodes(block.order(), group.dimension(), members.local(i)))
                             .map(node -> block.nodes()[start + node]);

@@ -9,7 +9,7 @@ import dev.jceed.fem.PMultigrid;
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Solver;
 import dev.jceed.fem.Space;
-import dev.jceed.internal.bakeoff.Box;
+import dev.jceed.internal.bakeoff.CubeMesh;
 import java.lang.foreign.Arena;
 import java.util.Random;
 
@@ -21,7 +21,7 @@ final class FixedLaplace {
     private final CeedVector solution;
     private final double setUpSeconds;
 
-    FixedLaplace(Ceed ceed, Box box, int degree, Arena arena) {
+    FixedLaplace(Ceed ceed, CubeMesh box, int degree, Arena arena) {
         long start = System.nanoTime();
         space = Space.scalar(box.mesh(), degree);
         Form laplace = Form.on(space).quadratureDegree(2 * degree + 2).cells(p -> {

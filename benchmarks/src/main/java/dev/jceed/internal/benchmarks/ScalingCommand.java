@@ -2,7 +2,7 @@ package dev.jceed.internal.benchmarks;
 
 import dev.jceed.Ceed;
 import dev.jceed.fem.Ranks;
-import dev.jceed.internal.bakeoff.Box;
+import dev.jceed.internal.bakeoff.CubeMesh;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Size;
 import dev.jceed.internal.cli.BackendOption;
@@ -61,7 +61,7 @@ public final class ScalingCommand implements Callable<Integer> {
         if (degree < 1) {
             throw new IllegalArgumentException("--degree must be at least 1, but is " + degree);
         }
-        Box box = new Size.Target(size * Ranks.world().count()).box(Problem.numbered(3), degree);
+        CubeMesh box = new Size.Target(size * Ranks.world().count()).box(Problem.numbered(3), degree);
         try (Ceed ceed = backend.open();
                 Arena arena = Arena.ofConfined()) {
             FixedLaplace posed = new FixedLaplace(ceed, box, degree, arena);

@@ -4,8 +4,8 @@ import dev.jceed.Ceed;
 import dev.jceed.Operator;
 import dev.jceed.fem.Ranks;
 import dev.jceed.internal.bakeoff.BakeOff;
-import dev.jceed.internal.bakeoff.Box;
 import dev.jceed.internal.bakeoff.Case;
+import dev.jceed.internal.bakeoff.CubeMesh;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Measurement;
 import dev.jceed.internal.bakeoff.Problem;
@@ -248,7 +248,7 @@ public final class CompareCommand implements Callable<Integer> {
     private void fillKernelCache() {
         spec.commandLine().getErr().println("Compiling jceed's kernels");
         List<Case> tiny = series(sizes.getFirst()).stream()
-                .flatMap(series -> series.casesAt(new Box(1, 1, 1)).stream())
+                .flatMap(series -> series.casesAt(new CubeMesh(1, 1, 1)).stream())
                 .toList();
         tiny.parallelStream().forEach(posed -> {
             try (Ceed ceed = backend.open();

@@ -15,8 +15,8 @@ import dev.jceed.internal.bakeoff.Task;
 import dev.jceed.internal.bakeoff.Timing;
 import dev.jceed.internal.cli.Main;
 import dev.jceed.internal.comparison.Sample.Job;
-import dev.jceed.internal.workloads.Posed;
 import dev.jceed.internal.workloads.Workload;
+import dev.jceed.internal.workloads.WorkloadInstance;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
@@ -85,7 +85,7 @@ record Studies(Ceed ceed, Libceed libceed, List<String> theirResources, Size.Tar
     private void workload(Study study, Workload workload) throws IOException, InterruptedException {
         Path file = libceed.folder().resolve("workload");
         for (Layout layout : workload.layouts()) {
-            Posed posed = workload.pose(size, layout);
+            WorkloadInstance posed = workload.pose(size, layout);
             double[] input = posed.input();
             Job job = new Job(workload.toString(), input.length, 0, norm(input));
             String remark = workload.layouts().size() > 1 ? " " + layout : "";

@@ -2,7 +2,7 @@ package dev.jceed.internal.workloads;
 
 import dev.jceed.Basis;
 import dev.jceed.Quadrature;
-import dev.jceed.internal.bakeoff.Box;
+import dev.jceed.internal.bakeoff.CubeMesh;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -21,7 +21,7 @@ record Cells(Basis basis, int nodeCount, int[] nodes, int[] corners, double[] ve
         {0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}
     };
 
-    static Cells hexahedra(Box box, int degree, int points) {
+    static Cells hexahedra(CubeMesh box, int degree, int points) {
         return new Cells(
                 Basis.lagrange(3, degree, Quadrature.gauss(points)),
                 Math.toIntExact(box.nodes(degree)),
@@ -32,9 +32,9 @@ record Cells(Basis basis, int nodeCount, int[] nodes, int[] corners, double[] ve
 
     /** The box's middle plane, where it is warped most, seen from above. */
     static Cells quadrilaterals(int side, int degree, int points) {
-        Box layer = new Box(side, side, 1);
+        CubeMesh layer = new CubeMesh(side, side, 1);
         int inPlane = (side + 1) * (side + 1);
-        double[] inSpace = new Box(side, side, 2).vertices();
+        double[] inSpace = new CubeMesh(side, side, 2).vertices();
         double[] vertices = new double[2 * inPlane];
         Arrays.setAll(vertices, i -> inSpace[3 * (inPlane + i / 2) + i % 2]);
         return new Cells(
@@ -48,7 +48,7 @@ record Cells(Basis basis, int nodeCount, int[] nodes, int[] corners, double[] ve
                 vertices);
     }
 
-    static Cells tetrahedra(Box box, int degree) {
+    static Cells tetrahedra(CubeMesh box, int degree) {
         Basis basis = Basis.tetrahedron(degree, Quadrature.tetrahedronOfDegree(2 * degree));
         return new Cells(
                 basis,
@@ -75,7 +75,7 @@ record Cells(Basis basis, int nodeCount, int[] nodes, int[] corners, double[] ve
     }
 
     /** The same few of each hexahedron's nodes. */
-    private static int[] pick(Box box, int degree, int[] local) {
+    private static int[] pick(CubeMesh box, int degree, int[] local) {
         int[] all = box.nodeNumbers(degree);
         int each = (degree + 1) * (degree + 1) * (degree + 1);
         int[] picked = new int[Math.multiplyExact(all.length / each, local.length)];

@@ -1,6 +1,6 @@
 package dev.jceed.internal.workloads;
 
-import dev.jceed.internal.bakeoff.Box;
+import dev.jceed.internal.bakeoff.CubeMesh;
 import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Size;
@@ -37,30 +37,32 @@ public enum Workload {
         return this == JACOBIAN_2 || this == JACOBIAN_3 ? List.of(Layout.values()) : List.of(Layout.BLOCKED);
     }
 
-    public Posed pose(Size.Target size, Layout layout) {
-        Box box = size.box(Problem.BP3, degree);
+    public WorkloadInstance pose(Size.Target size, Layout layout) {
+        CubeMesh box = size.box(Problem.BP3, degree);
         Physics laplace = new Physics.Laplace(1);
         return switch (this) {
             case QUADRILATERALS_2, QUADRILATERALS_6 -> {
                 int side = (int) Math.max(1, Math.round((Math.sqrt(size.unknowns()) - 1) / degree));
-                yield new Posed(laplace, Cells.quadrilaterals(side, degree, degree + 2), layout);
+                yield new WorkloadInstance(laplace, Cells.quadrilaterals(side, degree, degree + 2), layout);
             }
-            case TETRAHEDRA_2, TETRAHEDRA_3 -> new Posed(laplace, Cells.tetrahedra(box, degree), layout);
+            case TETRAHEDRA_2, TETRAHEDRA_3 -> new WorkloadInstance(laplace, Cells.tetrahedra(box, degree), layout);
             case JACOBIAN_2, JACOBIAN_3 -> {
-                Box solid = size.box(Problem.BP4, degree);
-                yield new Posed(
+                CubeMesh solid = size.box(Problem.BP4, degree);
+                yield new WorkloadInstance(
                         new Physics.Elasticity(displacement(solid.x() * degree + 1, layout)),
                         Cells.hexahedra(solid, degree, degree + 1),
                         layout);
             }
             case POINT_MASS -> {
                 Cells cells = Cells.hexahedra(box, degree, degree + 1);
-                yield new Posed(scatter(cells.count()), cells, layout);
+                yield new WorkloadInstance(scatter(cells.count()), cells, layout);
             }
             case SHUFFLED ->
-                new Posed(laplace, Cells.hexahedra(box, degree, degree + 2).shuffled(new Random(SEED)), layout);
+                new WorkloadInstance(
+                        laplace, Cells.hexahedra(box, degree, degree + 2).shuffled(new Random(SEED)), layout);
             case COMPOSITE ->
-                new Posed(new Physics.Laplace(16), Cells.hexahedra(new Box(8, 8, 16), degree, degree + 2), layout);
+                new WorkloadInstance(
+                        new Physics.Laplace(16), Cells.hexahedra(new CubeMesh(8, 8, 16), degree, degree + 2), layout);
         };
     }
 

@@ -16,7 +16,7 @@ import java.util.List;
 record WorkloadFile(OutputStream out) {
     private static final int PIECE = 1 << 20;
 
-    static void write(Posed posed, Path file) throws IOException {
+    static void write(WorkloadInstance posed, Path file) throws IOException {
         try (OutputStream out = Files.newOutputStream(file)) {
             WorkloadFile writer = new WorkloadFile(out);
             writer.mesh(posed);
@@ -24,7 +24,7 @@ record WorkloadFile(OutputStream out) {
         }
     }
 
-    private void mesh(Posed posed) throws IOException {
+    private void mesh(WorkloadInstance posed) throws IOException {
         Cells cells = posed.cells;
         ints(
                 cells.basis().dimension(),

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class WorkloadTest {
     private static final Size.Target SIZE = new Size.Target(2e3);
 
-    private static CheckValues apply(Posed posed, double[] input) {
+    private static CheckValues apply(WorkloadInstance posed, double[] input) {
         try (Ceed ceed = Ceed.open("/cpu/self/ref")) {
             CeedVector v = ceed.vector(input.length);
             posed.build(ceed, Arena.global()).apply(ceed.vector(input), v);
@@ -41,7 +41,7 @@ class WorkloadTest {
             """)
     void theCheckValuesAreLibceedsInEveryLayout(Workload workload, double uDotV, double normV) {
         for (Layout layout : workload.layouts()) {
-            Posed posed = workload.pose(SIZE, layout);
+            WorkloadInstance posed = workload.pose(SIZE, layout);
             double[] input = posed.input();
             double inputNorm = CheckValues.of(input, input).normV();
 
@@ -54,7 +54,7 @@ class WorkloadTest {
     @ParameterizedTest
     @EnumSource(names = {"QUADRILATERALS_6", "TETRAHEDRA_2", "TETRAHEDRA_3", "SHUFFLED"})
     void theCellsAgreeOnTheirNodesAndFillTheUnitBox(Workload workload) {
-        Posed posed = workload.pose(SIZE, Layout.BLOCKED);
+        WorkloadInstance posed = workload.pose(SIZE, Layout.BLOCKED);
         Cells cells = posed.cells;
         Basis basis = cells.basis();
         double[] ramp = new double[cells.nodeCount()];

@@ -34,7 +34,7 @@ public final class BakeOff {
     private final CeedVector output;
 
     /** Null unless the task is {@link Task#CG}. */
-    private final @Nullable Iterations iterations;
+    private final @Nullable CgIterations iterations;
 
     /** On several ranks, the last operator summed over them. */
     private @Nullable LinearMap summed;
@@ -43,7 +43,7 @@ public final class BakeOff {
         this.ceed = ceed;
         this.posed = posed;
         this.arena = arena;
-        Share share = new Share(posed, ranks);
+        LocalGrid share = new LocalGrid(posed, ranks);
         elements = ranks.count() == 1
                 ? List.of(new Elements(ceed, posed, share, share::nodeNumbers, arena))
                 : Stream.of(true, false)
@@ -55,7 +55,7 @@ public final class BakeOff {
         input = ceed.vector(inputValues, arena);
         output = ceed.vector(posed.task() == Task.MATRIX ? share.matrixValues() : inputValues.length, arena);
         iterations =
-                posed.task() == Task.CG ? new Iterations(ceed, halo.distribution(), input, this::apply, arena) : null;
+                posed.task() == Task.CG ? new CgIterations(ceed, halo.distribution(), input, this::apply, arena) : null;
     }
 
     /** Builds the operator of this rank's elements, which the caller closes. */

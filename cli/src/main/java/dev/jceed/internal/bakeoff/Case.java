@@ -1,7 +1,7 @@
 package dev.jceed.internal.bakeoff;
 
 /** One task of one problem, degree and mesh. It holds no data, and is refused if its arrays could not be indexed. */
-public record Case(Problem problem, int degree, Box box, Geometry geometry, Layout layout, Task task) {
+public record Case(Problem problem, int degree, CubeMesh box, Geometry geometry, Layout layout, Task task) {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     // Component c of node i of the input is sin(PHASE + NODE_STEP i + COMPONENT_STEP c).
@@ -23,7 +23,7 @@ public record Case(Problem problem, int degree, Box box, Geometry geometry, Layo
     }
 
     /** An apply. */
-    public Case(Problem problem, int degree, Box box, Geometry geometry, Layout layout) {
+    public Case(Problem problem, int degree, CubeMesh box, Geometry geometry, Layout layout) {
         this(problem, degree, box, geometry, layout, Task.APPLY);
     }
 

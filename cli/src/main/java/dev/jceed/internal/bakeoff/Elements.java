@@ -28,7 +28,7 @@ final class Elements {
     private final Shape shape;
 
     /** @param nodesAt the elements' nodes at a degree */
-    Elements(Ceed ceed, Case posed, Share share, IntFunction<int[]> nodesAt, Arena arena) {
+    Elements(Ceed ceed, Case posed, LocalGrid share, IntFunction<int[]> nodesAt, Arena arena) {
         this.ceed = ceed;
         this.posed = posed;
         Quadrature quadrature = posed.problem().quadrature(posed.degree());

@@ -4,15 +4,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How large a problem is to be: a given box of elements, or the cube nearest to a number of unknowns. */
-public sealed interface Size permits Box, Size.Target {
+public sealed interface Size permits CubeMesh, Size.Target {
     /** The mesh of this size for one problem and degree. */
-    Box box(Problem problem, int degree);
+    CubeMesh box(Problem problem, int degree);
 
     /** Reads {@code 1e7} as a target and {@code 3x2x4} as a box. */
     static Size parse(String text) {
         Matcher box = Pattern.compile("(\\d{1,9})x(\\d{1,9})x(\\d{1,9})").matcher(text);
         if (box.matches()) {
-            return new Box(
+            return new CubeMesh(
                     Integer.parseInt(box.group(1)), Integer.parseInt(box.group(2)), Integer.parseInt(box.group(3)));
         }
         if (text.matches("\\d+(\\.\\d*)?([eE]\\+?\\d+)?")) {
@@ -32,10 +32,10 @@ public sealed interface Size permits Box, Size.Target {
         }
 
         @Override
-        public Box box(Problem problem, int degree) {
+        public CubeMesh box(Problem problem, int degree) {
             double nodesPerSide = Math.cbrt(unknowns / problem.components());
             int side = (int) Math.max(1, Math.round((nodesPerSide - 1) / degree));
-            return new Box(side, side, side);
+            return new CubeMesh(side, side, side);
         }
     }
 }

@@ -13,13 +13,13 @@ import java.util.Arrays;
 /** The task {@code cg}, against the textbook's iteration on arrays. */
 @OneTier
 class BakeOffIterationsTest {
-    private static Case posed(Problem problem, int degree, Box box) {
+    private static Case posed(Problem problem, int degree, CubeMesh box) {
         return new Case(problem, degree, box, Geometry.STORED, Layout.INTERLEAVED, Task.CG);
     }
 
     @BackendTest
     void theTaskIsTwentyIterationsFromZeroEachTime(Ceed ceed) {
-        Case posed = posed(Problem.BP3, 2, new Box(5, 4, 3));
+        Case posed = posed(Problem.BP3, 2, new CubeMesh(5, 4, 3));
         try (Arena arena = Arena.ofConfined()) {
             BakeOff bakeOff = new BakeOff(ceed, posed, arena);
             try (Operator operator = bakeOff.newOperator()) {
@@ -34,7 +34,7 @@ class BakeOffIterationsTest {
 
     @BackendTest
     void aTinyProblemEndsEarlyWithItsInput(Ceed ceed) {
-        Case posed = posed(Problem.BP1, 1, new Box(1, 1, 1));
+        Case posed = posed(Problem.BP1, 1, new CubeMesh(1, 1, 1));
         try (Arena arena = Arena.ofConfined()) {
             BakeOff bakeOff = new BakeOff(ceed, posed, arena);
             try (Operator operator = bakeOff.newOperator()) {

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CaseTest {
-    private static final Box SMALL = new Box(3, 2, 4);
+    private static final CubeMesh SMALL = new CubeMesh(3, 2, 4);
 
     @Test
     void aTargetGivesTheMeshThatTheLibceedDriverChose() {
@@ -25,7 +25,7 @@ class CaseTest {
 
     @Test
     void aTinyTargetGivesOneElement() {
-        assertThat(Size.parse("1").box(Problem.BP2, 8)).isEqualTo(new Box(1, 1, 1));
+        assertThat(Size.parse("1").box(Problem.BP2, 8)).isEqualTo(new CubeMesh(1, 1, 1));
     }
 
     @ParameterizedTest

@@ -8,7 +8,7 @@ import dev.jceed.fem.PMultigrid;
 import dev.jceed.fem.Space;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.material.ElasticLaw;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.space.Numbering;
 import java.lang.reflect.Constructor;
@@ -32,7 +32,7 @@ public interface ApiAccess {
     SummedOperator summed(FormOperator operator);
 
     /** Adds a term over these cells, or over all if there is no group. */
-    <P extends Record> void addTerm(Form form, Optional<Part> cells, P parameters, Form.TermWith<P> term);
+    <P extends Record> void addTerm(Form form, Optional<MeshGroup> cells, P parameters, Form.TermWith<P> term);
 
     boolean isCoarsestSemidefinite(PMultigrid multigrid);
 

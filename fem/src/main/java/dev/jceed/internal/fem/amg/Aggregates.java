@@ -12,14 +12,14 @@ final class Aggregates {
 
     final int count;
 
-    Aggregates(BlockPattern graph, float[] couplings, Spread spread) {
-        float[] strengths = amongLed(graph, couplings, spread);
+    Aggregates(BlockPattern graph, float[] couplings, NodeDistribution distribution) {
+        float[] strengths = amongLed(graph, couplings, distribution);
         int[] cores = new int[graph.rowCount()];
         Arrays.fill(cores, NONE);
         int next = 0;
         for (int node = 0; node < cores.length; node++) {
             if (cores[node] == NONE
-                    && spread.leads(node)
+                    && distribution.leads(node)
                     && depends(graph, couplings, node)
                     && hasOnlyFreeNeighbours(graph, strengths, cores, node)) {
                 cores[node] = next;
@@ -45,14 +45,14 @@ final class Aggregates {
         return sizes;
     }
 
-    private static float[] amongLed(BlockPattern graph, float[] couplings, Spread spread) {
-        if (spread.nodes().shared().length == 0) {
+    private static float[] amongLed(BlockPattern graph, float[] couplings, NodeDistribution distribution) {
+        if (distribution.nodes().shared().length == 0) {
             return couplings;
         }
         float[] kept = new float[couplings.length];
         for (int node = 0; node < graph.rowCount(); node++) {
             for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {
-                kept[k] = spread.leads(node) && spread.leads(graph.columns[k]) ? couplings[k] : 0;
+                kept[k] = distribution.leads(node) && distribution.leads(graph.columns[k]) ? couplings[k] : 0;
             }
         }
         return kept;

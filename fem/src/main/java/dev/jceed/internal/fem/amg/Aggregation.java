@@ -24,14 +24,14 @@ public final class Aggregation {
 
     private static final double ROUNDING = 1e-14;
 
-    private final Spread spread;
-    private final Spread coarseSpread;
+    private final NodeDistribution distribution;
+    private final NodeDistribution coarseSpread;
     /** Each node's. */
     private final int[] aggregateOf;
 
     private final Consumer<BlockMatrix> rowSum;
-    private final Modes tentative;
-    private final Modes coarseModes;
+    private final NearNullSpace tentative;
+    private final NearNullSpace coarseModes;
     private final BlockPattern prolongation;
     private final BlockPattern restriction;
     private final BlockPattern coarse;
@@ -39,13 +39,13 @@ public final class Aggregation {
     private final Products products;
 
     /** Couplings under the threshold, as a share of a node's strongest, keep nodes apart. */
-    public Aggregation(BlockMatrix matrix, Spread spread, Modes modes, double threshold) {
-        this.spread = spread;
+    public Aggregation(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes, double threshold) {
+        this.distribution = distribution;
         BlockPattern fine = matrix.pattern;
-        double[] diagonal = spread.diagonal(matrix);
+        double[] diagonal = distribution.diagonal(matrix);
         float[] strengths = Strength.of(matrix, diagonal, threshold);
-        Aggregates aggregates = new Aggregates(fine, strengths, spread);
-        Columns columns = new Columns(spread, aggregates);
+        Aggregates aggregates = new Aggregates(fine, strengths, distribution);
+        ProlongationColumns columns = new ProlongationColumns(distribution, aggregates);
         aggregateOf = columns.of;
         prolongation = columns.pattern(fine.height, modes.count, (node, column) -> {
             boolean thins = modes.count == 1 && columns.of[node] != Aggregates.NONE && columns.sizeAt(node) <= THIN;
@@ -60,7 +60,7 @@ public final class Aggregation {
         coarseSpread = columns.coarse(modes.count);
         tentative = modes.within(diagonal);
         coarseModes = tentative.orthonormalize(aggregates, fine.height, columns.count());
-        spread.fromLeaders(tentative.values, fine.height * modes.count);
+        distribution.fromLeaders(tentative.values, fine.height * modes.count);
         coarseSpread.fromLeaders(coarseModes.values, modes.count * modes.count);
         restriction = prolongation.transpose();
         galerkin = new Galerkin(restriction, fine, prolongation);
@@ -73,11 +73,11 @@ public final class Aggregation {
         return coarseSpread.totalNodes() == 0;
     }
 
-    public Spread coarseSpread() {
+    public NodeDistribution coarseSpread() {
         return coarseSpread;
     }
 
-    public Modes coarseModes() {
+    public NearNullSpace coarseModes() {
         return coarseModes;
     }
 
@@ -89,8 +89,8 @@ public final class Aggregation {
     public Products products(BlockMatrix matrix, double largest) {
         BlockMatrix smoothed = products.prolongation;
         smoothed.clear();
-        double[] diagonal = spread.diagonal(matrix);
-        Chunks.forEach(prolongation.rowCount(), (from, to) -> {
+        double[] diagonal = distribution.diagonal(matrix);
+        ParallelRows.forEach(prolongation.rowCount(), (from, to) -> {
             for (int node = from; node < to; node++) {
                 smooth(matrix, diagonal, DAMPING / largest, node, smoothed);
             }
@@ -105,7 +105,7 @@ public final class Aggregation {
 
     /** The ranks' restrictions are summed, so only one of them may take a shared node. */
     private void dropGhosts(BlockMatrix flipped) {
-        for (int node : spread.nodes().ghosts()) {
+        for (int node : distribution.nodes().ghosts()) {
             for (int k = prolongation.starts[node]; k < prolongation.starts[node + 1]; k++) {
                 int aggregate = prolongation.columns[k];
                 int offset = restriction.offset(aggregate, restriction.find(aggregate, node));
@@ -171,7 +171,7 @@ public final class Aggregation {
                 int source = fine.offset(node, k) + r * fine.stride(node);
                 int target = prolongation.offset(node, block) + r * prolongation.stride(node);
                 for (int m = 0; m < size && pivot != 0; m++) {
-                    double identity = neighbour == node && m == r && spread.leads(node) ? 1 : 0;
+                    double identity = neighbour == node && m == r && distribution.leads(node) ? 1 : 0;
                     double factor = identity - share * damping * matrix.values[source + m] / pivot;
                     smoothed.addScaled(target, factor, tentative.values, (neighbour * size + m) * modes, modes);
                 }

@@ -55,7 +55,7 @@ public final class BlockMatrix {
     }
 
     void clear() {
-        Chunks.forEach(
+        ParallelRows.forEach(
                 pattern.rowCount(),
                 (from, to) -> Arrays.fill(
                         values, pattern.offset(from, pattern.starts[from]), pattern.offset(to, pattern.starts[to]), 0));
@@ -64,7 +64,7 @@ public final class BlockMatrix {
     /** Overwrites a matrix of the transposed pattern. */
     void transposeTo(BlockMatrix result) {
         BlockPattern flipped = result.pattern;
-        Chunks.forEach(flipped.rowCount(), (from, to) -> {
+        ParallelRows.forEach(flipped.rowCount(), (from, to) -> {
             for (int row = from; row < to; row++) {
                 for (int k = flipped.starts[row]; k < flipped.starts[row + 1]; k++) {
                     int column = flipped.columns[k];

@@ -34,7 +34,7 @@ final class BlockPattern {
 
     static BlockPattern of(int rowCount, int columnCount, int height, int width, Rows rows) {
         int[] starts = new int[rowCount + 1];
-        Chunks.forEach(rowCount, (from, to) -> {
+        ParallelRows.forEach(rowCount, (from, to) -> {
             Distinct distinct = new Distinct(columnCount);
             for (int row = from; row < to; row++) {
                 starts[row + 1] = distinct.collect(rows, row);
@@ -47,7 +47,7 @@ final class BlockPattern {
         }
         Arrays.parallelPrefix(starts, Integer::sum);
         int[] columns = new int[(int) blocks];
-        Chunks.forEach(rowCount, (from, to) -> {
+        ParallelRows.forEach(rowCount, (from, to) -> {
             Distinct distinct = new Distinct(columnCount);
             for (int row = from; row < to; row++) {
                 int count = distinct.collect(rows, row);
@@ -144,7 +144,7 @@ final class BlockPattern {
     CompressedPattern plain() {
         int[] plainStarts = new int[rowCount() * height + 1];
         int[] plainColumns = new int[size()];
-        Chunks.forEach(rowCount(), (from, to) -> {
+        ParallelRows.forEach(rowCount(), (from, to) -> {
             for (int row = from; row < to; row++) {
                 int next = offset(row, starts[row]);
                 for (int r = 0; r < height; r++) {

@@ -18,7 +18,7 @@ final class Galerkin {
     void multiply(BlockMatrix restriction, BlockMatrix matrix, BlockMatrix prolongation) {
         BlockPattern coarse = product.pattern;
         product.clear();
-        Chunks.forEach(coarse.rowCount(), (from, to) -> {
+        ParallelRows.forEach(coarse.rowCount(), (from, to) -> {
             int[] places = new int[Math.max(half.columnCount, coarse.columnCount)];
             double[] scratch = {};
             for (int row = from; row < to; row++) {

@@ -9,7 +9,7 @@ import dev.jceed.fem.Jacobi;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Multigrid;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.Dense;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.MultigridCycle;
@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
 /** The levels of an {@link AlgebraicMultigrid} on the device, and the way that new values take down through them. */
 public final class Hierarchy {
     /** @param halos makes the exchange for a level's vectors */
-    public record Options(double threshold, int degree, int coarsestSize, Function<Spread, HaloExchange> halos) {}
+    public record Options(
+            double threshold, int degree, int coarsestSize, Function<NodeDistribution, HaloExchange> halos) {}
 
     /** A matrix on the device, with values of its own. */
     private record Uploaded(SparseMatrix matrix, CeedVector values) implements LinearMap {
@@ -35,10 +36,15 @@ public final class Hierarchy {
     }
 
     private record Smoothed(
-            Uploaded matrix, Spread spread, HaloExchange halo, CeedVector diagonal, Jacobi jacobi, Chebyshev smoother) {
+            Uploaded matrix,
+            NodeDistribution distribution,
+            HaloExchange halo,
+            CeedVector diagonal,
+            Jacobi jacobi,
+            Chebyshev smoother) {
         void update(BlockMatrix values) {
             matrix.values.copyFrom(values.values());
-            diagonal.copyFrom(spread.diagonal(values));
+            diagonal.copyFrom(distribution.diagonal(values));
             jacobi.update(diagonal);
             smoother.update();
         }
@@ -58,19 +64,24 @@ public final class Hierarchy {
     public final MultigridCycle cycle;
     public final List<AlgebraicMultigrid.Size> sizes = new ArrayList<>();
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final Options options;
     private final List<Step> steps = new ArrayList<>();
     private final Coarsest coarsest;
 
-    public Hierarchy(Workspace space, BlockMatrix finest, Spread spread, Modes modes, Options options) {
-        this.space = space;
+    public Hierarchy(
+            Workspace workspace,
+            BlockMatrix finest,
+            NodeDistribution distribution,
+            NearNullSpace modes,
+            Options options) {
+        this.workspace = workspace;
         this.options = options;
-        coarsest = descend(finest, spread, modes);
+        coarsest = descend(finest, distribution, modes);
         List<Multigrid.Level> levels = new ArrayList<>();
         int coarsestLength = finest.length();
         for (Step step : steps) {
-            Spread below = step.aggregation.coarseSpread();
+            NodeDistribution below = step.aggregation.coarseSpread();
             coarsestLength = below.nodes().count() * below.size();
             levels.add(new Multigrid.Level(
                     step.level.diagonal.length(),
@@ -79,7 +90,7 @@ public final class Hierarchy {
                     options.halos.apply(below).summed(step.restriction),
                     step.prolongation));
         }
-        cycle = new MultigridCycle(space, levels, coarsestLength, coarsest.solver, level -> visits(level + 1));
+        cycle = new MultigridCycle(workspace, levels, coarsestLength, coarsest.solver, level -> visits(level + 1));
     }
 
     private int visits(int level) {
@@ -87,20 +98,21 @@ public final class Hierarchy {
     }
 
     /** On one rank, each level has at most half the nodes of the one before, so this ends. On several, one that has more is replicated. */
-    private Coarsest descend(BlockMatrix matrix, Spread spread, Modes modes) {
-        Collectives ranks = spread.nodes().ranks();
-        long rows = spread.totalNodes() * spread.size();
+    private Coarsest descend(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes) {
+        Collectives ranks = distribution.nodes().ranks();
+        long rows = distribution.totalNodes() * distribution.size();
         boolean stalled = !steps.isEmpty()
-                && 2 * spread.totalNodes() > steps.getLast().level.spread.totalNodes();
+                && 2 * distribution.totalNodes()
+                        > steps.getLast().level.distribution.totalNodes();
         if (!ranks.isAlone() && (rows <= Math.max(REPLICATED, options.coarsestSize) || stalled)) {
-            return replicated(matrix, spread, modes);
+            return replicated(matrix, distribution, modes);
         }
         sizes.add(new AlgebraicMultigrid.Size(rows, ranks.count(matrix.values().length)));
         if (rows <= options.coarsestSize) {
             return inverted(matrix);
         }
-        Smoothed level = smoothed(matrix, spread);
-        Aggregation aggregation = new Aggregation(matrix, spread, modes, options.threshold);
+        Smoothed level = smoothed(matrix, distribution);
+        Aggregation aggregation = new Aggregation(matrix, distribution, modes, options.threshold);
         if (aggregation.isEmpty()) {
             return new Coarsest(level.smoother, level::update, () -> true);
         }
@@ -126,23 +138,23 @@ public final class Hierarchy {
     }
 
     /** Every rank works through the remaining levels by itself. */
-    private Coarsest replicated(BlockMatrix matrix, Spread spread, Modes modes) {
-        Replica replica = new Replica(matrix, spread);
+    private Coarsest replicated(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes) {
+        ReplicatedLevel replica = new ReplicatedLevel(matrix, distribution);
         BlockMatrix whole = replica.matrix(matrix);
         // Inside a solver of all ranks, no rank acts on an interrupt by itself.
-        HaloExchange everyone = options.halos.apply(spread);
+        HaloExchange everyone = options.halos.apply(distribution);
         Hierarchy rest = everyone.solving(() -> new Hierarchy(
-                space,
+                workspace,
                 whole,
-                new Spread(Sharing.alone(whole.length() / spread.size()), spread.size()),
+                new NodeDistribution(SharedEntries.alone(whole.length() / distribution.size()), distribution.size()),
                 replica.modes(modes),
                 options));
         sizes.addAll(rest.sizes);
         int visits = visits(steps.size());
         double[] own = new double[matrix.length()];
         double[] all = new double[whole.length()];
-        CeedVector wholeB = space.vector(all.length);
-        CeedVector wholeX = space.vector(all.length);
+        CeedVector wholeB = workspace.vector(all.length);
+        CeedVector wholeX = workspace.vector(all.length);
         LinearMap solver = (b, x) -> {
             b.copyTo(own);
             replica.join(own, all);
@@ -171,18 +183,18 @@ public final class Hierarchy {
         coarsest.update.accept(matrix);
     }
 
-    private Smoothed smoothed(BlockMatrix values, Spread spread) {
-        HaloExchange halo = options.halos.apply(spread);
+    private Smoothed smoothed(BlockMatrix values, NodeDistribution distribution) {
+        HaloExchange halo = options.halos.apply(distribution);
         Uploaded matrix = upload(values);
-        CeedVector diagonal = space.vector(values.length());
-        diagonal.copyFrom(spread.diagonal(values));
-        Jacobi jacobi = Jacobi.of(space.ceed(), diagonal, space.arena());
-        space.onClose(jacobi::close);
-        Chebyshev smoother = Chebyshev.builder(space.ceed(), halo.distribution(), halo.summed(matrix), jacobi)
+        CeedVector diagonal = workspace.vector(values.length());
+        diagonal.copyFrom(distribution.diagonal(values));
+        Jacobi jacobi = Jacobi.of(workspace.ceed(), diagonal, workspace.arena());
+        workspace.onClose(jacobi::close);
+        Chebyshev smoother = Chebyshev.builder(workspace.ceed(), halo.distribution(), halo.summed(matrix), jacobi)
                 .degree(options.degree)
-                .build(space.arena());
-        space.onClose(smoother::close);
-        return new Smoothed(matrix, spread, halo, diagonal, jacobi, smoother);
+                .build(workspace.arena());
+        workspace.onClose(smoother::close);
+        return new Smoothed(matrix, distribution, halo, diagonal, jacobi, smoother);
     }
 
     private Uploaded upload(BlockMatrix matrix) {
@@ -190,10 +202,10 @@ public final class Hierarchy {
     }
 
     private Uploaded upload(CompressedPattern pattern, double[] entries) {
-        CeedVector values = space.vector(entries.length);
+        CeedVector values = workspace.vector(entries.length);
         values.copyFrom(entries);
-        SparseMatrix matrix = space.ceed().matrix(pattern, values, space.arena());
-        space.onClose(matrix::close);
+        SparseMatrix matrix = workspace.ceed().matrix(pattern, values, workspace.arena());
+        workspace.onClose(matrix::close);
         return new Uploaded(matrix, values);
     }
 

@@ -15,7 +15,7 @@ final class Strength {
             scales[i] = scales[i] == 0 ? 0 : 1 / Math.sqrt(Math.abs(scales[i]));
         }
         float[] strengths = new float[pattern.columns.length];
-        Chunks.forEach(pattern.rowCount(), (from, to) -> {
+        ParallelRows.forEach(pattern.rowCount(), (from, to) -> {
             for (int row = from; row < to; row++) {
                 float strongest = 0;
                 for (int k = pattern.starts[row]; k < pattern.starts[row + 1]; k++) {

@@ -7,7 +7,7 @@ import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.Tensor;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.stepping.EnergyBalance;
 import dev.jceed.internal.fem.stepping.Stepper;
@@ -32,9 +32,9 @@ public final class Checkpoint {
      *
      * @param difference the words for a mismatch
      */
-    private record Trait(String name, String difference, double sum, double size) {
+    private record Fingerprint(String name, String difference, double sum, double size) {
         /** @param place of each of this rank's terms, among those of all ranks */
-        static Trait of(
+        static Fingerprint of(
                 String name,
                 String difference,
                 Collectives ranks,
@@ -48,7 +48,7 @@ public final class Checkpoint {
                 sums[1] += Math.abs(value);
             }
             ranks.sum(sums);
-            return new Trait(name, difference, sums[0], sums[1]);
+            return new Fingerprint(name, difference, sums[0], sums[1]);
         }
 
         private static double weight(long i) {
@@ -75,9 +75,9 @@ public final class Checkpoint {
     private final FileOrder order;
     private final int size;
 
-    private final List<Trait> traits;
+    private final List<Fingerprint> traits;
 
-    public Checkpoint(PosedBody body, RunSettings settings, double[] loads) {
+    public Checkpoint(BodyProblem body, RunSettings settings, double[] loads) {
         this.settings = settings;
         Space space = body.space();
         Mesh mesh = space.mesh();
@@ -97,21 +97,21 @@ public final class Checkpoint {
         IntToLongFunction cellNumber = API.numbering(space).mesh()::cellNumber;
         int each = 3 * corners.length / Math.max(cells, 1);
         traits = List.of(
-                Trait.of(
+                Fingerprint.of(
                         "mesh",
                         "its mesh differs",
                         ranks,
                         3 * corners.length,
                         i -> cellNumber.applyAsLong(i / each) * each + i % each,
                         i -> places[3 * corners[i / 3] + i % 3]),
-                Trait.of(
+                Fingerprint.of(
                         "materials",
                         "its materials differ",
                         ranks,
                         cells,
                         cellNumber,
                         cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark)),
-                Trait.of(
+                Fingerprint.of(
                         "densities",
                         "its densities differ",
                         ranks,
@@ -121,11 +121,12 @@ public final class Checkpoint {
                 trait("supports", "other components are fixed in it", isFixed),
                 trait("fixed values", "its fixed values differ", values),
                 trait("loads", "its loads differ", loads),
-                Trait.of("probes", "its probes differ", Collectives.ALONE, probes.length, i -> i, i -> probes[i]));
+                Fingerprint.of(
+                        "probes", "its probes differ", Collectives.ALONE, probes.length, i -> i, i -> probes[i]));
     }
 
-    private Trait trait(String name, String difference, double[] vector) {
-        return Trait.of(
+    private Fingerprint trait(String name, String difference, double[] vector) {
+        return Fingerprint.of(
                 name,
                 difference,
                 ranks,
@@ -235,7 +236,7 @@ public final class Checkpoint {
         if (!Arrays.equals(scheme, scheme())) {
             throw file.foreign("its spectral radius and damping are " + Arrays.toString(scheme));
         }
-        for (Trait trait : traits) {
+        for (Fingerprint trait : traits) {
             if (!(Math.abs(file.array(trait.name, 1)[0] - trait.sum) <= ROUNDING * trait.size)) {
                 throw file.foreign(trait.difference);
             }

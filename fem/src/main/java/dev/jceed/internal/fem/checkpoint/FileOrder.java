@@ -3,7 +3,7 @@ package dev.jceed.internal.fem.checkpoint;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.space.Numbering;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -21,7 +21,7 @@ import java.util.stream.LongStream;
  * numbering, nor the number of ranks decides that.
  */
 public final class FileOrder {
-    private final Sharing nodes;
+    private final SharedEntries nodes;
     private final int components;
     private final long length;
     private final long[] numbers;

@@ -4,7 +4,7 @@ import static dev.jceed.internal.fem.access.ApiAccess.API;
 
 import dev.jceed.fem.Field;
 import dev.jceed.fem.LinePlot;
-import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.stepping.Stepper;
 import java.util.ArrayList;
@@ -42,13 +42,13 @@ public final class History {
     private static final String PROBE = "probe";
     private static final String IN_FILE = "monitor ";
 
-    private final PosedBody body;
+    private final BodyProblem body;
     private final Map<String, BitSet> held;
     private final List<Column> columns = new ArrayList<>();
     private final List<String> names;
     private final List<double[]> rows = new ArrayList<>();
 
-    public History(PosedBody body) {
+    public History(BodyProblem body) {
         this.body = body;
         held = body.supports().entriesByGroup();
         // Those with no panel are only for checkpoints.

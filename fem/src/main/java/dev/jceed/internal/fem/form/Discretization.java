@@ -29,7 +29,7 @@ public final class Discretization {
      *
      * @param stores whether cells store their geometry, or nothing to choose for each part
      */
-    public record Recipe(
+    public record FormDefinition(
             Numbering numbering,
             List<Nodal> fields,
             List<Coefficient> coefficients,
@@ -43,24 +43,24 @@ public final class Discretization {
     private record PointData(Restriction layout, CeedVector vector) {}
 
     private final Workspace workspace;
-    private final Recipe recipe;
+    private final FormDefinition definition;
     private final Numbering geometry;
     private final int firstCoefficient;
     private final Map<Gather, Restriction> restrictions = new HashMap<>();
     private final Map<Geometry, PointData> geometries = new HashMap<>();
     private @Nullable CeedVector coordinates;
 
-    public Discretization(Workspace workspace, Recipe recipe) {
+    public Discretization(Workspace workspace, FormDefinition definition) {
         this.workspace = workspace;
-        this.recipe = recipe;
-        geometry = recipe.numbering.geometry();
-        firstCoefficient = 1 + recipe.fields.size();
+        this.definition = definition;
+        geometry = definition.numbering.geometry();
+        firstCoefficient = 1 + definition.fields.size();
     }
 
     /** Builds one part. Only a patch on the boundary has a normal. */
     public <P extends Record> FormPart part(Integrand<P> integrand, Patch patch, boolean hasNormal) {
         check(integrand, patch, hasNormal);
-        Site site = new Site(integrand, patch, rule(integrand, patch));
+        PatchData site = new PatchData(integrand, patch, rule(integrand, patch));
         boolean stores = stores(integrand, patch);
         boolean folds = stores && isFixedMatrix(integrand);
         Pullback<P> pullback = new Pullback<>(integrand, patch.shape().dimension(), firstCoefficient, stores && !folds);
@@ -81,7 +81,7 @@ public final class Discretization {
                         + integrand.variables.names()[variable] + "', which has none. Give it as a field instead");
             }
             if (integrand.reads(variable)) {
-                recipe.coefficients.get(variable - firstCoefficient).checkCovers(geometry.mesh(), patch);
+                definition.coefficients.get(variable - firstCoefficient).checkCovers(geometry.mesh(), patch);
             }
         }
     }
@@ -94,9 +94,9 @@ public final class Discretization {
     private boolean varies(Integrand<?> integrand, Patch patch) {
         return integrand.readsPosition
                 || readsFields(integrand)
-                || IntStream.range(0, recipe.coefficients.size())
+                || IntStream.range(0, definition.coefficients.size())
                         .anyMatch(i -> integrand.reads(firstCoefficient + i)
-                                && !recipe.coefficients.get(i).isUniformOn(patch));
+                                && !definition.coefficients.get(i).isUniformOn(patch));
     }
 
     private boolean isFixedMatrix(Integrand<?> integrand) {
@@ -109,7 +109,7 @@ public final class Discretization {
 
     /** By default, exact for a mass matrix on an affine cell, or for the term itself where less will do. */
     private Quadrature rule(Integrand<?> integrand, Patch patch) {
-        int degree = recipe.numbering.degree();
+        int degree = definition.numbering.degree();
         boolean lower = !patch.shape().isTensor()
                 && geometry.degree() == 1
                 && integrand.linear
@@ -117,7 +117,7 @@ public final class Discretization {
                 && !integrand.writesSource
                 && !varies(integrand, patch);
         return patch.shape()
-                .rule(recipe.quadratureDegree.orElse(lower ? 2 * degree - 2 : 2 * degree + geometry.degree() - 1));
+                .rule(definition.quadratureDegree.orElse(lower ? 2 * degree - 2 : 2 * degree + geometry.degree() - 1));
     }
 
     /** A GPU works out the map of a straight cell faster than it could read it, unless that saves other work too. */
@@ -128,7 +128,7 @@ public final class Discretization {
         boolean cheap = geometry.degree() == 1
                 && workspace.ceed().resource().startsWith("/gpu/")
                 && !(isFixedMatrix(integrand) && varies(integrand, patch));
-        return recipe.stores.orElse(integrand.reads(Variables.UNKNOWN) && !cheap);
+        return definition.stores.orElse(integrand.reads(Variables.UNKNOWN) && !cheap);
     }
 
     private CeedVector coordinates() {
@@ -140,13 +140,13 @@ public final class Discretization {
     }
 
     /** One integrand at the points of one patch. */
-    private final class Site {
+    private final class PatchData {
         private final Integrand<?> integrand;
         private final Patch patch;
         private final Quadrature rule;
         private final Basis mapping;
 
-        Site(Integrand<?> integrand, Patch patch, Quadrature rule) {
+        PatchData(Integrand<?> integrand, Patch patch, Quadrature rule) {
             this.integrand = integrand;
             this.patch = patch;
             this.rule = rule;
@@ -171,9 +171,9 @@ public final class Discretization {
 
         private QFunction readingCoefficients(QFunction physics) {
             QFunction reader = physics;
-            for (int i = 0; i < recipe.coefficients.size(); i++) {
+            for (int i = 0; i < definition.coefficients.size(); i++) {
                 if (integrand.reads(firstCoefficient + i)) {
-                    reader = recipe.coefficients.get(i).readBy(reader);
+                    reader = definition.coefficients.get(i).readBy(reader);
                 }
             }
             return reader;
@@ -181,8 +181,8 @@ public final class Discretization {
 
         Operator.Builder withUnknown(Operator.Builder builder) {
             Restriction nodes =
-                    restriction(recipe.numbering, integrand.variables.components()[Variables.UNKNOWN]);
-            Basis basis = basis(recipe.numbering);
+                    restriction(definition.numbering, integrand.variables.components()[Variables.UNKNOWN]);
+            Basis basis = basis(definition.numbering);
             nodalFields(Variables.UNKNOWN).forEach(field -> builder.active(field, nodes, basis));
             if (integrand.writesSource) {
                 builder.active(Integrand.SOURCE, nodes, basis);
@@ -194,8 +194,8 @@ public final class Discretization {
         private Operator.Builder withPassiveInputs(
                 QFunction physics, Pullback<?> pullback, Consumer<CeedVector> sampled) {
             Operator.Builder builder = workspace.ceed().operator(physics);
-            for (int i = 0; i < recipe.fields.size(); i++) {
-                Nodal nodal = recipe.fields.get(i);
+            for (int i = 0; i < definition.fields.size(); i++) {
+                Nodal nodal = definition.fields.get(i);
                 for (String field : nodalFields(1 + i)) {
                     builder.passive(
                             field,
@@ -204,11 +204,11 @@ public final class Discretization {
                             nodal.vector);
                 }
             }
-            for (int i = 0; i < recipe.coefficients.size(); i++) {
+            for (int i = 0; i < definition.coefficients.size(); i++) {
                 if (integrand.reads(firstCoefficient + i)) {
-                    Restriction layout = recipe.coefficients.get(i).layout(patch, mapping.pointCount());
+                    Restriction layout = definition.coefficients.get(i).layout(patch, mapping.pointCount());
                     CeedVector vector = workspace.vector(layout.length());
-                    recipe.coefficients.get(i).sample(geometry, patch, rule, vector);
+                    definition.coefficients.get(i).sample(geometry, patch, rule, vector);
                     builder.passive(integrand.valueFields[firstCoefficient + i], layout, vector);
                     sampled.accept(vector);
                 }

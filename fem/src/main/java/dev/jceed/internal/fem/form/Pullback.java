@@ -3,7 +3,7 @@ package dev.jceed.internal.fem.form;
 import dev.jceed.Eval;
 import dev.jceed.Point;
 import dev.jceed.QFunction;
-import dev.jceed.internal.fem.space.Frame;
+import dev.jceed.internal.fem.space.MappingJacobian;
 
 /**
  * An integrand as physics on the reference element, with only the fields that it uses. Kernels run the methods that take
@@ -21,7 +21,7 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
     static final String WEIGHT = "weight";
     static final String GEOMETRY = "geometry";
 
-    /** A point's share of the domain, with its {@link Frame}'s inverse and normal. */
+    /** A point's share of the domain, with its {@link MappingJacobian}'s inverse and normal. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Metric(double weight, double[] inverse, double[] normal) {}
 
@@ -37,7 +37,7 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
                 .input(WEIGHT, 1, Eval.WEIGHT)
                 .output(GEOMETRY, size, Eval.NONE)
                 .body((tangents, weight, geometry) -> {
-                    Frame frame = new Frame(dimension, tangents);
+                    MappingJacobian frame = new MappingJacobian(dimension, tangents);
                     geometry[0] = weight[0] * frame.measure;
                     System.arraycopy(frame.inverse, 0, geometry, 1, size - 1);
                 });
@@ -93,7 +93,7 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
     Metric metric(Point point) {
         int dimension = integrand.variables.dimension();
         if (!stored) {
-            Frame frame = new Frame(dimension, point.input(TANGENTS));
+            MappingJacobian frame = new MappingJacobian(dimension, point.input(TANGENTS));
             return new Metric(point.input(WEIGHT)[0] * frame.measure, frame.inverse, frame.normal);
         }
         double[] geometry = point.input(GEOMETRY);

@@ -12,16 +12,16 @@ final class Format2 implements Format {
     /** An element's tags are its group, its entity, a count of partitions, its own one, and minus those with its ghost. */
     private static final int OWNER_TAG = 3;
 
-    private final TextFields text;
-    private final Fields fields;
-    private final Contents contents;
+    private final TextReader text;
+    private final NumberReader fields;
+    private final GmshContents contents;
 
     /** The partitions that own elements, by the dimension of those. The highest is that of the cells. */
     private final NavigableMap<Integer, Set<Integer>> owners = new TreeMap<>();
 
     private boolean hasGhosts;
 
-    Format2(TextFields text, Fields fields, Contents contents) {
+    Format2(TextReader text, NumberReader fields, GmshContents contents) {
         this.text = text;
         this.fields = fields;
         this.contents = contents;
@@ -70,7 +70,7 @@ final class Format2 implements Format {
     }
 
     private long number(String what) throws IOException {
-        return fields instanceof TextFields ? fields.size(what) : fields.integer(what);
+        return fields instanceof TextReader ? fields.size(what) : fields.integer(what);
     }
 
     private void nodes(String section) throws IOException {
@@ -90,21 +90,21 @@ final class Format2 implements Format {
     private void elements() throws IOException {
         long left = count("the number of elements");
         while (left > 0) {
-            left -= fields instanceof TextFields ? line() : run(left);
+            left -= fields instanceof TextReader ? line() : run(left);
         }
     }
 
     private int line() throws IOException {
         fields.beginRecord();
         long label = number("an element's number");
-        ElementType type = Contents.readType(fields);
+        ElementType type = GmshContents.readType(fields);
         element(type, label, tagCount());
         fields.endRecord();
         return 1;
     }
 
     private int run(long left) throws IOException {
-        ElementType type = Contents.readType(fields);
+        ElementType type = GmshContents.readType(fields);
         int count = fields.integer("the number of elements of a type");
         if (count < 0 || count > left) {
             throw fields.error("a run of " + count + " elements starts where the section has " + left + " left");

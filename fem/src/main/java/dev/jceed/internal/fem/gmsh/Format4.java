@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.gmsh;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jceed.internal.fem.gmsh.Contents.Tag;
+import dev.jceed.internal.fem.gmsh.GmshContents.Tag;
 import dev.jceed.internal.fem.mesh.ElementType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,8 +18,8 @@ final class Format4 implements Format {
     /** Each of an entity's elements is stored once for each group, so this keeps memory in proportion to the file. */
     private static final int MOST_GROUPS = 256;
 
-    private final Fields fields;
-    private final Contents contents;
+    private final NumberReader fields;
+    private final GmshContents contents;
     private final Map<Tag, int[]> groups = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
     private final Map<Tag, Integer> partitionOf = new HashMap<>();
@@ -37,7 +37,7 @@ final class Format4 implements Format {
         boolean read(Tag entity) throws IOException;
     }
 
-    Format4(Fields fields, Contents contents) {
+    Format4(NumberReader fields, GmshContents contents) {
         this.fields = fields;
         this.contents = contents;
     }
@@ -144,7 +144,7 @@ final class Format4 implements Format {
     }
 
     private long elements(Tag entity) throws IOException {
-        ElementType type = Contents.readType(fields);
+        ElementType type = GmshContents.readType(fields);
         long count = fields.size("the number of elements in a block");
         int first = contents.elementCount();
         for (long left = count; left > 0; left--) {

@@ -7,22 +7,22 @@ import java.util.Set;
 
 /** Walks a file's sections, and reads those that all versions share. */
 public final class GmshFile {
-    private final Bytes bytes;
-    private final TextFields text;
+    private final ByteInput bytes;
+    private final TextReader text;
     private final String file;
-    private final Contents contents = new Contents();
+    private final GmshContents contents = new GmshContents();
     private boolean periodic;
     private boolean hasElements;
 
-    private GmshFile(Bytes bytes, String file) {
+    private GmshFile(ByteInput bytes, String file) {
         this.bytes = bytes;
         this.file = file;
-        text = new TextFields(bytes, file);
+        text = new TextReader(bytes, file);
     }
 
     /** Reads to the end of the stream. Errors call it {@code file}. */
     public static MeshData read(InputStream stream, String file) throws IOException {
-        return new GmshFile(new Bytes(stream), file).read();
+        return new GmshFile(new ByteInput(stream), file).read();
     }
 
     private MeshData read() throws IOException {
@@ -43,7 +43,7 @@ public final class GmshFile {
     }
 
     private void findHeader() throws IOException {
-        if (text.upcoming() == Bytes.END) {
+        if (text.upcoming() == ByteInput.END) {
             throw new IllegalArgumentException(file + ": the file is empty");
         }
         String section;
@@ -71,7 +71,7 @@ public final class GmshFile {
 
     /** The name of the next section, or an empty one at the end. As in Gmsh, other lines mean nothing. */
     private String nextSection() throws IOException {
-        for (int next = text.upcoming(); next != Bytes.END; next = text.upcoming()) {
+        for (int next = text.upcoming(); next != ByteInput.END; next = text.upcoming()) {
             String mark = next == '$' ? text.word("a section") : "";
             if (mark.length() > 1 && !mark.startsWith("$End")) {
                 return mark.substring(1);
@@ -94,12 +94,12 @@ public final class GmshFile {
         if (encoding != 0 && encoding != 1) {
             throw text.error("the file type must be 0 for text or 1 for binary, not " + encoding);
         }
-        Fields fields = text;
+        NumberReader fields = text;
         if (encoding == 1) {
             if (size != Long.BYTES && (old || size != Integer.BYTES)) {
                 throw text.error("binary numbers of " + size + " bytes are not supported. Save it as text");
             }
-            fields = new BinaryFields(bytes, file, size);
+            fields = new BinaryReader(bytes, file, size);
             text.amongBinary();
         }
         end("MeshFormat");
@@ -140,7 +140,7 @@ public final class GmshFile {
         String mark = "$End" + section;
         String found = text.word(mark);
         if (!found.equals(mark)) {
-            throw mark.startsWith(found) && text.upcoming() == Bytes.END
+            throw mark.startsWith(found) && text.upcoming() == ByteInput.END
                     ? text.truncated(mark)
                     : text.unexpected(mark + " after as much as the section's counts say");
         }

@@ -79,14 +79,14 @@ final class BoundarySurface {
         int dimension = mesh.dimension();
         Collectives ranks = mesh.ranks();
         Shape shape = mesh.blocks().getFirst().shape().entityShape(dimension - 1);
-        Members boundary = mesh.boundary();
+        EntitySet boundary = mesh.boundary();
         double[] nodes = new double[MeshData.length(3L * boundary.size() * (shape.nodeCount(mesh.order()) + 1))];
         long[] labels = new long[boundary.size() * (shape.vertexCount() + 2)];
         long firstOwn = (long) ranks.rank() << Integer.SIZE;
         for (int facet = 0, at = 0, label = 0; facet < boundary.size(); facet++, at += 3) {
             int cell = boundary.cell(facet);
             int local = boundary.local(facet);
-            Block block = mesh.blockOf(cell);
+            CellBlock block = mesh.blockOf(cell);
             int start = (cell - block.firstCell()) * block.nodesPerCell();
             for (int node : block.shape().entityNodes(block.order(), dimension - 1, local)) {
                 System.arraycopy(mesh.coordinates(), block.nodes()[start + node] * dimension, nodes, at, dimension);
@@ -96,7 +96,7 @@ final class BoundarySurface {
             for (int vertex : block.shape().entityVertices(dimension - 1, local)) {
                 int node = block.vertex(cell - block.firstCell(), vertex);
                 long name = mesh.piece().name(node);
-                labels[label++] = name == Piece.UNSHARED ? ~(firstOwn + node) : name;
+                labels[label++] = name == Subdomain.UNSHARED ? ~(firstOwn + node) : name;
             }
             labels[label++] = mesh.cellNumber(cell);
             labels[label++] = block.shape().facetSign(local);
@@ -170,7 +170,7 @@ final class BoundarySurface {
     }
 
     private double[] weights(double s, double t) {
-        return Samples.functions(shape, order, vertices == 2 ? new double[] {s} : new double[] {s, t});
+        return GeometrySamples.functions(shape, order, vertices == 2 ? new double[] {s} : new double[] {s, t});
     }
 
     /** A point of the facet, less its first node, so that no digits go to the distance from the origin. */
@@ -334,12 +334,12 @@ final class BoundarySurface {
     /** Whether a point is within a distance of a facet. */
     boolean isNear(Point3 point, int facet, double distance) {
         return reach(facet, point.toArray(), 0, distance) >= 1
-                && pointNear(List.of(FacetPiece.at(point)), pieces(facet), distance) != null;
+                && pointNear(List.of(FacetTriangle.at(point)), pieces(facet), distance) != null;
     }
 
-    private static @Nullable Point3 pointNear(List<FacetPiece> some, List<FacetPiece> others, double distance) {
-        for (FacetPiece piece : some) {
-            for (FacetPiece other : others) {
+    private static @Nullable Point3 pointNear(List<FacetTriangle> some, List<FacetTriangle> others, double distance) {
+        for (FacetTriangle piece : some) {
+            for (FacetTriangle other : others) {
                 Point3 near = piece.pointNear(other, distance);
                 if (near != null) {
                     return near;
@@ -349,16 +349,16 @@ final class BoundarySurface {
         return null;
     }
 
-    /** How often a ray leaves the mesh through a facet, less how often it enters. See {@link FacetPiece#crossings}. */
+    /** How often a ray leaves the mesh through a facet, less how often it enters. See {@link FacetTriangle#crossings}. */
     int exits(int facet, Point3 origin, List<Point3> axes, double tolerance) {
         int crossings = 0;
-        for (FacetPiece piece : pieces(facet)) {
+        for (FacetTriangle piece : pieces(facet)) {
             crossings += piece.crossings(origin, axes, tolerance);
         }
         return sign(facet) * crossings;
     }
 
-    private List<FacetPiece> pieces(int facet) {
+    private List<FacetTriangle> pieces(int facet) {
         UnaryOperator<Point3> geometry = geometry(facet);
         return switch (vertices) {
             case 2 -> List.of(piece(geometry, 0, 1, 1));
@@ -367,8 +367,8 @@ final class BoundarySurface {
         };
     }
 
-    private FacetPiece piece(UnaryOperator<Point3> geometry, int a, int b, int c) {
-        return new FacetPiece(geometry, new FlatTriangle(corner(a), corner(b), corner(c)));
+    private FacetTriangle piece(UnaryOperator<Point3> geometry, int a, int b, int c) {
+        return new FacetTriangle(geometry, new FlatTriangle(corner(a), corner(b), corner(c)));
     }
 
     private Point3 corner(int vertex) {

@@ -57,7 +57,7 @@ final class ContactSearch {
     }
 
     /** One finding for each connected area of contact. */
-    static List<Contacts.Finding> in(BoundarySurface surface) {
+    static List<SelfContacts.Finding> in(BoundarySurface surface) {
         ContactSearch search = new ContactSearch(surface);
         search.tree.forEachPair(search::sort);
         int[] strangers = search.strangers.build().toArray();
@@ -194,7 +194,7 @@ final class ContactSearch {
         return evidence[facet] == 0 && neighbourCounts[facet] == surface.vertexCount();
     }
 
-    private List<Contacts.Finding> findings(int[] pairs) {
+    private List<SelfContacts.Finding> findings(int[] pairs) {
         for (int i = 0; i < pairs.length; i += 2) {
             if (evidence[pairs[i]] > 0 && evidence[pairs[i + 1]] > 0) {
                 areas.union(pairs[i], pairs[i + 1]);
@@ -206,11 +206,11 @@ final class ContactSearch {
             int area = areas.find(facet);
             strongest[area] = evidence[facet] > evidence[strongest[area]] ? facet : strongest[area];
         }
-        List<Contacts.Finding> findings = new ArrayList<>();
+        List<SelfContacts.Finding> findings = new ArrayList<>();
         for (int area = 0; area < evidence.length; area++) {
             if (evidence[area] > 0 && areas.find(area) == area) {
                 int at = 3 * strongest[area];
-                findings.add(new Contacts.Finding(
+                findings.add(new SelfContacts.Finding(
                         evidence[strongest[area]] == OVERLAPS,
                         Arrays.copyOfRange(places, at, at + surface.dimension())));
             }

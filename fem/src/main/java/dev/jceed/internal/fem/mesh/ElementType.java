@@ -90,7 +90,7 @@ public enum ElementType {
         return nodeCount() > shape.vertexCount() ? 2 : 1;
     }
 
-    /** Where a listed node stands among the nodes of a {@link Block} whose order is this type's or higher. */
+    /** Where a listed node stands among the nodes of a {@link CellBlock} whose order is this type's or higher. */
     public int place(int blockOrder, int listed) {
         return blockOrder == 1 ? vertex(shape, listed) : places[listed];
     }

@@ -18,7 +18,7 @@ public final class Entities {
         void visit(int[] vertices);
     }
 
-    public Entities(List<Block> blocks, int nodeCount, int dimension) {
+    public Entities(List<CellBlock> blocks, int nodeCount, int dimension) {
         this.dimension = dimension;
         int total = MeshData.length(blocks.stream()
                 .mapToLong(block -> (long) block.cellCount() * block.shape().entityCount(dimension))
@@ -45,8 +45,8 @@ public final class Entities {
         keys = Arrays.copyOf(all, kept);
     }
 
-    private void forEach(List<Block> blocks, Visitor visitor) {
-        for (Block block : blocks) {
+    private void forEach(List<CellBlock> blocks, Visitor visitor) {
+        for (CellBlock block : blocks) {
             int[] vertices = buffer(block);
             for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
                 for (int local = 0; local < block.shape().entityCount(dimension); local++) {
@@ -61,12 +61,12 @@ public final class Entities {
     }
 
     /** An array for {@link #vertices}. */
-    public int[] buffer(Block block) {
+    public int[] buffer(CellBlock block) {
         return new int[block.shape().entityShape(dimension).vertexCount()];
     }
 
     /** Fills and returns the mesh nodes at the vertices of a cell's entity. The cell is counted within its block. */
-    public int[] vertices(Block block, int cell, int local, int[] into) {
+    public int[] vertices(CellBlock block, int cell, int local, int[] into) {
         int[] corners = block.shape().entityVertices(dimension, local);
         for (int i = 0; i < into.length; i++) {
             into[i] = block.vertex(cell, corners[i]);

@@ -27,24 +27,24 @@ final class Facets {
 
     void meet(long first, long next) {
         if (isShared(first) || !face(first, next)) {
-            throw overlap(Members.cellOf(first), Members.cellOf(next));
+            throw overlap(EntitySet.cellOf(first), EntitySet.cellOf(next));
         }
-        shared[Members.cellOf(first)] |= (byte) (1 << Members.localOf(first));
+        shared[EntitySet.cellOf(first)] |= (byte) (1 << EntitySet.localOf(first));
     }
 
-    Members boundary(Incidence facets) {
-        return Members.of(mesh.dimension() - 1, facets.owners().filter(code -> !isShared(code)));
+    EntitySet boundary(Incidence facets) {
+        return EntitySet.of(mesh.dimension() - 1, facets.owners().filter(code -> !isShared(code)));
     }
 
     private boolean isShared(long code) {
-        return ((shared[Members.cellOf(code)] >> Members.localOf(code)) & 1) != 0;
+        return ((shared[EntitySet.cellOf(code)] >> EntitySet.localOf(code)) & 1) != 0;
     }
 
     /** Whether the two cells go round the facet's vertices in opposite senses. */
     private boolean face(long first, long next) {
         Shape shape = shape(first);
         int size = shape.entityShape(shape.dimension() - 1).vertexCount();
-        int step = -shape.facetSign(Members.localOf(first)) * shape(next).facetSign(Members.localOf(next));
+        int step = -shape.facetSign(EntitySet.localOf(first)) * shape(next).facetSign(EntitySet.localOf(next));
         int start = 0;
         while (start < size && around(next, size, start) != around(first, size, 0)) {
             start++;
@@ -61,7 +61,7 @@ final class Facets {
     }
 
     private Shape shape(long code) {
-        return mesh.blockOf(Members.cellOf(code)).shape();
+        return mesh.blockOf(EntitySet.cellOf(code)).shape();
     }
 
     private int around(long code, int size, int step) {

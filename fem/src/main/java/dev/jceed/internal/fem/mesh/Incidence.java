@@ -3,7 +3,7 @@ package dev.jceed.internal.fem.mesh;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
-/** For each entity of one dimension, its {@link Members#code} in the first cell that has it. */
+/** For each entity of one dimension, its {@link EntitySet#code} in the first cell that has it. */
 final class Incidence {
     static final long NONE = -1;
 
@@ -23,12 +23,12 @@ final class Incidence {
         entities = new Entities(mesh.blocks(), mesh.nodeCount(), dimension);
         owners = new long[entities.count()];
         Arrays.fill(owners, NONE);
-        for (Block block : mesh.blocks()) {
+        for (CellBlock block : mesh.blocks()) {
             int[] vertices = entities.buffer(block);
             for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
                 for (int local = 0; local < block.shape().entityCount(dimension); local++) {
                     int entity = entities.find(entities.vertices(block, cell, local, vertices));
-                    long code = Members.code(block.firstCell() + cell, local);
+                    long code = EntitySet.code(block.firstCell() + cell, local);
                     if (owners[entity] == NONE) {
                         owners[entity] = code;
                     } else {
@@ -50,7 +50,7 @@ final class Incidence {
             return NONE;
         }
         long owner = owners[entity];
-        int[] found = entities.buffer(mesh.blockOf(Members.cellOf(owner)));
+        int[] found = entities.buffer(mesh.blockOf(EntitySet.cellOf(owner)));
         Arrays.setAll(found, vertex -> mesh.vertex(dimension, owner, vertex));
         Arrays.sort(found);
         Arrays.sort(vertices);

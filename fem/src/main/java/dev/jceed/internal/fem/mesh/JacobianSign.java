@@ -29,8 +29,8 @@ final class JacobianSign {
 
     private final int dimension;
     private final double overshoot;
-    private final Samples tangents;
-    private final List<Samples> children;
+    private final GeometrySamples tangents;
+    private final List<GeometrySamples> children;
     private final double[][] nodes;
     private final double[] jacobians;
     private final double[] mean = new double[9];
@@ -41,8 +41,9 @@ final class JacobianSign {
 
     JacobianSign(Shape shape, int order) {
         dimension = shape.dimension();
-        List<double[]> points = Samples.nodes(shape, shape.isTensor() ? order : 1);
-        tangents = Samples.tangents(shape, order, shape.isTensor() || order == 2 ? points : points.subList(0, 1));
+        List<double[]> points = GeometrySamples.nodes(shape, shape.isTensor() ? order : 1);
+        tangents =
+                GeometrySamples.tangents(shape, order, shape.isTensor() || order == 2 ? points : points.subList(0, 1));
         overshoot = shape.isTensor() && order == 2 ? Math.pow(LEBESGUE, dimension - 1) : 1;
         children = new Subdivision(shape, 0).geometry(order);
         nodes = new double[DEEPEST + 1][3 * shape.nodeCount(order)];
@@ -54,7 +55,9 @@ final class JacobianSign {
         least = Double.POSITIVE_INFINITY;
         most = Double.NEGATIVE_INFINITY;
         sample(0);
-        double size = Samples.length(jacobians, 0) * Samples.length(jacobians, 3) * Samples.length(jacobians, 6);
+        double size = GeometrySamples.length(jacobians, 0)
+                * GeometrySamples.length(jacobians, 3)
+                * GeometrySamples.length(jacobians, 6);
         double largest = Math.max(most, -least);
         if (!Double.isFinite(largest) || largest <= THINNEST * size) {
             return Verdict.FLAT;
@@ -73,7 +76,7 @@ final class JacobianSign {
             if (dimension == 2) {
                 jacobians[at + 8] = 1;
             }
-            double determinant = Samples.determinant(jacobians, at) * (1 << (dimension * depth));
+            double determinant = GeometrySamples.determinant(jacobians, at) * (1 << (dimension * depth));
             least = Math.min(least, determinant);
             most = Math.max(most, determinant);
         }
@@ -99,9 +102,9 @@ final class JacobianSign {
         for (int i = 0; i < jacobians.length; i++) {
             mean[i % 9] += jacobians[i];
         }
-        double scale = jacobians.length / 9.0 / Samples.determinant(mean, 0);
+        double scale = jacobians.length / 9.0 / GeometrySamples.determinant(mean, 0);
         for (int i = 0; i < 9; i++) {
-            inverse[i] = scale * Samples.cross(mean, 3 * ((i / 3 + 1) % 3), 3 * ((i / 3 + 2) % 3), i % 3);
+            inverse[i] = scale * GeometrySamples.cross(mean, 3 * ((i / 3 + 1) % 3), 3 * ((i / 3 + 2) % 3), i % 3);
         }
         for (int i = 0; i < 9; i++) {
             int row = i - i % 3;
@@ -115,6 +118,8 @@ final class JacobianSign {
             }
             margin[i] = identity - overshoot * bound;
         }
-        return margin[0] > 0 && Samples.cross(margin, 0, 3, 2) > 0 && Samples.determinant(margin, 0) > 0;
+        return margin[0] > 0
+                && GeometrySamples.cross(margin, 0, 3, 2) > 0
+                && GeometrySamples.determinant(margin, 0) > 0;
     }
 }

@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.mesh;
 
-import dev.jceed.internal.fem.mesh.Listing.Elements;
+import dev.jceed.internal.fem.mesh.MeshListing.Elements;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -151,13 +151,13 @@ final class ListedCells {
         }
     }
 
-    /** If any cell is of order 2 then all are, and nodes that were not listed are {@link Elevation#MISSING}. */
-    List<Block> blocks() {
+    /** If any cell is of order 2 then all are, and nodes that were not listed are {@link OrderElevation#MISSING}. */
+    List<CellBlock> blocks() {
         int order = IntStream.range(0, cellCount)
                 .map(cell -> elements.type(elementOfCell[cell]).order())
                 .max()
                 .orElseThrow();
-        List<Block> blocks = new ArrayList<>();
+        List<CellBlock> blocks = new ArrayList<>();
         int end = 0;
         for (Shape shape : shapes) {
             int first = end;
@@ -166,14 +166,14 @@ final class ListedCells {
             }
             int each = shape.nodeCount(order);
             int[] nodes = new int[MeshData.length((long) (end - first) * each)];
-            Arrays.fill(nodes, Elevation.MISSING);
+            Arrays.fill(nodes, OrderElevation.MISSING);
             for (int cell = first; cell < end; cell++) {
                 ElementType type = elements.type(elementOfCell[cell]);
                 for (int i = 0; i < type.nodeCount(); i++) {
                     nodes[(cell - first) * each + type.place(order, i)] = node(elements.node(elementOfCell[cell], i));
                 }
             }
-            blocks.add(new Block(shape, order, first, nodes));
+            blocks.add(new CellBlock(shape, order, first, nodes));
         }
         return List.copyOf(blocks);
     }

@@ -1,7 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
-import dev.jceed.internal.fem.mesh.Listing.Elements;
-import dev.jceed.internal.fem.mesh.Listing.ListedGroup;
+import dev.jceed.internal.fem.mesh.MeshListing.Elements;
+import dev.jceed.internal.fem.mesh.MeshListing.ListedGroup;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class ListedGroups {
         incidences.put(mesh.dimension() - 1, facets);
     }
 
-    List<Part> parts(List<ListedGroup> groups) {
+    List<MeshGroup> parts(List<ListedGroup> groups) {
         return groups.stream()
                 .filter(group -> group.dimension() <= mesh.dimension())
                 .map(this::part)
@@ -33,7 +33,7 @@ final class ListedGroups {
     }
 
     /** Files often hold a stray point or curve that nobody uses, so one is an error only when its group is asked for. */
-    private Part part(ListedGroup group) {
+    private MeshGroup part(ListedGroup group) {
         long[] codes = Arrays.stream(group.elements()).mapToLong(this::code).toArray();
         Optional<String> flaw = IntStream.range(0, codes.length)
                 .filter(i -> codes[i] == Incidence.NONE)
@@ -41,14 +41,15 @@ final class ListedGroups {
                         + ENTITIES.get(group.dimension()) + " of any cell")
                 .findFirst()
                 .or(group::flaw);
-        Members members = Members.of(group.dimension(), Arrays.stream(codes).filter(code -> code != Incidence.NONE));
-        return new Part(group.name(), group.number(), members, members.size() == 0, flaw);
+        EntitySet members =
+                EntitySet.of(group.dimension(), Arrays.stream(codes).filter(code -> code != Incidence.NONE));
+        return new MeshGroup(group.name(), group.number(), members, members.size() == 0, flaw);
     }
 
     private long code(int element) {
         Shape shape = elements.type(element).shape();
         if (shape.dimension() == mesh.dimension()) {
-            return Members.code(cells.cellOf(element), 0);
+            return EntitySet.code(cells.cellOf(element), 0);
         }
         int[] vertices = new int[shape.vertexCount()];
         for (int i = 0; i < vertices.length; i++) {

@@ -16,7 +16,7 @@ public final class Mapping {
         double[] coordinates = ranks.checking(() -> images(mesh, map));
         if (!ranks.isAlone()) {
             // A map that draws random numbers would otherwise tear the mesh along the seams.
-            Seam.find(mesh).sharing().times(mesh.dimension()).fromOwners(coordinates);
+            PartitionInterface.find(mesh).sharing().times(mesh.dimension()).fromOwners(coordinates);
         }
         MeshData moved = mesh.with(coordinates, mesh.blocks());
         IntFunction<String> names = cell -> "after the map, cell " + mesh.cellNumber(cell);

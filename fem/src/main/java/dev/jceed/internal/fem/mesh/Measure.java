@@ -14,7 +14,7 @@ public final class Measure {
     private static final Map<Kind, Measure> RULES = new ConcurrentHashMap<>();
 
     private final int dimension;
-    private final Samples tangents;
+    private final GeometrySamples tangents;
     private final double[] weights;
 
     private record Kind(Shape shape, int order, boolean cell) {}
@@ -36,11 +36,11 @@ public final class Measure {
                 weights[point] *= shape.isTensor() ? factors[rest % size] : 1;
             }
         }
-        tangents = Samples.tangents(shape, kind.order(), List.of(points));
+        tangents = GeometrySamples.tangents(shape, kind.order(), List.of(points));
     }
 
     /** Over all ranks. For vertices, their number. */
-    public static double of(MeshData mesh, Members members) {
+    public static double of(MeshData mesh, EntitySet members) {
         return mesh.ranks()
                 .sum(
                         members.dimension() == 0
@@ -50,7 +50,7 @@ public final class Measure {
                                         .sum());
     }
 
-    private static double of(MeshData mesh, Block block, Members members) {
+    private static double of(MeshData mesh, CellBlock block, EntitySet members) {
         int dimension = members.dimension();
         Kind kind = new Kind(block.shape().entityShape(dimension), block.order(), dimension == mesh.dimension());
         Measure rule = RULES.computeIfAbsent(kind, Measure::new);
@@ -77,10 +77,10 @@ public final class Measure {
     private double density(double[] jacobians, int at) {
         if (dimension == 2) {
             for (int entry = 0; entry < 3; entry++) {
-                jacobians[at + 6 + entry] = Samples.cross(jacobians, at, at + 3, entry);
+                jacobians[at + 6 + entry] = GeometrySamples.cross(jacobians, at, at + 3, entry);
             }
-            return Samples.length(jacobians, at + 6);
+            return GeometrySamples.length(jacobians, at + 6);
         }
-        return dimension == 1 ? Samples.length(jacobians, at) : Samples.determinant(jacobians, at);
+        return dimension == 1 ? GeometrySamples.length(jacobians, at) : GeometrySamples.determinant(jacobians, at);
     }
 }

@@ -23,11 +23,11 @@ import java.util.stream.IntStream;
 public record MeshData(
         int dimension,
         double[] coordinates,
-        List<Block> blocks,
-        List<Part> parts,
-        Members boundary,
+        List<CellBlock> blocks,
+        List<MeshGroup> parts,
+        EntitySet boundary,
         boolean periodic,
-        Piece piece) {
+        Subdomain piece) {
     /** The most entries of one array. */
     public static final int MAX_ENTRIES = Integer.MAX_VALUE - 8;
 
@@ -35,11 +35,11 @@ public record MeshData(
     public MeshData(
             int dimension,
             double[] coordinates,
-            List<Block> blocks,
-            List<Part> parts,
-            Members boundary,
+            List<CellBlock> blocks,
+            List<MeshGroup> parts,
+            EntitySet boundary,
             boolean periodic) {
-        this(dimension, coordinates, blocks, parts, boundary, periodic, Piece.WHOLE);
+        this(dimension, coordinates, blocks, parts, boundary, periodic, Subdomain.WHOLE);
     }
 
     /** The length for an array of the mesh. */
@@ -80,9 +80,9 @@ public record MeshData(
 
     /** Whether a cell has a vertex that another rank has too. */
     public boolean touchesSeam(int cell) {
-        Block block = blockOf(cell);
+        CellBlock block = blockOf(cell);
         return IntStream.range(0, block.shape().vertexCount())
-                .anyMatch(vertex -> piece.name(block.vertex(cell - block.firstCell(), vertex)) != Piece.UNSHARED);
+                .anyMatch(vertex -> piece.name(block.vertex(cell - block.firstCell(), vertex)) != Subdomain.UNSHARED);
     }
 
     /** The box around the nodes of all ranks, as {@code [lower, upper][direction]}. */
@@ -91,9 +91,9 @@ public record MeshData(
     }
 
     /** As {@link #extent()}, for some of the cells. */
-    public double[][] extent(Members cells) {
-        return extent(cells.codes().mapToInt(Members::cellOf).mapMulti((cell, nodes) -> {
-            Block block = blockOf(cell);
+    public double[][] extent(EntitySet cells) {
+        return extent(cells.codes().mapToInt(EntitySet::cellOf).mapMulti((cell, nodes) -> {
+            CellBlock block = blockOf(cell);
             int start = (cell - block.firstCell()) * block.nodesPerCell();
             for (int at = start; at < start + block.nodesPerCell(); at++) {
                 nodes.accept(block.nodes()[at]);
@@ -122,15 +122,15 @@ public record MeshData(
                 parts.stream().map(part -> part.members().size()).toList());
     }
 
-    public Block blockOf(int cell) {
+    public CellBlock blockOf(int cell) {
         return cell < blocks.getLast().firstCell() ? blocks.getFirst() : blocks.getLast();
     }
 
-    /** The mesh node at a vertex of the entity of a dimension that has a {@link Members#code}. */
+    /** The mesh node at a vertex of the entity of a dimension that has a {@link EntitySet#code}. */
     int vertex(int entityDimension, long code, int vertex) {
-        Block block = blockOf(Members.cellOf(code));
-        int[] vertices = block.shape().entityVertices(entityDimension, Members.localOf(code));
-        return block.vertex(Members.cellOf(code) - block.firstCell(), vertices[vertex]);
+        CellBlock block = blockOf(EntitySet.cellOf(code));
+        int[] vertices = block.shape().entityVertices(entityDimension, EntitySet.localOf(code));
+        return block.vertex(EntitySet.cellOf(code) - block.firstCell(), vertices[vertex]);
     }
 
     /** A copy of a node's coordinates. */
@@ -143,7 +143,7 @@ public record MeshData(
         double[] centre = new double[dimension];
         int vertices = blockOf(cell).shape().vertexCount();
         for (int vertex = 0; vertex < vertices; vertex++) {
-            int node = vertex(dimension, Members.code(cell, 0), vertex);
+            int node = vertex(dimension, EntitySet.code(cell, 0), vertex);
             for (int d = 0; d < dimension; d++) {
                 centre[d] += coordinates[node * dimension + d] / vertices;
             }
@@ -165,7 +165,7 @@ public record MeshData(
 
     /** Copies the nodes of a cell's entity as {@code [node][3]}, less the first, so that no digits go to an offset. */
     void gather(int cell, int entityDimension, int local, double[] into) {
-        Block block = blockOf(cell);
+        CellBlock block = blockOf(cell);
         int start = (cell - block.firstCell()) * block.nodesPerCell();
         int[] own = block.shape().entityNodes(block.order(), entityDimension, local);
         int origin = block.nodes()[start + own[0]] * dimension;
@@ -177,35 +177,35 @@ public record MeshData(
         }
     }
 
-    public Members allCells() {
-        return Members.of(dimension, IntStream.range(0, cellCount()).mapToLong(cell -> Members.code(cell, 0)));
+    public EntitySet allCells() {
+        return EntitySet.of(dimension, IntStream.range(0, cellCount()).mapToLong(cell -> EntitySet.code(cell, 0)));
     }
 
     /** Whether every member, on every rank, is a facet of the boundary, so that it has an outward normal. */
-    public boolean onBoundary(Members members) {
+    public boolean onBoundary(EntitySet members) {
         return members.dimension() == dimension - 1
                 && ranks().all(IntStream.range(0, members.size())
                         .allMatch(i -> boundary.contains(members.cell(i), members.local(i))));
     }
 
     /** The same cells and groups on other nodes. */
-    public MeshData with(double[] newCoordinates, List<Block> newBlocks) {
+    public MeshData with(double[] newCoordinates, List<CellBlock> newBlocks) {
         return new MeshData(dimension, newCoordinates, newBlocks, parts, boundary, periodic, piece);
     }
 
     /** Other cells, with each group's members and the boundary's carried over to them. */
-    MeshData with(double[] newCoordinates, List<Block> newBlocks, UnaryOperator<Members> carry) {
-        List<Part> carried = parts.stream()
+    MeshData with(double[] newCoordinates, List<CellBlock> newBlocks, UnaryOperator<EntitySet> carry) {
+        List<MeshGroup> carried = parts.stream()
                 .map(part -> part.with(carry.apply(part.members())))
                 .toList();
         return new MeshData(dimension, newCoordinates, newBlocks, carried, carry.apply(boundary), periodic, piece);
     }
 
-    public MeshData with(List<Part> newParts) {
+    public MeshData with(List<MeshGroup> newParts) {
         return new MeshData(dimension, coordinates, blocks, List.copyOf(newParts), boundary, periodic, piece);
     }
 
-    MeshData with(Piece newPiece) {
+    MeshData with(Subdomain newPiece) {
         return new MeshData(dimension, coordinates, blocks, parts, boundary, periodic, newPiece);
     }
 }

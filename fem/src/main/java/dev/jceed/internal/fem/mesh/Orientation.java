@@ -13,7 +13,7 @@ final class Orientation {
     /** The cells with a negative Jacobian. It throws for one whose Jacobian has no one sign. */
     static BitSet negative(MeshData mesh, IntFunction<String> names) {
         BitSet negative = new BitSet();
-        for (Block block : mesh.blocks()) {
+        for (CellBlock block : mesh.blocks()) {
             JacobianSign sign = new JacobianSign(block.shape(), block.order());
             for (int cell = block.firstCell(), end = cell + block.cellCount(); cell < end; cell++) {
                 switch (sign.of(mesh, cell)) {
@@ -43,8 +43,8 @@ final class Orientation {
     static MeshData reversed(MeshData mesh) {
         BitSet all = new BitSet();
         all.set(0, mesh.cellCount());
-        List<Block> blocks = mesh.blocks().stream()
-                .map(block -> new Block(
+        List<CellBlock> blocks = mesh.blocks().stream()
+                .map(block -> new CellBlock(
                         block.shape(),
                         block.order(),
                         block.firstCell(),
@@ -54,18 +54,18 @@ final class Orientation {
         return mesh.with(mesh.coordinates(), blocks, members -> reversed(mesh, members));
     }
 
-    private static Members reversed(MeshData mesh, Members members) {
+    private static EntitySet reversed(MeshData mesh, EntitySet members) {
         int[] first = images(mesh.blocks().getFirst().shape(), members.dimension());
         int[] last = images(mesh.blocks().getLast().shape(), members.dimension());
         int split = mesh.blocks().getLast().firstCell();
-        return Members.of(members.dimension(), members.codes().map(code -> {
-            int cell = Members.cellOf(code);
-            return Members.code(cell, (cell < split ? first : last)[Members.localOf(code)]);
+        return EntitySet.of(members.dimension(), members.codes().map(code -> {
+            int cell = EntitySet.cellOf(code);
+            return EntitySet.code(cell, (cell < split ? first : last)[EntitySet.localOf(code)]);
         }));
     }
 
-    private static void turn(Block block, BitSet cells) {
-        int[] images = images(Samples.nodes(block.shape(), block.order()));
+    private static void turn(CellBlock block, BitSet cells) {
+        int[] images = images(GeometrySamples.nodes(block.shape(), block.order()));
         int[] nodes = block.nodes();
         for (int cell = 0, count = block.cellCount(); cell < count; cell++) {
             int start = cell * images.length;

@@ -27,23 +27,23 @@ public final class Partition {
         int dimension = whole.dimension();
         double[] coordinates = new double[nodes.length * dimension];
         Arrays.setAll(coordinates, i -> whole.coordinates()[nodes[i / dimension] * dimension + i % dimension]);
-        Piece piece = new Piece(
+        Subdomain piece = new Subdomain(
                 ranks,
                 whole.cellCount(),
                 Arrays.stream(cells).asLongStream().toArray(),
                 Arrays.stream(nodes)
-                        .mapToLong(node -> elsewhere.get(node) ? node : Piece.UNSHARED)
+                        .mapToLong(node -> elsewhere.get(node) ? node : Subdomain.UNSHARED)
                         .toArray());
         return whole.with(
                         coordinates,
                         blocks(whole, cells, nodes),
-                        members -> Members.of(
+                        members -> EntitySet.of(
                                 members.dimension(),
                                 members.codes()
-                                        .filter(code -> mine.get(Members.cellOf(code)))
-                                        .map(code -> Members.code(
-                                                Arrays.binarySearch(cells, Members.cellOf(code)),
-                                                Members.localOf(code)))))
+                                        .filter(code -> mine.get(EntitySet.cellOf(code)))
+                                        .map(code -> EntitySet.code(
+                                                Arrays.binarySearch(cells, EntitySet.cellOf(code)),
+                                                EntitySet.localOf(code)))))
                 .with(piece);
     }
 
@@ -81,7 +81,7 @@ public final class Partition {
 
     private static BitSet nodesOf(MeshData mesh, IntPredicate cells) {
         BitSet nodes = new BitSet();
-        for (Block block : mesh.blocks()) {
+        for (CellBlock block : mesh.blocks()) {
             for (int at = 0; at < block.nodes().length; at++) {
                 if (cells.test(block.firstCell() + at / block.nodesPerCell())) {
                     nodes.set(block.nodes()[at]);
@@ -92,10 +92,10 @@ public final class Partition {
     }
 
     /** Every rank has a block for each of the whole mesh's shapes, if only an empty one. */
-    private static List<Block> blocks(MeshData whole, int[] cells, int[] nodes) {
-        List<Block> blocks = new ArrayList<>();
+    private static List<CellBlock> blocks(MeshData whole, int[] cells, int[] nodes) {
+        List<CellBlock> blocks = new ArrayList<>();
         int first = 0;
-        for (Block block : whole.blocks()) {
+        for (CellBlock block : whole.blocks()) {
             int each = block.nodesPerCell();
             int[] table = Arrays.stream(cells)
                     .map(cell -> cell - block.firstCell())
@@ -103,7 +103,7 @@ public final class Partition {
                     .flatMap(cell -> Arrays.stream(block.nodes(), cell * each, (cell + 1) * each))
                     .map(node -> Arrays.binarySearch(nodes, node))
                     .toArray();
-            blocks.add(new Block(block.shape(), block.order(), first, table));
+            blocks.add(new CellBlock(block.shape(), block.order(), first, table));
             first += table.length / each;
         }
         return List.copyOf(blocks);

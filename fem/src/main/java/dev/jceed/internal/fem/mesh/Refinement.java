@@ -20,7 +20,7 @@ public final class Refinement {
 
     private Refinement(MeshData coarse) {
         this.coarse = coarse;
-        elevated = Elevation.of(coarse);
+        elevated = OrderElevation.of(coarse);
         children = 1 << coarse.dimension();
         ways = new byte[coarse.cellCount()];
     }
@@ -29,7 +29,7 @@ public final class Refinement {
         if (times < 0) {
             throw new IllegalArgumentException("a mesh can be refined 0 or more times, not " + times);
         }
-        for (Block block : mesh.blocks()) {
+        for (CellBlock block : mesh.blocks()) {
             long entries = (long) mesh.ranks().max(block.nodes().length);
             for (int i = 0; i < times; i++) {
                 entries = MeshData.length(entries << mesh.dimension());
@@ -43,8 +43,8 @@ public final class Refinement {
     }
 
     private MeshData refine() {
-        List<Block> blocks = new ArrayList<>();
-        for (Block block : elevated.blocks()) {
+        List<CellBlock> blocks = new ArrayList<>();
+        for (CellBlock block : elevated.blocks()) {
             subdivisions.put(
                     block.shape(),
                     IntStream.range(0, Subdivision.ways(block.shape()))
@@ -56,11 +56,11 @@ public final class Refinement {
             blocks.add(split(block));
         }
         MeshData straight = coarse.with(elevated.coordinates(), List.copyOf(blocks), this::split)
-                .with(Piece.ofChildren(elevated));
+                .with(Subdomain.ofChildren(elevated));
         if (coarse.order() == 1) {
             return straight;
         }
-        MeshData fine = Elevation.of(straight);
+        MeshData fine = OrderElevation.of(straight);
         for (int i = 0; i < blocks.size(); i++) {
             curve(coarse.blocks().get(i), fine.blocks().get(i), fine.coordinates());
         }
@@ -68,7 +68,7 @@ public final class Refinement {
     }
 
     /** The shortest diagonal keeps the children's shapes from decaying level by level. Rounding breaks no tie. */
-    private void chooseDiagonals(Block block) {
+    private void chooseDiagonals(CellBlock block) {
         List<int[]> diagonals = cuts(block).stream().map(Subdivision::diagonal).toList();
         double[] nodes = new double[3 * block.nodesPerCell()];
         for (int cell = 0; cell < ways.length; cell++) {
@@ -89,11 +89,11 @@ public final class Refinement {
         }
     }
 
-    private List<Subdivision> cuts(Block block) {
+    private List<Subdivision> cuts(CellBlock block) {
         return subdivisions.getOrDefault(block.shape(), List.of());
     }
 
-    private Block split(Block block) {
+    private CellBlock split(CellBlock block) {
         int[] nodes = new int[block.cellCount() * children * block.shape().vertexCount()];
         List<Subdivision> cuts = cuts(block);
         for (int cell = 0, next = 0; next < nodes.length; cell++) {
@@ -104,10 +104,10 @@ public final class Refinement {
                 }
             }
         }
-        return new Block(block.shape(), 1, block.firstCell() * children, nodes);
+        return new CellBlock(block.shape(), 1, block.firstCell() * children, nodes);
     }
 
-    private Members split(Members members) {
+    private EntitySet split(EntitySet members) {
         LongStream.Builder codes = LongStream.builder();
         for (int member = 0; member < members.size(); member++) {
             int cell = members.cell(member);
@@ -115,17 +115,17 @@ public final class Refinement {
             for (long code : pieces.computeIfAbsent(
                     new Entity(cut, members.dimension(), members.local(member)),
                     entity -> entity.cut().pieces(entity.dimension(), entity.local()))) {
-                codes.add(Members.code(cell * children + Members.cellOf(code), Members.localOf(code)));
+                codes.add(EntitySet.code(cell * children + EntitySet.cellOf(code), EntitySet.localOf(code)));
             }
         }
-        return Members.of(members.dimension(), codes.build());
+        return EntitySet.of(members.dimension(), codes.build());
     }
 
     /** Moves the new nodes from the straight children onto their parent's geometry. */
-    private void curve(Block parents, Block fine, double[] coordinates) {
+    private void curve(CellBlock parents, CellBlock fine, double[] coordinates) {
         int dimension = coarse.dimension();
         int each = parents.nodesPerCell();
-        List<List<Samples>> geometry =
+        List<List<GeometrySamples>> geometry =
                 cuts(parents).stream().map(cut -> cut.geometry(2)).toList();
         double[] parent = new double[3 * each];
         double[] placed = new double[3 * each];

@@ -23,20 +23,20 @@ public final class Selection {
 
     /** The cells whose centre passes. */
     public static MeshData region(MeshData mesh, String name, Predicate<double[]> where) {
-        LongStream codes = mesh.allCells().codes().filter(code -> where.test(mesh.centre(Members.cellOf(code))));
+        LongStream codes = mesh.allCells().codes().filter(code -> where.test(mesh.centre(EntitySet.cellOf(code))));
         return add(mesh, name, mesh.dimension(), codes, "the centre of no cell");
     }
 
     private static MeshData add(MeshData mesh, String name, int dimension, LongStream codes, String nowhere) {
         // The stream runs the user's test only now.
-        Members members = mesh.ranks().checking(() -> Members.of(dimension, codes));
-        Part part = new Part(name, OptionalInt.empty(), members);
+        EntitySet members = mesh.ranks().checking(() -> EntitySet.of(dimension, codes));
+        MeshGroup part = new MeshGroup(name, OptionalInt.empty(), members);
         if (!mesh.ranks().any(members.size() > 0)) {
             throw new IllegalArgumentException("the group " + part + " would be empty: its test holds at " + nowhere);
         }
-        for (Part other : mesh.parts()) {
+        for (MeshGroup other : mesh.parts()) {
             if (other.dimension() == part.dimension()
-                    && Lookup.plain(other.name()).equals(Lookup.plain(name))) {
+                    && GroupLookup.plain(other.name()).equals(GroupLookup.plain(name))) {
                 throw new IllegalArgumentException("the mesh already has the group " + other);
             }
         }

@@ -26,12 +26,12 @@ public enum Shape {
 
     private final int dimension;
     private final boolean tensor;
-    private final Lattice lattice;
+    private final ShapeTopology lattice;
 
     Shape(int dimension, boolean tensor) {
         this.dimension = dimension;
         this.tensor = tensor;
-        lattice = tensor ? Lattice.cube(dimension) : Lattice.simplex(dimension);
+        lattice = tensor ? ShapeTopology.cube(dimension) : ShapeTopology.simplex(dimension);
     }
 
     public int dimension() {
@@ -91,7 +91,7 @@ public enum Shape {
 
     /** An entity's nodes among those of a cell of order 1 or 2, ascending, which is the order of its own shape. */
     public int[] entityNodes(int order, int entityDimension, int entity) {
-        Lattice.Entity found = lattice.entities(entityDimension)[entity];
+        ShapeTopology.Entity found = lattice.entities(entityDimension)[entity];
         return order == 1 ? found.vertices() : found.nodes();
     }
 

@@ -65,14 +65,14 @@ final class Subdivision {
     }
 
     /** For each child, its nodes of an order from those of the parent. */
-    List<Samples> geometry(int order) {
-        List<double[]> parent = Samples.nodes(shape, 2);
+    List<GeometrySamples> geometry(int order) {
+        List<double[]> parent = GeometrySamples.nodes(shape, 2);
         return children.stream()
                 .map(child -> IntStream.range(0, shape.nodeCount(order))
                         .map(node -> order == 1 ? 1 << node : shape.span(node))
                         .mapToObj(span -> middle(parent, child, span))
                         .toList())
-                .map(points -> Samples.places(shape, order, points))
+                .map(points -> GeometrySamples.places(shape, order, points))
                 .toList();
     }
 
@@ -95,7 +95,7 @@ final class Subdivision {
         return IntStream.range(0, childCount() * each)
                 .filter(i -> Arrays.stream(shape.entityVertices(dimension, i % each))
                         .allMatch(vertex -> (shape.span(vertices(i / each)[vertex]) & ~within) == 0))
-                .mapToLong(i -> Members.code(i / each, i % each))
+                .mapToLong(i -> EntitySet.code(i / each, i % each))
                 .toArray();
     }
 }

@@ -19,7 +19,7 @@ record Axes(int left, int top, int width, int height, Range xs, Range ys) {
     void draw(Canvas canvas) {
         int bottom = top + height;
         int widest = xs.ticks(9).stream()
-                .mapToInt(tick -> Lettering.width(xs.label(tick)))
+                .mapToInt(tick -> StrokeFont.width(xs.label(tick)))
                 .max()
                 .orElse(0);
         for (BigDecimal tick : xs.ticks(Math.clamp(width / (widest + 30), 4, 11))) {

@@ -49,7 +49,7 @@ public final class Canvas {
      * @param anchor which part of it lies at x, such as {@link #RIGHT}
      */
     void text(String text, double x, double y, double anchor) {
-        Lettering.draw(this, text, (int) Math.round(x - anchor * Lettering.width(text)), (int) Math.round(y));
+        StrokeFont.draw(this, text, (int) Math.round(x - anchor * StrokeFont.width(text)), (int) Math.round(y));
     }
 
     public void writePng(OutputStream out) throws IOException {

@@ -1,10 +1,10 @@
 package dev.jceed.internal.fem.plot;
 
-import dev.jceed.internal.fem.mesh.Block;
+import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.Entities;
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.mesh.Seam;
+import dev.jceed.internal.fem.mesh.PartitionInterface;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -13,8 +13,8 @@ final class Cutaway {
     private Cutaway() {}
 
     /** The faces around the cells that are left. */
-    static Members surface(MeshData mesh, View view) {
-        Block block = mesh.blocks().getFirst();
+    static EntitySet surface(MeshData mesh, View view) {
+        CellBlock block = mesh.blocks().getFirst();
         double[][] extent = mesh.extent();
         Range[] box = IntStream.range(0, 3)
                 .mapToObj(d -> new Range(extent[0][d], extent[1][d]))
@@ -34,14 +34,15 @@ final class Cutaway {
         for (int cell : kept) {
             for (int local = 0; local < block.shape().facetCount(); local++) {
                 int face = faces.find(faces.vertices(block, cell, local, vertices));
-                exposed[face] = exposed[face] < 0 ? Members.code(cell, local) : -1;
+                exposed[face] = exposed[face] < 0 ? EntitySet.code(cell, local) : -1;
             }
         }
-        return Seam.unmatched(mesh, Members.of(2, Arrays.stream(exposed).filter(code -> code >= 0)));
+        return PartitionInterface.unmatched(
+                mesh, EntitySet.of(2, Arrays.stream(exposed).filter(code -> code >= 0)));
     }
 
     private static double middle(MeshData mesh, int cell, int direction) {
-        Block block = mesh.blocks().getFirst();
+        CellBlock block = mesh.blocks().getFirst();
         double sum = 0;
         for (int vertex = 0; vertex < block.shape().vertexCount(); vertex++) {
             sum += mesh.coordinates()[3 * block.vertex(cell, vertex) + direction];

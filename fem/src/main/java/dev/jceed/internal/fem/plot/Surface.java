@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.plot;
 
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.sample.Nodal;
@@ -35,7 +35,7 @@ final class Surface {
     private final int elementsBefore;
 
     /** @param position fields whose sum it is */
-    Surface(Nodal field, List<Nodal> position, View view, Members members) {
+    Surface(Nodal field, List<Nodal> position, View view, EntitySet members) {
         this.field = field;
         this.position = position;
         this.view = view;

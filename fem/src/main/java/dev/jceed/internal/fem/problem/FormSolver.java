@@ -45,12 +45,12 @@ public final class FormSolver {
             Solver.Monitor monitor) {}
 
     /** GMRES gives a preconditioner up unless the residual falls by this factor in every so many iterations. */
-    private record Pace(int iterations, double factor) {}
+    private record ConvergenceRate(int iterations, double factor) {}
 
-    private static final Pace WITH_MULTIGRID = new Pace(60, 0.5);
+    private static final ConvergenceRate WITH_MULTIGRID = new ConvergenceRate(60, 0.5);
 
     /** Advection can hold the residual level for as long as it takes the iterations to cross the mesh. */
-    private static final Pace WITHOUT_MULTIGRID = new Pace(600, 0.95);
+    private static final ConvergenceRate WITHOUT_MULTIGRID = new ConvergenceRate(600, 0.95);
 
     private final Ceed ceed;
     private final FormOperator matrix;
@@ -152,7 +152,7 @@ public final class FormSolver {
     }
 
     /** The monitor, which now also ends a solve that falls behind this pace. */
-    private Solver.Monitor keeping(Pace pace, Solver.Monitor monitor) {
+    private Solver.Monitor keeping(ConvergenceRate pace, Solver.Monitor monitor) {
         double[] before = {1};
         return (iteration, residual) -> {
             monitor.iteration(iteration, residual);

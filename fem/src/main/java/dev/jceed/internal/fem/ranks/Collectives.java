@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** What all ranks work out together, on top of a {@link Communicator}, whose rules hold here too. */
 public record Collectives(Communicator wire) {
-    public static final Collectives ALONE = new Collectives(Alone.RANK);
+    public static final Collectives ALONE = new Collectives(SerialCommunicator.RANK);
 
     /** Whether this thread is in {@link #checking}, where a user's function meets other points on each rank. */
     private static final ThreadLocal<Boolean> APART = ThreadLocal.withInitial(() -> false);

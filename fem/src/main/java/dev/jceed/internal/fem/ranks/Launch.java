@@ -16,26 +16,28 @@ import java.util.OptionalInt;
  * @param abis the MPIs that may work under it, the likeliest first
  */
 record Launch(String launcher, int rank, OptionalInt size, List<Abi> abis) {
-    private record Sign(String launcher, String mark, String rank, String size, List<Abi> abis) {}
+    private record LauncherVariables(String launcher, String mark, String rank, String size, List<Abi> abis) {}
 
     /**
      * An mpirun in a Slurm job starts its daemons with srun, whose variables the ranks inherit, so Slurm comes late. A
      * batch script has SLURM_PROCID too, but only srun's tasks have SLURM_STEP_NUM_TASKS.
      */
-    private static final List<Sign> SIGNS = List.of(
-            new Sign(
+    private static final List<LauncherVariables> SIGNS = List.of(
+            new LauncherVariables(
                     "Open MPI",
                     "OMPI_COMM_WORLD_SIZE",
                     "OMPI_COMM_WORLD_RANK",
                     "OMPI_COMM_WORLD_SIZE",
                     List.of(OPEN_MPI)),
-            new Sign("Hydra", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE", List.of(MPICH)),
-            new Sign("Hydra", "MPI_LOCALNRANKS", "PMI_ID", "PMI_SIZE", List.of(MPICH)),
-            new Sign("PALS", "PALS_RANKID", "PALS_RANKID", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
-            new Sign("srun", "SLURM_STEP_NUM_TASKS", "PMIX_RANK", "SLURM_STEP_NUM_TASKS", List.of(OPEN_MPI, MPICH)),
-            new Sign("srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", List.of(MPICH, OPEN_MPI)),
-            new Sign("A PMI launcher", "PMI_SIZE", "PMI_RANK", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
-            new Sign("A PMIx launcher", "PMIX_RANK", "PMIX_RANK", "PMI_SIZE", List.of(OPEN_MPI, MPICH)));
+            new LauncherVariables("Hydra", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE", List.of(MPICH)),
+            new LauncherVariables("Hydra", "MPI_LOCALNRANKS", "PMI_ID", "PMI_SIZE", List.of(MPICH)),
+            new LauncherVariables("PALS", "PALS_RANKID", "PALS_RANKID", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
+            new LauncherVariables(
+                    "srun", "SLURM_STEP_NUM_TASKS", "PMIX_RANK", "SLURM_STEP_NUM_TASKS", List.of(OPEN_MPI, MPICH)),
+            new LauncherVariables(
+                    "srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", List.of(MPICH, OPEN_MPI)),
+            new LauncherVariables("A PMI launcher", "PMI_SIZE", "PMI_RANK", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
+            new LauncherVariables("A PMIx launcher", "PMIX_RANK", "PMIX_RANK", "PMI_SIZE", List.of(OPEN_MPI, MPICH)));
 
     /** Nothing if the process is on its own: with no launcher, as a launcher's only rank, or with JCEED_MPI=off. */
     static Optional<Launch> of(Map<String, String> variables) {

@@ -13,9 +13,9 @@ import java.util.List;
 
 /** The ranks of an MPI run. A call allocates no native memory once its sizes have been seen. */
 final class MpiCommunicator implements Communicator {
-    private final Channel channel;
-    private final Calls calls;
-    private final Ending ending;
+    private final MpiChannel channel;
+    private final CallCounter calls;
+    private final MpiShutdown ending;
     private final Deque<MemorySegment> spareRequests = new ArrayDeque<>();
 
     /** Keeps the collector from freeing bytes that MPI still uses, should the caller drop the exchange. */
@@ -25,7 +25,7 @@ final class MpiCommunicator implements Communicator {
     private MemorySegment out = MemorySegment.NULL;
     private Traffic traffic = Traffic.NONE;
 
-    MpiCommunicator(Channel channel, Calls calls, Ending ending) {
+    MpiCommunicator(MpiChannel channel, CallCounter calls, MpiShutdown ending) {
         this.channel = channel;
         this.calls = calls;
         this.ending = ending;
@@ -35,7 +35,7 @@ final class MpiCommunicator implements Communicator {
         return traffic;
     }
 
-    Ending ending() {
+    MpiShutdown ending() {
         return ending;
     }
 

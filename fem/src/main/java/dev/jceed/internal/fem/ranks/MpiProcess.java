@@ -34,7 +34,7 @@ final class MpiProcess {
     MpiProcess(Mpi mpi, IntConsumer watch) {
         this.mpi = mpi;
         MemorySegment flag = Arena.global().allocate(JAVA_INT);
-        Channel.check(mpi, "MPI_Initialized", mpi.initialized(flag));
+        MpiChannel.check(mpi, "MPI_Initialized", mpi.initialized(flag));
         if (flag.get(JAVA_INT, 0) != 0) {
             owner = null;
             return;
@@ -78,7 +78,7 @@ final class MpiProcess {
                 // Unlike get, join is deaf to interrupts, and neither call can be taken back.
                 status.copy().completeOnTimeout(0, 1, SECONDS).join();
                 if (status.isDone()) {
-                    Channel.check(mpi, name, status.join());
+                    MpiChannel.check(mpi, name, status.join());
                     return;
                 }
                 watch.accept(seconds);

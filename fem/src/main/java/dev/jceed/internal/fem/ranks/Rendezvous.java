@@ -19,7 +19,7 @@ import java.util.stream.LongStream;
 public final class Rendezvous {
     /** The shared items, and for each a number that it has on all its ranks and that no other item has */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Found(Sharing sharing, long[] names) {}
+    public record Found(SharedEntries sharing, long[] names) {}
 
     private record Key(long first, long second, long third, long fourth) {
         static final int WORDS = 4;
@@ -37,7 +37,7 @@ public final class Rendezvous {
 
     private record Offer(int item, Key key) {}
 
-    private record Meeting(long name, List<Integer> ranks) {}
+    private record SharedName(long name, List<Integer> ranks) {}
 
     private record Match(int item, long name) {}
 
@@ -75,21 +75,21 @@ public final class Rendezvous {
 
     /** For each key that a rank has sent, in turn: its name, the number of its ranks, and those. */
     private IntFunction<long[]> answer(long[][] asked) {
-        Map<Key, Meeting> meetings = new HashMap<>();
-        List<List<Meeting>> byAsker = new ArrayList<>();
+        Map<Key, SharedName> meetings = new HashMap<>();
+        List<List<SharedName>> byAsker = new ArrayList<>();
         for (int asker = 0; asker < asked.length; asker++) {
             byAsker.add(new ArrayList<>());
             for (int at = 0; at < asked[asker].length; at += Key.WORDS) {
                 long name = ranks.rank() + (long) ranks.size() * meetings.size();
-                Meeting meeting =
-                        meetings.computeIfAbsent(key(asked[asker], at), _ -> new Meeting(name, new ArrayList<>(2)));
+                SharedName meeting =
+                        meetings.computeIfAbsent(key(asked[asker], at), _ -> new SharedName(name, new ArrayList<>(2)));
                 meeting.ranks.add(asker);
                 byAsker.getLast().add(meeting);
             }
         }
         return asker -> {
             LongStream.Builder words = LongStream.builder();
-            for (Meeting meeting : byAsker.get(asker)) {
+            for (SharedName meeting : byAsker.get(asker)) {
                 words.add(meeting.name).add(meeting.ranks.size());
                 meeting.ranks.forEach(words::add);
             }
@@ -114,15 +114,15 @@ public final class Rendezvous {
             }
         }
         int[] shared = names.keySet().stream().mapToInt(Integer::intValue).toArray();
-        List<Sharing.Peer> peers = new ArrayList<>();
-        byPeer.forEach((peer, matches) -> peers.add(new Sharing.Peer(
+        List<SharedEntries.Peer> peers = new ArrayList<>();
+        byPeer.forEach((peer, matches) -> peers.add(new SharedEntries.Peer(
                 peer,
                 matches.stream()
                         .sorted(Comparator.comparingLong(Match::name))
                         .mapToInt(match -> Arrays.binarySearch(shared, match.item))
                         .toArray())));
         return new Found(
-                new Sharing(ranks, count, shared, List.copyOf(peers)),
+                new SharedEntries(ranks, count, shared, List.copyOf(peers)),
                 names.values().stream().mapToLong(Long::longValue).toArray());
     }
 }

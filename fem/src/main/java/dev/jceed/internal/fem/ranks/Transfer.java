@@ -13,7 +13,7 @@ public final class Transfer {
     /** One for each shared item: this rank's before a {@link #run}, and the result after it. */
     public final double[] values;
 
-    private final Sharing sharing;
+    private final SharedEntries sharing;
     /** The places of the items that a lower rank has too. */
     private final int[] ghosts;
 
@@ -22,7 +22,7 @@ public final class Transfer {
     private final List<Communicator.Message> sends = new ArrayList<>();
     private final List<Communicator.Message> receives = new ArrayList<>();
 
-    public Transfer(Sharing sharing, Arena arena) {
+    public Transfer(SharedEntries sharing, Arena arena) {
         this.sharing = sharing;
         values = new double[sharing.shared().length];
         ghosts = IntStream.range(0, values.length)
@@ -30,7 +30,7 @@ public final class Transfer {
                 .toArray();
         own = new double[ghosts.length];
         staged = new double[values.length];
-        for (Sharing.Peer peer : sharing.peers()) {
+        for (SharedEntries.Peer peer : sharing.peers()) {
             sends.add(new Communicator.Message(peer.rank(), arena.allocate(JAVA_DOUBLE, peer.places().length)));
             receives.add(new Communicator.Message(peer.rank(), arena.allocate(JAVA_DOUBLE, peer.places().length)));
         }
@@ -38,7 +38,7 @@ public final class Transfer {
 
     /** Folds in the order of the ranks, so that all get the same bits. */
     public void run(Runnable whileUnderWay, Communicator.Reduction how) {
-        List<Sharing.Peer> peers = sharing.peers();
+        List<SharedEntries.Peer> peers = sharing.peers();
         for (int i = 0; i < peers.size(); i++) {
             int[] places = peers.get(i).places();
             for (int k = 0; k < places.length; k++) {

@@ -44,25 +44,25 @@ public final class World {
         if (known == null) {
             Map<String, String> variables = System.getenv();
             Optional<Launch> launch = Launch.of(variables);
-            known = launch.isPresent() ? join(launch.get(), new StartWatch(variables)) : Alone.RANK;
+            known = launch.isPresent() ? join(launch.get(), new StartupWatchdog(variables)) : SerialCommunicator.RANK;
             world = known;
         }
         return known;
     }
 
-    private static Communicator join(Launch launch, StartWatch watch) {
+    private static Communicator join(Launch launch, StartupWatchdog watch) {
         try {
             Mpi mpi = Abi.loadFirst(launch.abis());
             MpiProcess process = new MpiProcess(mpi, watch);
-            Channel channel = new Channel(mpi);
+            MpiChannel channel = new MpiChannel(mpi);
             if (!launch.agreesWith(channel.rank(), channel.size())) {
                 process.finish();
                 throw new IllegalStateException("But " + mpi.file() + " sees a world of " + channel.size()
                         + ", so it is not this launcher's MPI. Choose another with JCEED_MPI=mpich, JCEED_MPI=openmpi"
                         + " or JCEED_MPI_PATH, or give srun the right --mpi. JCEED_MPI=off runs independent copies.");
             }
-            Calls calls = new Calls();
-            Ending ending = new Ending(process, new Channel(mpi), calls);
+            CallCounter calls = new CallCounter();
+            MpiShutdown ending = new MpiShutdown(process, new MpiChannel(mpi), calls);
             ending.install();
             return new MpiCommunicator(channel, calls, ending);
         } catch (IllegalStateException e) {

@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.solid;
 
 import dev.jceed.Eval;
 import dev.jceed.Quadrature;
-import dev.jceed.internal.fem.space.Frame;
+import dev.jceed.internal.fem.space.MappingJacobian;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
@@ -53,10 +53,10 @@ public final class CellKinematics {
                 numbering.geometry(), patch, rule(patch), numbering.mesh().coordinates());
     }
 
-    private static Frame frame(double[][] dx, int point) {
+    private static MappingJacobian frame(double[][] dx, int point) {
         double[] tangents = new double[9];
         Arrays.setAll(tangents, k -> dx[k / 3][3 * point + k % 3]);
-        return new Frame(3, tangents);
+        return new MappingJacobian(3, tangents);
     }
 
     private void measure(Patch patch) {
@@ -76,7 +76,7 @@ public final class CellKinematics {
             int cell = patch.cell(element);
             double[][] dx = places.gradients(element);
             for (int point = 0; point < weights.length; point++) {
-                Frame frame = frame(dx, point);
+                MappingJacobian frame = frame(dx, point);
                 volumes[cell] += weights[point] * frame.measure;
                 double sum = 0;
                 for (int r = 0; r < 9; r += 3) {
@@ -113,7 +113,7 @@ public final class CellKinematics {
                     double[][] dx = places.gradients(element);
                     double[][] du = moves.gradients(element);
                     for (int point = 0; point < weights.length; point++) {
-                        Frame frame = frame(dx, point);
+                        MappingJacobian frame = frame(dx, point);
                         double[] h = gradient(du, point, frame.inverse);
                         double rotation = length(h[7] - h[5], h[2] - h[6], h[3] - h[1]) / 2;
                         visitor.at(cell, weights[point] * frame.measure, principalStrain(h), rotation);

@@ -13,8 +13,8 @@ import dev.jceed.fem.SpatialFunction;
 import dev.jceed.fem.Tensor;
 import dev.jceed.internal.fem.material.ElasticLaw;
 import dev.jceed.internal.fem.material.StrainPath;
-import dev.jceed.internal.fem.mesh.Members;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.EntitySet;
+import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.stepping.Dynamics;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class Materials {
         this.layerOfCell = layerOfCell;
     }
 
-    public Materials with(String region, Members cells, Material material) {
+    public Materials with(String region, EntitySet cells, Material material) {
         int[] covered = layerOfCell.clone();
         for (int member = 0; member < cells.size(); member++) {
             covered[cells.cell(member)] = layers.size();
@@ -198,13 +198,13 @@ public final class Materials {
         return form;
     }
 
-    private Part cellsOf(int layer) {
-        Members cells = Members.of(
+    private MeshGroup cellsOf(int layer) {
+        EntitySet cells = EntitySet.of(
                 3,
                 IntStream.range(0, layerOfCell.length)
                         .filter(cell -> layerOfCell[cell] == layer)
-                        .mapToLong(cell -> Members.code(cell, 0)));
+                        .mapToLong(cell -> EntitySet.code(cell, 0)));
         String name = layer == 0 ? "the other cells" : layers.get(layer).region;
-        return new Part(name, OptionalInt.empty(), cells);
+        return new MeshGroup(name, OptionalInt.empty(), cells);
     }
 }

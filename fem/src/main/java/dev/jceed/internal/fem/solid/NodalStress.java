@@ -7,7 +7,7 @@ import dev.jceed.fem.Field;
 import dev.jceed.fem.Material;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.Tensor;
-import dev.jceed.internal.fem.space.Frame;
+import dev.jceed.internal.fem.space.MappingJacobian;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
@@ -59,7 +59,7 @@ public final class NodalStress {
             for (int local = 0; local < nodes.length; local++) {
                 int at = 3 * local;
                 Arrays.setAll(tangents, k -> dx[k / 3][at + k % 3]);
-                double[] inverse = new Frame(3, tangents).inverse;
+                double[] inverse = new MappingJacobian(3, tangents).inverse;
                 Tensor gradient = Tensor.of((c, d) ->
                         du[0][at + c] * inverse[d] + du[1][at + c] * inverse[3 + d] + du[2][at + c] * inverse[6 + d]);
                 add(nodes[local], material, gradient);

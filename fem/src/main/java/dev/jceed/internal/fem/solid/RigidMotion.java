@@ -1,7 +1,7 @@
 package dev.jceed.internal.fem.solid;
 
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.space.Bodies;
+import dev.jceed.internal.fem.space.ConnectedComponents;
 import dev.jceed.internal.fem.space.Numbering;
 import java.util.Arrays;
 import java.util.Locale;
@@ -21,7 +21,7 @@ public final class RigidMotion {
     /** A translation can undo a rotation's mean in each component. What is left is a quadratic form in its axis. */
     private final double[] resistances;
 
-    private RigidMotion(Numbering numbering, Bodies bodies, int[] fixed) {
+    private RigidMotion(Numbering numbering, ConnectedComponents bodies, int[] fixed) {
         Collectives ranks = numbering.mesh().ranks();
         double[] places = numbering.coordinates();
         int[] owned = Arrays.stream(fixed)
@@ -71,7 +71,7 @@ public final class RigidMotion {
      * @param fixed entries of a vector that is {@code [node][component]}
      */
     public static Optional<String> allowedBy(Numbering numbering, int[] fixed) {
-        Bodies bodies = new Bodies(numbering);
+        ConnectedComponents bodies = new ConnectedComponents(numbering);
         RigidMotion supports = new RigidMotion(numbering, bodies, fixed);
         for (int body = 0; body < bodies.count(); body++) {
             Optional<String> motion = supports.motion(body);

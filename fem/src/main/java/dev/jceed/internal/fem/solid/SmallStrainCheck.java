@@ -37,7 +37,7 @@ public final class SmallStrainCheck {
     /** The excess that was logged last. */
     private double logged;
 
-    public SmallStrainCheck(PosedBody body) {
+    public SmallStrainCheck(BodyProblem body) {
         materials = body.materials();
         ranks = API.ranks(body.space());
         watched = materials.all().stream()

@@ -17,30 +17,30 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The fixed components of a {@link Solid}, each with the group that takes its reaction. */
-public record Supports(Dirichlet values, List<Hold> holds) {
+public record Supports(Dirichlet values, List<Support> holds) {
     /** @param group as {@link Group#name} has it */
-    record Hold(String group, String asGiven, int component) {}
+    record Support(String group, String asGiven, int component) {}
 
     public Supports(Space space) {
         this(Dirichlet.on(space), List.of());
     }
 
     public Supports with(String group, int component, SpatialFunction value) {
-        Hold hold = new Hold(values.space().mesh().group(group).name(), group, component);
+        Support hold = new Support(values.space().mesh().group(group).name(), group, component);
         return new Supports(
                 values.withFixedComponent(group, component, value),
                 Stream.concat(holds.stream(), Stream.of(hold)).toList());
     }
 
     public List<String> groups() {
-        return holds.stream().map(Hold::group).distinct().toList();
+        return holds.stream().map(Support::group).distinct().toList();
     }
 
     /** Each fixed entry under the group whose value holds there, so that the groups' reactions sum to the whole. */
     public Map<String, BitSet> entriesByGroup() {
         Map<String, BitSet> byGroup = new HashMap<>();
         BitSet taken = new BitSet();
-        for (Hold hold : holds.reversed()) {
+        for (Support hold : holds.reversed()) {
             BitSet own = byGroup.computeIfAbsent(hold.group, _ -> new BitSet());
             for (int node : values.space().nodes(hold.asGiven)) {
                 int entry = 3 * node + hold.component;

@@ -20,14 +20,14 @@ public final class ConjugateGradients implements KrylovMethod {
     private final CeedVector work;
 
     public ConjugateGradients(
-            Workspace space, HaloExchange halo, LinearMap matrix, @Nullable LinearMap preconditioner) {
+            Workspace workspace, HaloExchange halo, LinearMap matrix, @Nullable LinearMap preconditioner) {
         this.halo = halo;
         this.matrix = matrix;
         long length = halo.distribution().length();
         this.preconditioner = preconditioner;
-        r = space.vector(length);
-        p = space.vector(length);
-        work = space.vector(length);
+        r = workspace.vector(length);
+        p = workspace.vector(length);
+        work = workspace.vector(length);
     }
 
     @Override

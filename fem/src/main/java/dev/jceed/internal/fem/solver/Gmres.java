@@ -27,14 +27,14 @@ public final class Gmres implements KrylovMethod {
     private final double[] coefficients;
 
     public Gmres(
-            Workspace space, HaloExchange halo, LinearMap matrix, @Nullable LinearMap preconditioner, int restart) {
+            Workspace workspace, HaloExchange halo, LinearMap matrix, @Nullable LinearMap preconditioner, int restart) {
         this.halo = halo;
         this.matrix = matrix;
         long length = halo.distribution().length();
         this.preconditioner = preconditioner;
         basis = new CeedVector[restart + 1];
-        Arrays.setAll(basis, _ -> space.vector(length));
-        work = space.vector(length);
+        Arrays.setAll(basis, _ -> workspace.vector(length));
+        work = workspace.vector(length);
         columns = new double[restart][];
         Arrays.setAll(columns, j -> new double[j + 1]);
         cosines = new double[restart];

@@ -10,7 +10,7 @@ import dev.jceed.fem.Halo;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.ranks.Transfer;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -46,7 +46,7 @@ public final class HaloExchange {
 
     private record Shared(Packed packed, Transfer transfer) {}
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final Distribution distribution;
     private final Collectives ranks;
     private final @Nullable Shared shared;
@@ -56,8 +56,8 @@ public final class HaloExchange {
     private boolean interrupted;
 
     /** Closes with a workspace, which may hold more. */
-    public HaloExchange(Workspace space, Distribution distribution, Sharing entries) {
-        this.space = space;
+    public HaloExchange(Workspace workspace, Distribution distribution, SharedEntries entries) {
+        this.workspace = workspace;
         this.distribution = distribution;
         ranks = entries.ranks();
         // A rank that shares nothing still takes part in each exchange, or it would seem to have ended too soon.
@@ -67,14 +67,14 @@ public final class HaloExchange {
             ghosts = null;
         } else {
             Packed left = packed(foreign);
-            ghosts = new Ghosts(left, new Packed(left.list, space.vector(foreign.length)));
+            ghosts = new Ghosts(left, new Packed(left.list, workspace.vector(foreign.length)));
         }
     }
 
     private Packed packed(int[] entries) {
-        EntryList list = space.ceed().entries(distribution.length(), entries, space.arena());
-        space.onClose(list::close);
-        return new Packed(list, space.vector(entries.length));
+        EntryList list = workspace.ceed().entries(distribution.length(), entries, workspace.arena());
+        workspace.onClose(list::close);
+        return new Packed(list, workspace.vector(entries.length));
     }
 
     public Distribution distribution() {
@@ -102,8 +102,8 @@ public final class HaloExchange {
             return;
         }
         checkNotInLocalSolver();
-        space.checkOpen();
-        space.checkLength(distribution.length(), vector);
+        workspace.checkOpen();
+        workspace.checkLength(distribution.length(), vector);
         Transfer transfer = shared.transfer;
         try {
             before.run();
@@ -132,7 +132,7 @@ public final class HaloExchange {
         if (ranks.isAlone()) {
             return withGhosts;
         }
-        space.checkLength(distribution.length(), x);
+        workspace.checkLength(distribution.length(), x);
         if (ghosts == null) {
             return sumOverRanks(withGhosts);
         }
@@ -161,7 +161,7 @@ public final class HaloExchange {
         if (ranks.isAlone()) {
             return here;
         }
-        space.checkLength(distribution.length(), vector);
+        workspace.checkLength(distribution.length(), vector);
         double foreign = ghosts == null || norm == Norm.MAX || !Double.isFinite(here)
                 ? 0
                 : ghosts.left.from(vector).norm(norm);
@@ -223,7 +223,7 @@ public final class HaloExchange {
         if (current.get() != null) {
             return solve.get();
         }
-        current.set(space);
+        current.set(workspace);
         try {
             return solve.get();
         } finally {

@@ -17,16 +17,16 @@ public final class MultigridCycle {
 
     /** @param visits for each level, the cycles that the one under it gets: 2 as in a W-cycle, or 1 */
     public MultigridCycle(
-            Workspace space, List<Level> levels, long coarsestLength, LinearMap coarsest, IntUnaryOperator visits) {
+            Workspace workspace, List<Level> levels, long coarsestLength, LinearMap coarsest, IntUnaryOperator visits) {
         this.coarsest = coarsest;
         for (int i = 0; i < levels.size(); i++) {
             Level level = levels.get(i);
             long below = i + 1 < levels.size() ? levels.get(i + 1).length() : coarsestLength;
             stages.add(new Stage(
                     level,
-                    space.vector(level.length()),
-                    space.vector(below),
-                    space.vector(below),
+                    workspace.vector(level.length()),
+                    workspace.vector(below),
+                    workspace.vector(below),
                     visits.applyAsInt(i)));
         }
     }

@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.space;
 
-import dev.jceed.internal.fem.mesh.Block;
+import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.MeshData;
 import java.util.Arrays;
 
@@ -26,7 +26,7 @@ final class CellOrder {
         int bits = Math.min(20, (Long.SIZE - 1 - cellBits) / dimension);
         long[] keys = new long[mesh.cellCount()];
         for (int cell = 0; cell < keys.length; cell++) {
-            Block block = mesh.blockOf(cell);
+            CellBlock block = mesh.blockOf(cell);
             int vertices = block.shape().vertexCount();
             long key = 0;
             for (int d = 0; d < dimension; d++) {

@@ -71,7 +71,7 @@ public final class Integration {
                 for (int r = 0; r < dxs.length; r++) {
                     System.arraycopy(dxs[r], point * dimension, tangents, r * dimension, dimension);
                 }
-                Frame frame = new Frame(dimension, tangents);
+                MappingJacobian frame = new MappingJacobian(dimension, tangents);
                 for (int i = 0; i < gradient.length; i++) {
                     gradient[i] = 0;
                     for (int r = 0; r < dus.length; r++) {

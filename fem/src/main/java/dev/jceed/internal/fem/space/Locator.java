@@ -136,17 +136,17 @@ public final class Locator {
     /** The nearest point of any rank's cells, if a curved boundary that the cell there stands for could be as far from it. */
     public Optional<double[]> nearest(double[] point) {
         double reach = geometry.degree() == 1 ? STRAIGHT_REACH : CURVED_REACH;
-        Optional<Foot> here = Arrays.stream(cellsAround(point, reach))
+        Optional<ClosestPoint> here = Arrays.stream(cellsAround(point, reach))
                 .mapToObj(cell -> foot(cell, point))
                 .filter(foot -> foot.distance() <= reach * foot.diameter())
-                .min(Comparator.comparingDouble(Foot::distance));
+                .min(Comparator.comparingDouble(ClosestPoint::distance));
         Collectives ranks = geometry.mesh().ranks();
-        double least = ranks.min(here.map(Foot::distance).orElse(Double.POSITIVE_INFINITY));
-        return ranks.firstOf(here.filter(foot -> foot.distance() == least).map(Foot::place));
+        double least = ranks.min(here.map(ClosestPoint::distance).orElse(Double.POSITIVE_INFINITY));
+        return ranks.firstOf(here.filter(foot -> foot.distance() == least).map(ClosestPoint::place));
     }
 
-    private Foot foot(int cell, double[] point) {
-        return Foot.of(geometry.elementOf(cell), nodesOf(cell), point, middle(cell));
+    private ClosestPoint foot(int cell, double[] point) {
+        return ClosestPoint.of(geometry.elementOf(cell), nodesOf(cell), point, middle(cell));
     }
 
     private double[] middle(int cell) {
@@ -204,7 +204,8 @@ public final class Locator {
         Arrays.setAll(nodes, i -> nodes[i] - point[i % dimension]);
         for (int step = 0; step < MOST_STEPS; step++) {
             double[] miss = combine(element.table(Eval.INTERP, reference), nodes, dimension);
-            Frame frame = new Frame(dimension, combine(element.table(Eval.GRAD, reference), nodes, dimension));
+            MappingJacobian frame =
+                    new MappingJacobian(dimension, combine(element.table(Eval.GRAD, reference), nodes, dimension));
             double[] before = reference.clone();
             boolean arrived = true;
             for (int r = 0; r < dimension; r++) {

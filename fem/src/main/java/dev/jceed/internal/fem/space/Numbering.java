@@ -3,12 +3,12 @@ package dev.jceed.internal.fem.space;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Restriction;
-import dev.jceed.internal.fem.mesh.Block;
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.CellBlock;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.mesh.Seam;
+import dev.jceed.internal.fem.mesh.PartitionInterface;
 import dev.jceed.internal.fem.mesh.Shape;
-import dev.jceed.internal.fem.ranks.Sharing;
+import dev.jceed.internal.fem.ranks.SharedEntries;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Numbering {
 
     private final int nodeCount;
     private final Numbering geometry;
-    private final @Nullable Sharing sharing;
+    private final @Nullable SharedEntries sharing;
     private final long totalNodes;
 
     /** Operators that are given the same restriction object share its table on the device. */
@@ -41,7 +41,7 @@ public final class Numbering {
         this.mesh = mesh;
         order = CellOrder.of(mesh);
         elements = elements(mesh, mesh.order());
-        tables = mesh.blocks().stream().map(Block::nodes).toArray(int[][]::new);
+        tables = mesh.blocks().stream().map(CellBlock::nodes).toArray(int[][]::new);
         nodeCount = mesh.nodeCount();
         geometry = this;
         sharing = null;
@@ -69,19 +69,20 @@ public final class Numbering {
             }
         }
         nodeCount = next;
-        sharing = mesh.ranks().isAlone() ? Sharing.alone(nodeCount) : findSharing();
+        sharing = mesh.ranks().isAlone() ? SharedEntries.alone(nodeCount) : findSharing();
         totalNodes = sharing.totalCount();
     }
 
-    private Sharing findSharing() {
-        List<Seam.Nodes> nodes = IntStream.range(0, tables.length)
-                .mapToObj(b -> new Seam.Nodes(tables[b], elements.get(b).nodeCount(), elements.get(b)::shareOnFacet))
+    private SharedEntries findSharing() {
+        List<PartitionInterface.Nodes> nodes = IntStream.range(0, tables.length)
+                .mapToObj(b -> new PartitionInterface.Nodes(
+                        tables[b], elements.get(b).nodeCount(), elements.get(b)::shareOnFacet))
                 .toList();
-        return Seam.find(mesh, nodeCount, nodes).sharing();
+        return PartitionInterface.find(mesh, nodeCount, nodes).sharing();
     }
 
     /** The nodes that other ranks have too. The {@link #geometry} does not know. */
-    public Sharing sharing() {
+    public SharedEntries sharing() {
         return requireNonNull(sharing);
     }
 
@@ -152,7 +153,7 @@ public final class Numbering {
     }
 
     /** The nodes on the members of all ranks and on their boundaries, ascending. */
-    public int[] nodesOn(Members members) {
+    public int[] nodesOn(EntitySet members) {
         int dimension = members.dimension();
         int[][][] locals = elements.stream()
                 .map(element -> IntStream.range(0, element.shape().entityCount(dimension))

@@ -1,7 +1,7 @@
 package dev.jceed.internal.fem.space;
 
-import dev.jceed.internal.fem.mesh.Block;
-import dev.jceed.internal.fem.mesh.Members;
+import dev.jceed.internal.fem.mesh.CellBlock;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.Shape;
 import java.util.Arrays;
@@ -50,7 +50,7 @@ public final class Patch {
     }
 
     /** The patches of a set of cells or of facets. All ranks get as many, and each has an element on some rank. */
-    public static List<Patch> of(Numbering numbering, Members members) {
+    public static List<Patch> of(Numbering numbering, EntitySet members) {
         MeshData mesh = numbering.mesh();
         int[] cells = IntStream.range(0, members.size()).map(members::cell).toArray();
         if (members.dimension() == mesh.dimension()) {
@@ -139,7 +139,7 @@ public final class Patch {
     private static Map<Shape, int[][]> facetNodes(Numbering numbering, Element own) {
         int[] mirrored = own.mirrored();
         Map<Shape, int[][]> byShape = new EnumMap<>(Shape.class);
-        for (Block block : numbering.mesh().blocks()) {
+        for (CellBlock block : numbering.mesh().blocks()) {
             Shape cell = block.shape();
             int[][] locals = new int[cell.facetCount()][];
             Arrays.setAll(locals, facet -> {

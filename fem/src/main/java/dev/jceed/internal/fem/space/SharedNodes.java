@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.space;
 
-import dev.jceed.internal.fem.mesh.Block;
+import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.Entities;
 import dev.jceed.internal.fem.mesh.MeshData;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ final class SharedNodes {
         return first;
     }
 
-    private void labelVerticesAndInsides(Block block, Element element, int[] table) {
+    private void labelVerticesAndInsides(CellBlock block, Element element, int[] table) {
         int[] corners = IntStream.range(0, block.shape().vertexCount())
                 .map(vertex -> element.nodesInside(0, vertex)[0])
                 .toArray();
@@ -91,7 +91,7 @@ final class SharedNodes {
         Entities entities = new Entities(mesh.blocks(), mesh.nodeCount(), dimension);
         int first = reserve((long) entities.count() * each);
         for (int b = 0; b < labels.length; b++) {
-            Block block = mesh.blocks().get(b);
+            CellBlock block = mesh.blocks().get(b);
             Element element = elements.get(b);
             int[] vertices = entities.buffer(block);
             int locals = block.shape().entityCount(dimension);

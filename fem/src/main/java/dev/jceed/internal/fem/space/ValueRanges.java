@@ -27,12 +27,12 @@ public final class ValueRanges {
     }
 
     private final Collectives ranks;
-    private final Bodies bodies;
+    private final ConnectedComponents bodies;
     private final int components;
 
     public ValueRanges(Numbering numbering, int components) {
         ranks = numbering.mesh().ranks();
-        bodies = new Bodies(numbering);
+        bodies = new ConnectedComponents(numbering);
         this.components = components;
     }
 

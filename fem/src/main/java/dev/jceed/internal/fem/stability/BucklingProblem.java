@@ -20,8 +20,8 @@ import dev.jceed.fem.Space;
 import dev.jceed.fem.Tensor;
 import dev.jceed.internal.fem.problem.Definiteness;
 import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.CellKinematics;
-import dev.jceed.internal.fem.solid.PosedBody;
 import dev.jceed.internal.fem.solver.BlockArnoldi;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
@@ -67,7 +67,7 @@ public final class BucklingProblem {
     private static final int MOST_BLOCKS = 20;
 
     private final Workspace workspace;
-    private final PosedBody body;
+    private final BodyProblem body;
     private final HaloExchange halo;
     private final EntryList fixed;
     private final FormOperator atRest;
@@ -82,7 +82,7 @@ public final class BucklingProblem {
     /** The largest strain of the linear solution under the loads as they were given, or 0 if it is rigid. */
     private final double strain;
 
-    private BucklingProblem(Workspace workspace, PosedBody body) {
+    private BucklingProblem(Workspace workspace, BodyProblem body) {
         this.workspace = workspace;
         this.body = body;
         Space space = body.space();
@@ -98,7 +98,7 @@ public final class BucklingProblem {
         strain = solveLinearProblem();
     }
 
-    public static Result solve(Ceed ceed, PosedBody body, int count, double tolerance, Solver.Monitor monitor) {
+    public static Result solve(Ceed ceed, BodyProblem body, int count, double tolerance, Solver.Monitor monitor) {
         if (count < 1) {
             throw new IllegalArgumentException("the number of load factors must be at least 1, but is " + count);
         }

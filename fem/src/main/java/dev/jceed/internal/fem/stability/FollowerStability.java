@@ -9,8 +9,8 @@ import dev.jceed.fem.Convergence;
 import dev.jceed.fem.ConvergenceException;
 import dev.jceed.fem.FormOperator;
 import dev.jceed.internal.fem.problem.Definiteness;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.Materials;
-import dev.jceed.internal.fem.solid.PosedBody;
 import dev.jceed.internal.fem.solver.BlockArnoldi;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
@@ -39,12 +39,12 @@ final class FollowerStability {
     private static final double FLUTTER = 0.02;
 
     private final Workspace workspace;
-    private final PosedBody body;
+    private final BodyProblem body;
     private final EntryList fixed;
     private final CeedVector state;
     private final SplitStiffness stiffness;
 
-    FollowerStability(Workspace workspace, PosedBody body, EntryList fixed) {
+    FollowerStability(Workspace workspace, BodyProblem body, EntryList fixed) {
         this.workspace = workspace;
         this.body = body;
         this.fixed = fixed;

@@ -12,8 +12,8 @@ import dev.jceed.fem.PMultigrid;
 import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.problem.Definiteness;
 import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.Loads;
-import dev.jceed.internal.fem.solid.PosedBody;
 import dev.jceed.internal.fem.solver.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ final class SplitStiffness {
      * @param resistance the body's forces without the pressures, to which this adds terms
      * @param state the displacement at which the pressures act
      */
-    SplitStiffness(Workspace workspace, PosedBody body, Form resistance, CeedVector state, EntryList fixed) {
+    SplitStiffness(Workspace workspace, BodyProblem body, Form resistance, CeedVector state, EntryList fixed) {
         this.fixed = fixed;
         if (body.loads().pressures().isEmpty()) {
             skew = null;

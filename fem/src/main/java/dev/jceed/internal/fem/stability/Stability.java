@@ -11,7 +11,7 @@ import dev.jceed.fem.InstabilityException;
 import dev.jceed.fem.Material;
 import dev.jceed.fem.PMultigrid;
 import dev.jceed.internal.fem.problem.Definiteness;
-import dev.jceed.internal.fem.solid.PosedBody;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.Locale;
@@ -57,7 +57,7 @@ public final class Stability {
     /** Without follower pressures it uses the tangent and the multigrid of Newton's method. */
     public Stability(
             Workspace workspace,
-            PosedBody body,
+            BodyProblem body,
             RunSettings settings,
             EntryList fixed,
             FormOperator tangent,
@@ -79,7 +79,7 @@ public final class Stability {
     }
 
     /** Small-strain models have no geometric stiffness, and in dynamics a body may pass through unstable states. */
-    public static boolean appliesTo(PosedBody body, RunSettings settings) {
+    public static boolean appliesTo(BodyProblem body, RunSettings settings) {
         return !settings.dynamic() && body.materials().all().stream().anyMatch(Material::isFiniteStrain);
     }
 

@@ -13,10 +13,10 @@ import dev.jceed.fem.FormOperator;
 import dev.jceed.fem.Material;
 import dev.jceed.internal.fem.problem.Definiteness;
 import dev.jceed.internal.fem.problem.Newton;
+import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.LawCheck;
 import dev.jceed.internal.fem.solid.Loads;
 import dev.jceed.internal.fem.solid.Materials;
-import dev.jceed.internal.fem.solid.PosedBody;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.stability.Stability;
@@ -65,7 +65,7 @@ public final class Stepper {
     private int iterations;
     private int linearIterations;
 
-    public Stepper(Workspace workspace, PosedBody body, RunSettings settings) {
+    public Stepper(Workspace workspace, BodyProblem body, RunSettings settings) {
         this.settings = settings;
         materials = body.materials();
         int size = body.space().length();
@@ -111,7 +111,7 @@ public final class Stepper {
         return operator;
     }
 
-    private Form effectiveForces(PosedBody body) {
+    private Form effectiveForces(BodyProblem body) {
         Form form = body.materials().effectiveForces(before, body.loads().pressures());
         return Materials.withMass(form, Dynamics.shift(settings));
     }

@@ -1,8 +1,8 @@
 package dev.jceed.internal.fem.vtk;
 
-import dev.jceed.internal.fem.mesh.Block;
+import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.MeshData;
-import dev.jceed.internal.fem.mesh.Part;
+import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Numbering;
@@ -26,8 +26,8 @@ public final class GridFile {
     private final MeshData mesh;
     private final Map<String, Nodal> fields;
     private final Map<String, ByCell> byCell;
-    private final List<Part> regions;
-    private final List<Part> largestFirst;
+    private final List<MeshGroup> regions;
+    private final List<MeshGroup> largestFirst;
 
     /** Loses nothing, provided that the grid's degree is no less than any field's or the geometry's. Every rank makes one. */
     public GridFile(Numbering grid, Map<String, Nodal> fields, Map<String, ByCell> byCell) {
@@ -115,7 +115,7 @@ public final class GridFile {
     }
 
     /** Groups with no number of their own follow the highest, in their order. */
-    private int number(Part region) {
+    private int number(MeshGroup region) {
         return region.number().orElseGet(() -> {
             int highest = regions.stream()
                     .flatMapToInt(part -> part.number().stream())
@@ -132,14 +132,14 @@ public final class GridFile {
     private void writeNames(VtkXml xml) throws IOException {
         xml.line("<FieldData>");
         xml.integers("group_numbers", Integer.BYTES, regions.size(), (i, into) -> into.putInt(number(regions.get(i))));
-        xml.strings("group_names", regions.stream().map(Part::name).toList());
+        xml.strings("group_names", regions.stream().map(MeshGroup::name).toList());
         xml.line("</FieldData>");
     }
 
     /** A cell in several groups shows the smallest, which a group of everything would otherwise hide. */
     private void writeMembership(VtkXml xml) throws IOException {
         int[] numbers = new int[mesh.cellCount()];
-        for (Part region : largestFirst) {
+        for (MeshGroup region : largestFirst) {
             int number = number(region);
             for (int member = 0; member < region.members().size(); member++) {
                 numbers[region.members().cell(member)] = number;
@@ -156,7 +156,7 @@ public final class GridFile {
                                 * grid.element(block.shape()).nodeCount())
                         .sum())];
         int next = 0;
-        for (Block block : mesh.blocks()) {
+        for (CellBlock block : mesh.blocks()) {
             int[] order = PointOrder.of(block.shape(), grid.degree());
             int[] table = grid.table(block.firstCell());
             for (int cell = 0; cell < block.cellCount(); cell++) {

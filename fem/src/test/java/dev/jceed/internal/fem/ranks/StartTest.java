@@ -146,7 +146,7 @@ class StartTest {
         public static void main(String[] arguments) throws IOException, InterruptedException {
             if (Launch.of(System.getenv()).orElseThrow().rank() == 0) {
                 ProcessHandle launcher = ProcessHandle.current().parent().orElseThrow();
-                while (launcher.children().filter(StartWatch::isRunning).count() > 1) {
+                while (launcher.children().filter(StartupWatchdog::isRunning).count() > 1) {
                     Thread.sleep(20);
                 }
                 StartTest.main(arguments);

@@ -1,0 +1,42 @@
+package dev.jceed.internal.fem.gmsh;
+
+import java.io.IOException;
+
+/** The numbers of a section, which the two encodings hold in the same order. Each {@code what} is for an error. */
+sealed interface NumberReader permits TextReader, BinaryReader {
+    /** What the format calls an {@code int}. */
+    int integer(String what) throws IOException;
+
+    /** What the format calls a {@code size_t}: a count, or in format 4.1 the number of a node or an element. */
+    long size(String what) throws IOException;
+
+    /** A finite {@code double}. */
+    double real(String what) throws IOException;
+
+    /** Passes over {@code double}s of any value. */
+    void skipReals(int count) throws IOException;
+
+    /** In text, the fields from here to {@link #endRecord} must fill just one line. */
+    default void beginRecord() throws IOException {}
+
+    default void endRecord() throws IOException {}
+
+    /** An error at the place reached. */
+    IllegalArgumentException error(String cause);
+
+    default int dimension() throws IOException {
+        return dimension(integer("a dimension"));
+    }
+
+    /** Checks a dimension that has been read. */
+    default int dimension(int dimension) {
+        if (dimension < 0 || dimension > 3) {
+            throw error("a dimension must be 0 to 3, not " + dimension);
+        }
+        return dimension;
+    }
+
+    default IllegalArgumentException truncated(String what) {
+        return error("the file is truncated: it ends where " + what + " should be");
+    }
+}

@@ -1,0 +1,126 @@
+package dev.jceed.internal.fem.mesh;
+
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.GridPartition;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** The unit square or cube as a grid of cubes, x fastest, each whole or cut into simplices about its long diagonal. */
+public final class BoxMesh {
+    private final Shape shape;
+    private final int dimension;
+    private final Collectives ranks;
+    private final GridPartition brick;
+
+    /** Those of the brick. */
+    private final int[] counts;
+
+    /** The corners of a cube that make each of its cells; bit d of a corner is its side in direction d. */
+    private final int[][] cut;
+
+    private BoxMesh(Shape shape, int[] grid, Collectives ranks) {
+        this.shape = shape;
+        this.ranks = ranks;
+        dimension = shape.dimension();
+        brick = new GridPartition(grid, ranks.rank(), ranks.size());
+        counts = IntStream.range(0, dimension).map(brick::count).toArray();
+        cut = switch (shape) {
+            case TRIANGLE -> new int[][] {{0, 1, 3}, {0, 3, 2}};
+            case TETRAHEDRON ->
+                new int[][] {{0, 1, 3, 7}, {0, 3, 2, 7}, {0, 2, 6, 7}, {0, 6, 4, 7}, {0, 4, 5, 7}, {0, 5, 1, 7}};
+            default -> new int[][] {shape.entityVertices(dimension, 0)};
+        };
+    }
+
+    /** One rank's piece of the box with so many cubes in each direction. It makes no other, and sends nothing. */
+    public static MeshData of(Shape shape, int[] counts, Collectives ranks) {
+        if (counts.length != shape.dimension() || Arrays.stream(counts).anyMatch(count -> count < 1)) {
+            throw new IllegalArgumentException("a box of " + shape + " cells needs " + shape.dimension()
+                    + " counts of at least 1, not " + Arrays.toString(counts));
+        }
+        return new BoxMesh(shape, counts, ranks).build();
+    }
+
+    private MeshData build() {
+        int entries = product(cut.length * shape.vertexCount(), 0);
+        double[] coordinates = new double[brick.isEmpty() ? 0 : product(dimension, 1)];
+        for (int node = 0; node < coordinates.length / dimension; node++) {
+            for (int d = 0, rest = node; d < dimension; rest /= counts[d++] + 1) {
+                coordinates[node * dimension + d] =
+                        (double) (brick.origin(d) + rest % (counts[d] + 1)) / brick.whole(d);
+            }
+        }
+        List<MeshGroup> sides = new ArrayList<>();
+        for (int side = 0; side < 2 * dimension; side++) {
+            String name = "xyz".charAt(side / 2) + (side % 2 == 0 ? "min" : "max");
+            sides.add(new MeshGroup(name, OptionalInt.of(side + 1), side(side / 2, side % 2)));
+        }
+        EntitySet boundary = EntitySet.of(
+                dimension - 1,
+                sides.stream().flatMapToLong(side -> side.members().codes()));
+        CellBlock block = new CellBlock(shape, 1, 0, nodes(entries));
+        return new MeshData(dimension, coordinates, List.of(block), List.copyOf(sides), boundary, false, piece(block));
+    }
+
+    private Subdomain piece(CellBlock block) {
+        if (ranks.isAlone()) {
+            return Subdomain.WHOLE;
+        }
+        long[] numbers = new long[block.cellCount()];
+        Arrays.setAll(numbers, cell -> brick.cellNumber(cell / cut.length) * cut.length + cell % cut.length);
+        long[] names = new long[(int) brick.points(1)];
+        Arrays.setAll(names, node -> brick.isOnSeam(node, 1) ? brick.pointNumber(node, 1) : Subdomain.UNSHARED);
+        long total = IntStream.range(0, dimension).mapToLong(brick::whole).reduce(cut.length, Math::multiplyExact);
+        return new Subdomain(ranks, total, numbers, names);
+    }
+
+    private int product(int factor, int extra) {
+        int product = factor;
+        for (int count : counts) {
+            product = MeshData.length(product * ((long) count + extra));
+        }
+        return product;
+    }
+
+    private int[] nodes(int entries) {
+        int[] strides = {1, counts[0] + 1, (counts[0] + 1) * (counts[1] + 1)};
+        int[] offsets = Arrays.stream(cut)
+                .flatMapToInt(Arrays::stream)
+                .map(corner -> (corner & 1) + (corner >> 1 & 1) * strides[1] + (corner >> 2) * strides[2])
+                .toArray();
+        int[] nodes = new int[entries];
+        for (int cube = 0, next = 0; next < entries; cube++) {
+            int origin = 0;
+            for (int d = 0, rest = cube; d < dimension; rest /= counts[d++]) {
+                origin += rest % counts[d] * strides[d];
+            }
+            for (int offset : offsets) {
+                nodes[next++] = origin + offset;
+            }
+        }
+        return nodes;
+    }
+
+    private EntitySet side(int direction, int end) {
+        LongStream.Builder codes = LongStream.builder();
+        int stride = Arrays.stream(counts, 0, direction).reduce(1, (a, b) -> a * b);
+        for (int piece = 0; piece < cut.length && brick.reaches(direction, end == 1); piece++) {
+            int[] corners = cut[piece];
+            for (int facet = 0; facet < shape.facetCount(); facet++) {
+                if (IntStream.of(shape.entityVertices(dimension - 1, facet))
+                        .allMatch(vertex -> (corners[vertex] >> direction & 1) == end)) {
+                    for (int i = 0, across = product(1, 0) / counts[direction]; i < across; i++) {
+                        int cube =
+                                i % stride + stride * (end * (counts[direction] - 1) + i / stride * counts[direction]);
+                        codes.add(EntitySet.code(cube * cut.length + piece, facet));
+                    }
+                }
+            }
+        }
+        return EntitySet.of(dimension - 1, codes.build());
+    }
+}

@@ -1,0 +1,158 @@
+package dev.jceed.internal.fem.mesh;
+
+import dev.jceed.internal.fem.ranks.Collectives;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Merges the nodes of a mesh that coincide. Every rank gets the whole result: a node on a cut between ranks arrives once
+ * from each, and is merged like any other. Nodes are numbered as the cells first use them, whatever the number of ranks.
+ */
+public final class NodeMerger {
+    private NodeMerger() {}
+
+    public static MeshData of(MeshData mesh) {
+        MeshData whole = gathered(mesh);
+        DisjointSets merged = coincident(whole);
+        int dimension = whole.dimension();
+        int[] numbers = new int[whole.nodeCount()];
+        Arrays.fill(numbers, -1);
+        double[] coordinates = new double[whole.coordinates().length];
+        int next = 0;
+        MeshListing listing = new MeshListing();
+        for (CellBlock block : whole.blocks()) {
+            int[] nodes = block.listed();
+            for (int i = 0; i < nodes.length; i++) {
+                int root = merged.find(nodes[i]);
+                if (numbers[root] < 0) {
+                    System.arraycopy(
+                            whole.coordinates(), nodes[i] * dimension, coordinates, next * dimension, dimension);
+                    numbers[root] = next++;
+                }
+                nodes[i] = numbers[root];
+            }
+            ElementType type = ElementType.of(block.shape(), block.order());
+            for (int at = 0; at < nodes.length; at += type.nodeCount()) {
+                listing.add(type, listing.size(), nodes, at);
+            }
+        }
+        Arrays.setAll(numbers, node -> numbers[merged.find(node)]);
+        for (MeshGroup part : whole.parts()) {
+            int[] elements = part.members()
+                    .codes()
+                    .mapToInt(code -> list(whole, part.dimension(), code, numbers, listing))
+                    .toArray();
+            listing.group(part.name(), part.number(), part.dimension(), elements, part.flaw());
+        }
+        try {
+            return listing.toMesh(dimension, coordinates, whole.periodic());
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "parts of the mesh overlap, so gluing cannot join them. With its cells counted from 0, "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** The place in the listing of a group's member, which is added there unless it is a cell. */
+    private static int list(MeshData mesh, int dimension, long code, int[] numbers, MeshListing listing) {
+        if (dimension == mesh.dimension()) {
+            return EntitySet.cellOf(code);
+        }
+        ElementType type = ElementType.of(mesh.blocks().getFirst().shape().entityShape(dimension), 1);
+        int[] vertices = new int[type.nodeCount()];
+        Arrays.setAll(vertices, vertex -> numbers[mesh.vertex(dimension, code, vertex)]);
+        listing.add(type, listing.size(), vertices, 0);
+        return listing.size() - 1;
+    }
+
+    /** The cells and groups of all ranks, in their order in the whole mesh. The pieces share no node. */
+    private static MeshData gathered(MeshData mesh) {
+        Collectives ranks = mesh.ranks();
+        if (ranks.isAlone()) {
+            return mesh;
+        }
+        long firstNode = ranks.before(mesh.nodeCount());
+        List<CellBlock> blocks = new ArrayList<>();
+        int firstCell = 0;
+        for (CellBlock block : mesh.blocks()) {
+            long[] cells = ranks.join(IntStream.range(0, block.cellCount())
+                    .mapToLong(cell -> mesh.cellNumber(block.firstCell() + cell))
+                    .toArray());
+            long[] listed = ranks.join(Arrays.stream(block.nodes())
+                    .mapToLong(node -> firstNode + node)
+                    .toArray());
+            int each = block.nodesPerCell();
+            int[] nodes = new int[listed.length];
+            for (int i = 0; i < listed.length; i++) {
+                nodes[(int) (cells[i / each] - firstCell) * each + i % each] = (int) listed[i];
+            }
+            blocks.add(new CellBlock(block.shape(), block.order(), firstCell, nodes));
+            firstCell += cells.length;
+        }
+        List<MeshGroup> parts = mesh.parts().stream()
+                .map(part -> part.with(gathered(mesh, part.members())))
+                .toList();
+        double[] coordinates = Collectives.doubles(ranks.join(Collectives.bits(mesh.coordinates())));
+        return new MeshData(
+                mesh.dimension(), coordinates, blocks, parts, gathered(mesh, mesh.boundary()), mesh.periodic());
+    }
+
+    private static EntitySet gathered(MeshData mesh, EntitySet members) {
+        long[] codes = members.codes()
+                .map(code -> EntitySet.code((int) mesh.cellNumber(EntitySet.cellOf(code)), EntitySet.localOf(code)))
+                .toArray();
+        return EntitySet.of(members.dimension(), Arrays.stream(mesh.ranks().join(codes)));
+    }
+
+    /** How near two nodes must be to coincide follows the shortest edge of their cells. */
+    private static DisjointSets coincident(MeshData mesh) {
+        int dimension = mesh.dimension();
+        double[] x = mesh.coordinates();
+        double[] tolerances = shortestEdges(mesh);
+        double rounding = BoundarySurface.rounding(x);
+        Arrays.setAll(tolerances, node -> Math.max(BoundarySurface.COINCIDENT * tolerances[node], rounding));
+        double[] boxes = new double[MeshData.length((long) BoxTree.BOX * tolerances.length)];
+        for (int i = 0; i < x.length; i++) {
+            int at = BoxTree.BOX * (i / dimension) + i % dimension;
+            boxes[at] = x[i] - tolerances[i / dimension];
+            boxes[at + 3] = x[i] + tolerances[i / dimension];
+        }
+        DisjointSets merged = new DisjointSets(tolerances.length);
+        new BoxTree(boxes).forEachPair((a, b) -> {
+            if (distance(mesh, a, b) <= Math.min(tolerances[a], tolerances[b])) {
+                merged.union(a, b);
+            }
+        });
+        return merged;
+    }
+
+    private static double[] shortestEdges(MeshData mesh) {
+        double[] shortest = new double[mesh.nodeCount()];
+        Arrays.fill(shortest, Double.POSITIVE_INFINITY);
+        for (CellBlock block : mesh.blocks()) {
+            for (int cell = 0, each = block.nodesPerCell(); cell < block.cellCount(); cell++) {
+                double least = Double.POSITIVE_INFINITY;
+                for (int edge = 0; edge < block.shape().entityCount(1); edge++) {
+                    int[] ends = block.shape().entityVertices(1, edge);
+                    least = Math.min(least, distance(mesh, block.vertex(cell, ends[0]), block.vertex(cell, ends[1])));
+                }
+                for (int at = cell * each; at < (cell + 1) * each; at++) {
+                    shortest[block.nodes()[at]] = Math.min(shortest[block.nodes()[at]], least);
+                }
+            }
+        }
+        return shortest;
+    }
+
+    private static double distance(MeshData mesh, int a, int b) {
+        double squares = 0;
+        for (int d = 0, dimension = mesh.dimension(); d < dimension; d++) {
+            double step = mesh.coordinates()[a * dimension + d] - mesh.coordinates()[b * dimension + d];
+            squares += step * step;
+        }
+        return Math.sqrt(squares);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.jceed.internal.fem.mesh;
+
+import dev.jceed.internal.fem.ranks.Rendezvous;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the nodes that a rank's cells share with those of other ranks. Such a node lies inside a vertex, an edge or a face
+ * whose vertices all have names. The three lowest names tell which, and their vertices' shares tell where in it.
+ */
+public final class PartitionInterface {
+    private static final int KNOWN_BY = 3;
+    private static final int SHARE_BITS = 16;
+
+    /**
+     * The nodes of one block's cells.
+     *
+     * @param table as {@code [cell][node]}
+     * @param shares of a cell's node and its vertex. On a facet they are under 2^16, and the same from either side.
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record Nodes(int[] table, int each, IntBinaryOperator shares) {}
+
+    private PartitionInterface() {}
+
+    /** For the mesh's own nodes. */
+    static Rendezvous.Found find(MeshData mesh) {
+        return find(
+                mesh,
+                mesh.nodeCount(),
+                mesh.blocks().stream().map(PartitionInterface::nodesOf).toList());
+    }
+
+    private static Nodes nodesOf(CellBlock block) {
+        IntUnaryOperator span = block.order() == 1 ? node -> 1 << node : block.shape()::span;
+        return new Nodes(block.nodes(), block.nodesPerCell(), (node, vertex) -> (span.applyAsInt(node) >> vertex) & 1);
+    }
+
+    public static Rendezvous.Found find(MeshData mesh, int nodeCount, List<Nodes> byBlock) {
+        Rendezvous rendezvous = new Rendezvous(mesh.ranks());
+        BitSet offered = new BitSet();
+        for (int b = 0; b < byBlock.size(); b++) {
+            CellBlock block = mesh.blocks().get(b);
+            Nodes nodes = byBlock.get(b);
+            long[] names = new long[block.shape().vertexCount()];
+            int[] spans = IntStream.range(0, nodes.each)
+                    .map(node -> bits(names.length, vertex -> nodes.shares.applyAsInt(node, vertex) > 0))
+                    .toArray();
+            for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
+                for (int vertex = 0; vertex < names.length; vertex++) {
+                    names[vertex] = mesh.piece().name(block.vertex(cell, vertex));
+                }
+                int named = bits(names.length, vertex -> names[vertex] != Subdomain.UNSHARED);
+                for (int node = 0; named != 0 && node < nodes.each; node++) {
+                    int number = nodes.table[cell * nodes.each + node];
+                    boolean insideCell = Integer.bitCount(spans[node]) == names.length;
+                    if ((spans[node] & ~named) == 0 && !insideCell && !offered.get(number)) {
+                        offered.set(number);
+                        rendezvous.offer(number, key(names, spans[node], node, nodes.shares));
+                    }
+                }
+            }
+        }
+        return rendezvous.meet(nodeCount);
+    }
+
+    /** Those of a rank's facets that no other rank has among its own. */
+    public static EntitySet unmatched(MeshData mesh, EntitySet facets) {
+        if (mesh.ranks().isAlone()) {
+            return facets;
+        }
+        long[] codes = facets.codes().toArray();
+        int vertices =
+                mesh.blocks().getFirst().shape().entityShape(facets.dimension()).vertexCount();
+        Rendezvous rendezvous = new Rendezvous(mesh.ranks());
+        for (int i = 0; i < codes.length; i++) {
+            long code = codes[i];
+            long[] names = IntStream.range(0, vertices)
+                    .mapToLong(vertex -> mesh.piece().name(mesh.vertex(facets.dimension(), code, vertex)))
+                    .sorted()
+                    .toArray();
+            if (names[0] != Subdomain.UNSHARED) {
+                rendezvous.offer(i, names);
+            }
+        }
+        int[] matched = rendezvous.meet(codes.length).sharing().shared();
+        return EntitySet.of(
+                facets.dimension(),
+                IntStream.range(0, codes.length)
+                        .filter(i -> Arrays.binarySearch(matched, i) < 0)
+                        .mapToLong(i -> codes[i]));
+    }
+
+    private static int bits(int count, IntPredicate holds) {
+        int bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= holds.test(i) ? 1 << i : 0;
+        }
+        return bits;
+    }
+
+    private static long[] key(long[] names, int span, int node, IntBinaryOperator shares) {
+        long[] key = {Subdomain.UNSHARED, Subdomain.UNSHARED, Subdomain.UNSHARED, 0};
+        for (int k = 0, left = span; k < KNOWN_BY && left != 0; k++) {
+            int lowest = Integer.numberOfTrailingZeros(left);
+            for (int vertex = lowest; vertex < names.length; vertex++) {
+                lowest = ((left >> vertex) & 1) == 1 && names[vertex] < names[lowest] ? vertex : lowest;
+            }
+            left &= ~(1 << lowest);
+            key[k] = names[lowest];
+            key[KNOWN_BY] = (key[KNOWN_BY] << SHARE_BITS) | shares.applyAsInt(node, lowest);
+        }
+        return key;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.jceed.internal.fem.mesh;
+
+import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.ranks.Rendezvous;
+import java.util.Arrays;
+
+/** Where one rank's cells lie in a mesh that several ranks hold together. Its arrays are shared, so never written. */
+public final class Subdomain {
+    /** Stands for the name of a vertex that no other rank has. */
+    static final long UNSHARED = -1;
+
+    /** That of a mesh that one process holds. */
+    public static final Subdomain WHOLE = new Subdomain(Collectives.ALONE, 0, new long[0], new long[0]);
+
+    private final Collectives ranks;
+    private final long totalCells;
+    private final long[] cellNumbers;
+    private final long[] names;
+
+    /**
+     * @param cellNumbers those in the whole mesh, which ascend
+     * @param names for each vertex that other ranks have, a number that they agree on. Nodes past its end have none.
+     */
+    Subdomain(Collectives ranks, long totalCells, long[] cellNumbers, long[] names) {
+        this.ranks = ranks;
+        this.totalCells = totalCells;
+        this.cellNumbers = cellNumbers;
+        this.names = names;
+    }
+
+    Collectives ranks() {
+        return ranks;
+    }
+
+    long totalCells() {
+        return totalCells;
+    }
+
+    long cellNumber(int cell) {
+        return ranks.isAlone() ? cell : cellNumbers[cell];
+    }
+
+    long name(int node) {
+        return node < names.length ? names[node] : UNSHARED;
+    }
+
+    /** That of the cells' children, whose vertices are the nodes of the mesh of order 2. */
+    static Subdomain ofChildren(MeshData elevated) {
+        Subdomain parents = elevated.piece();
+        if (parents.ranks.isAlone()) {
+            return WHOLE;
+        }
+        Rendezvous.Found found = PartitionInterface.find(elevated);
+        long[] names = new long[elevated.nodeCount()];
+        Arrays.fill(names, UNSHARED);
+        for (int place = 0; place < found.names().length; place++) {
+            names[found.sharing().shared()[place]] = found.names()[place];
+        }
+        int children = 1 << elevated.dimension();
+        long[] numbers = new long[elevated.cellCount() * children];
+        Arrays.setAll(numbers, child -> parents.cellNumbers[child / children] * children + child % children);
+        return new Subdomain(parents.ranks, parents.totalCells * children, numbers, names);
+    }
+}

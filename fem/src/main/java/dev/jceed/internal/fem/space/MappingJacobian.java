@@ -1,0 +1,59 @@
+package dev.jceed.internal.fem.space;
+
+/**
+ * The map from a reference cell or facet into space, at one point. Kernels run this class too, so it keeps to the Java
+ * that physics may use.
+ */
+public final class MappingJacobian {
+    /** The volume, area or length that a unit of the reference element takes. */
+    public final double measure;
+
+    /** The derivative of reference direction r by coordinate d, as {@code [r][d]}; on a facet, along the facet. */
+    public final double[] inverse;
+
+    /** A facet's unit normal; zero in a cell. */
+    public final double[] normal;
+
+    /** The tangents hold the derivative of coordinate d by reference direction r, as {@code [r][d]}. */
+    public MappingJacobian(int dimension, double[] tangents) {
+        // A facet with its unit normal for the last tangent is a cell of unit thickness.
+        double[] square = new double[dimension * dimension];
+        System.arraycopy(tangents, 0, square, 0, tangents.length);
+        normal = new double[dimension];
+        int last = dimension - 1;
+        if (tangents.length < square.length) {
+            double squares = -0.0;
+            for (int d = 0; d < dimension; d++) {
+                normal[d] = cofactor(square, dimension, last, d);
+                squares += normal[d] * normal[d];
+            }
+            double scale = 1 / Math.sqrt(squares);
+            for (int d = 0; d < dimension; d++) {
+                square[last * dimension + d] = scale * normal[d];
+                normal[d] *= dimension == 2 ? -scale : scale;
+            }
+        }
+        double determinant = -0.0;
+        for (int d = 0; d < dimension; d++) {
+            determinant += square[d] * cofactor(square, dimension, 0, d);
+        }
+        measure = determinant;
+        double reciprocal = 1 / determinant;
+        inverse = new double[tangents.length];
+        for (int i = 0; i < inverse.length; i++) {
+            inverse[i] = reciprocal * cofactor(square, dimension, i / dimension, i % dimension);
+        }
+    }
+
+    private static double cofactor(double[] a, int dimension, int row, int column) {
+        if (dimension == 2) {
+            double opposite = a[3 - 2 * row - column];
+            return row == column ? opposite : -opposite;
+        }
+        int up = (row + 1) % 3 * 3;
+        int down = (row + 2) % 3 * 3;
+        int left = (column + 1) % 3;
+        int right = (column + 2) % 3;
+        return a[up + left] * a[down + right] - a[up + right] * a[down + left];
+    }
+}
