@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.points.PointEnergyLedger;
+import dev.jceed.internal.fem.solver.Interrupts;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
@@ -154,6 +155,7 @@ public final class MaterialPoints implements AutoCloseable {
      */
     private void step(double length, double tolerance) {
         space.checkOpen();
+        Interrupts.throwIf(Interrupts.pending(), space);
         if (steps % LAW_STEPS == LAW_STEPS - 1) {
             swarms.forEach(swarm -> swarm.checkLaw(MOST_ERROR * energy.scale(), time));
         }

@@ -103,6 +103,20 @@ class InterruptTest {
     }
 
     @Test
+    void materialPointsStayAtTheirLastStep() {
+        BoxGrid grid = BoxGrid.of(new double[] {0, 0, 0}, new double[] {1, 1, 1}, 4, 4, 4);
+        PointBody block = PointBody.filling(grid, 2, Specimens.NEO_HOOKEAN, (x, y, z) -> x < 0.5 && y < 0.5 && z > 0.5);
+        try (MaterialPoints points =
+                MaterialPoints.on(grid).add(block).gravity(0.1, 0.2, -1).build(CEED)) {
+            points.step(0.01);
+            Thread.currentThread().interrupt();
+
+            assertCancelled(() -> points.advance(0.1));
+            assertThat(points.steps()).isEqualTo(1);
+        }
+    }
+
+    @Test
     void anInterruptOnOneRankEndsTheSetUpOrTheSolveOnAll() {
         ThreadRanks.run(3, (threads, ceed) -> {
             Collectives ranks = new Collectives(new Uninterruptible(threads.wire()));

@@ -1,6 +1,5 @@
 package dev.jceed.internal.fem.solver;
 
-import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.concurrent.CancellationException;
 
 /** Ends long work when its thread is interrupted. The thread's interrupt flag is left set. */
@@ -10,11 +9,6 @@ public final class Interrupts {
     /** Whether this thread has been interrupted. */
     public static boolean pending() {
         return Thread.currentThread().isInterrupted();
-    }
-
-    /** Throws on every rank if the thread of any has been interrupted. Every rank calls this together. */
-    public static void check(Collectives ranks, Object work) {
-        throwIf(ranks.any(pending()), work);
     }
 
     /** Throws {@link CancellationException}, with the name of the work, if the ranks have agreed on an interrupt. */
