@@ -155,7 +155,8 @@ public final class Stability {
     }
 
     private static String range(DoubleUnaryOperator factor, double from, double to, boolean close) {
-        return String.format(
-                Locale.ROOT, close ? "%.5g" : "between %.5g and %.5g", reached(factor, from), reached(factor, to));
+        return close
+                ? String.format(Locale.ROOT, "%.5g", reached(factor, from))
+                : String.format(Locale.ROOT, "between %.5g and %.5g", reached(factor, from), reached(factor, to));
     }
 }
