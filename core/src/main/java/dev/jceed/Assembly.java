@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * memory is free; it then leaves nothing behind, and can be tried again.
  */
 public final class Assembly {
-
     private final BuiltOperator operator;
     private final Assembler assembler;
     private @Nullable CompressedPattern compressed;

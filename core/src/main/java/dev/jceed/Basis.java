@@ -17,7 +17,6 @@ import java.util.Arrays;
  * IllegalArgumentException} if one has the wrong size or an entry that is not finite.
  */
 public final class Basis {
-
     final NamedBasis named;
     private final Tabulation tables;
 

@@ -27,7 +27,6 @@ import java.lang.foreign.MemorySegment;
  * changes nothing. There may be many read views, or one that writes.
  */
 public final class CeedVector implements AutoCloseable {
-
     final VectorState state;
     private final Lifetime life;
     private final VectorLoan loan;

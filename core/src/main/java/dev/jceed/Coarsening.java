@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.internal.derived.ActiveSpace;
 import dev.jceed.internal.derived.CoarseLevelBuilder;
 import dev.jceed.internal.model.NamedBasis;
+import dev.jceed.internal.operator.OperatorFactory;
 import dev.jceed.internal.operator.OperatorTerm;
 import dev.jceed.internal.vector.VectorState;
 import java.lang.foreign.Arena;
@@ -88,12 +89,8 @@ public final class Coarsening {
     /** As {@link #build()}, to be closed with the arena. */
     public CoarseLevel build(Arena arena) {
         CoarseLevelBuilder builder = new CoarseLevelBuilder(fine.built, spaces, transfers, skipped, multiplicity);
-        return fine.built
-                .factory
-                .root()
-                .within(
-                        "the multigrid level under " + fine,
-                        arena,
-                        own -> new CoarseLevel(own.owner(), builder.build(own)));
+        String name = "the multigrid level under " + fine;
+        OperatorFactory factory = fine.built.factory.root();
+        return factory.within(name, arena, own -> new CoarseLevel(own.owner(), builder.build(own)));
     }
 }

@@ -18,7 +18,6 @@ import java.util.Map;
  * needs the source to stay open.
  */
 public final class Linearization {
-
     private final BuiltOperator source;
     private final Map<String, Variation> variations = new HashMap<>();
 

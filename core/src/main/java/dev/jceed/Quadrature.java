@@ -9,7 +9,6 @@ import dev.jceed.internal.model.Simplex;
  * each direction. An immutable value.
  */
 public final class Quadrature {
-
     final Rule rule;
 
     Quadrature(Rule rule) {

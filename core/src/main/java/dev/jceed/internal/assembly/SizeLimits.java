@@ -6,7 +6,6 @@ import java.util.function.Supplier;
 
 /** Checks that a result fits a 32-bit index, the device and the Java heap, before any of it is allocated. */
 public final class SizeLimits {
-
     private SizeLimits() {}
 
     public static int index(String what, long count) {

@@ -39,7 +39,7 @@ public final class ElementInverse {
     private static final int TOTALS = 3;
 
     /** A parameter, so that one kernel serves all values. */
-    record Threshold(double negligible) {}
+    public record Threshold(double negligible) {}
 
     private ElementInverse() {}
 

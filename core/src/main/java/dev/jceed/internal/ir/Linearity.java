@@ -40,7 +40,7 @@ public final class Linearity {
         } while (changed);
     }
 
-    /** What an output does that is not linear, as the predicate of a sentence. */
+    /** Why an output is not linear, in words that follow its name in a message; empty if it is linear. */
     public Optional<String> objection(int field) {
         Form all = Plain.LINEAR;
         for (int slot = 0; slot < program.ports().get(field).size(); slot++) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Work that one pass over the elements can do: a whole operator, or a piece of one.
  *
  * @param physics null where each input field is just copied to the output field with the same index
- * @param locations the reference coordinates of the points, where they are data rather than a quadrature rule
+ * @param locations the reference coordinates of the points, for an operator at arbitrary points
  */
 public record Stage(
         @Nullable PhysicsBody physics,
@@ -48,7 +48,7 @@ public record Stage(
         return spaces.getFirst().map().elements();
     }
 
-    /** The points of each cell, where their count is data. */
+    /** The points of each cell, for an operator or a restriction at arbitrary points. */
     public Optional<CellPoints> cells() {
         ElementMap map = (locations != null ? locations : spaces.getFirst()).map();
         return map instanceof ElementMap.Points points ? Optional.of(points.cells()) : Optional.empty();

@@ -12,7 +12,7 @@ import dev.jceed.internal.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Replaces each branch that all lanes can take both ways by both of its sides and a selection. */
+/** If-conversion: replaces each branch whose sides are safe on every SIMD lane by both sides and a select. */
 final class Flattening {
     private final List<Statement> flat = new ArrayList<>();
     private int variables;

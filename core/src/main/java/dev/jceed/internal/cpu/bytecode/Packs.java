@@ -11,7 +11,7 @@ import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
-/** Arithmetic on packs in one method: calls of the Vector API, or plain instructions where a pack is one double. */
+/** Emits arithmetic on <i>packs</i>, which are SIMD vectors of doubles: Vector API calls, or plain instructions for one lane. */
 final class Packs {
     private static final String API = "jdk/incubator/vector/";
     private static final String OWNER = API + "DoubleVector";

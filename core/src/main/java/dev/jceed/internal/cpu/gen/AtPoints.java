@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Takes tensor bases to points that are data: from the nodes to a Chebyshev series, and from that to each point. */
+/** Evaluates tensor bases at arbitrary points: from the nodes to a Chebyshev series, and from that to each point. */
 final class AtPoints {
     private final StepList inputs;
     private final Block coordinates;

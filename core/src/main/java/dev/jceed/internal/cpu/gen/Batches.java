@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals an operator's elements out to batches. Where the points of a cell are data, or very many, a lane takes a
+ * Divides an operator's elements into SIMD batches. At arbitrary points, or with very many points, a lane takes a
  * <i>piece</i> of a cell's points. An empty cell then costs nothing, and a crowded one pads no other.
  */
 final class Batches {

@@ -2,11 +2,11 @@ package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.cpu.bytecode.Sweep;
 
-/** One thing that is done to each batch. */
+/** One step, such as a gather or a contraction, that runs on each batch. */
 interface Step {
     void run(Batch batch);
 
-    /** A sweep between two places in the scratch. */
+    /** A contraction along one direction, between two offsets in the scratch. */
     record Pass(Sweep sweep, long from, long to, long inner, long outer) implements Step {
         @Override
         public void run(Batch batch) {

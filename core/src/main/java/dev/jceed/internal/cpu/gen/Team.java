@@ -6,12 +6,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The threads of one backend, of which the caller is the first. The others start when they are first needed. */
+/** The thread pool of one backend, whose first member is the calling thread. The others start when they are first needed. */
 final class Team {
     /** Jobs come in quick succession in a solver, and waking a parked thread takes about this long. */
     private static final long SPIN_NANOS = 50_000;
 
-    /** In grains. Each further task adds deferred sums, which for shorter tasks cost more than better balance gains. */
+    /** In units of {@link #grain}. Each further task adds deferred sums, which for shorter tasks cost more than better balance gains. */
     private static final int LONG_TASK = 2000;
 
     /** One of a job's tasks. {@code member} numbers the thread, so no two tasks have the same at once. */
