@@ -6,8 +6,8 @@ import dev.jceed.internal.model.NamedBasis;
 import dev.jceed.internal.model.NodeTable;
 import dev.jceed.internal.model.RestrictionTables;
 import dev.jceed.internal.model.Tabulation;
-import dev.jceed.internal.operator.Binding;
 import dev.jceed.internal.operator.BuiltOperator;
+import dev.jceed.internal.operator.FieldBinding;
 import dev.jceed.internal.operator.OperatorBuilder;
 import dev.jceed.internal.operator.OperatorDefinition;
 import dev.jceed.internal.operator.OperatorFactory;
@@ -212,7 +212,7 @@ public final class AssemblyPlan {
             @Nullable VectorState target,
             IntUnaryOperator out,
             IntUnaryOperator in) {
-        Binding binding = target == null ? null : new Binding(target, false);
+        FieldBinding binding = target == null ? null : new FieldBinding(target, false);
         Function<Products, OperatorDefinition> pass = group -> {
             List<Products> fields = term.definition.locations() == null ? List.of(group) : group.byPart();
             return coefficients(
@@ -242,7 +242,7 @@ public final class AssemblyPlan {
     }
 
     private static OperatorField output(
-            int size, ElementMap map, @Nullable Tabulation basis, @Nullable Binding binding) {
+            int size, ElementMap map, @Nullable Tabulation basis, @Nullable FieldBinding binding) {
         NamedBasis products = basis == null ? null : new NamedBasis("products", basis);
         return new OperatorField(
                 "entries", size, basis == null ? Mode.NONE : Mode.INTERP, true, map, products, binding);

@@ -2,8 +2,8 @@ package dev.jceed.internal.derived;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jceed.internal.operator.Binding;
 import dev.jceed.internal.operator.BuiltOperator;
+import dev.jceed.internal.operator.FieldBinding;
 import dev.jceed.internal.operator.OperatorDefinition;
 import dev.jceed.internal.operator.OperatorFactory;
 import dev.jceed.internal.operator.OperatorField;
@@ -29,10 +29,10 @@ public final class JacobianOperator {
 
     private final BuiltOperator source;
     private final Map<String, Variation> variations;
-    private final Binding point;
+    private final FieldBinding point;
 
     /** The copy of each passive input that varies, by the source's binding. */
-    private final Map<Binding, Binding> copies = new LinkedHashMap<>();
+    private final Map<FieldBinding, FieldBinding> copies = new LinkedHashMap<>();
 
     /** The factory's owner becomes the Jacobian. The variations go by the name of the passive field. */
     public JacobianOperator(
@@ -40,7 +40,7 @@ public final class JacobianOperator {
         this.source = source;
         this.variations = variations;
         List<OperatorTerm> terms = terms();
-        point = new Binding(
+        point = new FieldBinding(
                 factory.vector("the point of linearisation, which linearizeAt sets", source.activeLength(false)),
                 false);
         operator = factory.asDerived(
@@ -85,13 +85,13 @@ public final class JacobianOperator {
         List<OperatorField> fields = new ArrayList<>();
         for (OperatorField field : definition.fields()) {
             Variation variation = variations.get(field.name());
-            Binding binding = field.isActive() ? point : field.binding();
+            FieldBinding binding = field.isActive() ? point : field.binding();
             if (variation != null) {
                 varying.add(resolve(term, field, variation));
                 String name = "the copy of '" + field.name() + "', which linearizeAt sets";
                 binding = copies.computeIfAbsent(
                         requireNonNull(binding),
-                        _ -> new Binding(factory.vector(name, field.map().length()), false));
+                        _ -> new FieldBinding(factory.vector(name, field.map().length()), false));
             }
             if (!field.output()) {
                 fields.add(field.boundTo(binding));

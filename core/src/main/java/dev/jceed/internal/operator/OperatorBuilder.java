@@ -37,7 +37,7 @@ public final class OperatorBuilder {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("'" + qfunction.name() + "' has no field '" + name
                         + "'; its fields are " + names(qfunction.fields())));
-        Binding binding = vector == null ? null : new Binding(vector, true);
+        FieldBinding binding = vector == null ? null : new FieldBinding(vector, true);
         add(new OperatorField(name, field.size(), field.mode(), field.output(), restriction, basis, binding));
         return this;
     }
@@ -72,7 +72,7 @@ public final class OperatorBuilder {
             throw new IllegalArgumentException(
                     "the coordinates of the points need " + points.length() + " entries, but got " + coordinates);
         }
-        Binding binding = new Binding(coordinates, false);
+        FieldBinding binding = new FieldBinding(coordinates, false);
         locations =
                 new OperatorField("point coordinates", points.components(), Mode.NONE, false, points, null, binding);
     }
@@ -217,7 +217,7 @@ public final class OperatorBuilder {
         }
         List<OperatorField> fields = qfunction.fields().stream()
                 .map(field -> requireNonNull(connected.get(field.name())))
-                .map(field -> field.binding() == null ? field : field.boundTo(new Binding(field.vector(), true)))
+                .map(field -> field.binding() == null ? field : field.boundTo(new FieldBinding(field.vector(), true)))
                 .toList();
         PhysicsBody physics = qfunction.physics();
         return new OperatorDefinition(physics, fields, locations, new ParameterValues(physics), List.of());

@@ -42,7 +42,7 @@ public record OperatorDefinition(
     }
 
     public OperatorPlan plan(String label) {
-        List<@Nullable Binding> bindings = new ArrayList<>();
+        List<@Nullable FieldBinding> bindings = new ArrayList<>();
         List<Port> ports = new ArrayList<>();
         for (OperatorField field : fields) {
             bindings.add(field.binding());

@@ -25,7 +25,7 @@ public record OperatorField(
         boolean output,
         @Nullable ElementMap restriction,
         @Nullable NamedBasis basis,
-        @Nullable Binding binding) {
+        @Nullable FieldBinding binding) {
     public boolean isActive() {
         return restriction != null && binding == null;
     }
@@ -46,7 +46,7 @@ public record OperatorField(
     }
 
     /** The same field with another vector; null makes it active. */
-    public OperatorField boundTo(@Nullable Binding other) {
+    public OperatorField boundTo(@Nullable FieldBinding other) {
         return new OperatorField(name, size, mode, output, restriction, basis, other);
     }
 

@@ -29,7 +29,7 @@ public final class OperatorTerm {
     final String[] roles;
 
     /** The binding of each slot; null where it is active. */
-    private final @Nullable Binding[] bindings;
+    private final @Nullable FieldBinding[] bindings;
 
     private final Map<String, Integer> passiveSlots = new LinkedHashMap<>();
     private @Nullable Executable executable;
@@ -46,11 +46,11 @@ public final class OperatorTerm {
         parameters = definition.parameters();
         slots = plan.slots().toArray(Slot[]::new);
         roles = new String[slots.length];
-        bindings = new Binding[slots.length];
+        bindings = new FieldBinding[slots.length];
         for (FieldSpace space : plan.whole().spaces()) {
             OperatorField field =
                     definition.fields().get(space.ports().getFirst().index());
-            Binding binding = field.binding();
+            FieldBinding binding = field.binding();
             bindings[space.slot()] = binding;
             roles[space.slot()] =
                     binding != null ? "field '" + field.name() + "'" : space.output() ? "the output" : "the input";
@@ -75,7 +75,7 @@ public final class OperatorTerm {
     /** The vector that a slot has at present; null if it is active. */
     @Nullable
     VectorState passive(int slot) {
-        Binding binding = bindings[slot];
+        FieldBinding binding = bindings[slot];
         return binding == null ? null : binding.vector;
     }
 
