@@ -20,6 +20,8 @@ module dev.jceed.fem {
             dev.jceed;
     opens dev.jceed.internal.fem.material to
             dev.jceed;
+    opens dev.jceed.internal.fem.points to
+            dev.jceed;
     opens dev.jceed.internal.fem.solid to
             dev.jceed;
     opens dev.jceed.internal.fem.stability to

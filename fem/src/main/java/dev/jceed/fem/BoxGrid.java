@@ -1,5 +1,9 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.points.GridAxes;
+import dev.jceed.internal.annotation.CheckReturnValue;
+import static dev.jceed.internal.fem.points.GridAxes.SIDES;
+import dev.jceed.internal.fem.points.GridAxes.Axis;
 import dev.jceed.Restriction;
 import java.util.Arrays;
 import java.util.List;
@@ -10,60 +14,15 @@ import java.util.stream.IntStream;
  * {@code xmax}, {@code ymin}, {@code ymax}, {@code zmin} and {@code zmax}, and are open unless they are fixed.
  */
 public final class BoxGrid {
-    static final List<String> SIDES = List.of("xmin", "xmax", "ymin", "ymax", "zmin", "zmax");
-
     /** The table of the cells' corners must fit an array. */
     private static final int MOST_NODES = Integer.MAX_VALUE / 8;
 
-    private final Axes axes;
+    private final GridAxes axes;
 
     /** Bit 3 * side + component says whether that is fixed. */
     private final int fixed;
 
-    /** Where the cells are. Kernels take it as a parameter, and run its methods. */
-    record Axis(double lower, double upper, int cells) {
-        /**
-         * A point keeps this far from its cell's faces, in reference coordinates. On a face it would exert a force on
-         * nodes to which it gives no mass.
-         */
-        private static final double MARGIN = 1e-6;
-
-        double spacing() {
-            return (upper - lower) / cells;
-        }
-
-        int cell(double x) {
-            return Math.max(0, Math.min(cells - 1, (int) ((x - lower) / spacing())));
-        }
-
-        double reference(double x) {
-            return Math.max(MARGIN - 1, Math.min(1 - MARGIN, 2 * ((x - lower) / spacing() - cell(x)) - 1));
-        }
-    }
-
-    record Axes(Axis x, Axis y, Axis z) {
-        Axis axis(int direction) {
-            return direction == 0 ? x : direction == 1 ? y : z;
-        }
-
-        /** Of the position that starts there. The index runs fastest in x. */
-        int cell(double[] values, int start) {
-            return x.cell(values[start])
-                    + x.cells() * (y.cell(values[start + 1]) + y.cells() * z.cell(values[start + 2]));
-        }
-
-        /** A side beyond which the position lies, or -1. */
-        int sidePassed(double[] values, int start) {
-            int side = -1;
-            for (int d = 0; d < 3; d++) {
-                side = values[start + d] < axis(d).lower() ? 2 * d : side;
-                side = values[start + d] > axis(d).upper() ? 2 * d + 1 : side;
-            }
-            return side;
-        }
-    }
-
-    private BoxGrid(Axes axes, int fixed) {
+    private BoxGrid(GridAxes axes, int fixed) {
         this.axes = axes;
         this.fixed = fixed;
     }
@@ -92,15 +51,17 @@ public final class BoxGrid {
                         + MOST_NODES + " nodes, unlike one of " + Arrays.toString(cells) + " cells");
             }
         }
-        return new BoxGrid(new Axes(each[0], each[1], each[2]), 0);
+        return new BoxGrid(new GridAxes(each[0], each[1], each[2]), 0);
     }
 
     /** The same grid with no velocity on a side. That holds a body which starts on it, and one that arrives bounces off. */
+    @CheckReturnValue
     public BoxGrid withClamped(String side) {
         return new BoxGrid(axes, fixed | (7 << (3 * number(side))));
     }
 
     /** The same grid with one component of the velocity zero on a side. With the normal one, material slides along it. */
+    @CheckReturnValue
     public BoxGrid withFixedComponent(String side, int component) {
         if (component < 0 || component > 2) {
             throw new IllegalArgumentException("a component is 0, 1 or 2, not " + component);
@@ -115,55 +76,16 @@ public final class BoxGrid {
         return SIDES.indexOf(side);
     }
 
-    Axes axes() {
+    GridAxes axes() {
         return axes;
     }
 
-    private int cells(int direction) {
-        return axes.axis(direction).cells();
-    }
-
-    int cellCount() {
-        return cells(0) * cells(1) * cells(2);
-    }
-
-    int nodeCount() {
-        return (cells(0) + 1) * (cells(1) + 1) * (cells(2) + 1);
-    }
-
-    /** The corners of each cell, for vectors laid out as {@code [node][component]}. */
-    Restriction corners(int components) {
-        int[] nodes = new int[8 * cellCount()];
-        for (int i = 0; i < nodes.length; i++) {
-            for (int d = 0, rest = i / 8, stride = 1; d < 3; rest /= cells(d), stride *= cells(d) + 1, d++) {
-                nodes[i] += (rest % cells(d) + ((i >> d) & 1)) * stride;
-            }
-        }
-        return Restriction.interleaved(8, components, nodeCount(), nodes);
-    }
-
-    /** One node in each cell, for vectors laid out as {@code [cell][component]}. */
-    Restriction eachCell(int components) {
-        return Restriction.interleaved(
-                1, components, cellCount(), IntStream.range(0, cellCount()).toArray());
-    }
-
-    /** 0 for each fixed component of a node, and 1 for the others. */
     double[] freedom() {
-        double[] free = new double[3 * nodeCount()];
-        for (int i = 0; i < free.length; i++) {
-            int sides = 0;
-            for (int d = 0, rest = i / 3; d < 3; rest /= cells(d) + 1, d++) {
-                int index = rest % (cells(d) + 1);
-                sides |= (index == 0 ? 1 : index == cells(d) ? 8 : 0) << (6 * d);
-            }
-            free[i] = (fixed & (sides << (i % 3))) == 0 ? 1 : 0;
-        }
-        return free;
+        return axes.freedom(fixed);
     }
 
     @Override
     public String toString() {
-        return "grid of " + cells(0) + " x " + cells(1) + " x " + cells(2) + " cells";
+        return "grid of " + axes.cells(0) + " x " + axes.cells(1) + " x " + axes.cells(2) + " cells";
     }
 }

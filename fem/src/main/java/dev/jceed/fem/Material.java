@@ -114,14 +114,6 @@ public final class Material {
         return law;
     }
 
-    Record parameters() {
-        return law.parameters();
-    }
-
-    Tensor stress(Record values, Tensor gradient) {
-        return law.stress(values, gradient);
-    }
-
     @Override
     public String toString() {
         return (isFiniteStrain() ? "finite" : "small") + "-strain material with " + law.parameters() + " and density "

@@ -1,5 +1,10 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.points.DevicePoints;
+import dev.jceed.internal.fem.points.GridAxes;
+import dev.jceed.internal.fem.points.GridNodes;
+import dev.jceed.internal.fem.points.InitialPoints;
+import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
@@ -50,7 +55,7 @@ public final class MaterialPoints implements AutoCloseable {
 
     private final Workspace space;
     private final GridNodes nodes;
-    private final List<Swarm> swarms = new ArrayList<>();
+    private final List<DevicePoints> swarms = new ArrayList<>();
     private final double smoothing;
     private final double waveSpeed;
     private double pointSpeed;
@@ -67,17 +72,17 @@ public final class MaterialPoints implements AutoCloseable {
                 .flatMapToDouble(body -> IntStream.range(0, body.count()).mapToDouble(body::mass))
                 .min()
                 .orElseThrow(() -> new IllegalStateException("there are no material points; add a body first"));
-        nodes = new GridNodes(space, options.grid, options.gravity, lightest);
+        nodes = new GridNodes(space, options.grid.axes(), options.grid.freedom(), options.gravity, lightest);
         int first = 0;
-        for (PointBody body : options.bodies) {
-            swarms.add(new Swarm(space, nodes, body, first, options.lookup));
+        for (InitialPoints body : options.bodies) {
+            swarms.add(new DevicePoints(space, nodes, body, first, options.lookup));
             first += body.count();
         }
         waveSpeed =
-                options.bodies.stream().mapToDouble(PointBody::waveSpeed).max().orElseThrow();
-        pointSpeed = options.bodies.stream().mapToDouble(PointBody::speed).max().orElseThrow();
+                options.bodies.stream().mapToDouble(InitialPoints::waveSpeed).max().orElseThrow();
+        pointSpeed = options.bodies.stream().mapToDouble(InitialPoints::speed).max().orElseThrow();
         double kinetic =
-                options.bodies.stream().mapToDouble(PointBody::kineticEnergy).sum();
+                options.bodies.stream().mapToDouble(InitialPoints::kineticEnergy).sum();
         energy = PointEnergyLedger.first(kinetic, 0);
     }
 
@@ -109,7 +114,7 @@ public final class MaterialPoints implements AutoCloseable {
 
     private double shortestEdge() {
         return IntStream.range(0, 3)
-                .mapToDouble(d -> nodes.grid.axes().axis(d).spacing())
+                .mapToDouble(d -> nodes.grid.axis(d).spacing())
                 .min()
                 .orElseThrow();
     }
@@ -160,7 +165,7 @@ public final class MaterialPoints implements AutoCloseable {
             swarms.forEach(swarm -> swarm.checkLaw(MOST_ERROR * energy.scale(), time));
         }
         nodes.clearMassAndForce();
-        swarms.forEach(Swarm::begin);
+        swarms.forEach(DevicePoints::begin);
         PointEnergyLedger before = steps == 0 ? firstLedger(length) : energy;
         kick(1, nodes.change(length / 2, this::weigh));
 
@@ -175,11 +180,11 @@ public final class MaterialPoints implements AutoCloseable {
         double error = before.relative(after.stepError());
         double total = Math.max(after.relative(after.drift()), after.relative(after.excess()));
         if (!(error <= tolerance && total <= MOST_ERROR)) {
-            throw Collections.max(swarms, Comparator.comparingDouble(Swarm::largestWork))
-                    .failureWhereWorkIsLargest(time, MaterialPointException.unbalanced(Math.max(error, total)));
+            throw Collections.max(swarms, Comparator.comparingDouble(DevicePoints::largestWork))
+                    .failureWhereWorkIsLargest(time, unbalanced(Math.max(error, total)));
         }
-        pointSpeed = swarms.stream().mapToDouble(Swarm::fastestPoint).reduce(pointSpeed, Math::max);
-        swarms.forEach(Swarm::commit);
+        pointSpeed = swarms.stream().mapToDouble(DevicePoints::fastestPoint).reduce(pointSpeed, Math::max);
+        swarms.forEach(DevicePoints::commit);
         energy = after;
         time += length;
         steps++;
@@ -194,6 +199,15 @@ public final class MaterialPoints implements AutoCloseable {
         double span = signalSpeed() > 0 ? 4 * shortestEdge() / signalSpeed() : length;
         weigh(nodes.change(span, this::weigh), nodes.momentum);
         return PointEnergyLedger.first(energy.kinetic(), kineticEnergy());
+    }
+
+    private static String unbalanced(double share) {
+        return String.format(
+                Locale.ROOT,
+                "strains too fast: the total energy would be wrong by %.3g%% of the energy at play."
+                        + " Take shorter steps, as advance does. If that fails too, check that the law is smooth, and"
+                        + " stable at this strain",
+                100 * share);
     }
 
     private PointEnergyLedger smoothed(PointEnergyLedger ledger) {
@@ -246,7 +260,7 @@ public final class MaterialPoints implements AutoCloseable {
     }
 
     private double kineticEnergy() {
-        return swarms.stream().mapToDouble(Swarm::kineticEnergy).sum();
+        return swarms.stream().mapToDouble(DevicePoints::kineticEnergy).sum();
     }
 
     /** The product with the mass matrix of all points. */
@@ -258,7 +272,7 @@ public final class MaterialPoints implements AutoCloseable {
     /** Copies the points to the host, with their velocities at {@link #time}. It does not change the run. */
     public PointSnapshot snapshot() {
         space.checkOpen();
-        return new PointSnapshot(swarms.stream().map(Swarm::toHost).toList(), nodes.gravity);
+        return new PointSnapshot(swarms.stream().map(DevicePoints::toHost).toList(), nodes.gravity);
     }
 
     /** The sum of the steps so far. */
@@ -295,7 +309,7 @@ public final class MaterialPoints implements AutoCloseable {
     /** The bodies and the options. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
     public static final class Builder {
         private final BoxGrid grid;
-        private final List<PointBody> bodies = new ArrayList<>();
+        private final List<InitialPoints> bodies = new ArrayList<>();
         private double[] gravity = new double[3];
         private double smoothing;
         private MethodHandles.Lookup lookup = MethodHandles.publicLookup();
@@ -306,15 +320,16 @@ public final class MaterialPoints implements AutoCloseable {
 
         /** One more body, which must lie in the grid. Its points are numbered after those of the bodies before it. */
         public Builder add(PointBody body) {
-            for (int start = 0; start < body.positions.length; start += 3) {
-                int side = grid.axes().sidePassed(body.positions, start);
+            double[] positions = body.points.positions();
+            for (int start = 0; start < positions.length; start += 3) {
+                int side = grid.axes().sidePassed(positions, start);
                 if (side >= 0) {
                     throw new IllegalArgumentException("point " + start / 3 + " of the body, at "
-                            + Arrays.toString(Arrays.copyOfRange(body.positions, start, start + 3))
-                            + ", lies beyond the grid's side " + BoxGrid.SIDES.get(side));
+                            + Arrays.toString(Arrays.copyOfRange(positions, start, start + 3))
+                            + ", lies beyond the grid's side " + GridAxes.SIDES.get(side));
                 }
             }
-            bodies.add(body);
+            bodies.add(body.points);
             return this;
         }
 

@@ -1,5 +1,8 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.points.GridAxes;
+import dev.jceed.internal.fem.points.InitialPoints;
+import dev.jceed.internal.annotation.CheckReturnValue;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
@@ -16,18 +19,11 @@ public final class PointBody {
     }
 
     private static final int MOST_POINTS = Integer.MAX_VALUE / 20;
-    private static final double SMALL_STRAIN = 1e-6;
 
-    final Material material;
-    final double[] positions;
-    final double[] volumes;
-    final double[] velocities;
+    final InitialPoints points;
 
     private PointBody(Material material, double[] positions, double[] volumes, double[] velocities) {
-        this.material = requireNonNull(material, "material");
-        this.positions = positions;
-        this.volumes = volumes;
-        this.velocities = velocities;
+        points = new InitialPoints(requireNonNull(material, "material"), positions, volumes, velocities);
     }
 
     /**
@@ -43,7 +39,7 @@ public final class PointBody {
         double[][] places = new double[3][];
         double volume = 1;
         for (int d = 0; d < 3; d++) {
-            BoxGrid.Axis axis = grid.axes().axis(d);
+            GridAxes.Axis axis = grid.axes().axis(d);
             double width = axis.spacing() / alongEdge;
             places[d] = new double[Math.multiplyExact(axis.cells(), alongEdge)];
             Arrays.setAll(places[d], i -> axis.lower() + (i + 0.5) * width);
@@ -101,6 +97,7 @@ public final class PointBody {
     }
 
     /** The same points, all with this velocity. */
+    @CheckReturnValue
     public PointBody withVelocity(double x, double y, double z) {
         return withVelocity(SpatialFunction.constant(x), SpatialFunction.constant(y), SpatialFunction.constant(z));
     }
@@ -110,56 +107,22 @@ public final class PointBody {
      *
      * @throws IllegalArgumentException if a value is not finite
      */
+    @CheckReturnValue
     public PointBody withVelocity(SpatialFunction x, SpatialFunction y, SpatialFunction z) {
         SpatialFunction[] components = {x, y, z};
+        double[] positions = points.positions();
         double[] values = new double[positions.length];
         Arrays.setAll(values, i -> Uniform.finiteAt(components[i % 3], "the velocity", positions, i / 3, 3));
-        return new PointBody(material, positions, volumes, values);
+        return new PointBody(points.material(), positions, points.volumes(), values);
     }
 
     /** The number of points. */
     public int count() {
-        return volumes.length;
-    }
-
-    double mass(int point) {
-        return material.density() * volumes[point];
-    }
-
-    /** The speed of the fastest pressure wave along an axis, with no strain. */
-    double waveSpeed() {
-        double modulus = 0;
-        for (int d = 0; d < 3; d++) {
-            int axis = d;
-            Tensor stretch = Tensor.of((i, j) -> i == axis && j == axis ? SMALL_STRAIN : 0);
-            Tensor difference = material.stress(stretch).minus(material.stress(stretch.times(-1)));
-            modulus = Math.max(modulus, difference.get(d, d) / (2 * SMALL_STRAIN));
-        }
-        return Math.sqrt(modulus / material.density());
-    }
-
-    /** The speed of the fastest point. */
-    double speed() {
-        return Math.sqrt(IntStream.range(0, count())
-                .mapToDouble(this::squaredSpeed)
-                .max()
-                .orElseThrow());
-    }
-
-    double kineticEnergy() {
-        return IntStream.range(0, count())
-                .mapToDouble(point -> mass(point) * squaredSpeed(point) / 2)
-                .sum();
-    }
-
-    private double squaredSpeed(int point) {
-        return Arrays.stream(velocities, 3 * point, 3 * point + 3)
-                .map(v -> v * v)
-                .sum();
+        return points.count();
     }
 
     @Override
     public String toString() {
-        return count() + " points of a " + material;
+        return count() + " points of a " + points.material();
     }
 }

@@ -1,7 +1,10 @@
 package dev.jceed.fem;
 
-import static dev.jceed.fem.PointPhysics.PLACE;
-import static dev.jceed.fem.PointPhysics.STATE;
+import dev.jceed.internal.fem.points.PointPhysics;
+import dev.jceed.internal.fem.points.DevicePoints;
+import dev.jceed.internal.fem.material.Corotation;
+import static dev.jceed.internal.fem.points.PointPhysics.PLACE;
+import static dev.jceed.internal.fem.points.PointPhysics.STATE;
 
 import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.vtk.CloudFile;
@@ -17,44 +20,29 @@ import java.util.stream.Stream;
 
 /** {@link MaterialPoints} at one time, on the host. Immutable. Points are numbered body by body. */
 public final class PointSnapshot {
-    /** One body's points. */
-    static final class Part {
-        private final PointBody body;
-        private final double[] places;
-        private final double[] states;
-        private final double[] velocities;
-
-        Part(PointBody body, double[] places, double[] states, double[] velocities) {
-            this.body = body;
-            this.places = places;
-            this.states = states;
-            this.velocities = velocities;
-        }
-    }
-
-    private record Point(Part part, int index) {
+    private record Point(DevicePoints.HostCopy part, int index) {
         double mass() {
-            return part.body.mass(index);
+            return part.body().mass(index);
         }
 
         double position(int d) {
-            return part.places[PLACE * index + d];
+            return part.places()[PLACE * index + d];
         }
 
         double displacement(int d) {
-            return position(d) - part.body.positions[3 * index + d];
+            return position(d) - part.body().positions()[3 * index + d];
         }
 
         double velocity(int d) {
-            return part.velocities[3 * index + d];
+            return part.velocities()[3 * index + d];
         }
 
         Tensor gradient() {
-            return PointPhysics.tensor(part.states, STATE * index);
+            return PointPhysics.tensor(part.states(), STATE * index);
         }
 
         Tensor stress() {
-            return PointPhysics.kirchhoff(part.states, STATE * index)
+            return PointPhysics.kirchhoff(part.states(), STATE * index)
                     .times(1 / (1 + gradient().determinantChange()));
         }
     }
@@ -63,24 +51,24 @@ public final class PointSnapshot {
         double of(Point point, int direction);
     }
 
-    private final List<Part> parts;
+    private final List<DevicePoints.HostCopy> parts;
     private final double[] gravity;
 
-    PointSnapshot(List<Part> parts, double[] gravity) {
+    PointSnapshot(List<DevicePoints.HostCopy> parts, double[] gravity) {
         this.parts = parts;
         this.gravity = gravity;
     }
 
     private Stream<Point> points() {
         return parts.stream()
-                .flatMap(part -> IntStream.range(0, part.body.count()).mapToObj(i -> new Point(part, i)));
+                .flatMap(part -> IntStream.range(0, part.body().count()).mapToObj(i -> new Point(part, i)));
     }
 
     private Point point(int number) {
         int rest = Objects.checkIndex(number, count());
         int part = 0;
-        while (rest >= parts.get(part).body.count()) {
-            rest -= parts.get(part++).body.count();
+        while (rest >= parts.get(part).body().count()) {
+            rest -= parts.get(part++).body().count();
         }
         return new Point(parts.get(part), rest);
     }
@@ -111,7 +99,7 @@ public final class PointSnapshot {
 
     /** The number of points. */
     public int count() {
-        return parts.stream().mapToInt(part -> part.body.count()).sum();
+        return parts.stream().mapToInt(part -> part.body().count()).sum();
     }
 
     /** As {@code [point][direction]}. */
@@ -154,10 +142,15 @@ public final class PointSnapshot {
         return total((p, d) -> p.mass() * p.velocity(d) * p.velocity(d)) / 2;
     }
 
-    /** The sum of each point's first volume times its material's energy. */
+    /**
+     * The sum of each point's first volume times its material's energy.
+     *
+     * @throws IllegalStateException if a value that a law captured has changed
+     */
     public double strainEnergy() {
+        parts.forEach(part -> part.law().checkCapturedValues());
         return points().mapToDouble(
-                        p -> p.part.body.volumes[p.index] * Corotation.energy(p.part.body.material, p.gradient()))
+                        p -> p.part.body().volumes()[p.index] * Corotation.energy(p.part.body().material(), p.gradient()))
                 .sum();
     }
 
@@ -177,7 +170,7 @@ public final class PointSnapshot {
         arrays.put("von_mises", scalars(p -> p.stress().vonMises()));
         arrays.put(
                 "volume",
-                scalars(p -> p.part.body.volumes[p.index] * (1 + p.gradient().determinantChange())));
+                scalars(p -> p.part.body().volumes()[p.index] * (1 + p.gradient().determinantChange())));
         arrays.put("body", scalars(p -> parts.indexOf(p.part)));
         FileReplacement.write(file, out -> CloudFile.write(out, positions(), arrays));
     }

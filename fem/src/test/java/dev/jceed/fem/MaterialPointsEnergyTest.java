@@ -1,5 +1,7 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.points.PointPhysics;
+import dev.jceed.internal.fem.material.Corotation;
 import static dev.jceed.fem.MaterialPointsTest.energy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -34,6 +34,7 @@ import java.util.List;
  * Fast diagonalisation. With the 1D mass and stiffness matrices diagonal in one basis X, an element's matrix is nearly
  * diagonal in the tensor product of X, and its inverse is an operator with the basis X^T and a division as its physics.
  */
+@SuppressWarnings("serial") // its lambda is serializable only so that its code can be found
 public final class ElementInverse {
     /** What an element's scale is made of: a sum of coefficients, their count, and the count of its points. */
     private static final int TOTALS = 3;

@@ -20,6 +20,7 @@ import java.util.Arrays;
  * @param ofStrain the stress that does work on the law's own {@link #strain}, as a function of that strain
  */
 @ConstantArrays
+@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
 public record ElasticLaw(
         Record parameters, Response response, Response ofStrain, Potential potential, boolean isFiniteStrain) {
     /** A stress as a function of a displacement's gradient, or of a strain. */

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param dead those that do not depend on the displacement
  */
 @ConstantArrays
+@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
 public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
     /** What a pressure that follows the surface is multiplied by. */
     public record Factor(double factor) {}

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Which material each cell of a {@link Solid} has, and the forms that follow from that. Immutable. */
+@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
 public final class Materials {
     /** The factor of the mass in the stiffness of an implicit step. */
     public record Shift(double shift) {}

@@ -42,6 +42,7 @@ import org.ejml.data.Complex_F64;
  * little under the lowest t, or show that no t up to 1 buckles the body. The eigensolver takes s G x = v K(s) x, where
  * v = -s / (t - s). Its lowest eigenvalues are the ones sought, and its spectrum is bounded however much tension there is.
  */
+@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
 public final class BucklingProblem {
     public record Result(List<Double> loadFactors, List<Field> shapes, Convergence convergence) {}
 

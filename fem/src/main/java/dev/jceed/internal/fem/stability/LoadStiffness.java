@@ -13,6 +13,7 @@ import java.util.List;
  *
  * @param state the displacement at which the derivative is taken, which each apply reads afresh
  */
+@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
 record LoadStiffness(List<Loads.Pressure> pressures, Space space, CeedVector state) {
     private static final String STATE = "the state under the pressure";
 

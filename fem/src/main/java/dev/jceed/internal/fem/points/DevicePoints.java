@@ -1,11 +1,15 @@
-package dev.jceed.fem;
+package dev.jceed.internal.fem.points;
 
-import static dev.jceed.fem.GridNodes.BASIS;
-import static dev.jceed.fem.GridNodes.CONSTANT;
-import static dev.jceed.fem.PointPhysics.INCREMENT;
-import static dev.jceed.fem.PointPhysics.PLACE;
-import static dev.jceed.fem.PointPhysics.STATE;
-import static dev.jceed.fem.PointPhysics.STRESS;
+import dev.jceed.fem.MaterialPointException;
+import dev.jceed.internal.fem.material.Corotation;
+import dev.jceed.fem.Tensor;
+import static dev.jceed.internal.fem.access.ApiAccess.API;
+import static dev.jceed.internal.fem.points.GridNodes.BASIS;
+import static dev.jceed.internal.fem.points.GridNodes.CONSTANT;
+import static dev.jceed.internal.fem.points.PointPhysics.INCREMENT;
+import static dev.jceed.internal.fem.points.PointPhysics.PLACE;
+import static dev.jceed.internal.fem.points.PointPhysics.STATE;
+import static dev.jceed.internal.fem.points.PointPhysics.STRESS;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
@@ -13,7 +17,6 @@ import dev.jceed.Norm;
 import dev.jceed.Operator;
 import dev.jceed.QFunction;
 import dev.jceed.Restriction;
-import dev.jceed.fem.BoxGrid.Axes;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
@@ -21,21 +24,28 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One body's points on the device, and their operators. A step writes only the next values, until it is committed. */
-final class Swarm {
+public final class DevicePoints {
+    /** @param law the physics that holds the law, and knows what that has captured */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record HostCopy(InitialPoints body, QFunction law, double[] places, double[] states, double[] velocities) {}
+
     /** The operators for one assignment of points to cells. */
     private record Operators(Workspace space, Operator spread, Operator kick, Operator drift, Operator strain) {}
+
+    private static final String NO_ENERGY = "is of a body whose stresses do other work than its strain energy accounts for."
+            + " Check that its law is the derivative of an energy; if it is, take shorter steps";
 
     /** How many points, at most, show whether the law has an energy. */
     private static final int SAMPLE = 200;
 
-    final PointBody body;
+    final InitialPoints body;
 
     /** The number of this body's first point among all. */
     private final int first;
 
     private final Workspace space;
     private final GridNodes nodes;
-    private final Axes axes;
+    private final GridAxes axes;
     private final double density;
     private final QFunction spreading;
     private final QFunction drifting;
@@ -61,8 +71,8 @@ final class Swarm {
     private double[] lastNews = {};
 
     private boolean stale;
-    long rebuilds;
-    long compilations;
+    public long rebuilds;
+    public long compilations;
 
     /** The values before the step in hand, and after it. */
     private static final class Pair {
@@ -81,25 +91,25 @@ final class Swarm {
         }
     }
 
-    Swarm(Workspace space, GridNodes nodes, PointBody body, int first, MethodHandles.Lookup lookup) {
+    public DevicePoints(Workspace space, GridNodes nodes, InitialPoints body, int first, MethodHandles.Lookup lookup) {
         this.space = space;
         this.nodes = nodes;
         this.body = body;
         this.first = first;
-        axes = nodes.grid.axes();
-        density = body.material.density();
+        axes = nodes.grid;
+        density = body.material().density();
         spreading = PointPhysics.spread(axes);
         drifting = PointPhysics.drift(axes);
-        straining = PointPhysics.strain(body.material, lookup);
+        straining = PointPhysics.strain(API.law(body.material()), lookup);
         cells = new int[body.count()];
-        Arrays.setAll(cells, point -> axes.cell(body.positions, 3 * point));
-        volumes = vector(1, (point, _) -> body.volumes[point]);
-        reference = vector(3, (point, d) -> axes.axis(d).reference(body.positions[3 * point + d]));
-        place = new Pair(space, vector(PLACE, (point, c) -> c < 3 ? body.positions[3 * point + c] : cells[point]));
+        Arrays.setAll(cells, point -> axes.cell(body.positions(), 3 * point));
+        volumes = vector(1, (point, _) -> body.volumes()[point]);
+        reference = vector(3, (point, d) -> axes.axis(d).reference(body.positions()[3 * point + d]));
+        place = new Pair(space, vector(PLACE, (point, c) -> c < 3 ? body.positions()[3 * point + c] : cells[point]));
         double[] unstrained = new double[STATE];
-        PointPhysics.store(body.material.stress(Tensor.of((_, _) -> 0)), unstrained, STRESS);
+        PointPhysics.store(body.material().stress(Tensor.of((_, _) -> 0)), unstrained, STRESS);
         state = new Pair(space, vector(STATE, (_, c) -> unstrained[c]));
-        velocity = new Pair(space, vector(3, (point, c) -> body.velocities[3 * point + c]));
+        velocity = new Pair(space, vector(3, (point, c) -> body.velocities()[3 * point + c]));
         spareVelocity = space.vector(reference.length());
         nextReference = space.vector(reference.length());
         increment = space.vector((long) INCREMENT * cells.length);
@@ -205,7 +215,7 @@ final class Swarm {
     }
 
     /** Starts a step, and adds the points' present mass and forces to the nodes'. */
-    void begin() {
+    public void begin() {
         if (stale) {
             rebuild();
         }
@@ -220,12 +230,12 @@ final class Swarm {
      * @param time when the step starts, for a message
      * @throws MaterialPointException if a point cannot move so
      */
-    void deform(double length, CeedVector nodalVelocity, double time) {
+    public void deform(double length, CeedVector nodalVelocity, double time) {
         drift(length, nodalVelocity);
         lastNews = news.norm(Norm.MAX) == 0 ? new double[0] : news.toArray();
         for (int point = 0; point < lastNews.length; point++) {
             if (lastNews[point] < 0) {
-                throw failure(point, time, MaterialPointException.cause((int) lastNews[point]));
+                throw failure(point, time, cause((int) lastNews[point]));
             }
         }
         operators.strain.apply(state.now, state.next);
@@ -248,7 +258,7 @@ final class Swarm {
     }
 
     /** Keeps a share of the next velocities and adds the nodes' change to them. Adds their momentum to the nodes'. */
-    void kick(double kept, CeedVector change) {
+    public void kick(double kept, CeedVector change) {
         kick(kept, change, nodes.momentum);
         CeedVector old = velocity.next;
         velocity.next = spareVelocity;
@@ -256,7 +266,7 @@ final class Swarm {
     }
 
     /** Adds the momentum that the points would have at the nodes' velocity. */
-    void weigh(CeedVector nodalVelocity, CeedVector momentum) {
+    public void weigh(CeedVector nodalVelocity, CeedVector momentum) {
         kick(0, nodalVelocity, momentum);
     }
 
@@ -268,12 +278,12 @@ final class Swarm {
     }
 
     /** Of the velocities that the last kick or weighing found. */
-    double kineticEnergy() {
+    public double kineticEnergy() {
         return density * volumes.dot(squaredSpeeds) / 2;
     }
 
     /** The largest of those velocities. */
-    double fastestPoint() {
+    public double fastestPoint() {
         return Math.sqrt(squaredSpeeds.norm(Norm.MAX));
     }
 
@@ -282,16 +292,16 @@ final class Swarm {
      *
      * @throws MaterialPointException if the law gave a value that is not finite
      */
-    double energyRise(double time) {
+    public double energyRise(double time) {
         double rise = volumes.dot(rises);
         if (!Double.isFinite(rise)) {
-            throw failureWhereWorkIsLargest(time, MaterialPointException.cause(PointPhysics.NOT_FINITE));
+            throw failureWhereWorkIsLargest(time, cause(PointPhysics.NOT_FINITE));
         }
         return rise;
     }
 
     /** Names the point whose energy changes most in the step, or the first where that is NaN. */
-    MaterialPointException failureWhereWorkIsLargest(double time, String cause) {
+    public MaterialPointException failureWhereWorkIsLargest(double time, String cause) {
         double[] work = rises.toArray();
         int worst = IntStream.range(0, work.length)
                 .reduce((a, b) -> Double.compare(Math.abs(work[b]), Math.abs(work[a])) > 0 ? b : a)
@@ -300,7 +310,7 @@ final class Swarm {
     }
 
     /** The largest change of energy in the step, for a unit of volume. */
-    double largestWork() {
+    public double largestWork() {
         return rises.norm(Norm.MAX);
     }
 
@@ -309,18 +319,29 @@ final class Swarm {
      *
      * @param tolerance for the difference in the whole body
      */
-    void checkLaw(double tolerance, double time) {
+    public void checkLaw(double tolerance, double time) {
         double[] states = state.now.toArray();
         int sampled = Math.min(SAMPLE, cells.length);
         double sum = 0;
         for (int i = 0; i < sampled; i++) {
             int point = (int) ((long) i * cells.length / sampled);
-            double energy = Corotation.energy(body.material, PointPhysics.tensor(states, STATE * point));
-            sum += body.volumes[point] * (energy - states[STATE * point + PointPhysics.WORK]);
+            double energy = Corotation.energy(body.material(), PointPhysics.tensor(states, STATE * point));
+            sum += body.volumes()[point] * (energy - states[STATE * point + PointPhysics.WORK]);
         }
         if (Math.abs(sum) * cells.length / sampled > tolerance) {
-            throw failure(0, time, MaterialPointException.NO_ENERGY);
+            throw failure(0, time, NO_ENERGY);
         }
+    }
+
+    private static String cause(int news) {
+        return switch (news) {
+            case PointPhysics.INVERTED -> "would invert. Take shorter steps, or a material that resists being crushed";
+            case PointPhysics.NOT_FINITE ->
+                "meets a NaN or an infinity. Check the laws of the materials near it, or take shorter steps";
+            default ->
+                "would leave the grid through " + GridAxes.SIDES.get(-1 - news)
+                        + ". Enlarge the grid or fix that side; if it is fixed, take shorter steps";
+        };
     }
 
     private MaterialPointException failure(int point, double time, String cause) {
@@ -328,7 +349,7 @@ final class Swarm {
         return new MaterialPointException(first + point, position, time, cause);
     }
 
-    void commit() {
+    public void commit() {
         reference.copyFrom(nextReference);
         place.swap();
         state.swap();
@@ -341,7 +362,7 @@ final class Swarm {
         }
     }
 
-    PointSnapshot.Part toHost() {
-        return new PointSnapshot.Part(body, place.now.toArray(), state.now.toArray(), velocity.now.toArray());
+    public HostCopy toHost() {
+        return new HostCopy(body, straining, place.now.toArray(), state.now.toArray(), velocity.now.toArray());
     }
 }

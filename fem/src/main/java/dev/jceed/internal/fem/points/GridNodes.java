@@ -1,11 +1,12 @@
-package dev.jceed.fem;
+package dev.jceed.internal.fem.points;
 
+import dev.jceed.fem.LinearMap;
 import dev.jceed.Basis;
 import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
-import dev.jceed.fem.PointPhysics.Division;
+import dev.jceed.internal.fem.points.PointPhysics.Division;
 import dev.jceed.internal.fem.solver.Workspace;
 
 /**
@@ -15,7 +16,7 @@ import dev.jceed.internal.fem.solver.Workspace;
  * against the points' own mass matrix M, as in L<sup>-1</sup> (2 p - M L<sup>-1</sup> p). Forces and momenta are divided
  * alike, which keeps the work of the forces equal to the points' gain of kinetic energy.
  */
-final class GridNodes {
+public final class GridNodes {
     static final Basis BASIS = Basis.lagrange(3, 1, Quadrature.gauss(2));
 
     /** One value in each cell. Its transpose sums over a cell's points. */
@@ -24,11 +25,11 @@ final class GridNodes {
     /** A node with under this share of the lightest point's mass has only rounding. */
     private static final double EMPTY = 1e-12;
 
-    final BoxGrid grid;
+    public final GridAxes grid;
     final Restriction scalars;
     final Restriction vectors;
     final CeedVector mass;
-    final CeedVector momentum;
+    public final CeedVector momentum;
     final CeedVector force;
 
     /** A velocity of zero. */
@@ -40,14 +41,14 @@ final class GridNodes {
     final CeedVector cellVolumes;
     final CeedVector cellTension;
 
-    final double[] gravity;
+    public final double[] gravity;
 
     private final CeedVector result;
     private final CeedVector refined;
     private final Operator divide;
     private final double empty;
 
-    GridNodes(Workspace space, BoxGrid grid, double[] gravity, double lightestPoint) {
+    public GridNodes(Workspace space, GridAxes grid, double[] free, double[] gravity, double lightestPoint) {
         this.grid = grid;
         this.gravity = gravity;
         empty = EMPTY * lightestPoint;
@@ -65,7 +66,7 @@ final class GridNodes {
         result = space.vector(vectors.length());
         refined = space.vector(vectors.length());
         CeedVector freedom = space.vector(vectors.length());
-        freedom.copyFrom(grid.freedom());
+        freedom.copyFrom(free);
         divide = space.ceed()
                 .operator(PointPhysics.DIVIDE)
                 .active("momentum", eachNode(3))
@@ -82,26 +83,26 @@ final class GridNodes {
         return Restriction.strided(nodes, 1, components, nodes * components, new Restriction.Strides(0, 1, components));
     }
 
-    void clearMassAndForce() {
+    public void clearMassAndForce() {
         mass.fill(0);
         force.fill(0);
     }
 
     /** The change of the velocity in that time. It holds until the next call here. */
-    CeedVector change(double time, LinearMap pointMass) {
+    public CeedVector change(double time, LinearMap pointMass) {
         pointMass.apply(divided(rest, 0, time), refined);
         return divided(refined, -1, 2 * time);
     }
 
     /** The velocity from the momentum. It holds until the next call here, and the caller may change it. */
-    CeedVector velocity(LinearMap pointMass) {
+    public CeedVector velocity(LinearMap pointMass) {
         pointMass.apply(blurredVelocity(), refined);
         refined.axpby(2, momentum, -1);
         return divided(refined, 1, 0);
     }
 
     /** As {@link #velocity}, by the lumped mass alone. */
-    CeedVector blurredVelocity() {
+    public CeedVector blurredVelocity() {
         return divided(momentum, 1, 0);
     }
 

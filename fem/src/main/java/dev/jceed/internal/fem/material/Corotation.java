@@ -1,6 +1,7 @@
-package dev.jceed.fem;
+package dev.jceed.internal.fem.material;
 
-import dev.jceed.internal.fem.material.ElasticLaw;
+import dev.jceed.fem.Material;
+import dev.jceed.fem.Tensor;
 
 /**
  * Makes a small-strain law right for large rotations. With the polar decomposition F = R U, the law gets the strain U - I,
@@ -8,20 +9,20 @@ import dev.jceed.internal.fem.material.ElasticLaw;
  *
  * <p>Each method takes the displacement's gradient H = F - I.
  */
-final class Corotation {
+public final class Corotation {
     /** Newton's iterations for R. They reach rounding for stretches from 1/10 to 10. */
     private static final int ITERATIONS = 8;
 
     private Corotation() {}
 
     /** The first Piola stress, which is the derivative of {@link #energy}. */
-    static Tensor stress(Material material, Record parameters, Tensor gradient) {
-        if (material.isFiniteStrain()) {
-            return material.stress(parameters, gradient);
+    public static Tensor stress(ElasticLaw law, Record parameters, Tensor gradient) {
+        if (law.isFiniteStrain()) {
+            return law.stress(parameters, gradient);
         }
         Tensor rotation = rotation(gradient);
         Tensor strain = strain(gradient, rotation);
-        Tensor stress = material.stress(parameters, strain);
+        Tensor stress = law.stress(parameters, strain);
         // An anisotropic law's stress T does not commute with U, and also works on the change of R. That adds the skew
         // tensor K with K U + U K = U T - T U.
         Tensor b = strain.times(-1).plusIdentity(2 + strain.trace());
@@ -30,7 +31,7 @@ final class Corotation {
     }
 
     /** The strain energy in a unit of undeformed volume. */
-    static double energy(Material material, Tensor gradient) {
+    public static double energy(Material material, Tensor gradient) {
         return material.energy(material.isFiniteStrain() ? gradient : strain(gradient, rotation(gradient)));
     }
 

@@ -1,8 +1,10 @@
-package dev.jceed.fem;
+package dev.jceed.internal.fem.points;
 
+import dev.jceed.internal.fem.material.Corotation;
+import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.material.ElasticLaw;
 import dev.jceed.Eval;
 import dev.jceed.QFunction;
-import dev.jceed.fem.BoxGrid.Axes;
 import java.lang.invoke.MethodHandles;
 
 /**
@@ -12,15 +14,16 @@ import java.lang.invoke.MethodHandles;
  * incompressible body, so the points of a cell share one change of volume (the F-bar method): F becomes s (I + D) F, where the
  * number s makes det(s (I + D)) the mean of det(I + D) over the body's volume in that cell.
  */
-final class PointPhysics {
+@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
+public final class PointPhysics {
     // A point's place is its position, and then its cell.
     static final int CELL = 3;
-    static final int PLACE = 4;
+    public static final int PLACE = 4;
 
     // Its state is F - I and the first Piola stress, both by rows, and the work that the stress has absorbed.
     static final int STRESS = 9;
     static final int WORK = 18;
-    static final int STATE = 19;
+    public static final int STATE = 19;
 
     // Its increment is D by rows, and the work done against gravity. All work is for a unit of undeformed volume.
     private static final int LIFT = 9;
@@ -43,9 +46,9 @@ final class PointPhysics {
     record Kick(double kept, double density) {}
 
     /** The nodes move for a time. The last three are the weight of a unit of undeformed volume. */
-    record Drift(Axes axes, double time, double x, double y, double z) {}
+    record Drift(GridAxes axes, double time, double x, double y, double z) {}
 
-    record Spread(Axes axes, double density) {}
+    record Spread(GridAxes axes, double density) {}
 
     static final QFunction DIVIDE = QFunction.named("nodes of material points")
             .parameters(new Division(0, 0, 0, 0, 0, 0))
@@ -81,7 +84,7 @@ final class PointPhysics {
     private PointPhysics() {}
 
     /** Moves the points with the nodes' velocity, and sums their volumes and their present mean stresses over each cell. */
-    static QFunction drift(Axes axes) {
+    static QFunction drift(GridAxes axes) {
         return QFunction.named("motion of material points")
                 .parameters(new Drift(axes, 0, 0, 0, 0))
                 .input("velocity", 3, Eval.INTERP)
@@ -123,7 +126,7 @@ final class PointPhysics {
                 });
     }
 
-    private static double news(Axes axes, double[] next, double volumeChange, double cellBefore) {
+    private static double news(GridAxes axes, double[] next, double volumeChange, double cellBefore) {
         if (!Double.isFinite(next[0] + next[1] + next[2] + volumeChange)) {
             return NOT_FINITE;
         }
@@ -135,10 +138,10 @@ final class PointPhysics {
     }
 
     /** Strains the points, and finds their new stresses and how much their strain and potential energy rise. */
-    static QFunction strain(Material material, MethodHandles.Lookup lookup) {
+    static QFunction strain(ElasticLaw material, MethodHandles.Lookup lookup) {
         return QFunction.named("stresses of material points")
                 .lookup(lookup)
-                .adapters(PointPhysics.class, Corotation.class, Material.class)
+                .adapters(PointPhysics.class, Corotation.class, ElasticLaw.class)
                 .parameters(material.parameters())
                 .input("volume", 1, Eval.NONE)
                 .input("state", STATE, Eval.NONE)
@@ -180,7 +183,7 @@ final class PointPhysics {
      * Takes the points' mass and stress to the nodes. The force is minus the exact derivative of the strain energy by u, so
      * a point has its own deviatoric stress and its cell's pressure.
      */
-    static QFunction spread(Axes axes) {
+    static QFunction spread(GridAxes axes) {
         return QFunction.named("forces of material points")
                 .parameters(new Spread(axes, 1))
                 .input("volume", 1, Eval.NONE)
@@ -209,13 +212,13 @@ final class PointPhysics {
     }
 
     /** The Kirchhoff stress P F^T of the state that starts there. */
-    static Tensor kirchhoff(double[] states, int start) {
+    public static Tensor kirchhoff(double[] states, int start) {
         return tensor(states, start + STRESS)
                 .times(tensor(states, start).plusIdentity(1).transpose());
     }
 
     /** The tensor whose rows start there. */
-    static Tensor tensor(double[] values, int start) {
+    public static Tensor tensor(double[] values, int start) {
         return Tensor.of((i, j) -> values[start + 3 * i + j]);
     }
 
