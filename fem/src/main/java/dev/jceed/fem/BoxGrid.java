@@ -1,13 +1,11 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.points.GridAxes;
-import dev.jceed.internal.annotation.CheckReturnValue;
 import static dev.jceed.internal.fem.points.GridAxes.SIDES;
+
+import dev.jceed.internal.annotation.CheckReturnValue;
+import dev.jceed.internal.fem.points.GridAxes;
 import dev.jceed.internal.fem.points.GridAxes.Axis;
-import dev.jceed.Restriction;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The box of equal cells through which {@link MaterialPoints} move. An immutable value. Its sides are {@code xmin},

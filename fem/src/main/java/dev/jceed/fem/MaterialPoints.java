@@ -1,14 +1,13 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.points.DevicePoints;
-import dev.jceed.internal.fem.points.GridAxes;
-import dev.jceed.internal.fem.points.GridNodes;
-import dev.jceed.internal.fem.points.InitialPoints;
-import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.points.DevicePoints;
+import dev.jceed.internal.fem.points.GridAxes;
+import dev.jceed.internal.fem.points.GridNodes;
+import dev.jceed.internal.fem.points.InitialPoints;
 import dev.jceed.internal.fem.points.PointEnergyLedger;
 import dev.jceed.internal.fem.solver.Interrupts;
 import dev.jceed.internal.fem.solver.Workspace;
@@ -19,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
@@ -78,11 +78,15 @@ public final class MaterialPoints implements AutoCloseable {
             swarms.add(new DevicePoints(space, nodes, body, first, options.lookup));
             first += body.count();
         }
-        waveSpeed =
-                options.bodies.stream().mapToDouble(InitialPoints::waveSpeed).max().orElseThrow();
-        pointSpeed = options.bodies.stream().mapToDouble(InitialPoints::speed).max().orElseThrow();
-        double kinetic =
-                options.bodies.stream().mapToDouble(InitialPoints::kineticEnergy).sum();
+        waveSpeed = options.bodies.stream()
+                .mapToDouble(InitialPoints::waveSpeed)
+                .max()
+                .orElseThrow();
+        pointSpeed =
+                options.bodies.stream().mapToDouble(InitialPoints::speed).max().orElseThrow();
+        double kinetic = options.bodies.stream()
+                .mapToDouble(InitialPoints::kineticEnergy)
+                .sum();
         energy = PointEnergyLedger.first(kinetic, 0);
     }
 

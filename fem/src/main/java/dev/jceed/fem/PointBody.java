@@ -1,13 +1,12 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.points.GridAxes;
-import dev.jceed.internal.fem.points.InitialPoints;
-import dev.jceed.internal.annotation.CheckReturnValue;
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.annotation.CheckReturnValue;
+import dev.jceed.internal.fem.points.GridAxes;
+import dev.jceed.internal.fem.points.InitialPoints;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /** Material points of one {@link Material}, as they start: unstrained, and at rest unless given a velocity. Immutable. */
 public final class PointBody {

@@ -1,12 +1,12 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.points.PointPhysics;
-import dev.jceed.internal.fem.points.DevicePoints;
-import dev.jceed.internal.fem.material.Corotation;
 import static dev.jceed.internal.fem.points.PointPhysics.PLACE;
 import static dev.jceed.internal.fem.points.PointPhysics.STATE;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.fem.material.Corotation;
+import dev.jceed.internal.fem.points.DevicePoints;
+import dev.jceed.internal.fem.points.PointPhysics;
 import dev.jceed.internal.fem.vtk.CloudFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -149,8 +149,8 @@ public final class PointSnapshot {
      */
     public double strainEnergy() {
         parts.forEach(part -> part.law().checkCapturedValues());
-        return points().mapToDouble(
-                        p -> p.part.body().volumes()[p.index] * Corotation.energy(p.part.body().material(), p.gradient()))
+        return points().mapToDouble(p -> p.part.body().volumes()[p.index]
+                        * Corotation.energy(p.part.body().material(), p.gradient()))
                 .sum();
     }
 
@@ -170,7 +170,8 @@ public final class PointSnapshot {
         arrays.put("von_mises", scalars(p -> p.stress().vonMises()));
         arrays.put(
                 "volume",
-                scalars(p -> p.part.body().volumes()[p.index] * (1 + p.gradient().determinantChange())));
+                scalars(p ->
+                        p.part.body().volumes()[p.index] * (1 + p.gradient().determinantChange())));
         arrays.put("body", scalars(p -> parts.indexOf(p.part)));
         FileReplacement.write(file, out -> CloudFile.write(out, positions(), arrays));
     }

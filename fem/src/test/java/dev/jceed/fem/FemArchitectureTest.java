@@ -31,8 +31,8 @@ class FemArchitectureTest {
     private static final List<DescribedPredicate<JavaClass>> LAYERS = List.of(
             layer("ranks files", "Ranks"),
             SOLVERS,
-            layer("mesh gmsh", "Mesh MeshBuilder Group CellShape Contact ConnectedPart"),
-            layer("space sample", "Space Field SpatialFunction Uniform Dirichlet"),
+            layer("mesh gmsh", "Group CellShape Contact"),
+            layer("space sample", "Mesh MeshBuilder ConnectedPart Space Field SpatialFunction Uniform Dirichlet"),
             layer("vtk plot", "Vtu LinePlot SurfacePlot"),
             layer("tensor material", "Tensor Material"),
             layer("form access", "Form FormPoint FormOperator PMultigrid PackageAccess"),

@@ -1,7 +1,5 @@
 package dev.jceed.fem;
 
-import dev.jceed.internal.fem.points.PointPhysics;
-import dev.jceed.internal.fem.material.Corotation;
 import static dev.jceed.fem.MaterialPointsTest.energy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.jceed.Ceed;
+import dev.jceed.internal.fem.material.Corotation;
+import dev.jceed.internal.fem.points.GridAxes;
+import dev.jceed.internal.fem.points.PointPhysics;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -34,7 +35,7 @@ class MaterialPointsEnergyTest {
     /** A square between sliding walls, in plane strain. */
     private static BoxGrid walled(int cells) {
         BoxGrid grid = BoxGrid.of(new double[] {-1, -1, 0}, new double[] {1, 1, 2.0 / cells}, cells, cells, 1);
-        for (String side : BoxGrid.SIDES) {
+        for (String side : GridAxes.SIDES) {
             grid = grid.withFixedComponent(side, side.charAt(0) - 'x');
         }
         return grid;
@@ -99,7 +100,7 @@ class MaterialPointsEnergyTest {
             points.advance(0.01);
             double[] u = points.snapshot().displacements();
             double tip = IntStream.range(0, beam.count())
-                    .filter(point -> beam.positions[3 * point] > 1 - h / 2)
+                    .filter(point -> beam.points.positions()[3 * point] > 1 - h / 2)
                     .mapToDouble(point -> -u[3 * point + 2])
                     .average()
                     .orElseThrow();
@@ -156,7 +157,8 @@ class MaterialPointsEnergyTest {
         double difference =
                 Corotation.energy(wood, gradient.plus(change)) - Corotation.energy(wood, gradient.minus(change));
 
-        assertThat(Corotation.stress(wood, wood.parameters(), gradient).dot(change))
+        assertThat(Corotation.stress(wood.law(), wood.law().parameters(), gradient)
+                        .dot(change))
                 .isCloseTo(difference / 2, withinPercentage(1e-6));
     }
 

@@ -35,7 +35,9 @@ class MaterialPointsOnDeviceTest {
     /** A GPU lists the occupied cells, with an int for each. Any table that a rebuild left behind would be larger. */
     private static void assertFlat(Ceed ceed, Usage first, BoxGrid grid) {
         assertThat(ceed.usage().modules()).isEqualTo(first.modules());
-        assertThat(ceed.usage().bytes()).isCloseTo(first.bytes(), within((long) Integer.BYTES * grid.cellCount()));
+        assertThat(ceed.usage().bytes())
+                .isCloseTo(
+                        first.bytes(), within((long) Integer.BYTES * grid.axes().cellCount()));
     }
 
     @BackendTest

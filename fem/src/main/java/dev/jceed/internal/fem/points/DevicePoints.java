@@ -1,8 +1,5 @@
 package dev.jceed.internal.fem.points;
 
-import dev.jceed.fem.MaterialPointException;
-import dev.jceed.internal.fem.material.Corotation;
-import dev.jceed.fem.Tensor;
 import static dev.jceed.internal.fem.access.ApiAccess.API;
 import static dev.jceed.internal.fem.points.GridNodes.BASIS;
 import static dev.jceed.internal.fem.points.GridNodes.CONSTANT;
@@ -17,6 +14,9 @@ import dev.jceed.Norm;
 import dev.jceed.Operator;
 import dev.jceed.QFunction;
 import dev.jceed.Restriction;
+import dev.jceed.fem.MaterialPointException;
+import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.material.Corotation;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
@@ -32,8 +32,9 @@ public final class DevicePoints {
     /** The operators for one assignment of points to cells. */
     private record Operators(Workspace space, Operator spread, Operator kick, Operator drift, Operator strain) {}
 
-    private static final String NO_ENERGY = "is of a body whose stresses do other work than its strain energy accounts for."
-            + " Check that its law is the derivative of an energy; if it is, take shorter steps";
+    private static final String NO_ENERGY =
+            "is of a body whose stresses do other work than its strain energy accounts for."
+                    + " Check that its law is the derivative of an energy; if it is, take shorter steps";
 
     /** How many points, at most, show whether the law has an energy. */
     private static final int SAMPLE = 200;

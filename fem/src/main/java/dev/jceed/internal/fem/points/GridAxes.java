@@ -1,7 +1,7 @@
 package dev.jceed.internal.fem.points;
 
-import dev.jceed.fem.BoxGrid;
 import dev.jceed.Restriction;
+import dev.jceed.fem.BoxGrid;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,8 +35,7 @@ public record GridAxes(GridAxes.Axis x, GridAxes.Axis y, GridAxes.Axis z) {
 
     /** Of the position that starts there. The index runs fastest in x. */
     int cell(double[] values, int start) {
-        return x.cell(values[start])
-                + x.cells() * (y.cell(values[start + 1]) + y.cells() * z.cell(values[start + 2]));
+        return x.cell(values[start]) + x.cells() * (y.cell(values[start + 1]) + y.cells() * z.cell(values[start + 2]));
     }
 
     /** A side beyond which the position lies, or -1. */
@@ -53,7 +52,7 @@ public record GridAxes(GridAxes.Axis x, GridAxes.Axis y, GridAxes.Axis z) {
         return axis(direction).cells();
     }
 
-    int cellCount() {
+    public int cellCount() {
         return cells(0) * cells(1) * cells(2);
     }
 

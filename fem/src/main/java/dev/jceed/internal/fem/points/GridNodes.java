@@ -1,11 +1,11 @@
 package dev.jceed.internal.fem.points;
 
-import dev.jceed.fem.LinearMap;
 import dev.jceed.Basis;
 import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
+import dev.jceed.fem.LinearMap;
 import dev.jceed.internal.fem.points.PointPhysics.Division;
 import dev.jceed.internal.fem.solver.Workspace;
 

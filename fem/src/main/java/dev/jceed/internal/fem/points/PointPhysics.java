@@ -1,10 +1,10 @@
 package dev.jceed.internal.fem.points;
 
-import dev.jceed.internal.fem.material.Corotation;
-import dev.jceed.fem.Tensor;
-import dev.jceed.internal.fem.material.ElasticLaw;
 import dev.jceed.Eval;
 import dev.jceed.QFunction;
+import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.material.Corotation;
+import dev.jceed.internal.fem.material.ElasticLaw;
 import java.lang.invoke.MethodHandles;
 
 /**
