@@ -148,7 +148,8 @@ public final class Tensor {
      * {@code strain.mapEigenvalues(e -> Math.max(e, 0))} is the tensile part of a strain.
      *
      * <p>In physics its first derivative is exact, also where eigenvalues are equal or nearly so. Its second is not. The
-     * function is also called at points between the eigenvalues.
+     * function may capture other values of the physics, such as a trace. It is also called at points between the
+     * eigenvalues.
      *
      * @throws IllegalArgumentException if this tensor is not symmetric, beyond rounding
      */

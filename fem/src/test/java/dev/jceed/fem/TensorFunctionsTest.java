@@ -110,6 +110,19 @@ class TensorFunctionsTest {
         }
     }
 
+    @Test
+    void aFunctionMayCaptureValuesThatDependOnTheTensor() {
+        // The difference of two ways to write (1 + tr A) A^2 + det A I has the derivative 0.
+        TensorFunction identity = t -> {
+            double factor = 1 + t.trace();
+            double shift = t.determinant();
+            return t.mapEigenvalues(e -> factor * e * e + shift)
+                    .minus(t.times(t).times(factor).plusIdentity(shift))
+                    .plus(t);
+        };
+        assertDerivative(identity, (_, _) -> 1, 1, 1, 1e-11);
+    }
+
     /** Tries two and three eigenvalues that are apart by every power of ten from the spread down, and by nothing. */
     private void assertDerivative(
             TensorFunction function, DoubleBinaryOperator slope, double base, double spread, double tolerance) {

@@ -75,9 +75,12 @@ public final class SpectralFunction {
             double entry, DoubleUnaryOperator f, Sample from, Sample to, double resolution) {
         double change = entry - constant(entry);
         double gap = to.x - from.x;
-        double near = f.applyAsDouble(from.x + (0.5 - 0.5 / ROOT_OF_3) * gap + change);
-        double far = f.applyAsDouble(to.x - (0.5 - 0.5 / ROOT_OF_3) * gap + change);
-        double sum = near + far;
+        double nearPoint = from.x + (0.5 - 0.5 / ROOT_OF_3) * gap;
+        double farPoint = to.x - (0.5 - 0.5 / ROOT_OF_3) * gap;
+        double near = f.applyAsDouble(nearPoint);
+        double far = f.applyAsDouble(farPoint);
+        // The differences cancel the derivative that f has through values that it captures, such as a trace.
+        double sum = (f.applyAsDouble(nearPoint + change) - near) + (f.applyAsDouble(farPoint + change) - far);
         double rise = to.y - from.y;
         double third = Math.abs(rise - ROOT_OF_3 * (far - near));
         double spread = Math.max(Math.abs(rise), Math.max(Math.abs(near - from.y), Math.abs(far - from.y)));
