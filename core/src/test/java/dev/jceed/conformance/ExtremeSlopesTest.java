@@ -15,6 +15,7 @@ import static java.lang.Math.log1p;
 import static java.lang.Math.max;
 import static java.lang.Math.min;
 import static java.lang.Math.pow;
+import static java.lang.Math.signum;
 import static java.lang.Math.sin;
 import static java.lang.Math.sqrt;
 import static java.lang.Math.tanh;
@@ -76,6 +77,8 @@ class ExtremeSlopesTest {
         expect("atan of a reciprocal", x -> atan(1 / x), 1e-200, -1);
         expect("atan2 of huge numbers", x -> atan2(x, 1e200), 1e200, 0.5e-200);
         expect("atan2 of tiny numbers", x -> atan2(x, 1e-200), 1e-200, 0.5e200);
+        expect("a divisor that underflows", x -> 1 / (1 + 3 / exp(x)) + 1 / (1 + 1 / (x * exp(x))), -800, 0);
+        expect("Hill by a power that underflows", x -> 1 / (1 + 2 / pow(x, 40)), 1e-10, 0, 1, 80.0 / 9);
         expect("through a branch", x -> 1 / (1 + (x > 0 ? exp(x) : exp(-2 * x))), 800, 0, -800, 0);
         check(ceed);
     }
@@ -88,6 +91,7 @@ class ExtremeSlopesTest {
         expect("Michaelis-Menten", x -> 1 / (exp(x) + 4 / x), 0, NOT_FINITE);
         expect("the same by pow", x -> pow(1 + pow(x, -1), -1), 0, NOT_FINITE);
         expect("root of a pole", x -> 1 / Math.cbrt(1 + pow(2 / x, 3)), 0, NOT_FINITE);
+        expect("a root times an exponential", x -> 1 / (1 + 1 / (x * exp(x))), 0, NOT_FINITE);
         expect("root by logarithm", x -> exp(0.5 * log(x)), 0, NOT_FINITE);
         expect("logistic of a logarithm", x -> 1 / (1 + exp(-log(x))), 0, NOT_FINITE);
         expect("infinity over infinity", x -> exp(x) / (1 + exp(x)), 800, NOT_FINITE);
@@ -100,6 +104,7 @@ class ExtremeSlopesTest {
         expect("two lines", x -> max(3 * x, 2 + x) + 10 * min(x * x, x), 1, 17, 2, 13);
         expect("abs", x -> abs(x) + 0.25 * x, 0, 0.25, -0.0, 0.25, -1, -0.75);
         expect("clamp", x -> clamp(x, -1.0, 2.0), -1, 0.5, 2, 0.5, 0, 1, 3, 0);
+        expect("signum", x -> 7 * signum(x) + x * signum(x), 0, 0, -2, -1);
         expect("copySign", x -> copySign(x, -3) + x, 0, 1, 1, 0, -1, 2);
         check(ceed);
     }
@@ -110,6 +115,9 @@ class ExtremeSlopesTest {
         expect("sine", x -> copySign(sin(x), x), 0, 1, -0.0, 1, -1, Math.cos(1));
         expect("times a sign", x -> copySign(1, x) * expm1(abs(x)), 0, 1, -0.0, 1, -1, exp(1));
         expect("times a choice", x -> (x > 0 ? 1 : -1) * min(abs(x), 1), 0, 1, -0.5, 1);
+        expect("a factor first", x -> 3 * copySign(1, x) * min(abs(x), 1), 0, 3, -0.5, 3);
+        expect("times signum", x -> signum(x) * min(2 * abs(x), 1), 0, 2, -0.0, 2, -0.25, 2, 3, 0);
+        expect("power law", x -> 3 * signum(x) * pow(abs(x), 1) * exp(x), 0, 3, -0.0, 3, 1, 6 * exp(1));
         expect("in branches", x -> x < 0 ? -tanh(abs(x)) : log1p(abs(x)), 0, 1, -0.0, 1);
         check(ceed);
     }

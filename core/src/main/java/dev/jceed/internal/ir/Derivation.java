@@ -170,11 +170,42 @@ public final class Derivation {
             Value magnitude = onSide(first, positive, direction, MAX_SIGN_DISTANCE);
             return linear.times(rule().sign(value(first), value(compute.result())), magnitude);
         }
+        if (test != null && compute.op() == Op.MULTIPLY && test.isSignum(definitions)) {
+            return timesSignum(compute, test, direction);
+        }
         return chain(
                 compute,
                 operand -> test == null
                         ? tangent(operand, direction)
                         : onSide(operand, test, direction, MAX_SIGN_DISTANCE));
+    }
+
+    /** The tangent of signum(x) g(abs(x)). At 0 it is that of one side, where the sign is not 0. */
+    private @Nullable Value timesSignum(Compute product, SignTest test, int direction) {
+        Value sum = null;
+        for (int i = 0; i < 2; i++) {
+            Value operand = product.operands().get(i);
+            Value factor = product.operands().get(1 - i);
+            Value sided = onSide(operand, test, direction, MAX_SIGN_DISTANCE);
+            boolean hasKink = !Objects.equals(sided, tangent(operand, direction));
+            Value slope = hasKink ? withUnitSign(factor, test, SignTest.MAX_PRODUCTS) : value(factor);
+            sum = linear.plus(sum, linear.times(slope, sided));
+        }
+        return sum;
+    }
+
+    /** A product with copySign(1, x) in place of signum(x). */
+    private Value withUnitSign(Value value, SignTest test, int products) {
+        Compute compute = definitions.get(value);
+        if (value.equals(test.decision())) {
+            return test.slopeOfAbs(builder, this::value);
+        }
+        return compute == null || compute.op() != Op.MULTIPLY || products == 0
+                ? value(value)
+                : builder.compute(
+                        Op.MULTIPLY,
+                        withUnitSign(compute.operands().getFirst(), test, products - 1),
+                        withUnitSign(compute.operands().getLast(), test, products - 1));
     }
 
     private @Nullable Value chain(Compute compute, Function<Value, @Nullable Value> tangentOf) {
@@ -194,6 +225,10 @@ public final class Derivation {
         }
         if (compute.op() == Op.ABS && compute.operands().contains(test.argument())) {
             return linear.times(test.slopeOfAbs(builder, this::value), tangent(test.argument(), direction));
+        }
+        if (compute.op() == Op.MULTIPLY && SignTest.of(compute, definitions).equals(Optional.of(test))) {
+            // A product with the sign in it has taken that side already.
+            return tangent(value, direction);
         }
         List<Value> sources = ChainRule.sources(compute, definitions);
         Map<Value, @Nullable Value> sided = new HashMap<>();

@@ -114,12 +114,12 @@ final class Poles {
         }
         return switch (compute.op()) {
             case EXP, EXPM1, SINH, COSH -> logarithmic(a, depth - 1);
-            case LOG, LOG10 -> or(equal(copies.apply(a), ZERO), behind(a, true, depth - 1));
+            case LOG, LOG10 -> or(root(a, depth - 1), behind(a, true, depth - 1));
             case LOG1P -> or(equal(copies.apply(a), Value.of(-1.0)), behind(a, true, depth - 1));
             case SQRT, CBRT -> behind(a, true, depth - 1);
             case DIVIDE -> {
                 boolean counts = varies.test(b) && (anyOrder || !isSquare(b));
-                yield or(behind(a, anyOrder, depth - 1), counts ? equal(copies.apply(b), ZERO) : Value.FALSE);
+                yield or(behind(a, anyOrder, depth - 1), counts ? root(b, depth - 1) : Value.FALSE);
             }
             case POW -> behindPower(a, builder.compute(Op.ABS, copies.apply(b)), anyOrder, depth);
             default -> {
@@ -132,6 +132,30 @@ final class Poles {
         };
     }
 
+    /** The condition that a value is zero, and not just because an exponential or a power has underflowed. */
+    private Value root(Value value, int depth) {
+        Value zero = equal(copies.apply(value), ZERO);
+        Compute compute = definitions.get(value);
+        if (compute == null || depth == 0) {
+            return zero;
+        }
+        Value a = compute.operands().getFirst();
+        Value b = compute.operands().getLast();
+        Value cause =
+                switch (compute.op()) {
+                    case EXP -> logarithmic(a, depth - 1);
+                    case POW -> or(root(a, depth - 1), behind(a, true, depth - 1));
+                    case MULTIPLY -> underflows(a) || underflows(b) ? or(root(a, depth - 1), root(b, depth - 1)) : zero;
+                    default -> zero;
+                };
+        return cause.equals(zero) ? zero : builder.compute(Op.AND, zero, cause);
+    }
+
+    private boolean underflows(Value value) {
+        Compute compute = definitions.get(value);
+        return compute != null && (compute.op() == Op.EXP || compute.op() == Op.POW);
+    }
+
     private boolean isSquare(Value value) {
         Compute compute = definitions.get(value);
         return compute != null
@@ -140,7 +164,7 @@ final class Poles {
     }
 
     private Value behindPower(Value base, Value order, boolean anyOrder, int depth) {
-        Value pole = or(equal(copies.apply(base), ZERO), behind(base, true, depth - 1));
+        Value pole = or(root(base, depth - 1), behind(base, true, depth - 1));
         Value counts = anyOrder || !isSimple(base) ? Value.TRUE : builder.compute(Op.LESS_OR_EQUAL, order, ONE);
         return builder.compute(Op.AND, counts, pole);
     }

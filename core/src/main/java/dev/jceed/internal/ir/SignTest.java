@@ -1,6 +1,7 @@
 package dev.jceed.internal.ir;
 
 import dev.jceed.internal.ir.Statement.Compute;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -14,6 +15,9 @@ import java.util.stream.Stream;
  * @param positiveIfHolds for a condition, whether it holds on the positive side
  */
 record SignTest(Value argument, Value decision, boolean positiveIfHolds) {
+    /** How many nested products a sign is looked for in, as in k * sign * g. */
+    static final int MAX_PRODUCTS = 3;
+
     /** The test that a condition is, if it compares a value with zero. */
     static Optional<SignTest> ofCondition(Value condition, Map<Value, Compute> definitions) {
         Compute test = definitions.get(condition);
@@ -29,10 +33,14 @@ record SignTest(Value argument, Value decision, boolean positiveIfHolds) {
 
     /** The test that an operation makes, or that gives the sign by which it multiplies. */
     static Optional<SignTest> of(Compute compute, Map<Value, Compute> definitions) {
-        return compute.op() == Op.MULTIPLY
+        return of(compute, definitions, MAX_PRODUCTS);
+    }
+
+    private static Optional<SignTest> of(Compute compute, Map<Value, Compute> definitions, int products) {
+        return compute.op() == Op.MULTIPLY && products > 0
                 ? compute.operands().stream()
                         .flatMap(factor -> Stream.ofNullable(definitions.get(factor)))
-                        .flatMap(factor -> madeBy(factor, definitions).stream())
+                        .flatMap(factor -> of(factor, definitions, products - 1).stream())
                         .findFirst()
                 : madeBy(compute, definitions);
     }
@@ -45,6 +53,21 @@ record SignTest(Value argument, Value decision, boolean positiveIfHolds) {
             case TO_DOUBLE -> Optional.ofNullable(definitions.get(first)).flatMap(sign -> madeBy(sign, definitions));
             default -> Optional.empty();
         };
+    }
+
+    /** Whether the decision is signum(x), which the IR holds as copySign(ceil(min(abs(x), 1)), x). */
+    boolean isSignum(Map<Value, Compute> definitions) {
+        Value value = decision;
+        for (Op op : List.of(Op.COPY_SIGN, Op.CEIL, Op.MIN, Op.ABS)) {
+            Compute compute = definitions.get(value);
+            if (compute == null
+                    || compute.op() != op
+                    || (op == Op.MIN && !compute.operands().contains(Value.of(1.0)))) {
+                return false;
+            }
+            value = compute.operands().getFirst();
+        }
+        return value.equals(argument);
     }
 
     /**

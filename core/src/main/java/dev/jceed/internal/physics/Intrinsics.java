@@ -24,7 +24,7 @@ import org.objectweb.asm.Type;
 
 /**
  * The JDK as physics sees it. A few methods are operations of the IR. Those that are plain Java over these, such as
- * Math.signum and Math.floorMod, are executed from the JDK's own bytecode, and so keep Java's results by construction.
+ * Math.clamp and Math.floorMod, are executed from the JDK's own bytecode, and so keep Java's results by construction.
  */
 final class Intrinsics {
     /** Functions of doubles whose operation has their name. */
@@ -150,6 +150,7 @@ final class Intrinsics {
             case "min" -> builder.compute(Op.MIN, arguments);
             case "max" -> builder.compute(Op.MAX, arguments);
             case "copySign" -> builder.compute(Op.COPY_SIGN, arguments);
+            case "signum" -> signum(builder, arguments[0]);
             case "IEEEremainder" -> builder.compute(Op.IEEE_REMAINDER, arguments);
             case "round" ->
                 builder.compute(result.getSort() == Type.INT ? Op.TO_INT : Op.TO_LONG, round(builder, arguments[0]));
@@ -158,6 +159,12 @@ final class Intrinsics {
                 yield op != null && result.getSort() == Type.DOUBLE ? builder.compute(op, arguments) : null;
             }
         };
+    }
+
+    /** The JDK's own code returns a zero argument itself, which would give signum the slope 1 there. */
+    private static Value signum(ProgramBuilder builder, Value x) {
+        Value size = builder.compute(Op.MIN, builder.compute(Op.ABS, x), Value.of(1.0));
+        return builder.compute(Op.COPY_SIGN, builder.compute(Op.CEIL, size), x);
     }
 
     /** Ties go up. floor(x + 0.5) would be wrong just below a half, where the sum rounds. */
