@@ -7,6 +7,7 @@ import dev.jceed.internal.fem.checkpoint.CheckpointFile;
 import dev.jceed.internal.fem.checkpoint.History;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.solid.SampledFunctionsCheck;
 import dev.jceed.internal.fem.solid.SmallStrainCheck;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.stepping.Stepper;
@@ -36,6 +37,7 @@ public final class Simulation implements AutoCloseable {
     private final RunSettings settings;
     private final Stepper stepper;
     private final List<QFunction> laws;
+    private final SampledFunctionsCheck sampledFunctions;
     private final History history;
     private final SmallStrainCheck smallStrain;
     private @Nullable Checkpoint format;
@@ -50,6 +52,7 @@ public final class Simulation implements AutoCloseable {
         this.settings = settings;
         stepper = new Stepper(workspace, body, settings);
         laws = body.materials().laws();
+        sampledFunctions = new SampledFunctionsCheck(body);
         history = new History(body);
         if (from == null) {
             Stepper.Result first = stepper.begin();
@@ -85,13 +88,15 @@ public final class Simulation implements AutoCloseable {
      * @throws InstabilityException if a static finite-strain body has no stable equilibrium within the step, with the
      *     critical load factor
      * @throws ConvergenceException if even the shortest part fails, with the cause. The run then stands where it stood.
-     * @throws IllegalStateException if it is finished or closed
+     * @throws IllegalStateException if it is finished or closed, or if a value has changed that a law, a load or a support
+     *     captured
      */
     public Deformation advance() {
         workspace.checkOpen();
         if (isFinished()) {
             throw new IllegalStateException("the simulation has taken all its " + settings.steps() + " steps");
         }
+        sampledFunctions.check();
         if (!onDevice) {
             stepper.restore(state);
         }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -93,6 +95,26 @@ class CapturedInFormsTest {
         assertNames("CapturedInFormsTest.time", first::vonMises);
         time = 1;
         assertThat(first.vonMises().integral()).isPositive();
+    }
+
+    @Test
+    void aLoadOrASupportThatReadsAFieldStopsARunOnceItChanges() {
+        SpatialFunction growing = (_, y, _) -> 1e-3 * time * (1 + y);
+        SpatialFunction zero = SpatialFunction.constant(0);
+        for (UnaryOperator<Solid> pose : List.<UnaryOperator<Solid>>of(
+                bar -> bar.fixComponent("xmax", 1, growing),
+                bar -> bar.pressure("xmax", growing),
+                bar -> bar.traction("xmax", zero, zero, growing))) {
+            Solid bar = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, Material.linear(50, 0.3))
+                    .clamp("xmin");
+            Simulation run = pose.apply(bar).quasistatic(2).start(ceed);
+            run.advance();
+            time++;
+
+            assertThatIllegalStateException()
+                    .isThrownBy(run::advance)
+                    .withMessageContainingAll("CapturedInFormsTest.time", "on xmax", "loadFactor");
+        }
     }
 
     @Test

@@ -12,16 +12,18 @@ import dev.jceed.fem.Tensor;
 import dev.jceed.internal.annotation.ConstantArrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * The loads of a {@link Solid}, as terms to add to forms.
  *
  * @param dead those that do not depend on the displacement
+ * @param functions the functions that give the loads, each with what a message calls it
  */
 @ConstantArrays
 @SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
-public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
+public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures, List<SampledFunction> functions) {
     /** What a pressure that follows the surface is multiplied by. */
     public record Factor(double factor) {}
 
@@ -48,32 +50,40 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
         }
     }
 
-    public static final Loads NONE = new Loads(List.of(), List.of());
+    public static final Loads NONE = new Loads(List.of(), List.of(), List.of());
 
     public Loads withTraction(String group, SpatialFunction... force) {
         String[] names = names("the traction on " + group, force);
-        return with(form -> give(form, names, force).boundary(group, p -> {
-            for (int c = 0; c < 3; c++) {
-                p.timesTest(c, p.value(names[c]));
-            }
-        }));
+        return with(
+                names,
+                force,
+                form -> form.boundary(group, p -> {
+                    for (int c = 0; c < 3; c++) {
+                        p.timesTest(c, p.value(names[c]));
+                    }
+                }));
     }
 
     /** @param ofMass whether it acts on a unit of mass, and not of volume */
     public Loads withBodyForce(boolean ofMass, SpatialFunction... force) {
         String[] names = names(ofMass ? "gravity" : "the body force", force);
-        return with(form -> give(form, names, force).cells(p -> {
-            for (int c = 0; c < 3; c++) {
-                p.timesTest(c, ofMass ? p.value(Materials.DENSITY) * p.value(names[c]) : p.value(names[c]));
-            }
-        }));
+        return with(
+                names,
+                force,
+                form -> form.cells(p -> {
+                    for (int c = 0; c < 3; c++) {
+                        p.timesTest(c, ofMass ? p.value(Materials.DENSITY) * p.value(names[c]) : p.value(names[c]));
+                    }
+                }));
     }
 
     public Loads withPressure(String group, SpatialFunction value) {
         Pressure pressure =
                 new Pressure(group, number() + "the pressure on " + group, requireNonNull(value, "pressure"));
         return new Loads(
-                dead, Stream.concat(pressures.stream(), Stream.of(pressure)).toList());
+                dead,
+                concat(pressures, List.of(pressure)),
+                concat(functions, List.of(new SampledFunction(pressure.name, value))));
     }
 
     private String number() {
@@ -87,15 +97,18 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
                 .toArray(String[]::new);
     }
 
-    private static Form give(Form form, String[] names, SpatialFunction[] force) {
-        for (int c = 0; c < 3; c++) {
-            form.coefficient(names[c], force[c]);
-        }
-        return form;
+    /** These loads and one more term, which reads the force's components as coefficients with these names. */
+    private Loads with(String[] names, SpatialFunction[] force, Consumer<Form> term) {
+        List<SampledFunction> components = IntStream.range(0, 3)
+                .mapToObj(c -> new SampledFunction(names[c], force[c]))
+                .toList();
+        Consumer<Form> coefficients =
+                form -> components.forEach(each -> form.coefficient(each.name(), each.function()));
+        return new Loads(concat(dead, List.of(coefficients.andThen(term))), pressures, concat(functions, components));
     }
 
-    private Loads with(Consumer<Form> term) {
-        return new Loads(Stream.concat(dead.stream(), Stream.of(term)).toList(), pressures);
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     /** Overwrites the vector with the sum of the dead loads. */
@@ -115,6 +128,7 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures) {
         return new Loads(
                 Stream.<Consumer<Form>>concat(dead.stream(), pressures.stream().map(pressure -> pressure::addDead))
                         .toList(),
-                List.of());
+                List.of(),
+                functions);
     }
 }

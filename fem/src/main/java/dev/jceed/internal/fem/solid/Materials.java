@@ -93,6 +93,10 @@ public final class Materials {
                 .toList();
     }
 
+    MethodHandles.Lookup lookup() {
+        return lookup;
+    }
+
     private IntStream visible() {
         double[] used = new double[layers.size()];
         IntStream.of(layerOfCell).forEach(layer -> used[layer] = 1);

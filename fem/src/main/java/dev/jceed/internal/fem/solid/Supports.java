@@ -19,14 +19,14 @@ import java.util.stream.Stream;
 /** The fixed components of a {@link Solid}, each with the group that takes its reaction. */
 public record Supports(Dirichlet values, List<Support> holds) {
     /** @param group as {@link Group#name} has it */
-    record Support(String group, String asGiven, int component) {}
+    record Support(String group, String asGiven, int component, SpatialFunction value) {}
 
     public Supports(Space space) {
         this(Dirichlet.on(space), List.of());
     }
 
     public Supports with(String group, int component, SpatialFunction value) {
-        Support hold = new Support(values.space().mesh().group(group).name(), group, component);
+        Support hold = new Support(values.space().mesh().group(group).name(), group, component, value);
         return new Supports(
                 values.withFixedComponent(group, component, value),
                 Stream.concat(holds.stream(), Stream.of(hold)).toList());
@@ -34,6 +34,12 @@ public record Supports(Dirichlet values, List<Support> holds) {
 
     public List<String> groups() {
         return holds.stream().map(Support::group).distinct().toList();
+    }
+
+    List<SampledFunction> functions() {
+        return holds.stream()
+                .map(support -> new SampledFunction("the value on " + support.group, support.value))
+                .toList();
     }
 
     /** Each fixed entry under the group whose value holds there, so that the groups' reactions sum to the whole. */
