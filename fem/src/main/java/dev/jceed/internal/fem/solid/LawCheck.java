@@ -18,7 +18,8 @@ public final class LawCheck {
     private static final String CURE =
             ". Eigenvalues from a loop or a formula of your own, a bisection, or a special case"
                     + " with another slope can cause that. Use Tensor's mapEigenvalues, log, exp, sqrt or pow, end an iteration"
-                    + " with a Newton step, and give a special case the slope of its surroundings";
+                    + " with a Newton step, split tension from compression with Math.max and Math.min, and"
+                    + " give a special case the slope of its surroundings";
 
     private LawCheck() {}
 
