@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
@@ -46,7 +47,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     private final double[] downloaded;
 
     private final Hierarchy hierarchy;
-    private boolean whole = true;
+    private boolean upToDate = true;
 
     private AlgebraicMultigrid(Workspace workspace, Builder options, CeedVector values) {
         this.workspace = workspace;
@@ -89,9 +90,9 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     public void update(CeedVector values) {
         workspace.checkOpen();
         BlockMatrix matrix = download(values);
-        whole = false;
+        upToDate = false;
         hierarchy.update(matrix);
-        whole = true;
+        upToDate = true;
     }
 
     private BlockMatrix download(CeedVector values) {
@@ -107,7 +108,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     @Override
     public void apply(CeedVector b, CeedVector x) {
         workspace.checkCall(pattern.rowCount(), b, x);
-        if (!whole) {
+        if (!upToDate) {
             throw new IllegalStateException("the last update of " + workspace + " failed; update it again");
         }
         hierarchy.cycle.apply(b, x, 1);
@@ -196,9 +197,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
 
         /** Sets the block size and the near null space of elasticity, from coordinates as {@code [node][direction]}. */
         public Builder rigidBodyModes(int dimension, double[] coordinates) {
-            if (dimension < 1 || dimension > 3) {
-                throw new IllegalArgumentException("the dimension must be 1, 2 or 3, but is " + dimension);
-            }
+            require(dimension >= 1 && dimension <= 3, "the dimension must be 1, 2 or 3", dimension);
             check("the array of coordinates", coordinates);
             blockSize(dimension);
             double[] points = coordinates.clone();
@@ -218,9 +217,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
 
         /** The share of a node's strongest coupling up to which one is weak. The default is 0.4, or 0.1 with blocks. */
         public Builder threshold(double share) {
-            if (!(share >= 0 && share < 1)) {
-                throw new IllegalArgumentException("the threshold must be from 0 to below 1, but is " + share);
-            }
+            require(share >= 0 && share < 1, "the threshold must be from 0 to below 1", share);
             threshold = OptionalDouble.of(share);
             return this;
         }
@@ -233,9 +230,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
 
         /** The rows, from 1 to 5,000, up to which a level is the coarsest and gets a dense inverse. The default is 300. */
         public Builder coarsestSize(int rows) {
-            if (rows < 1 || rows > 5000) {
-                throw new IllegalArgumentException("the coarsest size must be from 1 to 5000, but is " + rows);
-            }
+            require(rows >= 1 && rows <= 5000, "the coarsest size must be from 1 to 5000", rows);
             coarsestSize = rows;
             return this;
         }

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
@@ -52,8 +53,8 @@ public final class Analysis {
     private Monitor monitor = (_, _, _, _) -> {};
 
     Analysis(BodyProblem body, boolean dynamic, double duration, int steps) {
-        check(duration > 0 && Double.isFinite(duration), "the duration must be positive and finite", duration);
-        check(steps >= 1, "the number of steps must be at least 1", steps);
+        require(duration > 0 && Double.isFinite(duration), "the duration must be positive and finite", duration);
+        require(steps >= 1, "the number of steps must be at least 1", steps);
         this.body = body;
         this.dynamic = dynamic;
         this.duration = duration;
@@ -62,12 +63,6 @@ public final class Analysis {
         fixedFactor = loadFactor;
         // A motion keeps the error of every step, and an equilibrium only its own.
         tolerance = dynamic ? 1e-11 : 1e-8;
-    }
-
-    private static void check(boolean holds, String rule, Number value) {
-        if (!holds) {
-            throw new IllegalArgumentException(rule + ", but is " + value);
-        }
     }
 
     /** What the loads are multiplied by at each time. The default is the time itself, or 1 in dynamics. */
@@ -99,28 +94,28 @@ public final class Analysis {
 
     /** The share of a step's first unbalanced forces that may remain. The default is 1e-8, or 1e-11 in dynamics. */
     public Analysis tolerance(double relative) {
-        check(relative > 0 && relative < 1, "the tolerance must be between 0 and 1", relative);
+        require(relative > 0 && relative < 1, "the tolerance must be between 0 and 1", relative);
         tolerance = relative;
         return this;
     }
 
     /** After how many of Newton's iterations a step is cut. The default is 25. */
     public Analysis maxIterations(int iterations) {
-        check(iterations >= 1, "the limit of Newton's iterations must be at least 1", iterations);
+        require(iterations >= 1, "the limit of Newton's iterations must be at least 1", iterations);
         maxIterations = iterations;
         return this;
     }
 
     /** After how many iterations a linear solve fails. The default is 2,000. */
     public Analysis maxLinearIterations(int iterations) {
-        check(iterations >= 1, "the limit of linear iterations must be at least 1", iterations);
+        require(iterations >= 1, "the limit of linear iterations must be at least 1", iterations);
         maxLinearIterations = iterations;
         return this;
     }
 
     /** How often a step may be halved, from 0 to 40. The default is 10. */
     public Analysis maxCuts(int cuts) {
-        check(cuts >= 0 && cuts <= 40, "the limit of cuts must be from 0 to 40", cuts);
+        require(cuts >= 0 && cuts <= 40, "the limit of cuts must be from 0 to 40", cuts);
         maxCuts = cuts;
         return this;
     }
@@ -131,7 +126,7 @@ public final class Analysis {
      */
     public Analysis spectralRadius(double radius) {
         checkDynamic("a spectral radius");
-        check(radius >= 0 && radius <= 1, "the spectral radius must be from 0 to 1", radius);
+        require(radius >= 0 && radius <= 1, "the spectral radius must be from 0 to 1", radius);
         spectralRadius = radius;
         return this;
     }
@@ -139,7 +134,7 @@ public final class Analysis {
     /** For dynamics: a force of this rate times the momentum, under which vibrations fade as exp(-rate t / 2). */
     public Analysis damping(double rate) {
         checkDynamic("damping");
-        check(rate >= 0 && Double.isFinite(rate), "the damping must be finite and at least 0", rate);
+        require(rate >= 0 && Double.isFinite(rate), "the damping must be finite and at least 0", rate);
         damping = rate;
         return this;
     }

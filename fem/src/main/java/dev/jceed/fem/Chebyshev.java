@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
@@ -154,9 +155,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         }
 
         static int checkDegree(int steps) {
-            if (steps < 1) {
-                throw new IllegalArgumentException("the degree of a smoother must be at least 1, but is " + steps);
-            }
+            require(steps >= 1, "the degree of a smoother must be at least 1", steps);
             return steps;
         }
 

@@ -23,6 +23,7 @@ public final class Contact {
 
     @Override
     public String toString() {
-        return (isOverlap() ? "parts overlap " : "parts touch without being joined ") + MeshData.near(finding.place());
+        return (isOverlap() ? "parts overlap" : "parts touch without being joined") + " near "
+                + MeshData.format(finding.place());
     }
 }

@@ -37,11 +37,6 @@ public final class Distribution {
         entries = nodes.times(components);
     }
 
-    /** Every rank calls this together. */
-    static Distribution of(SharedEntries nodes, int components) {
-        return new Distribution(nodes, components, nodes.totalCount());
-    }
-
     /**
      * That of vectors that belong to this process alone.
      *
@@ -63,11 +58,10 @@ public final class Distribution {
      */
     public static Distribution byNames(Ranks ranks, int components, long[] names) {
         Collectives all = ranks.all();
-        return of(
-                all.checking(() -> offer(all, components, names))
-                        .meet(names.length)
-                        .sharing(),
-                components);
+        SharedEntries nodes = all.checking(() -> offer(all, components, names))
+                .meet(names.length)
+                .sharing();
+        return new Distribution(nodes, components, nodes.totalCount());
     }
 
     private static Rendezvous offer(Collectives ranks, int components, long[] names) {

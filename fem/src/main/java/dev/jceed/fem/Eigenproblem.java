@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.EntryList;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Lobpcg;
 import dev.jceed.internal.fem.solver.Subspace;
@@ -129,34 +130,37 @@ public final class Eigenproblem {
             throw new IllegalArgumentException(
                     "cannot find " + count + " eigenpairs of a problem with " + free + " free unknowns");
         }
-        return Workspace.build("the set of eigenpairs", ceed, arena, kept -> {
-            try (Arena work = Arena.ofConfined()) {
-                EntryList entries = ceed.entries(length, fixed, work);
-                HaloExchange halo =
-                        Workspace.build("the eigensolver", ceed, work, space -> distribution.exchange(space));
-                Subspace subspace = new Subspace(
-                        halo,
-                        () -> ceed.vector(length, work),
-                        without(entries, stiffness),
-                        without(entries, mass),
-                        entries);
-                return halo.solving(() -> {
-                    checkSymmetric(subspace.asymmetries(), Solver.MATRIX_ASYMMETRY);
-                    Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance, origin);
-                    Convergence convergence;
-                    try {
-                        convergence = method.run(maxIterations, (iteration, residual) -> {
-                            halo.checkInterrupt("the eigensolver");
-                            monitor.iteration(iteration, residual);
-                        });
-                    } catch (ConvergenceException failure) {
-                        // An asymmetry that was too slight to refuse beforehand may be the cause.
-                        checkSymmetric(subspace.asymmetries(), HaloExchange.ROUNDING_ASYMMETRY);
-                        throw failure;
-                    }
-                    return new Eigenpairs(kept, subspace, method.values(), convergence);
+        return Workspace.build(
+                "the set of eigenpairs",
+                ceed,
+                arena,
+                kept -> Workspace.temporary("the eigensolver", ceed, work -> solve(kept, work, count, free)));
+    }
+
+    private Eigenpairs solve(Workspace kept, Workspace work, int count, long free) {
+        EntryList entries = work.entries(length, fixed);
+        HaloExchange halo = distribution.exchange(work);
+        Subspace subspace = new Subspace(
+                halo,
+                () -> work.vector(length),
+                new ConstrainedMap(stiffness, entries),
+                new ConstrainedMap(mass, entries),
+                entries);
+        return halo.solving(() -> {
+            checkSymmetric(subspace.asymmetries(), Solver.MATRIX_ASYMMETRY);
+            Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance, origin);
+            Convergence convergence;
+            try {
+                convergence = method.run(maxIterations, (iteration, residual) -> {
+                    halo.checkInterrupt("the eigensolver");
+                    monitor.iteration(iteration, residual);
                 });
+            } catch (ConvergenceException failure) {
+                // An asymmetry that was too slight to refuse beforehand may be the cause.
+                checkSymmetric(subspace.asymmetries(), HaloExchange.ROUNDING_ASYMMETRY);
+                throw failure;
             }
+            return new Eigenpairs(kept, subspace, method.values(), convergence);
         });
     }
 
@@ -168,12 +172,5 @@ public final class Eigenproblem {
                             + " is not symmetric. It solves symmetric problems only, so leave out the unsymmetric"
                             + " terms, such as advection. If entries are fixed, list them with fixed(...)");
         }
-    }
-
-    private static LinearMap without(EntryList entries, LinearMap map) {
-        return (input, output) -> {
-            map.apply(input, output);
-            output.fill(0, entries);
-        };
     }
 }

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.Coefficient;
 import dev.jceed.internal.fem.form.Discretization;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.Integrand;
+import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.form.Variables;
 import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.solver.Workspace;
@@ -266,7 +268,9 @@ public final class Form {
             if (parts.stream().anyMatch(FormPart::readsUnknown)) {
                 space.mesh().checkContacts();
             }
-            return FormOperator.of(workspace, name, space, parts, List.copyOf(fields.keySet()));
+            Operator operator = SummedOperator.join(workspace, name, parts);
+            boolean linear = parts.stream().allMatch(FormPart::isLinear);
+            return new FormOperator(workspace, space, operator, parts, List.copyOf(fields.keySet()), linear);
         });
     }
 

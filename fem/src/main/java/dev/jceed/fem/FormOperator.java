@@ -10,16 +10,14 @@ import dev.jceed.VectorView;
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.SummedOperator;
+import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.SharedEntries;
-import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -35,7 +33,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     private final boolean linear;
     private final SummedOperator summed;
 
-    private FormOperator(
+    FormOperator(
             Workspace workspace,
             Space space,
             Operator operator,
@@ -49,12 +47,6 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         this.fields = fields;
         this.linear = linear;
         summed = new SummedOperator(workspace, space.distribution().exchange(workspace), operator, parts);
-    }
-
-    static FormOperator of(Workspace workspace, String name, Space space, List<FormPart> parts, List<String> fields) {
-        Operator own = SummedOperator.join(workspace, name, parts);
-        return new FormOperator(
-                workspace, space, own, parts, fields, parts.stream().allMatch(FormPart::isLinear));
     }
 
     /** The space of its input and its output. */
@@ -88,13 +80,13 @@ public final class FormOperator implements LinearMap, AutoCloseable {
 
     /** As {@link #apply}, for a form with no unknown: a load. */
     public void applyTo(CeedVector output) {
-        halo().sum(output, () -> operator.applyTo(output), () -> {});
+        summed.halo().sum(output, () -> operator.applyTo(output), () -> {});
     }
 
     /** Overwrites the vector with the diagonal of a linear form's matrix, summed over the ranks. */
     public void diagonal(CeedVector target) {
         operator.assembly().diagonal(target);
-        halo().sum(target);
+        summed.halo().sum(target);
     }
 
     /**
@@ -146,8 +138,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     @CheckReturnValue
     public FormOperator jacobian(Arena arena) {
         return Workspace.build("the Jacobian of " + this, ceed(), arena, own -> {
-            Operator jacobian = operator.linearize().build(arena);
-            own.onClose(jacobian::close);
+            Operator jacobian = own.own(operator.linearize().build(arena));
             List<FormPart> varying =
                     parts.stream().filter(FormPart::readsUnknown).toList();
             return new FormOperator(own, space, jacobian, partsOf(jacobian, varying), fields, true);
@@ -190,9 +181,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         int dimension = space.coordinates().length / space.nodeCount();
         int start = entry / space.components() * dimension;
         return (space.components() > 1 ? "component " + entry % space.components() + " of " : "") + "the node at "
-                + Arrays.stream(space.coordinates(), start, start + dimension)
-                        .mapToObj(x -> String.format(Locale.ROOT, "%.6g", x))
-                        .collect(Collectors.joining(", ", "(", ")"));
+                + MeshData.format(Arrays.copyOfRange(space.coordinates(), start, start + dimension));
     }
 
     /** The parts of an operator that core has derived from these. */
@@ -212,10 +201,6 @@ public final class FormOperator implements LinearMap, AutoCloseable {
 
     SummedOperator summed() {
         return summed;
-    }
-
-    HaloExchange halo() {
-        return summed.halo();
     }
 
     List<FormPart> parts() {

@@ -52,9 +52,7 @@ public final class Group {
         if (!groups.stream().allMatch(group -> group.mesh == first.mesh && group.dimension() == first.dimension())) {
             throw new IllegalArgumentException("a union needs groups of one mesh and one dimension, unlike " + groups);
         }
-        EntitySet union = EntitySet.of(
-                first.dimension(),
-                groups.stream().flatMapToLong(group -> group.members().codes()));
+        EntitySet union = EntitySet.union(first.dimension(), groups.stream().map(Group::members));
         return first.mesh.ranks().count(union.size());
     }
 

@@ -6,8 +6,8 @@ import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.mesh.MeshListing;
 import dev.jceed.internal.fem.mesh.Shape;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -104,11 +104,11 @@ public final class MeshBuilder {
             int first = listing.size();
             list(listing, elements(facet, 1, group.numbers()), 0);
             int[] places = IntStream.range(first, listing.size()).toArray();
-            listing.group(group.name(), OptionalInt.empty(), dimension - 1, places);
+            listing.group(group.name(), OptionalInt.empty(), dimension - 1, places, Optional.empty());
         }
         for (Named group : regions) {
             checkRange("cell", group.numbers(), cellCount);
-            listing.group(group.name(), OptionalInt.empty(), dimension, group.numbers());
+            listing.group(group.name(), OptionalInt.empty(), dimension, group.numbers(), Optional.empty());
         }
         MeshData mesh = listing.toMesh(dimension, coordinates, false);
         mesh.parts().forEach(MeshGroup::checkWhole);
@@ -133,12 +133,11 @@ public final class MeshBuilder {
     }
 
     private static void checkRange(String noun, int[] numbers, int count) {
-        Arrays.stream(numbers)
-                .filter(number -> number < 0 || number >= count)
-                .findFirst()
-                .ifPresent(number -> {
-                    throw new IllegalArgumentException(
-                            "there is no " + noun + " " + number + ": the mesh has " + count + ", counted from 0");
-                });
+        for (int number : numbers) {
+            if (number < 0 || number >= count) {
+                throw new IllegalArgumentException(
+                        "there is no " + noun + " " + number + ": the mesh has " + count + ", counted from 0");
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.ranks.SharedEntries;
+import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Patch;
@@ -48,7 +49,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     private final CeedVector matrixValues;
     private final AlgebraicMultigrid algebraic;
     private final Multigrid cycle;
-    private boolean summed = true;
+    private boolean upToDate = true;
 
     // A fixed entry of a level reaches only fixed entries of the next. So the cycle needs no masks but zeros in the
     // diagonals.
@@ -62,8 +63,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         Level level = finest;
         while (level.space.degree() > 1) {
             Space below = level.space.withDegree(level.space.degree() / 2);
-            CoarseLevel step = coarsen(level, below);
-            workspace.onClose(step::close);
+            CoarseLevel step = workspace.own(coarsen(level, below));
             List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.parts);
             Level next = level(
                     below,
@@ -88,10 +88,8 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
                 .blockSize(coarsest.space.components())
                 .fixed(options.fixed.in(coarsest.space).entries());
         options.modes.accept(builder, coarsest.space);
-        algebraic = builder.build(matrixValues, arena);
-        workspace.onClose(algebraic::close);
-        cycle = Multigrid.of(ceed, levels, coarsest.space.length(), algebraic, arena);
-        workspace.onClose(cycle::close);
+        algebraic = workspace.own(builder.build(matrixValues, arena));
+        cycle = workspace.own(Multigrid.of(ceed, levels, coarsest.space.length(), algebraic, arena));
     }
 
     /**
@@ -106,9 +104,11 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     }
 
     private Level level(Space space, SummedOperator operator, List<FormPart> parts, Dirichlet fixed) {
-        EntryList entries = ceed.entries(space.length(), fixed.in(space).entries(), workspace.arena());
-        workspace.onClose(entries::close);
-        return new Level(space, operator, parts, entries);
+        return new Level(
+                space,
+                operator,
+                parts,
+                workspace.entries(space.length(), fixed.in(space).entries()));
     }
 
     private CoarseLevel coarsen(Level level, Space below) {
@@ -155,12 +155,12 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
 
     private Smoother smoother(Level level, int degree) {
         try (CeedVector diagonal = ceed.vector(level.space.length())) {
-            Jacobi jacobi = Jacobi.of(ceed, level.summed.diagonal(diagonal, level.fixed), workspace.arena());
-            workspace.onClose(jacobi::close);
-            Chebyshev chebyshev = Chebyshev.builder(ceed, level.space.distribution(), level.summed, jacobi)
-                    .degree(degree)
-                    .build(workspace.arena());
-            workspace.onClose(chebyshev::close);
+            Jacobi jacobi =
+                    workspace.own(Jacobi.of(ceed, level.summed.diagonal(diagonal, level.fixed), workspace.arena()));
+            Chebyshev chebyshev =
+                    workspace.own(Chebyshev.builder(ceed, level.space.distribution(), level.summed, jacobi)
+                            .degree(degree)
+                            .build(workspace.arena()));
             smoothings.add(new Smoothing(level, jacobi, chebyshev));
             return chebyshev;
         }
@@ -175,7 +175,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
      */
     public void update() {
         workspace.checkOpen();
-        summed = false;
+        upToDate = false;
         for (Smoothing smoothing : smoothings) {
             try (CeedVector diagonal = ceed.vector(smoothing.level.space.length())) {
                 smoothing.jacobi.update(smoothing.level.summed.diagonal(diagonal, smoothing.level.fixed));
@@ -184,7 +184,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         }
         coarsest.operator().assembly().compressedValues(matrixValues);
         algebraic.update(matrixValues);
-        summed = true;
+        upToDate = true;
     }
 
     /**
@@ -197,16 +197,13 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
 
     /** The form with zeros in the fixed entries of its output: the matrix for a solver whose vectors are zero there. */
     public LinearMap matrix() {
-        return (input, output) -> {
-            finest.summed.apply(input, output);
-            output.fill(0, finest.fixed);
-        };
+        return new ConstrainedMap(finest.summed, finest.fixed);
     }
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
         workspace.checkCall(finest.space.length(), b, x);
-        if (!summed) {
+        if (!upToDate) {
             throw new IllegalStateException("the last update of " + this + " failed; update it again");
         }
         cycle.apply(b, x);

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -255,16 +256,12 @@ public final class Solver implements LinearMap, AutoCloseable {
     }
 
     static double checkTolerance(double relative) {
-        if (!(relative >= 0 && relative < 1)) {
-            throw new IllegalArgumentException("a relative tolerance must be from 0 to below 1, but is " + relative);
-        }
+        require(relative >= 0 && relative < 1, "a relative tolerance must be from 0 to below 1", relative);
         return relative;
     }
 
     static int checkIterations(int iterations) {
-        if (iterations < 0) {
-            throw new IllegalArgumentException("the limit of iterations must be at least 0, but is " + iterations);
-        }
+        require(iterations >= 0, "the limit of iterations must be at least 0", iterations);
         return iterations;
     }
 
@@ -319,10 +316,7 @@ public final class Solver implements LinearMap, AutoCloseable {
 
         /** A 2-norm of the residual that is enough whatever b is. The default is 0. */
         public Builder absoluteTolerance(double norm) {
-            if (!(norm >= 0 && Double.isFinite(norm))) {
-                throw new IllegalArgumentException(
-                        "an absolute tolerance must be finite and at least 0, but is " + norm);
-            }
+            require(norm >= 0 && Double.isFinite(norm), "an absolute tolerance must be finite and at least 0", norm);
             absoluteTolerance = norm;
             return this;
         }

@@ -127,9 +127,7 @@ public final class Space {
      * @throws IndexOutOfBoundsException if there is no such cell
      */
     public int[] cellNodes(int cell) {
-        int start = numbering.start(Objects.checkIndex(cell, numbering.mesh().cellCount()));
-        return Arrays.copyOfRange(
-                numbering.table(cell), start, start + numbering.elementOf(cell).nodeCount());
+        return numbering.nodesOf(Objects.checkIndex(cell, numbering.mesh().cellCount()));
     }
 
     /**

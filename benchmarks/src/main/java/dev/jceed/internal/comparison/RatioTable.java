@@ -1,5 +1,6 @@
 package dev.jceed.internal.comparison;
 
+import static dev.jceed.internal.comparison.StudyTables.format;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -12,7 +13,6 @@ import dev.jceed.internal.comparison.Comparison.Pair;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -89,9 +89,5 @@ final class RatioTable {
                 ? ""
                 : " " + result.posed().layout().toString().charAt(0);
         return format("%.3g", result.gdofPerSecond()) + layout;
-    }
-
-    private static String format(String pattern, double value) {
-        return String.format(Locale.ROOT, pattern, value);
     }
 }

@@ -133,7 +133,7 @@ final class StudyTables {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // the annotation is no dependency of ours
-    private static String format(String pattern, Object... values) {
+    static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }
 }

@@ -49,6 +49,14 @@ record Assignment(String group, String value) {
         return mesh.groups().stream().anyMatch(group -> group.name().equals(name));
     }
 
+    /** Returns the group, or throws with a rule such as "--flux needs GROUP=G" if none was given. */
+    String requiredGroup(String rule) {
+        if (!hasGroup()) {
+            throw new IllegalArgumentException(rule + ", not '" + value + "'");
+        }
+        return group;
+    }
+
     boolean hasGroup() {
         return !group.isEmpty();
     }

@@ -50,16 +50,14 @@ final class MeshCommand implements Runnable {
         } else {
             describe(mesh, out);
         }
+        PrintWriter err = spec.commandLine().getErr();
         for (Group group : mesh.groups()) {
-            group.flaw()
-                    .ifPresent(flaw -> spec.commandLine()
-                            .getErr()
-                            .println("jceed: the group " + group + " cannot be used: " + flaw));
+            group.flaw().ifPresent(flaw -> err.println("jceed: the group " + group + " cannot be used: " + flaw));
         }
         try {
             mesh.checkContacts();
         } catch (IllegalArgumentException e) {
-            spec.commandLine().getErr().println("jceed: a solve will refuse this mesh: " + e.getMessage());
+            err.println("jceed: a solve will refuse this mesh: " + e.getMessage());
         }
     }
 

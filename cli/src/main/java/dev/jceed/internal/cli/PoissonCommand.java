@@ -95,7 +95,7 @@ final class PoissonCommand implements Callable<Integer> {
             report = solve(problem, probes, progress);
         }
         // The numbers come first, so that a full disk does not cost them too.
-        spec.commandLine().getOut().println(json ? report.json() : report.text());
+        spec.commandLine().getOut().println(json ? report.json : report.text());
         write(report.u);
         return ExitCode.OK;
     }
@@ -117,12 +117,7 @@ final class PoissonCommand implements Callable<Integer> {
 
     private PoissonReport solve(LinearProblem problem, List<Probe> probes, ProgressBar progress) {
         progress.stage("Setting up " + problem.space().distribution().totalLength() + " unknowns");
-        problem.monitor((iteration, residual) -> {
-            if (iteration == 0) {
-                progress.stage("Solving");
-            }
-            progress.converge(iteration, residual, tolerance);
-        });
+        problem.monitor((iteration, residual) -> progress.converge(iteration, residual, tolerance));
         try (Ceed ceed = backend.open()) {
             long start = System.nanoTime();
             Solution solution = problem.solve(ceed);

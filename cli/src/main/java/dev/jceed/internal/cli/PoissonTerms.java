@@ -48,10 +48,7 @@ final class PoissonTerms {
                     conductivities.stream().map(Assignment::group).toList());
         }
         for (Assignment flux : Assignment.parse(fluxes, mesh)) {
-            if (!flux.hasGroup()) {
-                throw new IllegalArgumentException("--flux needs GROUP=G, not '" + flux.value() + "'");
-            }
-            poisson.flux(flux.group(), flux.function());
+            poisson.flux(flux.requiredGroup("--flux needs GROUP=G"), flux.function());
         }
         if (fixed.isEmpty()) {
             throw new IllegalArgumentException("nothing is fixed, so adding a constant to a solution gives another."

@@ -63,6 +63,9 @@ final class ProgressBar implements AutoCloseable {
 
     /** As {@link #advance}, for an iteration that gains digits at a steady rate. Both numbers are relative to its start. */
     void converge(long iteration, double residual, double tolerance) {
+        if (iteration == 0) {
+            stage("Solving");
+        }
         advance(
                 Math.log(residual) / Math.log(tolerance),
                 String.format(Locale.ROOT, "iteration %d, residual %.1e", iteration, residual));

@@ -43,10 +43,6 @@ class Report {
         row(name, "%s", format.apply(value));
     }
 
-    final Json json() {
-        return json;
-    }
-
     final String text() {
         return String.join("\n", lines);
     }

@@ -13,11 +13,13 @@ import dev.jceed.fem.SurfacePlot;
 import dev.jceed.fem.Vibrations;
 import dev.jceed.fem.Vtu;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -111,8 +113,7 @@ final class SolidCommand implements Callable<Integer> {
             progress.stage("Reading the mesh");
             Solid solid = materials.pose(input.readMesh(), input.degree()).ignorePeriodic();
             terms.pose(solid);
-            List<Probe> probes =
-                    Probe.in(solid.space(), points, spec.commandLine().getErr());
+            List<Probe> probes = Probe.in(solid.space(), points, err());
             progress.stage("Setting up " + solid.space().distribution().totalLength() + " unknowns");
             switch (kind) {
                 case STATIC, DYNAMIC -> run(solid, probes, progress);
@@ -202,20 +203,16 @@ final class SolidCommand implements Callable<Integer> {
 
     private void vibrate(Solid solid, ProgressBar progress) throws IOException {
         if (terms.hasLoads()) {
-            spec.commandLine()
-                    .getErr()
-                    .println("jceed: loads play no part in the modes, which are those of the undeformed body");
+            err().println("jceed: loads play no part in the modes, which are those of the undeformed body");
         }
         try (Ceed ceed = backend.open()) {
             long start = System.nanoTime();
             Vibrations found = solid.modes(ceed, modes, eigenTolerance(), eigenMonitor(progress));
             if (found.convergence().outcome() != Convergence.Outcome.CONVERGED) {
-                spec.commandLine().getErr().println("jceed: the eigensolver " + found.convergence());
+                err().println("jceed: the eigensolver " + found.convergence());
             }
             print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
-            writeModes(
-                    found.vtu(),
-                    IntStream.range(0, modes).mapToObj(found::shape).toList());
+            writeModes(found.vtu(), modes, found::shape);
         }
     }
 
@@ -226,16 +223,12 @@ final class SolidCommand implements Callable<Integer> {
             int count = found.loadFactors().length;
             print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
             if (count < modes) {
-                spec.commandLine()
-                        .getErr()
-                        .println("jceed: there is no " + (count == 0 ? "" : "further ")
-                                + "positive load factor at which the strain is under 1"
-                                + (count == 0 ? ", as under pure tension, so no shape is written" : ""));
+                err().println("jceed: there is no " + (count == 0 ? "" : "further ")
+                        + "positive load factor at which the strain is under 1"
+                        + (count == 0 ? ", as under pure tension, so no shape is written" : ""));
             }
             if (count > 0) {
-                writeModes(
-                        found.vtu(),
-                        IntStream.range(0, count).mapToObj(found::shape).toList());
+                writeModes(found.vtu(), count, found::shape);
             }
         }
     }
@@ -246,17 +239,14 @@ final class SolidCommand implements Callable<Integer> {
 
     private Solver.Monitor eigenMonitor(ProgressBar progress) {
         return (iteration, residual) -> {
-            if (iteration == 0) {
-                progress.stage("Solving");
-            }
             progress.converge(iteration, residual, eigenTolerance());
             log(String.format(Locale.ROOT, "iteration %d, residual %.1e", iteration, residual));
         };
     }
 
-    private void writeModes(Vtu all, List<Field> shapes) throws IOException {
-        files.writeModes(all, shapes);
-        Field first = shapes.getFirst();
+    private void writeModes(Vtu all, int count, IntFunction<Field> shape) throws IOException {
+        files.writeModes(all, IntStream.range(0, count).mapToObj(shape).toList());
+        Field first = shape.apply(0);
         // Half the side of a cube of the body's volume.
         double visible = Math.cbrt(first.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
         plot.write(
@@ -266,13 +256,17 @@ final class SolidCommand implements Callable<Integer> {
     /** The numbers come before the last files, so that a full disk does not cost them too. */
     private void print(SolidReport report, ProgressBar progress) {
         progress.close();
-        spec.commandLine().getOut().println(json ? report.json() : report.text());
+        spec.commandLine().getOut().println(json ? report.json : report.text());
         progress.stage("Writing");
+    }
+
+    private PrintWriter err() {
+        return spec.commandLine().getErr();
     }
 
     private void log(String line) {
         if (verbose) {
-            spec.commandLine().getErr().println(line);
+            err().println(line);
         }
     }
 }

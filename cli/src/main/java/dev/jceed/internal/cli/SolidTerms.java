@@ -53,12 +53,12 @@ final class SolidTerms {
         Mesh mesh = solid.space().mesh();
         fixed.forEach(text -> fix(solid, text));
         for (Assignment traction : Assignment.parse(tractions, mesh)) {
-            String group = group(traction, "--traction needs GROUP=X,Y,Z");
+            String group = traction.requiredGroup("--traction needs GROUP=X,Y,Z");
             VectorFormula force = VectorFormula.parse("--traction", traction.value());
             solid.traction(group, force.x(), force.y(), force.z());
         }
         for (Assignment pressure : Assignment.parse(pressures, mesh)) {
-            solid.pressure(group(pressure, "--pressure needs GROUP=P"), pressure.function());
+            solid.pressure(pressure.requiredGroup("--pressure needs GROUP=P"), pressure.function());
         }
         if (gravity != null) {
             double[] pull = gravity.toArray("--gravity", 3);
@@ -68,13 +68,6 @@ final class SolidTerms {
             VectorFormula force = VectorFormula.parse("--body-force", text);
             solid.bodyForce(force.x(), force.y(), force.z());
         }
-    }
-
-    private static String group(Assignment given, String rule) {
-        if (!given.hasGroup()) {
-            throw new IllegalArgumentException(rule + ", not '" + given.value() + "'");
-        }
-        return given.group();
     }
 
     /** A group's own name goes first, since it may hold ':' and '='. */

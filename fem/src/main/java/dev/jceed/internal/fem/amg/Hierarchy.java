@@ -186,14 +186,12 @@ public final class Hierarchy {
     private Smoothed smoothed(BlockMatrix values, NodeDistribution distribution) {
         HaloExchange halo = options.halos.apply(distribution);
         Uploaded matrix = upload(values);
-        CeedVector diagonal = workspace.vector(values.length());
-        diagonal.copyFrom(distribution.diagonal(values));
-        Jacobi jacobi = Jacobi.of(workspace.ceed(), diagonal, workspace.arena());
-        workspace.onClose(jacobi::close);
-        Chebyshev smoother = Chebyshev.builder(workspace.ceed(), halo.distribution(), halo.summed(matrix), jacobi)
-                .degree(options.degree)
-                .build(workspace.arena());
-        workspace.onClose(smoother::close);
+        CeedVector diagonal = workspace.vector(distribution.diagonal(values));
+        Jacobi jacobi = workspace.own(Jacobi.of(workspace.ceed(), diagonal, workspace.arena()));
+        Chebyshev smoother =
+                workspace.own(Chebyshev.builder(workspace.ceed(), halo.distribution(), halo.summed(matrix), jacobi)
+                        .degree(options.degree)
+                        .build(workspace.arena()));
         return new Smoothed(matrix, distribution, halo, diagonal, jacobi, smoother);
     }
 
@@ -202,10 +200,8 @@ public final class Hierarchy {
     }
 
     private Uploaded upload(CompressedPattern pattern, double[] entries) {
-        CeedVector values = workspace.vector(entries.length);
-        values.copyFrom(entries);
-        SparseMatrix matrix = workspace.ceed().matrix(pattern, values, workspace.arena());
-        workspace.onClose(matrix::close);
+        CeedVector values = workspace.vector(entries);
+        SparseMatrix matrix = workspace.own(workspace.ceed().matrix(pattern, values, workspace.arena()));
         return new Uploaded(matrix, values);
     }
 

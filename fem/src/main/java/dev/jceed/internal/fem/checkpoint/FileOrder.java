@@ -35,13 +35,13 @@ public final class FileOrder {
         MeshData mesh = numbering.mesh();
         double[] firstCell = new double[nodes.count()];
         for (int cell = mesh.cellCount() - 1; cell >= 0; cell--) {
-            for (int node : nodesOf(numbering, cell)) {
+            for (int node : numbering.nodesOf(cell)) {
                 firstCell[node] = (double) mesh.cellNumber(cell);
             }
         }
         nodes.combine(firstCell, Communicator.Reduction.MIN);
         IntFunction<IntStream> listed = cell ->
-                Arrays.stream(nodesOf(numbering, cell)).filter(node -> (long) firstCell[node] == mesh.cellNumber(cell));
+                Arrays.stream(numbering.nodesOf(cell)).filter(node -> (long) firstCell[node] == mesh.cellNumber(cell));
         long[] starts = starts(mesh, cell -> listed.apply(cell).count());
         double[] found = new double[nodes.count()];
         for (int cell = 0; cell < starts.length; cell++) {
@@ -58,12 +58,6 @@ public final class FileOrder {
         for (int node = 0; node < numbers.length; node++) {
             sorted[Arrays.binarySearch(ascending, numbers[node])] = node;
         }
-    }
-
-    private static int[] nodesOf(Numbering numbering, int cell) {
-        int start = numbering.start(cell);
-        return Arrays.copyOfRange(
-                numbering.table(cell), start, start + numbering.elementOf(cell).nodeCount());
     }
 
     /** For each of this rank's cells, the counts of all cells before it. Each rank adds up one range of the whole mesh. */

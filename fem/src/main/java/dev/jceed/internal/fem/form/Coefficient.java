@@ -73,7 +73,7 @@ public record Coefficient(String name, List<Piece> pieces) {
     }
 
     private CeedVector fill(Numbering geometry, Patch patch, Quadrature rule, CeedVector vector) {
-        Sampler places = new Sampler(geometry, patch, rule, geometry.mesh().coordinates());
+        Sampler places = Sampler.ofPositions(geometry, patch, rule);
         int each = (int) (vector.length() / Math.max(patch.size(), 1));
         double[] anywhere = new double[3];
         try (VectorView values = vector.write()) {

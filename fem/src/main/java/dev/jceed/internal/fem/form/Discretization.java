@@ -65,8 +65,7 @@ public final class Discretization {
         boolean folds = stores && isFixedMatrix(integrand);
         Pullback<P> pullback = new Pullback<>(integrand, patch.shape().dimension(), firstCoefficient, stores && !folds);
         Operator.Builder builder = folds ? site.folded(new PointMatrix<>(pullback), pullback) : site.direct(pullback);
-        Operator operator = site.withUnknown(builder).build(workspace.arena());
-        workspace.onClose(operator::close);
+        Operator operator = workspace.own(site.withUnknown(builder).build(workspace.arena()));
         return new FormPart(operator, integrand, patch, site.rule);
     }
 
@@ -133,8 +132,7 @@ public final class Discretization {
 
     private CeedVector coordinates() {
         if (coordinates == null) {
-            coordinates = workspace.vector(geometry.mesh().coordinates().length);
-            coordinates.copyFrom(geometry.mesh().coordinates());
+            coordinates = workspace.vector(geometry.mesh().coordinates());
         }
         return coordinates;
     }
@@ -160,8 +158,7 @@ public final class Discretization {
         Operator.Builder folded(PointMatrix<?> matrix, Pullback<?> pullback) {
             List<CeedVector> spent = new ArrayList<>();
             QFunction setUp = readingCoefficients(matrix.setUp());
-            PointData entries =
-                    fill(withPassiveInputs(setUp, pullback, spent::add), PointMatrix.ENTRIES, matrix.size());
+            PointData entries = fill(withPassiveInputs(setUp, pullback, spent::add), PointMatrix.ENTRIES, matrix.size);
             spent.forEach(CeedVector::close);
             return workspace
                     .ceed()

@@ -24,7 +24,7 @@ final class PointMatrix<P extends Record> {
     /** Where each entry is stored, or {@link #ZERO}. */
     private final int[][] places;
 
-    private final int size;
+    final int size;
 
     PointMatrix(Pullback<P> pullback) {
         this.pullback = pullback;
@@ -54,10 +54,6 @@ final class PointMatrix<P extends Record> {
             }
         }
         size = next;
-    }
-
-    int size() {
-        return size;
     }
 
     /** Computes the entries, by giving the integrand each column's unit function. */

@@ -37,9 +37,9 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
                 .input(WEIGHT, 1, Eval.WEIGHT)
                 .output(GEOMETRY, size, Eval.NONE)
                 .body((tangents, weight, geometry) -> {
-                    MappingJacobian frame = new MappingJacobian(dimension, tangents);
-                    geometry[0] = weight[0] * frame.measure;
-                    System.arraycopy(frame.inverse, 0, geometry, 1, size - 1);
+                    MappingJacobian jacobian = new MappingJacobian(dimension, tangents);
+                    geometry[0] = weight[0] * jacobian.measure;
+                    System.arraycopy(jacobian.inverse, 0, geometry, 1, size - 1);
                 });
     }
 
@@ -93,8 +93,8 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
     Metric metric(Point point) {
         int dimension = integrand.variables.dimension();
         if (!stored) {
-            MappingJacobian frame = new MappingJacobian(dimension, point.input(TANGENTS));
-            return new Metric(point.input(WEIGHT)[0] * frame.measure, frame.inverse, frame.normal);
+            MappingJacobian jacobian = new MappingJacobian(dimension, point.input(TANGENTS));
+            return new Metric(point.input(WEIGHT)[0] * jacobian.measure, jacobian.inverse, jacobian.normal);
         }
         double[] geometry = point.input(GEOMETRY);
         double[] inverse = new double[geometry.length - 1];

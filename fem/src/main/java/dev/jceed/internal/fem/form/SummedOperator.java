@@ -65,13 +65,8 @@ public final class SummedOperator implements LinearMap {
         if (parts.size() == 1) {
             return parts.getFirst().operator();
         }
-        Operator composite = workspace
-                .ceed()
-                .composite(parts.stream().map(FormPart::operator).toList())
-                .named(name)
-                .build(workspace.arena());
-        workspace.onClose(composite::close);
-        return composite;
+        List<Operator> operators = parts.stream().map(FormPart::operator).toList();
+        return workspace.own(workspace.ceed().composite(operators).named(name).build(workspace.arena()));
     }
 
     public Ceed ceed() {

@@ -1,20 +1,18 @@
 package dev.jceed.internal.fem.material;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
+
 import dev.jceed.fem.Tensor;
 
 /** Lamé's constants, and the built-in laws that take them. Kernels run this class. */
 record Lame(double lambda, double mu) {
     static Lame of(double young, double poisson) {
-        if (!(young > 0 && Double.isFinite(young))) {
-            throw new IllegalArgumentException("Young's modulus must be positive and finite, but is " + young);
-        }
+        require(young > 0 && Double.isFinite(young), "Young's modulus must be positive and finite", young);
         if (poisson >= 0.5) {
             throw new IllegalArgumentException("the Poisson ratio must be under 0.5, but is " + poisson
                     + ". At 0.5 the material is incompressible, which displacements alone cannot describe; try 0.49");
         }
-        if (!(poisson > -1)) {
-            throw new IllegalArgumentException("the Poisson ratio must be above -1, but is " + poisson);
-        }
+        require(poisson > -1, "the Poisson ratio must be above -1", poisson);
         return new Lame(young * poisson / ((1 + poisson) * (1 - 2 * poisson)), young / (2 * (1 + poisson)));
     }
 

@@ -112,11 +112,8 @@ final class BoundarySurface {
 
     /** The distance under which points with such coordinates cannot be told apart. */
     static double rounding(double[] coordinates) {
-        double largest = 0;
-        for (double x : coordinates) {
-            largest = Math.max(largest, Math.abs(x));
-        }
-        return ROUNDING_ULPS * Math.ulp(largest);
+        return ROUNDING_ULPS
+                * Math.ulp(Arrays.stream(coordinates).map(Math::abs).max().orElse(0));
     }
 
     private static void store(Point3 point, double[] into, int facet) {

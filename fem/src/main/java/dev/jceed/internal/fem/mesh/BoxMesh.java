@@ -59,9 +59,7 @@ public final class BoxMesh {
             String name = "xyz".charAt(side / 2) + (side % 2 == 0 ? "min" : "max");
             sides.add(new MeshGroup(name, OptionalInt.of(side + 1), side(side / 2, side % 2)));
         }
-        EntitySet boundary = EntitySet.of(
-                dimension - 1,
-                sides.stream().flatMapToLong(side -> side.members().codes()));
+        EntitySet boundary = EntitySet.union(dimension - 1, sides.stream().map(MeshGroup::members));
         CellBlock block = new CellBlock(shape, 1, 0, nodes(entries));
         return new MeshData(dimension, coordinates, List.of(block), List.copyOf(sides), boundary, false, piece(block));
     }

@@ -4,18 +4,18 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /** A bounding volume hierarchy over boxes whose sides follow the axes. A box is its lower corner and then its upper. */
-final class BoxTree {
+public final class BoxTree {
     /** The numbers of one box. */
-    static final int BOX = 6;
+    public static final int BOX = 6;
 
     /** Hears of two items. */
     interface PairVisitor {
         void visit(int first, int second);
     }
 
-    /** A test of the box that starts at {@code at}. It must hold for any box around one for which it holds. */
-    private interface BoxTest {
-        boolean holds(int at);
+    /** A test of the box that starts at index {@code at}. If it holds for a box, it must hold for any box around that. */
+    public interface BoxTest {
+        boolean holds(double[] boxes, int at);
     }
 
     /** The box of each node. Nodes are in preorder, so a node's first child is the next. */
@@ -27,7 +27,7 @@ final class BoxTree {
     private int nodeCount;
 
     /** @param boxes as {@code [item][BOX]}, for at least one item */
-    BoxTree(double[] boxes) {
+    public BoxTree(double[] boxes) {
         int[] items = new int[boxes.length / BOX];
         Arrays.setAll(items, item -> item);
         links = new int[2 * items.length - 1];
@@ -114,11 +114,10 @@ final class BoxTree {
 
     /** Visits the items whose boxes come within a distance of a point, in each direction. */
     void forEachNear(double[] point, double distance, IntConsumer visitor) {
-        search(
-                0,
-                at -> {
+        forEach(
+                (boxes, at) -> {
                     for (int d = 0; d < 3; d++) {
-                        if (point[d] + distance < bounds[at + d] || point[d] - distance > bounds[at + 3 + d]) {
+                        if (point[d] + distance < boxes[at + d] || point[d] - distance > boxes[at + 3 + d]) {
                             return false;
                         }
                     }
@@ -129,14 +128,13 @@ final class BoxTree {
 
     /** Visits the items whose boxes a ray meets. */
     void forEachOnRay(double[] origin, double[] direction, IntConsumer visitor) {
-        search(
-                0,
-                at -> {
+        forEach(
+                (boxes, at) -> {
                     double enters = 0;
                     double leaves = Double.POSITIVE_INFINITY;
                     for (int d = 0; d < 3; d++) {
-                        double lower = (bounds[at + d] - origin[d]) / direction[d];
-                        double upper = (bounds[at + 3 + d] - origin[d]) / direction[d];
+                        double lower = (boxes[at + d] - origin[d]) / direction[d];
+                        double upper = (boxes[at + 3 + d] - origin[d]) / direction[d];
                         enters = Math.max(enters, Math.min(lower, upper));
                         leaves = Math.min(leaves, Math.max(lower, upper));
                     }
@@ -146,8 +144,13 @@ final class BoxTree {
                 visitor);
     }
 
+    /** Visits the items whose boxes pass a test. */
+    public void forEach(BoxTest test, IntConsumer visitor) {
+        search(0, test, visitor);
+    }
+
     private void search(int node, BoxTest test, IntConsumer visitor) {
-        if (!test.holds(BOX * node)) {
+        if (!test.holds(bounds, BOX * node)) {
             return;
         }
         if (links[node] < 0) {

@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.mesh;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Numbers the distinct entities of one dimension. An entity is known by its three lowest vertices, which no other entity
@@ -13,10 +14,6 @@ public final class Entities {
     private final int dimension;
     private final int[] start;
     private final long[] keys;
-
-    private interface Visitor {
-        void visit(int[] vertices);
-    }
 
     public Entities(List<CellBlock> blocks, int nodeCount, int dimension) {
         this.dimension = dimension;
@@ -45,12 +42,12 @@ public final class Entities {
         keys = Arrays.copyOf(all, kept);
     }
 
-    private void forEach(List<CellBlock> blocks, Visitor visitor) {
+    private void forEach(List<CellBlock> blocks, Consumer<int[]> visitor) {
         for (CellBlock block : blocks) {
             int[] vertices = buffer(block);
             for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
                 for (int local = 0; local < block.shape().entityCount(dimension); local++) {
-                    visitor.visit(vertices(block, cell, local, vertices));
+                    visitor.accept(vertices(block, cell, local, vertices));
                 }
             }
         }

@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.mesh;
 
 import java.util.Arrays;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * A set of entities of one dimension. Each stands once, as a local entity of one cell that has it, and they ascend by
@@ -29,6 +30,11 @@ public final class EntitySet {
             }
         }
         return new EntitySet(dimension, kept == sorted.length ? sorted : Arrays.copyOf(sorted, kept));
+    }
+
+    /** The entities that lie in at least one of some sets of this dimension. */
+    public static EntitySet union(int dimension, Stream<EntitySet> sets) {
+        return of(dimension, sets.flatMapToLong(EntitySet::codes));
     }
 
     public static long code(int cell, int local) {

@@ -71,15 +71,8 @@ public final class GroupLookup {
                     + first.number().orElse(1) + "\"");
         }
         found.forEach(MeshGroup::checkWhole);
-        MeshGroup whole = found.size() == 1
-                ? first
-                : new MeshGroup(
-                        first.name(),
-                        OptionalInt.empty(),
-                        EntitySet.of(
-                                first.dimension(),
-                                found.stream()
-                                        .flatMapToLong(part -> part.members().codes())));
+        EntitySet members = EntitySet.union(first.dimension(), found.stream().map(MeshGroup::members));
+        MeshGroup whole = found.size() == 1 ? first : new MeshGroup(first.name(), OptionalInt.empty(), members);
         if (found.stream().allMatch(MeshGroup::empty)) {
             throw new IllegalArgumentException(
                     "the group " + whole + " is empty: the file names it but gives it no elements");

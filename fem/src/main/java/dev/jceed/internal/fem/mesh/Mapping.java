@@ -40,21 +40,12 @@ public final class Mapping {
         double[] coordinates = new double[mesh.coordinates().length];
         for (int node = 0; node < mesh.nodeCount(); node++) {
             double[] image = map.apply(mesh.point(node));
-            if (image.length != dimension || !isFinite(image)) {
+            if (image.length != dimension || !Arrays.stream(image).allMatch(Double::isFinite)) {
                 throw new IllegalArgumentException("the map must give " + dimension + " finite coordinates, but at "
                         + Arrays.toString(mesh.point(node)) + " it gave " + Arrays.toString(image));
             }
             System.arraycopy(image, 0, coordinates, node * dimension, dimension);
         }
         return coordinates;
-    }
-
-    private static boolean isFinite(double[] point) {
-        for (double x : point) {
-            if (!Double.isFinite(x)) {
-                return false;
-            }
-        }
-        return true;
     }
 }

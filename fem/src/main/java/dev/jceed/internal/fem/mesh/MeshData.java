@@ -139,7 +139,7 @@ public record MeshData(
     }
 
     /** The mean of a cell's vertices. */
-    double[] centre(int cell) {
+    public double[] centre(int cell) {
         double[] centre = new double[dimension];
         int vertices = blockOf(cell).shape().vertexCount();
         for (int vertex = 0; vertex < vertices; vertex++) {
@@ -153,14 +153,14 @@ public record MeshData(
 
     /** Where an error says that a cell is. */
     String place(int cell) {
-        return near(centre(cell));
+        return "near " + format(centre(cell));
     }
 
-    /** Where a message says that a point is. */
-    public static String near(double[] point) {
+    /** A point as a message shows it, such as {@code (0.500000, 1.00000)}. */
+    public static String format(double[] point) {
         return Arrays.stream(point)
                 .mapToObj(x -> String.format(Locale.ROOT, "%.6g", x))
-                .collect(Collectors.joining(", ", "near (", ")"));
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 
     /** Copies the nodes of a cell's entity as {@code [node][3]}, less the first, so that no digits go to an offset. */

@@ -60,12 +60,7 @@ public final class MeshListing {
         }
     }
 
-    /** Adds a group, by the places of elements of its dimension. */
-    public void group(String name, OptionalInt number, int dimension, int[] elements) {
-        group(name, number, dimension, elements, Optional.empty());
-    }
-
-    /** Adds a group that may already be known to lack members, with the reason. */
+    /** Adds a group by the indices of its elements. The flaw says why it lacks members, if that is known already. */
     public void group(String name, OptionalInt number, int dimension, int[] elements, Optional<String> flaw) {
         groups.add(new ListedGroup(name, number, dimension, elements, flaw));
     }

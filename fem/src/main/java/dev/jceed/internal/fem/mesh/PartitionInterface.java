@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
-import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -49,13 +48,13 @@ public final class PartitionInterface {
             Nodes nodes = byBlock.get(b);
             long[] names = new long[block.shape().vertexCount()];
             int[] spans = IntStream.range(0, nodes.each)
-                    .map(node -> bits(names.length, vertex -> nodes.shares.applyAsInt(node, vertex) > 0))
+                    .map(node -> Shape.bits(names.length, vertex -> nodes.shares.applyAsInt(node, vertex) > 0))
                     .toArray();
             for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
                 for (int vertex = 0; vertex < names.length; vertex++) {
                     names[vertex] = mesh.piece().name(block.vertex(cell, vertex));
                 }
-                int named = bits(names.length, vertex -> names[vertex] != Subdomain.UNSHARED);
+                int named = Shape.bits(names.length, vertex -> names[vertex] != Subdomain.UNSHARED);
                 for (int node = 0; named != 0 && node < nodes.each; node++) {
                     int number = nodes.table[cell * nodes.each + node];
                     boolean insideCell = Integer.bitCount(spans[node]) == names.length;
@@ -94,14 +93,6 @@ public final class PartitionInterface {
                 IntStream.range(0, codes.length)
                         .filter(i -> Arrays.binarySearch(matched, i) < 0)
                         .mapToLong(i -> codes[i]));
-    }
-
-    private static int bits(int count, IntPredicate holds) {
-        int bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits |= holds.test(i) ? 1 << i : 0;
-        }
-        return bits;
     }
 
     private static long[] key(long[] names, int span, int node, IntBinaryOperator shares) {

@@ -70,7 +70,7 @@ public record SelfContacts(List<Finding> findings, boolean apart, boolean glued)
             return;
         }
         int more = faults.size() - 1;
-        String where = MeshData.near(faults.getFirst().place)
+        String where = "near " + MeshData.format(faults.getFirst().place)
                 + (more == 0 ? "" : ", and touch or overlap at " + more + (more == 1 ? " more place" : " more places"));
         String remesh = "mesh them as one body, in Gmsh after BooleanFragments or Coherence";
         if (faults.getFirst().overlap) {

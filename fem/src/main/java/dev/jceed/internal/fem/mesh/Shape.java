@@ -2,7 +2,9 @@ package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.Basis;
 import dev.jceed.Quadrature;
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 
 /**
  * A reference cell. Its nodes of order 1 (the vertices) and of order 2 are in the order of {@link #basis}: x fastest,
@@ -26,12 +28,12 @@ public enum Shape {
 
     private final int dimension;
     private final boolean tensor;
-    private final ShapeTopology lattice;
+    private final ShapeTopology topology;
 
     Shape(int dimension, boolean tensor) {
         this.dimension = dimension;
         this.tensor = tensor;
-        lattice = tensor ? ShapeTopology.cube(dimension) : ShapeTopology.simplex(dimension);
+        topology = tensor ? ShapeTopology.cube(dimension) : ShapeTopology.simplex(dimension);
     }
 
     public int dimension() {
@@ -48,7 +50,7 @@ public enum Shape {
 
     /** The nodes of a cell of geometric order 1 or 2. */
     public int nodeCount(int order) {
-        return order == 1 ? vertexCount() : lattice.nodeCount();
+        return order == 1 ? vertexCount() : topology.spans.length;
     }
 
     /** Where a vertex stands among the nodes of order 1 or 2. */
@@ -63,12 +65,12 @@ public enum Shape {
 
     /** One reference coordinate of a node of order 1 or 2. */
     public double nodeCoordinate(int order, int node, int direction) {
-        int step = lattice.steps(order == 1 ? centreNode(0, node) : node)[direction];
+        int step = topology.steps[order == 1 ? centreNode(0, node) : node][direction];
         return tensor ? step - 1 : step / 2.0;
     }
 
     public int entityCount(int entityDimension) {
-        return lattice.entities(entityDimension).length;
+        return topology.entities[entityDimension].length;
     }
 
     public int facetCount() {
@@ -86,28 +88,44 @@ public enum Shape {
 
     /** An entity's vertices, ascending. */
     public int[] entityVertices(int entityDimension, int entity) {
-        return lattice.entities(entityDimension)[entity].vertices();
+        return topology.entities[entityDimension][entity].vertices();
     }
 
     /** An entity's nodes among those of a cell of order 1 or 2, ascending, which is the order of its own shape. */
     public int[] entityNodes(int order, int entityDimension, int entity) {
-        ShapeTopology.Entity found = lattice.entities(entityDimension)[entity];
+        ShapeTopology.Entity found = topology.entities[entityDimension][entity];
         return order == 1 ? found.vertices() : found.nodes();
     }
 
     /** The node of order 2 in the middle of an entity. The faces and the inside of a simplex have none, and give -1. */
     public int centreNode(int entityDimension, int entity) {
-        return lattice.entities(entityDimension)[entity].centre();
+        return topology.entities[entityDimension][entity].centre();
     }
 
     /** The vertices in whose middle a node of order 2 lies, as a set of bits. */
     public int span(int node) {
-        return lattice.span(node);
+        return topology.spans[node];
+    }
+
+    /** The vertices of an entity, as a set of bits. */
+    public int span(int entityDimension, int entity) {
+        return Arrays.stream(entityVertices(entityDimension, entity))
+                .map(vertex -> 1 << vertex)
+                .sum();
+    }
+
+    /** The numbers from 0 to below the count that pass a test, as a set of bits. */
+    public static int bits(int count, IntPredicate member) {
+        int bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= member.test(i) ? 1 << i : 0;
+        }
+        return bits;
     }
 
     /** The node of order 2 with this {@link #span}, or -1. */
     public int nodeSpanning(int vertices) {
-        return lattice.nodeSpanning(vertices);
+        return topology.nodeSpanning(vertices);
     }
 
     /**

@@ -3,7 +3,6 @@ package dev.jceed.internal.fem.mesh;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Derives a shape's tables from its nodes of order 2, each of which lies in the middle of a set of vertices. */
@@ -11,9 +10,11 @@ final class ShapeTopology {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Entity(int[] vertices, int[] nodes, int centre) {}
 
-    private final int[][] steps;
-    private final int[] spans;
-    private final Entity[][] entities;
+    /** Each node's place, from 0 to 2 in each direction. */
+    final int[][] steps;
+
+    final int[] spans;
+    final Entity[][] entities;
 
     /** @param sets the vertices of each entity as bits, by dimension */
     private ShapeTopology(int[][] steps, int[] spans, List<int[]> sets) {
@@ -27,7 +28,7 @@ final class ShapeTopology {
     static ShapeTopology cube(int dimension) {
         int[][] steps = grid(dimension);
         int[] spans = Arrays.stream(steps)
-                .mapToInt(step -> bits(
+                .mapToInt(step -> Shape.bits(
                         1 << dimension,
                         vertex -> IntStream.range(0, dimension)
                                 .allMatch(d -> step[d] == 1 || step[d] == 2 * (vertex >> d & 1))))
@@ -38,7 +39,7 @@ final class ShapeTopology {
             sets.add(
                     level > 0 && level == dimension - 1
                             ? IntStream.range(0, 2 * dimension)
-                                    .map(facet -> bits(1 << dimension, v -> (v >> (facet / 2) & 1) == facet % 2))
+                                    .map(facet -> Shape.bits(1 << dimension, v -> (v >> (facet / 2) & 1) == facet % 2))
                                     .toArray()
                             : Arrays.stream(spans)
                                     .filter(span -> Integer.bitCount(span) == vertices)
@@ -52,8 +53,8 @@ final class ShapeTopology {
                 .filter(step -> Arrays.stream(step).sum() <= 2)
                 .toArray(int[][]::new);
         int[] spans = Arrays.stream(steps)
-                .mapToInt(step ->
-                        bits(dimension + 1, v -> v == 0 ? Arrays.stream(step).sum() < 2 : step[v - 1] > 0))
+                .mapToInt(step -> Shape.bits(
+                        dimension + 1, v -> v == 0 ? Arrays.stream(step).sum() < 2 : step[v - 1] > 0))
                 .toArray();
         int all = (2 << dimension) - 1;
         List<int[]> sets = new ArrayList<>();
@@ -73,10 +74,6 @@ final class ShapeTopology {
                 .toArray(int[][]::new);
     }
 
-    private static int bits(int count, IntPredicate member) {
-        return IntStream.range(0, count).filter(member).map(bit -> 1 << bit).sum();
-    }
-
     private Entity entity(int set) {
         return new Entity(
                 IntStream.range(0, 8).filter(v -> (set >> v & 1) != 0).toArray(),
@@ -86,19 +83,6 @@ final class ShapeTopology {
                 nodeSpanning(set));
     }
 
-    int nodeCount() {
-        return spans.length;
-    }
-
-    /** A node's place, from 0 to 2 in each direction. */
-    int[] steps(int node) {
-        return steps[node];
-    }
-
-    int span(int node) {
-        return spans[node];
-    }
-
     int nodeSpanning(int set) {
         for (int node = 0; node < spans.length; node++) {
             if (spans[node] == set) {
@@ -106,9 +90,5 @@ final class ShapeTopology {
             }
         }
         return -1;
-    }
-
-    Entity[] entities(int dimension) {
-        return entities[dimension];
     }
 }

@@ -55,10 +55,6 @@ final class Subdivision {
         children.add(Arrays.stream(spans).map(shape::nodeSpanning).toArray());
     }
 
-    int childCount() {
-        return children.size();
-    }
-
     /** A child's vertices among the parent's nodes of order 2. */
     int[] vertices(int child) {
         return children.get(child);
@@ -88,11 +84,9 @@ final class Subdivision {
 
     /** The entities that an entity of the parent falls into, as codes with a child for a cell. None stands twice. */
     long[] pieces(int dimension, int entity) {
-        int within = Arrays.stream(shape.entityVertices(dimension, entity))
-                .map(vertex -> 1 << vertex)
-                .sum();
+        int within = shape.span(dimension, entity);
         int each = shape.entityCount(dimension);
-        return IntStream.range(0, childCount() * each)
+        return IntStream.range(0, children.size() * each)
                 .filter(i -> Arrays.stream(shape.entityVertices(dimension, i % each))
                         .allMatch(vertex -> (shape.span(vertices(i / each)[vertex]) & ~within) == 0))
                 .mapToLong(i -> EntitySet.code(i / each, i % each))

@@ -4,37 +4,19 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Rendezvous;
 import java.util.Arrays;
 
-/** Where one rank's cells lie in a mesh that several ranks hold together. Its arrays are shared, so never written. */
-public final class Subdomain {
+/**
+ * Where one rank's cells lie in a distributed mesh. Its arrays are shared, so never written.
+ *
+ * @param cellNumbers the global numbers of the cells, ascending
+ * @param names the global identifier of each vertex that other ranks have too. Nodes past its end have none.
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record Subdomain(Collectives ranks, long totalCells, long[] cellNumbers, long[] names) {
     /** Stands for the name of a vertex that no other rank has. */
     static final long UNSHARED = -1;
 
     /** That of a mesh that one process holds. */
     public static final Subdomain WHOLE = new Subdomain(Collectives.ALONE, 0, new long[0], new long[0]);
-
-    private final Collectives ranks;
-    private final long totalCells;
-    private final long[] cellNumbers;
-    private final long[] names;
-
-    /**
-     * @param cellNumbers those in the whole mesh, which ascend
-     * @param names for each vertex that other ranks have, a number that they agree on. Nodes past its end have none.
-     */
-    Subdomain(Collectives ranks, long totalCells, long[] cellNumbers, long[] names) {
-        this.ranks = ranks;
-        this.totalCells = totalCells;
-        this.cellNumbers = cellNumbers;
-        this.names = names;
-    }
-
-    Collectives ranks() {
-        return ranks;
-    }
-
-    long totalCells() {
-        return totalCells;
-    }
 
     long cellNumber(int cell) {
         return ranks.isAlone() ? cell : cellNumbers[cell];

@@ -21,7 +21,7 @@ final class Cutaway {
                 .toArray(Range[]::new);
         int[] kept = IntStream.range(0, block.cellCount())
                 .filter(cell -> IntStream.range(0, 3)
-                        .anyMatch(d -> view.share(2, d) * (box[d].fraction(middle(mesh, cell, d)) - 0.5) < -1e-9))
+                        .anyMatch(d -> view.share(2, d) * (box[d].fraction(mesh.centre(cell)[d]) - 0.5) < -1e-9))
                 .toArray();
         if (mesh.ranks().all(kept.length == 0)) {
             return mesh.boundary();
@@ -39,14 +39,5 @@ final class Cutaway {
         }
         return PartitionInterface.unmatched(
                 mesh, EntitySet.of(2, Arrays.stream(exposed).filter(code -> code >= 0)));
-    }
-
-    private static double middle(MeshData mesh, int cell, int direction) {
-        CellBlock block = mesh.blocks().getFirst();
-        double sum = 0;
-        for (int vertex = 0; vertex < block.shape().vertexCount(); vertex++) {
-            sum += mesh.coordinates()[3 * block.vertex(cell, vertex) + direction];
-        }
-        return sum / block.shape().vertexCount();
     }
 }

@@ -42,11 +42,10 @@ public final class Definiteness {
         solution = workspace.vector(distribution.length());
         halo.randomize(random, halo.random());
         random.fill(0, fixed);
-        solver = Solver.conjugateGradients(workspace.ceed(), distribution, multigrid.matrix())
+        solver = workspace.own(Solver.conjugateGradients(workspace.ceed(), distribution, multigrid.matrix())
                 .preconditioner(multigrid)
                 .tolerance(RISK / Math.sqrt((double) distribution.totalLength()))
-                .build(workspace.arena());
-        workspace.onClose(solver::close);
+                .build(workspace.arena()));
     }
 
     /** Updates the multigrid, and tests the form as it now is. */

@@ -18,6 +18,7 @@ import dev.jceed.fem.LinearProblem.Preconditioner;
 import dev.jceed.fem.PMultigrid;
 import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.problem.IterativeRefinement.Vectors;
+import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.foreign.Arena;
@@ -122,10 +123,7 @@ public final class FormSolver {
         try (Arena arena = Arena.ofConfined()) {
             boolean multigrid = preconditioner == Preconditioner.MULTIGRID;
             LinearMap inverse = multigrid ? multigrid(arena) : jacobi(arena);
-            LinearMap free = (input, output) -> {
-                matrix.apply(input, output);
-                output.fill(0, entries);
-            };
+            LinearMap free = new ConstrainedMap(matrix, entries);
             int earlier = iterations;
             int limit = options.maxIterations - earlier;
             IterativeRefinement refinement = new IterativeRefinement(

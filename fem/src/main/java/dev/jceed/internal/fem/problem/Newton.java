@@ -15,6 +15,7 @@ import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.PMultigrid;
 import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.ValueRanges;
@@ -96,23 +97,17 @@ public final class Newton {
         step = workspace.vector(size);
         trial = workspace.vector(size);
         gap = workspace.vector(size);
-        tangent = tangentAtRest(forces, workspace.arena());
-        workspace.onClose(tangent::close);
-        stiffness = similar.equals(forces) ? tangent : tangentAtRest(similar, workspace.arena());
-        workspace.onClose(stiffness::close);
-        matrix = (x, y) -> {
-            tangent.apply(x, y);
-            y.fill(0, fixed);
-        };
-        multigrid = PMultigrid.builder(stiffness, values).rigidBodyModes().build(workspace.arena());
-        workspace.onClose(multigrid::close);
-        solver = (symmetric
+        tangent = workspace.own(tangentAtRest(forces, workspace.arena()));
+        stiffness = workspace.own(similar.equals(forces) ? tangent : tangentAtRest(similar, workspace.arena()));
+        matrix = new ConstrainedMap(tangent, fixed);
+        multigrid = workspace.own(
+                PMultigrid.builder(stiffness, values).rigidBodyModes().build(workspace.arena()));
+        solver = workspace.own((symmetric
                         ? Solver.conjugateGradients(workspace.ceed(), halo.distribution(), matrix)
                         : Solver.gmres(workspace.ceed(), halo.distribution(), matrix, 60))
                 .preconditioner(multigrid)
                 .maxIterations(limits.linearIterations)
-                .build(workspace.arena());
-        workspace.onClose(solver::close);
+                .build(workspace.arena()));
         ValueRanges ranges =
                 new ValueRanges(API.numbering(forces.space()), forces.space().components());
         linearProblem = new IterativeRefinement.Problem(tangent, fixed, multigrid, ranges, true);

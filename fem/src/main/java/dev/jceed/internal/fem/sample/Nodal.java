@@ -1,6 +1,5 @@
 package dev.jceed.internal.fem.sample;
 
-import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
@@ -29,19 +28,6 @@ public record Nodal(Numbering numbering, int components, double[] values) {
      * @param width the components of the result, of which those that the field lacks are 0
      */
     public double[] equallySpaced(Numbering grid, int width) {
-        double[] result = new double[MeshData.length((long) grid.nodeCount() * width)];
-
-        for (Patch patch : Patch.ofCells(grid)) {
-            Sampler sampler = sampler(patch, grid.degree());
-            for (int element = 0; element < patch.size(); element++) {
-                double[] sampled = sampler.values(element);
-                int[] table = grid.table(patch.cell(element));
-                int start = grid.start(patch.cell(element));
-                for (int point = 0; point < sampler.pointCount(); point++) {
-                    System.arraycopy(sampled, point * components, result, table[start + point] * width, components);
-                }
-            }
-        }
-        return result;
+        return grid.tabulate(patch -> sampler(patch, grid.degree()), width);
     }
 }

@@ -48,12 +48,7 @@ public final class CellKinematics {
         return patch.shape().basis(1, rule(patch)).table(Eval.WEIGHT);
     }
 
-    private Sampler places(Patch patch) {
-        return new Sampler(
-                numbering.geometry(), patch, rule(patch), numbering.mesh().coordinates());
-    }
-
-    private static MappingJacobian frame(double[][] dx, int point) {
+    static MappingJacobian jacobian(double[][] dx, int point) {
         double[] tangents = new double[9];
         Arrays.setAll(tangents, k -> dx[k / 3][3 * point + k % 3]);
         return new MappingJacobian(3, tangents);
@@ -71,16 +66,16 @@ public final class CellKinematics {
                     reference,
                     Arrays.stream(table, row, row + nodes).map(Math::abs).sum() / 2);
         }
-        Sampler places = places(patch);
+        Sampler places = Sampler.ofPositions(numbering, patch, rule(patch));
         for (int element = 0; element < patch.size(); element++) {
             int cell = patch.cell(element);
             double[][] dx = places.gradients(element);
             for (int point = 0; point < weights.length; point++) {
-                MappingJacobian frame = frame(dx, point);
-                volumes[cell] += weights[point] * frame.measure;
+                MappingJacobian jacobian = jacobian(dx, point);
+                volumes[cell] += weights[point] * jacobian.measure;
                 double sum = 0;
                 for (int r = 0; r < 9; r += 3) {
-                    sum += length(frame.inverse[r], frame.inverse[r + 1], frame.inverse[r + 2]);
+                    sum += length(jacobian.inverse[r], jacobian.inverse[r + 1], jacobian.inverse[r + 2]);
                 }
                 steepness[cell] = Math.max(steepness[cell], reference * sum);
             }
@@ -105,7 +100,7 @@ public final class CellKinematics {
             double[] weights = weights(patch);
             int[] nodes = patch.nodes(numbering);
             int each = numbering.element(patch.shape()).nodeCount();
-            Sampler places = places(patch);
+            Sampler places = Sampler.ofPositions(numbering, patch, rule(patch));
             Sampler moves = new Sampler(numbering, patch, rule(patch), displacement);
             for (int element = 0; element < patch.size(); element++) {
                 int cell = patch.cell(element);
@@ -113,10 +108,10 @@ public final class CellKinematics {
                     double[][] dx = places.gradients(element);
                     double[][] du = moves.gradients(element);
                     for (int point = 0; point < weights.length; point++) {
-                        MappingJacobian frame = frame(dx, point);
-                        double[] h = gradient(du, point, frame.inverse);
+                        MappingJacobian jacobian = jacobian(dx, point);
+                        double[] h = gradient(du, point, jacobian.inverse);
                         double rotation = length(h[7] - h[5], h[2] - h[6], h[3] - h[1]) / 2;
-                        visitor.at(cell, weights[point] * frame.measure, principalStrain(h), rotation);
+                        visitor.at(cell, weights[point] * jacobian.measure, principalStrain(h), rotation);
                     }
                 }
             }
@@ -139,7 +134,7 @@ public final class CellKinematics {
     }
 
     /** As {@code [component][direction]}. */
-    private static double[] gradient(double[][] du, int point, double[] inverse) {
+    static double[] gradient(double[][] du, int point, double[] inverse) {
         double[] h = new double[9];
         for (int k = 0; k < 9; k++) {
             for (int r = 0; r < 3; r++) {

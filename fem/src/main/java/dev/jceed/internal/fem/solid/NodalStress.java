@@ -7,7 +7,6 @@ import dev.jceed.fem.Field;
 import dev.jceed.fem.Material;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.Tensor;
-import dev.jceed.internal.fem.space.MappingJacobian;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
@@ -47,22 +46,17 @@ public final class NodalStress {
     private void add(Space space, Patch patch, double[] displacement) {
         Numbering numbering = API.numbering(space);
         Quadrature rule = numbering.element(patch.shape()).nodeRule();
-        Sampler places =
-                new Sampler(numbering.geometry(), patch, rule, numbering.mesh().coordinates());
+        Sampler places = Sampler.ofPositions(numbering, patch, rule);
         Sampler moves = new Sampler(numbering, patch, rule, displacement);
-        double[] tangents = new double[9];
+
         for (int element = 0; element < patch.size(); element++) {
             Material material = materials.in(patch.cell(element));
             int[] nodes = space.cellNodes(patch.cell(element));
             double[][] dx = places.gradients(element);
             double[][] du = moves.gradients(element);
             for (int local = 0; local < nodes.length; local++) {
-                int at = 3 * local;
-                Arrays.setAll(tangents, k -> dx[k / 3][at + k % 3]);
-                double[] inverse = new MappingJacobian(3, tangents).inverse;
-                Tensor gradient = Tensor.of((c, d) ->
-                        du[0][at + c] * inverse[d] + du[1][at + c] * inverse[3 + d] + du[2][at + c] * inverse[6 + d]);
-                add(nodes[local], material, gradient);
+                double[] h = CellKinematics.gradient(du, local, CellKinematics.jacobian(dx, local).inverse);
+                add(nodes[local], material, Tensor.of((c, d) -> h[3 * c + d]));
             }
         }
     }

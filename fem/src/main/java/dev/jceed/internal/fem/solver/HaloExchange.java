@@ -72,9 +72,7 @@ public final class HaloExchange {
     }
 
     private Packed packed(int[] entries) {
-        EntryList list = workspace.ceed().entries(distribution.length(), entries, workspace.arena());
-        workspace.onClose(list::close);
-        return new Packed(list, workspace.vector(entries.length));
+        return new Packed(workspace.entries(distribution.length(), entries), workspace.vector(entries.length));
     }
 
     public Distribution distribution() {

@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.solver;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.EntryList;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.util.function.Function;
@@ -26,6 +27,13 @@ public final class Workspace {
         return Scope.build(scope -> builder.apply(new Workspace(name, ceed, arena, scope)));
     }
 
+    /** Runs some work in a workspace that is closed when the work ends. */
+    public static <T> T temporary(String name, Ceed ceed, Function<Workspace, T> work) {
+        try (Arena arena = Arena.ofConfined()) {
+            return build(name, ceed, arena, work);
+        }
+    }
+
     public Ceed ceed() {
         return ceed;
     }
@@ -35,9 +43,29 @@ public final class Workspace {
     }
 
     public CeedVector vector(long length) {
-        CeedVector vector = ceed.vector(length, arena);
-        onClose(vector::close);
-        return vector;
+        return own(ceed.vector(length, arena));
+    }
+
+    public CeedVector vector(double[] values) {
+        return own(ceed.vector(values, arena));
+    }
+
+    public EntryList entries(long length, int[] indices) {
+        return own(ceed.entries(length, indices, arena));
+    }
+
+    /** Returns the resource, which from now on closes with this workspace. */
+    public <T extends AutoCloseable> T own(T resource) {
+        onClose(() -> {
+            try {
+                resource.close();
+            } catch (RuntimeException failure) {
+                throw failure;
+            } catch (Exception failure) {
+                throw new IllegalStateException(failure);
+            }
+        });
+        return resource;
     }
 
     public void onClose(Runnable release) {

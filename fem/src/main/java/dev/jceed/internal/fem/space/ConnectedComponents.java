@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.space;
 
+import dev.jceed.internal.fem.mesh.DisjointSets;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.SharedEntries;
@@ -10,7 +11,7 @@ import java.util.stream.LongStream;
 
 /** The disconnected parts of a mesh, over all ranks. Cells that share a node, if only one, are in the same body. */
 public final class ConnectedComponents {
-    /** A forest, in which each node's parent is no higher than itself; afterwards, each node's body. */
+    /** The connected component of each node. */
     private final int[] labels;
 
     private final int count;
@@ -19,19 +20,16 @@ public final class ConnectedComponents {
     public ConnectedComponents(Numbering numbering) {
         this.numbering = numbering;
         labels = new int[numbering.nodeCount()];
-        Arrays.setAll(labels, node -> node);
+        DisjointSets sets = new DisjointSets(labels.length);
         for (int cell : numbering.order()) {
-            int[] table = numbering.table(cell);
-            int start = numbering.start(cell);
-            for (int at = start + 1, end = start + numbering.elementOf(cell).nodeCount(); at < end; at++) {
-                int first = root(table[start]);
-                int second = root(table[at]);
-                labels[Math.max(first, second)] = Math.min(first, second);
+            int[] nodes = numbering.nodesOf(cell);
+            for (int node : nodes) {
+                sets.union(nodes[0], node);
             }
         }
         int next = 0;
         for (int node = 0; node < labels.length; node++) {
-            labels[node] = labels[node] == node ? next++ : labels[labels[node]];
+            labels[node] = sets.find(node) == node ? next++ : labels[sets.find(node)];
         }
         count = numbering.mesh().ranks().isAlone() ? next : join(next, numbering.sharing());
     }
@@ -68,15 +66,6 @@ public final class ConnectedComponents {
                 .mapToObj(node -> Arrays.copyOfRange(numbering.coordinates(), node * dimension, (node + 1) * dimension))
                 .findFirst();
         return Arrays.toString(numbering.mesh().ranks().firstOf(here).orElseThrow());
-    }
-
-    private int root(int node) {
-        int at = node;
-        while (labels[at] != at) {
-            labels[at] = labels[labels[at]];
-            at = labels[at];
-        }
-        return at;
     }
 
     public int count() {

@@ -192,22 +192,12 @@ public final class Element {
 
     /** The vertices with a share in a node, as bits. They are those of the entity that the node lies inside. */
     private int span(int node) {
-        int span = 0;
-        for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
-            span |= share(node, vertex) == 0 ? 0 : 1 << vertex;
-        }
-        return span;
-    }
-
-    private int span(int dimension, int entity) {
-        return Arrays.stream(shape.entityVertices(dimension, entity))
-                .map(vertex -> 1 << vertex)
-                .sum();
+        return Shape.bits(shape.vertexCount(), vertex -> share(node, vertex) != 0);
     }
 
     /** The nodes of an entity that lie on none of lower dimension. */
     int[] nodesInside(int dimension, int entity) {
-        int span = span(dimension, entity);
+        int span = shape.span(dimension, entity);
         return IntStream.range(0, nodeCount())
                 .filter(node -> span(node) == span)
                 .toArray();
@@ -215,7 +205,7 @@ public final class Element {
 
     /** The nodes of an entity and of its boundary, in the order of the entity's own element. */
     int[] nodesOn(int dimension, int entity) {
-        int span = span(dimension, entity);
+        int span = shape.span(dimension, entity);
         return IntStream.range(0, nodeCount())
                 .filter(node -> (span(node) & ~span) == 0)
                 .toArray();

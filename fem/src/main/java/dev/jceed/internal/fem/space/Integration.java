@@ -51,8 +51,7 @@ public final class Integration {
         int ofMeasure = tensor ? dimension * order - 1 : dimension * (order - 1);
         Quadrature rule = patch.shape().rule(Math.min(degree + ofMeasure, highestDegree(patch.shape())));
         double[] weights = patch.shape().basis(1, rule).table(Eval.WEIGHT);
-        Sampler places =
-                new Sampler(numbering.geometry(), patch, rule, numbering.mesh().coordinates());
+        Sampler places = Sampler.ofPositions(numbering, patch, rule);
         Sampler sampler = new Sampler(numbering, patch, rule, field);
         double[] x = new double[3];
         double[] value = new double[components];
@@ -71,15 +70,15 @@ public final class Integration {
                 for (int r = 0; r < dxs.length; r++) {
                     System.arraycopy(dxs[r], point * dimension, tangents, r * dimension, dimension);
                 }
-                MappingJacobian frame = new MappingJacobian(dimension, tangents);
+                MappingJacobian jacobian = new MappingJacobian(dimension, tangents);
                 for (int i = 0; i < gradient.length; i++) {
                     gradient[i] = 0;
                     for (int r = 0; r < dus.length; r++) {
                         gradient[i] += dus[r][point * components + i / dimension]
-                                * frame.inverse[r * dimension + i % dimension];
+                                * jacobian.inverse[r * dimension + i % dimension];
                     }
                 }
-                sum += weights[point] * frame.measure * integrand.at(x, value, gradient);
+                sum += weights[point] * jacobian.measure * integrand.at(x, value, gradient);
             }
             total += sum;
         }

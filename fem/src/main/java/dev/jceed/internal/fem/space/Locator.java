@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.space;
 
 import dev.jceed.Eval;
+import dev.jceed.internal.fem.mesh.BoxTree;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
@@ -34,36 +35,28 @@ public final class Locator {
 
     private final Numbering geometry;
     private final int dimension;
-    private final int leaves;
 
-    /** As {@code [box][direction][low, high]}. Box 1 is the root, and box b holds boxes 2b and 2b + 1. */
-    private final double[] boxes;
+    /** Its items are runs of {@link #CELLS_IN_A_LEAF} cells. A rank with no cells has one empty box. */
+    private final BoxTree tree;
 
     public Locator(Numbering geometry) {
         this.geometry = geometry;
         dimension = geometry.mesh().dimension();
         int[] order = geometry.order();
-        leaves = Integer.highestOneBit(Math.max(1, Math.ceilDiv(order.length, CELLS_IN_A_LEAF) * 2 - 1));
-        int each = 2 * dimension;
-        boxes = new double[2 * leaves * each];
-        Arrays.setAll(boxes, i -> i % 2 == 0 ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
+        double[] boxes = new double[BoxTree.BOX * Math.max(1, Math.ceilDiv(order.length, CELLS_IN_A_LEAF))];
+        Arrays.setAll(boxes, i -> i % BoxTree.BOX < 3 ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
         for (int i = 0; i < order.length; i++) {
-            widen(leaves + i / CELLS_IN_A_LEAF, boxOf(order[i]), 0);
+            double[] box = boxOf(order[i]);
+            for (int k = 0, at = i / CELLS_IN_A_LEAF * BoxTree.BOX; k < BoxTree.BOX; k++, at++) {
+                boxes[at] = k < 3 ? Math.min(boxes[at], box[k]) : Math.max(boxes[at], box[k]);
+            }
         }
-        for (int box = 2 * leaves - 1; box > 1; box--) {
-            widen(box / 2, boxes, box * each);
-        }
-    }
-
-    private void widen(int box, double[] by, int from) {
-        for (int i = 0, at = box * 2 * dimension; i < 2 * dimension; i++, at++) {
-            boxes[at] = i % 2 == 0 ? Math.min(boxes[at], by[from + i]) : Math.max(boxes[at], by[from + i]);
-        }
+        tree = new BoxTree(boxes);
     }
 
     private double[] boxOf(int cell) {
         double[] nodes = nodesOf(cell);
-        double[] box = new double[2 * dimension];
+        double[] box = new double[BoxTree.BOX];
         for (int d = 0; d < dimension; d++) {
             double low = nodes[d];
             double high = low;
@@ -79,8 +72,8 @@ public final class Locator {
                             (high - low) / 2,
                             2 * curvature(geometry.elementOf(cell).shape(), nodes, d));
             double margin = bulge + dimension * SLACK * (high - low) + rounding(nodes, d);
-            box[2 * d] = low - margin;
-            box[2 * d + 1] = high + margin;
+            box[d] = low - margin;
+            box[3 + d] = high + margin;
         }
         return box;
     }
@@ -109,13 +102,10 @@ public final class Locator {
     }
 
     private double[] nodesOf(int cell) {
-        double[] nodes = new double[geometry.elementOf(cell).nodeCount() * dimension];
-        int[] table = geometry.table(cell);
-        int start = geometry.start(cell);
+        int[] numbers = geometry.nodesOf(cell);
         double[] coordinates = geometry.mesh().coordinates();
-        for (int node = 0; node * dimension < nodes.length; node++) {
-            System.arraycopy(coordinates, table[start + node] * dimension, nodes, node * dimension, dimension);
-        }
+        double[] nodes = new double[numbers.length * dimension];
+        Arrays.setAll(nodes, i -> coordinates[numbers[i / dimension] * dimension + i % dimension]);
         return nodes;
     }
 
@@ -123,7 +113,7 @@ public final class Locator {
         int[] cells = cellsAround(point, 0);
         // From the middle of a thin, bent cell, Newton's method can get stuck on a side.
         return find(point, cells, this::middle)
-                .or(() -> find(point, cells, cell -> foot(cell, point).reference()));
+                .or(() -> find(point, cells, cell -> closest(cell, point).reference()));
     }
 
     private Optional<Place> find(double[] point, int[] cells, IntFunction<double[]> start) {
@@ -137,15 +127,15 @@ public final class Locator {
     public Optional<double[]> nearest(double[] point) {
         double reach = geometry.degree() == 1 ? STRAIGHT_REACH : CURVED_REACH;
         Optional<ClosestPoint> here = Arrays.stream(cellsAround(point, reach))
-                .mapToObj(cell -> foot(cell, point))
-                .filter(foot -> foot.distance() <= reach * foot.diameter())
+                .mapToObj(cell -> closest(cell, point))
+                .filter(closest -> closest.distance() <= reach * closest.diameter())
                 .min(Comparator.comparingDouble(ClosestPoint::distance));
         Collectives ranks = geometry.mesh().ranks();
         double least = ranks.min(here.map(ClosestPoint::distance).orElse(Double.POSITIVE_INFINITY));
-        return ranks.firstOf(here.filter(foot -> foot.distance() == least).map(ClosestPoint::place));
+        return ranks.firstOf(here.filter(closest -> closest.distance() == least).map(ClosestPoint::place));
     }
 
-    private ClosestPoint foot(int cell, double[] point) {
+    private ClosestPoint closest(int cell, double[] point) {
         return ClosestPoint.of(geometry.elementOf(cell), nodesOf(cell), point, middle(cell));
     }
 
@@ -157,39 +147,27 @@ public final class Locator {
 
     /** The cells whose boxes hold the point, once they are wider by a share of their diagonals. */
     private int[] cellsAround(double[] point, double reach) {
-        IntStream.Builder cells = IntStream.builder();
-        collect(point, reach, 1, cells);
-        return cells.build().toArray();
-    }
-
-    private void collect(double[] point, double reach, int box, IntStream.Builder cells) {
-        if (!holds(boxes, box * 2 * dimension, point, reach)) {
-            return;
-        }
-        if (box < leaves) {
-            collect(point, reach, 2 * box, cells);
-            collect(point, reach, 2 * box + 1, cells);
-            return;
-        }
+        IntStream.Builder leaves = IntStream.builder();
+        tree.forEach((boxes, at) -> holds(boxes, at, point, reach), leaves);
         int[] order = geometry.order();
-        int first = (box - leaves) * CELLS_IN_A_LEAF;
-        for (int i = first; i < Math.min(order.length, first + CELLS_IN_A_LEAF); i++) {
-            if (holds(boxOf(order[i]), 0, point, reach)) {
-                cells.add(order[i]);
-            }
-        }
+        return leaves.build()
+                .sorted()
+                .map(leaf -> leaf * CELLS_IN_A_LEAF)
+                .flatMap(first -> Arrays.stream(order, first, Math.min(order.length, first + CELLS_IN_A_LEAF)))
+                .filter(cell -> holds(boxOf(cell), 0, point, reach))
+                .toArray();
     }
 
     /** An empty box has infinite sides in the wrong order, and holds nothing. */
     private boolean holds(double[] box, int from, double[] point, double reach) {
         double diagonal = 0;
         for (int d = 0; d < dimension && reach > 0; d++) {
-            diagonal = Math.hypot(diagonal, box[from + 2 * d + 1] - box[from + 2 * d]);
+            diagonal = Math.hypot(diagonal, box[from + 3 + d] - box[from + d]);
         }
         double margin = reach * diagonal;
         boolean inside = true;
         for (int d = 0; d < dimension; d++) {
-            inside &= point[d] >= box[from + 2 * d] - margin && point[d] <= box[from + 2 * d + 1] + margin;
+            inside &= point[d] >= box[from + d] - margin && point[d] <= box[from + 3 + d] + margin;
         }
         return inside;
     }
@@ -204,15 +182,15 @@ public final class Locator {
         Arrays.setAll(nodes, i -> nodes[i] - point[i % dimension]);
         for (int step = 0; step < MOST_STEPS; step++) {
             double[] miss = combine(element.table(Eval.INTERP, reference), nodes, dimension);
-            MappingJacobian frame =
+            MappingJacobian jacobian =
                     new MappingJacobian(dimension, combine(element.table(Eval.GRAD, reference), nodes, dimension));
             double[] before = reference.clone();
             boolean arrived = true;
             for (int r = 0; r < dimension; r++) {
                 double slack = SLACK;
                 for (int d = 0; d < dimension; d++) {
-                    reference[r] -= frame.inverse[r * dimension + d] * miss[d];
-                    slack += Math.abs(frame.inverse[r * dimension + d]) * rounding[d];
+                    reference[r] -= jacobian.inverse[r * dimension + d] * miss[d];
+                    slack += Math.abs(jacobian.inverse[r * dimension + d]) * rounding[d];
                 }
                 if (!Double.isFinite(reference[r])) {
                     return Optional.empty();

@@ -14,6 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +153,12 @@ public final class Numbering {
         return (cell - mesh.blockOf(cell).firstCell()) * elementOf(cell).nodeCount();
     }
 
+    /** A copy of the numbers of a cell's nodes. */
+    public int[] nodesOf(int cell) {
+        int start = start(cell);
+        return Arrays.copyOfRange(table(cell), start, start + elementOf(cell).nodeCount());
+    }
+
     /** The nodes on the members of all ranks and on their boundaries, ascending. */
     public int[] nodesOn(EntitySet members) {
         int dimension = members.dimension();
@@ -174,21 +181,29 @@ public final class Numbering {
 
     /** Where each node lies, as {@code [node][direction]}, in a new array. */
     public double[] coordinates() {
-        int dimension = mesh.dimension();
-        double[] coordinates = new double[MeshData.length((long) nodeCount * dimension)];
+        return tabulate(
+                patch -> Sampler.ofPositions(this, patch, element(patch.shape()).nodeRule()), mesh.dimension());
+    }
+
+    /**
+     * Returns sampled values as {@code [node][width]}. Components that the samplers lack are 0.
+     *
+     * @param samplers gives for each patch of cells a sampler with one point for each node
+     */
+    public double[] tabulate(Function<Patch, Sampler> samplers, int width) {
+        double[] result = new double[MeshData.length((long) nodeCount * width)];
         for (Patch patch : Patch.ofCells(this)) {
-            Element element = element(patch.shape());
-            Sampler sampler = new Sampler(geometry, patch, element.nodeRule(), mesh.coordinates());
-            for (int i = 0; i < patch.size(); i++) {
-                double[] places = sampler.values(i);
-                int[] table = table(patch.cell(i));
-                int start = start(patch.cell(i));
-                for (int node = 0; node < element.nodeCount(); node++) {
-                    System.arraycopy(places, node * dimension, coordinates, table[start + node] * dimension, dimension);
+            Sampler sampler = samplers.apply(patch);
+            for (int element = 0; element < patch.size(); element++) {
+                double[] sampled = sampler.values(element);
+                int[] nodes = nodesOf(patch.cell(element));
+                int components = sampled.length / nodes.length;
+                for (int node = 0; node < nodes.length; node++) {
+                    System.arraycopy(sampled, node * components, result, nodes[node] * width, components);
                 }
             }
         }
-        return coordinates;
+        return result;
     }
 
     /** The restriction to a patch of a vector that is {@code [node][component]}. */

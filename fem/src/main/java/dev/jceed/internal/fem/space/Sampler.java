@@ -49,6 +49,11 @@ public final class Sampler {
         gradients = new double[dimension][pointCount * components];
     }
 
+    /** Samples the mesh's coordinates, so that its gradients are the Jacobian of the map from the reference cell. */
+    public static Sampler ofPositions(Numbering any, Patch patch, Quadrature rule) {
+        return new Sampler(any.geometry(), patch, rule, any.mesh().coordinates());
+    }
+
     public int pointCount() {
         return pointCount;
     }

@@ -26,7 +26,6 @@ import dev.jceed.internal.fem.solver.BlockArnoldi;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.System.Logger.Level;
-import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -87,9 +86,7 @@ public final class BucklingProblem {
         this.workspace = workspace;
         this.body = body;
         Space space = body.space();
-        fixed = workspace
-                .ceed()
-                .entries(space.length(), body.supports().values().entries(), workspace.arena());
+        fixed = workspace.entries(space.length(), body.supports().values().entries());
         unit = zeros();
         preload = zeros();
         atRest = Newton.tangentAtRest(
@@ -103,13 +100,10 @@ public final class BucklingProblem {
         if (count < 1) {
             throw new IllegalArgumentException("the number of load factors must be at least 1, but is " + count);
         }
-        try (Arena arena = Arena.ofConfined()) {
-            return Workspace.build(
-                    "the buckling analysis",
-                    ceed,
-                    arena,
-                    workspace -> new BucklingProblem(workspace, body).lowest(count, tolerance, monitor));
-        }
+        return Workspace.temporary(
+                "the buckling analysis",
+                ceed,
+                workspace -> new BucklingProblem(workspace, body).lowest(count, tolerance, monitor));
     }
 
     private CeedVector zeros() {
@@ -139,9 +133,8 @@ public final class BucklingProblem {
 
     /** Sets {@link #unit}, and gives {@link #strain}. */
     private double solveLinearProblem() {
-        CeedVector given = zeros();
+        CeedVector given = workspace.vector(body.supports().values().values());
         CeedVector b = zeros();
-        given.copyFrom(body.supports().values().values());
         body.loads().allDead().assembleDead(body.materials(), workspace.ceed(), b);
         if (halo.norm(b, Norm.MAX) == 0 && halo.norm(given, Norm.MAX) == 0) {
             throw new IllegalArgumentException("a buckling analysis finds multiples of the loads and the fixed values,"

@@ -14,7 +14,6 @@ import dev.jceed.internal.fem.solid.Materials;
 import dev.jceed.internal.fem.solver.BlockArnoldi;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
-import java.lang.foreign.Arena;
 import java.util.List;
 import org.ejml.data.Complex_F64;
 
@@ -59,13 +58,8 @@ final class FollowerStability {
         if (isDefiniteWithMass(0)) {
             return Stability.Verdict.STABLE;
         }
-        try (Arena arena = Arena.ofConfined()) {
-            return Workspace.build(
-                    "the test of stability",
-                    workspace.ceed(),
-                    arena,
-                    scratch -> fromEigenvalues(scratch, u, loadFactor));
-        }
+        return Workspace.temporary(
+                "the test of stability", workspace.ceed(), scratch -> fromEigenvalues(scratch, u, loadFactor));
     }
 
     private void moveTo(CeedVector u, double loadFactor) {

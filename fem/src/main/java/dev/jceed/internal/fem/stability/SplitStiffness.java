@@ -45,17 +45,13 @@ final class SplitStiffness {
         } else {
             LoadStiffness pressures = new LoadStiffness(body.loads().pressures(), body.space(), state);
             pressures.addSymmetricPart(resistance);
-            skew = pressures.skewPart().build(workspace.ceed(), workspace.arena());
-            workspace.onClose(skew::close);
+            skew = workspace.own(pressures.skewPart().build(workspace.ceed(), workspace.arena()));
         }
-        FormOperator forces = resistance.build(workspace.ceed(), workspace.arena());
-        workspace.onClose(forces::close);
-        symmetric = Newton.tangentAtRest(forces, workspace.arena());
-        workspace.onClose(symmetric::close);
-        multigrid = PMultigrid.builder(symmetric, body.supports().values())
+        FormOperator forces = workspace.own(resistance.build(workspace.ceed(), workspace.arena()));
+        symmetric = workspace.own(Newton.tangentAtRest(forces, workspace.arena()));
+        multigrid = workspace.own(PMultigrid.builder(symmetric, body.supports().values())
                 .rigidBodyModes()
-                .build(workspace.arena());
-        workspace.onClose(multigrid::close);
+                .build(workspace.arena()));
         definiteness = new Definiteness(workspace, API.summed(symmetric).halo(), multigrid, fixed);
     }
 
@@ -86,11 +82,10 @@ final class SplitStiffness {
             }
             output.fill(0, fixed);
         };
-        Solver solver = Solver.gmres(workspace.ceed(), distribution, whole, 60)
+        Solver solver = workspace.own(Solver.gmres(workspace.ceed(), distribution, whole, 60)
                 .preconditioner(multigrid)
                 .tolerance(TOLERANCE)
-                .build(workspace.arena());
-        workspace.onClose(solver::close);
+                .build(workspace.arena()));
         return (input, output) -> {
             b.apply(input, load);
             load.fill(0, fixed);

@@ -92,8 +92,7 @@ public final class Dynamics {
         this.body = body;
         this.load = load;
         newmark = new Newmark(workspace, settings, materials.mass(), body.fixed, body.given);
-        energies = materials.energyAndWork(body.before).build(workspace.ceed(), workspace.arena());
-        workspace.onClose(energies::close);
+        energies = workspace.own(materials.energyAndWork(body.before).build(workspace.ceed(), workspace.arena()));
         overshootLimit = body.isLinear() ? 1e-2 : 1e-7;
         long size = body.u.length();
         startVelocity = workspace.vector(size);

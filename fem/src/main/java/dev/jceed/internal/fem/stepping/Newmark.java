@@ -10,6 +10,7 @@ import dev.jceed.fem.Jacobi;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.function.DoubleUnaryOperator;
 
@@ -65,24 +66,20 @@ final class Newmark {
         this.settings = settings;
         this.fixed = fixed;
         this.given = given;
-        mass = massForm.build(workspace.ceed(), workspace.arena());
-        workspace.onClose(mass::close);
+        mass = workspace.own(massForm.build(workspace.ceed(), workspace.arena()));
         velocity = workspace.vector(given.length());
         acceleration = workspace.vector(given.length());
         predicted = workspace.vector(given.length());
         work = workspace.vector(given.length());
         product = workspace.vector(given.length());
-        Jacobi jacobi = Jacobi.of(workspace.ceed(), API.summed(mass).diagonal(work, fixed), workspace.arena());
-        workspace.onClose(jacobi::close);
-        LinearMap free = (x, y) -> {
-            mass.apply(x, y);
-            y.fill(0, fixed);
-        };
-        massSolver = Solver.conjugateGradients(workspace.ceed(), mass.space().distribution(), free)
-                .preconditioner(jacobi)
-                .tolerance(1e-14)
-                .build(workspace.arena());
-        workspace.onClose(massSolver::close);
+        Jacobi jacobi =
+                workspace.own(Jacobi.of(workspace.ceed(), API.summed(mass).diagonal(work, fixed), workspace.arena()));
+        LinearMap free = new ConstrainedMap(mass, fixed);
+        massSolver = workspace.own(
+                Solver.conjugateGradients(workspace.ceed(), mass.space().distribution(), free)
+                        .preconditioner(jacobi)
+                        .tolerance(1e-14)
+                        .build(workspace.arena()));
     }
 
     /** Finds the acceleration from the equation of motion, given the velocity and F(u) - f, to which it adds the inertia. */

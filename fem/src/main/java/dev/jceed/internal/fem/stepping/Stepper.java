@@ -70,16 +70,14 @@ public final class Stepper {
         materials = body.materials();
         int size = body.space().length();
         Dirichlet values = body.supports().values();
-        fixed = workspace.ceed().entries(size, values.entries(), workspace.arena());
-        workspace.onClose(fixed::close);
+        fixed = workspace.entries(size, values.entries());
         u = workspace.vector(size);
         before = workspace.vector(size);
         deadLoads = workspace.vector(size);
         loads = workspace.vector(size);
-        given = workspace.vector(size);
+        given = workspace.vector(values.values());
         target = workspace.vector(size);
         before.fill(0);
-        given.copyFrom(values.values());
         body.loads().assembleDead(body.materials(), workspace.ceed(), deadLoads);
 
         Form form = body.materials().stress();
@@ -106,9 +104,7 @@ public final class Stepper {
     }
 
     private static FormOperator build(Workspace workspace, Form form) {
-        FormOperator operator = form.build(workspace.ceed(), workspace.arena());
-        workspace.onClose(operator::close);
-        return operator;
+        return workspace.own(form.build(workspace.ceed(), workspace.arena()));
     }
 
     private Form effectiveForces(BodyProblem body) {
