@@ -1,13 +1,11 @@
 package dev.jceed;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -23,6 +21,7 @@ import java.util.UUID;
  * Writes a file under a temporary name beside it, and renames it once it is on the disk. After any failure an earlier
  * file is as it was, and the temporary one is gone. Otherwise the result is that of writing in place: a symbolic link
  * leads to the new content, permissions stay, a read-only file is refused, and a pipe or a device just gets the bytes.
+ * An interrupt does not end a write, so a thread whose solve was interrupted can still save what it has.
  */
 public final class FileReplacement {
     /** Writes the bytes. It may close the stream or leave it open. */
@@ -109,21 +108,22 @@ public final class FileReplacement {
         return target;
     }
 
-    private FileChannel create() throws IOException {
-        return FileChannel.open(temporary, CREATE_NEW, WRITE);
+    /** A stream and not a channel, which an interrupt would close. */
+    private FileOutputStream create() throws IOException {
+        return new FileOutputStream(Files.createFile(temporary).toFile());
     }
 
     private void commit(Content content) throws IOException {
-        try (FileChannel channel = create()) {
+        try (FileOutputStream file = create()) {
             inheritAccess();
-            OutputStream durable = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER) {
+            OutputStream durable = new BufferedOutputStream(file, BUFFER) {
                 @Override
                 public void close() throws IOException {
                     flush();
                 }
             };
             fill(durable, content);
-            channel.force(true);
+            file.getFD().sync();
         }
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     }

@@ -9,7 +9,9 @@ import dev.jceed.Usage;
 import dev.jceed.fem.LinearProblem.Preconditioner;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -18,6 +20,7 @@ import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** An interrupt ends long work at once, keeps the thread's flag, and leaves nothing behind. */
 class InterruptTest {
@@ -99,6 +102,33 @@ class InterruptTest {
             assertCancelled(run::advance);
             assertThat(run.state().step()).isEqualTo(1);
             assertThat(run.advance().strainEnergy()).isCloseTo(expected, within(1e-10 * expected));
+        }
+    }
+
+    @Test
+    void anInterruptedRunCanStillBeSavedAndAnInterruptedResumeDoesNotBlameTheFile(@TempDir Path folder)
+            throws IOException {
+        Analysis analysis = Specimens.bracket(Material.linear(1000, 0.3)).quasistatic(2);
+        Path checkpoint = folder.resolve("run.ckpt");
+        Path index = folder.resolve("run.pvd");
+        VtuSeries series = VtuSeries.start(index);
+        double[] saved;
+        try (Simulation run = analysis.start(CEED)) {
+            series.add(0, run.state().vtu());
+            saved = run.advance().displacement().values();
+            Thread.currentThread().interrupt();
+            assertThat(catchThrowable(run::advance)).isInstanceOf(CancellationException.class);
+
+            series.add(0.5, run.state().vtu());
+            run.checkpoint(checkpoint);
+            assertCancelled(() -> analysis.resume(CEED, checkpoint));
+        } finally {
+            Thread.interrupted();
+        }
+
+        assertThat(VtuSeries.resume(index, 1).times()).containsExactly(0.0, 0.5);
+        try (Simulation run = analysis.resume(CEED, checkpoint)) {
+            assertThat(run.state().displacement().values()).isEqualTo(saved);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jceed.FileReplacement;
+import dev.jceed.internal.fem.solver.Interrupts;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -99,6 +101,8 @@ public final class CheckpointFile implements AutoCloseable {
     }
 
     private static IllegalArgumentException unreadable(Path file, IOException failure) {
+        // A caller might take a refusal for a damaged file, and start again over it.
+        Interrupts.throwIf(failure instanceof ClosedByInterruptException, "reading " + file);
         return refusal(
                 file,
                 switch (failure) {

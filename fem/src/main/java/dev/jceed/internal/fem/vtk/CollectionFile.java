@@ -1,15 +1,12 @@
 package dev.jceed.internal.fem.vtk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.DSYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.jceed.FileReplacement;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -87,10 +84,10 @@ public final class CollectionFile {
             write(steps);
             return;
         }
-        try (FileChannel channel = FileChannel.open(file, WRITE, DSYNC)) {
-            if (channel.write(ByteBuffer.wrap(entry), start) < entry.length) {
-                throw new IOException("only a part of an entry was written");
-            }
+        // Unlike a channel, this is not closed by an interrupt.
+        try (RandomAccessFile index = new RandomAccessFile(file.toFile(), "rwd")) {
+            index.seek(start);
+            index.write(entry);
         } catch (IOException failure) {
             room = 0;
             throw new IOException("cannot write " + file + ": " + failure.getMessage(), failure);
