@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import dev.jceed.internal.fem.solver.ArgumentChecks;
 import dev.jceed.internal.fem.stability.BucklingProblem;
 
 /** The lowest buckling load factors of a {@link Solid} and their shapes. An immutable value on the host. */
@@ -23,7 +24,8 @@ public final class Buckling {
 
     /** The shape of a load factor, from 0. It is scaled so that its largest component is 1. */
     public Field shape(int mode) {
-        return result.shapes().get(mode);
+        return result.shapes()
+                .get(ArgumentChecks.index("mode", mode, result.shapes().size()));
     }
 
     /** How the eigensolver ended. */

@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import dev.jceed.CeedVector;
+import dev.jceed.internal.fem.solver.ArgumentChecks;
 import dev.jceed.internal.fem.solver.Subspace;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ public final class Eigenpairs implements AutoCloseable {
     /** The vector of a value. The vectors are orthonormal in the product of M, and the same on every run with as many ranks. */
     public CeedVector vector(int index) {
         workspace.checkOpen();
-        return vectors.get(index);
+        return vectors.get(ArgumentChecks.index("eigenvector", index, vectors.size()));
     }
 
     /** How the solve ended. Its residual is the largest of the pairs', over the 2-norm of λ M x, where λ is not zero. */

@@ -70,10 +70,15 @@ public final class Solid {
 
     /** Holds a group of any dimension in place. */
     public Solid clamp(String group) {
-        return fix(group, constant(0), constant(0), constant(0));
+        return fix(group, 0, 0, 0);
     }
 
-    /** Gives the displacement of a group of any dimension. Where two groups meet, the later one's value holds. */
+    /** Prescribes the displacement of a group of any dimension. Where two groups meet, the later one's value holds. */
+    public Solid fix(String group, double x, double y, double z) {
+        return fix(group, constant(x), constant(y), constant(z));
+    }
+
+    /** As {@link #fix(String, double, double, double)}, with functions. */
     public Solid fix(String group, SpatialFunction x, SpatialFunction y, SpatialFunction z) {
         supports = supports.with(group, 0, x).with(group, 1, y).with(group, 2, z);
         return this;

@@ -5,12 +5,12 @@ import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.solver.ArgumentChecks;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Locator;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,10 +124,11 @@ public final class Space {
     /**
      * The nodes of one of the mesh's cells, in the order of {@link #referenceNodes}.
      *
-     * @throws IndexOutOfBoundsException if there is no such cell
+     * @throws IllegalArgumentException if there is no such cell
      */
     public int[] cellNodes(int cell) {
-        return numbering.nodesOf(Objects.checkIndex(cell, numbering.mesh().cellCount()));
+        return numbering.nodesOf(
+                ArgumentChecks.index("cell", cell, numbering.mesh().cellCount()));
     }
 
     /**

@@ -39,7 +39,7 @@ public final class Tensor {
     /** The entry in a row and a column, each from 0 to 2. */
     public double get(int row, int column) {
         if (row < 0 || row > 2 || column < 0 || column > 2) {
-            throw new IndexOutOfBoundsException("a tensor has no entry (" + row + ", " + column + ")");
+            throw new IllegalArgumentException("a tensor has no entry (" + row + ", " + column + ")");
         }
         return rows[3 * row + column];
     }

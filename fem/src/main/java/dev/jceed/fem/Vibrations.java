@@ -5,6 +5,7 @@ import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.problem.Newton;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.Materials;
+import dev.jceed.internal.fem.solver.ArgumentChecks;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -93,7 +94,7 @@ public final class Vibrations {
 
     /** The shape of a frequency, from 0. The shapes are orthonormal in the product of the mass. Their signs depend on the number of ranks. */
     public Field shape(int mode) {
-        return shapes.get(mode);
+        return shapes.get(ArgumentChecks.index("mode", mode, shapes.size()));
     }
 
     /** How the eigensolver ended. */

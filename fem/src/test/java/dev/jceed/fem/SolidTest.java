@@ -34,6 +34,31 @@ class SolidTest {
         CEED.close();
     }
 
+    @Test
+    void fixTakesPlainNumbers() {
+        Field moved = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, LINEAR)
+                .fix("xmin", 0.03, -0.01, 0.02)
+                .solve(CEED)
+                .displacement();
+
+        assertThat(moved.at(1, 0.3, 0.6)).containsExactly(new double[] {0.03, -0.01, 0.02}, within(1e-12));
+    }
+
+    @Test
+    void aBadIndexIsAnIllegalArgument() {
+        Solid solid =
+                Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, LINEAR).clamp("xmin");
+        Vibrations modes = solid.modes(CEED, 2);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> modes.shape(2))
+                .withMessageContaining("no mode 2 among 2");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> solid.space().cellNodes(-1))
+                .withMessageContaining("no cell -1");
+        assertThatIllegalArgumentException().isThrownBy(() -> Tensor.identity().get(0, 3));
+    }
+
     private static double phase(int c, double[] x) {
         return WAVES[c][0] * x[0] + WAVES[c][1] * x[1] + WAVES[c][2] * x[2] + c;
     }
