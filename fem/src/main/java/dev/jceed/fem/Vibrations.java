@@ -4,6 +4,7 @@ import dev.jceed.Ceed;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.problem.Newton;
 import dev.jceed.internal.fem.solid.BodyProblem;
+import dev.jceed.internal.fem.solid.IllConditioning;
 import dev.jceed.internal.fem.solid.Materials;
 import dev.jceed.internal.fem.solver.ArgumentChecks;
 import java.lang.System.Logger.Level;
@@ -61,14 +62,7 @@ public final class Vibrations {
             }
             return new Vibrations(space, pairs);
         } catch (ConvergenceException failure) {
-            if (failure.convergence().outcome() != Outcome.ITERATION_LIMIT) {
-                throw failure;
-            }
-            throw new ConvergenceException(
-                    failure.convergence(),
-                    failure.getMessage() + ". That happens if the cells are very flat, the body is very slender, or its"
-                            + " materials differ by many orders. Use cells that are closer to cubes, or solve for a"
-                            + " thicker body and scale the result");
+            throw IllConditioning.explain(failure);
         }
     }
 

@@ -69,6 +69,18 @@ class BucklingTest {
     }
 
     @Test
+    void aRigidMotionOfTheSupportsDoesNotHideASmallLoadOrASmallShortening() {
+        Solid turned = column(LINEAR, 1.6)
+                .fix("xmin", (_, y, _) -> 0.3 - 0.01 * y, (_, _, z) -> -0.02 * z, (_, y, _) -> 0.02 * y - 0.5)
+                .traction("xmax", -1e-9 * EULER, 0, 0);
+        Solid shortened = column(LINEAR, 1.6).fixComponent("xmin", 0, 1e4).fixComponent("xmax", 0, 1e4 - 1e-5);
+
+        assertThat(turned.buckling(CEED, 1).loadFactors()[0]).isCloseTo(1e9, withinPercentage(0.2));
+        assertThat(shortened.buckling(CEED, 1).loadFactors()[0])
+                .isCloseTo(4 * EULER * LENGTH / YOUNG / 1e-5, withinPercentage(0.5));
+    }
+
+    @Test
     void aFixedDisplacementIsALoadForAnyLaw() {
         Material saintVenant =
                 Material.hyperelastic(new StabilityTest.Modulus(YOUNG), (m, strain) -> strain.times(m.young()));

@@ -58,6 +58,15 @@ class SlenderBodyTest {
     }
 
     @Test
+    void aBucklingAnalysisOnVeryFlatCellsFailsWithTheCure() {
+        Solid column = beam(10, 2, 1000).clamp("xmin").traction("xmax", -1, 0, 0);
+
+        assertThatThrownBy(() -> column.buckling(CEED, 1))
+                .isInstanceOf(ConvergenceException.class)
+                .hasMessageContaining("closer to cubes");
+    }
+
+    @Test
     void modesThatRoundingStopsShortAreLogged() {
         Solid stub = beam(4, 3, 4).clamp("xmin");
         List<Vibrations> found = new ArrayList<>();

@@ -3,7 +3,6 @@ package dev.jceed.internal.cli;
 import dev.jceed.Ceed;
 import dev.jceed.fem.Analysis;
 import dev.jceed.fem.Buckling;
-import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Field;
 import dev.jceed.fem.Simulation;
@@ -208,9 +207,6 @@ final class SolidCommand implements Callable<Integer> {
         try (Ceed ceed = backend.open()) {
             long start = System.nanoTime();
             Vibrations found = solid.modes(ceed, modes, eigenTolerance(), eigenMonitor(progress));
-            if (found.convergence().outcome() != Convergence.Outcome.CONVERGED) {
-                err().println("jceed: the eigensolver " + found.convergence());
-            }
             print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
             writeModes(found.vtu(), modes, found::shape);
         }

@@ -22,9 +22,11 @@ import dev.jceed.internal.fem.problem.Definiteness;
 import dev.jceed.internal.fem.problem.Newton;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.CellKinematics;
+import dev.jceed.internal.fem.solid.IllConditioning;
 import dev.jceed.internal.fem.solver.BlockArnoldi;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,10 +102,14 @@ public final class BucklingProblem {
         if (count < 1) {
             throw new IllegalArgumentException("the number of load factors must be at least 1, but is " + count);
         }
-        return Workspace.temporary(
-                "the buckling analysis",
-                ceed,
-                workspace -> new BucklingProblem(workspace, body).lowest(count, tolerance, monitor));
+        try {
+            return Workspace.temporary(
+                    "the buckling analysis",
+                    ceed,
+                    workspace -> new BucklingProblem(workspace, body).lowest(count, tolerance, monitor));
+        } catch (ConvergenceException failure) {
+            throw IllConditioning.explain(failure);
+        }
     }
 
     private CeedVector zeros() {
@@ -131,35 +137,61 @@ public final class BucklingProblem {
         return form.field(PRELOAD, body.space(), preload);
     }
 
-    /** Sets {@link #unit}, and gives {@link #strain}. */
+    /**
+     * Sets {@link #unit}, and gives {@link #strain}. The fixed values and the loads are solved for apart, because a rigid
+     * motion of the supports can be far larger than the deformation under a unit load, and would hide it.
+     */
     private double solveLinearProblem() {
         CeedVector given = workspace.vector(body.supports().values().values());
-        CeedVector b = zeros();
-        body.loads().allDead().assembleDead(body.materials(), workspace.ceed(), b);
-        if (halo.norm(b, Norm.MAX) == 0 && halo.norm(given, Norm.MAX) == 0) {
+        CeedVector loads = zeros();
+        body.loads().allDead().assembleDead(body.materials(), workspace.ceed(), loads);
+        if (halo.norm(loads, Norm.MAX) == 0 && halo.norm(given, Norm.MAX) == 0) {
             throw new IllegalArgumentException("a buckling analysis finds multiples of the loads and the fixed values,"
                     + " but all are 0. Add a load, or a fixed displacement");
         }
-        atRest.apply(given, unit);
-        b.axpy(-1, unit);
-        b.fill(0, fixed);
-        Solver.conjugateGradients(workspace.ceed(), halo.distribution(), loaded.multigrid.matrix())
+        Solver solver = Solver.conjugateGradients(workspace.ceed(), halo.distribution(), loaded.multigrid.matrix())
                 .preconditioner(loaded.multigrid)
                 .tolerance(1e-10)
-                .build(workspace.arena())
-                .solve(b, unit);
-        unit.axpy(1, given);
-        double longest = halo.norm(unit, Norm.MAX);
+                .build(workspace.arena());
+        loads.fill(0, fixed);
+        solver.solve(loads, unit);
+        addDeformationBySupports(solver);
+        double largest = largestStrain(unit);
+        if (largest > 0) {
+            unit.scale(1 / largest);
+        }
+        return largest;
+    }
+
+    /** Adds the displacement that the fixed values cause to {@link #unit}, unless it is a rigid motion. */
+    private void addDeformationBySupports(Solver solver) {
+        double[] given = body.supports().values().values();
+        int[] places = body.supports().values().entries();
+        new ValueRanges(API.numbering(body.space()), 3)
+                .offset(given, places)
+                .ifPresent(translation -> Arrays.stream(places).forEach(entry -> given[entry] -= translation[entry]));
+        CeedVector start = workspace.vector(given);
+        CeedVector b = zeros();
+        CeedVector displacement = zeros();
+        atRest.apply(start, b);
+        b.fill(0, fixed);
+        solver.solve(b, displacement);
+        displacement.axpby(1, start, -1);
+        if (largestStrain(displacement) * Math.cbrt(body.space().mesh().volume())
+                > RIGID * halo.norm(displacement, Norm.MAX)) {
+            unit.axpy(1, displacement);
+        }
+    }
+
+    /** The displacement is scaled first, so that the squares of its strains neither overflow nor underflow. */
+    private double largestStrain(CeedVector displacement) {
+        double longest = halo.norm(displacement, Norm.MAX);
         if (longest == 0) {
             return 0;
         }
-        unit.scale(1 / longest);
-        double largest = new CellKinematics(API.numbering(body.space())).largestStrain(unit.toArray());
-        if (largest * Math.cbrt(body.space().mesh().volume()) <= RIGID) {
-            return 0;
-        }
-        unit.scale(1 / largest);
-        return longest * largest;
+        double[] scaled = displacement.toArray();
+        Arrays.setAll(scaled, entry -> scaled[entry] / longest);
+        return longest * new CellKinematics(API.numbering(body.space())).largestStrain(scaled);
     }
 
     /** Makes {@link #loaded} the stiffness K(t), and tests it. */
