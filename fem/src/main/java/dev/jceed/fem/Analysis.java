@@ -8,6 +8,7 @@ import dev.jceed.internal.fem.checkpoint.CheckpointFile;
 import dev.jceed.internal.fem.problem.Newton;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
+import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.function.DoubleUnaryOperator;
@@ -202,7 +203,7 @@ public final class Analysis {
             body.supports()
                     .checkMetBy(displacement == null ? new double[body.space().length()] : displacement.values());
         }
-        return Simulation.of(ceed, arena, body, settings(), null);
+        return simulation(ceed, arena, null);
     }
 
     /**
@@ -218,12 +219,12 @@ public final class Analysis {
     /** As {@link #resume(Ceed, Path)}, to be closed with the arena. */
     public Simulation resume(Ceed ceed, Path checkpoint, Arena arena) {
         try (CheckpointFile file = CheckpointFile.open(checkpoint)) {
-            return Simulation.of(ceed, arena, body, settings(), file);
+            return simulation(ceed, arena, file);
         }
     }
 
-    private RunSettings settings() {
-        return new RunSettings(
+    private Simulation simulation(Ceed ceed, Arena arena, @Nullable CheckpointFile from) {
+        RunSettings settings = new RunSettings(
                 dynamic,
                 duration,
                 steps,
@@ -236,5 +237,7 @@ public final class Analysis {
                 displacement,
                 velocity,
                 monitor);
+        return Workspace.build(
+                "the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
     }
 }

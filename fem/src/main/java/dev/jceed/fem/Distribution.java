@@ -1,5 +1,7 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
+
 import dev.jceed.Ceed;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Rendezvous;
@@ -43,9 +45,7 @@ public final class Distribution {
      * @throws IllegalArgumentException if the length is negative
      */
     public static Distribution local(long length) {
-        if (length < 0) {
-            throw new IllegalArgumentException("a length must be at least 0, but is " + length);
-        }
+        require(length >= 0, "a length must be at least 0", length);
         return new Distribution(SharedEntries.alone(0), 1, length, length);
     }
 

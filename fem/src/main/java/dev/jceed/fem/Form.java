@@ -308,7 +308,7 @@ public final class Form {
                 .map(some -> Patch.of(space.numbering(), some))
                 .orElseGet(() -> Patch.ofCells(space.numbering()))
                 .stream()
-                .flatMap(patch -> patch.splitAtSeam(space.mesh().data()).stream())
+                .flatMap(patch -> patch.splitAtInterface(space.mesh().data()).stream())
                 .toList();
     }
 

@@ -144,7 +144,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         SharedEntries nodes = space.numbering().sharing();
         Arrays.stream(nodes.shared()).forEach(node -> counts[node] = 0);
         patches.stream()
-                .filter(patch -> !patch.isOffSeam())
+                .filter(patch -> !patch.isInterior())
                 .flatMapToInt(patch -> Arrays.stream(patch.nodes(space.numbering())))
                 .forEach(node -> counts[node] = 1);
         nodes.sum(counts);

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
@@ -105,9 +106,7 @@ public final class Poisson {
 
     private static SpatialFunction positive(SpatialFunction k) {
         if (requireNonNull(k, "k") instanceof Uniform(double value)) {
-            if (!(value > 0)) {
-                throw new IllegalArgumentException("the coefficient must be positive, but is " + value);
-            }
+            require(value > 0, "the coefficient must be positive", value);
             return k;
         }
         return (x, y, z) -> {

@@ -1,6 +1,5 @@
 package dev.jceed.fem;
 
-import dev.jceed.Ceed;
 import dev.jceed.QFunction;
 import dev.jceed.internal.fem.checkpoint.Checkpoint;
 import dev.jceed.internal.fem.checkpoint.CheckpointFile;
@@ -12,7 +11,6 @@ import dev.jceed.internal.fem.solid.SmallStrainCheck;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.stepping.Stepper;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +44,7 @@ public final class Simulation implements AutoCloseable {
     /** Whether the device has the state, and not what a failed step or a restart left. */
     private boolean onDevice;
 
-    private Simulation(Workspace workspace, BodyProblem body, RunSettings settings, @Nullable CheckpointFile from) {
+    Simulation(Workspace workspace, BodyProblem body, RunSettings settings, @Nullable CheckpointFile from) {
         this.workspace = workspace;
         this.body = body;
         this.settings = settings;
@@ -69,12 +67,6 @@ public final class Simulation implements AutoCloseable {
 
     private void checkSmallStrain() {
         smallStrain.observe(state.displacement(), settings.time(history.step()), isFinished());
-    }
-
-    static Simulation of(
-            Ceed ceed, Arena arena, BodyProblem body, RunSettings settings, @Nullable CheckpointFile from) {
-        return Workspace.build(
-                "the simulation", ceed, arena, workspace -> new Simulation(workspace, body, settings, from));
     }
 
     /** Whether it has taken every step. */

@@ -5,6 +5,7 @@ import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.fem.mesh.Subdomain;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -124,7 +125,7 @@ enum Grid {
         parts.add(part("left", dimension, coordinates, blocks, x -> x[0] <= 0.5));
         parts.add(part("right", dimension, coordinates, blocks, x -> x[0] >= 0.5));
         parts.add(part("origin", 0, coordinates, blocks, x -> Arrays.stream(x).sum() == 0));
-        return new MeshData(dimension, coordinates, blocks, List.copyOf(parts), boundary, false);
+        return new MeshData(dimension, coordinates, blocks, List.copyOf(parts), boundary, false, Subdomain.WHOLE);
     }
 
     private MeshGroup part(

@@ -223,7 +223,8 @@ class PoissonTest {
     @Test
     void aPeriodicMeshIsRefusedUnlessThatIsIgnored() {
         MeshData box = Grid.QUADRILATERALS.mesh(2).data();
-        Mesh periodic = new Mesh(new MeshData(2, box.coordinates(), box.blocks(), box.parts(), box.boundary(), true));
+        Mesh periodic = new Mesh(
+                new MeshData(2, box.coordinates(), box.blocks(), box.parts(), box.boundary(), true, box.piece()));
         Poisson poisson = Poisson.on(periodic, 2).fix("boundary", (x, y, _) -> x * y);
 
         assertThatThrownBy(() -> poisson.solve(ceed)).hasMessageContaining("periodic");

@@ -19,7 +19,9 @@ final class FixedLaplace {
     private final Solver solver;
     private final CeedVector load;
     private final CeedVector solution;
-    private final double setUpSeconds;
+
+    /** The time from nothing to a solver, the mesh included. */
+    final double setUpSeconds;
 
     FixedLaplace(Ceed ceed, CubeMesh box, int degree, Arena arena) {
         long start = System.nanoTime();
@@ -51,10 +53,5 @@ final class FixedLaplace {
 
     Distribution distribution() {
         return space.distribution();
-    }
-
-    /** From nothing to a solver, mesh included. */
-    double setUpSeconds() {
-        return setUpSeconds;
     }
 }

@@ -51,7 +51,7 @@ public class MultigridBenchmark extends BackendBenchmark {
         }
         counts.iterations = posed.solve();
         counts.unknowns = posed.distribution().totalLength();
-        counts.setUpSeconds = posed.setUpSeconds();
+        counts.setUpSeconds = posed.setUpSeconds;
     }
 
     private FixedLaplace pose() {

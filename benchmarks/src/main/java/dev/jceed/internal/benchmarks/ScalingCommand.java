@@ -74,7 +74,7 @@ public final class ScalingCommand implements Callable<Integer> {
             print("ranks", Ranks.world().count());
             print("unknowns", (double) posed.distribution().totalLength());
             print("iterations", iterations);
-            print("set-up seconds", posed.setUpSeconds());
+            print("set-up seconds", posed.setUpSeconds);
             print("solve seconds", seconds);
             print("peak resident MB", peakResidentBytes() / 1e6);
             printHalo(posed.distribution().messages().values());

@@ -20,16 +20,16 @@ record WorkloadFile(OutputStream out) {
         try (OutputStream out = Files.newOutputStream(file)) {
             WorkloadFile writer = new WorkloadFile(out);
             writer.mesh(posed);
-            writer.physics(posed.physics);
+            writer.physics(posed.physics());
         }
     }
 
     private void mesh(WorkloadInstance posed) throws IOException {
-        Cells cells = posed.cells;
+        Cells cells = posed.cells();
         ints(
                 cells.basis().dimension(),
                 posed.components(),
-                posed.layout == Layout.INTERLEAVED ? 1 : 0,
+                posed.layout() == Layout.INTERLEAVED ? 1 : 0,
                 cells.count(),
                 cells.nodeCount(),
                 cells.vertexCount());

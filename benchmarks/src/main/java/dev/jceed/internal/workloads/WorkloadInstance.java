@@ -17,16 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A workload at one size and layout, from which either library builds its operator. */
-public final class WorkloadInstance {
-    final Physics physics;
-    final Cells cells;
-    final Layout layout;
-
-    WorkloadInstance(Physics physics, Cells cells, Layout layout) {
-        this.physics = physics;
-        this.cells = cells;
-        this.layout = layout;
-    }
+public record WorkloadInstance(Physics physics, Cells cells, Layout layout) {
 
     int components() {
         return physics instanceof Physics.Elasticity ? 3 : 1;

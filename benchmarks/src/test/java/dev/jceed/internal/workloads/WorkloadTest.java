@@ -55,7 +55,7 @@ class WorkloadTest {
     @EnumSource(names = {"QUADRILATERALS_6", "TETRAHEDRA_2", "TETRAHEDRA_3", "SHUFFLED"})
     void theCellsAgreeOnTheirNodesAndFillTheUnitBox(Workload workload) {
         WorkloadInstance posed = workload.pose(SIZE, Layout.BLOCKED);
-        Cells cells = posed.cells;
+        Cells cells = posed.cells();
         Basis basis = cells.basis();
         double[] ramp = new double[cells.nodeCount()];
         Arrays.fill(ramp, Double.NaN);

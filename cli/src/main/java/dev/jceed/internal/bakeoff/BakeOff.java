@@ -47,8 +47,8 @@ public final class BakeOff {
         elements = ranks.count() == 1
                 ? List.of(new Elements(ceed, posed, share, share::nodeNumbers, arena))
                 : Stream.of(true, false)
-                        .map(atSeam ->
-                                new Elements(ceed, posed, share, degree -> share.nodeNumbers(degree, atSeam), arena))
+                        .map(atInterface -> new Elements(
+                                ceed, posed, share, degree -> share.nodeNumbers(degree, atInterface), arena))
                         .toList();
         halo = share.distribution().halo(ceed, arena);
         inputValues = share.input();

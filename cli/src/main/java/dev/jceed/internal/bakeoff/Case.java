@@ -22,14 +22,9 @@ public record Case(Problem problem, int degree, CubeMesh box, Geometry geometry,
         }
     }
 
-    /** An apply. */
-    public Case(Problem problem, int degree, CubeMesh box, Geometry geometry, Layout layout) {
-        this(problem, degree, box, geometry, layout, Task.APPLY);
-    }
-
-    /** An apply. */
+    /** The case whose task is one apply. */
     public static Case of(Problem problem, int degree, Size size, Geometry geometry, Layout layout) {
-        return new Case(problem, degree, size.box(problem, degree), geometry, layout);
+        return new Case(problem, degree, size.box(problem, degree), geometry, layout, Task.APPLY);
     }
 
     public Case with(Task other) {

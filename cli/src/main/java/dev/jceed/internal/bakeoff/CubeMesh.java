@@ -59,16 +59,16 @@ public record CubeMesh(int x, int y, int z) implements Size {
     }
 
     /** Those of one rank's cells. */
-    double[] vertices(GridPartition brick) {
+    double[] vertices(GridPartition part) {
         double[] bumpX = halfWave(x);
         double[] bumpY = halfWave(y);
         double[] bumpZ = halfWave(z);
-        double[] coordinates = new double[Math.toIntExact(3 * brick.points(1))];
-        int across = brick.count(0) + 1;
+        double[] coordinates = new double[Math.toIntExact(3 * part.points(1))];
+        int across = part.count(0) + 1;
         IntStream.range(0, coordinates.length / 3 / across).parallel().forEach(row -> {
-            int j = brick.origin(1) + row % (brick.count(1) + 1);
-            int k = brick.origin(2) + row / (brick.count(1) + 1);
-            for (int i = brick.origin(0), at = 3 * row * across; i < brick.origin(0) + across; i++, at += 3) {
+            int j = part.origin(1) + row % (part.count(1) + 1);
+            int k = part.origin(2) + row / (part.count(1) + 1);
+            for (int i = part.origin(0), at = 3 * row * across; i < part.origin(0) + across; i++, at += 3) {
                 double bump = bumpX[i] * bumpY[j] * bumpZ[k];
                 coordinates[at] = (double) i / x + SHIFT[0] * bump;
                 coordinates[at + 1] = (double) j / y + SHIFT[1] * bump;

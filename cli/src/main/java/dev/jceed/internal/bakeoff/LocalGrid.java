@@ -10,46 +10,47 @@ import java.util.stream.IntStream;
 final class LocalGrid {
     private final Case posed;
     private final Ranks ranks;
-    private final GridPartition brick;
+    private final GridPartition part;
 
     LocalGrid(Case posed, Ranks ranks) {
         this.posed = posed;
         this.ranks = ranks;
-        brick = new GridPartition(
+        part = new GridPartition(
                 new int[] {posed.box().x(), posed.box().y(), posed.box().z()}, ranks.rank(), ranks.count());
     }
 
     int nodes(int degree) {
-        return (int) brick.points(degree);
+        return (int) part.points(degree);
     }
 
     /** The nodes of each element, as {@code [element][node]}. */
     int[] nodeNumbers(int degree) {
-        return brick.isEmpty()
+        return part.isEmpty()
                 ? new int[0]
-                : new CubeMesh(brick.count(0), brick.count(1), brick.count(2)).nodeNumbers(degree);
+                : new CubeMesh(part.count(0), part.count(1), part.count(2)).nodeNumbers(degree);
     }
 
     /** As {@link #nodeNumbers(int)}, for the elements that have a node of another rank, or for the others. */
-    int[] nodeNumbers(int degree, boolean atSeam) {
+    int[] nodeNumbers(int degree, boolean atInterface) {
         int[] corners = nodeNumbers(1);
         int[] all = nodeNumbers(degree);
         int each = (degree + 1) * (degree + 1) * (degree + 1);
         return IntStream.range(0, corners.length / 8)
-                .filter(element -> atSeam
-                        == (brick.isOnSeam(corners[8 * element], 1) || brick.isOnSeam(corners[8 * element + 7], 1)))
+                .filter(element -> atInterface
+                        == (part.isOnInterface(corners[8 * element], 1)
+                                || part.isOnInterface(corners[8 * element + 7], 1)))
                 .flatMap(element -> Arrays.stream(all, element * each, (element + 1) * each))
                 .toArray();
     }
 
     double[] vertices() {
-        return posed.box().vertices(brick);
+        return posed.box().vertices(part);
     }
 
     double[] input() {
         return ranks.count() == 1
                 ? posed.input()
-                : tabulate((node, component) -> Case.input((int) brick.pointNumber(node, posed.degree()), component));
+                : tabulate((node, component) -> Case.input((int) part.pointNumber(node, posed.degree()), component));
     }
 
     /** Names each entry, and not each node, which suits both layouts. */
@@ -58,8 +59,8 @@ final class LocalGrid {
         if (ranks.count() == 1) {
             return Distribution.local(posed.unknowns());
         }
-        double[] names = tabulate((node, component) -> brick.isOnSeam(node, posed.degree())
-                ? (double) (brick.pointNumber(node, posed.degree()) * components + component)
+        double[] names = tabulate((node, component) -> part.isOnInterface(node, posed.degree())
+                ? (double) (part.pointNumber(node, posed.degree()) * components + component)
                 : -1);
         return Distribution.byNames(
                 ranks, 1, Arrays.stream(names).mapToLong(name -> (long) name).toArray());
@@ -72,6 +73,6 @@ final class LocalGrid {
     /** The values of its elements' matrices. */
     long matrixValues() {
         long side = (long) posed.nodesPerElement() * posed.problem().components();
-        return side * side * brick.count(0) * brick.count(1) * brick.count(2);
+        return side * side * part.count(0) * part.count(1) * part.count(2);
     }
 }

@@ -96,19 +96,18 @@ final class BpCommand implements Runnable {
                     .map(posed -> posed.with(task))
                     .toList();
 
-            BpFormat format = csv ? BpFormat.CSV : BpFormat.TABLE;
+            BpFormat format = new BpFormat(csv, memory);
             if (!csv) {
                 out.println(task + " on " + Measurement.place(ceed)
                         + (Ranks.world().count() > 1 ? ", " + Ranks.world().count() + " ranks" : "") + ", " + geometry
                         + " geometry, " + layout + " components");
             }
-            out.println(format.header() + (memory ? format.memoryHeader() : ""));
+            out.println(format.header());
             for (Case posed : cases) {
                 if (Ranks.world().max(out.checkError() ? 1 : 0) > 0) {
                     return;
                 }
-                Measurement measured = Measurement.take(ceed, posed);
-                out.println(format.row(measured.result()) + (memory ? format.memory(measured) : ""));
+                out.println(format.row(Measurement.take(ceed, posed)));
             }
         }
     }

@@ -5,78 +5,52 @@ import dev.jceed.internal.bakeoff.Measurement;
 import dev.jceed.internal.bakeoff.Result;
 import java.util.Locale;
 
-/** The two forms of the output of {@code jceed bp}. The columns on memory follow the others on request. */
-enum BpFormat {
-    TABLE {
-        @Override
-        String header() {
-            return "BP degree    elements   unknowns  first s   median us   GDOF/s    GB/s          u.v         |v|";
-        }
+/** The output of {@code jceed bp}, as a table or as CSV. The columns on memory follow the others on request. */
+record BpFormat(boolean csv, boolean memory) {
+    private static final String HEADER =
+            "BP degree    elements   unknowns  first s   median us   GDOF/s    GB/s          u.v         |v|";
+    private static final String MEMORY_HEADER = "   held MB  least MB  ratio  heap B/apply";
 
-        @Override
-        String row(Result result) {
-            Case posed = result.posed();
-            return String.format(
-                    Locale.ROOT,
-                    "%2d %6d %11s %10d %8.3f %11.2f %8.4f %7.1f %12.5e %11.5e",
-                    posed.problem().number(),
-                    posed.degree(),
-                    posed.box(),
-                    posed.unknowns(),
-                    result.firstCall(),
-                    1e6 * result.median(),
-                    result.gdofPerSecond(),
-                    result.gigabytesPerSecond(),
-                    result.checks().uDotV(),
-                    result.checks().normV());
-        }
+    String header() {
+        return csv
+                ? Result.CSV_HEADER + (memory ? ",held_bytes,least_bytes,heap_bytes_per_apply" : "")
+                : HEADER + (memory ? MEMORY_HEADER : "");
+    }
 
-        @Override
-        String memoryHeader() {
-            return "   held MB  least MB  ratio  heap B/apply";
-        }
+    String row(Measurement measured) {
+        Result result = measured.result();
+        return (csv ? result.toCsv() : times(result)) + (memory ? memory(measured) : "");
+    }
 
-        @Override
-        String memory(Measurement measured) {
-            double held = 1e-6 * measured.memoryBytes();
-            double least = 1e-6 * measured.result().posed().leastBytes();
-            return String.format(
-                    Locale.ROOT, " %9.2f %9.2f %6.3f %13.1f", held, least, held / least, measured.heapBytesPerApply());
-        }
-    },
+    private static String times(Result result) {
+        Case posed = result.posed();
+        return String.format(
+                Locale.ROOT,
+                "%2d %6d %11s %10d %8.3f %11.2f %8.4f %7.1f %12.5e %11.5e",
+                posed.problem().number(),
+                posed.degree(),
+                posed.box(),
+                posed.unknowns(),
+                result.firstCall(),
+                1e6 * result.median(),
+                result.gdofPerSecond(),
+                result.gigabytesPerSecond(),
+                result.checks().uDotV(),
+                result.checks().normV());
+    }
 
-    CSV {
-        @Override
-        String header() {
-            return Result.CSV_HEADER;
-        }
-
-        @Override
-        String row(Result result) {
-            return result.toCsv();
-        }
-
-        @Override
-        String memoryHeader() {
-            return ",held_bytes,least_bytes,heap_bytes_per_apply";
-        }
-
-        @Override
-        String memory(Measurement measured) {
-            return String.format(
-                    Locale.ROOT,
-                    ",%d,%d,%.1f",
-                    measured.memoryBytes(),
-                    measured.result().posed().leastBytes(),
-                    measured.heapBytesPerApply());
-        }
-    };
-
-    abstract String header();
-
-    abstract String row(Result result);
-
-    abstract String memoryHeader();
-
-    abstract String memory(Measurement measured);
+    private String memory(Measurement measured) {
+        long held = measured.memoryBytes();
+        long least = measured.result().posed().leastBytes();
+        double heap = measured.heapBytesPerApply();
+        return csv
+                ? String.format(Locale.ROOT, ",%d,%d,%.1f", held, least, heap)
+                : String.format(
+                        Locale.ROOT,
+                        " %9.2f %9.2f %6.3f %13.1f",
+                        1e-6 * held,
+                        1e-6 * least,
+                        (double) held / least,
+                        heap);
+    }
 }

@@ -31,7 +31,7 @@ class CaseTest {
     @ParameterizedTest
     @EnumSource
     void theClosedFormOfTheInputsNormEqualsTheSum(Problem problem) {
-        Case posed = new Case(problem, problem.number(), SMALL, Geometry.STORED, Layout.INTERLEAVED);
+        Case posed = Case.of(problem, problem.number(), SMALL, Geometry.STORED, Layout.INTERLEAVED);
         double squares = Arrays.stream(posed.input()).map(x -> x * x).sum();
         assertThat(posed.inputNorm()).isCloseTo(Math.sqrt(squares), withinPercentage(1e-10));
     }
@@ -40,9 +40,11 @@ class CaseTest {
     void theLeastBytesCountVectorsOffsetsAndGeometry() {
         // 945 unknowns, 24 elements of 27 nodes and 64 points, and 60 vertices.
         long vectorsAndOffsets = 16 * 945 + 4 * 24 * 27;
-        assertThat(new Case(Problem.BP4, 2, SMALL, Geometry.STORED, Layout.BLOCKED).leastBytes())
+        assertThat(Case.of(Problem.BP4, 2, SMALL, Geometry.STORED, Layout.BLOCKED)
+                        .leastBytes())
                 .isEqualTo(vectorsAndOffsets + 8 * 24 * 64 * 6);
-        assertThat(new Case(Problem.BP4, 2, SMALL, Geometry.ONTHEFLY, Layout.BLOCKED).leastBytes())
+        assertThat(Case.of(Problem.BP4, 2, SMALL, Geometry.ONTHEFLY, Layout.BLOCKED)
+                        .leastBytes())
                 .isEqualTo(vectorsAndOffsets + 24 * 60 + 32 * 24);
     }
 
@@ -56,7 +58,7 @@ class CaseTest {
 
     @Test
     void theDistanceBetweenCheckValuesSeesAnErrorInEither() {
-        Case posed = new Case(Problem.BP1, 2, SMALL, Geometry.STORED, Layout.BLOCKED);
+        Case posed = Case.of(Problem.BP1, 2, SMALL, Geometry.STORED, Layout.BLOCKED);
         CheckValues reference = new CheckValues(3, 4);
         assertThat(new CheckValues(3, 5).distanceFrom(reference, posed)).isEqualTo(0.25);
         assertThat(new CheckValues(3 - 2 * posed.inputNorm(), 4).distanceFrom(reference, posed))

@@ -25,13 +25,13 @@ public final class Aggregation {
     private static final double ROUNDING = 1e-14;
 
     private final NodeDistribution distribution;
-    private final NodeDistribution coarseSpread;
+    final NodeDistribution coarseDistribution;
     /** Each node's. */
     private final int[] aggregateOf;
 
     private final Consumer<BlockMatrix> rowSum;
     private final NearNullSpace tentative;
-    private final NearNullSpace coarseModes;
+    final NearNullSpace coarseModes;
     private final BlockPattern prolongation;
     private final BlockPattern restriction;
     private final BlockPattern coarse;
@@ -57,11 +57,11 @@ public final class Aggregation {
             }
         });
         rowSum = columns.rowSum(prolongation);
-        coarseSpread = columns.coarse(modes.count);
+        coarseDistribution = columns.coarse(modes.count);
         tentative = modes.within(diagonal);
         coarseModes = tentative.orthonormalize(aggregates, fine.height, columns.count());
         distribution.fromLeaders(tentative.values, fine.height * modes.count);
-        coarseSpread.fromLeaders(coarseModes.values, modes.count * modes.count);
+        coarseDistribution.fromLeaders(coarseModes.values, modes.count * modes.count);
         restriction = prolongation.transpose();
         galerkin = new Galerkin(restriction, fine, prolongation);
         coarse = galerkin.product.pattern;
@@ -70,15 +70,7 @@ public final class Aggregation {
 
     /** Whether no node depends on another, so that there is no coarser level. */
     public boolean isEmpty() {
-        return coarseSpread.totalNodes() == 0;
-    }
-
-    public NodeDistribution coarseSpread() {
-        return coarseSpread;
-    }
-
-    public NearNullSpace coarseModes() {
-        return coarseModes;
+        return coarseDistribution.totalNodes() == 0;
     }
 
     /**
@@ -124,8 +116,8 @@ public final class Aggregation {
         int modes = coarse.height;
         double[] uncancelled = new double[product.length()];
         Arrays.parallelSetAll(uncancelled, i -> uncancelled(flipped, diagonal, i / modes, i % modes));
-        coarseSpread.sum(uncancelled);
-        double[] energies = coarseSpread.diagonal(product);
+        coarseDistribution.sum(uncancelled);
+        double[] energies = coarseDistribution.diagonal(product);
         for (int i = 0; i < energies.length; i++) {
             int aggregate = i / modes;
             int block = coarse.find(aggregate, aggregate);

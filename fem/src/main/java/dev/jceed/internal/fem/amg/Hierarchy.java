@@ -81,7 +81,7 @@ public final class Hierarchy {
         List<Multigrid.Level> levels = new ArrayList<>();
         int coarsestLength = finest.length();
         for (Step step : steps) {
-            NodeDistribution below = step.aggregation.coarseSpread();
+            NodeDistribution below = step.aggregation.coarseDistribution;
             coarsestLength = below.nodes().count() * below.size();
             levels.add(new Multigrid.Level(
                     step.level.diagonal.length(),
@@ -118,7 +118,7 @@ public final class Hierarchy {
         }
         Aggregation.Products products = aggregation.products(matrix, level.smoother.largestEigenvalue());
         steps.add(new Step(level, aggregation, upload(products.restriction()), upload(products.prolongation())));
-        return descend(products.coarse(), aggregation.coarseSpread(), aggregation.coarseModes());
+        return descend(products.coarse(), aggregation.coarseDistribution, aggregation.coarseModes);
     }
 
     private Coarsest inverted(BlockMatrix matrix) {

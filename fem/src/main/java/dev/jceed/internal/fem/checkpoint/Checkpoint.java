@@ -75,7 +75,7 @@ public final class Checkpoint {
     private final FileOrder order;
     private final int size;
 
-    private final List<Fingerprint> traits;
+    private final List<Fingerprint> fingerprints;
 
     public Checkpoint(BodyProblem body, RunSettings settings, double[] loads) {
         this.settings = settings;
@@ -96,7 +96,7 @@ public final class Checkpoint {
                 body.probes().values().stream().flatMapToDouble(Arrays::stream).toArray();
         IntToLongFunction cellNumber = API.numbering(space).mesh()::cellNumber;
         int each = 3 * corners.length / Math.max(cells, 1);
-        traits = List.of(
+        fingerprints = List.of(
                 Fingerprint.of(
                         "mesh",
                         "its mesh differs",
@@ -118,14 +118,14 @@ public final class Checkpoint {
                         cells,
                         cellNumber,
                         cell -> body.materials().in(cell).density()),
-                trait("supports", "other components are fixed in it", isFixed),
-                trait("fixed values", "its fixed values differ", values),
-                trait("loads", "its loads differ", loads),
+                fingerprint("supports", "other components are fixed in it", isFixed),
+                fingerprint("fixed values", "its fixed values differ", values),
+                fingerprint("loads", "its loads differ", loads),
                 Fingerprint.of(
                         "probes", "its probes differ", Collectives.ALONE, probes.length, i -> i, i -> probes[i]));
     }
 
-    private Fingerprint trait(String name, String difference, double[] vector) {
+    private Fingerprint fingerprint(String name, String difference, double[] vector) {
         return Fingerprint.of(
                 name,
                 difference,
@@ -166,7 +166,7 @@ public final class Checkpoint {
         Map<String, CheckpointFile.Values> arrays = new LinkedHashMap<>();
         arrays.put(DEGREE, CheckpointFile.Values.of(degree));
         arrays.put(SCHEME, CheckpointFile.Values.of(scheme()));
-        traits.forEach(trait -> arrays.put(trait.name, CheckpointFile.Values.of(trait.sum)));
+        fingerprints.forEach(fingerprint -> arrays.put(fingerprint.name, CheckpointFile.Values.of(fingerprint.sum)));
         history.writeTo(arrays);
         if (settings.dynamic()) {
             arrays.put(BALANCE, CheckpointFile.Values.of(state.balance().toArray()));
@@ -236,9 +236,9 @@ public final class Checkpoint {
         if (!Arrays.equals(scheme, scheme())) {
             throw file.foreign("its spectral radius and damping are " + Arrays.toString(scheme));
         }
-        for (Fingerprint trait : traits) {
-            if (!(Math.abs(file.array(trait.name, 1)[0] - trait.sum) <= ROUNDING * trait.size)) {
-                throw file.foreign(trait.difference);
+        for (Fingerprint fingerprint : fingerprints) {
+            if (!(Math.abs(file.array(fingerprint.name, 1)[0] - fingerprint.sum) <= ROUNDING * fingerprint.size)) {
+                throw file.foreign(fingerprint.difference);
             }
         }
     }

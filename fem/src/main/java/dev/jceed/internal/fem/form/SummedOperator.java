@@ -47,13 +47,13 @@ public final class SummedOperator implements LinearMap {
         this.own = own;
         this.parts = parts;
         this.halo = halo;
-        List<FormPart> seam =
-                parts.stream().filter(part -> !part.patch().isOffSeam()).toList();
+        List<FormPart> atInterface =
+                parts.stream().filter(part -> !part.patch().isInterior()).toList();
         List<FormPart> rest =
-                parts.stream().filter(part -> part.patch().isOffSeam()).toList();
+                parts.stream().filter(part -> part.patch().isInterior()).toList();
         sum = rest.isEmpty()
                 ? halo.summed(Side.of(own, parts)::apply)
-                : halo.summed(side(workspace, seam)::apply, side(workspace, rest)::add);
+                : halo.summed(side(workspace, atInterface)::apply, side(workspace, rest)::add);
     }
 
     private Side side(Workspace workspace, List<FormPart> parts) {

@@ -14,7 +14,7 @@ public final class BoxMesh {
     private final Shape shape;
     private final int dimension;
     private final Collectives ranks;
-    private final GridPartition brick;
+    private final GridPartition part;
 
     /** Those of the brick. */
     private final int[] counts;
@@ -26,8 +26,8 @@ public final class BoxMesh {
         this.shape = shape;
         this.ranks = ranks;
         dimension = shape.dimension();
-        brick = new GridPartition(grid, ranks.rank(), ranks.size());
-        counts = IntStream.range(0, dimension).map(brick::count).toArray();
+        part = new GridPartition(grid, ranks.rank(), ranks.size());
+        counts = IntStream.range(0, dimension).map(part::count).toArray();
         cut = switch (shape) {
             case TRIANGLE -> new int[][] {{0, 1, 3}, {0, 3, 2}};
             case TETRAHEDRON ->
@@ -47,11 +47,10 @@ public final class BoxMesh {
 
     private MeshData build() {
         int entries = product(cut.length * shape.vertexCount(), 0);
-        double[] coordinates = new double[brick.isEmpty() ? 0 : product(dimension, 1)];
+        double[] coordinates = new double[part.isEmpty() ? 0 : product(dimension, 1)];
         for (int node = 0; node < coordinates.length / dimension; node++) {
             for (int d = 0, rest = node; d < dimension; rest /= counts[d++] + 1) {
-                coordinates[node * dimension + d] =
-                        (double) (brick.origin(d) + rest % (counts[d] + 1)) / brick.whole(d);
+                coordinates[node * dimension + d] = (double) (part.origin(d) + rest % (counts[d] + 1)) / part.whole(d);
             }
         }
         List<MeshGroup> sides = new ArrayList<>();
@@ -69,10 +68,10 @@ public final class BoxMesh {
             return Subdomain.WHOLE;
         }
         long[] numbers = new long[block.cellCount()];
-        Arrays.setAll(numbers, cell -> brick.cellNumber(cell / cut.length) * cut.length + cell % cut.length);
-        long[] names = new long[(int) brick.points(1)];
-        Arrays.setAll(names, node -> brick.isOnSeam(node, 1) ? brick.pointNumber(node, 1) : Subdomain.UNSHARED);
-        long total = IntStream.range(0, dimension).mapToLong(brick::whole).reduce(cut.length, Math::multiplyExact);
+        Arrays.setAll(numbers, cell -> part.cellNumber(cell / cut.length) * cut.length + cell % cut.length);
+        long[] names = new long[(int) part.points(1)];
+        Arrays.setAll(names, node -> part.isOnInterface(node, 1) ? part.pointNumber(node, 1) : Subdomain.UNSHARED);
+        long total = IntStream.range(0, dimension).mapToLong(part::whole).reduce(cut.length, Math::multiplyExact);
         return new Subdomain(ranks, total, numbers, names);
     }
 
@@ -106,7 +105,7 @@ public final class BoxMesh {
     private EntitySet side(int direction, int end) {
         LongStream.Builder codes = LongStream.builder();
         int stride = Arrays.stream(counts, 0, direction).reduce(1, (a, b) -> a * b);
-        for (int piece = 0; piece < cut.length && brick.reaches(direction, end == 1); piece++) {
+        for (int piece = 0; piece < cut.length && part.reaches(direction, end == 1); piece++) {
             int[] corners = cut[piece];
             for (int facet = 0; facet < shape.facetCount(); facet++) {
                 if (IntStream.of(shape.entityVertices(dimension - 1, facet))

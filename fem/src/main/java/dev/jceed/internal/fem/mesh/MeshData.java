@@ -31,17 +31,6 @@ public record MeshData(
     /** The most entries of one array. */
     public static final int MAX_ENTRIES = Integer.MAX_VALUE - 8;
 
-    /** A mesh that one process holds. */
-    public MeshData(
-            int dimension,
-            double[] coordinates,
-            List<CellBlock> blocks,
-            List<MeshGroup> parts,
-            EntitySet boundary,
-            boolean periodic) {
-        this(dimension, coordinates, blocks, parts, boundary, periodic, Subdomain.WHOLE);
-    }
-
     /** The length for an array of the mesh. */
     public static int length(long entries) {
         if (entries > MAX_ENTRIES) {
@@ -79,7 +68,7 @@ public record MeshData(
     }
 
     /** Whether a cell has a vertex that another rank has too. */
-    public boolean touchesSeam(int cell) {
+    public boolean touchesInterface(int cell) {
         CellBlock block = blockOf(cell);
         return IntStream.range(0, block.shape().vertexCount())
                 .anyMatch(vertex -> piece.name(block.vertex(cell - block.firstCell(), vertex)) != Subdomain.UNSHARED);

@@ -82,13 +82,19 @@ public final class MeshListing {
         if (blocks.getFirst().order() == 2) {
             used = OrderElevation.complete(cells.dimension(), used, blocks);
         }
-        MeshData mesh =
-                new MeshData(cells.dimension(), used, blocks, List.of(), EntitySet.of(0, LongStream.empty()), periodic);
+        MeshData mesh = new MeshData(
+                cells.dimension(),
+                used,
+                blocks,
+                List.of(),
+                EntitySet.of(0, LongStream.empty()),
+                periodic,
+                Subdomain.WHOLE);
         BitSet turned = Orientation.mend(mesh, cells::name);
         Facets sides = new Facets(mesh, turned, cells::name);
         Incidence facets = new Incidence(mesh, mesh.dimension() - 1, sides::meet);
         EntitySet boundary = sides.boundary(facets);
         List<MeshGroup> parts = new ListedGroups(elements, cells, mesh, facets).parts(groups);
-        return new MeshData(mesh.dimension(), used, blocks, parts, boundary, periodic);
+        return new MeshData(mesh.dimension(), used, blocks, parts, boundary, periodic, Subdomain.WHOLE);
     }
 }

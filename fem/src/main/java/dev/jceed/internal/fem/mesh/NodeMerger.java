@@ -92,12 +92,9 @@ public final class NodeMerger {
             blocks.add(new CellBlock(block.shape(), block.order(), firstCell, nodes));
             firstCell += cells.length;
         }
-        List<MeshGroup> parts = mesh.parts().stream()
-                .map(part -> part.with(gathered(mesh, part.members())))
-                .toList();
         double[] coordinates = Collectives.doubles(ranks.join(Collectives.bits(mesh.coordinates())));
-        return new MeshData(
-                mesh.dimension(), coordinates, blocks, parts, gathered(mesh, mesh.boundary()), mesh.periodic());
+        return mesh.with(coordinates, blocks, members -> gathered(mesh, members))
+                .with(Subdomain.WHOLE);
     }
 
     private static EntitySet gathered(MeshData mesh, EntitySet members) {

@@ -75,12 +75,9 @@ public final class Refinement {
             elevated.gather(cell, 3, 0, nodes);
             double shortest = Double.POSITIVE_INFINITY;
             for (int way = 0; way < diagonals.size(); way++) {
-                double square = 0;
-                for (int d = 0; d < 3; d++) {
-                    double step = nodes[3 * diagonals.get(way)[0] + d]
-                            - nodes[3 * diagonals.get(way)[1] + d];
-                    square += step * step;
-                }
+                Point3 diagonal = Point3.of(nodes, 3 * diagonals.get(way)[0])
+                        .minus(Point3.of(nodes, 3 * diagonals.get(way)[1]));
+                double square = diagonal.dot(diagonal);
                 if (square < shortest * (1 - 1e-9)) {
                     shortest = square;
                     ways[cell] = (byte) way;

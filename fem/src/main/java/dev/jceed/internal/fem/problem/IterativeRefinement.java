@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.problem;
 
 import static dev.jceed.internal.fem.access.ApiAccess.API;
 
+import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
 import dev.jceed.Norm;
@@ -69,6 +70,7 @@ public final class IterativeRefinement {
     public record Vectors(CeedVector load, CeedVector start, CeedVector b, CeedVector x) {}
 
     private final Problem problem;
+    private final Ceed ceed;
     private final HaloExchange halo;
     private final double tolerance;
     private final int maxIterations;
@@ -79,6 +81,7 @@ public final class IterativeRefinement {
 
     IterativeRefinement(Problem problem, double tolerance, int maxIterations) {
         this.problem = problem;
+        ceed = API.summed(problem.matrix).ceed();
         halo = API.summed(problem.matrix).halo();
         this.tolerance = tolerance;
         this.maxIterations = maxIterations;
@@ -104,9 +107,9 @@ public final class IterativeRefinement {
             return first;
         }
         try (Arena arena = Arena.ofConfined()) {
-            CeedVector residual = API.summed(problem.matrix).ceed().vector(b.length(), arena);
-            CeedVector step = API.summed(problem.matrix).ceed().vector(b.length(), arena);
-            CeedVector work = API.summed(problem.matrix).ceed().vector(b.length(), arena);
+            CeedVector residual = ceed.vector(b.length(), arena);
+            CeedVector step = ceed.vector(b.length(), arena);
+            CeedVector work = ceed.vector(b.length(), arena);
             double reference = halo.norm(b, Norm.TWO);
             // Unlike b, this residual has none of the rounding of the start's large strains.
             step.copyFrom(x);
@@ -204,7 +207,7 @@ public final class IterativeRefinement {
     }
 
     private double largestEntry(Jacobi diagonal, long length) {
-        try (CeedVector entries = API.summed(problem.matrix).ceed().vector(length)) {
+        try (CeedVector entries = ceed.vector(length)) {
             entries.fill(1);
             diagonal.apply(entries, entries);
             return halo.norm(entries, Norm.MAX);

@@ -83,7 +83,7 @@ public final class GridPartition {
     }
 
     /** Whether one of the {@link #points} lies on a side that faces another brick. */
-    public boolean isOnSeam(int point, int steps) {
+    public boolean isOnInterface(int point, int steps) {
         for (int d = 0, rest = point; d < counts.length; d++) {
             int side = counts[d] * steps + 1;
             int place = rest % side;

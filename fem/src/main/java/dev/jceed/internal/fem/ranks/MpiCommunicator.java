@@ -15,7 +15,7 @@ import java.util.List;
 final class MpiCommunicator implements Communicator {
     private final MpiChannel channel;
     private final CallCounter calls;
-    private final MpiShutdown ending;
+    private final MpiShutdown shutdown;
     private final Deque<MemorySegment> spareRequests = new ArrayDeque<>();
 
     /** Keeps the collector from freeing bytes that MPI still uses, should the caller drop the exchange. */
@@ -25,18 +25,18 @@ final class MpiCommunicator implements Communicator {
     private MemorySegment out = MemorySegment.NULL;
     private Traffic traffic = Traffic.NONE;
 
-    MpiCommunicator(MpiChannel channel, CallCounter calls, MpiShutdown ending) {
+    MpiCommunicator(MpiChannel channel, CallCounter calls, MpiShutdown shutdown) {
         this.channel = channel;
         this.calls = calls;
-        this.ending = ending;
+        this.shutdown = shutdown;
     }
 
     Traffic traffic() {
         return traffic;
     }
 
-    MpiShutdown ending() {
-        return ending;
+    MpiShutdown shutdown() {
+        return shutdown;
     }
 
     @Override
@@ -198,7 +198,7 @@ final class MpiCommunicator implements Communicator {
         Backoff backoff = new Backoff();
         while (!channel.isDone(request)) {
             if (backoff.pause()) {
-                ending.abortIfAbandoned();
+                shutdown.abortIfAbandoned();
             }
         }
         spareRequests.push(request);

@@ -13,14 +13,14 @@ final class MpiShutdown {
     private final MpiProcess process;
     private final int rank;
     private final CallCounter calls;
-    private final ShutdownHandshake farewell;
+    private final ShutdownHandshake handshake;
     private volatile boolean failed;
 
     MpiShutdown(MpiProcess process, MpiChannel control, CallCounter calls) {
         this.process = process;
         this.rank = control.rank();
         this.calls = calls;
-        this.farewell = new ShutdownHandshake(control);
+        this.handshake = new ShutdownHandshake(control);
     }
 
     /** Takes note of every way in which a JVM ends by itself. */
@@ -55,8 +55,8 @@ final class MpiShutdown {
 
     /** For a thread that is inside a call, and has waited long. */
     void abortIfAbandoned() {
-        if (farewell.previousEndedBefore(calls.count())) {
-            abort("jceed: rank " + farewell.previousRank() + " ended while the others still needed it", 1);
+        if (handshake.previousEndedBefore(calls.count())) {
+            abort("jceed: rank " + handshake.previousRank() + " ended while the others still needed it", 1);
         }
     }
 
@@ -88,16 +88,16 @@ final class MpiShutdown {
         if (!calls.areComplete()) {
             abort(signed, status);
         }
-        farewell.sayFailed(status);
+        handshake.sayFailed(status);
         long start = System.nanoTime();
         Backoff backoff = new Backoff();
-        while (!farewell.allHaveEnded()) {
+        while (!handshake.allHaveEnded()) {
             if (backoff.pause() && System.nanoTime() - start > patience().toNanos()) {
                 abort(signed, status);
             }
         }
-        if (farewell.thisFailedFirst()) {
-            String text = farewell.allFailed() ? message : signed;
+        if (handshake.thisFailedFirst()) {
+            String text = handshake.allFailed() ? message : signed;
             if (!process.isOurs()) {
                 abort(text, status);
             }
@@ -109,12 +109,12 @@ final class MpiShutdown {
             // A rank that left without MPI_Finalize would have the launcher kill the one that is speaking.
             sleep(GRACE);
         }
-        return farewell.status();
+        return handshake.status();
     }
 
     /** Of neighbours that failed, most likely for one reason, only the first speaks, even if it failed last. */
     private Duration patience() {
-        return farewell.previousFailed() ? GRACE.multipliedBy(3) : GRACE;
+        return handshake.previousFailed() ? GRACE.multipliedBy(3) : GRACE;
     }
 
     private void leave() {
@@ -142,9 +142,9 @@ final class MpiShutdown {
     }
 
     private void leaveWithOthers() {
-        farewell.sayDone(calls.count());
+        handshake.sayDone(calls.count());
         Backoff backoff = new Backoff();
-        while (!farewell.allHaveEnded()) {
+        while (!handshake.allHaveEnded()) {
             if (backoff.pause()) {
                 abortIfAbandoned();
             }

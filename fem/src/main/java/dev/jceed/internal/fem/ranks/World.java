@@ -32,7 +32,7 @@ public final class World {
     /** Ends the run, and does not return. */
     public static void fail(String message, int status) {
         if (get() instanceof MpiCommunicator ranks) {
-            ranks.ending().fail(message, status);
+            ranks.shutdown().fail(message, status);
         } else {
             Exit.say(message);
             Exit.with(status);
@@ -62,9 +62,9 @@ public final class World {
                         + " or JCEED_MPI_PATH, or give srun the right --mpi. JCEED_MPI=off runs independent copies.");
             }
             CallCounter calls = new CallCounter();
-            MpiShutdown ending = new MpiShutdown(process, new MpiChannel(mpi), calls);
-            ending.install();
-            return new MpiCommunicator(channel, calls, ending);
+            MpiShutdown shutdown = new MpiShutdown(process, new MpiChannel(mpi), calls);
+            shutdown.install();
+            return new MpiCommunicator(channel, calls, shutdown);
         } catch (IllegalStateException e) {
             throw new IllegalStateException(launch + ". " + e.getMessage(), e);
         }

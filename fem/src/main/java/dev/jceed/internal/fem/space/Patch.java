@@ -22,8 +22,8 @@ public final class Patch {
     /** Which of its block's cells a patch has. */
     enum Extent {
         ALL,
-        ALL_ON_SEAM,
-        ALL_OFF_SEAM,
+        ALL_AT_INTERFACE,
+        ALL_INTERIOR,
         SOME
     }
 
@@ -34,14 +34,14 @@ public final class Patch {
     private final int @Nullable [] facets;
 
     private final Extent extent;
-    private final boolean offSeam;
+    private final boolean interior;
 
-    private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean offSeam) {
+    private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean interior) {
         this.shape = shape;
         this.cells = cells;
         this.facets = facets;
         this.extent = extent;
-        this.offSeam = offSeam;
+        this.interior = interior;
     }
 
     /** All cells, a patch for each block. */
@@ -78,21 +78,21 @@ public final class Patch {
     }
 
     /** On several ranks, its cells that touch another rank's and then the rest, which can work while messages travel. */
-    public List<Patch> splitAtSeam(MeshData mesh) {
+    public List<Patch> splitAtInterface(MeshData mesh) {
         return mesh.ranks().isAlone() || isFacets() ? List.of(this) : List.of(side(mesh, false), side(mesh, true));
     }
 
     private Patch side(MeshData mesh, boolean off) {
         int[] chosen = Arrays.stream(cells)
-                .filter(cell -> mesh.touchesSeam(cell) != off)
+                .filter(cell -> mesh.touchesInterface(cell) != off)
                 .toArray();
-        Extent part = extent != Extent.ALL ? Extent.SOME : off ? Extent.ALL_OFF_SEAM : Extent.ALL_ON_SEAM;
+        Extent part = extent != Extent.ALL ? Extent.SOME : off ? Extent.ALL_INTERIOR : Extent.ALL_AT_INTERFACE;
         return new Patch(shape, chosen, null, part, off);
     }
 
     /** Whether it was split off as having no node of another rank. */
-    public boolean isOffSeam() {
-        return offSeam;
+    public boolean isInterior() {
+        return interior;
     }
 
     public Shape shape() {
