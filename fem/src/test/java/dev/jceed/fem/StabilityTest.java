@@ -183,6 +183,19 @@ class StabilityTest {
         }
     }
 
+    /** The test of stability takes over 10,000 iterations here, where each of Newton's takes about 100. */
+    @Test
+    @Tag("slow")
+    void aStretchedFoilOnVeryFlatCellsIsStable() {
+        Mesh mesh =
+                Mesh.box(CellShape.HEXAHEDRON, 6, 6, 1).mapped(x -> new double[] {10 * x[0], 10 * x[1], 0.005 * x[2]});
+        Solid foil =
+                Solid.on(mesh, 2, Material.neoHookean(210e9, 0.3)).clamp("xmin").traction("xmax", 1e6, 0, 0);
+
+        // The clamp stiffens the foil a little beyond a bar.
+        assertThat(foil.solve(CEED).displacement().at(10, 5, 0)[0]).isCloseTo(10 * 1e6 / 210e9, withinPercentage(3));
+    }
+
     @Test
     void aStepThatFailsForAnotherReasonDoesNotSpeakOfBuckling() {
         Analysis hurried =

@@ -26,7 +26,8 @@ public final class Definiteness {
     /** About the probability that the random vector is so nearly orthogonal to an eigenvector that the test misses it. */
     private static final double RISK = 1e-5;
 
-    private static final int MOST_ITERATIONS = 10_000;
+    /** A random load bends a thin plate, which can take a hundred times the iterations of the plate's own loads. */
+    private static final int MOST_ITERATIONS = 100_000;
 
     private final HaloExchange halo;
     private final PMultigrid multigrid;
@@ -77,6 +78,9 @@ public final class Definiteness {
             // In each case the recurrence has converged. Only rounding keeps the true residual from following it.
             case CONVERGED, ROUNDING_LIMIT, STAGNATED -> true;
             case INDEFINITE_MATRIX, INDEFINITE_PRECONDITIONER -> false;
+            case ITERATION_LIMIT ->
+                throw new ConvergenceException(
+                        end, "the test of stability " + end + ". Use cells that are closer to cubes");
             default -> throw new ConvergenceException(end, "the test of stability " + end);
         };
     }

@@ -171,8 +171,10 @@ public final class Stepper {
             double time = settings.time(step + (done + share));
             int earlier = iterations;
             before.copyFrom(u);
+            boolean moved = false;
             try {
                 move(settings.time(step + done), share * settings.timeStep(), time);
+                moved = true;
                 if (stability != null && iterations > earlier) {
                     stability.check(u, time);
                 }
@@ -181,6 +183,10 @@ public final class Stepper {
             } catch (ConvergenceException failure) {
                 indefinite |= Definiteness.isIndefinite(failure);
                 String cause = Stability.describe(failure);
+                if (moved && failure.convergence().outcome() == Outcome.ITERATION_LIMIT) {
+                    // The test of stability would take just as long after a shorter step.
+                    throw new ConvergenceException(failure.convergence(), failed(step, done, share) + cause);
+                }
                 double shortest = stability != null && indefinite
                         ? stability.shortestPart(step + done)
                         : Math.scalb(1.0, -settings.maxCuts());
