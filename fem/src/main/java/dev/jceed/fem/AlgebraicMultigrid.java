@@ -22,20 +22,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Smoothed aggregation for a symmetric, positive definite matrix, such as that of degree 1. The set-up runs on the host's
- * cores, in time and memory in proportion to the matrix. An apply is one cycle on the device, and on one rank never waits.
+ * Smoothed-aggregation algebraic multigrid for an assembled, symmetric positive definite matrix, such as a form's at degree
+ * 1. The set-up runs on the host's cores, in time and memory proportional to the matrix. An apply is one cycle on the
+ * device, and on one rank needs no host synchronisation.
  *
  * <p>It has its own copy of the matrix. At fixed entries, and where the diagonal is zero, it ignores its input and gives
  * zero. It is for one thread at a time.
  */
 public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
-    /** The size of one level's matrix. Its values are those that all ranks store. */
+    /** The rows of one level's matrix, and its stored values summed over all ranks. */
     public record Size(long rows, long values) {}
 
-    /** On trilinear cells, a cube's corners couple by 0.5, and the weak directions of a stretched one by up to 0.36. */
+    /** On trilinear cells, a cube's corners have strength 0.5, and the weak directions of a stretched cell up to 0.36. */
     private static final double SCALAR_THRESHOLD = 0.4;
 
-    /** Blocks have no sign to tell directions by, so this parts materials alone. */
+    /** A block's norm has no sign that would reveal anisotropy, so this threshold only separates materials. */
     private static final double BLOCK_THRESHOLD = 0.1;
 
     private final Workspace workspace;
@@ -82,10 +83,10 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
     }
 
     /**
-     * Takes new values, as in a step of Newton's method. Aggregates and patterns stay as the first values made them.
+     * Updates the matrix's values, as in a step of Newton's method. The aggregates and sparsity patterns are reused.
      *
-     * @throws ConvergenceException if the matrix is not finite, and the last one then stays; or if it shows itself
-     *     indefinite, and no apply is then possible until an update succeeds
+     * @throws ConvergenceException if the matrix is not finite, in which case the previous one stays in use; or if it turns
+     *     out to be indefinite, in which case applies throw until an update succeeds
      */
     public void update(CeedVector values) {
         workspace.checkOpen();
@@ -152,7 +153,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             distribution = Distribution.local(pattern.rowCount());
         }
 
-        /** Says that the matrix is the sum of every rank's own, as that of its cells is. A shared entry is fixed on all or none. */
+        /** Declares the matrix to be the sum of the ranks' local ones. A shared entry must be fixed on all its ranks or none. */
         public Builder distribution(Distribution ofVectors) {
             if (ofVectors.length() != pattern.rowCount()) {
                 throw new IllegalArgumentException("the distribution has " + ofVectors.length()
@@ -184,7 +185,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             return this;
         }
 
-        /** Vectors that the matrix takes to nearly zero but for fixed entries. The default is each constant component. */
+        /** Vectors v with A v ≈ 0 if no entry were fixed. The default is one constant vector for each component. */
         public Builder nearNullSpace(List<double[]> vectors) {
             if (vectors.isEmpty()) {
                 throw new IllegalArgumentException("a near null space needs at least one vector");
@@ -215,7 +216,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             }
         }
 
-        /** The share of a node's strongest coupling up to which one is weak. The default is 0.4, or 0.1 with blocks. */
+        /** A coupling is weak up to this fraction of its node's strongest. The default is 0.4, or 0.1 with blocks. */
         public Builder threshold(double share) {
             require(share >= 0 && share < 1, "the threshold must be from 0 to below 1", share);
             threshold = OptionalDouble.of(share);
@@ -228,7 +229,7 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             return this;
         }
 
-        /** The rows, from 1 to 5,000, up to which a level is the coarsest and gets a dense inverse. The default is 300. */
+        /** A level with at most so many rows, from 1 to 5,000, is the coarsest and gets a dense inverse. The default is 300. */
         public Builder coarsestSize(int rows) {
             require(rows >= 1 && rows <= 5000, "the coarsest size must be from 1 to 5000", rows);
             coarsestSize = rows;
@@ -236,9 +237,9 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
         }
 
         /**
-         * Sets the levels up for these values, which it needs no longer. If this fails, nothing is left behind.
+         * Builds the levels from a copy of these matrix values. If this fails, everything that it allocated is freed.
          *
-         * @throws ConvergenceException if the matrix is not finite or shows itself indefinite
+         * @throws ConvergenceException if the matrix is not finite or turns out to be indefinite
          */
         public AlgebraicMultigrid build(CeedVector values) {
             return build(values, Arena.global());

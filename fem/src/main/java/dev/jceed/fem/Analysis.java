@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  * for a value out of range, and {@link IllegalStateException} if it is for dynamics and the run is not. It is for one thread.
  */
 public final class Analysis {
-    /** Follows the solver. What it throws ends the step, as a failure would. */
+    /** Observes the solver. An exception that it throws ends the step, as a failure would. */
     @FunctionalInterface
     public interface Monitor {
         /**
          * Called after each of Newton's iterations. A linear problem takes one a step.
          *
-         * @param time that which the step is to reach
-         * @param iteration from 1, and afresh in each part of a step that was cut
-         * @param residual the 2-norm of the unbalanced forces, over that before the first iteration
-         * @param linearIterations those that this one took
+         * @param time the time at the end of the step
+         * @param iteration counted from 1, and again from 1 in each substep after a cut
+         * @param residual the 2-norm of the unbalanced forces, relative to its value before the first iteration
+         * @param linearIterations the Krylov iterations within this Newton iteration
          */
         void iteration(double time, int iteration, double residual, int linearIterations);
 
@@ -62,7 +62,7 @@ public final class Analysis {
         this.steps = steps;
         loadFactor = dynamic ? _ -> 1 : time -> time;
         fixedFactor = loadFactor;
-        // A motion keeps the error of every step, and an equilibrium only its own.
+        // Solver errors accumulate over time steps, but not over load steps.
         tolerance = dynamic ? 1e-11 : 1e-8;
     }
 
@@ -73,8 +73,8 @@ public final class Analysis {
     }
 
     /**
-     * As {@link #loadFactor}, for the fixed values. Dynamics reads it up to two steps ahead, for their rates. Without this
-     * call, a dynamic run must start from a displacement that meets the fixed values.
+     * As {@link #loadFactor}, for the fixed values. A dynamic run evaluates it up to two steps ahead, to get their velocity
+     * and acceleration. Without this call, a dynamic run must start from a displacement that meets the fixed values.
      */
     public Analysis fixedFactor(DoubleUnaryOperator ofTime) {
         fixedFactor = finite("the fixed values", ofTime);
@@ -93,21 +93,21 @@ public final class Analysis {
         };
     }
 
-    /** The share of a step's first unbalanced forces that may remain. The default is 1e-8, or 1e-11 in dynamics. */
+    /** Newton's tolerance, relative to the residual at the start of a step. The default is 1e-8, or 1e-11 in dynamics. */
     public Analysis tolerance(double relative) {
         require(relative > 0 && relative < 1, "the tolerance must be between 0 and 1", relative);
         tolerance = relative;
         return this;
     }
 
-    /** After how many of Newton's iterations a step is cut. The default is 25. */
+    /** The limit of Newton iterations, after which the step is halved. The default is 25. */
     public Analysis maxIterations(int iterations) {
         require(iterations >= 1, "the limit of Newton's iterations must be at least 1", iterations);
         maxIterations = iterations;
         return this;
     }
 
-    /** After how many iterations a linear solve fails. The default is 2,000. */
+    /** The limit of iterations of each linear solve. The default is 2,000. */
     public Analysis maxLinearIterations(int iterations) {
         require(iterations >= 1, "the limit of linear iterations must be at least 1", iterations);
         maxLinearIterations = iterations;
@@ -122,8 +122,9 @@ public final class Analysis {
     }
 
     /**
-     * For dynamics: the share of a vibration that survives a step far too long for it. The default, 1, keeps the energy
-     * and the momenta of any elastic body. A lower one removes noise from the mesh's highest frequencies.
+     * For dynamics: the spectral radius at infinite frequency, which is the factor by which each step multiplies a vibration
+     * that it cannot resolve. The default, 1, keeps the energy and the momenta of any elastic body. A lower one removes
+     * noise from the mesh's highest frequencies.
      */
     public Analysis spectralRadius(double radius) {
         checkDynamic("a spectral radius");
@@ -132,7 +133,7 @@ public final class Analysis {
         return this;
     }
 
-    /** For dynamics: a force of this rate times the momentum, under which vibrations fade as exp(-rate t / 2). */
+    /** For dynamics: mass-proportional damping, a force of -rate M v, under which vibrations decay as exp(-rate t / 2). */
     public Analysis damping(double rate) {
         checkDynamic("damping");
         require(rate >= 0 && Double.isFinite(rate), "the damping must be finite and at least 0", rate);
@@ -167,14 +168,14 @@ public final class Analysis {
         }
     }
 
-    /** What to tell of each iteration. */
+    /** Sets the callback for each iteration. */
     public Analysis monitor(Monitor callback) {
         monitor = requireNonNull(callback, "callback");
         return this;
     }
 
     /**
-     * Takes every step, and leaves nothing on the device.
+     * Runs all steps, frees the device memory, and returns the final state.
      *
      * @throws ConvergenceException as {@link Simulation#advance} does
      */
@@ -188,7 +189,7 @@ public final class Analysis {
     }
 
     /**
-     * Builds the operators, and stands at time 0. If this fails, nothing is left behind.
+     * Builds the operators, and returns a run at time 0. If this fails, everything that it allocated is freed.
      *
      * @throws IllegalArgumentException if a law cannot run in a kernel, a load or a fixed value is not finite, or the
      *     initial displacement inverts a cell or, with no {@link #fixedFactor}, does not meet the fixed values
@@ -207,8 +208,8 @@ public final class Analysis {
     }
 
     /**
-     * As {@link #start(Ceed)}, but stands where a {@link Simulation#checkpoint} was written, on any backend. The run may
-     * have more steps than that one had, if they are as long.
+     * As {@link #start(Ceed)}, but continues from a {@link Simulation#checkpoint}, on any backend. The run may have more
+     * steps than the original one, if the step size is the same.
      *
      * @throws IllegalArgumentException also if the file is missing, damaged, or from another problem, with the cause
      */

@@ -22,7 +22,7 @@ public final class Buckling {
         return result.loadFactors().stream().mapToDouble(Double::doubleValue).toArray();
     }
 
-    /** The shape of a load factor, from 0. It is scaled so that its largest component is 1. */
+    /** The buckling mode of a load factor, counted from 0. It is scaled so that its largest component is 1. */
     public Field shape(int mode) {
         return result.shapes()
                 .get(ArgumentChecks.index("mode", mode, result.shapes().size()));

@@ -11,8 +11,9 @@ import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 
 /**
- * A Chebyshev polynomial in a preconditioned matrix, which damps the upper part of its spectrum and never waits for the
- * device. Both must be symmetric and positive semidefinite. It owns neither, and is for one thread at a time.
+ * A Chebyshev smoother: a polynomial in the preconditioned matrix that damps the upper part of its spectrum. An apply needs
+ * no host synchronisation. The matrix and the inner preconditioner must be symmetric positive semidefinite, and are not
+ * closed with it. It is for one thread at a time.
  */
 public final class Chebyshev implements Smoother, AutoCloseable {
     /** The estimate of the largest eigenvalue is from below, and the polynomial grows fast beyond its interval. */
@@ -27,7 +28,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     private final CeedVector step;
     private final CeedVector product;
 
-    /** Jacobi, which is fused with the update, needs no third vector and has {@link #product} here. */
+    /** The preconditioned residual. Jacobi is fused with the update, so with Jacobi this is {@link #product} itself. */
     private final CeedVector preconditioned;
 
     private double largest;
@@ -68,7 +69,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         }
     }
 
-    /** The estimate, from below, of the preconditioned matrix's largest eigenvalue. */
+    /** A lower estimate of the preconditioned matrix's largest eigenvalue. */
     public double largestEigenvalue() {
         return largest;
     }
@@ -103,7 +104,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         }
     }
 
-    /** Moves x by a mix of the preconditioned residual and the last step. */
+    /** Sets step = ofResidual * inner(b - A x) + ofStep * step, and adds that to x. */
     private void move(CeedVector b, CeedVector x, double ofResidual, double ofStep) {
         matrix.apply(x, product);
         if (inner instanceof Jacobi jacobi) {
@@ -112,7 +113,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
             product.axpby(1, b, -1);
             inner.apply(product, preconditioned);
             if (ofStep == 0) {
-                // Not a sum with a zero factor, which would keep the NaN of an earlier call.
+                // An axpby with a zero factor would keep a NaN from an earlier call.
                 step.scale(ofResidual, preconditioned);
             } else {
                 step.axpby(ofResidual, preconditioned, ofStep);
@@ -148,7 +149,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
             this.inner = requireNonNull(inner, "inner");
         }
 
-        /** The number of steps, each with one product, but for the first from a zero guess. The default is 3. */
+        /** The number of steps, 3 by default. Each applies the matrix once, except the first one from a zero guess. */
         public Builder degree(int steps) {
             degree = checkDegree(steps);
             return this;
@@ -159,7 +160,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
             return steps;
         }
 
-        /** Where the damped part of the spectrum starts, as a share of the largest eigenvalue. The default is 0.1. */
+        /** Where the damped part of the spectrum starts, as a fraction of the largest eigenvalue. The default is 0.1. */
         public Builder dampFrom(double share) {
             if (!(share > 0 && share < 1)) {
                 throw new IllegalArgumentException("the damped part must start between 0 and 1, not at " + share);

@@ -5,8 +5,9 @@ import java.util.Locale;
 /**
  * How a solve ended.
  *
- * @param iterations how many it took
- * @param residual the 2-norm of b - A x over that of b. After a solve that succeeds, it is computed afresh from x.
+ * @param iterations the number of iterations taken
+ * @param residual the relative residual |b - A x| / |b|, in the 2-norm. After a solve that succeeds, it is computed afresh
+ *     from x.
  */
 public record Convergence(Outcome outcome, int iterations, double residual) {
     /** Why a solve ended. All but the first two come in a {@link ConvergenceException}. */

@@ -1,6 +1,6 @@
 package dev.jceed.fem;
 
-/** A solve failed, or a preconditioner cannot be made for a matrix. Whatever threw it can be used again. */
+/** A solve failed, or a preconditioner cannot be made for a matrix. The object that threw it stays usable. */
 public sealed class ConvergenceException extends RuntimeException permits InstabilityException {
     private static final long serialVersionUID = 1;
 

@@ -78,8 +78,8 @@ public final class Deformation {
     }
 
     /**
-     * Whether a linear or small-strain material has left the range of such a model, at this step or an earlier one since the
-     * run started or resumed. The run also logs it as a warning.
+     * Present if a linear or small-strain material has deformed beyond the range of such a model, at this step or an earlier
+     * one since the run started or resumed. The run also logs it as a warning.
      */
     public Optional<LargeDeformation> beyondSmallStrain() {
         return beyondSmallStrain;
@@ -91,7 +91,7 @@ public final class Deformation {
     }
 
     /**
-     * The whole force that a support puts on the body. Where two fix the same component of a node, the later one has it.
+     * The total force of a support on the body. Where two supports fix one component of a node, it counts for the later one.
      *
      * @throws IllegalArgumentException if nothing is fixed on the group
      */
@@ -109,7 +109,7 @@ public final class Deformation {
     }
 
     /**
-     * The Cauchy stress as xx, yy, zz, xy, yz and xz. At a node it is the mean of what the cells around it have there.
+     * The Cauchy stress as xx, yy, zz, xy, yz and xz. At each node it is averaged over the adjacent cells.
      *
      * @throws IllegalStateException if a value that a law captured has changed between the solve and the first call
      */
@@ -123,7 +123,7 @@ public final class Deformation {
         return known;
     }
 
-    /** The von Mises measure of {@link #stress} at each node. */
+    /** The von Mises equivalent of {@link #stress} at each node. */
     public Field vonMises() {
         double[] stresses = stress().values();
         return new Field(

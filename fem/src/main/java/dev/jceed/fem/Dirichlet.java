@@ -11,10 +11,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The entries of a {@link Space} whose values are given. An immutable value: each {@code with} method returns another. Where two
- * groups meet, the later one's value holds.
+ * Dirichlet conditions: the entries of a {@link Space} whose values are prescribed. An immutable value: each {@code with}
+ * method returns a new one. Where two groups meet, the later one's value holds.
  *
- * <p>A group may have any dimension. A {@code with} method throws {@link IllegalArgumentException} at once for an unknown group or component.
+ * <p>A group may have any dimension. A {@code with} method throws {@link IllegalArgumentException} at once for an unknown
+ * group or component.
  */
 public final class Dirichlet {
     private record Condition(Group group, int component, SpatialFunction value) {}
@@ -27,12 +28,12 @@ public final class Dirichlet {
         this.conditions = conditions;
     }
 
-    /** Nothing fixed. */
+    /** Returns conditions that fix nothing yet. */
     public static Dirichlet on(Space space) {
         return new Dirichlet(requireNonNull(space, "space"), List.of());
     }
 
-    /** These conditions, and every component fixed on a group at one number. */
+    /** Returns a copy that also fixes every component on a group to one number. */
     @CheckReturnValue
     public Dirichlet withFixed(String group, double value) {
         return withFixed(
@@ -42,7 +43,7 @@ public final class Dirichlet {
                         .toArray(SpatialFunction[]::new));
     }
 
-    /** These conditions, and every component fixed on a group, with a function for each. */
+    /** Returns a copy that also fixes every component on a group, with a function for each. */
     @CheckReturnValue
     public Dirichlet withFixed(String group, SpatialFunction... values) {
         space.checkCount(values.length, space.components(), "a function for each component");
@@ -50,13 +51,13 @@ public final class Dirichlet {
         return with(IntStream.range(0, values.length).mapToObj(c -> condition(found, c, values[c])));
     }
 
-    /** These conditions, and one component fixed on a group at a number. */
+    /** Returns a copy that also fixes one component on a group to a number. */
     @CheckReturnValue
     public Dirichlet withFixedComponent(String group, int component, double value) {
         return withFixedComponent(group, component, SpatialFunction.constant(value));
     }
 
-    /** These conditions, and one component fixed on a group. */
+    /** Returns a copy that also fixes one component on a group to a function. */
     @CheckReturnValue
     public Dirichlet withFixedComponent(String group, int component, SpatialFunction value) {
         return with(Stream.of(condition(space.mesh().group(group), component, value)));

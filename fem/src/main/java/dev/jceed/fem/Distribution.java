@@ -15,9 +15,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * How the entries of a vector lie on the {@link Ranks}. Each rank has a vector of its own, {@code [node][component]}. A
- * node that several ranks have holds the same values on all of them: the lowest owns it, and to the others it is a ghost.
- * An immutable value that serves any backend. A {@link Space} has one.
+ * The parallel layout of a vector over the {@link Ranks}. Each rank has a local vector, {@code [node][component]}. A shared
+ * node holds the same values on all its ranks: the lowest rank owns it, and on the others it is a ghost. An immutable value
+ * that serves any backend. A {@link Space} has one.
  */
 public final class Distribution {
     private final SharedEntries nodes;
@@ -26,7 +26,7 @@ public final class Distribution {
     private final long length;
     private final long totalLength;
 
-    /** @param totalNodes of all ranks */
+    /** @param totalNodes the global number of nodes */
     Distribution(SharedEntries nodes, int components, long totalNodes) {
         this(nodes, components, (long) nodes.count() * components, totalNodes * components);
     }
@@ -40,7 +40,7 @@ public final class Distribution {
     }
 
     /**
-     * That of vectors that belong to this process alone.
+     * The distribution of vectors that belong to this process alone.
      *
      * @throws IllegalArgumentException if the length is negative
      */
@@ -50,10 +50,10 @@ public final class Distribution {
     }
 
     /**
-     * That of a mesh of your own. Every rank calls this together.
+     * The distribution for a mesh of your own, from global node identifiers. This call is collective.
      *
-     * @param names for each of this rank's nodes, a number that it has on every rank and that no other node has; or a
-     *     negative number if no other rank can have the node, which saves asking them
+     * @param names for each local node, its global identifier, which is the same on every rank and unique; or a negative
+     *     number if no other rank can have the node, which saves communication
      * @throws IllegalArgumentException if a rank has a name twice, no component, or 2^31 entries
      */
     public static Distribution byNames(Ranks ranks, int components, long[] names) {
@@ -87,7 +87,7 @@ public final class Distribution {
         return length;
     }
 
-    /** The entries of all ranks, each counted once. */
+    /** The global length, in which each shared entry counts once. */
     public long totalLength() {
         return totalLength;
     }
@@ -104,7 +104,7 @@ public final class Distribution {
         return lengths;
     }
 
-    /** Allocates what its vectors need to be summed and measured on a backend. */
+    /** Allocates the buffers for halo exchanges, dot products and norms on a backend. */
     public Halo halo(Ceed ceed) {
         return halo(ceed, Arena.global());
     }
@@ -131,7 +131,7 @@ public final class Distribution {
         return entries;
     }
 
-    /** That of nodes with so many entries each. */
+    /** The sharing of the blocks, if each block has so many entries. */
     SharedEntries blocks(int size) {
         if (ranks().isAlone()) {
             return SharedEntries.alone(Math.toIntExact(length / size));

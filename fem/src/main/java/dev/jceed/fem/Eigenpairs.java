@@ -37,13 +37,13 @@ public final class Eigenpairs implements AutoCloseable {
         return values.clone();
     }
 
-    /** The vector of a value. The vectors are orthonormal in the product of M, and the same on every run with as many ranks. */
+    /** The eigenvector of a value. The vectors are M-orthonormal, and the same in every run on the same number of ranks. */
     public CeedVector vector(int index) {
         workspace.checkOpen();
         return vectors.get(ArgumentChecks.index("eigenvector", index, vectors.size()));
     }
 
-    /** How the solve ended. Its residual is the largest of the pairs', over the 2-norm of λ M x, where λ is not zero. */
+    /** How the solve ended. Its residual is the largest |K x - λ M x| / |λ M x| among the pairs whose λ is not zero. */
     public Convergence convergence() {
         return convergence;
     }

@@ -15,9 +15,9 @@ import java.util.Arrays;
 import java.util.OptionalDouble;
 
 /**
- * K x = λ M x, for a symmetric K and a symmetric, positive definite M. It finds the lowest eigenvalues, each as often as
- * it is repeated, with vectors that stay on the device. It holds only its options, and owns none of the maps. Each call
- * throws {@link IllegalArgumentException} at once for a value out of range.
+ * The generalised eigenproblem K x = λ M x, for a symmetric K and a symmetric, positive definite M. It finds the lowest
+ * eigenvalues, each as often as it is repeated, with vectors that stay on the device. It holds only its options, and owns
+ * none of the maps. Each call throws {@link IllegalArgumentException} at once for a value out of range.
  */
 public final class Eigenproblem {
     private static final int MOST_PAIRS = 1000;
@@ -73,10 +73,7 @@ public final class Eigenproblem {
         return this;
     }
 
-    /**
-     * The 2-norm of K x - λ M x that is enough, over that of λ M x. The default is 1e-6. An eigenvalue's error goes with
-     * its square.
-     */
+    /** The tolerance for |K x - λ M x| / |λ M x|, 1e-6 by default. An eigenvalue's error is about its square. */
     public Eigenproblem tolerance(double relative) {
         tolerance = Solver.checkTolerance(relative);
         return this;
@@ -92,21 +89,21 @@ public final class Eigenproblem {
         return this;
     }
 
-    /** After how many iterations a solve fails. The default is 1,000. */
+    /** The limit of iterations, after which a solve fails. The default is 1,000. */
     public Eigenproblem maxIterations(int iterations) {
         maxIterations = Solver.checkIterations(iterations);
         return this;
     }
 
-    /** What to tell of each iteration. It gets the largest relative residual of the pairs that were asked for. */
+    /** Sets the callback for each iteration. It gets the largest relative residual of the pairs that were asked for. */
     public Eigenproblem monitor(Solver.Monitor callback) {
         monitor = requireNonNull(callback, "callback");
         return this;
     }
 
     /**
-     * Finds the lowest pairs: from 1 to 1,000, and no more than there are free entries. If this fails, nothing is left
-     * behind.
+     * Finds the lowest pairs: from 1 to 1,000, and no more than there are free entries. A failure frees all that was
+     * allocated.
      *
      * @throws ConvergenceException unless every one of them converges, or if K or M is not symmetric
      * @throws java.util.concurrent.CancellationException if the thread is interrupted

@@ -13,10 +13,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * A function of a {@link Space}, held on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable.
+ * A finite element function on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable.
  *
- * <p>On several {@link Ranks}, each has the values at its own nodes. Every number that is computed from them is that of the
- * whole field, so all ranks must ask for it.
+ * <p>On several {@link Ranks}, each has the values at its own nodes. Methods that compute a number are collective, and give
+ * the result for the whole field.
  */
 public final class Field {
     private final Space space;
@@ -66,8 +66,8 @@ public final class Field {
      * Every component at a point. The first call on a space builds a search tree. For a point on a curved boundary, pass
      * what {@link Space#nearest} gives.
      *
-     * <p>All ranks give the same point. But within a {@link SpatialFunction}, or a map or a test of a mesh, each reads its
-     * own cells alone. That serves wherever the field lies on the mesh in question.
+     * <p>All ranks must pass the same point. Inside a {@link SpatialFunction}, or a mesh's map or predicate, each rank
+     * instead searches only its own cells. That works if the field is on the mesh being evaluated.
      *
      * @throws IllegalArgumentException if the point lies in no cell, or has not one coordinate for each direction
      */
@@ -151,7 +151,7 @@ public final class Field {
             }
             return sum;
         };
-        // The error is led by a polynomial of one degree more than the space's.
+        // The leading term of the error is a polynomial of one degree more than the space's.
         return Math.sqrt(new Integration(numbering, values)
                 .over(Patch.ofCells(numbering), 2 * space.degree() + 2, eval, squares));
     }

@@ -41,14 +41,14 @@ import java.util.stream.Stream;
  * });
  * }
  *
- * <p>A term becomes a part of a kernel, so it may use the Java that a {@link dev.jceed.QFunction} may. A method that takes
- * a group throws {@link IllegalArgumentException} at once if the mesh has none such.
+ * <p>A term is compiled into a kernel, so it may use the Java that a {@link dev.jceed.QFunction} may. A method that takes
+ * a group throws {@link IllegalArgumentException} at once if the mesh has no such group.
  */
 public final class Form {
     /** An integrand. */
     @FunctionalInterface
     public interface Term extends Serializable {
-        /** Gives the point the factors of the test function and its gradient. */
+        /** Adds the factors of the test function and of its gradient at one quadrature point. */
         void at(FormPoint point);
     }
 
@@ -63,9 +63,9 @@ public final class Form {
         void at(P parameters, FormPoint point);
     }
 
-    /** Where the cells' terms get the map from the reference cell. A boundary's terms always compute it. */
+    /** How cell terms get the Jacobian of the map from the reference cell. Boundary terms always compute it on the fly. */
     public enum Geometry {
-        /** Stored, but for loads, and for straight cells on a GPU. */
+        /** Stored, except for loads and for first-order cells on a GPU. */
         AUTO,
         /** Stored at each point. */
         STORED,
@@ -73,7 +73,7 @@ public final class Form {
         ON_THE_FLY
     }
 
-    /** @param group nothing for all cells */
+    /** @param group empty for an integral over all cells */
     private record Entry<P extends Record>(Optional<Group> group, P parameters, Integrand.Body<P> body) {}
 
     private final Space space;
@@ -157,7 +157,8 @@ public final class Form {
     }
 
     /**
-     * Gives terms a number to read by name. The host works it out at each point when the form is built, so it may be any Java.
+     * Adds a scalar coefficient that terms read by name. The host evaluates it at each quadrature point when the form is
+     * built, so it may use any Java.
      *
      * @throws IllegalArgumentException if a field has the name
      */
@@ -196,7 +197,7 @@ public final class Form {
     }
 
     /**
-     * Gives terms a field to read by name, such as the last time step's solution. Each apply reads its vector afresh.
+     * Adds a field that terms read by name, such as the last time step's solution. Each apply reads its vector afresh.
      *
      * @throws IllegalArgumentException if the name is taken, the space is on another mesh, or the vector is not of its size
      */
@@ -217,8 +218,9 @@ public final class Form {
     }
 
     /**
-     * Integrates exactly to this degree: in total on a triangle or a tetrahedron, and else in each direction. The default
-     * is exact for a mass matrix on an affine cell, with p + 1 points a direction at degree p.
+     * Chooses a quadrature that is exact to this degree: the total degree on a triangle or a tetrahedron, and otherwise the
+     * degree in each direction. The default is exact for a mass matrix on an affine cell, with p + 1 points a direction at
+     * degree p.
      *
      * @throws IllegalArgumentException unless the degree is 0 to 20 on triangles and tetrahedra, or else 0 to 255
      */
@@ -248,11 +250,11 @@ public final class Form {
     }
 
     /**
-     * Translates the terms and builds their operators. If this fails, nothing is left behind.
+     * Translates the terms and builds their operators. A failure frees all that was allocated.
      *
      * @throws IllegalStateException if there is no term
-     * @throws IllegalArgumentException if a term cannot run in a kernel or reads what it cannot have, or a coefficient
-     *     is missing or not finite somewhere; or if a term reads the unknown, and the mesh fails {@link Mesh#checkContacts}
+     * @throws IllegalArgumentException if a term cannot run in a kernel or reads what it cannot have, or a coefficient is
+     *     missing or not finite somewhere; or if a term reads the unknown, and the mesh fails {@link Mesh#checkContacts}
      */
     public FormOperator build(Ceed ceed) {
         return build(ceed, Arena.global());

@@ -21,8 +21,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * A {@link Form} on one {@code Ceed}: an {@link Operator} with the geometry and the coefficients that it reads. It knows
- * nothing of fixed values, so its output there is the reaction.
+ * A {@link Form} on one {@code Ceed}: an {@link Operator} with the geometry and the coefficients that it reads. It applies
+ * no Dirichlet conditions, so its output at fixed entries is the reaction.
  */
 public final class FormOperator implements LinearMap, AutoCloseable {
     private final Workspace workspace;
@@ -57,7 +57,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     /**
      * The operator itself, for its diagonal, its matrix or its plan. If there are several terms or shapes, it is a composite
      * with a part for each shape of each term, in their order. On several ranks it has this rank's cells alone, and two
-     * parts for each: the cells at the seam, and the rest.
+     * parts for each: the cells at the partition interface, and the interior cells.
      */
     public Operator operator() {
         return operator;
@@ -125,7 +125,8 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     }
 
     /**
-     * Builds the derivative by the unknown, which needs this operator to stay open. Give it a point with {@link #linearizeAt}.
+     * Builds the derivative with respect to the unknown, which needs this operator to stay open. Set the state at which it
+     * is taken with {@link #linearizeAt}.
      *
      * @throws IllegalArgumentException if no term reads the unknown
      */
@@ -184,7 +185,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
                 + MeshData.format(Arrays.copyOfRange(space.coordinates(), start, start + dimension));
     }
 
-    /** The parts of an operator that core has derived from these. */
+    /** Pairs the parts of a derived operator, such as a Jacobian or a coarse level, with the terms that they come from. */
     static List<FormPart> partsOf(Operator derived, List<FormPart> sources) {
         List<Operator> operators = derived.parts().isEmpty() ? List.of(derived) : derived.parts();
         return IntStream.range(0, sources.size())
@@ -211,7 +212,7 @@ public final class FormOperator implements LinearMap, AutoCloseable {
         return workspace.ceed();
     }
 
-    /** Closes the operator, and frees what it reads but for the vectors of the form's fields. */
+    /** Closes the operator and frees its data. The vectors of the form's fields stay open. */
     @Override
     public void close() {
         workspace.close();

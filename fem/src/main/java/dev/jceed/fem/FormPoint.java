@@ -4,10 +4,10 @@ import dev.jceed.internal.fem.form.PointValues;
 import dev.jceed.internal.fem.form.Variables;
 
 /**
- * One quadrature point, as a term of a {@link Form} sees it. Everything is in physical terms, and the weight of the point is
- * applied afterwards. A kernel computes only what the term reads.
+ * One quadrature point, as a term of a {@link Form} sees it. All quantities are in physical coordinates, and the quadrature
+ * weight and the Jacobian determinant are applied afterwards. A kernel computes only what the term reads.
  *
- * <p>A method with no component is for a scalar. On a boundary, a gradient is that along the boundary.
+ * <p>A method with no component is for a scalar. On a boundary, a gradient is the tangential gradient.
  */
 public final class FormPoint {
     // The physics compiler executes this class as a part of each term, so it keeps to the Java that physics may use.

@@ -33,7 +33,7 @@ public final class Group {
         return part.dimension();
     }
 
-    /** How many of them it has, on all ranks. */
+    /** The number of its cells, faces, edges or vertices, summed over all ranks. */
     public long size() {
         return mesh.ranks().count(members().size());
     }
@@ -56,12 +56,12 @@ public final class Group {
         return first.mesh.ranks().count(union.size());
     }
 
-    /** Their volume, area or length, or for vertices their number. */
+    /** The total volume, area or length of its members, or for vertices their number. */
     public double measure() {
         return Measure.of(mesh, members());
     }
 
-    /** Why {@link Mesh#group} refuses it, if the file gives it an element that lies on no cell. */
+    /** The reason why {@link Mesh#group} refuses this group, present if the file gives it an element that lies on no cell. */
     public Optional<String> flaw() {
         return part.flaw();
     }

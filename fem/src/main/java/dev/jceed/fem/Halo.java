@@ -8,8 +8,9 @@ import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 
 /**
- * Sums and measures the vectors of a {@link Distribution} on one {@code Ceed}. Every rank makes the same calls in the same
- * order, and all get the same bits. Values travel through host memory. On one rank it holds nothing, and costs nothing.
+ * Halo exchanges, dot products and norms for the vectors of a {@link Distribution} on one {@code Ceed}. Every call is
+ * collective, and all ranks get bitwise equal results. Values travel through host memory. On one rank it holds nothing, and
+ * costs nothing.
  */
 public final class Halo implements AutoCloseable {
     private final Workspace workspace;
@@ -30,13 +31,13 @@ public final class Halo implements AutoCloseable {
         exchange.sum(vector);
     }
 
-    /** The map whose output is the {@link #sum} of the ranks' own. */
+    /** Returns a map that applies each rank's local map, and then takes the {@link #sum}. */
     public LinearMap summed(LinearMap own) {
         return exchange.summed(own);
     }
 
     /**
-     * As {@link #summed(LinearMap)}, with most of the work done while the messages travel.
+     * As {@link #summed(LinearMap)}, but overlaps the communication with the work on interior cells.
      *
      * @param atInterface overwrites the output with the terms of the cells that have a shared node
      * @param addRest adds those of the other cells

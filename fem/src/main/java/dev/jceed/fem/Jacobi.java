@@ -8,8 +8,8 @@ import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 
 /**
- * Division by a diagonal, such as that from {@link dev.jceed.Assembly#diagonal}. Where the diagonal is zero the result is
- * zero, which keeps fixed entries, and those that no element reaches, out of a solve.
+ * The Jacobi preconditioner: division by a diagonal, such as that from {@link dev.jceed.Assembly#diagonal}. Where the
+ * diagonal is zero the result is zero, which keeps fixed entries, and those that no element reaches, out of a solve.
  */
 public final class Jacobi implements LinearMap, AutoCloseable {
     private final Workspace workspace;
@@ -36,7 +36,7 @@ public final class Jacobi implements LinearMap, AutoCloseable {
     }
 
     /**
-     * Takes another diagonal.
+     * Replaces the diagonal.
      *
      * @throws ConvergenceException if an entry is NaN or infinite; the last diagonal then stays
      */

@@ -77,7 +77,7 @@ public final class LinearProblem {
         return this;
     }
 
-    /** Spares the test for symmetry. */
+    /** Declares the form symmetric, which skips the test for that. */
     LinearProblem symmetric() {
         symmetry = Symmetry.SYMMETRIC;
         return this;
@@ -97,7 +97,7 @@ public final class LinearProblem {
 
     /**
      * As {@link Solver.Builder#tolerance}. The right-hand side includes what the fixed values contribute. The solve also
-     * goes on until its estimated error is within 100 times this share of the solution's range.
+     * goes on until its estimated error is within 100 times this fraction of the solution's range.
      */
     public LinearProblem tolerance(double relative) {
         tolerance = Solver.checkTolerance(relative);
@@ -117,11 +117,12 @@ public final class LinearProblem {
     }
 
     /**
-     * Builds the operators and solves. It leaves nothing on the device. It logs a warning if rounding stops the solver
-     * short of the tolerance. Its accuracy does not depend on an offset of the solution, or on a penalty.
+     * Builds the operators and solves. It frees its device memory before it returns. It logs a warning if rounding stops the
+     * solver short of the tolerance. Its accuracy does not depend on an offset of the solution, or on a penalty.
      *
-     * @throws IllegalArgumentException if the mesh is periodic; if a form is not of its kind, or fails to build; or if the
-     *     matrix reads only gradients, and a disconnected part of the mesh has nothing fixed
+     * @throws IllegalArgumentException if the mesh is periodic; if the matrix is not linear, the load reads the unknown, or
+     *     either fails to build; or if the matrix reads only gradients, and a disconnected part of the mesh has nothing
+     *     fixed
      * @throws ConvergenceException if the solver fails
      * @throws java.util.concurrent.CancellationException if the thread is interrupted
      */
@@ -140,15 +141,14 @@ public final class LinearProblem {
                 fixed.checkHoldsEveryBody();
             }
 
-            // The solver finds the difference from a start that has the given values, and so is zero where they are
-            // given.
+            // Lifting: u = start + x, where the start has the fixed values, so that x is zero in the fixed entries.
             double[] given = fixed.values();
             CeedVector b = ceed.vector(space.length(), arena);
             CeedVector x = ceed.vector(space.length(), arena);
             CeedVector source = ceed.vector(space.length(), arena);
             assembleLoad(ceed, source);
             ValueRanges ranges = new ValueRanges(space.numbering(), space.components());
-            // Where only gradients are read, an offset that the given values share can be left out, with its rounding.
+            // If the form reads only gradients, subtracting a common offset of the fixed values avoids its rounding.
             double[] offset =
                     ranges.offset(given, places).filter(_ -> !readsValue).orElse(new double[given.length]);
             double[] first = new double[given.length];

@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A conforming 2D or 3D mesh of first or second order, with named groups. An immutable value.
  *
- * <p>Under an MPI launcher each of the {@link Ranks} has a piece, which may have no cell. Arrays and the counts that go with
- * them are then those of the piece, and all else is that of the whole mesh.
+ * <p>Under an MPI launcher each of the {@link Ranks} holds a subdomain, which may have no cell. Arrays and the counts that
+ * go with them are then local, and everything else refers to the whole mesh.
  */
 public final class Mesh {
-    /** A mesh with fewer cells a rank is kept whole too, so that its refinement can be shared out evenly. */
+    /** With fewer cells a rank than this, the whole mesh is kept too, so that it can be repartitioned after refinement. */
     private static final int FEW_CELLS = 64;
 
     private final MeshData data;
@@ -48,12 +48,12 @@ public final class Mesh {
         this.contacts = contacts;
     }
 
-    /** One that is shared out already, or that this process has to itself, and that cannot touch itself. */
+    /** Wraps a mesh that is serial or already partitioned, and that is known not to touch itself. */
     Mesh(MeshData data) {
         this(data, null, SelfContacts.NONE);
     }
 
-    /** Shares out a mesh that every rank holds. */
+    /** Partitions a mesh of which every rank holds a full copy. */
     static Mesh among(Collectives ranks, MeshData whole) {
         return among(ranks, whole, SelfContacts.of(whole));
     }
@@ -74,12 +74,12 @@ public final class Mesh {
         return Ranks.world().all();
     }
 
-    /** A change that keeps the geometry, and so the contacts. */
+    /** Applies a change that keeps the geometry, and therefore the contacts. */
     private Mesh changed(UnaryOperator<MeshData> change) {
         return with(change.apply(source()), contacts);
     }
 
-    /** What a change starts from. */
+    /** The mesh to which a change applies: the whole one if it was kept, and otherwise this rank's subdomain. */
     private MeshData source() {
         return whole == null ? data : whole;
     }
@@ -127,7 +127,7 @@ public final class Mesh {
     /**
      * As {@link #read(Path)}, from a stream such as a resource, which it leaves open.
      *
-     * @param name what errors call it
+     * @param name the name of the stream in error messages
      */
     public static Mesh read(InputStream stream, String name) {
         try {
@@ -206,15 +206,16 @@ public final class Mesh {
         return contacts.findings().stream().map(Contact::new).toList();
     }
 
-    /** Works out the parts that share no node with each other, in the order of their lower corners. */
+    /** Computes the connected components, which share no node with each other, in the order of their lower corners. */
     public List<ConnectedPart> connectedParts() {
         return ConnectedPart.of(data);
     }
 
     /**
-     * Makes the check of {@link #contacts} that a solve makes.
+     * Checks the {@link #contacts} as a solve does.
      *
-     * @throws IllegalArgumentException if parts overlap, or touch and are not {@linkplain #keptApart kept apart}, with a place
+     * @throws IllegalArgumentException if parts overlap, or touch and are not {@linkplain #keptApart kept apart}, with a
+     *     place
      */
     public void checkContacts() {
         contacts.check();
@@ -308,22 +309,22 @@ public final class Mesh {
         return Measure.of(data, data.allCells());
     }
 
-    /** Whether its file ties boundaries together. No space does so. */
+    /** Whether its file declares periodic boundaries. Spaces do not impose periodicity. */
     public boolean isPeriodic() {
         return data.periodic();
     }
 
-    /** Its own groups, without {@code boundary} and {@code domain}. */
+    /** The groups that were defined for it, without the built-in {@code boundary} and {@code domain}. */
     public List<Group> groups() {
         return data.parts().stream().map(part -> new Group(data, part)).toList();
     }
 
     /**
-     * The group with a name, a number such as {@code "3"}, or a kind and a number such as {@code "surface 3"}. Where
-     * groups of several dimensions match, that of a boundary's dimension goes first, and that of cells last. {@code
-     * "boundary"} is the whole boundary and {@code "domain"} all cells, unless the mesh has such a group of its own.
+     * The group with a name, a number such as {@code "3"}, or a kind and a number such as {@code "surface 3"}. Where groups
+     * of several dimensions match, a group of facets is preferred, and a group of cells comes last. {@code "boundary"} is
+     * the whole boundary and {@code "domain"} all cells, unless the mesh has such a group of its own.
      *
-     * @throws IllegalArgumentException if there is none, with the known ones, or it is empty or ambiguous
+     * @throws IllegalArgumentException if the group is empty, ambiguous or unknown; the message lists the known ones
      */
     public Group group(String nameOrNumber) {
         return new Group(data, GroupLookup.any(data, nameOrNumber));

@@ -12,11 +12,11 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /**
- * Makes a mesh from arrays, which it copies. Nodes and cells are counted from 0 in the order given, in errors too. A cell lists its
- * nodes as Gmsh does: a quadrilateral's vertices in turn, and a hexahedron's in turn about its base and then its top.
- * Either sense of rotation will do. Every method throws {@link IllegalArgumentException} for bad input.
+ * Makes a mesh from arrays, which it copies. Nodes and cells are counted from 0 in the order given, in errors too. A cell
+ * lists its nodes as Gmsh does: a quadrilateral's vertices in turn, and a hexahedron's in turn about its base and then its
+ * top. Either sense of rotation will do. Every method throws {@link IllegalArgumentException} for bad input.
  *
- * <p>On several {@link Ranks}, each gives the same whole mesh, and keeps a piece of it.
+ * <p>On several {@link Ranks}, each must pass the same whole mesh, and keeps its own subdomain.
  */
 public final class MeshBuilder {
     private final int dimension;

@@ -17,7 +17,7 @@ public final class Multigrid implements LinearMap, AutoCloseable {
     /**
      * Any level but the coarsest.
      *
-     * @param length that of its vectors
+     * @param length the length of this level's vectors
      * @param smoother runs once before the coarse correction and once after
      * @param restriction takes a residual to the next coarser level
      * @param prolongation brings a correction from there
@@ -47,7 +47,8 @@ public final class Multigrid implements LinearMap, AutoCloseable {
      * Allocates the cycle's vectors.
      *
      * @param levels the finest first; there may be none
-     * @param coarsest an approximate inverse on the level under the last, such as an {@link AlgebraicMultigrid}
+     * @param coarsest an approximate inverse on the coarsest level, which follows the listed ones, such as an
+     *     {@link AlgebraicMultigrid}
      */
     public static Multigrid of(Ceed ceed, List<Level> levels, long coarsestLength, LinearMap coarsest) {
         return of(ceed, levels, coarsestLength, coarsest, Arena.global());

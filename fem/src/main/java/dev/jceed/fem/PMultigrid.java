@@ -24,12 +24,12 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /**
- * A preconditioner for a symmetric, positive definite form: one V-cycle that halves the degree from level to level, with an
- * {@link AlgebraicMultigrid} under degree 1. Only that last level has a matrix. At fixed entries it ignores its input and
- * gives zero.
+ * p-multigrid for a symmetric positive definite form: one V-cycle that halves the degree from level to level, with an
+ * {@link AlgebraicMultigrid} as the coarse solver at degree 1. Only that level has an assembled matrix. At fixed entries it
+ * ignores its input and gives zero.
  *
- * <p>The levels share the form's parameters, fields and stored geometry, and a Jacobian's point, so the form must stay
- * open. It is for one thread at a time.
+ * <p>The levels share the form's parameters, fields and stored geometry, and a Jacobian's linearisation point, so the form
+ * must stay open. It is for one thread at a time.
  */
 public final class PMultigrid implements LinearMap, AutoCloseable {
     /** The form at one degree. */
@@ -51,8 +51,8 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     private final Multigrid cycle;
     private boolean upToDate = true;
 
-    // A fixed entry of a level reaches only fixed entries of the next. So the cycle needs no masks but zeros in the
-    // diagonals.
+    // The transfers couple a fixed entry only to fixed entries of the next level. So zeros in the diagonals are enough,
+    // and the cycle needs no other masking.
     private PMultigrid(Workspace workspace, Builder options) {
         this.workspace = workspace;
         ceed = workspace.ceed();
@@ -93,7 +93,7 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     }
 
     /**
-     * Starts the preconditioner of a linear form or of a Jacobian, which must have its point by the time that this is built.
+     * Starts the preconditioner of a linear form or of a Jacobian, whose linearisation point must be set before the build.
      *
      * @throws IllegalArgumentException if a term is not linear in the unknown, or the fixed values are in another space
      */
@@ -167,10 +167,10 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     }
 
     /**
-     * Follows a change of the form's parameters or fields, or of a Jacobian's point. It compiles nothing, and keeps every
-     * pattern.
+     * Updates the levels after a change of the form's parameters or fields, or of a Jacobian's linearisation point. It
+     * compiles nothing, and keeps every sparsity pattern.
      *
-     * @throws ConvergenceException if the form is not finite or shows itself indefinite; no apply is then possible until an
+     * @throws ConvergenceException if the form is not finite or turns out to be indefinite; applies then throw until an
      *     update succeeds
      */
     public void update() {
@@ -258,9 +258,9 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         }
 
         /**
-         * Tells them of any functions that take almost no energy. The default is a constant in each component.
+         * Sets the near null space: functions with almost no energy. The default is a constant in each component.
          *
-         * @param functions for each of them, one function for each component
+         * @param functions for each mode, one function for each component
          */
         public Builder nearNullSpace(List<SpatialFunction[]> functions) {
             List<SpatialFunction[]> copy =
@@ -271,9 +271,9 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         }
 
         /**
-         * Sets the levels up. If this fails, none is left behind.
+         * Builds the levels. A failure frees all that was allocated.
          *
-         * @throws ConvergenceException if the form is not finite or shows itself indefinite
+         * @throws ConvergenceException if the form is not finite or turns out to be indefinite
          */
         public PMultigrid build() {
             return build(Arena.global());

@@ -12,7 +12,7 @@ import java.util.List;
  * Poses -div(k grad u) = f, as for steady heat conduction. By default k is 1, f is 0, and nothing flows through the
  * boundary. It is for one thread.
  *
- * <p>A method that takes a group throws {@link IllegalArgumentException} at once if the mesh has none such.
+ * <p>A method that takes a group throws {@link IllegalArgumentException} at once if the mesh has no such group.
  */
 public final class Poisson {
     private static final String COEFFICIENT = "k";
@@ -119,7 +119,7 @@ public final class Poisson {
         };
     }
 
-    /** Gives u on a group of any dimension. Where two groups meet, the later one's value holds. */
+    /** Prescribes u (Dirichlet) on a group of any dimension. Where two groups meet, the later one's value holds. */
     public Poisson fix(String group, SpatialFunction u) {
         fixed = fixed.withFixed(group, u);
         return this;

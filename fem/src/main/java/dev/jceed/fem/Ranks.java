@@ -6,14 +6,14 @@ import dev.jceed.internal.fem.ranks.World;
 import java.util.Objects;
 
 /**
- * The processes that {@code mpirun} or {@code srun} started together. Without a launcher there is one, and no MPI is
+ * The MPI processes that {@code mpirun} or {@code srun} started together. Without a launcher there is one, and no MPI is
  * loaded.
  *
- * <p>Every rank must make the same reductions in the same order, from one thread at a time, and all get the same bits.
- * That goes for the rest of this package too: a call that makes a mesh or a space, builds, applies, solves, measures or
- * writes needs all ranks, with the same arguments but for arrays and vectors of their own nodes and cells. So compute a
- * result on every rank, and only then print it on one. A rank that ends while the others need it, or whose main thread
- * throws, ends the whole run.
+ * <p>Every rank must make the same reductions in the same order, from one thread at a time, and all get bitwise equal
+ * results. The rest of this package is collective too: every rank must take part in a call that makes a mesh or a space,
+ * builds, applies, solves, measures or writes. The arguments must be the same, except for arrays and vectors of local nodes
+ * and cells. So compute a result on every rank, and only then print it on one. A rank that ends while the others need it, or
+ * whose main thread throws, ends the whole run.
  *
  * {@snippet :
  * Ranks ranks = Ranks.world();

@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@link Analysis} under way on one {@code Ceed}. It always stands at the end of a whole step, and is for one thread
+ * A running {@link Analysis} on one {@code Ceed}. Its state is always that at the end of a whole step. It is for one thread
  * at a time.
  *
  * {@snippet :
@@ -75,11 +75,12 @@ public final class Simulation implements AutoCloseable {
     }
 
     /**
-     * Takes the next step, in several parts if Newton's method fails on the whole, a cell inverts, or an equilibrium is unstable.
+     * Takes the next step. It cuts the step into substeps if Newton's method fails, a cell inverts, or an equilibrium is
+     * unstable.
      *
      * @throws InstabilityException if a static finite-strain body has no stable equilibrium within the step, with the
      *     critical load factor
-     * @throws ConvergenceException if even the shortest part fails, with the cause. The run then stands where it stood.
+     * @throws ConvergenceException if even the shortest substep fails, with the cause. The run's state is then unchanged.
      * @throws IllegalStateException if it is finished or closed, or if a value has changed that a law, a load or a support
      *     captured
      */
@@ -101,7 +102,7 @@ public final class Simulation implements AutoCloseable {
         return state();
     }
 
-    /** Where it stands. */
+    /** The state after the last completed step. */
     public Deformation state() {
         return new Deformation(body, laws, state, history.readings(), settings.dynamic(), smallStrain.worst());
     }
@@ -111,7 +112,7 @@ public final class Simulation implements AutoCloseable {
         return history.plot();
     }
 
-    /** Newton's iterations in the steps so far, those before a restart and of parts that were cut included. */
+    /** The total number of Newton iterations, including those before a restart and those of failed substeps. */
     public long iterations() {
         return history.iterations();
     }

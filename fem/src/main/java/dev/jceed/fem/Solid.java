@@ -16,7 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Poses an elastic body in 3D: its materials, supports and loads. It is for one thread.
+ * Defines an elastic body in 3D: its materials, supports and loads. It is for one thread.
  *
  * {@snippet :
  * Deformation bent = Solid.on(mesh, 2, Material.neoHookean(1e6, 0.3))
@@ -26,7 +26,7 @@ import java.util.Map;
  * }
  *
  * <p>Functions and points are in the undeformed body's coordinates. Loads add up. A method that takes a group throws
- * {@link IllegalArgumentException} at once if the mesh has none such. Every analysis throws it for a law whose derivative at
+ * {@link IllegalArgumentException} at once if the mesh has no such group. Every analysis throws it for a law whose derivative at
  * rest disagrees with central differences.
  */
 public final class Solid {
@@ -68,7 +68,7 @@ public final class Solid {
         return this;
     }
 
-    /** Holds a group of any dimension in place. */
+    /** Fixes the displacement of a group of any dimension to zero. */
     public Solid clamp(String group) {
         return fix(group, 0, 0, 0);
     }
@@ -84,7 +84,7 @@ public final class Solid {
         return this;
     }
 
-    /** Gives one component of the displacement, from 0 for x to 2 for z, and leaves the others free. */
+    /** Prescribes one component of the displacement, from 0 for x to 2 for z, and leaves the others free. */
     public Solid fixComponent(String group, int component, double value) {
         return fixComponent(group, component, constant(value));
     }
@@ -95,7 +95,7 @@ public final class Solid {
         return this;
     }
 
-    /** Adds a force on each unit of a group's undeformed area. It keeps its direction as the body deforms. */
+    /** Adds a traction: a force per unit of a group's undeformed area. It keeps its direction as the body deforms. */
     public Solid traction(String group, double x, double y, double z) {
         return traction(group, constant(x), constant(y), constant(z));
     }
@@ -108,8 +108,8 @@ public final class Solid {
     }
 
     /**
-     * Adds a pressure, which pushes into the body if it is positive. If any material is for finite strain, it acts on the
-     * deformed surface, as a fluid's does.
+     * Adds a pressure, which pushes into the body if it is positive. If any material is for finite strain, it is a follower
+     * load, which acts on the deformed surface, as a fluid's does.
      *
      * @throws IllegalArgumentException also if the group has faces inside the mesh
      */
@@ -134,7 +134,7 @@ public final class Solid {
         return this;
     }
 
-    /** Adds a force on each unit of undeformed volume. */
+    /** Adds a force per unit of undeformed volume. */
     public Solid bodyForce(SpatialFunction x, SpatialFunction y, SpatialFunction z) {
         loads = loads.withBodyForce(false, x, y, z);
         return this;
@@ -173,7 +173,7 @@ public final class Solid {
     }
 
     /**
-     * Finds the equilibrium: {@link #quasistatic} in one step, which is cut as often as it needs.
+     * Finds the equilibrium: {@link #quasistatic} with one step, which is cut into substeps as needed.
      *
      * @throws IllegalArgumentException as {@link #quasistatic} does
      * @throws InstabilityException if a finite-strain body buckles under less than its full loads
@@ -184,8 +184,8 @@ public final class Solid {
     }
 
     /**
-     * The equilibria of the body as it is now posed, while its loads and fixed values grow in equal steps. Time runs from
-     * 0 to 1.
+     * Sets up a static analysis of the body as it is now defined, in which its loads and fixed values grow in equal steps.
+     * Time runs from 0 to 1.
      *
      * @throws IllegalArgumentException if there is no step, or a part of the body is free to slide or to turn
      */
@@ -203,7 +203,8 @@ public final class Solid {
     }
 
     /**
-     * The motion of the body as it is now posed, in equal steps of an implicit scheme of second order. It need not be held.
+     * Sets up a dynamic analysis of the body as it is now defined, in equal steps of an implicit scheme of second order. The
+     * body needs no supports.
      *
      * @throws IllegalArgumentException unless the duration is positive, and there is a step
      */
@@ -213,7 +214,7 @@ public final class Solid {
 
     /**
      * Finds the lowest frequencies of small vibrations about the undeformed body, each as often as it is repeated. Loads
-     * play no part, and fixed components are held at 0. The body need not be held.
+     * play no part, and fixed components are held at 0. The body needs no supports.
      *
      * @throws IllegalArgumentException as {@link Eigenproblem#lowest} does
      * @throws ConvergenceException unless all are found

@@ -27,20 +27,20 @@ import org.jspecify.annotations.Nullable;
  * iteration with {@link java.util.concurrent.CancellationException}, on all ranks, and the thread stays interrupted.
  */
 public final class Solver implements LinearMap, AutoCloseable {
-    /** Follows a solve. What it throws ends the solve. */
+    /** Observes a solve. An exception that it throws ends the solve. */
     @FunctionalInterface
     public interface Monitor {
-        /** Called before the first iteration, with 0, and after each, with the residual's 2-norm over that of b. */
+        /** Called before the first iteration, with 0, and after each, with the relative residual |b - A x| / |b|. */
         void iteration(int iteration, double residual);
     }
 
-    /** A matrix may be this far from symmetric, as one that holds an inner solve is, without being blamed for a failure. */
+    /** An asymmetry up to this, as in a matrix that contains an inner solve, is not reported as the cause of a failure. */
     static final double MATRIX_ASYMMETRY = 1e-6;
 
     /** The same for a preconditioner. Rounding alone skews the inverse of an ill-conditioned coarse matrix. */
     private static final double PRECONDITIONER_ASYMMETRY = 1e-3;
 
-    /** An offset tightens the tolerance once it makes b this many times larger. */
+    /** A constant offset of the initial guess tightens the tolerance if it makes |b| this many times larger. */
     private static final double LARGE_OFFSET = 10;
 
     /** An offset does not tighten the tolerance beyond this, which is near rounding. */
@@ -153,7 +153,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         target.pointwiseProduct(target, vector);
     }
 
-    /** As {@link #solve}, with its own limit of iterations, and reaching that is no failure. */
+    /** As {@link #solve}, but stops after so many iterations, and returns normally if it has not converged by then. */
     public Convergence iterate(CeedVector b, CeedVector x, int iterations) {
         return fromZero(b, x, checkIterations(iterations), false);
     }
@@ -211,7 +211,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         }
     }
 
-    /** A method knows its residual by a recurrence, which rounding can lead astray. So each claim is checked. */
+    /** Rounding makes the residual of a method's recurrence drift from the true one, so this checks each convergence. */
     private Convergence run(CeedVector b, CeedVector x, StoppingTest progress, double initial) {
         double norm = initial;
         Outcome outcome = progress.begin(norm);
@@ -308,32 +308,32 @@ public final class Solver implements LinearMap, AutoCloseable {
             return this;
         }
 
-        /** The residual's 2-norm that is enough, over that of b. The default is 1e-8. */
+        /** The relative tolerance, for |b - A x| / |b| in the 2-norm. The default is 1e-8. */
         public Builder tolerance(double relative) {
             tolerance = checkTolerance(relative);
             return this;
         }
 
-        /** A 2-norm of the residual that is enough whatever b is. The default is 0. */
+        /** The absolute tolerance: the solve also ends when |b - A x| is at most this. The default is 0. */
         public Builder absoluteTolerance(double norm) {
             require(norm >= 0 && Double.isFinite(norm), "an absolute tolerance must be finite and at least 0", norm);
             absoluteTolerance = norm;
             return this;
         }
 
-        /** After how many iterations a solve fails. The default is 10,000. */
+        /** The limit of iterations, after which a solve fails. The default is 10,000. */
         public Builder maxIterations(int iterations) {
             maxIterations = checkIterations(iterations);
             return this;
         }
 
-        /** What to tell of each iteration. It costs no work on the device. */
+        /** Sets the callback for each iteration. It costs no work on the device. */
         public Builder monitor(Monitor callback) {
             monitor = requireNonNull(callback, "callback");
             return this;
         }
 
-        /** Allocates the solver's vectors. If this fails, nothing is left behind. */
+        /** Allocates the solver's vectors. A failure frees all that was allocated. */
         public Solver build() {
             return build(Arena.global());
         }

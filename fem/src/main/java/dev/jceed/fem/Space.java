@@ -18,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  * Continuous Lagrange functions of one degree on a {@link Mesh}, with any number of components. An immutable value that
  * serves any backend.
  *
- * <p>A vector of the space is {@code [node][component]}. Nodes that are near in space have near numbers, which depend on
+ * <p>A vector of the space is {@code [node][component]}. Nodes that are close in space get close numbers, which depend on
  * the mesh and the degree alone. Along every edge the nodes are the Gauss-Lobatto points, on triangles and tetrahedra too.
  *
- * <p>On several {@link Ranks}, each has the nodes of its own cells. Those that it shares have the same values on all of them.
+ * <p>On several {@link Ranks}, each has the nodes of its own cells. Those that it shares have the same values on all of
+ * them.
  */
 public final class Space {
     private static final int MAX_TENSOR_DEGREE = 127;
@@ -96,12 +97,12 @@ public final class Space {
         return numbering.degree();
     }
 
-    /** The values at each node. */
+    /** The number of components at each node. */
     public int components() {
         return components;
     }
 
-    /** The nodes of this rank's cells, each counted once. */
+    /** The number of nodes of this rank's cells, shared ones included. */
     public int nodeCount() {
         return numbering.nodeCount();
     }
@@ -111,7 +112,7 @@ public final class Space {
         return nodeCount() * components;
     }
 
-    /** How a vector lies on the ranks, for solvers. */
+    /** The parallel layout of its vectors, which solvers take. */
     public Distribution distribution() {
         return distribution;
     }
@@ -132,7 +133,7 @@ public final class Space {
     }
 
     /**
-     * The nodes of a group of any dimension, its rim included, in ascending order.
+     * The nodes of a group of any dimension, those on its own boundary included, in ascending order.
      *
      * @throws IllegalArgumentException as {@link Mesh#group} does
      */
@@ -230,8 +231,9 @@ public final class Space {
     }
 
     /**
-     * A copy of the point if a cell holds it, and else the mesh's nearest point. That is for points on a curved boundary,
-     * which cells only approximate: it reaches a tenth of a straight cell's diameter, and a fortieth of a curved one's.
+     * Returns a copy of the point if it lies in a cell, and otherwise the nearest point of the mesh. This is for points on a
+     * curved boundary, which cells only approximate. The point may lie outside by a tenth of a first-order cell's diameter,
+     * or a fortieth of a second-order cell's.
      *
      * @throws IllegalArgumentException if the point is further out, or has not one coordinate for each direction
      */

@@ -3,8 +3,8 @@ package dev.jceed.fem;
 import java.io.Serializable;
 
 /**
- * A number at each point of space. It runs on the host, on the calling thread, so it may use any Java. Each of several
- * {@link Ranks} calls it at its own points. There it may use {@link Field#at}, and a call that needs all ranks is refused.
+ * A scalar function of position. It runs on the host, on the calling thread, so it may use any Java. Each of several
+ * {@link Ranks} calls it at its own points. There it may use {@link Field#at}, but a collective call throws.
  *
  * <p>It is serializable only because that is how Java tells which method a lambda stands for.
  */

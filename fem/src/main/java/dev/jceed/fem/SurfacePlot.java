@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A picture of a field on a 2D mesh or on the surface of a 3D one, with a colour bar. A field with several components
- * shows its length. An immutable value.
+ * A picture of a field on a 2D mesh or on the surface of a 3D one, with a colour bar. A field with several components shows
+ * its magnitude. An immutable value.
  */
 public final class SurfacePlot {
     private final Mesh mesh;

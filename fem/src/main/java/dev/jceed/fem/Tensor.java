@@ -98,7 +98,7 @@ public final class Tensor {
         return rows[0] + rows[4] + rows[8];
     }
 
-    /** The double contraction: the sum of the products of like entries. */
+    /** The double contraction A : B, which is the sum of A_ij B_ij. */
     public double dot(Tensor other) {
         double sum = -0.0;
         for (int k = 0; k < 9; k++) {
@@ -137,7 +137,7 @@ public final class Tensor {
         return cofactors().transpose().times(1 / determinant());
     }
 
-    /** The von Mises measure of a stress. */
+    /** The von Mises equivalent stress, sqrt(3/2 dev T : dev T). */
     public double vonMises() {
         Tensor deviator = deviator();
         return Math.sqrt(1.5 * deviator.dot(deviator));

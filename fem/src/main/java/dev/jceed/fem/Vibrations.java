@@ -15,10 +15,10 @@ import java.util.stream.IntStream;
 
 /** The lowest natural frequencies of a {@link Solid} and their shapes. An immutable value on the host. */
 public final class Vibrations {
-    /** A free body's stiffness gets its mass times this share of mu / (rho L^2), to make it definite. */
+    /** An unsupported body uses K + s M, which is definite, where s is this fraction of mu / (rho L^2). */
     private static final double SHIFT = 1e-3;
 
-    /** An eigenvalue under this share of that shift belongs to a motion that strains nothing. */
+    /** An eigenvalue under this fraction of that shift belongs to a rigid-body mode. */
     private static final double RIGID = 1e-12;
 
     private final double[] frequencies;
@@ -86,7 +86,7 @@ public final class Vibrations {
         return frequencies.clone();
     }
 
-    /** The shape of a frequency, from 0. The shapes are orthonormal in the product of the mass. Their signs depend on the number of ranks. */
+    /** The mode shape of a frequency, counted from 0. The shapes are M-orthonormal, and their signs depend on the rank count. */
     public Field shape(int mode) {
         return shapes.get(ArgumentChecks.index("mode", mode, shapes.size()));
     }

@@ -18,8 +18,8 @@ import java.util.Map;
 /**
  * Named fields on one mesh, for ParaView, VisIt and other readers of VTK's .vtu files. An immutable value.
  *
- * <p>The cells are Lagrange cells of the highest degree among the fields and the geometry, so the file holds the very
- * functions. The cell array {@code group} has the number of each cell's group.
+ * <p>The cells are Lagrange cells of the highest degree among the fields and the geometry, so the file represents the
+ * functions exactly. The cell array {@code group} has the number of each cell's group.
  */
 public final class Vtu {
     private final Mesh mesh;

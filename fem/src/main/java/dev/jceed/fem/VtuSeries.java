@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A time series for ParaView: {@code name.pvd}, which lists {@code name_0000.vtu} and the later steps beside it. The list
- * names only whole files of this run, at any moment, so there is nothing to close. For one thread at a time. A step
- * of several ranks is a .pvtu file.
+ * A time series for ParaView: {@code name.pvd}, which lists {@code name_0000.vtu} and the later steps beside it. At any
+ * moment the list names only complete files of this run, so there is nothing to close. For one thread at a time. A step of
+ * several ranks is a .pvtu file.
  */
 public final class VtuSeries {
     private final Path file;

@@ -27,7 +27,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** A Neo-Hookean block: Newton's method on it, and its derived Jacobian beside one that was worked out on paper. */
+/** A Neo-Hookean block: Newton's method on it, and its derived Jacobian beside a hand-written one. */
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.SECONDS)
 @Measurement(iterations = 1)
@@ -109,7 +109,7 @@ public class SolidBenchmark extends BackendBenchmark {
         }
     }
 
-    /** The two take turns, so that a change of the device's clock meets both. */
+    /** The two take turns, so that a change of the device's clock rate affects both. */
     @Benchmark
     @Warmup(iterations = 1)
     public void jacobian(Applies applies) {

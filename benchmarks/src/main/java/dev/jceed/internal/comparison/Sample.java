@@ -6,7 +6,7 @@ import java.util.Locale;
 /**
  * One time in a study other than the bake-off: one row of {@code studies.csv}.
  *
- * @param baseline whether it is what jceed is held against: libCEED, or for {@code deterministic} jceed's default
+ * @param baseline true for what jceed is compared with: libCEED, or for {@code deterministic} jceed's default
  * @param setting the resource, and the layout where there is a choice
  */
 record Sample(Study study, Job job, boolean baseline, String setting, double seconds, CheckValues checks) {

@@ -74,7 +74,7 @@ record Cells(Basis basis, int nodeCount, int[] nodes, int[] corners, double[] ve
         return local;
     }
 
-    /** The same few of each hexahedron's nodes. */
+    /** Picks the same local nodes from each hexahedron. */
     private static int[] pick(CubeMesh box, int degree, int[] local) {
         int[] all = box.nodeNumbers(degree);
         int each = (degree + 1) * (degree + 1) * (degree + 1);

@@ -26,7 +26,7 @@ public final class BakeOff {
     private final Arena arena;
     private final Ranks ranks = Ranks.world();
     private final Halo halo;
-    /** All of them, or on several ranks those at the seam and then the rest. */
+    /** All elements, or on several ranks those at the partition interface and then the interior ones. */
     private final List<Elements> elements;
 
     private final double[] inputValues;

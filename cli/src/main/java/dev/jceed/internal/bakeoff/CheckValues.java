@@ -38,7 +38,7 @@ public record CheckValues(double uDotV, double normV) {
         return Math.max(inNorm, inProduct) / reference.normV;
     }
 
-    /** Those of a vector whose parts the ranks have. */
+    /** Combines the ranks' check values into those of the global vector. */
     CheckValues over(Ranks ranks) {
         return ranks.count() == 1 ? this : new CheckValues(ranks.sum(uDotV), Math.sqrt(ranks.sum(normV * normV)));
     }

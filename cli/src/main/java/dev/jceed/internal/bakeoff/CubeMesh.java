@@ -58,7 +58,7 @@ public record CubeMesh(int x, int y, int z) implements Size {
         return vertices(new GridPartition(new int[] {x, y, z}, 0, 1));
     }
 
-    /** Those of one rank's cells. */
+    /** The coordinates of the vertices of one rank's cells. */
     double[] vertices(GridPartition part) {
         double[] bumpX = halfWave(x);
         double[] bumpY = halfWave(y);

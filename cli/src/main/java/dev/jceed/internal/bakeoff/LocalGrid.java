@@ -6,7 +6,7 @@ import dev.jceed.internal.fem.ranks.GridPartition;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** One rank's brick of a {@link Case}, which is all of it on one rank. Its nodes are numbered x fastest within the brick. */
+/** One rank's box of a {@link Case}'s elements, which is all of them on one rank. Its nodes are numbered x fastest. */
 final class LocalGrid {
     private final Case posed;
     private final Ranks ranks;
@@ -53,7 +53,7 @@ final class LocalGrid {
                 : tabulate((node, component) -> Case.input((int) part.pointNumber(node, posed.degree()), component));
     }
 
-    /** Names each entry, and not each node, which suits both layouts. */
+    /** Gives global identifiers to entries, and not to nodes, which suits both layouts. */
     Distribution distribution() {
         int components = posed.problem().components();
         if (ranks.count() == 1) {

@@ -24,7 +24,7 @@ final class WarmUp {
     private static final ThreadMXBean THREADS = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     private static final @Nullable CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
 
-    /** What happened during some calls in a row, on the worst of the ranks. So they all make the same number. */
+    /** Measurements over consecutive calls, as the maximum over the ranks, so that all ranks make the same number of calls. */
     record Window(double seconds, int calls, long allocatedBytes, long compilerMillis) {}
 
     private WarmUp() {}

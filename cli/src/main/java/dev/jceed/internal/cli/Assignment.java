@@ -29,7 +29,7 @@ record Assignment(String group, String value) {
         return new Assignment(split.group(1).strip(), split.group(2));
     }
 
-    /** A name that the mesh knows goes first, even if it ends as a comparison starts. */
+    /** A group's name that the mesh knows takes precedence, even if it ends in a character such as '&lt;'. */
     static Assignment parse(String text, Mesh mesh) {
         return mesh.groups().stream()
                 .map(Group::name)

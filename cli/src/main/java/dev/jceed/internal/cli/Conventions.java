@@ -42,7 +42,7 @@ public final class Conventions {
                         SpatialFunction.class,
                         explaining(text -> Formula.parse(text).inSpace()))
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                // Or the formula -hypot(x,y) would pass for -h.
+                // Otherwise the formula -hypot(x,y) would be parsed as the option -h.
                 .setAllowOptionsAsOptionParameters(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)

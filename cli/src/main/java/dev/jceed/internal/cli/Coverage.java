@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Checks that a material property that was given for some groups of cells reaches every cell. The option's default is in
- * no particular units, so it cannot stand beside a user's value.
+ * Checks that a material property that was given for some groups of cells reaches every cell. The option's default is in no
+ * particular units, so it must not be mixed with a user's values.
  */
 final class Coverage {
     private Coverage() {}

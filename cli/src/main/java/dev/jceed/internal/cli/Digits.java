@@ -2,7 +2,7 @@ package dev.jceed.internal.cli;
 
 import java.util.Locale;
 
-/** Prints a field's values with 7 significant digits, or with more where an offset would take those up. */
+/** Prints a field's values with 7 significant digits, or with more where a large offset would hide the variation. */
 record Digits(int count) {
     private static final int FEWEST = 7;
     private static final int MOST = 15;

@@ -104,7 +104,7 @@ final class PoissonCommand implements Callable<Integer> {
         Poisson poisson = Poisson.on(input.readMesh(), input.degree());
         terms.pose(poisson);
         if (exact != null) {
-            // The formula meets the same points as after the solve, which one where it is undefined would waste.
+            // Evaluate the formula now at the same points as later, so that an undefined value does not waste a solve.
             Space space = poisson.space();
             space.field(new double[space.length()]).l2Error(exact);
         }

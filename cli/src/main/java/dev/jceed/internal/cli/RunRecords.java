@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a run from destroying what an earlier one recorded step by step. A new run replaces a checkpoint, a series or a
- * table with its own first step, long before it has made up for them.
+ * table with its own first step, long before it has recomputed what they held.
  */
 final class RunRecords {
     private RunRecords() {}

@@ -162,7 +162,7 @@ final class SolidFiles {
         return series;
     }
 
-    /** The way to a failure is what explains it, so the monitors get the steps that they still lack. */
+    /** Takes a step. On a failure it first writes the monitors, since the steps that led there help to explain it. */
     private Deformation advance(Simulation run, int firstStep) {
         try {
             return run.advance();

@@ -3,7 +3,7 @@ package dev.jceed.internal.formula;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts a formula into tokens, and words an error at one of them. */
+/** Cuts a formula into tokens, and formats an error at one of them. */
 final class Scanner {
     enum Kind {
         NUMBER,

@@ -2,8 +2,11 @@ package dev.jceed.internal.fem.amg;
 
 import java.util.Arrays;
 
-/** Disjoint groups of the strongly coupled nodes that a rank leads. A node that depends on no other may be in none, and
- * only one that depends on other ranks' nodes alone is a group by itself. */
+/**
+ * Disjoint groups of strongly coupled nodes, among the nodes that this rank leads (see {@link NodeDistribution}). A node
+ * with no strong coupling may be in no aggregate. Only a node whose strong couplings all go to other ranks is an aggregate
+ * by itself.
+ */
 final class Aggregates {
     static final int NONE = -1;
 
@@ -32,7 +35,7 @@ final class Aggregates {
             }
         }
         count = next;
-        // The rest join a core, and not each other, so that no aggregate grows a tail.
+        // The remaining nodes join the aggregates of the first pass, and not each other, which would form chains.
         of = new int[cores.length];
         float[] pulls = new float[count];
         Arrays.setAll(of, node -> cores[node] != NONE ? cores[node] : strongest(graph, strengths, cores, node, pulls));
@@ -76,7 +79,7 @@ final class Aggregates {
         return true;
     }
 
-    /** The core on which a node depends most. {@code pulls} is all zeros before and after. */
+    /** The first-pass aggregate to which a node couples most strongly. {@code pulls} is all zeros before and after. */
     private static int strongest(BlockPattern graph, float[] strengths, int[] cores, int node, float[] pulls) {
         int best = NONE;
         for (int k = graph.starts[node]; k < graph.starts[node + 1]; k++) {

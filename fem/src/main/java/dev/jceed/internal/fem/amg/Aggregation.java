@@ -4,16 +4,16 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
- * The way from one level to the next: what the first matrix decides, and later ones with its pattern reuse.
+ * One coarsening step. The first matrix decides the aggregates and patterns, and later matrices reuse them.
  *
- * <p>The tentative prolongation T holds the modes, cut into aggregates. The prolongation is T after a step of damped
- * Jacobi, and the coarse matrix is P<sup>T</sup> A P.
+ * <p>The tentative prolongation T holds the near null space, restricted to each aggregate. The prolongation is T after a
+ * step of damped Jacobi, and the coarse matrix is P<sup>T</sup> A P.
  */
 public final class Aggregation {
     /** The values that follow from one matrix. */
     public record Products(BlockMatrix prolongation, BlockMatrix restriction, BlockMatrix coarse) {}
 
-    /** Over the largest eigenvalue, the damping that gives the prolongation the least energy in the worst case. */
+    /** Divided by the largest eigenvalue, this is the Jacobi damping that minimises the prolongation's worst-case energy. */
     private static final double DAMPING = 4.0 / 3;
 
     /**
@@ -26,7 +26,7 @@ public final class Aggregation {
 
     private final NodeDistribution distribution;
     final NodeDistribution coarseDistribution;
-    /** Each node's. */
+    /** The aggregate of each node. */
     private final int[] aggregateOf;
 
     private final Consumer<BlockMatrix> rowSum;
@@ -38,7 +38,7 @@ public final class Aggregation {
     private final Galerkin galerkin;
     private final Products products;
 
-    /** Couplings under the threshold, as a share of a node's strongest, keep nodes apart. */
+    /** Couplings under the threshold, as a fraction of a node's strongest, are weak and join no nodes. */
     public Aggregation(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes, double threshold) {
         this.distribution = distribution;
         BlockPattern fine = matrix.pattern;
@@ -76,7 +76,7 @@ public final class Aggregation {
     /**
      * Overwrites the last call's result, since a single thread would zero new arrays while the other cores wait.
      *
-     * @param largest the largest eigenvalue of the matrix over its diagonal
+     * @param largest the largest eigenvalue of D^-1 A, for the diagonal D
      */
     public Products products(BlockMatrix matrix, double largest) {
         BlockMatrix smoothed = products.prolongation;
@@ -109,8 +109,8 @@ public final class Aggregation {
     }
 
     /**
-     * Where an aggregate is a whole body that nothing holds, a mode's energy is rounding alone. A zero on the diagonal
-     * keeps the levels below from dividing by that.
+     * If an aggregate is a whole unsupported body, a mode's energy is only rounding error. A zero on the diagonal keeps the
+     * coarser levels from dividing by that.
      */
     private void dropFreeModes(BlockMatrix flipped, double[] diagonal, BlockMatrix product) {
         int modes = coarse.height;
@@ -151,7 +151,7 @@ public final class Aggregation {
             int block = prolongation.find(node, aggregate);
             double share = 1;
             if (block < 0) {
-                // The own aggregate's share of the mode, carried on to the neighbour, stands for that of the other.
+                // A dropped coupling is lumped into the node's own aggregate, scaled so that the mode stays exact.
                 block = prolongation.find(node, own);
                 if (aggregate == Aggregates.NONE || block < 0 || coarseModes.values[own] == 0) {
                     continue;

@@ -8,7 +8,7 @@ public final class BlockMatrix {
     final BlockPattern pattern;
     final double[] values;
 
-    /** Zeros. */
+    /** A matrix of zeros. */
     BlockMatrix(BlockPattern pattern) {
         this.pattern = pattern;
         values = new double[pattern.size()];
@@ -24,12 +24,12 @@ public final class BlockMatrix {
         return pattern.plain();
     }
 
-    /** Not a copy. */
+    /** The array of values itself, not a copy. */
     public double[] values() {
         return values;
     }
 
-    /** Of a square matrix. */
+    /** The diagonal of a square matrix. */
     public double[] diagonal() {
         double[] diagonal = new double[length()];
         for (int row = 0; row < pattern.rowCount(); row++) {
@@ -80,7 +80,7 @@ public final class BlockMatrix {
         });
     }
 
-    /** Adds a multiple of a block's row. Threes are written out, as the JIT's loops are slow to start. */
+    /** Adds a multiple of a block's row. The loops of 3 and 6 are unrolled, as the JIT's loops are slow to start. */
     void addScaled(int target, double factor, double[] from, int source, int count) {
         switch (count) {
             case 1 -> values[target] += factor * from[source];

@@ -5,15 +5,15 @@ import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /**
- * Compressed rows of dense blocks. Rows and columns count blocks, and each row's columns ascend.
+ * A block CSR sparsity pattern. Rows and columns count blocks, and each row's columns ascend.
  *
- * <p>Values lie as {@code [row][row within a block][block of the row][column within a block]}. That is the order of plain
- * compressed rows too, so they go to the device as they are.
+ * <p>Values lie as {@code [row][row within a block][block of the row][column within a block]}. That is the order of scalar
+ * CSR too, so they go to the device as they are.
  */
 final class BlockPattern {
     private static final int MOST_VALUES = Integer.MAX_VALUE - 8;
 
-    /** Names a row's columns, in any order and any number of times. */
+    /** Lists a row's columns, in any order and with any repeats. */
     interface Rows {
         void visit(int row, IntConsumer column);
     }
@@ -99,7 +99,7 @@ final class BlockPattern {
         return columns.length * height * width;
     }
 
-    /** From a value to the one under it in its block. */
+    /** The distance in the array from a value to the one below it in its block. */
     int stride(int row) {
         return (starts[row + 1] - starts[row]) * width;
     }
@@ -140,7 +140,7 @@ final class BlockPattern {
         return new BlockPattern(width, height, rowCount(), flippedStarts, rows);
     }
 
-    /** The same values with no blocks. */
+    /** The scalar CSR pattern of the same values. */
     CompressedPattern plain() {
         int[] plainStarts = new int[rowCount() * height + 1];
         int[] plainColumns = new int[size()];

@@ -7,7 +7,7 @@ final class Galerkin {
     /** The result of the last {@link #multiply}. */
     final BlockMatrix product;
 
-    /** That of R A. */
+    /** The pattern of R A. */
     private final BlockPattern half;
 
     Galerkin(BlockPattern restriction, BlockPattern matrix, BlockPattern prolongation) {

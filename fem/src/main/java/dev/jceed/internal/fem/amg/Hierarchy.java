@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The levels of an {@link AlgebraicMultigrid} on the device, and the way that new values take down through them. */
+/** The levels of an {@link AlgebraicMultigrid} on the device, and their update when the matrix's values change. */
 public final class Hierarchy {
     /** @param halos makes the exchange for a level's vectors */
     public record Options(
@@ -55,10 +55,10 @@ public final class Hierarchy {
     /** The last level's solver, how it takes new values, and whether it is positive semidefinite with the latest. */
     private record Coarsest(LinearMap solver, Consumer<BlockMatrix> update, BooleanSupplier semidefinite) {}
 
-    /** A second visit keeps the iterations from growing with the levels, and costs little on one this much smaller. */
+    /** A level that is this many times smaller is visited twice (W-cycle). That is cheap, and bounds the iteration count. */
     private static final double CHEAP = 6;
 
-    /** The rows up to which every rank holds a level whole. */
+    /** A level with at most so many rows is replicated on every rank. */
     private static final int REPLICATED = 2000;
 
     public final MultigridCycle cycle;
@@ -141,7 +141,7 @@ public final class Hierarchy {
     private Coarsest replicated(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes) {
         ReplicatedLevel replica = new ReplicatedLevel(matrix, distribution);
         BlockMatrix whole = replica.matrix(matrix);
-        // Inside a solver of all ranks, no rank acts on an interrupt by itself.
+        // This is part of a collective solver, so no rank may act on an interrupt by itself.
         HaloExchange everyone = options.halos.apply(distribution);
         Hierarchy rest = everyone.solving(() -> new Hierarchy(
                 workspace,

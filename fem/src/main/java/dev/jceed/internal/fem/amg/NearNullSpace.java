@@ -4,9 +4,9 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.List;
 
-/** Vectors that a matrix takes nearly to zero, which the coarse levels must hold, as {@code [entry][mode]}. */
+/** The modes v with A v ≈ 0, which the coarse levels must represent, as {@code [entry][mode]}. */
 public final class NearNullSpace {
-    /** A mode that keeps less than this share of its norm on an aggregate depends on those before it. */
+    /** A mode that Gram-Schmidt shrinks under this fraction of its norm on an aggregate is linearly dependent there. */
     private static final double DEPENDENT = 1e-9;
 
     final int count;
@@ -65,9 +65,9 @@ public final class NearNullSpace {
     }
 
     /**
-     * Makes the modes orthonormal on each aggregate, in place, and gives the triangular factors as the coarse modes.
-     * One that is dependent there becomes exactly zero, and so do its row and column of the coarse matrix. Householder's
-     * QR would invent a direction for it, through the fixed entries.
+     * Makes the modes orthonormal on each aggregate, in place, and gives the triangular factors as the coarse modes. One
+     * that is dependent there becomes exactly zero, and so do its row and column of the coarse matrix. Householder's QR
+     * would replace it by an arbitrary direction, which could be non-zero at fixed entries.
      */
     NearNullSpace orthonormalize(Aggregates aggregates, int blockSize, int coarseNodes) {
         BlockPattern members = BlockPattern.of(aggregates.of.length, aggregates.count, 1, 1, (node, column) -> {
@@ -91,7 +91,7 @@ public final class NearNullSpace {
     private void factorize(int[] rows, double[] factors, int offset) {
         for (int mode = 0; mode < count; mode++) {
             double before = Math.sqrt(dot(rows, mode, mode));
-            // Twice, since a small aggregate far from the centre makes a rotation nearly a translation.
+            // Two passes, since on a small aggregate far from the centre a rotation is nearly a translation.
             for (int pass = 0; pass < 2 * mode; pass++) {
                 int earlier = pass % mode;
                 double product = dot(rows, earlier, mode);

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.function.IntPredicate;
 
 /**
- * How the nodes of a level lie on the ranks. The level's matrix is the sum of the ranks' own, so a shared node's row is
- * whole on none of them. One rank leads each node, and puts it into an aggregate.
+ * The parallel layout of one level's nodes. The level's matrix is the sum of the ranks' local matrices, so no rank has the
+ * complete row of a shared node. Each node has one leader: the rank that puts it into an aggregate.
  */
 public final class NodeDistribution {
     private final SharedEntries nodes;
@@ -15,7 +15,7 @@ public final class NodeDistribution {
     private final int size;
     private final long totalNodes;
 
-    /** For the finest level, whose owners lead. */
+    /** For the finest level, on which a node's owner is its leader. */
     public NodeDistribution(SharedEntries nodes, int size) {
         this(nodes, size, nodes::owns);
     }
@@ -32,7 +32,7 @@ public final class NodeDistribution {
         return nodes;
     }
 
-    /** The entries of a node. */
+    /** The number of entries at each node. */
     public int size() {
         return size;
     }
@@ -45,17 +45,17 @@ public final class NodeDistribution {
         return leads.test(node);
     }
 
-    /** That of the whole matrix, at this rank's entries. */
+    /** The diagonal of the global matrix, at this rank's entries. */
     public double[] diagonal(BlockMatrix matrix) {
         return sum(matrix.diagonal());
     }
 
-    /** In place, for a value at each entry. */
+    /** Sums one value for each entry over the ranks, in place. */
     double[] sum(double[] values) {
         return entries.sum(values);
     }
 
-    /** Gives each node its leader's values, in place, of which it has so many. */
+    /** Overwrites each node's values with those on its leader. A node has {@code each} values. */
     double[] fromLeaders(double[] values, int each) {
         for (int node : nodes.shared()) {
             if (!leads(node)) {

@@ -2,11 +2,11 @@ package dev.jceed.internal.fem.amg;
 
 import java.util.stream.IntStream;
 
-/** Shares rows among the cores. Each row's result is its own, so the bits do not depend on how many there are. */
+/** A parallel loop over rows. Rows are independent, so the result does not depend on the number of cores. */
 final class ParallelRows {
     private static final int LEAST_ROWS = 256;
 
-    /** Work on the rows from one to before another. */
+    /** Work on the rows from {@code from} to {@code to - 1}. */
     interface Task {
         void run(int from, int to);
     }

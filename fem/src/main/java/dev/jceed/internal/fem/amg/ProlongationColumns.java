@@ -17,8 +17,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The aggregates that a rank's rows of a prolongation reach: its own first, then those of other ranks. A shared node has
- * the same row on all its ranks, so the product of each rank's own matrices is again its term of a sum.
+ * The local columns of a prolongation: this rank's aggregates, then those of other ranks that its rows reach. A shared node
+ * has the same row on all its ranks, so the coarse matrix is the sum of the ranks' local Galerkin products. An aggregate's
+ * "name" is its global number.
  */
 final class ProlongationColumns {
 
@@ -124,7 +125,7 @@ final class ProlongationColumns {
         }
     }
 
-    /** What adds up the ranks' terms in the shared rows of a matrix with the {@link #pattern}. */
+    /** Returns a function that sums the shared rows of a matrix with this {@link #pattern} over the ranks. */
     Consumer<BlockMatrix> rowSum(BlockPattern pattern) {
         IntStream.Builder found = IntStream.builder();
         int[] starts = new int[nodes.count() + 1];
@@ -150,7 +151,7 @@ final class ProlongationColumns {
         };
     }
 
-    /** The next level, on which the rank that made an aggregate leads it. It has most of the couplings. */
+    /** The next level's distribution. An aggregate's leader is the rank that made it, which has most of its couplings. */
     NodeDistribution coarse(int size) {
         Rendezvous rendezvous = new Rendezvous(nodes.ranks());
         sharedRows.values().stream()

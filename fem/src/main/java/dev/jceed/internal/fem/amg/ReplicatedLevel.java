@@ -3,7 +3,7 @@ package dev.jceed.internal.fem.amg;
 import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 
-/** A level that every rank holds whole, since it is too small to be worth a message for each product. */
+/** A level of which every rank holds a full copy, since it is too small to be worth communication in each product. */
 public final class ReplicatedLevel {
     private final Collectives ranks;
     private final NodeDistribution distribution;

@@ -1,8 +1,8 @@
 package dev.jceed.internal.fem.amg;
 
 /**
- * How strongly each node depends on each neighbour, as a share of its strongest dependence. Couplings are taken over the
- * diagonals at both ends, so a jump in the material is weak from either side.
+ * The strength of connection between nodes, as a fraction of each node's strongest. It uses a_ij / sqrt(a_ii a_jj), so a
+ * coupling across a jump in the material is weak from either side.
  */
 final class Strength {
     private Strength() {}
@@ -30,7 +30,7 @@ final class Strength {
         return strengths;
     }
 
-    /** Stretched cells give large positive entries across their weak direction, so a scalar counts by its sign. */
+    /** Stretched cells give large positive entries across their weak direction, so only negative scalar entries count. */
     private static double coupling(BlockMatrix matrix, double[] scales, int row, int block) {
         BlockPattern pattern = matrix.pattern;
         int size = pattern.height;

@@ -27,13 +27,13 @@ import java.util.function.IntToLongFunction;
  */
 public final class Checkpoint {
     /**
-     * A mark of one side of the problem: a sum with irregular weights, and the sum of its terms' sizes. Unlike a hash it
-     * survives the rounding in which backends and machines differ.
+     * A fingerprint of one aspect of the problem: a sum with irregular weights, and the sum of its terms' magnitudes. Unlike
+     * a hash, it tolerates the differences in rounding between backends and machines.
      *
-     * @param difference the words for a mismatch
+     * @param difference the message for a mismatch
      */
     private record Fingerprint(String name, String difference, double sum, double size) {
-        /** @param place of each of this rank's terms, among those of all ranks */
+        /** @param place gives the global index of each of this rank's terms */
         static Fingerprint of(
                 String name,
                 String difference,
@@ -65,7 +65,7 @@ public final class Checkpoint {
     private static final String BALANCE = "energy balance";
     private static final List<String> VECTORS = List.of("displacement", "velocity", "acceleration");
 
-    /** Small enough for most laws, and large enough to tell a nonlinear one from its tangent. */
+    /** A trial gradient: within the range of most laws, and large enough to tell a nonlinear law from its tangent. */
     private static final Tensor TRIAL = Tensor.of((i, j) -> 0.001 * (1 + i + 3 * j));
 
     private final RunSettings settings;
@@ -195,7 +195,7 @@ public final class Checkpoint {
         return vector == 0 || settings.dynamic();
     }
 
-    /** Fills an empty history too. */
+    /** Reads the state, and fills the history, which must be empty. */
     public Stepper.State read(CheckpointFile file, History history) {
         checkProblem(file);
         history.readFrom(file);

@@ -112,7 +112,7 @@ public final class CheckpointFile implements AutoCloseable {
                 });
     }
 
-    /** Before anything else is believed, the version included. */
+    /** Checks the checksum. This comes before anything else is parsed, even the version. */
     private void verify() throws IOException {
         CRC32 checksum = new CRC32();
         DataInputStream in = new DataInputStream(new CheckedInputStream(Channels.newInputStream(channel), checksum));
@@ -173,7 +173,7 @@ public final class CheckpointFile implements AutoCloseable {
         return some(name, length, length, i -> i);
     }
 
-    /** Reads so many of an array's values, from places that ascend. */
+    /** Reads {@code count} of an array's values, at indices that must ascend. */
     public double[] some(String name, long length, int count, IntToLongFunction place) {
         Extent extent = extent(name);
         if (extent.length != length) {

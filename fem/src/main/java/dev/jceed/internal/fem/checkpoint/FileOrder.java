@@ -60,7 +60,7 @@ public final class FileOrder {
         }
     }
 
-    /** For each of this rank's cells, the counts of all cells before it. Each rank adds up one range of the whole mesh. */
+    /** A distributed exclusive prefix sum of the counts, in global cell order. Each rank sums one range of cells. */
     private static long[] starts(MeshData mesh, IntToLongFunction count) {
         Collectives ranks = mesh.ranks();
         long range = Math.ceilDiv(mesh.totalCells(), ranks.size());
@@ -81,11 +81,11 @@ public final class FileOrder {
         long[][] answers = ranks.exchange(asker -> IntStream.range(0, asked[asker].length / 2)
                 .mapToLong(i -> before + sums[(int) asked[asker][2 * i]])
                 .toArray());
-        // A rank's cells ascend, and so do their homes.
+        // A rank's cells ascend, and so do the ranks that summed their ranges.
         return Arrays.stream(answers).flatMapToLong(Arrays::stream).toArray();
     }
 
-    /** The entries of all ranks. */
+    /** The global number of entries. */
     public long length() {
         return length;
     }
@@ -100,12 +100,12 @@ public final class FileOrder {
         return numbers[entry / components] * components + entry % components;
     }
 
-    /** Whether this rank, of those that have it, answers for an entry. */
+    /** Whether this rank owns an entry. */
     public boolean owns(int entry) {
         return nodes.owns(entry / components);
     }
 
-    /** The vector of all ranks, a piece at a time. Every rank must take all pieces, which are empty but on rank 0. */
+    /** Gathers the global vector on rank 0 in chunks. Every rank must iterate over all chunks, which are empty elsewhere. */
     public Iterator<double[]> pieces(double[] vector, int most) {
         return new Iterator<>() {
             private long start;

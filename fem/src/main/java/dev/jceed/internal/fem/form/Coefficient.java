@@ -16,12 +16,12 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * A number that the host works out at the points.
+ * A scalar coefficient that the host evaluates at the quadrature points.
  *
- * @param pieces of which the last that has a cell counts there
+ * @param pieces its definitions; in each cell, the last one that covers the cell applies
  */
 public record Coefficient(String name, List<Piece> pieces) {
-    /** A function of one among points that are given as {@code [point][direction]}. */
+    /** Evaluates at one of the points, which are given as {@code [point][direction]}. */
     public interface Function extends Serializable {
         double at(double[] points, int point);
     }
@@ -29,7 +29,7 @@ public record Coefficient(String name, List<Piece> pieces) {
     /** A function on some cells. A uniform one ignores its point. */
     public record Piece(IntPredicate cells, Function function, boolean uniform) {}
 
-    /** Comes before all else on a patch, so that every rank refuses a cell that only one has. */
+    /** Throws on all ranks if any cell has no value. Call it first, before other work on the patch could fail on one rank. */
     void checkCovers(MeshData mesh, Patch patch) {
         Optional<String> bare = IntStream.range(0, patch.size())
                 .map(patch::cell)

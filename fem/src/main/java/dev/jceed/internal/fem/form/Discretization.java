@@ -19,15 +19,15 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the parts of one form: it picks each one's rule and what it stores, and connects its fields. */
+/** Builds the operators of one form: it picks each one's quadrature and stored data, and connects its fields. */
 public final class Discretization {
     /** A variable that is given at the nodes of a space. */
     public record Nodal(Numbering numbering, int components, CeedVector vector) {}
 
     /**
-     * Its variables are the unknown, the fields and the coefficients, in that order.
+     * A form's inputs. Its variables are the unknown, the fields and the coefficients, in that order.
      *
-     * @param stores whether cells store their geometry, or nothing to choose for each part
+     * @param stores whether cells store their geometry, or empty to decide for each part
      */
     public record FormDefinition(
             Numbering numbering,
@@ -119,7 +119,7 @@ public final class Discretization {
                 .rule(definition.quadratureDegree.orElse(lower ? 2 * degree - 2 : 2 * degree + geometry.degree() - 1));
     }
 
-    /** A GPU works out the map of a straight cell faster than it could read it, unless that saves other work too. */
+    /** On a GPU, computing a first-order cell's Jacobian is faster than reading it, unless storing saves other work too. */
     private boolean stores(Integrand<?> integrand, Patch patch) {
         if (patch.isFacets()) {
             return false;
@@ -187,7 +187,7 @@ public final class Discretization {
             return integrand.writesFlux ? builder.active(Integrand.FLUX, nodes, basis) : builder;
         }
 
-        /** @param sampled is told of each vector that is made for a coefficient */
+        /** @param sampled receives each vector that is made for a coefficient */
         private Operator.Builder withPassiveInputs(
                 QFunction physics, Pullback<?> pullback, Consumer<CeedVector> sampled) {
             Operator.Builder builder = workspace.ceed().operator(physics);

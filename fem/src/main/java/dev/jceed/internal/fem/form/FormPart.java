@@ -20,7 +20,7 @@ public record FormPart(Operator operator, Integrand<?> integrand, Patch patch, Q
         return integrand.linear;
     }
 
-    /** Whether the unknown can decide that the term fails. */
+    /** Whether the term can throw for some values of the unknown. */
     public boolean testsUnknown() {
         return integrand.testsUnknown();
     }

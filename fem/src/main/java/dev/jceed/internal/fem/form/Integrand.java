@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A user's term, with what it reads and writes, which translating it by itself has shown. */
+/** A user's term, with the inputs that it reads and the outputs that it writes, as found by a trial translation. */
 @SuppressWarnings("serial") // its bodies are serializable only so that core can find their code
 @ConstantArrays
 public final class Integrand<P extends Record> {
@@ -45,7 +45,7 @@ public final class Integrand<P extends Record> {
     final boolean writesSource;
     final boolean writesFlux;
 
-    /** In the unknown, which it reads. */
+    /** True if the term reads the unknown and is linear in it. */
     final boolean linear;
 
     final Body<P> body;
@@ -97,7 +97,7 @@ public final class Integrand<P extends Record> {
         return Stream.of(unknownFields()).map(probe::uses).toList();
     }
 
-    /** Whether the unknown can decide that the term fails. */
+    /** Whether the term can throw for some values of the unknown. */
     boolean testsUnknown() {
         return couplings(1 + variables.dimension()).contains(true);
     }
@@ -114,7 +114,7 @@ public final class Integrand<P extends Record> {
                 .toArray(String[]::new);
     }
 
-    /** The term with each physical quantity as an input of its own, and at most one slot of its output, or all. It never runs. */
+    /** A QFunction for analysis only, with one input for each physical quantity. It writes one slot of the output, or all. */
     private QFunction probe(int slot) {
         int dimension = variables.dimension();
         int components = variables.components()[Variables.UNKNOWN];

@@ -32,7 +32,7 @@ final class PointMatrix<P extends Record> {
         List<List<Boolean>> couplings = IntStream.range(0, side)
                 .mapToObj(pullback.integrand()::couplings)
                 .toList();
-        // The map mixes the derivatives, so an entry is needed if any in its block is.
+        // The Jacobian of the mapping mixes the derivatives, so an entry is needed if any in its block is.
         boolean[][] blocks = new boolean[2][2];
         boolean symmetric = true;
         for (int row = 0; row < side; row++) {
@@ -56,7 +56,7 @@ final class PointMatrix<P extends Record> {
         size = next;
     }
 
-    /** Computes the entries, by giving the integrand each column's unit function. */
+    /** Computes the entries, by evaluating the integrand on a unit input for each column. */
     QFunction setUp() {
         Integrand<P> integrand = pullback.integrand();
         int directions = pullback.directions();

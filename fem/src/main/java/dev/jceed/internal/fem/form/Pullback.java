@@ -6,10 +6,10 @@ import dev.jceed.QFunction;
 import dev.jceed.internal.fem.space.MappingJacobian;
 
 /**
- * An integrand as physics on the reference element, with only the fields that it uses. Kernels run the methods that take
- * a {@link Point}.
+ * An integrand pulled back to a QFunction on the reference element, with only the fields that it uses. Kernels run the
+ * methods that take a {@link Point}.
  *
- * @param directions those of the reference element
+ * @param directions the dimension of the reference element
  * @param firstCoefficient the variables from here on are given at the points, and those before at nodes
  * @param stored whether the geometry comes from {@link #geometry} rather than from the mesh's nodes
  */
@@ -21,11 +21,11 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
     static final String WEIGHT = "weight";
     static final String GEOMETRY = "geometry";
 
-    /** A point's share of the domain, with its {@link MappingJacobian}'s inverse and normal. */
+    /** The quadrature weight times det J, with the inverse and the normal of the {@link MappingJacobian} J. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Metric(double weight, double[] inverse, double[] normal) {}
 
-    /** The numbers that are stored at a point: its share of the volume, and for gradients the inverse of the map. */
+    /** The number of values stored at a point: the weight times det J, and the inverse of J if gradients are used. */
     int geometrySize() {
         return integrand.hasGradients() ? 1 + directions * directions : 1;
     }
@@ -67,7 +67,7 @@ record Pullback<P extends Record>(Integrand<P> integrand, int directions, int fi
         });
     }
 
-    /** Declares the geometry, and the variables from one on. */
+    /** Declares the inputs for the geometry, and for the variables from {@code first} on. */
     QFunction.ParameterizedBuilder<P> inputs(int first) {
         Variables variables = integrand.variables;
         QFunction.ParameterizedBuilder<P> builder = integrand.builder();

@@ -10,7 +10,7 @@ import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.List;
 
-/** The sum over all ranks of a form's operator. The cells at the seam go first, and the rest work while messages travel. */
+/** A form's operator, summed over the ranks. Interface cells run first, and interior cells overlap the communication. */
 public final class SummedOperator implements LinearMap {
     /** Some of the form's parts, as one operator. */
     private record Side(Operator operator, boolean readsUnknown) {
@@ -41,7 +41,7 @@ public final class SummedOperator implements LinearMap {
     private final HaloExchange halo;
     private final LinearMap sum;
 
-    /** @param own this rank's terms, which are the parts */
+    /** @param own this rank's local operator, which consists of the parts */
     public SummedOperator(Workspace workspace, HaloExchange halo, Operator own, List<FormPart> parts) {
         ceed = workspace.ceed();
         this.own = own;

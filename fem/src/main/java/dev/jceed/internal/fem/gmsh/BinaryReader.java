@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.gmsh;
 
 import java.io.IOException;
 
-/** Numbers as the memory of the writer's machine held them. */
+/** Reads binary numbers, in the byte order of the machine that wrote the file. */
 final class BinaryReader implements NumberReader {
     private final ByteInput bytes;
     private final String file;

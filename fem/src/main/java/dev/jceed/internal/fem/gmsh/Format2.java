@@ -9,7 +9,7 @@ import java.util.TreeMap;
 
 /** Format 2.2. Each element carries one physical group, so it is listed once for each. Counts are always text. */
 final class Format2 implements Format {
-    /** An element's tags are its group, its entity, a count of partitions, its own one, and minus those with its ghost. */
+    /** The tags are: group, entity, number of partitions, owning partition, then the negated partitions that ghost it. */
     private static final int OWNER_TAG = 3;
 
     private final TextReader text;
@@ -45,8 +45,8 @@ final class Format2 implements Format {
     }
 
     /**
-     * This format does not say how many partitions there are. The first of several shows by its ghosts, by the numbers
-     * that the nodes of the others leave out, or by the name that Gmsh gives its file.
+     * This format does not say how many partitions there are. A file that is the first of several is recognised by its
+     * ghosts, by the numbers that the nodes of the others leave out, or by the name that Gmsh gives its file.
      */
     @Override
     public void finish(String file) {

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Format 4.1. Nodes and elements come in runs, each on one entity of the model, and entities carry the groups. */
+/** Format 4.1. Nodes and elements come in blocks (runs), each on one entity of the model, and entities carry the groups. */
 final class Format4 implements Format {
     /** Each of an entity's elements is stored once for each group, so this keeps memory in proportion to the file. */
     private static final int MOST_GROUPS = 256;

@@ -58,7 +58,7 @@ final class GmshContents {
         return numbers.hasGaps();
     }
 
-    /** Reads those of the first node that has none yet. */
+    /** Reads the coordinates of the first node that has none yet. */
     void readCoordinates(NumberReader fields) throws IOException {
         for (int d = 0; d < 3; d++) {
             coordinates.add(fields.real("a node's coordinate"));
@@ -91,12 +91,12 @@ final class GmshContents {
         listing.add(type, label, nodes, 0);
     }
 
-    /** The elements so far, which is the place of the next. */
+    /** The number of elements so far, which is the index of the next. */
     int elementCount() {
         return listing.size();
     }
 
-    /** The places of a group's elements. A tag's sign only says which way they face. */
+    /** The indices of a group's elements. A tag's sign only gives their orientation. */
     IntStream.Builder group(int dimension, int tag) {
         return groups.computeIfAbsent(new Tag(dimension, Math.abs(tag)), key -> IntStream.builder());
     }

@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.gmsh;
 
 import java.util.Arrays;
 
-/** Maps a file's node numbers, which may have any gaps and order, to places from 0. Its size follows their count. */
+/** Maps a file's node numbers, which may have any gaps and order, to indices from 0. Memory grows only with their count. */
 final class NodeNumbers {
     static final int UNKNOWN = -1;
 

@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.gmsh;
 
 import java.io.IOException;
 
-/** The numbers of a section, which the two encodings hold in the same order. Each {@code what} is for an error. */
+/** Reads a section's numbers, as text or binary. Each {@code what} names the expected item in error messages. */
 sealed interface NumberReader permits TextReader, BinaryReader {
     /** What the format calls an {@code int}. */
     int integer(String what) throws IOException;

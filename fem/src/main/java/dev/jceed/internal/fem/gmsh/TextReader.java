@@ -109,7 +109,7 @@ final class TextReader implements NumberReader {
         return whole(what, 0, Long.MAX_VALUE);
     }
 
-    /** Commas never part fields here, so one is a decimal comma. Fortran writes D for E. */
+    /** Commas never separate fields here, so one is a decimal comma. Fortran writes D for E. */
     @Override
     public double real(String what) throws IOException {
         read(what);

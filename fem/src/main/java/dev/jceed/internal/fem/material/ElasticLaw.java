@@ -84,7 +84,7 @@ public record ElasticLaw(
         return (p, strain) -> law.stress((P) p, strain);
     }
 
-    /** The work of a stress on the straight way from no strain, which for Green strains passes no inverted state. */
+    /** The work of the stress along the straight path from zero strain. For Green strains that passes no inverted state. */
     private static double work(Response law, Record parameters, Tensor strain) {
         double sum = 0;
         for (int i = 0; i < PATH_POINTS.length; i++) {

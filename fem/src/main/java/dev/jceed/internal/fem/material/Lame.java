@@ -50,7 +50,7 @@ record Lame(double lambda, double mu) {
         return scaled.times((mu - pressure) / (1 + change)).plusIdentity(pressure);
     }
 
-    /** W = mu (tr E - ln J) + lambda/2 (ln J)^2, with the terms of first order cancelled on paper. */
+    /** W = mu (tr E - ln J) + lambda/2 (ln J)^2, with the terms of first order cancelled analytically. */
     double neoHookeanEnergy(Tensor gradient) {
         Tensor twice = ElasticLaw.greenStrain(gradient).times(2);
         double logarithm = Math.log1p(gradient.determinantChange());

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 
 /**
- * Checks that differentiating a material law gives its true stiffness at no strain. It runs at one point on the reference
+ * Checks that differentiating a material law gives its true stiffness at zero strain. It runs at one point on the reference
  * backend, so it compiles nothing, and every rank gets the same answer.
  */
 public final class RestStiffnessCheck {
@@ -53,8 +53,7 @@ public final class RestStiffnessCheck {
                     .or(check::lostStiffness)
                     .or(() -> check.mismatch(neighbour(NEIGHBOURS - 1, SMALL)));
         } catch (PhysicsException outOfRange) {
-            // The run itself reports a law that fails at rest, and one that fails next to it has nothing to compare
-            // with.
+            // The run itself reports a law that fails at rest. One that fails nearby cannot be checked.
             return Optional.empty();
         }
     }
@@ -105,7 +104,7 @@ public final class RestStiffnessCheck {
         return least;
     }
 
-    /** The slope of an entry of the stress by the same entry of the gradient. */
+    /** The derivative of an entry of the stress with respect to the same entry of the gradient. */
     private double stiffness(double[] gradient, int entry) {
         input.copyFrom(gradient);
         tangent.linearizeAt(input);

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The facets of a whole mesh's boundary, with their geometry in three coordinates, apart from the mesh. */
+/** A standalone copy of the boundary facets of a whole mesh, with three coordinates for each node. */
 final class BoundarySurface {
     /** Points coincide if they are closer than this share of the smallest width of their cells. */
     static final double COINCIDENT = 1e-6;
@@ -15,7 +15,7 @@ final class BoundarySurface {
     /** The rounding error of a coordinate that has been written as text and worked on, in units of its last place. */
     private static final double ROUNDING_ULPS = 32;
 
-    /** How far a polynomial of order 2 on a facet can stray, if it is at most 1 at the nodes. */
+    /** The Lebesgue constant: a bound on a quadratic on a facet whose nodal values are at most 1. */
     private static final double LEBESGUE = 1.7;
 
     private final Shape shape;
@@ -74,7 +74,7 @@ final class BoundarySurface {
         }
     }
 
-    /** The boundary of all ranks, on rank 0 alone. A cut between ranks is no part of it. */
+    /** Gathers the boundary on rank 0, and is empty elsewhere. The partition interface is no part of it. */
     static Optional<BoundarySurface> of(MeshData mesh) {
         int dimension = mesh.dimension();
         Collectives ranks = mesh.ranks();
@@ -170,7 +170,7 @@ final class BoundarySurface {
         return GeometrySamples.functions(shape, order, vertices == 2 ? new double[] {s} : new double[] {s, t});
     }
 
-    /** A point of the facet, less its first node, so that no digits go to the distance from the origin. */
+    /** A point of the facet, relative to its first node, which avoids cancellation far from the origin. */
     private Point3 offset(int facet, double[] weights) {
         double x = 0;
         double y = 0;
@@ -207,7 +207,7 @@ final class BoundarySurface {
                 a * before.z() + b * middle.z() + c * after.z());
     }
 
-    /** That of the mesh. */
+    /** The dimension of the mesh. */
     int dimension() {
         return shape.dimension() + 1;
     }
@@ -230,7 +230,7 @@ final class BoundarySurface {
         return Point3.of(normals, 3 * facet);
     }
 
-    /** That of the angle between two facets' normals. */
+    /** The cosine of the angle between two facets' normals. */
     double cosine(int facet, int other) {
         return normals[3 * facet] * normals[3 * other]
                 + normals[3 * facet + 1] * normals[3 * other + 1]

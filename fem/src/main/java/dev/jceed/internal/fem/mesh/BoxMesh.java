@@ -16,7 +16,7 @@ public final class BoxMesh {
     private final Collectives ranks;
     private final GridPartition part;
 
-    /** Those of the brick. */
+    /** The number of cubes in each direction on this rank. */
     private final int[] counts;
 
     /** The corners of a cube that make each of its cells; bit d of a corner is its side in direction d. */
@@ -36,7 +36,7 @@ public final class BoxMesh {
         };
     }
 
-    /** One rank's piece of the box with so many cubes in each direction. It makes no other, and sends nothing. */
+    /** Builds this rank's subdomain of a box with so many cubes in each direction, without communication. */
     public static MeshData of(Shape shape, int[] counts, Collectives ranks) {
         if (counts.length != shape.dimension() || Arrays.stream(counts).anyMatch(count -> count < 1)) {
             throw new IllegalArgumentException("a box of " + shape + " cells needs " + shape.dimension()

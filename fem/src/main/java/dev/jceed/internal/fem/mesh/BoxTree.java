@@ -3,12 +3,12 @@ package dev.jceed.internal.fem.mesh;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 
-/** A bounding volume hierarchy over boxes whose sides follow the axes. A box is its lower corner and then its upper. */
+/** A bounding volume hierarchy over axis-aligned boxes. A box is its lower corner and then its upper. */
 public final class BoxTree {
-    /** The numbers of one box. */
+    /** The number of values for one box. */
     public static final int BOX = 6;
 
-    /** Hears of two items. */
+    /** Receives a pair of items. */
     interface PairVisitor {
         void visit(int first, int second);
     }
@@ -52,7 +52,7 @@ public final class BoxTree {
         return node;
     }
 
-    /** Parts the items at the middle of the direction in which their centres spread most. */
+    /** Splits the items at the middle of the direction in which their centres spread most. */
     private static int split(double[] boxes, int[] items, int from, int to) {
         int axis = 0;
         double widest = -1;

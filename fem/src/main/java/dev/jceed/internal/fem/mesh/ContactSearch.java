@@ -23,7 +23,7 @@ final class ContactSearch {
     /** How far inside the boundary a probe lies, in tolerances. */
     private static final double PROBE_DEPTH = 20;
 
-    /** An area of contact that is known already spreads over gaps of this share of a facet, which saves halving curved ones. */
+    /** A known area of contact extends across gaps of this fraction of a facet, which saves bisecting curved facets. */
     private static final double SPREAD = 1e-2;
 
     private final BoundarySurface surface;
@@ -84,7 +84,7 @@ final class ContactSearch {
             strangers.add(facet).add(other);
             return;
         }
-        // Facets with a vertex in common meet there by right, so the test is whether one lies upon the other.
+        // Facets with a vertex in common legitimately meet there, so the test is whether one lies upon the other.
         compareCentre(facet, other);
         compareCentre(other, facet);
         if (surface.cosine(facet, other) < SHARP) {

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Numbers the distinct entities of one dimension. An entity is known by its three lowest vertices, which no other entity
- * of a conforming mesh has. They are filed under the lowest, so the work is in proportion to the mesh.
+ * Numbers the distinct entities of one dimension. An entity is known by its three lowest vertices, which no other entity of
+ * a conforming mesh has. They are bucketed by the lowest vertex, so the work is in proportion to the mesh.
  */
 public final class Entities {
     private static final int NONE = Integer.MAX_VALUE;

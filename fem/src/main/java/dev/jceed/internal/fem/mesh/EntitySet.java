@@ -5,7 +5,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * A set of entities of one dimension. Each stands once, as a local entity of one cell that has it, and they ascend by
+ * A set of entities of one dimension. Each is stored once, as a cell and a local number in that cell. They are sorted by
  * cell, so those of a block are consecutive. A cell is its own entity 0.
  */
 public final class EntitySet {

@@ -5,11 +5,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A triangle of a facet, or in 2D a segment, known by its chord and by how far it bulges from that. A question that the
- * bulge leaves open goes to its two halves, so answers hold for the curved facet and not only for its chords.
+ * A curved triangle within a facet, or in 2D a segment. It is approximated by its chord, the flat triangle through its
+ * corners, with a bound on the distance between the two (the bulge). If the bulge makes a query inconclusive, the triangle
+ * is bisected, so answers hold for the curved facet.
  */
 final class FacetTriangle {
-    /** A quadratic strays by at most 4/3 of what it does at the middles of the edges. The rest is for higher terms. */
+    /** A quadratic deviates by at most 4/3 of its deviation at the edge midpoints. The rest allows for higher terms. */
     private static final double OVERSHOOT = 1.5;
 
     /** After so many halvings a piece counts as flat. */

@@ -68,7 +68,7 @@ final class Facets {
         return mesh.vertex(mesh.dimension() - 1, code, CYCLES[size][Math.floorMod(step, size)]);
     }
 
-    /** The blame goes to the cell whose orientation is the rarer. */
+    /** The error names the cell whose orientation is the rarer one in the mesh. */
     private IllegalArgumentException overlap(int first, int next) {
         boolean usuallyTurned = turned.cardinality() > mesh.cellCount() / 2;
         int blamed = turned.get(first) != usuallyTurned ? first : next;

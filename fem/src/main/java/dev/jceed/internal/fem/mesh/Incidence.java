@@ -12,7 +12,7 @@ final class Incidence {
     private final Entities entities;
     private final long[] owners;
 
-    /** Hears of each further cell that has an entity. */
+    /** Is called for each further cell that has an entity, with the entity's codes in the first cell and in that one. */
     interface Meetings {
         void meet(long first, long next);
     }

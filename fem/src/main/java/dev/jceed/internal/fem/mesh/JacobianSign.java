@@ -21,10 +21,10 @@ final class JacobianSign {
     /** A straight angle at a vertex is harmless, so a determinant may pass zero by this share of the largest. */
     private static final double SLACK = 1e-6;
 
-    /** The least determinant, as a share of the product of the tangents' lengths. */
+    /** The least determinant, as a fraction of the product of the tangents' lengths. */
     private static final double THINNEST = 1e-12;
 
-    /** How far a parabola can stray between three equally spaced values of at most 1. */
+    /** The Lebesgue constant: a bound on a parabola whose three equally spaced values are at most 1. */
     private static final double LEBESGUE = 1.25;
 
     private final int dimension;

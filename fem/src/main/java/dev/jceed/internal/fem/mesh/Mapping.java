@@ -15,7 +15,7 @@ public final class Mapping {
         Collectives ranks = mesh.ranks();
         double[] coordinates = ranks.checking(() -> images(mesh, map));
         if (!ranks.isAlone()) {
-            // A map that draws random numbers would otherwise tear the mesh along the seams.
+            // A map that draws random numbers would otherwise tear the mesh at the partition interface.
             PartitionInterface.find(mesh).sharing().times(mesh.dimension()).fromOwners(coordinates);
         }
         MeshData moved = mesh.with(coordinates, mesh.blocks());

@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
  * @param coordinates as {@code [node][direction]}; every node belongs to a cell
  * @param blocks one for each shape, all of one order; cells are numbered through them from 0
  * @param boundary the facets that have one cell
- * @param periodic whether its file ties nodes together, which nothing here does
- * @param piece where its cells lie among those of other ranks. Its groups and its boundary are those of the whole mesh,
- *     cut down to these cells.
+ * @param periodic whether its file declares periodic nodes, which are not identified here
+ * @param piece where its cells lie among those of other ranks. Its groups and its boundary are those of the whole mesh, cut
+ *     down to these cells.
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 public record MeshData(
@@ -31,7 +31,7 @@ public record MeshData(
     /** The most entries of one array. */
     public static final int MAX_ENTRIES = Integer.MAX_VALUE - 8;
 
-    /** The length for an array of the mesh. */
+    /** Returns an array length as an int, or throws if it is too large. */
     public static int length(long entries) {
         if (entries > MAX_ENTRIES) {
             throw new IllegalArgumentException("the mesh is too large: one of its tables would have " + entries
@@ -52,12 +52,12 @@ public record MeshData(
         return blocks.getLast().firstCell() + blocks.getLast().cellCount();
     }
 
-    /** Those that hold the mesh together. */
+    /** The ranks over which the mesh is distributed. */
     public Collectives ranks() {
         return piece.ranks();
     }
 
-    /** The cells of all ranks. */
+    /** The global number of cells. */
     public long totalCells() {
         return ranks().isAlone() ? cellCount() : piece.totalCells();
     }
@@ -140,7 +140,7 @@ public record MeshData(
         return centre;
     }
 
-    /** Where an error says that a cell is. */
+    /** A cell's position, for an error message. */
     String place(int cell) {
         return "near " + format(centre(cell));
     }
@@ -152,7 +152,7 @@ public record MeshData(
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 
-    /** Copies the nodes of a cell's entity as {@code [node][3]}, less the first, so that no digits go to an offset. */
+    /** Copies the nodes of a cell's entity as {@code [node][3]}, relative to the first, which avoids cancellation. */
     void gather(int cell, int entityDimension, int local, double[] into) {
         CellBlock block = blockOf(cell);
         int start = (cell - block.firstCell()) * block.nodesPerCell();

@@ -8,12 +8,12 @@ import java.util.OptionalInt;
  * A group: members under a name and, if it comes from a file or a box, a number.
  *
  * @param empty whether no rank has a member
- * @param flaw why the members are not all that was listed for it, so that using it would give a wrong answer
+ * @param flaw why some listed members are missing, in which case using the group would give a wrong answer
  */
 public record MeshGroup(String name, OptionalInt number, EntitySet members, boolean empty, Optional<String> flaw) {
     private static final List<String> KINDS = List.of("point", "curve", "surface", "volume");
 
-    /** One that has a member on some rank. */
+    /** A group that has a member on some rank. */
     public MeshGroup(String name, OptionalInt number, EntitySet members) {
         this(name, number, members, false, Optional.empty());
     }

@@ -104,7 +104,7 @@ public final class NodeMerger {
         return EntitySet.of(members.dimension(), Arrays.stream(mesh.ranks().join(codes)));
     }
 
-    /** How near two nodes must be to coincide follows the shortest edge of their cells. */
+    /** Finds the coincident nodes. The tolerance is relative to the shortest edge of their cells. */
     private static DisjointSets coincident(MeshData mesh) {
         int dimension = mesh.dimension();
         double[] x = mesh.coordinates();

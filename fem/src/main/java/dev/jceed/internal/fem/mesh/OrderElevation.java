@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Gives cells all the nodes of order 2 without changing their geometry. A new node lies where the blend of its entity's
- * boundary puts it, which is exact for a cell of order 1 and for one of 8 or 20 nodes. Nodes keep their numbers.
+ * Gives cells all the nodes of order 2 without changing their geometry. A new node lies at the transfinite interpolation of
+ * its entity's boundary, which is exact for a cell of order 1 and for one of 8 or 20 nodes. Nodes keep their numbers.
  */
 public final class OrderElevation {
     /** Stands for a node that a cell lacks. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * it enters. It also tells a real overlap from the slivers between two meshes of one curved surface.
  */
 final class OverlapProbe {
-    /** Directions that no mesh follows. A ray may still graze an edge, so all must agree on an overlap. */
+    /** Directions to which no mesh is likely to be aligned. A ray may still graze an edge, so all must find an overlap. */
     private static final List<Point3> RAYS = List.of(
             new Point3(0.7236411, 0.4318977, 0.5383129),
             new Point3(-0.3917453, 0.8129371, -0.4309717),

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Cuts a rank's piece from a mesh that every rank holds, by recursive bisection of the cells' centres. It sends nothing. */
+/** Extracts a rank's subdomain from a replicated mesh by recursive coordinate bisection, without communication. */
 public final class Partition {
     private Partition() {}
 
@@ -47,7 +47,7 @@ public final class Partition {
                 .with(piece);
     }
 
-    /** Ascending. */
+    /** A rank's cells, in ascending order. */
     private static int[] cellsOf(MeshData mesh, int rank, int ranks) {
         double[][] centres =
                 IntStream.range(0, mesh.cellCount()).mapToObj(mesh::centre).toArray(double[][]::new);

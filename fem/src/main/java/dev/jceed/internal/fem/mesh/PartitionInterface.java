@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 
 /**
  * Finds the nodes that a rank's cells share with those of other ranks. Such a node lies inside a vertex, an edge or a face
- * whose vertices all have names. The three lowest names tell which, and their vertices' shares tell where in it.
+ * whose vertices all have global identifiers ("names"). The three lowest names identify the entity, and the node's integer
+ * barycentric weights ("shares") for those vertices identify the node in it.
  */
 public final class PartitionInterface {
     private static final int KNOWN_BY = 3;
@@ -20,7 +21,8 @@ public final class PartitionInterface {
      * The nodes of one block's cells.
      *
      * @param table as {@code [cell][node]}
-     * @param shares of a cell's node and its vertex. On a facet they are under 2^16, and the same from either side.
+     * @param shares the weight of a cell's vertex in one of its nodes. On a facet they are under 2^16, and the same from
+     *     either side.
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Nodes(int[] table, int each, IntBinaryOperator shares) {}
@@ -68,7 +70,7 @@ public final class PartitionInterface {
         return rendezvous.meet(nodeCount);
     }
 
-    /** Those of a rank's facets that no other rank has among its own. */
+    /** Returns the facets that no other rank has in its own set. */
     public static EntitySet unmatched(MeshData mesh, EntitySet facets) {
         if (mesh.ranks().isAlone()) {
             return facets;

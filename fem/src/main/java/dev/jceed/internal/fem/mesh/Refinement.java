@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Cuts each cell into 4 or 8, which follow one another in the parent's place and cover just what it covered. */
+/** Uniform refinement: each cell becomes 4 or 8 consecutive children, which cover exactly the parent. */
 public final class Refinement {
     private final MeshData coarse;
     private final MeshData elevated;
@@ -67,7 +67,7 @@ public final class Refinement {
         return fine;
     }
 
-    /** The shortest diagonal keeps the children's shapes from decaying level by level. Rounding breaks no tie. */
+    /** The shortest diagonal keeps the children's shapes from decaying level by level. Ties ignore rounding. */
     private void chooseDiagonals(CellBlock block) {
         List<int[]> diagonals = cuts(block).stream().map(Subdivision::diagonal).toList();
         double[] nodes = new double[3 * block.nodesPerCell()];

@@ -9,14 +9,14 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
- * Where a mesh touches or overlaps itself without being joined, and what the user has said of that. It is the same on all
+ * Where a mesh touches or overlaps itself without being joined, and how the user wants that treated. It is the same on all
  * ranks, and refinement does not change it.
  *
  * @param apart whether parts that touch are meant to stay apart
  * @param glued whether coincident nodes have been merged already
  */
 public record SelfContacts(List<Finding> findings, boolean apart, boolean glued) {
-    /** Those of a mesh that is sound by its construction. */
+    /** No contacts, for a mesh that is valid by construction. */
     public static final SelfContacts NONE = new SelfContacts(List.of(), false, false);
 
     /** One connected area of contact, with a point in it. */
@@ -41,7 +41,7 @@ public record SelfContacts(List<Finding> findings, boolean apart, boolean glued)
                 .toList();
     }
 
-    /** Those of the mesh that a map has made. A map can bend a hanging node off its neighbour, but that joins nothing. */
+    /** The contacts after a map. A map can move a hanging node off its neighbour, so earlier findings stay if it has none. */
     public SelfContacts afterMap(MeshData moved, UnaryOperator<double[]> map) {
         List<Finding> found = search(moved);
         if (found.isEmpty()) {
@@ -53,7 +53,7 @@ public record SelfContacts(List<Finding> findings, boolean apart, boolean glued)
         return new SelfContacts(found, apart, false);
     }
 
-    /** Those of the mesh that gluing has made. */
+    /** The contacts after coincident nodes have been merged. */
     public SelfContacts afterGluing(MeshData merged) {
         return new SelfContacts(search(merged), apart, true);
     }

@@ -60,7 +60,7 @@ final class Subdivision {
         return children.get(child);
     }
 
-    /** For each child, its nodes of an order from those of the parent. */
+    /** For each child, the interpolation from the parent's nodes to its own, at a geometric order. */
     List<GeometrySamples> geometry(int order) {
         List<double[]> parent = GeometrySamples.nodes(shape, 2);
         return children.stream()

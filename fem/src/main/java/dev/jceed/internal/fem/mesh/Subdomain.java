@@ -15,7 +15,7 @@ public record Subdomain(Collectives ranks, long totalCells, long[] cellNumbers, 
     /** Stands for the name of a vertex that no other rank has. */
     static final long UNSHARED = -1;
 
-    /** That of a mesh that one process holds. */
+    /** The subdomain of a serial mesh. */
     public static final Subdomain WHOLE = new Subdomain(Collectives.ALONE, 0, new long[0], new long[0]);
 
     long cellNumber(int cell) {
@@ -26,7 +26,7 @@ public record Subdomain(Collectives ranks, long totalCells, long[] cellNumbers, 
         return node < names.length ? names[node] : UNSHARED;
     }
 
-    /** That of the cells' children, whose vertices are the nodes of the mesh of order 2. */
+    /** The subdomain after refinement. The children's vertices are the nodes of the second-order mesh. */
     static Subdomain ofChildren(MeshData elevated) {
         Subdomain parents = elevated.piece();
         if (parents.ranks.isAlone()) {

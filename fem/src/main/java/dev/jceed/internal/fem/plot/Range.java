@@ -29,7 +29,7 @@ record Range(double low, double high) {
         return new Range(Math.min(low, other.low), Math.max(high, other.high));
     }
 
-    /** That of all ranks. */
+    /** The range over all ranks. */
     Range over(Collectives ranks) {
         return new Range(ranks.min(low), ranks.max(high));
     }
@@ -50,7 +50,7 @@ record Range(double low, double high) {
         return !(length() > RESOLUTION * magnitude() + 1 / LARGEST);
     }
 
-    /** One with a length that is positive and finite, with a margin of so much of it at each end. */
+    /** A range of positive, finite length, widened at each end by this fraction of it. */
     Range drawable(double margin) {
         if (low > high) {
             return new Range(0, 1);

@@ -34,7 +34,7 @@ final class Surface {
     private final long elementCount;
     private final int elementsBefore;
 
-    /** @param position fields whose sum it is */
+    /** @param position the fields whose sum is each point's position */
     Surface(Nodal field, List<Nodal> position, View view, EntitySet members) {
         this.field = field;
         this.position = position;
@@ -58,7 +58,7 @@ final class Surface {
         return components == 1 ? values[point] : Math.sqrt(squares);
     }
 
-    /** Those of all ranks. */
+    /** The global number of elements. */
     long elementCount() {
         return elementCount;
     }

@@ -60,7 +60,7 @@ public final class FormSolver {
     private final ValueRanges ranges;
     private final Options options;
 
-    /** Those of all methods that have been tried. */
+    /** The iterations of all methods tried so far. */
     private int iterations;
 
     public FormSolver(FormOperator matrix, Dirichlet fixed, EntryList entries, ValueRanges ranges, Options options) {
@@ -149,7 +149,7 @@ public final class FormSolver {
         }
     }
 
-    /** The monitor, which now also ends a solve that falls behind this pace. */
+    /** Wraps a monitor so that it also ends a solve that converges more slowly than this rate. */
     private Solver.Monitor keeping(ConvergenceRate pace, Solver.Monitor monitor) {
         double[] before = {1};
         return (iteration, residual) -> {

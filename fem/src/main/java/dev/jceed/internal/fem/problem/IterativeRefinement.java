@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
  * reactions. An ordinary problem passes at once.
  */
 public final class IterativeRefinement {
-    /** The error may be this many tolerances. A diagonal underestimates it, and is allowed a tenth as much. */
+    /** The error may be this many times the tolerance. Jacobi underestimates the error, so it is allowed a tenth as much. */
     private static final double SLACK = 100;
 
     /** The error's energy norm may be this many times larger again, since gradients magnify it. */
@@ -87,7 +87,7 @@ public final class IterativeRefinement {
         this.maxIterations = maxIterations;
     }
 
-    /** For the solver, so that the monitor sees all solves as one. */
+    /** Wraps a monitor so that it sees all the solves as one. */
     Solver.Monitor counting(Solver.Monitor monitor) {
         return (iteration, residual) -> {
             if (iteration > 0 || iterations == 0) {
@@ -132,8 +132,8 @@ public final class IterativeRefinement {
                 solver.setTolerance(Math.max(AIM / excess, DEEPEST));
                 iterations += solveAgain(solver, residual, step).iterations();
                 x.axpy(1, step);
-                // Computed from x, the residual would keep the rounding of the large rows, and hide the small ones
-                // again.
+                // Recomputed from x, the residual would keep the rounding of the large rows, which hides the small
+                // ones.
                 subtractProduct(residual, step, work);
             }
             if (iterations == first.iterations()) {
@@ -166,7 +166,7 @@ public final class IterativeRefinement {
         residual.axpy(-1, work);
     }
 
-    /** The estimated error over that which is allowed. It overwrites the solution. */
+    /** The ratio of the estimated error to the allowed one. It overwrites the solution. */
     private double excess(CeedVector residual, CeedVector solution, double leastForce, CeedVector work) {
         problem.inverse.apply(residual, work);
         double errorEnergy = Math.abs(halo.dot(residual, work));
@@ -187,8 +187,7 @@ public final class IterativeRefinement {
             widest = Math.max(widest, Math.max(Math.sqrt(tolerance) * width, SLACK * rounding));
         }
         if (problem.inverse instanceof Jacobi jacobi) {
-            // Over its own diagonal, the residual of a stiff inclusion seems tiny, though the soft material has to
-            // carry it.
+            // Divided by its diagonal, a stiff inclusion's residual looks tiny, but the soft material must carry it.
             double softest = largestEntry(jacobi, residual.length());
             excess = Math.max(excess, ratio(softest * unbalanced, widest));
         }
@@ -197,8 +196,7 @@ public final class IterativeRefinement {
             solution.axpy(-1, work);
         });
         problem.matrix.apply(solution, work);
-        // Multigrid hardly sees the bending of very flat cells, but the forces that are left show it beside the
-        // reactions.
+        // Multigrid's estimate misses the bending of very flat cells, so compare the residual with the reactions.
         double forces = Math.max(halo.norm(work, Norm.TWO), leastForce);
         excess = Math.max(excess, ratio(unbalanced, FORCE_SLACK * Math.sqrt(tolerance) * forces));
         double energy = Math.abs(halo.dot(solution, work));

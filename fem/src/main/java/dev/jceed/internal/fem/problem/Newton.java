@@ -36,16 +36,16 @@ public final class Newton {
         void iteration(int iteration, double residual, int linearIterations);
     }
 
-    /** Where the forces are not finite. */
+    /** The message for forces that are not finite. */
     public static final String INVERTED = "a cell inverts, or the material gives no finite stress";
 
-    /** The first linear solves are this rough. Later ones are as exact as the residual, which keeps the order at 2. */
+    /** The loosest tolerance of a linear solve. Later ones use the relative residual, which keeps convergence quadratic. */
     private static final double ROUGHEST = 1e-4;
 
-    /** A step is too long if the energy rises at its end by more than this share of how it fell at its start. */
+    /** The line search shortens a step if the energy's slope at its end exceeds this fraction of the descent at its start. */
     private static final double OVERSHOOT = 0.8;
 
-    /** Under this share of the displacement, the residual may show rounding rather than the step. */
+    /** For a correction under this fraction of the displacement, the residual may be dominated by rounding. */
     private static final double TINY = 1e-6;
 
     private static final int TRIALS = 6;
@@ -72,7 +72,7 @@ public final class Newton {
     /** What the fixed entries have yet to move; zero elsewhere. */
     private final CeedVector gap;
 
-    /** Whether the user knows that rounding stops a linear body's solves short. Once is enough for a run. */
+    /** Whether the warning that rounding limits a linear body's solves has been logged. It is logged once a run. */
     private boolean warned;
 
     /**
@@ -114,12 +114,12 @@ public final class Newton {
         translation = new SupportTranslation(workspace, halo, ranges, values.entries(), fixed);
     }
 
-    /** Whether the forces are a matrix. A linear law with a limit is none, since it refuses some vectors. */
+    /** Whether the forces are a matrix. A linear law that throws beyond some strain does not count. */
     public static boolean isMatrix(FormOperator forces) {
         return forces.isLinear() && API.summed(forces).parts().stream().noneMatch(FormPart::testsUnknown);
     }
 
-    /** The forces themselves if they are a matrix. */
+    /** The Jacobian at zero displacement, which is the operator itself if that is a matrix. */
     public static FormOperator tangentAtRest(FormOperator forces, Arena arena) {
         if (isMatrix(forces)) {
             return forces;
@@ -185,8 +185,8 @@ public final class Newton {
             first = iteration == 1 ? Math.max(size, Double.MIN_NORMAL) : first;
             int linearIterations = findStep(u, b, size / first);
             double length = halo.norm(step, Norm.TWO) / Math.max(translation.deformation(u), start);
-            // The first step of a slender body stretches it, as a tangent to a turn. The second mends that better than
-            // a search.
+            // The first iteration moves a slender body along the tangent of a rotation, which stretches it. The second
+            // corrects that better than a line search would.
             boolean searches = iteration > 1 && !moving && length > TINY;
             double share = advance(u, b, searches);
             norm = halo.norm(unbalanced, Norm.TWO);
@@ -199,7 +199,7 @@ public final class Newton {
                 }
                 moving = false;
             }
-            // A stiff part's forces can hide a soft part's. Its correction shows, and leaves an error of its square.
+            // A stiff part's residual can hide a soft part's, so also test the correction. The error is its square.
             if (!moving && norm <= limits.tolerance * first && length * length <= limits.tolerance) {
                 return;
             }
@@ -224,7 +224,7 @@ public final class Newton {
         return norm;
     }
 
-    /** Sets the residual, and gives a norm of this rank's part. A GPU tells of a material's failure only then. */
+    /** Sets the residual, and gives a norm of this rank's part. A GPU reports a law's failure only at that norm. */
     private double evaluateHere(CeedVector u, CeedVector b) {
         try {
             forces.apply(u, residual);
@@ -235,7 +235,7 @@ public final class Newton {
         }
     }
 
-    /** Gives the norm of the linear system's right-hand side, in which the tangent spreads the gap over the body. */
+    /** Linearises at u, lifts the remaining change of the fixed values into the right-hand side, and returns its norm. */
     private double linearize(CeedVector u, boolean moving) {
         if (!isLinear()) {
             tangent.linearizeAt(u);
@@ -282,7 +282,7 @@ public final class Newton {
                 .solve(solver, new IterativeRefinement.Vectors(b, trial, unbalanced, step));
     }
 
-    /** Moves u by a share of the step, which it returns, and evaluates there. */
+    /** The line search: adds a fraction of the step to u, evaluates the residual there, and returns the fraction. */
     private double advance(CeedVector u, CeedVector b, boolean searches) {
         double fall = searches ? halo.dot(step, unbalanced) : 0;
         double share = 1;

@@ -25,7 +25,7 @@ final class SupportTranslation {
     /** The fixed entries of a vector. */
     private final CeedVector values;
 
-    /** That of the latest target. */
+    /** The shared translation of the latest target. */
     private final CeedVector translation;
 
     private boolean translated;

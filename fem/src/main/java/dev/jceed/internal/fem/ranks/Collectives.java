@@ -15,11 +15,11 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** What all ranks work out together, on top of a {@link Communicator}, whose rules hold here too. */
+/** Collective operations on top of a {@link Communicator}, whose rules hold here too. */
 public record Collectives(Communicator wire) {
     public static final Collectives ALONE = new Collectives(SerialCommunicator.RANK);
 
-    /** Whether this thread is in {@link #checking}, where a user's function meets other points on each rank. */
+    /** Whether this thread is in {@link #checking}, where each rank calls a user's function at different points. */
     private static final ThreadLocal<Boolean> APART = ThreadLocal.withInitial(() -> false);
 
     /** Reads or writes files. */
@@ -32,7 +32,7 @@ public record Collectives(Communicator wire) {
         T run() throws E;
     }
 
-    /** Refuses a rank that is {@link #isApart}, which would put the others out of step. */
+    /** The communicator. It throws during rank-local work (see {@link #isApart}), where a collective call would mismatch. */
     @Override
     public Communicator wire() {
         if (isApart()) {
@@ -43,7 +43,7 @@ public record Collectives(Communicator wire) {
         return wire;
     }
 
-    /** Whether there are other ranks, and this one is at work of its own. */
+    /** Whether there are other ranks, and this thread is doing rank-local work inside {@link #checking}. */
     public boolean isApart() {
         return !isAlone() && APART.get();
     }
@@ -60,13 +60,13 @@ public record Collectives(Communicator wire) {
         return wire.size() == 1;
     }
 
-    /** In place. */
+    /** The sum over the ranks, in place. */
     public double[] sum(double[] values) {
         wire().reduce(Communicator.Reduction.SUM, values);
         return values;
     }
 
-    /** In place, with NaN wherever any rank has one. */
+    /** The maximum over the ranks, in place, with NaN wherever any rank has one. */
     public double[] max(double[] values) {
         wire().reduce(Communicator.Reduction.MAX, values);
         return values;
@@ -108,7 +108,7 @@ public record Collectives(Communicator wire) {
         return ends[0] == -ends[1];
     }
 
-    /** The sum of the counts of the ranks before this one. */
+    /** The exclusive prefix sum: the sum of the counts of all lower ranks. */
     public long before(long here) {
         long[] same = new long[size()];
         Arrays.fill(same, here);
@@ -121,7 +121,7 @@ public record Collectives(Communicator wire) {
         return lowest < size() ? lowest : -1;
     }
 
-    /** What the lowest rank that has an answer has. */
+    /** Broadcasts the value of the lowest rank that has one. */
     public Optional<double[]> firstOf(Optional<double[]> here) {
         return firstWords(here.map(Collectives::bits)).map(Collectives::doubles);
     }
@@ -145,12 +145,12 @@ public record Collectives(Communicator wire) {
                 .toArray();
     }
 
-    /** The arrays of all ranks, one after another. */
+    /** An all-gather: the arrays of all ranks, one after another. */
     public long[] join(long[] here) {
         return Arrays.stream(exchange(_ -> here)).flatMapToLong(Arrays::stream).toArray();
     }
 
-    /** Gives each rank its array, and returns what each gave this one. */
+    /** An all-to-all: sends each rank its array, and returns the array received from each. */
     public long[][] exchange(IntFunction<long[]> toRank) {
         long[][] outgoing = IntStream.range(0, size()).mapToObj(toRank).toArray(long[][]::new);
         long[] lengths = wire().allToAll(
@@ -186,7 +186,7 @@ public record Collectives(Communicator wire) {
         return Arrays.stream(bits).mapToDouble(Double::longBitsToDouble).toArray();
     }
 
-    /** Work of this rank alone, whose refusal of bad input on any rank is thrown on all. */
+    /** Runs rank-local work. If it throws {@link IllegalArgumentException} on any rank, that is thrown on all. */
     public <T> T checking(Supplier<T> work) {
         if (isAlone() || isApart()) {
             return work.get();
@@ -209,12 +209,12 @@ public record Collectives(Communicator wire) {
         });
     }
 
-    /** Work of rank 0, which the others wait for. */
+    /** Runs file work on rank 0, while the others wait. */
     public void onFirst(FileWork work) throws IOException {
         withFiles(rank() == 0 ? work : () -> {});
     }
 
-    /** Work of this rank alone. If it throws one kind of exception on any rank, it does on all, with the first message. */
+    /** Runs rank-local work. If it throws one kind of exception on any rank, it does on all, with the first message. */
     public <T, E extends Exception> T agreeing(Class<E> kind, Function<String, E> remake, Attempt<T, E> work) throws E {
         if (isAlone()) {
             return work.run();

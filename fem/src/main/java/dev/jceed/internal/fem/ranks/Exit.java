@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.ranks;
 
-/** A JVM's last words, and its end. */
+/** Prints a final message and ends the JVM. */
 final class Exit {
     private Exit() {}
 

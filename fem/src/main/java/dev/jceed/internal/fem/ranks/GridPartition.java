@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.ranks;
 
 import java.util.Arrays;
 
-/** One rank's share of a grid of cells, which may be empty. Cuts go across the longest side, in proportion to the ranks. */
+/** One rank's box of a structured grid, which may be empty. It comes from recursive bisection of the longest side. */
 public final class GridPartition {
     private final int[] grid;
     private final int[] origin;
@@ -82,7 +82,7 @@ public final class GridPartition {
         return number;
     }
 
-    /** Whether one of the {@link #points} lies on a side that faces another brick. */
+    /** Whether one of the {@link #points} lies on a side that faces another rank's box. */
     public boolean isOnInterface(int point, int steps) {
         for (int d = 0, rest = point; d < counts.length; d++) {
             int side = counts[d] * steps + 1;

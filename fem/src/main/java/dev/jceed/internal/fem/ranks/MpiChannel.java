@@ -7,7 +7,7 @@ import dev.jceed.internal.bindings.mpi.Mpi;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** A copy of MPI's world, whose messages meet nobody else's. No call blocks, and each one's status is checked. */
+/** A duplicate of MPI_COMM_WORLD, which isolates its messages. No call blocks, and each one's status is checked. */
 final class MpiChannel {
     private final Mpi mpi;
     private final long handle;
@@ -68,7 +68,7 @@ final class MpiChannel {
         check(mpi, "MPI_Ialltoall", mpi.allToAll(in, out, handle, request));
     }
 
-    /** Also moves every other request along. It stays true once it was. */
+    /** MPI_Test, which also makes progress on all other requests. Once true, it stays true. */
     boolean isDone(MemorySegment request) {
         return answerOf("MPI_Test", mpi.test(request, answer)) != 0;
     }

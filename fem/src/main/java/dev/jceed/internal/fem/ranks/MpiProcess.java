@@ -30,7 +30,7 @@ final class MpiProcess {
     /** None if the program initialised MPI itself. */
     private final @Nullable ExecutorService owner;
 
-    /** Initialises MPI unless the program has. The watch is told of each second that this takes, and may throw. */
+    /** Initialises MPI unless the program has. The watchdog is called each second, and may throw. */
     MpiProcess(Mpi mpi, IntConsumer watch) {
         this.mpi = mpi;
         MemorySegment flag = Arena.global().allocate(JAVA_INT);

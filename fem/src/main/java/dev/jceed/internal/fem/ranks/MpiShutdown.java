@@ -23,7 +23,7 @@ final class MpiShutdown {
         this.handshake = new ShutdownHandshake(control);
     }
 
-    /** Takes note of every way in which a JVM ends by itself. */
+    /** Installs handlers for a normal exit of the JVM and for an uncaught exception in the main thread. */
     void install() {
         if (process.isOurs()) {
             Runtime.getRuntime().addShutdownHook(new Thread(this::leave, "jceed-mpi-end"));
@@ -53,7 +53,7 @@ final class MpiShutdown {
         }
     }
 
-    /** For a thread that is inside a call, and has waited long. */
+    /** Aborts if the previous rank has ended early. It is for a thread that has waited long inside a call. */
     void abortIfAbandoned() {
         if (handshake.previousEndedBefore(calls.count())) {
             abort("jceed: rank " + handshake.previousRank() + " ended while the others still needed it", 1);
@@ -84,7 +84,7 @@ final class MpiShutdown {
 
     private int failWithOthers(String message, String signed, int status) {
         calls.close();
-        // The bytes of an unfinished exchange may have been freed by now, so MPI must not be moved along.
+        // The bytes of an unfinished exchange may have been freed by now, so MPI must make no more progress.
         if (!calls.areComplete()) {
             abort(signed, status);
         }
@@ -112,7 +112,7 @@ final class MpiShutdown {
         return handshake.status();
     }
 
-    /** Of neighbours that failed, most likely for one reason, only the first speaks, even if it failed last. */
+    /** How long to wait before an abort. Of neighbours that failed, most likely for one reason, only the first reports it. */
     private Duration patience() {
         return handshake.previousFailed() ? GRACE.multipliedBy(3) : GRACE;
     }

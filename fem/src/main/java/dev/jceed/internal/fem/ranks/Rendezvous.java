@@ -13,8 +13,8 @@ import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 
 /**
- * Finds the items that several ranks have, from keys that are equal just for the same item. Each key has a home rank, by
- * its hash, which hears from all that have it. So no rank needs to know its neighbours, or sees more than its share.
+ * Finds the items that several ranks share, from keys that identify them. Each key's hash picks a home rank, to which all
+ * holders send it. So no rank needs to know its neighbours, or sees more than its part of the keys.
  */
 public final class Rendezvous {
     /** The shared items, and for each a number that it has on all its ranks and that no other item has */

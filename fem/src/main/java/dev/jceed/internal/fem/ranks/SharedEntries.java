@@ -12,7 +12,7 @@ public final class SharedEntries {
     /**
      * Another rank that has some of the items.
      *
-     * @param places of those among the shared ones, in an order that both ranks agree on
+     * @param places the indices of those items in {@link #shared}, in an order that both ranks agree on
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Peer(int rank, int[] places) {}
@@ -49,7 +49,7 @@ public final class SharedEntries {
         return count;
     }
 
-    /** Ascending. Never write to it. */
+    /** The shared items, ascending. Never write to the array. */
     public int[] shared() {
         return shared;
     }
@@ -76,15 +76,15 @@ public final class SharedEntries {
         return count - ghosts.cardinality();
     }
 
-    /** That of the parts of these items, where each has so many in a row. */
+    /** The sharing of the entries, if each item has so many consecutive ones. */
     public SharedEntries times(int parts) {
         return parts == 1 ? this : split(item -> item * parts);
     }
 
     /**
-     * That of the parts of these items. A shared item must have as many on every rank.
+     * The sharing of the entries, if each item has its own number of them. A shared item must have as many on every rank.
      *
-     * @param start of an item's parts, and of the end for {@link #count}
+     * @param start gives an item's first entry, and for {@link #count} the total
      */
     public SharedEntries split(IntUnaryOperator start) {
         int[] firsts = new int[shared.length + 1];
@@ -133,7 +133,7 @@ public final class SharedEntries {
         return sum(values);
     }
 
-    /** Adds the shared items that any of their ranks has in its set. */
+    /** Adds to the set each shared item that any other rank has in its own set. */
     public BitSet unite(BitSet items) {
         if (!ranks.isAlone()) {
             double[] marks = new double[count];

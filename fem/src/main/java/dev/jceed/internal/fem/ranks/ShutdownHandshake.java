@@ -7,14 +7,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What ranks tell each other as they end, on a channel of its own.
+ * What ranks tell each other as they end, on a separate communicator.
  *
- * <p>Each sends the next in a ring the number of calls that it made. A rank that has made more knows that it was
- * abandoned, and the rank after the one that ended first is always such a rank. Each also joins one reduction, which
- * completes when all have ended, and says which of them failed.
+ * <p>Each sends the next in a ring the number of calls that it made. A rank that has made more knows that it was abandoned,
+ * and the rank after the one that ended first is always such a rank. Each also joins one reduction, which completes when all
+ * have ended, and says which of them failed.
  */
 final class ShutdownHandshake {
-    /** The count of a rank that failed. It speaks for itself, so the next rank must not. */
+    /** The count of a rank that failed. It reports its own failure, so the next rank must not. */
     private static final long FAILED = Long.MAX_VALUE;
 
     private final MpiChannel channel;
@@ -86,7 +86,7 @@ final class ShutdownHandshake {
         return all.getAtIndex(JAVA_LONG, 1) == own.getAtIndex(JAVA_LONG, 1);
     }
 
-    /** That of the lowest rank that failed, or 0. */
+    /** The exit status of the lowest rank that failed, or 0. */
     int status() {
         return (int) all.getAtIndex(JAVA_LONG, 1);
     }

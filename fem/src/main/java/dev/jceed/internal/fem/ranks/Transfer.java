@@ -36,7 +36,7 @@ public final class Transfer {
         }
     }
 
-    /** Folds in the order of the ranks, so that all get the same bits. */
+    /** Exchanges the values and reduces them in rank order, so that all ranks get bitwise equal results. */
     public void run(Runnable whileUnderWay, Communicator.Reduction how) {
         List<SharedEntries.Peer> peers = sharing.peers();
         for (int i = 0; i < peers.size(); i++) {

@@ -1,2 +1,2 @@
-/** What the processes of one parallel run say to each other, whatever carries it. */
+/** Communication between the processes of a parallel run: MPI's start and end, collectives, and shared entries. */
 package dev.jceed.internal.fem.ranks;

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The points of a reference cell that lie whole steps from its first vertex, with so many steps to an edge. They run x
- * fastest, as do the nodes of a basis whose degree is that number.
+ * The equally spaced points of a reference cell, with so many divisions along an edge. They run x fastest, as do the nodes
+ * of a basis whose degree is that number.
  */
 public final class Steps {
     private final Shape shape;

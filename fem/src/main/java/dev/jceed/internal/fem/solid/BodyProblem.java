@@ -4,6 +4,6 @@ import dev.jceed.fem.Solid;
 import dev.jceed.fem.Space;
 import java.util.Map;
 
-/** A {@link Solid} as it was posed at some moment. Immutable. */
+/** An immutable snapshot of a {@link Solid}'s definition. */
 public record BodyProblem(
         Space space, Materials materials, Supports supports, Loads loads, Map<String, double[]> probes) {}

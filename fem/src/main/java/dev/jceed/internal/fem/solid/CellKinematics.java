@@ -58,8 +58,7 @@ public final class CellKinematics {
         double[] weights = weights(patch);
         int nodes = numbering.element(patch.shape()).nodeCount();
         double[] table = numbering.element(patch.shape()).basis(rule(patch)).table(Eval.GRAD);
-        // The derivatives of the shape functions sum to 0, so the values may be measured from the middle of their
-        // range.
+        // The shape functions' derivatives sum to 0, so values may be taken relative to the middle of their range.
         double reference = 0;
         for (int row = 0; row < table.length; row += nodes) {
             reference = Math.max(
@@ -144,7 +143,7 @@ public final class CellKinematics {
         return h;
     }
 
-    /** By the trigonometric solution of the deviator's characteristic equation. */
+    /** The largest magnitude of a principal strain, by the trigonometric solution of the characteristic equation. */
     private static double principalStrain(double[] h) {
         double mean = (h[0] + h[4] + h[8]) / 3;
         double xx = h[0] - mean;

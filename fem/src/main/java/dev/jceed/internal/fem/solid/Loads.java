@@ -27,7 +27,7 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures, List<Sa
     /** What a pressure that follows the surface is multiplied by. */
     public record Factor(double factor) {}
 
-    /** @param name that of its coefficient */
+    /** @param name the name of its coefficient */
     public record Pressure(String group, String name, SpatialFunction value) {
         void addDead(Form load) {
             String key = name;
@@ -38,7 +38,7 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures, List<Sa
             });
         }
 
-        /** By Nanson's formula, for which the gradient along the surface is enough. */
+        /** Adds the pressure as a follower load, by Nanson's formula, which needs only the tangential gradient. */
         public void addFollowing(Form resistance) {
             String key = name;
             resistance.coefficient(key, value).boundary(group, new Factor(0), (scale, p) -> {

@@ -40,7 +40,7 @@ public final class Materials {
     private final Space space;
     private final MethodHandles.Lookup lookup;
 
-    /** The first is everywhere, and each covers those before it. */
+    /** The first layer covers all cells, and each later one overrides those before it. */
     private final List<Layer> layers;
 
     private final int[] layerOfCell;
@@ -81,7 +81,7 @@ public final class Materials {
         return layers.get(layerOfCell[cell]).material;
     }
 
-    /** Those that some cell has. */
+    /** The materials that at least one cell has. */
     public List<Material> all() {
         return visible().mapToObj(layer -> layers.get(layer).material).toList();
     }
@@ -132,8 +132,7 @@ public final class Materials {
             pressure.addFollowing(form);
             String key = pressure.name();
             // The area is quadratic in the displacement. With this term the trapezoidal rule gives its exact mean over
-            // the
-            // step, and so a pressure's work is that of the volume which the surface sweeps.
+            // the step, so a pressure's work is that of the volume which the surface sweeps.
             form.boundary(pressure.group(), new Loads.Factor(0), (scale, p) -> {
                 Tensor excess = Tensor.of(p::gradient).minus(gradientBefore(p)).cofactors();
                 for (int k = 0; k < 9; k++) {

@@ -61,7 +61,7 @@ public final class NodalStress {
         }
     }
 
-    /** A solve keeps the quadrature points in the law's range, but a corner can lie outside it. That cell then has no say. */
+    /** A solve keeps the quadrature points in the law's range, but a corner can lie outside it. That cell is then left out. */
     private void add(int node, Material material, Tensor gradient) {
         Tensor stress;
         try {

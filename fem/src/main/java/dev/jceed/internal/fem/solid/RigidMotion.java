@@ -18,7 +18,7 @@ public final class RigidMotion {
     /** The fixed entries, as {@code [body][component]}. */
     private final double[] counts;
 
-    /** A translation can undo a rotation's mean in each component. What is left is a quadratic form in its axis. */
+    /** For each body, the 3 x 3 quadratic form in a rotation's axis that measures how the supports resist that rotation. */
     private final double[] resistances;
 
     private RigidMotion(Numbering numbering, ConnectedComponents bodies, int[] fixed) {
@@ -34,7 +34,7 @@ public final class RigidMotion {
         Arrays.stream(sets).forEach(set -> counts[set]++);
         ranks.sum(counts);
 
-        // Taking the least off first leaves exact zeros where the nodes of a set agree in a coordinate.
+        // Subtracting the minimum first gives exact zeros where the nodes of a set agree in a coordinate.
         double[] offsets = new double[3 * owned.length];
         Arrays.setAll(offsets, i -> places[owned[i / 3] / 3 * 3 + i % 3]);
         IntUnaryOperator slot = i -> 3 * sets[i / 3] + i % 3;

@@ -20,7 +20,7 @@ public record RunSettings(
         @Nullable Field displacement,
         @Nullable Field velocity,
         Analysis.Monitor monitor) {
-    /** @param step which may lie between two */
+    /** The time after so many steps, which may be a fractional number. */
     public double time(double step) {
         return step == steps ? duration : duration * step / steps;
     }

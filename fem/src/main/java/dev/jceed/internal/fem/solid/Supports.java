@@ -90,7 +90,7 @@ public record Supports(Dirichlet values, List<Support> holds) {
         });
     }
 
-    /** Words for a motion that strains nothing, if these allow one. */
+    /** Describes a rigid-body motion, if these supports allow one. */
     public Optional<String> freedom() {
         return RigidMotion.allowedBy(API.numbering(values.space()), values.entries());
     }

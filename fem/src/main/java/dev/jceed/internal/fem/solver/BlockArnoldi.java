@@ -9,7 +9,7 @@ import org.ejml.data.Complex_F64;
 
 /** Finds the eigenvalues of greatest real part of an unsymmetric map, by the block Arnoldi method without restarts. */
 public final class BlockArnoldi {
-    /** The map holds a linear solve, so what orthogonalisation leaves of an image below this share is its error. */
+    /** The map contains a linear solve, so a remainder of Gram-Schmidt under this fraction is only that solve's error. */
     private static final double DEPENDENT = 1e-8;
 
     private final Workspace workspace;

@@ -6,8 +6,8 @@ import dev.jceed.fem.LinearMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Conjugate gradients in three vectors. Beside the product, an iteration reads or writes a vector ten times and waits
- * twice. A preconditioner adds two reads and a wait.
+ * Conjugate gradients in three vectors. Besides the matrix product, an iteration takes 10 vector reads or writes, and 2 host
+ * synchronisations. A preconditioner adds 2 reads and 1 synchronisation.
  */
 public final class ConjugateGradients implements KrylovMethod {
     private final HaloExchange halo;

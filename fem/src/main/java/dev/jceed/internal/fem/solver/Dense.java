@@ -18,7 +18,7 @@ public final class Dense {
 
     private Dense() {}
 
-    /** Of the symmetric tridiagonal matrix that the first entries of these arrays make. It overwrites them. */
+    /** The largest eigenvalue of the symmetric tridiagonal matrix in the first entries of the arrays, which it overwrites. */
     public static double largestEigenvalue(double[] diagonal, double[] beside, int size) {
         SymmetricQrAlgorithm_DDRM qr = new SymmetricQrAlgorithm_DDRM();
         if (!qr.process(size, diagonal, beside)) {

@@ -64,7 +64,7 @@ public final class Gmres implements KrylovMethod {
             if (!Double.isFinite(length)) {
                 outcome = Outcome.NOT_FINITE;
             } else if (!rotate(size, length)) {
-                // The space is used up. The true residual will tell whether it held the answer.
+                // The Krylov space is exhausted. The true residual will tell whether it held the solution.
                 outcome = size == 0 ? Outcome.BREAKDOWN : Outcome.CONVERGED;
             } else {
                 outcome = progress.step(Math.abs(coefficients[++size]));

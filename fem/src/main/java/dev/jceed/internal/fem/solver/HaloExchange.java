@@ -92,7 +92,7 @@ public final class HaloExchange {
                 sum(output, () -> atInterface.apply(input, output), () -> addRest.apply(input, output));
     }
 
-    /** Physics that fails is thrown only after the exchange, which the other ranks wait for. */
+    /** Runs {@code before}, then sums while {@code meanwhile} runs. A failure in physics is thrown only after the exchange. */
     public void sum(CeedVector vector, Runnable before, Runnable meanwhile) {
         if (shared == null) {
             before.run();
@@ -181,7 +181,7 @@ public final class HaloExchange {
                 : unit * Math.sqrt(ranks.sum((here - foreign) / unit * (here / unit + foreign / unit)));
     }
 
-    /** The same values on every run and backend. */
+    /** Fills the vector with random values, which are the same in every run and on every backend. */
     public void randomize(CeedVector vector, SplittableRandom random) {
         try (VectorView values = vector.write()) {
             for (long i = 0, length = vector.length(); i < length; i++) {
@@ -213,8 +213,8 @@ public final class HaloExchange {
     }
 
     /**
-     * Runs the solver that this is the halo of. Were it to measure one rank's part of a matrix that spans several, each
-     * rank would go its own way.
+     * Runs a solve, and records whether it is rank-local or distributed. A rank-local solver on a distributed matrix is then
+     * refused, since each rank would see different norms and take different branches.
      */
     public <T> T solving(Supplier<T> solve) {
         ThreadLocal<@Nullable Workspace> current = ranks.isAlone() ? LOCAL_SOLVER : DISTRIBUTED_SOLVER;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The iterations between two points at which a {@link Solver} computes the true residual. */
 public sealed interface KrylovMethod permits ConjugateGradients, Gmres {
-    /** Where a pass expects b - A x. */
+    /** The vector in which {@link #pass} expects the residual b - A x. */
     CeedVector residual();
 
     /** Another of its vectors, which is free between passes. */
@@ -16,7 +16,7 @@ public sealed interface KrylovMethod permits ConjugateGradients, Gmres {
     /**
      * Improves x, by at least one iteration unless it fails.
      *
-     * @param norm that of the residual, which is positive
+     * @param norm the 2-norm of the residual, which is positive
      * @return why it ended, or null for a restart
      */
     @Nullable

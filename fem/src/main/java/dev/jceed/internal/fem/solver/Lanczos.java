@@ -17,7 +17,7 @@ public final class Lanczos {
     /** Overwrites the three vectors. The result is 1 if the product of the two maps is zero. */
     public static double largestEigenvalue(
             HaloExchange halo, LinearMap matrix, LinearMap inner, CeedVector r, CeedVector p, CeedVector work) {
-        // A product starts in the range of a singular matrix, and leans to the upper end of the spectrum.
+        // Starting from A times a random vector avoids the null space, and favours the largest eigenvalues.
         halo.randomize(r, halo.random());
         inner.apply(r, p);
         matrix.apply(p, r);

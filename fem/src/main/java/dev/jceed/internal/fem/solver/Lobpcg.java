@@ -14,14 +14,14 @@ import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /**
- * Knyazev's locally optimal block preconditioned conjugate gradients. The subspace holds the block, then the last steps,
- * then the corrections. A pair that has converged stays in the block, but gets neither of those.
+ * Knyazev's locally optimal block preconditioned conjugate gradients (LOBPCG). The subspace holds the block X, the previous
+ * directions P, and the preconditioned residuals W. A converged pair stays in X, with no P or W (soft locking).
  */
 public final class Lobpcg {
     /** After so many iterations that do not halve a residual, it is compared with rounding. */
     private static final int PATIENCE = 5;
 
-    /** A residual within this many roundings cannot be expected to fall. */
+    /** A residual within this multiple of its rounding error cannot be expected to fall. */
     private static final double ROUNDINGS = 1000;
 
     /** The relative residual up to which a pair that rounding stops is accepted. Its eigenvalue's error is about the square. */
@@ -144,7 +144,7 @@ public final class Lobpcg {
                         worst);
     }
 
-    /** The block's largest value bounds what its rotations can resolve. */
+    /** Updates one pair's convergence status. The block's largest eigenvalue sets the rounding error of Rayleigh-Ritz. */
     private void judge(int index, double largest) {
         Pair pair = block.get(index);
         Measure measure = subspace.measure(index);
@@ -154,7 +154,7 @@ public final class Lobpcg {
         double magnitude = Math.abs(pair.value);
         double reference = magnitude * measure.massNorm();
         pair.relative = residual == 0 ? 0 : residual / reference;
-        // No residual is small beside an eigenvalue of zero, so that of a shifted one is taken beside the shift.
+        // A residual relative to a zero eigenvalue is never small, so with a shift it is taken relative to the shift.
         if (magnitude <= origin.zero.orElse(0) && residual <= tolerance * origin.shift * measure.massNorm()) {
             pair.relative = 0;
         }

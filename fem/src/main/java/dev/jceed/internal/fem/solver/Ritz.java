@@ -9,9 +9,10 @@ import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
 import org.ejml.interfaces.decomposition.QRDecomposition;
 
 /**
- * What a block eigensolver keeps of an orthonormal basis whose first vectors were the last block.
+ * The result of a Rayleigh-Ritz step on an orthonormal basis whose first vectors were the previous block.
  *
- * @param columns orthonormal combinations of the basis: the new block in rising order, then the steps that led to it
+ * @param columns orthonormal combinations of the basis: the new block in rising order, then the search directions that led
+ *     to it
  * @param projection the matrix projected on those
  * @param largest the largest magnitude of the block's values
  */
@@ -55,7 +56,7 @@ public record Ritz(DMatrixRMaj columns, DMatrixRMaj projection, double largest) 
         return vectors;
     }
 
-    /** Reflections give orthonormal columns even where the steps are dependent, as they become near the end. */
+    /** Householder's QR gives orthonormal columns even where the steps are dependent, as they become near the end. */
     private static DMatrixRMaj steps(DMatrixRMaj vectors, int block, int[] moving) {
         int rest = vectors.numRows - block;
         int count = Math.min(moving.length, rest);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One solve's count of iterations and its test for the end. Each test gives null if the solve goes on. */
 public final class StoppingTest {
-    /** A recurrence falls for ever, unlike the true residual. Under this share it is checked, before its square underflows. */
+    /** A recurrence's residual falls for ever. Under this value the true one is checked, before its square underflows. */
     private static final double VANISHING = 1e-100;
 
     /** After so many iterations that do not halve the residual, a cause is looked for. */

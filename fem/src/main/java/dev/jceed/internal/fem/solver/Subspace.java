@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import org.ejml.data.DMatrixRMaj;
 
 /**
- * Vectors that are orthonormal in the product of M, and K projected on them. It keeps no products with K or M: those
- * would triple the memory and the cost of a rotation, and drift from the true ones.
+ * An M-orthonormal basis, and the projection of K on it. It keeps no products with K or M: those would triple the memory and
+ * the cost of a rotation, and drift from the true ones.
  */
 public final class Subspace {
     /** A vector is taken once a pass of Gram-Schmidt removes no more than this share of its squared norm. */
@@ -90,7 +90,7 @@ public final class Subspace {
         return vector;
     }
 
-    /** Takes over the vector, and adds what is new in it, if anything is. */
+    /** Takes ownership of the vector, and adds its part that is M-orthogonal to the basis. Returns false if there is none. */
     boolean add(CeedVector vector) {
         vector.fill(0, fixed);
         if (!orthonormalize(vector)) {

@@ -7,7 +7,7 @@ import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.Arena;
 import java.util.function.Function;
 
-/** What one solver holds on the device. Each piece is tied to the solver's arena itself, and all close together. */
+/** The device resources of one solver or operator. Each is tied to the owner's arena, and all are closed together. */
 public final class Workspace {
     private final String name;
     private final Ceed ceed;
@@ -22,7 +22,7 @@ public final class Workspace {
         this.arena = arena;
     }
 
-    /** Builds the owner of a new workspace. If that fails, nothing is left. */
+    /** Builds the owner of a new workspace. A failure frees all that was allocated. */
     public static <T> T build(String name, Ceed ceed, Arena arena, Function<Workspace, T> builder) {
         return Scope.build(scope -> builder.apply(new Workspace(name, ceed, arena, scope)));
     }

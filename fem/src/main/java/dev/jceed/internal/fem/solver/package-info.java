@@ -1,2 +1,2 @@
-/** What solvers and preconditioners share: their hold on device memory, and small dense algebra on the host. */
+/** What solvers share: Krylov and eigenvalue methods, halo exchanges, ownership of device memory, and dense algebra. */
 package dev.jceed.internal.fem.solver;

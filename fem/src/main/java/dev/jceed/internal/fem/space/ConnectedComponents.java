@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The disconnected parts of a mesh, over all ranks. Cells that share a node, if only one, are in the same body. */
+/** The connected components ("bodies") of a mesh, over all ranks. Cells that share even one node are in the same body. */
 public final class ConnectedComponents {
     /** The connected component of each node. */
     private final int[] labels;

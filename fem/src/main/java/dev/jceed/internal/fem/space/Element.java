@@ -171,7 +171,7 @@ public final class Element {
         return Quadrature.of(shape.dimension(), points, new double[points.length / shape.dimension()]);
     }
 
-    /** A vertex's share in a node's place in the lattice. The shares of a node's vertices have a fixed sum. */
+    /** A vertex's "share" in a node: its barycentric or multilinear weight, as an integer. A node's shares have a fixed sum. */
     int share(int node, int vertex) {
         int[] step = steps[node];
         if (!shape.isTensor()) {

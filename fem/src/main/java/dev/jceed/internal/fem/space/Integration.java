@@ -32,7 +32,7 @@ public final class Integration {
         components = numbering.componentsOf(field);
     }
 
-    /** That of the best rule that core has. */
+    /** The highest degree for which core has a quadrature rule on this shape. */
     public static int highestDegree(Shape shape) {
         return shape.isTensor() ? 255 : 20;
     }

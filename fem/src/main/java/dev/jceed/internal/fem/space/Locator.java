@@ -28,7 +28,7 @@ public final class Locator {
     /** How many units in the last place a coordinate may be off. Far from the origin, or in a thin cell, that is more. */
     private static final int ROUNDING = 16;
 
-    /** Over a cell's diameter: how far an arc of 45 degrees is from its chord, and one of 120 from its parabola. */
+    /** Relative to a cell's diameter: how far an arc of 45 degrees is from its chord, and one of 120 from its parabola. */
     private static final double STRAIGHT_REACH = 0.1;
 
     private static final double CURVED_REACH = 0.025;
@@ -123,7 +123,7 @@ public final class Locator {
                 .findFirst();
     }
 
-    /** The nearest point of any rank's cells, if a curved boundary that the cell there stands for could be as far from it. */
+    /** The nearest point of any rank's cells, if the distance is within the error with which cells follow a curved boundary. */
     public Optional<double[]> nearest(double[] point) {
         double reach = geometry.degree() == 1 ? STRAIGHT_REACH : CURVED_REACH;
         Optional<ClosestPoint> here = Arrays.stream(cellsAround(point, reach))

@@ -1,11 +1,11 @@
 package dev.jceed.internal.fem.space;
 
 /**
- * The map from a reference cell or facet into space, at one point. Kernels run this class too, so it keeps to the Java
- * that physics may use.
+ * The Jacobian of the map from a reference cell or facet into space, at one point. Kernels run this class too, so it keeps
+ * to the Java that physics may use.
  */
 public final class MappingJacobian {
-    /** The volume, area or length that a unit of the reference element takes. */
+    /** The Jacobian determinant: the ratio of physical to reference volume, area or length. */
     public final double measure;
 
     /** The derivative of reference direction r by coordinate d, as {@code [r][d]}; on a facet, along the facet. */

@@ -82,12 +82,12 @@ public final class Numbering {
         return PartitionInterface.find(mesh, nodeCount, nodes).sharing();
     }
 
-    /** The nodes that other ranks have too. The {@link #geometry} does not know. */
+    /** The nodes that other ranks have too. This is not available on the {@link #geometry}. */
     public SharedEntries sharing() {
         return requireNonNull(sharing);
     }
 
-    /** The nodes of all ranks, each counted once. The {@link #geometry} does not know. */
+    /** The global number of nodes. This is not available on the {@link #geometry}. */
     public long totalNodes() {
         return totalNodes;
     }

@@ -77,7 +77,7 @@ public final class Patch {
         });
     }
 
-    /** On several ranks, its cells that touch another rank's and then the rest, which can work while messages travel. */
+    /** On several ranks, splits it into the cells at the partition interface and the interior ones, to overlap communication. */
     public List<Patch> splitAtInterface(MeshData mesh) {
         return mesh.ranks().isAlone() || isFacets() ? List.of(this) : List.of(side(mesh, false), side(mesh, true));
     }
@@ -90,7 +90,7 @@ public final class Patch {
         return new Patch(shape, chosen, null, part, off);
     }
 
-    /** Whether it was split off as having no node of another rank. */
+    /** Whether this is the interior half of a split, whose cells have no node of another rank. */
     public boolean isInterior() {
         return interior;
     }

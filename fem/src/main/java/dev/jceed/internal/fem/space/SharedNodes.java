@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 /**
  * Gives every node of every cell a label, which cells that share the node agree on. Labels have gaps.
  *
- * <p>The nodes inside an edge or a face are ranked by their vertices' shares in them, with the vertices in the order of
- * the mesh's numbers. That ranking is the same from every cell, however the entity is turned or mirrored in it.
+ * <p>The nodes inside an edge or a face are ranked by their barycentric weights ({@link Element#share}), with the vertices
+ * in the order of the mesh's numbers. That ranking is the same from every cell, however the entity is turned or mirrored in
+ * it.
  */
 final class SharedNodes {
     private final MeshData mesh;

@@ -211,7 +211,7 @@ public final class BucklingProblem {
                     Outcome.INDEFINITE_MATRIX,
                     "the stiffness of the unloaded body is singular to rounding; check the supports and the materials");
         }
-        // This is s G - K(s). Unlike s G, it shows the eigensolver how much rounding there is in a stiffness.
+        // This is s G - K(s) = -K0. Unlike s G, it lets the eigensolver measure the rounding error of a stiffness.
         LinearMap negated = (input, output) -> {
             atRest.apply(input, output);
             output.scale(-1);

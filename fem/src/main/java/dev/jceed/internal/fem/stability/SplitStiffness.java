@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * that follower pressures add.
  */
 final class SplitStiffness {
-    /** Of a solve with the whole stiffness. */
+    /** The relative tolerance of a solve with the whole, unsymmetric stiffness. */
     private static final double TOLERANCE = 1e-8;
 
     final FormOperator symmetric;

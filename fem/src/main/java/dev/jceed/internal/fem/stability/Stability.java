@@ -20,8 +20,8 @@ import java.util.function.DoubleUnaryOperator;
 /**
  * Checks each equilibrium of a static finite-strain run, and tells a loss of stability from other failures of a step.
  *
- * <p>An unstable equilibrium fails its part of the step, which is then cut. The cuts either find a stable path, as for a column
- * with a small load to the side, or bisect the critical load. No later solve depends on a check, so restarts stay exact.
+ * <p>An unstable equilibrium fails its substep, which is then cut. The cuts either find a stable path, as for a column with
+ * a small load to the side, or bisect the critical load. No later solve depends on a check, so restarts stay exact.
  */
 public final class Stability {
     enum Verdict {
@@ -51,7 +51,7 @@ public final class Stability {
     private final RunSettings settings;
     private final Test test;
 
-    /** Of the last equilibrium that was refused. */
+    /** The verdict on the last equilibrium that was refused. */
     private Verdict verdict = Verdict.STABLE;
 
     /** Without follower pressures it uses the tangent and the multigrid of Newton's method. */
@@ -104,10 +104,10 @@ public final class Stability {
     }
 
     /**
-     * The shortest share of a step that is tried once the stiffness has shown itself indefinite. It is relative to the way
-     * from time 0, so that a critical load far below the first step's is still found, within twice the limit of cuts.
+     * The shortest fraction of a step that is tried once the stiffness has been found indefinite. It is relative to the time
+     * since 0, so that a critical load far below the first step's is still found, within twice the limit of cuts.
      *
-     * @param reached the steps taken, with the share of this one
+     * @param reached the number of steps taken, including the completed fraction of this one
      */
     public double shortestPart(double reached) {
         int cuts = settings.maxCuts();
@@ -122,7 +122,7 @@ public final class Stability {
      *
      * @param u where Newton's method ended
      * @param stable the time of the last equilibrium
-     * @param time that which the part was to reach
+     * @param time the time at the end of the failed substep
      * @param heading the start of the message
      */
     public void explain(ConvergenceException failure, CeedVector u, double stable, double time, String heading) {

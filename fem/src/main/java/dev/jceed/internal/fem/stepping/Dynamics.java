@@ -103,7 +103,7 @@ public final class Dynamics {
         defect = workspace.vector(size);
     }
 
-    /** The factor of the mass beside the stiffness in a whole step. */
+    /** The factor s in the effective stiffness K + s M of a whole step. */
     static double shift(RunSettings settings) {
         return Rule.bossak(settings.spectralRadius()).shift(settings.timeStep(), settings.damping());
     }
@@ -243,7 +243,7 @@ public final class Dynamics {
 
         body.u.copyFrom(body.before);
         rewind(startInertial);
-        // This rule weighs the later loads more, and their extra work is no error.
+        // The theta method weights the loads at the end of the step more, and their extra work is no error.
         return attempt(
                 new Newmark.Step(Rule.theta(settings.spectralRadius()), dt, to),
                 solve,

@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public record EnergyBalance(double peak, double dissipated, double lawError) {
     /**
-     * The energy that one step has made from nothing, by its source.
+     * The spurious energy that one step has created, by its source.
      *
      * @param energy the sum of the sizes of the kinetic and strain energies, at the end of the step where it is larger
      * @param rounding an energy so small that rounding in the displacement can make it

@@ -19,8 +19,7 @@ import java.util.function.DoubleUnaryOperator;
  *
  * <pre>M ((1 - alpha) a' + alpha a + c v') + F(u') = f'</pre>
  *
- * <p>A prime marks the end of a step. As a function of u', the bracket is shift u' - w. In fixed entries the rates are
- * those of the given motion, since the scheme's own would swing for ever after a kink in it.
+ * <p>A prime marks the end of a step. As a function of u', the bracket is shift u' - w. In fixed entries the velocity and acceleration are those of the prescribed motion, since the scheme's own would oscillate for ever after a kink in it.
  */
 final class Newmark {
     /** The coefficients of u' = u + dt v + dt^2 (lead a + beta a') and v' = v + dt ((1 - gamma) a + gamma a'). */
@@ -37,7 +36,7 @@ final class Newmark {
             return new Rule(0, theta * theta, theta, theta * (1 - theta));
         }
 
-        /** The factor of the mass beside the stiffness, in a step of this length. */
+        /** The factor s in the effective stiffness K + s M of a step of this length. */
         double shift(double dt, double damping) {
             return (1 - alpha + damping * gamma * dt) / (beta * dt * dt);
         }

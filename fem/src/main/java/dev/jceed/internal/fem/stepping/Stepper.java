@@ -24,7 +24,7 @@ import java.util.Locale;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A body's state on the device, and the steps that move it, which are cut where they fail. */
+/** A body's state on the device, and its load steps or time steps. A step that fails is cut into substeps. */
 public final class Stepper {
     /** A state on the host. Without dynamics the two rates are empty. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -40,7 +40,7 @@ public final class Stepper {
             int iterations,
             int linearIterations) {}
 
-    /** A part of a step that took at most so many iterations is followed by a longer one. */
+    /** A substep that took at most so many Newton iterations is followed by a longer one. */
     private static final int EASY = 6;
 
     private final RunSettings settings;
@@ -124,7 +124,7 @@ public final class Stepper {
         return loads.toArray();
     }
 
-    /** Goes to time 0, at which a body with no inertia is unloaded. */
+    /** Sets the state at time 0, at which a static body is unloaded. */
     public Result begin() {
         u.copyFrom(values(settings.displacement()));
         newton.residual().fill(0);

@@ -114,8 +114,7 @@ public final class SpectralFunction {
     private static void rotate(double[] a, double[] q, int i, int j, int k) {
         double off = a[3 * i + j];
         double half = 0.5 * (a[4 * j] - a[4 * i]);
-        // The last term avoids 0 / 0. Dropping an entry far below rounding keeps subnormal numbers, which are slow,
-        // away.
+        // The last term avoids 0 / 0. Dropping an entry far below rounding avoids subnormal numbers, which are slow.
         double radius = Math.sqrt(half * half + off * off + 1e-200);
         double tangent = Math.abs(off) < 1e-50 ? 0 : off / (half < 0 ? half - radius : half + radius);
         double cosine = 1 / Math.sqrt(1 + tangent * tangent);

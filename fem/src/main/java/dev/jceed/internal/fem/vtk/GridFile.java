@@ -29,7 +29,7 @@ public final class GridFile {
     private final List<MeshGroup> regions;
     private final List<MeshGroup> largestFirst;
 
-    /** Loses nothing, provided that the grid's degree is no less than any field's or the geometry's. Every rank makes one. */
+    /** The file is exact if the grid's degree is at least that of each field and of the geometry. This is collective. */
     public GridFile(Numbering grid, Map<String, Nodal> fields, Map<String, ByCell> byCell) {
         this.grid = grid;
         this.fields = fields;

@@ -60,11 +60,11 @@ final class PointOrder {
     }
 
     /**
-     * A point of a simplex shares the degree out among the vertices. The inside of a simplex is a smaller one, in which
-     * each vertex has been given one step.
+     * Adds a simplex's points. Each has integer barycentric coordinates that sum to the degree. The interior points form a
+     * smaller simplex, in which each coordinate is at least 1.
      *
-     * @param given what the vertices of the cell have so far
-     * @param left what there is to share among those listed
+     * @param given the barycentric coordinates so far
+     * @param left the sum that remains to be distributed among the listed vertices
      */
     private void addSimplex(int[] vertices, int[] given, int left) {
         if (left <= 0) {
