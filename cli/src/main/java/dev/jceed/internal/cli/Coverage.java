@@ -34,8 +34,22 @@ final class Coverage {
                 + " GROUP=VALUE for their groups, or " + option + " VALUE for all other cells");
     }
 
+    /** Whether a region shares a cell with the others, leaving out the cells of the excluded ones. */
+    static boolean overlaps(Mesh mesh, String region, List<String> others, List<String> excluded) {
+        return added(mesh, region, excluded)
+                > added(
+                        mesh,
+                        region,
+                        Stream.concat(excluded.stream(), others.stream()).toList());
+    }
+
+    /** The number of a region's cells that lie in none of the others. */
+    private static long added(Mesh mesh, String region, List<String> others) {
+        return cells(mesh, Stream.concat(others.stream(), Stream.of(region))) - cells(mesh, others.stream());
+    }
+
     /** The number of cells that lie in at least one of the groups. */
-    static long cells(Mesh mesh, Stream<String> regions) {
+    private static long cells(Mesh mesh, Stream<String> regions) {
         return Group.sizeOfUnion(regions.map(mesh::region).toList());
     }
 

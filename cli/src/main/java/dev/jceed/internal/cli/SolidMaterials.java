@@ -66,26 +66,28 @@ final class SolidMaterials {
         }
     }
 
-    /** Refuses an option that has values for groups alone, if some cell would get its default. */
+    /** Refuses an option if some cell would get its default, or would lose a group's value to a group that has none. */
     private static void checkReachesEveryCell(
             String option, List<Mention> mentions, SequencedSet<String> regions, Mesh mesh) {
         List<String> given = mentions.stream()
                 .filter(mention -> mention.option().equals(option))
                 .map(Mention::region)
                 .toList();
-        if (given.contains("")) {
-            return;
+        if (!given.contains("")) {
+            Coverage.check(option, mesh, given);
         }
-        Coverage.check(option, mesh, given);
+        String general = choose(mentions, option, "", "");
+        List<String> differing = given.stream()
+                .filter(region -> !choose(mentions, option, region, "").equals(general))
+                .toList();
         List<String> later = new ArrayList<>();
         for (String region : regions.reversed()) {
-            long taken = Coverage.cells(mesh, later.stream());
-            later.add(region);
-            if (!given.contains(region) && Coverage.cells(mesh, later.stream()) > taken) {
+            if (!given.contains(region) && Coverage.overlaps(mesh, region, differing, later)) {
                 throw new IllegalArgumentException("'" + region + "' has no value of " + option
                         + ". Where groups overlap, the one named last holds, and takes no value from the others. Add "
                         + option + " " + region + "=VALUE, or give the options for '" + region + "' with no group");
             }
+            later.add(region);
         }
     }
 

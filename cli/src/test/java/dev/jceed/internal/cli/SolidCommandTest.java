@@ -128,7 +128,7 @@ class SolidCommandTest {
     /** The general modulus is 2, and the parts are 1 and 2 long. */
     @ParameterizedTest
     @CsvSource({
-        "--young domain=4 --model hard=linear --model linear, 0.75",
+        "--young hard=2 --young domain=4 --model hard=linear --model linear, 0.75",
         "--model hard=linear --model linear --young domain=4, 0.45",
         "--young hard=5 --young domain=4 --density hard=3 --density 1, 0.39"
     })
@@ -199,6 +199,8 @@ class SolidCommandTest {
                 "--fix 1 --density 4=2 | --density has a value for 'hard'",
                 "--fix 1 --model soft=neo-hookean | --model has a value for 'soft'",
                 "--fix 1 --young soft=2 --young hard=5 --poisson domain=0 | 'domain' has no value of --young",
+                "--fix 1 --young 2 --young hard=5 --poisson 0 --poisson domain=0.2 | 'domain' has no value of --young",
+                "--fix 1 --young 2 --young domain=4 --model linear --model hard=linear | 'hard' has no value of --young",
                 "--fix 1 --young 2 --gravity 0,0,-1 | --gravity needs --density",
                 "--fix 1 --young domain=2 --analysis dynamic | --analysis dynamic needs --density",
                 "--fix 1 --young 2 --analysis modes | --analysis modes needs --density",
