@@ -1,5 +1,9 @@
 package dev.jceed.testing.runner;
 
+import org.junit.platform.commons.support.ModifierSupport;
+import org.junit.jupiter.api.AutoClose;
+import static org.junit.platform.commons.support.HierarchyTraversalMode.TOP_DOWN;
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedFields;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedMethods;
 
@@ -26,8 +30,8 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * One test method, with all of its cases.
  *
  * @param id JUnit's unique identifier
- * @param sharesFixture true if the class's methods share what a {@code BeforeAll} or {@code AfterAll} method looks after,
- *     and so must run in one batch
+ * @param sharesFixture true if the class's methods share something that is set up or closed once for the class, and so
+ *     must run in one batch
  */
 record TestUnit(String className, String id, Set<String> tags, boolean sharesFixture) {
     /** Finds the test methods in the class path's folders, of the classes whose names contain the regular expression. */
@@ -50,9 +54,9 @@ record TestUnit(String className, String id, Set<String> tags, boolean sharesFix
 
     private static TestUnit of(TestIdentifier container, TestIdentifier method) {
         Class<?> type = ((ClassSource) container.getSource().orElseThrow()).getJavaClass();
-        boolean sharesFixture = Stream.of(BeforeAll.class, AfterAll.class)
-                .anyMatch(annotation -> !findAnnotatedMethods(type, annotation, HierarchyTraversalMode.TOP_DOWN)
-                        .isEmpty());
+        boolean sharesFixture = !findAnnotatedMethods(type, BeforeAll.class, TOP_DOWN).isEmpty()
+                || !findAnnotatedMethods(type, AfterAll.class, TOP_DOWN).isEmpty()
+                || !findAnnotatedFields(type, AutoClose.class, ModifierSupport::isStatic).isEmpty();
         Set<String> tags = method.getTags().stream().map(TestTag::getName).collect(toSet());
         return new TestUnit(type.getName(), method.getUniqueId(), tags, sharesFixture);
     }
