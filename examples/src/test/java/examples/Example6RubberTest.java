@@ -11,6 +11,7 @@ import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class Example6RubberTest {
@@ -29,6 +30,7 @@ class Example6RubberTest {
 
     @BackendTest
     @OneTier
+    @Tag("extended")
     void theTwistedBlockPullsOnBothEndsAlike(Ceed ceed, Platform platform) {
         assumeTrue(platform.tier().equals("gen") && platform.simulation().isEmpty(), "it would be slow here");
 

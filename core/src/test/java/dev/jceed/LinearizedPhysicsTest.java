@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +107,7 @@ class LinearizedPhysicsTest {
     }
 
     @Test
+    @Tag("extended")
     void thePrintedSourceOfDerivedPhysicsAgreesWithItsInterpreter(@TempDir Path folder) throws Exception {
         List<PhysicsBody> derived = Stream.concat(
                         ALL.stream().map(body -> jacobian(body.function())),

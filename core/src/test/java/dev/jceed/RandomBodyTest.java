@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.ToIntBiFunction;
 import org.assertj.core.data.Offset;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,6 +25,7 @@ class RandomBodyTest {
     private static final int NEIGHBOURS = 5;
 
     @Test
+    @Tag("extended")
     void randomControlFlowGivesTheLambdasBitsFaultsAndSlopes(@TempDir Path folder) throws Exception {
         StringBuilder members = new StringBuilder(RandomBodyWriter.MEMBERS);
         for (int seed = 0; seed < COUNT; seed++) {

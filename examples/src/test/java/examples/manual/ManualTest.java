@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,7 @@ class ManualTest {
 
     @TestFactory
     @OnPlatform
+    @Tag("extended")
     Stream<DynamicTest> everyBlockOfJavaCompilesAndDoesWhatItsPageSays(Platform platform) throws Exception {
         List<Listing> listings = listings().stream()
                 .filter(listing -> !platform.isGpu() || needsGpu(listing))

@@ -58,6 +58,7 @@ class CpuCodeTest {
      * the vectors of whatever it compiles later.
      */
     @BackendTest
+    @Tag("extended")
     void everyWidthOfVectorGivesTheRightAnswer() throws Exception {
         String output = ChildJvm.output(ChildJvm.of(List.of("--add-modules=jdk.incubator.vector"), EveryWidth.class)
                 .start());
@@ -239,6 +240,7 @@ class CpuCodeTest {
     }
 
     @BackendTest
+    @Tag("extended")
     void withoutTheVectorApiItWorksAndNamesTheFlagOnce() throws Exception {
         String output =
                 ChildJvm.output(ChildJvm.of(List.of(), WithoutSimd.class).start());

@@ -28,6 +28,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 
 @OneTier
 class CpuThreadsTest {
@@ -67,6 +68,7 @@ class CpuThreadsTest {
     }
 
     @BackendTest
+    @Tag("extended")
     void everyLayoutGivesTheSameBitsOnAnyNumberOfThreads() {
         for (Kind kind : Kind.values()) {
             for (int components : new int[] {1, 2, 5}) {

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A kernel's source holds the structure of an operator, and none of its sizes, addresses or names. */
@@ -58,6 +59,7 @@ class KernelReuseTest {
 
     @BackendTest
     @OneTier
+    @Tag("extended")
     void anotherMeshSizeCompilesNothingInTheNextProcess(Platform platform, @TempDir Path cache) throws Exception {
         assumeTrue(platform.isGpu(), "only a GPU backend keeps kernels on disk");
 

@@ -18,6 +18,7 @@ import dev.jceed.testing.SimulatedRuntime;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 
 /**
  * A GPU kernel makes use of order in a mesh: it shares patterns of offsets, joins neighbours before it scatters, and
@@ -142,6 +143,7 @@ class StructuredMeshTest {
 
     @BackendTest
     @OneTier
+    @Tag("extended")
     void aLongOutputIsZeroedWholeWhereverItsElementsLie(Ceed ceed) {
         for (boolean wraps : new boolean[] {false, true}) {
             Plan plan = Agreement.check(ceed, spreadOut(box(SQUARE, wraps, 20, 150), 30));

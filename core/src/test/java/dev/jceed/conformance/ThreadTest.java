@@ -162,6 +162,7 @@ class ThreadTest {
 
     @BackendTest
     @OneTier
+    @Tag("extended")
     void twoHundredVirtualThreadsShareTwoCeedsOnTwoDevicesWhereThereAreTwo(Platform platform) throws Exception {
         // The scheduler's parallelism is fixed when a JVM starts its first virtual thread.
         String output = Elsewhere.inAnotherJvm(platform, Crowd.class, "-Djdk.virtualThreadScheduler.parallelism=16");

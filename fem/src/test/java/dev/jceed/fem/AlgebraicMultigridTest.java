@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
 /** Smoothed aggregation on matrices that the tests assemble themselves. */
 @OneTier
@@ -79,6 +80,7 @@ class AlgebraicMultigridTest {
     }
 
     @BackendTest
+    @Tag("extended")
     void iterationsHardlyGrowWithTenTimesTheUnknowns(Ceed ceed, Platform platform) {
         onlyWhereFast(platform);
         GridMatrix small = warped(14, 1);
@@ -91,6 +93,7 @@ class AlgebraicMultigridTest {
     }
 
     @BackendTest
+    @Tag("extended")
     void stretchedCellsAndJumpsInTheMaterialCostFewMoreIterations(Ceed ceed, Platform platform) {
         onlyWhereFast(platform);
         for (GridMatrix grid : List.of(

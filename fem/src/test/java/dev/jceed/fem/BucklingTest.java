@@ -81,6 +81,7 @@ class BucklingTest {
     }
 
     @Test
+    @Tag("extended")
     void aFixedDisplacementIsALoadForAnyLaw() {
         Material saintVenant =
                 Material.hyperelastic(new StabilityTest.Modulus(YOUNG), (m, strain) -> strain.times(m.young()));
@@ -122,6 +123,7 @@ class BucklingTest {
 
     /** A pressure that kept its direction would need 4 E I / R^3. */
     @Test
+    @Tag("extended")
     void aPressureFollowsTheSurfaceOfALinearRing() {
         assertThat(ring(LINEAR, 1).buckling(CEED, 2).loadFactors()[0]).isCloseTo(1, withinPercentage(2));
     }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +50,7 @@ class CheckpointTest {
 
     /** The sample's first two steps were taken by a scheme that differs from today's by terms of second order. */
     @Test
+    @Tag("extended")
     void theCommittedSampleOfEachVersionGoesOnAsAFreshRunDoes() throws IOException {
         Analysis analysis = swing(bracket(NEO_HOOKEAN), 4);
         Deformation fresh = analysis.solve(CEED);
@@ -106,6 +108,7 @@ class CheckpointTest {
 
     /** From this start, steps are taken again because the damping would add energy. */
     @Test
+    @Tag("extended")
     void aDampedNonlinearRunThatRestartsAtAnyStepEndsWithTheSameBits() throws IOException {
         Analysis analysis = peg(NEO_HOOKEAN).dynamic(12, 4).fixedFactor(_ -> 1).spectralRadius(0.5);
         Path unbroken = folder.resolve("4.ckpt");
@@ -128,6 +131,7 @@ class CheckpointTest {
 
     /** Enough cells for the algebraic multigrid to aggregate, and a load at which steps are cut. */
     @Test
+    @Tag("extended")
     void aQuasistaticRunThatRestartsEndsWithTheSameBits() throws IOException {
         Analysis analysis = Solid.on(bar(30, 15, 1, 0.75), 1, NEO_HOOKEAN)
                 .clamp("xmin")
@@ -190,6 +194,7 @@ class CheckpointTest {
     }
 
     @Test
+    @Tag("extended")
     void aCheckpointOfAnotherProblemIsRefusedWithWhatDiffers() throws IOException {
         Path file = sample(CheckpointFile.VERSION);
         Solid same = bracket(NEO_HOOKEAN);

@@ -17,6 +17,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -202,6 +203,7 @@ class ContactTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void curvedSidesThatWereMeshedApartTouchAndANarrowGapBetweenThemIsReal(CellShape shape) {
         for (int order = 1; order <= 2; order++) {
             Mesh inner = arc(shape, order, 4, 0.6, 1);

@@ -16,6 +16,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,7 @@ class DynamicsTest {
     }
 
     @Test
+    @Tag("extended")
     void undampedLinearVibrationKeepsItsEnergyOverAThousandSteps() {
         Solid solid =
                 Solid.on(bar(4, 4, 1.25, 0.75), 2, LINEAR.withDensity(1.7)).clamp("xmin");
@@ -59,6 +61,7 @@ class DynamicsTest {
 
     @ParameterizedTest
     @CsvSource({"1, 0", "0.5, 0.4"})
+    @Tag("extended")
     void aModeSwingsAsADampedOscillatorToSecondOrder(double radius, double damping) {
         Solid solid = Solid.on(bar(3, 3, 1.25, 0.75), 2, LINEAR).clamp("xmin");
         Vibrations modes = solid.modes(CEED, 1, 1e-9, (_, _) -> {});
@@ -83,6 +86,7 @@ class DynamicsTest {
     }
 
     @Test
+    @Tag("extended")
     void aNonlinearBodyThatIsLoadedAndShakenConvergesAtSecondOrder() {
         Solid solid = Solid.on(bar(2, 2, 1.25, 0.75), 1, NEO_HOOKEAN)
                 .clamp("xmin")

@@ -110,6 +110,7 @@ class EnergyMomentumTest {
 
     @ParameterizedTest
     @ValueSource(doubles = {0.5, 3})
+    @Tag("extended")
     void aTumblingBodyKeepsItsEnergyAndBothMomentaAtShortAndLongSteps(double step) {
         assertKeepsEnergyAndMomenta(block(NEO_HOOKEAN), 0.3, step, 15);
     }
@@ -168,6 +169,7 @@ class EnergyMomentumTest {
 
     @ParameterizedTest
     @ValueSource(doubles = {0, 0.8})
+    @Tag("extended")
     void numericalDampingNeverAddsEnergyEvenFromARoughStart(double radius) {
         for (Material material : List.of(NEO_HOOKEAN, LINEAR)) {
             Solid solid = block(material);

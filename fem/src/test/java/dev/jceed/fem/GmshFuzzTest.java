@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +24,7 @@ class GmshFuzzTest {
     @ParameterizedTest
     @MethodSource("dev.jceed.fem.Sectors#types")
     @ValueSource(strings = {"parametric-22", "parametric-41b", "partitioned-41", "partitioned-41b", "periodic-41b"})
+    @Tag("extended")
     void aDamagedFileGivesASoundMeshOrOurOwnError(String name) {
         Random random = new Random(name.hashCode());
         String clean = new String(Sectors.bytes(name), ISO_8859_1);

@@ -19,6 +19,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -80,6 +81,7 @@ class InterruptTest {
     }
 
     @Test
+    @Tag("extended")
     void aStepIsNotCutButStaysUndoneAndCanBeTakenLater() {
         Analysis analysis = Specimens.bracket(Specimens.NEO_HOOKEAN).quasistatic(2);
         double expected = analysis.solve(CEED).strainEnergy();

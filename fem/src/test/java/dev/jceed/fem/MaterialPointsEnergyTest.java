@@ -128,6 +128,7 @@ class MaterialPointsEnergyTest {
     }
 
     @Test
+    @Tag("extended")
     void aSmallStrainLawTurnsWithTheBody() {
         BoxGrid grid = walled(6);
         PointSnapshot[] ends = new PointSnapshot[2];

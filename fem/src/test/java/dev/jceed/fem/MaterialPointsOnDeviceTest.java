@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 
 /** Material points on each platform. Every kernel costs a compilation there, so there is one material. */
 @OneTier
@@ -41,6 +42,7 @@ class MaterialPointsOnDeviceTest {
     }
 
     @BackendTest
+    @Tag("extended")
     void aBarVibratesWithItsPeriodAndAThousandStepsCompileNothingAndKeepTheMemoryFlat(Ceed ceed) {
         // Its waves have the speed 5, and it is 2 long.
         double period = 4 * 2 / 5.0;

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +68,7 @@ class MaterialPointsTest {
     record Moduli(double lambda, double mu) {}
 
     @Test
+    @Tag("extended")
     void twoBodiesOfUnlikeLawsCollideAndKeepTheirMomentumAndMostOfTheirEnergy() {
         Material own = Material.hyperelastic(
                 new Moduli(20, 30), (m, e) -> e.times(2 * m.mu()).plusIdentity(m.lambda() * e.trace()));
@@ -124,6 +126,7 @@ class MaterialPointsTest {
 
     /** A lumped mass alone makes the finer disc 2.6% too slow. Its true widening accounts for 0.3%. */
     @Test
+    @Tag("extended")
     void aSpinningDiscKeepsItsRateAndTurnsItsDeformationGradient() {
         Lag coarse = spin(8);
         Lag fine = spin(16);

@@ -52,6 +52,7 @@ class PMultigridTest {
 
     @ParameterizedTest
     @CsvSource({"1, 12", "2, 6", "3, 4", "4, 3", "5, 3", "6, 2"})
+    @Tag("extended")
     void theWarpedBoxTakesAtMost25Iterations(int degree, int divisions) {
         assertThat(iterationsOnWarpedBox(degree, divisions)).isBetween(2, 25);
     }

@@ -11,6 +11,7 @@ import dev.jceed.internal.fem.mesh.MeshData;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +69,7 @@ class PoissonTest {
         "HEXAHEDRA, 1, 4",
         "HEXAHEDRA, 2, 4"
     })
+    @Tag("extended")
     void aManufacturedSolutionConvergesAtOneOrderAboveTheDegreeOnCurvedCells(Grid grid, int degree, int divisions) {
         double coarse = error(grid.mesh(divisions).secondOrder().mapped(Grid::warp), degree);
         double fine = error(grid.mesh(2 * divisions).secondOrder().mapped(Grid::warp), degree);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,6 +28,7 @@ class RanksFilesTest {
     }
 
     @Test
+    @Tag("extended")
     void aCheckpointRestartsOnAnyNumberOfRanks() {
         double[] unbroken = ThreadRanks.run(
                         1, (ranks, ceed) -> RanksSolveTest.readings(swing(ranks).solve(ceed)))
@@ -156,6 +158,7 @@ class RanksFilesTest {
     }
 
     @Test
+    @Tag("extended")
     void aPictureOfSeveralRanksIsThatOfOne() throws IOException {
         for (int count : new int[] {1, 3}) {
             ThreadRanks.run(count, (ranks, _) -> {

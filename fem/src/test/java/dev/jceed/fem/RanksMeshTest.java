@@ -14,6 +14,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,6 +65,7 @@ class RanksMeshTest {
 
     @ParameterizedTest
     @EnumSource(CellShape.class)
+    @Tag("extended")
     void aMeshMadeInPlaceOrCutFromTheWholeHasTheSameNodesGroupsAndIntegrals(CellShape shape) {
         int[] divisions = shape.dimension() == 2 ? new int[] {23, 17} : new int[] {9, 7, 6};
         Mesh whole = warped(Collectives.ALONE, shape, divisions);

@@ -89,6 +89,7 @@ class RanksSolveTest {
     }
 
     @Test
+    @Tag("extended")
     void stretchedCellsWhoseStrongDirectionIsCut() {
         assertAsOnOneRank(
                 1e-7,
@@ -218,6 +219,7 @@ class RanksSolveTest {
     }
 
     @Test
+    @Tag("extended")
     void aFiniteStrainSolid() {
         assertAsOnOneRank(
                 1e-6,
@@ -227,6 +229,7 @@ class RanksSolveTest {
     }
 
     @Test
+    @Tag("extended")
     void aMotionWithARankThatHasNoCells() {
         assertAsOnOneRank(
                 1e-8,
@@ -235,6 +238,7 @@ class RanksSolveTest {
     }
 
     @Test
+    @Tag("extended")
     void theFrequenciesOfAFreeBody() {
         ThreadRanks.Program<double[]> program = (ranks, ceed) -> Solid.on(
                         Mesh.box(ranks, CellShape.HEXAHEDRON, 4, 3, 2)

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,6 +111,7 @@ class SolidTest {
         "false, HEXAHEDRA, 2, 2",
         "false, TETRAHEDRA, 2, 2"
     })
+    @Tag("extended")
     void aManufacturedSolutionConvergesAtOneOrderAboveTheDegree(boolean linear, Grid grid, int degree, int cells) {
         double coarse = manufacturedError(linear, grid.mesh(cells), degree);
         double fine = manufacturedError(linear, grid.mesh(2 * cells), degree);
@@ -253,6 +255,7 @@ class SolidTest {
     }
 
     @Test
+    @Tag("extended")
     void aPressureOnAFiniteStrainBodyActsOnItsDeformedSurface() {
         double stretch = 0.85;
         double pressure = -(2 * (stretch * stretch - 1) + 9 * Math.log(stretch)) / Math.pow(stretch, 3);

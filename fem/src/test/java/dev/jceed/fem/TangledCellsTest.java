@@ -13,6 +13,7 @@ import dev.jceed.internal.fem.mesh.Shape;
 import java.util.DoubleSummaryStatistics;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,7 @@ class TangledCellsTest {
         "TETRAHEDRON, 2, 0.15",
         "HEXAHEDRON, 2, 0.22"
     })
+    @Tag("extended")
     void aRandomCellIsRefusedJustWhenItsJacobianChangesSign(CellShape cell, int order, double noise) {
         Shape shape = cell.reference();
         int dimension = shape.dimension();

@@ -9,6 +9,7 @@ import dev.jceed.testing.OnPlatform;
 import dev.jceed.testing.Platform;
 import java.lang.foreign.Arena;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class BakeOffAssemblyTest {
     @ParameterizedTest
     @EnumSource(names = {"DIAGONAL", "MATRIX"})
+    @Tag("extended")
     void assemblyGivesLibceedsCheckValues(Task task, Platform platform) {
         // Only the kernels of applies are held to using no scratch memory.
         KernelCollection.setApart(platform, "assembly");

@@ -374,6 +374,7 @@ class SolidCommandTest {
 
     @Test
     @Timeout(600)
+    @Tag("extended")
     void aRunThatIsKilledAtARandomMomentAndRestartedWritesTheSameBytes() throws Exception {
         String swing = "--degree 1 --model neo-hookean --fix 1 --gravity 0,0.001,-0.004 --analysis dynamic --time 30"
                 + " --steps 60 --probe 3,1,1 --output @run.pvd --monitor @run.csv --checkpoint @run.ckpt";

@@ -34,10 +34,11 @@ final class Suites {
 
     private Suites() {}
 
-    /** The CPU and one simulated device, on the tier {@code gen}, without the slow tests. */
+    /** The CPU and one simulated device, on the tier {@code gen}, without the tests that take seconds. */
     static List<List<Suite>> quick() {
-        return List.of(Stream.of(cpu(), manual(), backend("sim-cuda", "cuda", CONFORMANCE))
-                .map(suite -> suite.except(tagged("slow")).withOptions("-Djceed.test.tiers=gen"))
+        return List.of(Stream.of(cpu(), manual(), backend("sim-cuda", "cuda"))
+                .map(suite ->
+                        suite.except(tagged("slow").or(tagged("extended"))).withOptions("-Djceed.test.tiers=gen"))
                 .toList());
     }
 
@@ -54,8 +55,7 @@ final class Suites {
             String collection = collectIn(kernels, vendor);
             List<String> platforms =
                     vendor.equals("cuda") ? List.of("sim-cuda", "cuda") : List.of("sim-mi300a", "sim-mi250x", "hip");
-            platforms.forEach(platform ->
-                    running.add(backend(platform, vendor, CONFORMANCE).withOptions(collection)));
+            platforms.forEach(platform -> running.add(backend(platform, vendor).withOptions(collection)));
             running.add(Suite.of("cpu", vendor + " compiler", own)
                     .except(inClasses(SIMULATED).or(tagged(COLLECTED)))
                     .withOptions(QUICK_JIT));
@@ -92,9 +92,9 @@ final class Suites {
         return Suite.of("cpu", "manual", MANUAL).withVariables(Map.of("JCEED_BACKEND", "/cpu/self"));
     }
 
-    /** Part of the conformance suite, and the tests of a vendor's driver. */
-    private static Suite backend(String platform, String vendor, String conformance) {
-        String classes = String.join("|", conformance, PLATFORM, DRIVER, "internal\\." + vendor + SIMULATED);
+    /** The conformance suite, and the tests of a vendor's driver. */
+    private static Suite backend(String platform, String vendor) {
+        String classes = String.join("|", CONFORMANCE, PLATFORM, DRIVER, "internal\\." + vendor + SIMULATED);
         Suite suite = Suite.of(platform, "backend", classes)
                 .except(tagged("real-compiler"))
                 .withOptions(QUICK_JIT);

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "test",
         description =
-                "Run the quick tests: the CPU and one simulated device, on the tier gen, without those tagged slow.",
+                "Run the quick tests: the CPU and one simulated device, on the tier gen, without those tagged slow or extended.",
         sortOptions = false)
 public final class TestCommand implements Callable<Integer> {
     /** The tag of a test that measures or fills a card's memory, and so must have the card to itself. */

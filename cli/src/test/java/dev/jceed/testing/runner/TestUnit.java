@@ -1,11 +1,9 @@
 package dev.jceed.testing.runner;
 
-import org.junit.platform.commons.support.ModifierSupport;
-import org.junit.jupiter.api.AutoClose;
-import static org.junit.platform.commons.support.HierarchyTraversalMode.TOP_DOWN;
-import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedFields;
 import static java.util.stream.Collectors.toSet;
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedFields;
 import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedMethods;
+import static org.junit.platform.commons.support.HierarchyTraversalMode.TOP_DOWN;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -15,8 +13,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.engine.TestTag;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -54,9 +53,11 @@ record TestUnit(String className, String id, Set<String> tags, boolean sharesFix
 
     private static TestUnit of(TestIdentifier container, TestIdentifier method) {
         Class<?> type = ((ClassSource) container.getSource().orElseThrow()).getJavaClass();
-        boolean sharesFixture = !findAnnotatedMethods(type, BeforeAll.class, TOP_DOWN).isEmpty()
-                || !findAnnotatedMethods(type, AfterAll.class, TOP_DOWN).isEmpty()
-                || !findAnnotatedFields(type, AutoClose.class, ModifierSupport::isStatic).isEmpty();
+        boolean sharesFixture =
+                !findAnnotatedMethods(type, BeforeAll.class, TOP_DOWN).isEmpty()
+                        || !findAnnotatedMethods(type, AfterAll.class, TOP_DOWN).isEmpty()
+                        || !findAnnotatedFields(type, AutoClose.class, ModifierSupport::isStatic)
+                                .isEmpty();
         Set<String> tags = method.getTags().stream().map(TestTag::getName).collect(toSet());
         return new TestUnit(type.getName(), method.getUniqueId(), tags, sharesFixture);
     }

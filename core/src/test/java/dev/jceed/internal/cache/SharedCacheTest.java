@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,6 +64,7 @@ class SharedCacheTest {
     }
 
     @Test
+    @Tag("extended")
     void processesThatEvictEachOthersKernelsAllLoadTheRightCode() throws Exception {
         List<Process> users = new ArrayList<>();
         for (int seed = 0; seed < 6; seed++) {

@@ -9,6 +9,7 @@ import dev.jceed.testing.Mpirun;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,6 +73,7 @@ class PlacementTest {
     /** Java is told of six processors, so that the shares differ on any machine. */
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void aRankThatTheLauncherBoundKeepsItsProcessors(Mpirun mpirun) {
         Mpirun.Result result = mpirun.runBoundToCores(2, List.of("-XX:ActiveProcessorCount=6"), PlacementTest.class);
 
@@ -80,6 +82,7 @@ class PlacementTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void unboundRanksDivideTheProcessors(Mpirun mpirun) {
         int cpus = Runtime.getRuntime().availableProcessors();
         List<String> options = List.of("-XX:ActiveProcessorCount=" + 6 * cpus);

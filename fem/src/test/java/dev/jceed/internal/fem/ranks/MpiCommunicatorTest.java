@@ -27,6 +27,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class MpiCommunicatorTest {
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void threeRanksReduceAndExchangeRandomDataAndEndQuietly(Mpirun mpirun) {
         Mpirun.Result result = mpirun.run(3, MpiCommunicatorTest.class);
 

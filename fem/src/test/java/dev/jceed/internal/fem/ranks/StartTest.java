@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -47,6 +48,7 @@ class StartTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void underALauncherMpiIsLoaded(Mpirun mpirun) {
         assertThat(mpirun.run(2, StartTest.class).out().lines())
                 .containsExactlyInAnyOrder("ran as 0 of 2 with MPI", "ran as 1 of 2 with MPI");
@@ -69,6 +71,7 @@ class StartTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void aMissingLibraryStopsTheRunWithThePathsTried(Mpirun mpirun) {
         assertStopped(
                 mpirun.run(2, Map.of("JCEED_MPI_PATH", empty.toString()), List.of(), StartTest.class),
@@ -79,6 +82,7 @@ class StartTest {
 
     @ParameterizedTest
     @CsvSource({"MPICH, openmpi", "OPEN_MPI, mpich"})
+    @Tag("extended")
     void anotherLaunchersMpiStopsTheRun(Mpirun mpirun, String other) {
         Map<String, String> variables = Map.of("JCEED_MPI", other, "OMPI_MCA_ess_singleton_isolated", "1");
 
@@ -102,11 +106,13 @@ class StartTest {
     /** The limit on the start is longer than the fixture waits, so it is not what ends the run. */
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void aRankThatEndsBeforeItStartsMpiEndsTheOthers(Mpirun mpirun) {
         assertStopped(mpirun.run(2, OneStaysAway.class), "ended before it started MPI");
     }
 
     @Test
+    @Tag("extended")
     void aProgramThatStartsMpiItselfAlsoEndsIt() {
         Mpirun.Result result = Mpirun.OPEN_MPI.run(2, OwnMpi.class);
 
