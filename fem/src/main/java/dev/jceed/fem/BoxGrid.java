@@ -52,7 +52,10 @@ public final class BoxGrid {
         return new BoxGrid(new GridAxes(each[0], each[1], each[2]), 0);
     }
 
-    /** The same grid with no velocity on a side. That holds a body which starts on it, and one that arrives bounces off. */
+    /**
+     * The same grid with zero velocity on a side. A body that starts on the side is clamped, and one that hits it bounces
+     * off.
+     */
     @CheckReturnValue
     public BoxGrid withClamped(String side) {
         return new BoxGrid(axes, fixed | (7 << (3 * number(side))));

@@ -1,5 +1,7 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
+
 import dev.jceed.QFunction;
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.material.ElasticLaw;
@@ -14,7 +16,7 @@ import java.io.Serializable;
  *     new Moduli(3, 2), (m, strain) -> strain.times(2 * m.mu()).plusIdentity(m.lambda() * strain.trace()));
  * }
  *
- * <p>A law becomes a part of a kernel, so it may use the Java that a {@link QFunction} may, and jceed
+ * <p>A law is compiled into a kernel, so it may use the Java that a {@link QFunction} may, and jceed
  * differentiates it. It must be the derivative of an energy. Its record's values are arguments of the kernel, so
  * other values compile nothing.
  *
@@ -76,9 +78,7 @@ public final class Material {
      */
     @CheckReturnValue
     public Material withDensity(double density) {
-        if (!(density > 0 && Double.isFinite(density))) {
-            throw new IllegalArgumentException("the density must be positive and finite, but is " + density);
-        }
+        require(density > 0 && Double.isFinite(density), "the density must be positive and finite", density);
         return new Material(law, density);
     }
 
@@ -97,7 +97,7 @@ public final class Material {
         return law.stress(law.parameters(), gradient);
     }
 
-    /** The true stress: the force on a unit of deformed area. */
+    /** The Cauchy stress: the force on a unit of deformed area. */
     public Tensor cauchyStress(Tensor gradient) {
         Tensor piola = stress(gradient);
         return law.isFiniteStrain()

@@ -1,5 +1,6 @@
 package dev.jceed.fem;
 
+import static dev.jceed.internal.fem.solver.ArgumentChecks.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Ceed;
@@ -23,7 +24,7 @@ import java.util.stream.IntStream;
 
 /**
  * Elastic bodies by the explicit material point method: points carry mass, velocity and strain through a fixed grid, which
- * finds their accelerations. They stay on the device. It is for one thread at a time, and is not shared among
+ * finds their accelerations. They stay on the device. It is for one thread at a time, and is not distributed over
  * {@link Ranks}: under a launcher, each would run all points.
  *
  * {@snippet :
@@ -36,10 +37,10 @@ import java.util.stream.IntStream;
  * }
  */
 public final class MaterialPoints implements AutoCloseable {
-    /** The share of a cell that a wave may cross in a suggested step. */
+    /** The Courant number of a suggested step: the fraction of a cell that a wave crosses in it. */
     private static final double COURANT = 0.4;
 
-    /** The error in the energy, as a share of the energy at play, at which a step fails. */
+    /** The energy error at which a step fails, relative to {@link PointEnergyLedger#scale}. */
     private static final double MOST_ERROR = 0.02;
 
     /** The same for a step that {@link #advance} chose, which it then halves. */
@@ -47,15 +48,15 @@ public final class MaterialPoints implements AutoCloseable {
 
     private static final int MOST_HALVINGS = 10;
 
-    /** A halved step doubles after this many that would have been accurate enough even so. */
+    /** A halved step size is doubled after this many steps that would have been accurate enough at twice the size. */
     private static final int CALM_STEPS = 50;
 
     /** The laws are checked once in so many steps. */
     private static final int LAW_STEPS = 100;
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final GridNodes nodes;
-    private final List<DevicePoints> swarms = new ArrayList<>();
+    private final List<DevicePoints> bodies = new ArrayList<>();
     private final double smoothing;
     private final double waveSpeed;
     private double pointSpeed;
@@ -65,17 +66,17 @@ public final class MaterialPoints implements AutoCloseable {
     private double time;
     private long steps;
 
-    private MaterialPoints(Workspace space, Builder options) {
-        this.space = space;
+    private MaterialPoints(Workspace workspace, Builder options) {
+        this.workspace = workspace;
         smoothing = options.smoothing;
         double lightest = options.bodies.stream()
                 .flatMapToDouble(body -> IntStream.range(0, body.count()).mapToDouble(body::mass))
                 .min()
                 .orElseThrow(() -> new IllegalStateException("there are no material points; add a body first"));
-        nodes = new GridNodes(space, options.grid.axes(), options.grid.freedom(), options.gravity, lightest);
+        nodes = new GridNodes(workspace, options.grid.axes(), options.grid.freedom(), options.gravity, lightest);
         int first = 0;
         for (InitialPoints body : options.bodies) {
-            swarms.add(new DevicePoints(space, nodes, body, first, options.lookup));
+            bodies.add(new DevicePoints(workspace, nodes, body, first, options.lookup));
             first += body.count();
         }
         waveSpeed = options.bodies.stream()
@@ -124,10 +125,10 @@ public final class MaterialPoints implements AutoCloseable {
     }
 
     /**
-     * Goes on for this long, in steps no longer than {@link #suggestedStep}. One that fails, or keeps the energy badly, is
-     * halved and taken again.
+     * Advances by this time, in steps no longer than {@link #suggestedStep}. A step that fails, or has a large energy error,
+     * is halved and taken again.
      *
-     * @throws MaterialPointException if ten halvings do not help. The steps before that stand.
+     * @throws MaterialPointException if ten halvings do not help. The earlier steps are kept.
      */
     public void advance(double duration) {
         double left = checkTime(duration);
@@ -151,7 +152,7 @@ public final class MaterialPoints implements AutoCloseable {
      * Takes one step, and waits for it. After a failure the points are as they were, and a shorter step may be tried.
      *
      * @throws MaterialPointException if a point would leave the grid, invert, or get a value that is not finite, or if the
-     *     total energy would be wrong by over 2% of the energy at play
+     *     energy error would exceed 2% of the largest kinetic plus damped energy
      * @throws IllegalArgumentException unless the length is positive and finite
      */
     public void step(double length) {
@@ -163,32 +164,31 @@ public final class MaterialPoints implements AutoCloseable {
      * strains them, so that the forces do the work that the strain energy loses.
      */
     private void step(double length, double tolerance) {
-        space.checkOpen();
-        Interrupts.throwIf(Interrupts.pending(), space);
+        workspace.checkOpen();
+        Interrupts.throwIf(Interrupts.pending(), workspace);
         if (steps % LAW_STEPS == LAW_STEPS - 1) {
-            swarms.forEach(swarm -> swarm.checkLaw(MOST_ERROR * energy.scale(), time));
+            bodies.forEach(body -> body.checkLaw(MOST_ERROR * energy.scale(), time));
         }
         nodes.clearMassAndForce();
-        swarms.forEach(DevicePoints::begin);
+        bodies.forEach(DevicePoints::begin);
         PointEnergyLedger before = steps == 0 ? firstLedger(length) : energy;
         kick(1, nodes.change(length / 2, this::weigh));
 
         CeedVector velocity = nodes.velocity(this::weigh);
         nodes.clearMassAndForce();
-        swarms.forEach(swarm -> swarm.deform(length, velocity, time));
+        bodies.forEach(body -> body.deform(length, velocity, time));
         kick(1, nodes.change(length / 2, this::weigh));
 
-        double rise =
-                swarms.stream().mapToDouble(swarm -> swarm.energyRise(time)).sum();
+        double rise = bodies.stream().mapToDouble(body -> body.energyRise(time)).sum();
         PointEnergyLedger after = withoutExcess(smoothed(before.stepped(kineticEnergy(), rise)));
         double error = before.relative(after.stepError());
         double total = Math.max(after.relative(after.drift()), after.relative(after.excess()));
         if (!(error <= tolerance && total <= MOST_ERROR)) {
-            throw Collections.max(swarms, Comparator.comparingDouble(DevicePoints::largestWork))
+            throw Collections.max(bodies, Comparator.comparingDouble(DevicePoints::largestWork))
                     .failureWhereWorkIsLargest(time, unbalanced(Math.max(error, total)));
         }
-        pointSpeed = swarms.stream().mapToDouble(DevicePoints::fastestPoint).reduce(pointSpeed, Math::max);
-        swarms.forEach(DevicePoints::commit);
+        pointSpeed = bodies.stream().mapToDouble(DevicePoints::fastestPoint).reduce(pointSpeed, Math::max);
+        bodies.forEach(DevicePoints::commit);
         energy = after;
         time += length;
         steps++;
@@ -218,7 +218,7 @@ public final class MaterialPoints implements AutoCloseable {
         return smoothing == 0 ? ledger : blend(ledger, smoothing, nodes.blurredVelocity());
     }
 
-    /** Takes the energy that the steps' errors have added out of the motion that the grid cannot see, and no more. */
+    /** Removes the energy that the steps' errors have added, from the part of the motion that the grid cannot represent. */
     private PointEnergyLedger withoutExcess(PointEnergyLedger ledger) {
         if (ledger.excess() == 0) {
             return ledger;
@@ -252,31 +252,29 @@ public final class MaterialPoints implements AutoCloseable {
     }
 
     private static double checkTime(double length) {
-        if (!(length > 0 && Double.isFinite(length))) {
-            throw new IllegalArgumentException("a length of time must be positive and finite, but is " + length);
-        }
+        require(length > 0 && Double.isFinite(length), "a length of time must be positive and finite", length);
         return length;
     }
 
     private void kick(double kept, CeedVector change) {
         nodes.momentum.fill(0);
-        swarms.forEach(swarm -> swarm.kick(kept, change));
+        bodies.forEach(body -> body.kick(kept, change));
     }
 
     private double kineticEnergy() {
-        return swarms.stream().mapToDouble(DevicePoints::kineticEnergy).sum();
+        return bodies.stream().mapToDouble(DevicePoints::kineticEnergy).sum();
     }
 
     /** The product with the mass matrix of all points. */
     private void weigh(CeedVector velocity, CeedVector momentum) {
         momentum.fill(0);
-        swarms.forEach(swarm -> swarm.weigh(velocity, momentum));
+        bodies.forEach(body -> body.weigh(velocity, momentum));
     }
 
     /** Copies the points to the host, with their velocities at {@link #time}. It does not change the run. */
     public PointSnapshot snapshot() {
-        space.checkOpen();
-        return new PointSnapshot(swarms.stream().map(DevicePoints::toHost).toList(), nodes.gravity);
+        workspace.checkOpen();
+        return new PointSnapshot(bodies.stream().map(DevicePoints::toHost).toList(), nodes.gravity);
     }
 
     /** The sum of the steps so far. */
@@ -291,23 +289,23 @@ public final class MaterialPoints implements AutoCloseable {
 
     /** How often a body's operators have been built again, because some of its points had changed cells. */
     long rebuilds() {
-        return swarms.stream().mapToLong(swarm -> swarm.rebuilds).sum();
+        return bodies.stream().mapToLong(body -> body.rebuilds).sum();
     }
 
     /** How many of the operators that were built again ran a compiler. */
     long compilations() {
-        return swarms.stream().mapToLong(swarm -> swarm.compilations).sum();
+        return bodies.stream().mapToLong(body -> body.compilations).sum();
     }
 
     /** Frees its vectors and operators. */
     @Override
     public void close() {
-        space.close();
+        workspace.close();
     }
 
     @Override
     public String toString() {
-        return space.toString();
+        return workspace.toString();
     }
 
     /** The bodies and the options. Each call throws {@link IllegalArgumentException} at once for a value out of range. */
@@ -352,9 +350,7 @@ public final class MaterialPoints implements AutoCloseable {
          * few hundredths damp the noise of large deformations, and cost energy.
          */
         public Builder smoothing(double share) {
-            if (!(share >= 0 && share <= 1)) {
-                throw new IllegalArgumentException("the smoothing must be from 0 to 1, but is " + share);
-            }
+            require(share >= 0 && share <= 1, "the smoothing must be from 0 to 1", share);
             smoothing = share;
             return this;
         }
@@ -365,14 +361,15 @@ public final class MaterialPoints implements AutoCloseable {
             return this;
         }
 
-        /** Puts the points on the device and compiles every kernel that their laws need. If this fails, nothing is left. */
+        /** Puts the points on the device and compiles every kernel that their laws need. A failure frees all of it. */
         public MaterialPoints build(Ceed ceed) {
             return build(ceed, Arena.global());
         }
 
         /** As {@link #build(Ceed)}, to be closed with the arena. */
         public MaterialPoints build(Ceed ceed, Arena arena) {
-            return Workspace.build("the set of material points", ceed, arena, space -> new MaterialPoints(space, this));
+            return Workspace.build(
+                    "the set of material points", ceed, arena, workspace -> new MaterialPoints(workspace, this));
         }
     }
 }

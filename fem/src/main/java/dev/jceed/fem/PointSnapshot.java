@@ -7,13 +7,13 @@ import dev.jceed.FileReplacement;
 import dev.jceed.internal.fem.material.Corotation;
 import dev.jceed.internal.fem.points.DevicePoints;
 import dev.jceed.internal.fem.points.PointPhysics;
+import dev.jceed.internal.fem.solver.ArgumentChecks;
 import dev.jceed.internal.fem.vtk.CloudFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,7 +65,7 @@ public final class PointSnapshot {
     }
 
     private Point point(int number) {
-        int rest = Objects.checkIndex(number, count());
+        int rest = ArgumentChecks.index("point", number, count());
         int part = 0;
         while (rest >= parts.get(part).body().count()) {
             rest -= parts.get(part++).body().count();
@@ -117,12 +117,12 @@ public final class PointSnapshot {
         return vectors(Point::velocity);
     }
 
-    /** A point's F. */
+    /** A point's deformation gradient F. */
     public Tensor deformationGradient(int point) {
         return point(point).gradient().plusIdentity(1);
     }
 
-    /** A point's true stress. */
+    /** A point's Cauchy stress. */
     public Tensor stress(int point) {
         return point(point).stress();
     }
@@ -143,7 +143,7 @@ public final class PointSnapshot {
     }
 
     /**
-     * The sum of each point's first volume times its material's energy.
+     * The sum of each point's initial volume times its strain energy density.
      *
      * @throws IllegalStateException if a value that a law captured has changed
      */

@@ -1,6 +1,5 @@
 package dev.jceed.internal.fem.amg;
 
-import dev.jceed.CompressedPattern;
 import java.util.Arrays;
 
 /** A sparse matrix of dense blocks. Its pattern and its array serve many sets of values. */
@@ -17,11 +16,6 @@ public final class BlockMatrix {
     /** The number of rows, not of blocks. */
     public int length() {
         return pattern.rowCount() * pattern.height;
-    }
-
-    /** The pattern of {@link #values}. */
-    public CompressedPattern plainPattern() {
-        return pattern.plain();
     }
 
     /** The array of values itself, not a copy. */

@@ -196,7 +196,7 @@ public final class Hierarchy {
     }
 
     private Uploaded upload(BlockMatrix matrix) {
-        return upload(matrix.plainPattern(), matrix.values());
+        return upload(matrix.pattern.plain(), matrix.values());
     }
 
     private Uploaded upload(CompressedPattern pattern, double[] entries) {

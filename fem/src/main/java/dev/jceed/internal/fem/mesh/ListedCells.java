@@ -15,7 +15,7 @@ final class ListedCells {
     private static final double FLATNESS = 1e-6;
 
     private final Elements elements;
-    private final int dimension;
+    final int dimension;
     private final List<Shape> shapes;
     private final int[] cellOfElement;
     private final int[] elementOfCell;
@@ -103,10 +103,6 @@ final class ListedCells {
                 nodeNumbers[node] = nodeCount++;
             }
         }
-    }
-
-    int dimension() {
-        return dimension;
     }
 
     int cellOf(int element) {

@@ -80,10 +80,10 @@ public final class MeshListing {
         double[] used = cells.coordinates(directions, coordinates);
         List<CellBlock> blocks = cells.blocks();
         if (blocks.getFirst().order() == 2) {
-            used = OrderElevation.complete(cells.dimension(), used, blocks);
+            used = OrderElevation.complete(cells.dimension, used, blocks);
         }
         MeshData mesh = new MeshData(
-                cells.dimension(),
+                cells.dimension,
                 used,
                 blocks,
                 List.of(),

@@ -61,7 +61,7 @@ public record Picture(String name, Nodal field, List<Nodal> position, View view)
         DepthBuffer buffer = new DepthBuffer(axes, levels);
         surface.forEach(buffer);
         buffer.mergeOnFirst(mesh().ranks());
-        buffer.copyTo(canvas, surface.elementCount() / (mesh().dimension() - 1));
+        buffer.copyTo(canvas, surface.elementCount / (mesh().dimension() - 1));
 
         new Axes(LEFT + WIDTH + 30, TOP, 26, HEIGHT, levels, levels).drawColourBar(canvas);
         canvas.text(

@@ -31,7 +31,10 @@ final class Surface {
     private final List<Patch> patches;
     private final int divisions;
     private final Collectives ranks;
-    private final long elementCount;
+
+    /** The global number of elements. */
+    final long elementCount;
+
     private final int elementsBefore;
 
     /** @param position the fields whose sum is each point's position */
@@ -56,11 +59,6 @@ final class Surface {
             squares += values[i] * values[i];
         }
         return components == 1 ? values[point] : Math.sqrt(squares);
-    }
-
-    /** The global number of elements. */
-    long elementCount() {
-        return elementCount;
     }
 
     /** The range of each entry of the corners. */

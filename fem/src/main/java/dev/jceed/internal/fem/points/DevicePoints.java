@@ -30,7 +30,7 @@ public final class DevicePoints {
     public record HostCopy(InitialPoints body, QFunction law, double[] places, double[] states, double[] velocities) {}
 
     /** The operators for one assignment of points to cells. */
-    private record Operators(Workspace space, Operator spread, Operator kick, Operator drift, Operator strain) {}
+    private record Operators(Workspace workspace, Operator spread, Operator kick, Operator drift, Operator strain) {}
 
     private static final String NO_ENERGY =
             "is of a body whose stresses do other work than its strain energy accounts for."
@@ -44,7 +44,7 @@ public final class DevicePoints {
     /** The number of this body's first point among all. */
     private final int first;
 
-    private final Workspace space;
+    private final Workspace workspace;
     private final GridNodes nodes;
     private final GridAxes axes;
     private final double density;
@@ -68,21 +68,21 @@ public final class DevicePoints {
 
     private Operators operators;
 
-    /** Of the step in hand. It is empty if no point has any. */
+    /** Each point's status code in the current step (see {@link PointPhysics}). It is empty if all are 0. */
     private double[] lastNews = {};
 
     private boolean stale;
     public long rebuilds;
     public long compilations;
 
-    /** The values before the step in hand, and after it. */
+    /** The values before and after the current step. */
     private static final class Pair {
         CeedVector now;
         CeedVector next;
 
-        Pair(Workspace space, CeedVector first) {
+        Pair(Workspace workspace, CeedVector first) {
             now = first;
-            next = space.vector(first.length());
+            next = workspace.vector(first.length());
         }
 
         void swap() {
@@ -92,8 +92,9 @@ public final class DevicePoints {
         }
     }
 
-    public DevicePoints(Workspace space, GridNodes nodes, InitialPoints body, int first, MethodHandles.Lookup lookup) {
-        this.space = space;
+    public DevicePoints(
+            Workspace workspace, GridNodes nodes, InitialPoints body, int first, MethodHandles.Lookup lookup) {
+        this.workspace = workspace;
         this.nodes = nodes;
         this.body = body;
         this.first = first;
@@ -106,27 +107,26 @@ public final class DevicePoints {
         Arrays.setAll(cells, point -> axes.cell(body.positions(), 3 * point));
         volumes = vector(1, (point, _) -> body.volumes()[point]);
         reference = vector(3, (point, d) -> axes.axis(d).reference(body.positions()[3 * point + d]));
-        place = new Pair(space, vector(PLACE, (point, c) -> c < 3 ? body.positions()[3 * point + c] : cells[point]));
+        place = new Pair(
+                workspace, vector(PLACE, (point, c) -> c < 3 ? body.positions()[3 * point + c] : cells[point]));
         double[] unstrained = new double[STATE];
         PointPhysics.store(body.material().stress(Tensor.of((_, _) -> 0)), unstrained, STRESS);
-        state = new Pair(space, vector(STATE, (_, c) -> unstrained[c]));
-        velocity = new Pair(space, vector(3, (point, c) -> body.velocities()[3 * point + c]));
-        spareVelocity = space.vector(reference.length());
-        nextReference = space.vector(reference.length());
-        increment = space.vector((long) INCREMENT * cells.length);
-        squaredSpeeds = space.vector(cells.length);
-        rises = space.vector(cells.length);
-        news = space.vector(cells.length);
+        state = new Pair(workspace, vector(STATE, (_, c) -> unstrained[c]));
+        velocity = new Pair(workspace, vector(3, (point, c) -> body.velocities()[3 * point + c]));
+        spareVelocity = workspace.vector(reference.length());
+        nextReference = workspace.vector(reference.length());
+        increment = workspace.vector((long) INCREMENT * cells.length);
+        squaredSpeeds = workspace.vector(cells.length);
+        rises = workspace.vector(cells.length);
+        news = workspace.vector(cells.length);
         operators = build();
-        space.onClose(() -> operators.space.close());
+        workspace.onClose(() -> operators.workspace.close());
     }
 
     private CeedVector vector(int components, Tensor.Entries byPoint) {
         double[] values = new double[components * cells.length];
         Arrays.setAll(values, i -> byPoint.at(i / components, i % components));
-        CeedVector vector = space.vector(values.length);
-        vector.copyFrom(values);
-        return vector;
+        return workspace.vector(values);
     }
 
     /** Empty cells are listed too, so that the grid's tables and the kernels never change. */
@@ -144,7 +144,7 @@ public final class DevicePoints {
     }
 
     private Operators build() {
-        Ceed ceed = space.ceed();
+        Ceed ceed = workspace.ceed();
         Restriction points = sortedByCell();
         Restriction scalars = points.withComponents(1);
         Restriction places = points.withComponents(PLACE);
@@ -191,19 +191,17 @@ public final class DevicePoints {
                 .passive("rise", scalars, rises)
                 .passive("cellTension", nodes.cellScalars, CONSTANT, nodes.cellTension);
         return Workspace.build(
-                space.toString(),
+                workspace.toString(),
                 ceed,
-                space.arena(),
+                workspace.arena(),
                 own -> new Operators(own, built(spread, own), built(kick, own), built(drift, own), built(strain, own)));
     }
 
     private static Operator built(Operator.Builder builder, Workspace owner) {
-        Operator operator = builder.build(owner.arena());
-        owner.onClose(operator::close);
-        return operator;
+        return owner.own(builder.build(owner.arena()));
     }
 
-    /** The new operators come before the old ones go, which keeps their kernels and the grid's tables loaded. */
+    /** Builds the new operators before it closes the old ones, which keeps their kernels and the grid's tables loaded. */
     private void rebuild() {
         Operators old = operators;
         operators = build();
@@ -212,7 +210,7 @@ public final class DevicePoints {
         compilations += Stream.of(operators.spread, operators.kick, operators.drift, operators.strain)
                 .filter(operator -> operator.plan().compiled())
                 .count();
-        old.space.close();
+        old.workspace.close();
     }
 
     /** Starts a step, and adds the points' present mass and forces to the nodes'. */
@@ -258,7 +256,7 @@ public final class DevicePoints {
         operators.spread.addAll();
     }
 
-    /** Keeps a share of the next velocities and adds the nodes' change to them. Adds their momentum to the nodes'. */
+    /** Scales the next velocities by {@code kept}, adds the interpolated change, and adds their momentum to the nodes'. */
     public void kick(double kept, CeedVector change) {
         kick(kept, change, nodes.momentum);
         CeedVector old = velocity.next;
@@ -278,7 +276,7 @@ public final class DevicePoints {
         operators.kick.add(change, momentum);
     }
 
-    /** Of the velocities that the last kick or weighing found. */
+    /** The kinetic energy of the velocities from the last {@link #kick} or {@link #weigh}. */
     public double kineticEnergy() {
         return density * volumes.dot(squaredSpeeds) / 2;
     }
@@ -316,7 +314,7 @@ public final class DevicePoints {
     }
 
     /**
-     * Checks at a sample of the points that the work of the stress so far is the law's energy, whatever way they took.
+     * Checks at a sample of the points that the work of the stress so far is the law's energy, whatever their strain path.
      *
      * @param tolerance for the difference in the whole body
      */

@@ -33,7 +33,7 @@ public record GridAxes(GridAxes.Axis x, GridAxes.Axis y, GridAxes.Axis z) {
         return direction == 0 ? x : direction == 1 ? y : z;
     }
 
-    /** Of the position that starts there. The index runs fastest in x. */
+    /** The cell that holds the position at this index of the array. Cells are numbered x fastest. */
     int cell(double[] values, int start) {
         return x.cell(values[start]) + x.cells() * (y.cell(values[start + 1]) + y.cells() * z.cell(values[start + 2]));
     }

@@ -10,7 +10,7 @@ import dev.jceed.internal.fem.points.PointPhysics.Division;
 import dev.jceed.internal.fem.solver.Workspace;
 
 /**
- * What material points leave on the nodes of their grid, and what the nodes give back.
+ * The grid's nodal mass, momentum and force, and the nodal velocities that follow from them.
  *
  * <p>The lumped mass L blurs a field at a body's surface, which slows a spinning body. So each division is refined once
  * against the points' own mass matrix M, as in L<sup>-1</sup> (2 p - M L<sup>-1</sup> p). Forces and momenta are divided
@@ -22,7 +22,7 @@ public final class GridNodes {
     /** One value in each cell. Its transpose sums over a cell's points. */
     static final Basis CONSTANT = Basis.tensor(3, Quadrature.gauss(1), new double[] {1}, new double[] {0});
 
-    /** A node with under this share of the lightest point's mass has only rounding. */
+    /** A node with under this fraction of the lightest point's mass counts as empty, since that is rounding. */
     private static final double EMPTY = 1e-12;
 
     public final GridAxes grid;
@@ -48,34 +48,32 @@ public final class GridNodes {
     private final Operator divide;
     private final double empty;
 
-    public GridNodes(Workspace space, GridAxes grid, double[] free, double[] gravity, double lightestPoint) {
+    public GridNodes(Workspace workspace, GridAxes grid, double[] free, double[] gravity, double lightestPoint) {
         this.grid = grid;
         this.gravity = gravity;
         empty = EMPTY * lightestPoint;
         scalars = grid.corners(1);
         vectors = grid.corners(3);
-        mass = space.vector(scalars.length());
-        momentum = space.vector(vectors.length());
-        force = space.vector(vectors.length());
-        rest = space.vector(vectors.length());
+        mass = workspace.vector(scalars.length());
+        momentum = workspace.vector(vectors.length());
+        force = workspace.vector(vectors.length());
+        rest = workspace.vector(vectors.length());
         rest.fill(0);
         cellPairs = grid.eachCell(PointPhysics.VOLUMES);
         cellScalars = grid.eachCell(1);
-        cellVolumes = space.vector(cellPairs.length());
-        cellTension = space.vector(cellScalars.length());
-        result = space.vector(vectors.length());
-        refined = space.vector(vectors.length());
-        CeedVector freedom = space.vector(vectors.length());
-        freedom.copyFrom(free);
-        divide = space.ceed()
+        cellVolumes = workspace.vector(cellPairs.length());
+        cellTension = workspace.vector(cellScalars.length());
+        result = workspace.vector(vectors.length());
+        refined = workspace.vector(vectors.length());
+        divide = workspace.own(workspace
+                .ceed()
                 .operator(PointPhysics.DIVIDE)
                 .active("momentum", eachNode(3))
                 .passive("mass", eachNode(1), mass)
                 .passive("force", eachNode(3), force)
-                .passive("freedom", eachNode(3), freedom)
+                .passive("freedom", eachNode(3), workspace.vector(free))
                 .active("result", eachNode(3))
-                .build(space.arena());
-        space.onClose(divide::close);
+                .build(workspace.arena()));
     }
 
     private Restriction eachNode(int components) {
@@ -88,13 +86,13 @@ public final class GridNodes {
         force.fill(0);
     }
 
-    /** The change of the velocity in that time. It holds until the next call here. */
+    /** The change of the nodal velocity in that time. The next call on this object overwrites the result. */
     public CeedVector change(double time, LinearMap pointMass) {
         pointMass.apply(divided(rest, 0, time), refined);
         return divided(refined, -1, 2 * time);
     }
 
-    /** The velocity from the momentum. It holds until the next call here, and the caller may change it. */
+    /** The nodal velocity from the momentum. The caller may change the result, and the next call here overwrites it. */
     public CeedVector velocity(LinearMap pointMass) {
         pointMass.apply(blurredVelocity(), refined);
         refined.axpby(2, momentum, -1);

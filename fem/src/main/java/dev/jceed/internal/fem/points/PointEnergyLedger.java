@@ -9,7 +9,7 @@ package dev.jceed.internal.fem.points;
  * @param stepError what the last step added to that sum, before any smoothing
  * @param drift the sum of such errors over about the last thousand steps
  * @param damped the energy that smoothing has removed
- * @param scale the energy at play, against which errors are measured: the largest sum of kinetic and damped energy so far
+ * @param scale the reference energy, against which errors are measured: the largest sum of kinetic and damped energy so far
  */
 public record PointEnergyLedger(
         double kinetic, double gain, double stepError, double drift, double damped, double scale) {
@@ -42,7 +42,7 @@ public record PointEnergyLedger(
         return energy == 0 ? 0 : Math.abs(energy) / scale;
     }
 
-    /** The energy that the points have and should not, or 0. */
+    /** The spurious gain in total energy, or 0 if there is none. */
     public double excess() {
         return Math.max(0, gain - ROUNDING * scale);
     }

@@ -34,8 +34,8 @@ public final class PointPhysics {
     private static final int GROWTH = 1;
     static final int VOLUMES = 2;
 
-    // The news of a point is 0 if it stays in its cell, 1 more than its new cell, one of these, or -1 less the side
-    // through which it leaves.
+    // A point's status code ("news") is 0 if it stays in its cell, its new cell + 1 if it moves, -1 - side if it leaves
+    // the grid through a side, or one of these.
     static final int INVERTED = -7;
     static final int NOT_FINITE = -8;
 
@@ -180,7 +180,7 @@ public final class PointPhysics {
     }
 
     /**
-     * Takes the points' mass and stress to the nodes. The force is minus the exact derivative of the strain energy by u, so
+     * The particle-to-grid transfer of mass and force. The force is minus the exact derivative of the strain energy by u, so
      * a point has its own deviatoric stress and its cell's pressure.
      */
     static QFunction spread(GridAxes axes) {

@@ -1,2 +1,2 @@
-/** What the material point method decides on the host with plain numbers: whether a step keeps the energy, and its length. */
+/** The material point method: its kernels, the points and the grid on the device, and the balance of energy. */
 package dev.jceed.internal.fem.points;

@@ -132,8 +132,7 @@ public final class IterativeRefinement {
                 solver.setTolerance(Math.max(AIM / excess, DEEPEST));
                 iterations += solveAgain(solver, residual, step).iterations();
                 x.axpy(1, step);
-                // Recomputed from x, the residual would keep the rounding of the large rows, which hides the small
-                // ones.
+                // Recomputed from x, the residual would keep the large rows' rounding, which hides the small rows.
                 subtractProduct(residual, step, work);
             }
             if (iterations == first.iterations()) {

@@ -56,7 +56,7 @@ public final class Numbering {
         order = geometry.order;
         elements = elements(mesh, degree);
         SharedNodes shared = new SharedNodes(mesh, elements);
-        tables = shared.labels();
+        tables = shared.labels;
         int[] numbers = new int[shared.count()];
         Arrays.fill(numbers, -1);
         int next = 0;

@@ -19,7 +19,10 @@ import java.util.stream.IntStream;
 final class SharedNodes {
     private final MeshData mesh;
     private final List<Element> elements;
-    private final int[][] labels;
+
+    /** As {@code [block][cell * nodes + node]}. */
+    final int[][] labels;
+
     private long count;
 
     /** @param elements one for each block */
@@ -39,11 +42,6 @@ final class SharedNodes {
         for (int dimension = 1; dimension < mesh.dimension(); dimension++) {
             labelShared(dimension);
         }
-    }
-
-    /** As {@code [block][cell * nodes + node]}. */
-    int[][] labels() {
-        return labels;
     }
 
     /** One more than the highest label. */
