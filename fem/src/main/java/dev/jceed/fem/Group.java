@@ -49,7 +49,8 @@ public final class Group {
             return 0;
         }
         Group first = groups.getFirst();
-        if (!groups.stream().allMatch(group -> group.mesh == first.mesh && group.dimension() == first.dimension())) {
+        if (!groups.stream()
+                .allMatch(group -> group.mesh.equals(first.mesh) && group.dimension() == first.dimension())) {
             throw new IllegalArgumentException("a union needs groups of one mesh and one dimension, unlike " + groups);
         }
         EntitySet union = EntitySet.union(first.dimension(), groups.stream().map(Group::members));

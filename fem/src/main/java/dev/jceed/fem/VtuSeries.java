@@ -15,7 +15,6 @@ import java.util.List;
  * several ranks is a .pvtu file.
  */
 public final class VtuSeries {
-    private final Path file;
     private final CollectionFile collection;
     private final List<CollectionFile.Step> steps = new ArrayList<>();
 
@@ -23,7 +22,6 @@ public final class VtuSeries {
     private boolean stale;
 
     private VtuSeries(Path file) throws IOException {
-        this.file = file;
         collection = new CollectionFile(file);
         FileReplacement.check(file);
         stale = Files.exists(file);

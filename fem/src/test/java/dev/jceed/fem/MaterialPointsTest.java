@@ -254,6 +254,7 @@ class MaterialPointsTest {
     }
 
     @Test
+    @SuppressWarnings("CheckReturnValue") // each call throws
     void badInputIsRefusedWithItsCause() {
         double[] origin = new double[3];
         double[] ones = {1, 1, 1};

@@ -37,11 +37,11 @@ class SolidTest {
 
     @Test
     void fixTakesPlainNumbers() {
-        Field moved = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, LINEAR)
-                .fix("xmin", 0.03, -0.01, 0.02)
-                .solve(CEED)
-                .displacement();
+        Solid body =
+                Solid.on(Mesh.box(CellShape.HEXAHEDRON, 1, 1, 1), 1, LINEAR).fix("xmin", 0.03, -0.01, 0.02);
+        Field moved = body.solve(CEED).displacement();
 
+        assertThat(Warnings.during(() -> body.solve(CEED))).isEmpty();
         assertThat(moved.at(1, 0.3, 0.6)).containsExactly(new double[] {0.03, -0.01, 0.02}, within(1e-12));
     }
 

@@ -64,7 +64,7 @@ final class Destination {
 
     /** Whether two names are those of one file, which need not exist yet. */
     static boolean isSame(Path one, Path other) throws IOException {
-        return Files.exists(one) && Files.exists(other)
+        return (Files.exists(one) && Files.exists(other))
                 ? Files.isSameFile(one, other)
                 : one.toFile().getCanonicalFile().equals(other.toFile().getCanonicalFile());
     }

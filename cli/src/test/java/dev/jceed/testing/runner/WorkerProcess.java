@@ -1,6 +1,7 @@
 package dev.jceed.testing.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.stream.Collectors.joining;
 
 import dev.jceed.testing.runner.CaseResult.Status;
@@ -11,10 +12,14 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A {@link WorkerMain} as the runner sees it. It has this JVM's options and class path, and a suite's platform. */
 final class WorkerProcess implements AutoCloseable {
+    /** A batch that takes longer counts as hung, and its JVM is killed. */
+    private static final long LIMIT_MINUTES = 20;
+
     private final Process process;
     private final Suite suite;
     private final Consumer<CaseResult> results;
@@ -50,7 +55,11 @@ final class WorkerProcess implements AutoCloseable {
         } catch (IOException e) {
             output.append(e).append('\n');
         }
-        if (!readResults()) {
+        CompletableFuture<Void> watchdog = CompletableFuture.runAsync(
+                process.toHandle()::destroyForcibly, CompletableFuture.delayedExecutor(LIMIT_MINUTES, MINUTES));
+        boolean ended = readResults();
+        watchdog.cancel(false);
+        if (!ended) {
             died = true;
             fail(batch.getFirst().id());
         }
@@ -80,7 +89,8 @@ final class WorkerProcess implements AutoCloseable {
     }
 
     private void fail(String name) {
-        String detail = "The JVM ended with status " + process.onExit().join().exitValue() + ".\n";
+        String detail = "The JVM ended with status " + process.onExit().join().exitValue()
+                + ". It crashed, or was killed after " + LIMIT_MINUTES + " minutes.\n";
         results.accept(new CaseResult(Status.FAILED, name, 0, detail).withOutput(output));
     }
 

@@ -23,7 +23,11 @@ import java.util.stream.IntStream;
 
 /** The levels of an {@link AlgebraicMultigrid} on the device, and their update when the matrix's values change. */
 public final class Hierarchy {
-    /** @param halos makes the exchange for a level's vectors */
+    /**
+     * How the levels are made.
+     *
+     * @param halos makes the exchange for a level's vectors
+     */
     public record Options(
             double threshold, int degree, int coarsestSize, Function<NodeDistribution, HaloExchange> halos) {}
 

@@ -1,5 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,12 @@ final class FacetTriangle {
 
     /** After so many halvings a piece counts as flat. */
     private static final int DEEPEST = 64;
+
+    /**
+     * The most bisections for one pair. A contact is reached in a few dozen. Curved sheets that run side by side without
+     * touching, as the two faces of a foil do, would need about as many as their bulge is times their gap.
+     */
+    private static final int MOST_BISECTIONS = 4096;
 
     private final UnaryOperator<Point3> geometry;
     private final FlatTriangle reference;
@@ -81,16 +89,23 @@ final class FacetTriangle {
     /** A point at which the two pieces come within about a distance of each other, or null if they do nowhere. */
     @Nullable
     Point3 pointNear(FacetTriangle other, double distance) {
-        if (bulge < other.bulge) {
-            return other.pointNear(this, distance);
+        record Pair(FacetTriangle first, FacetTriangle second) {}
+        Deque<Pair> pending = new ArrayDeque<>(List.of(new Pair(this, other)));
+        for (int bisections = 0; !pending.isEmpty() && bisections < MOST_BISECTIONS; ) {
+            Pair pair = pending.pop();
+            boolean swapped = pair.first.bulge < pair.second.bulge;
+            FacetTriangle rounder = swapped ? pair.second : pair.first;
+            FacetTriangle flatter = swapped ? pair.first : pair.second;
+            Point3 near = rounder.chord.pointNear(flatter.chord, distance + rounder.bulge + flatter.bulge);
+            if (near != null) {
+                if (rounder.bulge <= distance / 4) {
+                    return near;
+                }
+                rounder.halves().reversed().forEach(half -> pending.push(new Pair(half, flatter)));
+                bisections++;
+            }
         }
-        Point3 near = chord.pointNear(other.chord, distance + bulge + other.bulge);
-        if (near == null || bulge <= distance / 4) {
-            return near;
-        }
-        List<FacetTriangle> halves = halves();
-        near = halves.getFirst().pointNear(other, distance);
-        return near != null ? near : halves.getLast().pointNear(other, distance);
+        return null;
     }
 
     /** Whether the piece keeps clear of the plane through an origin with a unit normal. */

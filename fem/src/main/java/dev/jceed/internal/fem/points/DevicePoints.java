@@ -25,7 +25,11 @@ import java.util.stream.Stream;
 
 /** One body's points on the device, and their operators. A step writes only the next values, until it is committed. */
 public final class DevicePoints {
-    /** @param law the physics that holds the law, and knows what that has captured */
+    /**
+     * The body's points at one time.
+     *
+     * @param law the physics that holds the law, and knows what that has captured
+     */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record HostCopy(InitialPoints body, QFunction law, double[] places, double[] states, double[] velocities) {}
 

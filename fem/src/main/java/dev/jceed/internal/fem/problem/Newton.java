@@ -258,7 +258,7 @@ public final class Newton {
         try {
             Convergence end = isLinear() ? solveAccurately(u, b) : solver.solve(unbalanced, step);
             iterations = end.iterations();
-            if (isLinear() && end.outcome() != Outcome.CONVERGED && !warned) {
+            if (isLinear() && end.outcome() != Outcome.CONVERGED && !warned && !isOnlyTranslated(u, b)) {
                 warned = true;
                 System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + end);
             }
@@ -272,6 +272,11 @@ public final class Newton {
         }
         step.axpy(1, gap);
         return iterations;
+    }
+
+    /** Whether the body has no load and the step is rounding, so that the right-hand side was rounding too. */
+    private boolean isOnlyTranslated(CeedVector u, CeedVector b) {
+        return halo.norm(b, Norm.MAX) == 0 && halo.norm(step, Norm.MAX) <= 100 * Math.ulp(halo.norm(u, Norm.MAX));
     }
 
     /** A linear body takes one step, so no later correction would show that step's error. */

@@ -27,7 +27,11 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures, List<Sa
     /** What a pressure that follows the surface is multiplied by. */
     public record Factor(double factor) {}
 
-    /** @param name the name of its coefficient */
+    /**
+     * A pressure on a group of faces.
+     *
+     * @param name the name of its coefficient
+     */
     public record Pressure(String group, String name, SpatialFunction value) {
         void addDead(Form load) {
             String key = name;
@@ -64,7 +68,11 @@ public record Loads(List<Consumer<Form>> dead, List<Pressure> pressures, List<Sa
                 }));
     }
 
-    /** @param ofMass whether it acts on a unit of mass, and not of volume */
+    /**
+     * These loads, and a force on every cell.
+     *
+     * @param ofMass whether it acts on a unit of mass, and not of volume
+     */
     public Loads withBodyForce(boolean ofMass, SpatialFunction... force) {
         String[] names = names(ofMass ? "gravity" : "the body force", force);
         return with(

@@ -59,7 +59,11 @@ public final class BlockArnoldi {
                 <= tolerance * a.getMagnitude();
     }
 
-    /** @param repeat which vector of a repeated eigenvalue to give, from 0 */
+    /**
+     * An eigenvector of a real eigenvalue.
+     *
+     * @param repeat which vector of a repeated eigenvalue to give, from 0
+     */
     public CeedVector eigenvector(double value, int repeat) {
         CeedVector sum = workspace.vector(halo.distribution().length());
         sum.fill(0);

@@ -30,7 +30,11 @@ public final class Stepper {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record State(double[] displacement, double[] velocity, double[] acceleration, EnergyBalance balance) {}
 
-    /** @param residual with the reactions in the fixed entries */
+    /**
+     * The end of a step.
+     *
+     * @param residual with the reactions in the fixed entries
+     */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Result(
             State state,

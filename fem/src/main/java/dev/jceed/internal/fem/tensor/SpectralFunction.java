@@ -94,7 +94,7 @@ public final class SpectralFunction {
 
     /** The same number with no derivative, since none passes through integer arithmetic. */
     private static double constant(double x) {
-        return Double.longBitsToDouble(~(~Double.doubleToRawLongBits(x)));
+        return Double.longBitsToDouble(~~Double.doubleToRawLongBits(x));
     }
 
     /** The eigenvectors as columns, by Jacobi rotations of the matrix divided by its largest entry. */
