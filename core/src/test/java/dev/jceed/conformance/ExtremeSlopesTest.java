@@ -19,6 +19,7 @@ import static java.lang.Math.signum;
 import static java.lang.Math.sin;
 import static java.lang.Math.sqrt;
 import static java.lang.Math.tanh;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
@@ -33,7 +34,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.assertj.core.api.SoftAssertions;
 import org.assertj.core.data.Offset;
 
 /** Slopes where a value overflows or underflows on the way, and at ties, in a Jacobian and in its diagonal. */
@@ -155,24 +155,20 @@ class ExtremeSlopesTest {
         jacobian.assembly().diagonal(diagonal);
         double[] entries = diagonal.toArray();
 
-        SoftAssertions softly = new SoftAssertions();
         for (int i = 0; i < cases.size(); i++) {
             double[] expected = cases.get(i);
             int entry = i * count + (int) expected[0];
             String name = names.get((int) expected[0]) + " at " + expected[1];
             for (double slope : new double[] {product[entry] / direction[entry], entries[entry]}) {
                 if (Double.isNaN(expected[2])) {
-                    softly.assertThat(slope).as(name).isNotFinite();
+                    assertThat(slope).as(name).isNotFinite();
                 } else {
-                    softly.assertThat(slope)
-                            .as(name)
-                            .isCloseTo(expected[2], Offset.offset(1e-12 * abs(expected[2]) + 1e-300));
+                    assertThat(slope).as(name).isCloseTo(expected[2], Offset.offset(1e-12 * abs(expected[2]) + 1e-300));
                 }
             }
         }
         curves.clear();
         cases.clear();
         names.clear();
-        softly.assertAll();
     }
 }
