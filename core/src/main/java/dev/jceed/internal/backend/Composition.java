@@ -13,7 +13,19 @@ public abstract class Composition extends QueueResource {
     private static final int MOST_CACHED = 256;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and never changed
-    private record CachedApply(Storage[][] vectors, boolean[][] keeps, List<Command> commands) {}
+    private record CachedApply(Storage[][] vectors, boolean[][] keeps, List<Command> commands) {
+        boolean matches(Storage[][] otherVectors, boolean[][] otherKeeps) {
+            for (int part = 0; part < vectors.length; part++) {
+                for (int slot = 0; slot < vectors[part].length; slot++) {
+                    if (!vectors[part][slot].equals(otherVectors[part][slot])
+                            || keeps[part][slot] != otherKeeps[part][slot]) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
+    }
 
     private final CommandQueue queue;
     private final List<CachedApply> cache = new ArrayList<>();
@@ -49,9 +61,9 @@ public abstract class Composition extends QueueResource {
 
     private CachedApply lookUp(Storage[][] vectors, boolean[][] keeps) {
         for (int tries = 0; tries < cache.size(); tries++, cursor++) {
-            cursor %= cache.size();
+            cursor = cursor < cache.size() ? cursor : 0;
             CachedApply known = cache.get(cursor);
-            if (Arrays.deepEquals(known.vectors, vectors) && Arrays.deepEquals(known.keeps, keeps)) {
+            if (known.matches(vectors, keeps)) {
                 return known;
             }
         }

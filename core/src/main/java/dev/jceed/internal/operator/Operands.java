@@ -95,7 +95,7 @@ final class Operands {
             boolean kept = operand.slot.output() && accumulation.keeps(operand.slot);
             if (!follows[i]) {
                 Access access = !operand.slot.output() ? Access.READ : kept ? Access.MODIFY : Access.WRITE;
-                check(operand.role, operator, vector, operand.slot, access);
+                checkAccess(operand, vector, access);
             }
             storages[operand.term][operand.index] = vector.storage;
             keeps[operand.term][operand.index] = kept || follows[i];
@@ -123,12 +123,9 @@ final class Operands {
         }
     }
 
-    /** Forgets the vectors, which the operator does not own. */
+    /** Forgets the vectors, which the operator does not own. Its commands hold their storage, which is empty once closed. */
     void release() {
         Arrays.fill(vectors, null);
-        for (Storage[] ofTerm : storages) {
-            Arrays.fill(ofTerm, null);
-        }
     }
 
     private void collect(@Nullable VectorState input, @Nullable VectorState output) {
@@ -142,7 +139,7 @@ final class Operands {
                 operand.source.definition.physics().checkConstants();
             }
             if (vector != null) {
-                check(operand.role, operator, vector, operand.slot, null);
+                check(operand.role, operator, vector, operand.slot);
             }
             vectors[i] = vector;
             follows[i] = false;
@@ -192,19 +189,24 @@ final class Operands {
         }
     }
 
-    /** Throws unless the vector fits the slot and, if an access is given, allows that now. */
-    static void check(String role, Lifetime operator, VectorState vector, Slot slot, @Nullable Access access) {
+    /** Throws unless the vector is open, belongs to the same context, and fits the slot. */
+    static void check(String role, Lifetime operator, VectorState vector, Slot slot) {
         try {
             vector.life.checkUsableBy(operator);
-            if (access != null) {
-                vector.check(access);
-            }
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw within(role, operator, e);
         }
         if (vector.storage.length() != slot.length()) {
             throw new IllegalArgumentException(
                     role + " of " + operator + " needs " + slot.length() + " entries, but got " + vector.life);
+        }
+    }
+
+    private void checkAccess(Operand operand, VectorState vector, Access access) {
+        try {
+            vector.check(access);
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw within(operand.role, operator, e);
         }
     }
 

@@ -108,7 +108,7 @@ public final class OperatorTerm {
             throw new IllegalArgumentException(life + " has no passive field '" + field + "'; its passive fields are "
                     + (passiveSlots.isEmpty() ? "none" : "'" + String.join("', '", passiveSlots.keySet()) + "'"));
         }
-        Operands.check(roles[slot], life, vector, slots[slot], null);
+        Operands.check(roles[slot], life, vector, slots[slot]);
         requireNonNull(bindings[slot]).vector = vector;
     }
 

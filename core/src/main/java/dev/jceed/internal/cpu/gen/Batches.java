@@ -57,7 +57,7 @@ final class Batches {
 
     /** Where one of some ranges of equal length starts. Cutting each into several keeps these starts. */
     long start(int range, int ranges) {
-        return count / ranges * range + count % ranges * range / ranges;
+        return ranges == 1 ? count * range : count / ranges * range + count % ranges * range / ranges;
     }
 
     void select(long index, Batch batch) {

@@ -30,6 +30,9 @@ final class GeneratedOperator extends HostOperator {
     /** By member of the team, the address of its scratch. */
     private final long[] scratches;
 
+    /** For an apply that runs on the calling thread alone. */
+    private final Batch onlyBatch;
+
     /** By range. */
     private final int[] faults;
 
@@ -63,6 +66,7 @@ final class GeneratedOperator extends HostOperator {
                 .address();
         Arrays.setAll(scratches, member -> scratch + member * each);
         Arrays.stream(scratches).forEach(own -> schedule.prepare(schedule.newBatch(own, targets)));
+        onlyBatch = schedule.newBatch(scratch, targets);
 
         writtenOnce = new boolean[plan.slots().size()];
         for (int slot = 0; slot < writtenOnce.length; slot++) {
@@ -168,8 +172,9 @@ final class GeneratedOperator extends HostOperator {
 
     /** Returns the code of the first fault, or 0. */
     private int runRange(int range, int ranges, int member) {
-        // Made by the thread that writes it, so that it shares no cache line with another thread's.
-        Batch batch = schedule.newBatch(scratches[member], targets);
+        // Each of several threads makes its own, so that it shares no cache line with another thread's.
+        Batch batch = ranges == 1 ? onlyBatch : schedule.newBatch(scratches[member], targets);
+        batch.fault = 0;
         batch.range = range;
         deferredSums.begin(range);
         int each = prefetch.count / ranges;

@@ -105,6 +105,10 @@ final class Team {
 
     /** Divides some indices whose work touches so many entries in all. */
     void share(long count, long entries, Stretch stretch) {
+        if (entries < grain) {
+            stretch.run(0, count);
+            return;
+        }
         int tasks = Math.clamp(count, 1, tasksFor(entries));
         long each = Math.ceilDiv(count, tasks);
         run(tasks, (task, _) -> stretch.run(Math.min(count, task * each), Math.min(count, (task + 1) * each)));
