@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /**
  * The source of every module that one vendor's simulated runtime loaded, kept for the real compiler. It lies in the
- * folder that {@code jceed.test.collection} names. Maven names a new one for each build, so no kernel is ever stale.
+ * folder that {@code jceed.test.collection} names. The test runner names a new one for each run, so no kernel is ever stale.
  */
 public final class KernelCollection {
     private static final int SAMPLE = 8;

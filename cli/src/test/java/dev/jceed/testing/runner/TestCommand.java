@@ -68,7 +68,7 @@ public final class TestCommand implements Callable<Integer> {
     @Option(
             names = "--kernels",
             paramLabel = "all",
-            description = "Give the vendors' compilers every generated kernel, and not a sample.")
+            description = "With --all, give the vendors' compilers every generated kernel, and not a sample.")
     private String kernels = "sample";
 
     @Option(names = "--verbose", description = "Name each test, with its time, as it ends.")
@@ -93,6 +93,10 @@ public final class TestCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         if (all && platform != null) {
             throw new ParameterException(spec.commandLine(), "--all runs every platform, so leave out --platform");
+        }
+        if (!all && platform == null && !kernels.equals("sample")) {
+            throw new ParameterException(
+                    spec.commandLine(), "--kernels needs --all, which runs the vendors' compilers");
         }
         int usual = platform != null ? 1 : Math.min(Runtime.getRuntime().availableProcessors(), 8);
         int jvms = jobs != null ? jobs : usual;
