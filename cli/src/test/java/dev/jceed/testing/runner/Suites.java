@@ -16,6 +16,11 @@ final class Suites {
     private static final String FEM = "OnDeviceTest";
     private static final String EXAMPLES = "^examples\\.";
     private static final String MANUAL = "^examples\\.manual\\.";
+    private static final String BINDINGS = "internal\\.bindings\\.";
+
+    /** These look for a GPU, and so load the vendors' real libraries where those are installed. */
+    private static final String COMMANDS = "internal\\.(cli|bakeoff|benchmarks|comparison|workloads)\\.";
+
     private static final String DRIVER = "testing\\.gpu\\.";
     private static final String PLATFORM = "testing\\.PlatformTest";
     private static final String SIMULATED = "\\.Simulated\\w+Test";
@@ -36,7 +41,7 @@ final class Suites {
 
     /** The CPU and one simulated device, on the tier {@code gen}, without the tests that take seconds. */
     static List<List<Suite>> quick() {
-        return List.of(Stream.of(cpu(), manual(), backend("sim-cuda", "cuda"))
+        return List.of(Stream.of(cpu("library and commands"), bindings(), manual(), backend("sim-cuda", "cuda"))
                 .map(suite ->
                         suite.except(tagged("slow").or(tagged("extended"))).withOptions("-Djceed.test.tiers=gen"))
                 .toList());
@@ -48,7 +53,11 @@ final class Suites {
      * @param kernels an empty folder, in which the simulated runtimes collect source for the real compilers
      */
     static List<List<Suite>> all(Path kernels) {
-        List<Suite> running = new ArrayList<>(List.of(cpu(), manual()));
+        List<Suite> running = new ArrayList<>(List.of(
+                cpu("library").except(inClasses(COMMANDS)),
+                cpu("commands").only(inClasses(COMMANDS)),
+                bindings(),
+                manual()));
         List<Suite> compiling = new ArrayList<>();
         for (String vendor : List.of("cuda", "hip")) {
             String own = "internal\\." + vendor + "\\.";
@@ -81,10 +90,15 @@ final class Suites {
         return List.of(List.of(Suite.of(platform, "tests", classes).withOptions("-Djceed.test.require=true")));
     }
 
-    private static Suite cpu() {
-        return Suite.of("cpu", "library and commands", "")
-                .except(inClasses(String.join("|", DRIVER, MANUAL, "internal\\.(cuda|hip)\\.")))
+    private static Suite cpu(String subject) {
+        return Suite.of("cpu", subject, "")
+                .except(inClasses(String.join("|", DRIVER, MANUAL, BINDINGS, "internal\\.(cuda|hip)\\.")))
                 .except(tagged(COLLECTED));
+    }
+
+    /** These load fakes of the vendors' libraries, which any later test in their JVM would get too. */
+    private static Suite bindings() {
+        return Suite.of("cpu", "bindings", BINDINGS).withOptions(QUICK_JIT);
     }
 
     /** The manual's programs call {@code Ceed.open()}, which must give the CPU on a machine with a GPU too. */

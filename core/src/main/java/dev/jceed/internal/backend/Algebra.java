@@ -57,6 +57,8 @@ public abstract class Algebra {
     /** The pattern of a matrix in compressed rows. */
     public record Rows(Indices starts, Indices columns) {}
 
+    private static final String LABEL = "vector arithmetic";
+
     private final CommandQueue queue;
 
     protected Algebra(CommandQueue queue) {
@@ -68,61 +70,69 @@ public abstract class Algebra {
 
     /** Queues a formula on a range of the target. For an operand that the formula lacks, pass x or the target. */
     public final void set(Storage target, Range range, Formula formula, Storage x, Storage y, double a, double b) {
-        Command.Builder command = formula == Formula.CONSTANT ? reading() : reading(x, y);
-        command.writes(target, range.count() < target.length());
-        submit(command, () -> launchSet(target, range, formula, x, y, a, b));
+        List<Storage> reads = formula == Formula.CONSTANT ? List.of() : List.of(x, y);
+        boolean keeps = range.count() < target.length();
+        submit(reads, target, keeps, List.of(target, x, y), () -> launchSet(target, range, formula, x, y, a, b));
     }
 
     /** Waits for the result, which has the same bits on every run, or throws the failure that an operand comes from. */
     public final double reduce(Reduction reduction, Storage x, Storage y, double a) {
         Runnable launches = () -> launchReduce(reduction, x, y, a);
-        queue.submit(List.of(reading(x, y).build("a norm or a dot product", null, launches)));
+        queue.submit(List.of(new Command(
+                "a norm or a dot product", List.of(x, y), List.of(), List.of(), List.of(x, y), null, launches)));
         return awaitReduction(reduction, x, y);
     }
 
     /** Adds a x to y, and returns the dot product of the new y and z as {@link #reduce} does. */
     public final double axpyDot(Storage y, double a, Storage x, Storage z) {
-        submit(reading(y, x, z).writes(y, true), () -> launchAxpyDot(y, a, x, z));
+        submit(List.of(y, x, z), y, true, List.of(y, x, z), () -> launchAxpyDot(y, a, x, z));
         return awaitReduction(Reduction.DOT, y, z);
     }
 
     /** Queues y += a p and p = b p + z, both from the values before. y is not p. */
     public final void advance(Storage y, double a, Storage p, double b, Storage z) {
-        submit(reading(y, p, z).writes(y, true).writes(p, true), () -> launchAdvance(y, a, p, b, z));
+        Runnable launches = () -> launchAdvance(y, a, p, b, z);
+        queue.submit(List.of(
+                new Command(LABEL, List.of(y, p, z), List.of(), List.of(y, p), List.of(y, p, z), null, launches)));
     }
 
     /** Queues y = a w (x - z) + b y, where y is not read if b is 0. */
     public final void weighDifference(Storage y, double a, Storage w, Storage x, Storage z, double b) {
-        submit(reading(w, x, z).writes(y, b != 0), () -> launchWeighDifference(y, a, w, x, z, b));
+        submit(List.of(w, x, z), y, b != 0, List.of(y, w, x, z), () -> launchWeighDifference(y, a, w, x, z, b));
     }
 
     /** As {@link #set}, with {@code CONSTANT} or {@code COPY}, at distinct places. */
     public final void setListed(Storage target, Indices places, Formula formula, Storage x, double a) {
-        submit(reading(x).writes(target, true).uses(places), () -> launchSetListed(target, places, formula, x, a));
+        submit(
+                List.of(x),
+                target,
+                true,
+                List.of(target, x, places),
+                () -> launchSetListed(target, places, formula, x, a));
     }
 
     /** Queues target[n] = x[places[n]]. The two do not overlap. */
     public final void gather(Storage target, Indices places, Storage x) {
-        submit(reading(x).writes(target, false).uses(places), () -> launchMove(target, places, x, true));
+        submit(List.of(x), target, false, List.of(target, x, places), () -> launchMove(target, places, x, true));
     }
 
     /** Queues target[places[n]] = x[n], at distinct places. The two do not overlap. */
     public final void scatter(Storage target, Indices places, Storage x) {
-        submit(reading(x).writes(target, true).uses(places), () -> launchMove(target, places, x, false));
+        submit(List.of(x), target, true, List.of(target, x, places), () -> launchMove(target, places, x, false));
     }
 
     /** Queues y = A x, or y += A x, with the same bits on every run. y overlaps nothing else. */
     public final void multiply(Rows rows, Storage values, Storage x, Storage y, boolean adds) {
-        Command.Builder command = reading(values, x).writes(y, adds).uses(rows.starts(), rows.columns());
-        submit(command, () -> launchMultiply(rows, values, x, y, adds));
+        List<QueueResource> resources = List.of(y, values, x, rows.starts(), rows.columns());
+        submit(List.of(values, x), y, adds, resources, () -> launchMultiply(rows, values, x, y, adds));
     }
 
-    private static Command.Builder reading(Storage... inputs) {
-        return new Command.Builder().reads(inputs);
-    }
-
-    private void submit(Command.Builder command, Runnable launches) {
-        queue.submit(List.of(command.build("vector arithmetic", null, launches)));
+    /** An update makes a new command at each call. A {@link Command.Builder} would take longer than a small launch. */
+    private void submit(
+            List<Storage> reads, Storage output, boolean keeps, List<QueueResource> resources, Runnable launches) {
+        List<Storage> outputs = List.of(output);
+        queue.submit(List.of(new Command(
+                LABEL, reads, keeps ? List.of() : outputs, keeps ? outputs : List.of(), resources, null, launches)));
     }
 
     private double awaitReduction(Reduction reduction, Storage x, Storage y) {

@@ -78,7 +78,7 @@ public abstract class CommandQueue {
         checkUsable();
         for (int i = 0; i < commands.size(); i++) {
             List<QueueResource> resources = commands.get(i).resources();
-            for (int j = 0; j < resources.size(); j++) {
+            for (int j = 0, count = resources.size(); j < count; j++) {
                 MemorySegment lent = resources.get(j).lentInPlace();
                 if (lent != null) {
                     loans.add(lent);
@@ -120,8 +120,9 @@ public abstract class CommandQueue {
         }
         Failure inherited = null;
         long pendingFaults = 0;
-        for (int i = 0; i < command.reads().size(); i++) {
-            Storage input = command.reads().get(i);
+        List<Storage> reads = command.reads();
+        for (int i = 0, count = reads.size(); i < count; i++) {
+            Storage input = reads.get(i);
             inherited = Failure.first(inherited, input.failure());
             pendingFaults |= input.pendingFaults;
         }
@@ -133,15 +134,18 @@ public abstract class CommandQueue {
         }
 
         Failure failure = Failure.first(inherited, own);
-        for (int i = 0; i < command.overwrites().size(); i++) {
-            command.overwrites().get(i).markQueued(ticket, failure, pendingFaults);
+        List<Storage> overwrites = command.overwrites();
+        for (int i = 0, count = overwrites.size(); i < count; i++) {
+            overwrites.get(i).markQueued(ticket, failure, pendingFaults);
         }
-        for (int i = 0; i < command.updates().size(); i++) {
-            Storage output = command.updates().get(i);
+        List<Storage> updates = command.updates();
+        for (int i = 0, count = updates.size(); i < count; i++) {
+            Storage output = updates.get(i);
             output.markQueued(ticket, Failure.first(failure, output.failure()), pendingFaults | output.pendingFaults);
         }
-        for (int i = 0; i < command.resources().size(); i++) {
-            command.resources().get(i).lastUse = ticket;
+        List<QueueResource> resources = command.resources();
+        for (int i = 0, count = resources.size(); i < count; i++) {
+            resources.get(i).lastUse = ticket;
         }
         return own;
     }
