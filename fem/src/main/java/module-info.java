@@ -26,4 +26,6 @@ module dev.jceed.fem {
             dev.jceed;
     opens dev.jceed.internal.fem.stability to
             dev.jceed;
+    opens dev.jceed.internal.fem.tensor to
+            dev.jceed;
 }
