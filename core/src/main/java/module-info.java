@@ -16,6 +16,9 @@ module dev.jceed {
             dev.jceed.fem;
     exports dev.jceed.internal.lifetime to
             dev.jceed.fem;
+    exports dev.jceed.internal.timing to
+            dev.jceed.cli,
+            dev.jceed.fem;
     exports dev.jceed.internal.driver to
             dev.jceed.cuda,
             dev.jceed.hip;

@@ -10,6 +10,7 @@ import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Lobpcg;
 import dev.jceed.internal.fem.solver.Subspace;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.timing.Timeline;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.OptionalDouble;
@@ -147,7 +148,7 @@ public final class Eigenproblem {
             checkSymmetric(subspace.asymmetries(), Solver.MATRIX_ASYMMETRY);
             Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance, origin);
             Convergence convergence;
-            try {
+            try (var _ = Timeline.phase("solve")) {
                 convergence = method.run(maxIterations, (iteration, residual) -> {
                     halo.checkInterrupt("the eigensolver");
                     monitor.iteration(iteration, residual);

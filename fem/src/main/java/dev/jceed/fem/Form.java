@@ -15,6 +15,7 @@ import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.timing.Timeline;
 import java.io.Serializable;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
@@ -266,7 +267,7 @@ public final class Form {
             throw new IllegalStateException("'" + name + "' has no term; add one with cells(...) or boundary(...)");
         }
         return Workspace.build("the operator of '" + name + "'", ceed, arena, workspace -> {
-            List<FormPart> parts = parts(new Discretization(workspace, definition()));
+            List<FormPart> parts = Timeline.timed("forms", () -> parts(new Discretization(workspace, definition())));
             if (parts.stream().anyMatch(FormPart::readsUnknown)) {
                 space.mesh().checkContacts();
             }

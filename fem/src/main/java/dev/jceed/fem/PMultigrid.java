@@ -14,6 +14,7 @@ import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Element;
 import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.timing.Timeline;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,8 +63,9 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         List<Multigrid.Level> levels = new ArrayList<>();
         Level level = finest;
         while (level.space.degree() > 1) {
-            Space below = level.space.withDegree(level.space.degree() / 2);
-            CoarseLevel step = workspace.own(coarsen(level, below));
+            Level fine = level;
+            Space below = Timeline.timed("spaces", () -> fine.space.withDegree(fine.space.degree() / 2));
+            CoarseLevel step = workspace.own(Timeline.timed("transfers", () -> coarsen(fine, below)));
             List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.parts);
             Level next = level(
                     below,
@@ -80,15 +82,15 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         }
         coarsest = level;
 
-        CompressedPattern pattern = coarsest.operator().assembly().compressedPattern();
+        CompressedPattern pattern = Timeline.timed("pattern", coarsest.operator().assembly()::compressedPattern);
         matrixValues = workspace.vector(pattern.size());
-        coarsest.operator().assembly().compressedValues(matrixValues);
+        assembleCoarsest();
         AlgebraicMultigrid.Builder builder = AlgebraicMultigrid.builder(ceed, pattern)
                 .distribution(coarsest.space.distribution())
                 .blockSize(coarsest.space.components())
                 .fixed(options.fixed.in(coarsest.space).entries());
         options.modes.accept(builder, coarsest.space);
-        algebraic = workspace.own(builder.build(matrixValues, arena));
+        algebraic = workspace.own(Timeline.timed("algebraic levels", () -> builder.build(matrixValues, arena)));
         cycle = workspace.own(Multigrid.of(ceed, levels, coarsest.space.length(), algebraic, arena));
     }
 
@@ -101,6 +103,12 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         form.checkLinear();
         form.space().checkSame(fixed.space(), "the fixed values");
         return new Builder(form, fixed);
+    }
+
+    private void assembleCoarsest() {
+        try (var _ = Timeline.phase("matrix")) {
+            coarsest.operator().assembly().compressedValues(matrixValues);
+        }
     }
 
     private Level level(Space space, SummedOperator operator, List<FormPart> parts, Dirichlet fixed) {
@@ -154,7 +162,8 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     }
 
     private Smoother smoother(Level level, int degree) {
-        try (CeedVector diagonal = ceed.vector(level.space.length())) {
+        try (var _ = Timeline.phase("smoothers");
+                CeedVector diagonal = ceed.vector(level.space.length())) {
             Jacobi jacobi =
                     workspace.own(Jacobi.of(ceed, level.summed.diagonal(diagonal, level.fixed), workspace.arena()));
             Chebyshev chebyshev =
@@ -176,14 +185,19 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
     public void update() {
         workspace.checkOpen();
         upToDate = false;
-        for (Smoothing smoothing : smoothings) {
-            try (CeedVector diagonal = ceed.vector(smoothing.level.space.length())) {
-                smoothing.jacobi.update(smoothing.level.summed.diagonal(diagonal, smoothing.level.fixed));
+        try (var _ = Timeline.phase("multigrid")) {
+            for (Smoothing smoothing : smoothings) {
+                try (var _ = Timeline.phase("smoothers");
+                        CeedVector diagonal = ceed.vector(smoothing.level.space.length())) {
+                    smoothing.jacobi.update(smoothing.level.summed.diagonal(diagonal, smoothing.level.fixed));
+                    smoothing.chebyshev.update();
+                }
             }
-            smoothing.chebyshev.update();
+            assembleCoarsest();
+            try (var _ = Timeline.phase("algebraic levels")) {
+                algebraic.update(matrixValues);
+            }
         }
-        coarsest.operator().assembly().compressedValues(matrixValues);
-        algebraic.update(matrixValues);
         upToDate = true;
     }
 
@@ -281,8 +295,10 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
 
         /** As {@link #build()}, to be closed with the arena. */
         public PMultigrid build(Arena arena) {
-            return Workspace.build(
-                    "the multigrid of " + form, form.ceed(), arena, workspace -> new PMultigrid(workspace, this));
+            try (var _ = Timeline.phase("multigrid")) {
+                return Workspace.build(
+                        "the multigrid of " + form, form.ceed(), arena, workspace -> new PMultigrid(workspace, this));
+            }
         }
     }
 }

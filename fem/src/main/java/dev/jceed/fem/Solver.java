@@ -14,6 +14,7 @@ import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.KrylovMethod;
 import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.timing.Timeline;
 import java.lang.foreign.Arena;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -125,7 +126,8 @@ public final class Solver implements LinearMap, AutoCloseable {
         return succeed(halo.solving(() -> {
             double varying = Math.max(tolerance * LARGE_OFFSET * normWithoutOffset(b, x), TIGHTEST * reference);
             double target = varying < tolerance * reference ? varying : tolerance * reference;
-            return run(b, x, start(reference, target, maxIterations, true), residual(b, x));
+            StoppingTest progress = start(reference, target, maxIterations, true);
+            return Timeline.timed("solve", () -> run(b, x, progress, residual(b, x)));
         }));
     }
 
@@ -164,7 +166,7 @@ public final class Solver implements LinearMap, AutoCloseable {
         StoppingTest progress = start(reference, tolerance * reference, limit, diagnoses);
         x.fill(0);
         method.residual().copyFrom(b);
-        return halo.solving(() -> run(b, x, progress, progress.reference));
+        return halo.solving(() -> Timeline.timed("solve", () -> run(b, x, progress, progress.reference)));
     }
 
     /** As {@link #solve}, so that a solver can stand for the inverse of its matrix. */

@@ -27,6 +27,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** What every command shares: the types of options, the wording of errors, and the exit statuses. */
 public final class Conventions {
+    /** The clock's nanoseconds when {@code main} began, whose first step loads this class. */
+    static final long LOADED = System.nanoTime();
+
     private Conventions() {}
 
     /** A parser for an object with picocli's annotations. */

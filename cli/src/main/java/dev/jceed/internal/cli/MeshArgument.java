@@ -1,6 +1,7 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.fem.Mesh;
+import dev.jceed.internal.timing.Timeline;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,13 +33,13 @@ final class MeshArgument {
     }
 
     Mesh read() {
-        Mesh mesh = Mesh.read(file);
+        Mesh mesh = Timeline.timed("read", () -> Mesh.read(file));
         Mesh treated =
                 switch (touching) {
                     case REFUSE -> mesh;
-                    case GLUE -> mesh.glued();
+                    case GLUE -> Timeline.timed("glue", mesh::glued);
                     case APART -> mesh.keptApart();
                 };
-        return treated.refined(refinements);
+        return refinements == 0 ? treated : Timeline.timed("refine", () -> treated.refined(refinements));
     }
 }

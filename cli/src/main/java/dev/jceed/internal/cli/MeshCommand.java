@@ -9,7 +9,9 @@ import dev.jceed.fem.Group;
 import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Space;
+import dev.jceed.internal.timing.Timeline;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -20,7 +22,6 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -38,18 +39,25 @@ final class MeshCommand implements Runnable {
     @Mixin
     private MeshArgument input;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    private boolean json;
+    @Mixin
+    private ReportOptions reporting;
 
     @Override
     public void run() {
-        Mesh mesh = input.read();
-        PrintWriter out = spec.commandLine().getOut();
-        if (json) {
-            out.println(json(mesh));
-        } else {
-            describe(mesh, out);
+        long begun = System.nanoTime();
+        try (Timeline timeline = Timeline.record(_ -> {})) {
+            Mesh mesh = input.read();
+            PrintWriter out = spec.commandLine().getOut();
+            if (reporting.isJson()) {
+                reporting.print(Timeline.timed("results", () -> json(mesh)), Timings.until(timeline, begun), out);
+            } else {
+                reporting.print(Timeline.timed("results", () -> text(mesh)), Timings.until(timeline, begun), out);
+            }
+            warn(mesh);
         }
+    }
+
+    private void warn(Mesh mesh) {
         PrintWriter err = spec.commandLine().getErr();
         for (Group group : mesh.groups()) {
             group.flaw().ifPresent(flaw -> err.println("jceed: the group " + group + " cannot be used: " + flaw));
@@ -100,6 +108,12 @@ final class MeshCommand implements Runnable {
                 .put("dimension", group.dimension())
                 .put("size", group.size())
                 .put("measure", group.measure());
+    }
+
+    private static String text(Mesh mesh) {
+        StringWriter text = new StringWriter();
+        describe(mesh, new PrintWriter(text));
+        return text.toString().replaceFirst("\\R$", "");
     }
 
     private static void describe(Mesh mesh, PrintWriter out) {

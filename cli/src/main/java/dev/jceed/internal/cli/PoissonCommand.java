@@ -4,12 +4,14 @@ import dev.jceed.Ceed;
 import dev.jceed.fem.Field;
 import dev.jceed.fem.LinearProblem;
 import dev.jceed.fem.LinearProblem.Preconditioner;
+import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Poisson;
 import dev.jceed.fem.Solution;
 import dev.jceed.fem.Space;
 import dev.jceed.fem.SpatialFunction;
 import dev.jceed.fem.SurfacePlot;
 import dev.jceed.fem.Vtu;
+import dev.jceed.internal.timing.Timeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,8 +71,8 @@ final class PoissonCommand implements Callable<Integer> {
     @Option(names = "--exact", paramLabel = "U", description = "Print the L2 norm of the difference from a formula.")
     private @Nullable SpatialFunction exact;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    private boolean json;
+    @Mixin
+    private ReportOptions reporting;
 
     @Option(
             names = "--output",
@@ -86,23 +88,21 @@ final class PoissonCommand implements Callable<Integer> {
         Destination.check("--output", output, ".vtu", ".pvtu");
         plot.check();
         Destination.checkDistinct(spec);
-        PoissonReport report;
-        try (ProgressBar progress = ProgressBar.onStandardError()) {
-            progress.stage("Reading the mesh");
+        try (Job job = new Job(backend, reporting, spec.commandLine().getOut())) {
             LinearProblem problem = pose();
             List<Probe> probes =
                     Probe.in(problem.space(), points, spec.commandLine().getErr());
-            report = solve(problem, probes, progress);
+            write(solve(problem, probes, job));
         }
-        // The numbers come first, so that a full disk does not cost them too.
-        spec.commandLine().getOut().println(json ? report.json : report.text());
-        write(report.u);
         return ExitCode.OK;
     }
 
     private LinearProblem pose() {
-        Poisson poisson = Poisson.on(input.readMesh(), input.degree());
-        terms.pose(poisson);
+        Mesh mesh = input.readMesh();
+        Poisson poisson = Timeline.timed("space", () -> Poisson.on(mesh, input.degree()));
+        try (var _ = Timeline.phase("fixed values")) {
+            terms.pose(poisson);
+        }
         if (exact != null) {
             // Evaluate the formula now at the same points as later, so that an undefined value does not waste a solve.
             Space space = poisson.space();
@@ -115,19 +115,17 @@ final class PoissonCommand implements Callable<Integer> {
                 .maxIterations(maxIterations);
     }
 
-    private PoissonReport solve(LinearProblem problem, List<Probe> probes, ProgressBar progress) {
-        progress.stage("Setting up " + problem.space().distribution().totalLength() + " unknowns");
-        problem.monitor((iteration, residual) -> progress.converge(iteration, residual, tolerance));
-        try (Ceed ceed = backend.open()) {
-            long start = System.nanoTime();
-            Solution solution = problem.solve(ceed);
-            return new PoissonReport(ceed.resource(), solution, start, probes, exact);
-        }
+    private Field solve(LinearProblem problem, List<Probe> probes, Job job) {
+        job.progress.stage("Setting up " + problem.space().distribution().totalLength() + " unknowns");
+        problem.monitor((iteration, residual) -> job.progress.converge(iteration, residual, tolerance));
+        Ceed ceed = job.ceed();
+        Solution solution = problem.solve(ceed);
+        job.report(Timeline.timed("results", () -> new PoissonReport(ceed.resource(), solution, probes, exact)));
+        return solution.field();
     }
 
     private void write(Field u) throws IOException {
-        try (ProgressBar progress = ProgressBar.onStandardError()) {
-            progress.stage("Writing");
+        try (var _ = Timeline.phase("output")) {
             if (output != null) {
                 Vtu.of("u", u).write(output);
             }

@@ -11,11 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code jceed poisson} prints. */
 final class PoissonReport extends Report {
-    final Field u;
-
-    PoissonReport(String backend, Solution solution, long start, List<Probe> probes, @Nullable SpatialFunction exact) {
-        super(backend, solution.field().space(), start, 12);
-        u = solution.field();
+    PoissonReport(String backend, Solution solution, List<Probe> probes, @Nullable SpatialFunction exact) {
+        super(backend, solution.field().space(), 12);
+        Field u = solution.field();
         Convergence end = solution.convergence();
         json.put("outcome", end.outcome().name().toLowerCase(Locale.ROOT))
                 .put("iterations", end.iterations())

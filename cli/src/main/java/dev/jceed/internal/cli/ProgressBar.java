@@ -20,6 +20,7 @@ final class ProgressBar implements AutoCloseable {
     private final PrintWriter terminal;
     private final LongSupplier clock;
     private String stage = "";
+    private boolean hasBar;
     private long drawnAt;
 
     ProgressBar(Writer terminal, LongSupplier nanoseconds) {
@@ -48,11 +49,20 @@ final class ProgressBar implements AutoCloseable {
     /** Starts a part of the work. */
     void stage(String name) {
         stage = name;
-        draw(name + "...");
+        hasBar = false;
+        phase("");
+    }
+
+    /** Says what the current stage is busy with, until that stage has a bar. */
+    void phase(String path) {
+        if (!hasBar) {
+            draw(stage + (path.isEmpty() ? "" : ": ") + path + "...");
+        }
     }
 
     /** Shows a bar for the current stage, at most ten times a second. */
     void advance(double fraction, String detail) {
+        hasBar = true;
         if (clock.getAsLong() - drawnAt >= PAUSE_NANOS) {
             int percent = (int) (100 * Math.clamp(fraction, 0, 1));
             int filled = percent * BAR / 100;

@@ -2,6 +2,7 @@ package dev.jceed.internal.cli;
 
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Space;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,24 +13,25 @@ class Report {
     final Json json = new Json();
     private final List<String> lines = new ArrayList<>();
     private final int nameWidth;
-    private final String time;
+    private final String backend;
+    private int secondsLine;
 
-    /** @param start the clock's nanoseconds when the work began */
-    Report(String backend, Space space, long start, int nameWidth) {
+    Report(String backend, Space space, int nameWidth) {
         this.nameWidth = nameWidth;
-        double seconds = (System.nanoTime() - start) / 1e9;
+        this.backend = backend;
         json.put("backend", backend)
                 .put("ranks", Ranks.world().count())
                 .put("cells", space.mesh().totalCellCount())
                 .put("degree", space.degree())
                 .put("unknowns", space.distribution().totalLength())
-                .put("seconds", seconds);
+                .put("seconds", Double.NaN);
         row("unknowns", "%d, at degree %d", space.distribution().totalLength(), space.degree());
-        time = String.format(Locale.ROOT, "%.2f, on %s", seconds, backend);
     }
 
+    /** Keeps the place of the time, which is known only when the report is printed. */
     final void secondsRow() {
-        row("seconds", "%s", time);
+        secondsLine = lines.size();
+        row("seconds", "");
     }
 
     final void row(String name, String format, Object... values) {
@@ -43,7 +45,13 @@ class Report {
         row(name, "%s", format.apply(value));
     }
 
-    final String text() {
-        return String.join("\n", lines);
+    final void print(ReportOptions options, Timings timings, PrintWriter out) {
+        if (options.isJson()) {
+            options.print(json.put("seconds", timings.seconds()), timings, out);
+        } else {
+            String time = String.format(Locale.ROOT, "%.2f, on %s", timings.seconds(), backend);
+            lines.set(secondsLine, lines.get(secondsLine) + time);
+            options.print(String.join("\n", lines), timings, out);
+        }
     }
 }

@@ -5,12 +5,14 @@ import dev.jceed.fem.Analysis;
 import dev.jceed.fem.Buckling;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Field;
+import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Solid;
 import dev.jceed.fem.Solver;
 import dev.jceed.fem.SurfacePlot;
 import dev.jceed.fem.Vibrations;
 import dev.jceed.fem.Vtu;
+import dev.jceed.internal.timing.Timeline;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -89,8 +91,8 @@ final class SolidCommand implements Callable<Integer> {
     @Option(names = "--verbose", description = "Log each iteration and each cut of a step.")
     private boolean verbose;
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    private boolean json;
+    @Mixin
+    private ReportOptions reporting;
 
     @Mixin
     private SolidFiles files;
@@ -108,16 +110,19 @@ final class SolidCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         checkOptions();
-        try (ProgressBar progress = ProgressBar.onStandardError()) {
-            progress.stage("Reading the mesh");
-            Solid solid = materials.pose(input.readMesh(), input.degree()).ignorePeriodic();
-            terms.pose(solid);
+        try (Job job = new Job(backend, reporting, spec.commandLine().getOut())) {
+            Mesh mesh = input.readMesh();
+            Solid solid = Timeline.timed("space", () -> materials.pose(mesh, input.degree()))
+                    .ignorePeriodic();
+            try (var _ = Timeline.phase("fixed values")) {
+                terms.pose(solid);
+            }
             List<Probe> probes = Probe.in(solid.space(), points, err());
-            progress.stage("Setting up " + solid.space().distribution().totalLength() + " unknowns");
+            job.progress.stage("Setting up " + solid.space().distribution().totalLength() + " unknowns");
             switch (kind) {
-                case STATIC, DYNAMIC -> run(solid, probes, progress);
-                case MODES -> vibrate(solid, progress);
-                case BUCKLING -> buckle(solid, progress);
+                case STATIC, DYNAMIC -> run(solid, probes, job);
+                case MODES -> vibrate(solid, job);
+                case BUCKLING -> buckle(solid, job);
             }
         }
         return ExitCode.OK;
@@ -159,23 +164,24 @@ final class SolidCommand implements Callable<Integer> {
         }
     }
 
-    private void run(Solid solid, List<Probe> probes, ProgressBar progress) throws IOException {
+    private void run(Solid solid, List<Probe> probes, Job job) throws IOException {
         for (int i = 0; i < probes.size(); i++) {
             double[] place = probes.get(i).place();
             solid.probe(String.valueOf(i + 1), place[0], place[1], place[2]);
         }
         boolean dynamic = kind == Kind.DYNAMIC;
-        Analysis analysis = steps.analysis(solid, dynamic).monitor(monitor(progress));
+        Analysis analysis = steps.analysis(solid, dynamic).monitor(monitor(job.progress));
         if (tolerance != null) {
             analysis.tolerance(tolerance);
         }
-        try (Ceed ceed = backend.open()) {
-            long start = System.nanoTime();
-            try (Simulation run = files.start(analysis, ceed)) {
-                progress.stage("Solving");
-                files.follow(run);
-                Deformation last = run.state();
-                print(new SolidReport(ceed.resource(), solid.space(), start).of(run, last, probes), progress);
+        Ceed ceed = job.ceed();
+        try (Simulation run = files.start(analysis, ceed)) {
+            job.progress.stage("Solving");
+            files.follow(run);
+            Deformation last = run.state();
+            job.report(Timeline.timed(
+                    "results", () -> new SolidReport(ceed.resource(), solid.space()).of(run, last, probes)));
+            try (var _ = Timeline.phase("output")) {
                 files.write(run, last);
                 plot.write(SurfacePlot.of("von Mises stress", last.vonMises())
                         .displacedBy(last.displacement(), Objects.requireNonNullElse(magnification, 1.0)));
@@ -200,30 +206,30 @@ final class SolidCommand implements Callable<Integer> {
         };
     }
 
-    private void vibrate(Solid solid, ProgressBar progress) throws IOException {
+    private void vibrate(Solid solid, Job job) throws IOException {
         if (terms.hasLoads()) {
             err().println("jceed: loads play no part in the modes, which are those of the undeformed body");
         }
-        try (Ceed ceed = backend.open()) {
-            long start = System.nanoTime();
-            Vibrations found = solid.modes(ceed, modes, eigenTolerance(), eigenMonitor(progress));
-            print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
+        Ceed ceed = job.ceed();
+        Vibrations found = solid.modes(ceed, modes, eigenTolerance(), eigenMonitor(job.progress));
+        job.report(new SolidReport(ceed.resource(), solid.space()).of(found));
+        try (var _ = Timeline.phase("output")) {
             writeModes(found.vtu(), modes, found::shape);
         }
     }
 
-    private void buckle(Solid solid, ProgressBar progress) throws IOException {
-        try (Ceed ceed = backend.open()) {
-            long start = System.nanoTime();
-            Buckling found = solid.buckling(ceed, modes, eigenTolerance(), eigenMonitor(progress));
-            int count = found.loadFactors().length;
-            print(new SolidReport(ceed.resource(), solid.space(), start).of(found), progress);
-            if (count < modes) {
-                err().println("jceed: there is no " + (count == 0 ? "" : "further ")
-                        + "positive load factor at which the strain is under 1"
-                        + (count == 0 ? ", as under pure tension, so no shape is written" : ""));
-            }
-            if (count > 0) {
+    private void buckle(Solid solid, Job job) throws IOException {
+        Ceed ceed = job.ceed();
+        Buckling found = solid.buckling(ceed, modes, eigenTolerance(), eigenMonitor(job.progress));
+        int count = found.loadFactors().length;
+        job.report(new SolidReport(ceed.resource(), solid.space()).of(found));
+        if (count < modes) {
+            err().println("jceed: there is no " + (count == 0 ? "" : "further ")
+                    + "positive load factor at which the strain is under 1"
+                    + (count == 0 ? ", as under pure tension, so no shape is written" : ""));
+        }
+        if (count > 0) {
+            try (var _ = Timeline.phase("output")) {
                 writeModes(found.vtu(), count, found::shape);
             }
         }
@@ -247,13 +253,6 @@ final class SolidCommand implements Callable<Integer> {
         double visible = Math.cbrt(first.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
         plot.write(
                 SurfacePlot.of("mode 1", first).displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
-    }
-
-    /** The numbers come before the last files, so that a full disk does not cost them too. */
-    private void print(SolidReport report, ProgressBar progress) {
-        progress.close();
-        spec.commandLine().getOut().println(json ? report.json : report.text());
-        progress.stage("Writing");
     }
 
     private PrintWriter err() {

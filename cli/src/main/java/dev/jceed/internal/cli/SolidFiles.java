@@ -8,6 +8,7 @@ import dev.jceed.fem.Ranks;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Vtu;
 import dev.jceed.fem.VtuSeries;
+import dev.jceed.internal.timing.Timeline;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;
@@ -134,11 +135,13 @@ final class SolidFiles {
         while (!run.isFinished()) {
             Deformation now = advance(run, first.step());
             if (now.step() % every == 0 || run.isFinished()) {
-                if (series != null) {
-                    begin(series, first).add(now.time(), now.vtu());
-                }
-                if (checkpoint != null) {
-                    run.checkpoint(checkpoint);
+                try (var _ = Timeline.phase("output")) {
+                    if (series != null) {
+                        begin(series, first).add(now.time(), now.vtu());
+                    }
+                    if (checkpoint != null) {
+                        run.checkpoint(checkpoint);
+                    }
                 }
             }
             if (table != null

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 
 /** What {@code jceed solid} prints. The JSON has the energy, the displacement and the frequencies in every analysis. */
 final class SolidReport extends Report {
-    SolidReport(String backend, Space space, long start) {
-        super(backend, space, start, 18);
+    SolidReport(String backend, Space space) {
+        super(backend, space, 18);
         secondsRow();
     }
 

@@ -1,6 +1,7 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.fem.Mesh;
+import dev.jceed.internal.timing.Timeline;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -27,7 +28,9 @@ final class SpaceOptions {
                     input.file() + " is periodic, and jceed does not tie boundaries together."
                             + " Give --ignore-periodic to solve as if it were not");
         }
-        mesh.checkContacts();
+        try (var _ = Timeline.phase("contacts")) {
+            mesh.checkContacts();
+        }
         return mesh;
     }
 }

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeEach;
@@ -65,6 +69,31 @@ class PoissonCommandTest {
                 .map(option -> option.replace("@", folder + "/"));
         return Outcome.of(Stream.concat(Stream.of("poisson", mesh.toString(), "--backend", "/cpu/self/ref"), own)
                 .toArray(String[]::new));
+    }
+
+    @Test
+    void thePhasesAddUpToTheSecondsOfTheReport() throws IOException {
+        Outcome outcome = solve("--fix boundary --source 1 --refine 1 --output @u.vtu --timings --json");
+
+        Map<?, ?> timings = (Map<?, ?>) JSON.std.mapFrom(outcome.out()).get("timings");
+        List<Object> names = new ArrayList<>();
+        double sum = 0;
+        for (Object phase : (List<?>) timings.get("phases")) {
+            names.add(((Map<?, ?>) phase).get("name"));
+            sum += ((Number) ((Map<?, ?>) phase).get("seconds")).doubleValue();
+        }
+        assertThat(names)
+                .containsSubsequence(
+                        "JVM start", "read", "refine", "space", "forms", "multigrid", "solve", "results", "output");
+        assertThat(sum).isCloseTo(outcome.number("seconds"), within(1e-3));
+        assertThat(outcome.number("count")).as("kernels translated").isPositive();
+    }
+
+    @Test
+    void theTableOfTimingsFollowsTheReportOnRequest() {
+        assertThat(solve("--fix boundary --source 1 --timings").out())
+                .containsPattern("(?s)integral .*\n\nphase .*\nmultigrid +\\d.*\n  smoothers +\\d.*\ntotal +\\d");
+        assertThat(solve("--fix boundary --source 1").out()).doesNotContain("phase");
     }
 
     /** u is 1 + 2 x up to x = 1, and then rises a quarter as fast. */

@@ -3,6 +3,7 @@ package dev.jceed.internal.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jceed.internal.driver.KernelCompiler;
+import dev.jceed.internal.timing.KernelWork;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -83,7 +84,7 @@ public final class KernelCache {
         try {
             Optional<byte[]> kept = memory.read(key).or(() -> disk.read(key));
             compiled = kept.isEmpty();
-            code = kept.orElseGet(() -> compiler.compile(source, architecture).code());
+            code = kept.orElseGet(() -> compile(compiler, source, architecture));
             if (compiled && !disk.write(key, code)) {
                 memory.write(key, code);
             }
@@ -91,8 +92,15 @@ public final class KernelCache {
             turns.remove(key);
             turn.complete(true);
         }
-        try (PrivateCopy copy = PrivateCopy.of(code, List.of(temporaryFolder(), Path.of("/dev/shm")))) {
+        try (PrivateCopy copy = PrivateCopy.of(code, List.of(temporaryFolder(), Path.of("/dev/shm")));
+                var _ = KernelWork.LOADED.begin()) {
             return new Loaded<>(loader.apply(copy.file()), compiled);
+        }
+    }
+
+    private static byte[] compile(KernelCompiler compiler, String source, String architecture) {
+        try (var _ = KernelWork.COMPILED.begin()) {
+            return compiler.compile(source, architecture).code();
         }
     }
 

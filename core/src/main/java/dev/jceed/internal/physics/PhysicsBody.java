@@ -1,6 +1,7 @@
 package dev.jceed.internal.physics;
 
 import dev.jceed.internal.ir.Program;
+import dev.jceed.internal.timing.KernelWork;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
 import java.util.Objects;
@@ -58,7 +59,9 @@ public final class PhysicsBody {
         defaults = new double[layout.size()];
         layout.setAll(defaults, record);
         Constants constants = new Constants(access, false);
-        translation = Translator.translate(source, layout.root(), constants);
+        try (var _ = KernelWork.TRANSLATED.begin()) {
+            translation = Translator.translate(source, layout.root(), constants);
+        }
         captured = captured(
                 constants,
                 "the physics was translated",

@@ -14,6 +14,7 @@ import dev.jceed.internal.fem.problem.Definiteness;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.timing.Timeline;
 import java.util.Locale;
 import java.util.function.DoubleUnaryOperator;
 
@@ -67,14 +68,16 @@ public final class Stability {
             Definiteness definiteness =
                     new Definiteness(workspace, API.summed(tangent).halo(), multigrid, fixed);
             test = (u, _, converged) -> {
-                tangent.linearizeAt(u);
-                // Newton's last correction was tiny, so its multigrid still fits.
-                boolean definite = (converged && definiteness.holdsWithoutUpdate()) || definiteness.holds();
-                return definite ? Verdict.STABLE : Verdict.BUCKLES;
+                try (var _ = Timeline.phase("stability")) {
+                    tangent.linearizeAt(u);
+                    // Newton's last correction was tiny, so its multigrid still fits.
+                    boolean definite = (converged && definiteness.holdsWithoutUpdate()) || definiteness.holds();
+                    return definite ? Verdict.STABLE : Verdict.BUCKLES;
+                }
             };
         } else {
             FollowerStability followers = new FollowerStability(workspace, body, fixed);
-            test = (u, loadFactor, _) -> followers.of(u, loadFactor);
+            test = (u, loadFactor, _) -> Timeline.timed("stability", () -> followers.of(u, loadFactor));
         }
     }
 
