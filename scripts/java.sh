@@ -27,6 +27,10 @@ exec_command() {
     jceed) exec_java "$class_path" dev.jceed.internal.cli.Main "$@" ;;
     compare) exec_java "$class_path" dev.jceed.internal.comparison.CompareCommand "$@" ;;
     scaling) exec_java "$class_path" dev.jceed.internal.benchmarks.ScalingCommand "$@" ;;
+    time-jobs)
+      exec_java "$class_path" "-Djceed.command=$(dirname "$(readlink -f "$0")")/jceed" \
+        dev.jceed.internal.jobs.JobsCommand "$@"
+      ;;
     benchmarks) exec_java "$class_path" org.openjdk.jmh.Main -foe true "$@" ;;
     example)
       [[ ${1:-} == *.java ]] || fail "give a Java source file, then its arguments." 2
