@@ -4,6 +4,7 @@ import dev.jceed.device.Device;
 import dev.jceed.device.DeviceException;
 import dev.jceed.device.DeviceStream;
 import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Replay;
 import dev.jceed.internal.bridge.BridgeDevice;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.gpu.GpuBackend;
@@ -38,6 +39,7 @@ public final class Ceed implements AutoCloseable {
     private final OperatorFactory factory;
     private final @Nullable Device device;
     private final AtomicLong vectors = new AtomicLong();
+    private final AtomicLong recordings = new AtomicLong();
 
     private Ceed(Lifetime life, Resource asked, Backends.Opened opened) {
         this.life = life;
@@ -224,6 +226,27 @@ public final class Ceed implements AutoCloseable {
     }
 
     /**
+     * Runs some code once, and records its applies, matrix products, vector updates and replays on this {@code Ceed}.
+     * They compute nothing until {@link Recording#replay}, so their vectors need no values yet. Whatever else the code
+     * does, calls on another {@code Ceed} included, happens now and is not repeated. Other threads' calls on this {@code
+     * Ceed} wait meanwhile, so the code must make its calls on its own thread.
+     *
+     * @throws IllegalStateException from any other call on this {@code Ceed} or its objects, such as a dot product, a
+     *     copy, a view, a loan, setting a parameter, building or closing. That call changes nothing.
+     */
+    public Recording record(Runnable calls) {
+        return record(calls, Arena.global());
+    }
+
+    /** As {@link #record(Runnable)}, to be closed with the arena. */
+    public Recording record(Runnable calls, Arena arena) {
+        return life.child(
+                "recording #" + recordings.incrementAndGet(),
+                arena,
+                own -> new Recording(own, new Replay(own, backend.queue(), calls)));
+    }
+
+    /**
      * Waits for all queued work. Reading a vector needs no such call; timing does.
      *
      * @throws PhysicsException for a failure of queued physics that nobody has seen
@@ -231,7 +254,7 @@ public final class Ceed implements AutoCloseable {
     public void finish() {
         life.enter();
         try {
-            backend.finish();
+            backend.queue().finish();
         } finally {
             life.exit();
         }
@@ -259,6 +282,7 @@ public final class Ceed implements AutoCloseable {
      */
     public void runOn(DeviceStream stream) {
         life.run(() -> {
+            life.checkNotRecording("changing the stream of");
             var handle = ((BridgeStream) stream).usedBy(life);
             ((GpuBackend) backend).queue.moveTo(handle);
         });

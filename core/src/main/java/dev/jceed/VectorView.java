@@ -117,6 +117,7 @@ public final class VectorView implements AutoCloseable {
     }
 
     private void end() {
+        vector.life.checkNotRecording("closing a view of");
         boolean delivers = access.writes() && !vector.life.isClosed();
         if (delivers) {
             vector.checkLenderReachable();

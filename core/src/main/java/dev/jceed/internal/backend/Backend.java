@@ -43,6 +43,5 @@ public interface Backend {
      */
     Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope);
 
-    /** Waits for all queued work, and throws a failure of it that nobody has seen. */
-    void finish();
+    CommandQueue queue();
 }

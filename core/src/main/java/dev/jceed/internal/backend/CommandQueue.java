@@ -1,6 +1,7 @@
 package dev.jceed.internal.backend;
 
 import dev.jceed.internal.lifetime.Pin;
+import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class CommandQueue {
     final PendingFaults faults;
+
+    /** Takes the commands in the queue's place while a recording is made. */
+    @Nullable
+    Recorder recorder;
 
     private final Pin loans = new Pin();
     private final Consumer<List<Command>> runToCompletion = this::runToCompletion;
@@ -44,6 +49,16 @@ public abstract class CommandQueue {
     /** Throws the device's fatal error, if it has had one. */
     public void checkUsable() {}
 
+    /** The recording that is being made, or null. */
+    public final @Nullable Recorder recorder() {
+        return recorder;
+    }
+
+    /** Prepares to submit the same commands many times, until the scope closes. */
+    protected Runnable repeated(List<Command> commands, Scope scope) {
+        return () -> submit(commands);
+    }
+
     /** The newest ticket. */
     public final long issued() {
         return issued;
@@ -72,10 +87,14 @@ public abstract class CommandQueue {
     /**
      * Queues commands, and throws the first failure that is known at once. A failure does not stop the later commands,
      * so no output is left stale. If they use lent host memory, it cannot be closed meanwhile, and they have run when
-     * this returns.
+     * this returns. While a recording is made, they go to that and do not run.
      */
     public final void submit(List<Command> commands) {
         checkUsable();
+        if (recorder != null) {
+            recorder.addFixed(commands);
+            return;
+        }
         for (int i = 0; i < commands.size(); i++) {
             List<QueueResource> resources = commands.get(i).resources();
             for (int j = 0, count = resources.size(); j < count; j++) {

@@ -27,15 +27,10 @@ public abstract class Composition extends QueueResource {
         }
     }
 
-    private final CommandQueue queue;
     private final List<CachedApply> cache = new ArrayList<>();
 
     /** Where the last search ended. A loop repeats its applies in order, so the next match is here or just after. */
     private int cursor;
-
-    protected Composition(CommandQueue queue) {
-        this.queue = queue;
-    }
 
     /** How the parts are scheduled, in words. */
     public String schedule() {
@@ -45,18 +40,19 @@ public abstract class Composition extends QueueResource {
     /** Comes before each apply. If it throws, nothing has been written. */
     protected void prepare() {}
 
-    /** The commands for the arguments of {@link #apply}. They may keep the arrays, which nobody changes. */
+    /** The commands for the arguments of {@link #prepareApply}. They may keep the arrays, which nobody changes. */
     protected abstract List<Command> commands(Storage[][] vectors, boolean[][] keeps);
 
     /**
-     * Queues an apply of each part. Of the parts that write one vector, only the first may overwrite it.
+     * The commands that apply each part, ready to be submitted. Of the parts that write one vector, only the first may
+     * overwrite it.
      *
      * @param vectors by part and by slot of its plan; a part's outputs overlap none of its inputs
      * @param keeps by part and slot, whether an output is added to rather than overwritten
      */
-    public final void apply(Storage[][] vectors, boolean[][] keeps) {
+    public final List<Command> prepareApply(Storage[][] vectors, boolean[][] keeps) {
         prepare();
-        queue.submit(lookUp(vectors, keeps).commands);
+        return lookUp(vectors, keeps).commands;
     }
 
     private CachedApply lookUp(Storage[][] vectors, boolean[][] keeps) {

@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 public abstract class QueueResource {
     long lastUse;
 
+    /** Null unless this is the storage of a vector that can have views and loans. */
+    @Nullable
+    VectorGuard guard;
+
+    public final void guardWith(VectorGuard checks) {
+        guard = checks;
+    }
+
     /** The ticket of the last command that uses it. */
     public final long lastUse() {
         return lastUse;

@@ -87,6 +87,7 @@ public final class BridgeBuffer implements DeviceBuffer {
                     "cannot copy " + segment.byteSize() + " bytes: " + life + " has " + bytes);
         }
         life.run(() -> {
+            life.checkNotRecording("a copy with");
             awaitLoans();
             uses.await();
             transfer.run();

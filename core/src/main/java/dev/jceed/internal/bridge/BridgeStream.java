@@ -51,7 +51,10 @@ public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream 
 
     @Override
     public void finish() {
-        life.run(() -> backend.queue.awaitOther(handle, life.toString()));
+        life.run(() -> {
+            life.checkNotRecording("waiting for");
+            backend.queue.awaitOther(handle, life.toString());
+        });
     }
 
     @Override

@@ -86,7 +86,7 @@ public abstract class HostBackend implements Backend {
     /** Makes a command of each part, so that a failure reaches only the outputs that depend on the part that failed. */
     @Override
     public final Composition compose(String label, List<Executable> parts, boolean sequential, Scope scope) {
-        return new Composition(queue) {
+        return new Composition() {
             @Override
             protected List<Command> commands(Storage[][] vectors, boolean[][] keeps) {
                 return IntStream.range(0, parts.size())
@@ -97,5 +97,7 @@ public abstract class HostBackend implements Backend {
     }
 
     @Override
-    public final void finish() {}
+    public final CommandQueue queue() {
+        return queue;
+    }
 }

@@ -49,6 +49,7 @@ public final class JacobianOperator {
 
     /** Copies the point. It checks every vector before it copies any. */
     public void linearizeAt(VectorState input) {
+        operator.life.checkNotRecording("moving the point of");
         copies.keySet().forEach(varying -> varying.vector.checkFor(operator.life, Access.READ));
         point.vector.algebra.copyFrom(input);
         copies.forEach((varying, copy) -> copy.vector.algebra.copyFrom(varying.vector));

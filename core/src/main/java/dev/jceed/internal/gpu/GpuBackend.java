@@ -109,8 +109,8 @@ public final class GpuBackend implements Backend {
     }
 
     @Override
-    public void finish() {
-        queue.finish();
+    public GpuQueue queue() {
+        return queue;
     }
 
     /** The address of a table on the device, until the scope closes. */

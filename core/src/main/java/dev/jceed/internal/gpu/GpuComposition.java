@@ -32,7 +32,6 @@ final class GpuComposition extends Composition {
     private final MemorySegment[] events;
 
     GpuComposition(GpuBackend backend, String label, List<GpuOperator> parts, int mostStreams, Scope scope) {
-        super(backend.queue);
         this.label = label;
         this.parts = parts.toArray(GpuOperator[]::new);
         queue = backend.queue;

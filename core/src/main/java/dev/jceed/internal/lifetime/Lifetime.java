@@ -11,18 +11,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * The time from an object's creation to its closing, by its user, its arena or its parent. A parent and its children
  * share one lock, under which their calls take turns.
+ *
+ * <p>While a recording is made, they refuse all calls but those that come through {@link #run} or {@link #enterToQueue}.
  */
 public final class Lifetime {
     private final String name;
     private final ReentrantLock lock;
     private final @Nullable Lifetime parent;
+    private final Lifetime root;
     private final Set<Lifetime> children = new LinkedHashSet<>();
     private final Scope scope = new Scope();
     private boolean closed;
 
+    /** Of a root, while a recording is made: where to note the objects that calls use. */
+    private @Nullable Set<Lifetime> recorded;
+
     private Lifetime(String name, @Nullable Lifetime parent) {
         this.name = name;
         this.parent = parent;
+        root = parent == null ? this : parent.root;
         lock = parent == null ? new ReentrantLock() : parent.lock;
     }
 
@@ -33,8 +40,11 @@ public final class Lifetime {
 
     /** Builds an object that closes before this one at the latest. If that fails, nothing is left. */
     public <T> T child(String childName, Arena arena, Function<Lifetime, T> builder) {
-        enter();
+        enterToQueue();
         try {
+            if (isRecording()) {
+                throw notRecordable("building " + childName);
+            }
             Lifetime child = new Lifetime(childName, this);
             children.add(child);
             return child.start(arena, builder);
@@ -59,7 +69,7 @@ public final class Lifetime {
 
     /** The ancestor that has no parent. */
     public Lifetime root() {
-        return parent == null ? this : parent.root();
+        return root;
     }
 
     /** Where the object puts what it must release. */
@@ -67,12 +77,57 @@ public final class Lifetime {
         return scope;
     }
 
-    /** Takes the lock for a call on an object that must be open. */
+    /** Takes the lock for a call on an object that must be open. The call cannot be recorded. */
     public void enter() {
+        enterToQueue();
+        if (isRecording()) {
+            lock.unlock();
+            throw notRecordable("this call on " + name);
+        }
+    }
+
+    /** As {@link #enter}, for a call that only checks its arguments and submits commands, and so can be recorded. */
+    public void enterToQueue() {
         lock.lock();
         if (closed) {
             lock.unlock();
             throw closedError();
+        }
+        noteUse();
+    }
+
+    /** Runs code whose calls are recorded, and adds each object that they find open to a set. The caller holds the lock. */
+    public void record(Set<Lifetime> used, Runnable code) {
+        root.recorded = used;
+        try {
+            code.run();
+        } finally {
+            root.recorded = null;
+        }
+    }
+
+    /** The caller holds the lock. */
+    public boolean isRecording() {
+        return root.recorded != null;
+    }
+
+    /** Refuses an action, such as "closing", on this object while a recording is made. The caller holds the lock. */
+    public void checkNotRecording(String action) {
+        if (isRecording()) {
+            throw notRecordable(action + " " + name);
+        }
+    }
+
+    private static IllegalStateException notRecordable(String what) {
+        return new IllegalStateException(what + " cannot be recorded: a recording holds only applies, matrix products,"
+                + " vector updates and replays, and nothing that waits, copies, builds, changes or closes an object;"
+                + " do that before or after record()");
+    }
+
+    private void noteUse() {
+        Set<Lifetime> used = root.recorded;
+        if (used != null) {
+            used.add(this);
         }
     }
 
@@ -85,9 +140,9 @@ public final class Lifetime {
         lock.unlock();
     }
 
-    /** Runs a call on an object that must be open. */
+    /** Runs a call on an object that must be open. One that cannot be recorded starts with {@link #checkNotRecording}. */
     public void run(Runnable call) {
-        enter();
+        enterToQueue();
         try {
             call.run();
         } finally {
@@ -95,7 +150,7 @@ public final class Lifetime {
         }
     }
 
-    /** Runs a call on an object that must be open. */
+    /** Runs a call on an object that must be open. It gives a result, and so cannot be recorded. */
     public <T> T call(Supplier<T> call) {
         enter();
         try {
@@ -118,6 +173,7 @@ public final class Lifetime {
         if (closed) {
             throw closedError();
         }
+        noteUse();
     }
 
     private IllegalStateException closedError() {
@@ -131,6 +187,7 @@ public final class Lifetime {
             if (closed) {
                 return;
             }
+            checkNotRecording("closing");
             closed = true;
             if (parent != null) {
                 parent.children.remove(this);

@@ -1,8 +1,11 @@
 package dev.jceed.internal.operator;
 
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.backend.Command;
+import dev.jceed.internal.backend.CommandQueue;
 import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
+import dev.jceed.internal.backend.Recorder;
 import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.vector.VectorState;
 import java.util.ArrayList;
@@ -31,6 +34,7 @@ public final class BuiltOperator {
     private final List<OperatorTerm> terms;
     private final Operands operands;
     private final Composition composition;
+    private final CommandQueue queue;
 
     BuiltOperator(
             OperatorFactory factory,
@@ -43,6 +47,7 @@ public final class BuiltOperator {
         this.name = name;
         this.terms = terms;
         this.parts = parts;
+        queue = factory.backend().queue();
         operands = new Operands(life, terms, sequential);
         try {
             List<Executable> executables =
@@ -83,20 +88,36 @@ public final class BuiltOperator {
 
     /** Takes the lock, checks the vectors and queues the work. A repeated apply allocates nothing. */
     public void apply(@Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
-        life.enter();
+        life.enterToQueue();
         try {
-            operands.prepare(input, output, accumulation);
-            for (int i = 0; i < terms.size(); i++) {
-                terms.get(i).deliverParameters();
+            Recorder recorder = queue.recorder();
+            operands.prepare(input, output, accumulation, recorder == null);
+            if (recorder == null) {
+                queue.submit(commands());
+            } else {
+                recorder.add(() -> replayed(input, output, accumulation));
             }
-            composition.apply(operands.storages, operands.keeps);
         } finally {
-            operands.release();
             life.exit();
         }
     }
 
+    /** A recorded apply looks for its passive vectors and parameters at each replay, as the call itself would. */
+    private List<Command> replayed(@Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
+        life.checkUsableBy(life);
+        operands.prepare(input, output, accumulation, false);
+        return commands();
+    }
+
+    private List<Command> commands() {
+        for (int i = 0; i < terms.size(); i++) {
+            terms.get(i).deliverParameters();
+        }
+        return composition.prepareApply(operands.storages, operands.keeps);
+    }
+
     public void bind(String field, VectorState vector) {
+        life.checkNotRecording("binding a field of");
         if (isComposite()) {
             throw new IllegalArgumentException(
                     life + " is a composite, and has no field '" + field + "' of its own; bind the part's");
@@ -120,6 +141,7 @@ public final class BuiltOperator {
 
     /** A composite skips the parts that lack the parameter. Every other term checks the value before any takes it. */
     private void setWhere(Predicate<OperatorTerm> has, Function<OperatorTerm, Runnable> setting, String what) {
+        life.checkNotRecording("setting a parameter of");
         List<Runnable> changes = terms().stream()
                 .filter(has.or(_ -> !isComposite()))
                 .map(setting)

@@ -80,20 +80,33 @@ final class Operands {
         return active.isEmpty() ? ABSENT : active.getFirst().slot.length();
     }
 
-    /** Checks everything about an apply. {@link #release} must follow. */
-    void prepare(@Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
+    /**
+     * Checks an apply, and fills {@link #storages} and {@link #keeps}.
+     *
+     * @param checksAccess false to leave out the vectors' views, loans and values, which a replay checks for all its calls
+     */
+    void prepare(
+            @Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation, boolean checksAccess) {
         boolean hasInput = inputLength != ABSENT;
         boolean hasOutput = outputLength != ABSENT;
         if ((input != null) != hasInput || (output != null) != hasOutput) {
             throw new IllegalArgumentException(operator + " has " + (hasInput ? "an" : "no") + " active input and "
                     + (hasOutput ? "an" : "no") + " active output, so call " + fittingCall(hasInput, hasOutput));
         }
-        collect(input, output);
+        try {
+            collect(input, output);
+            assignStorage(accumulation, checksAccess);
+        } finally {
+            release();
+        }
+    }
+
+    private void assignStorage(Accumulation accumulation, boolean checksAccess) {
         for (int i = 0; i < operands.length; i++) {
             Operand operand = operands[i];
             VectorState vector = requireNonNull(vectors[i]);
             boolean kept = operand.slot.output() && accumulation.keeps(operand.slot);
-            if (!follows[i]) {
+            if (checksAccess && !follows[i]) {
                 Access access = !operand.slot.output() ? Access.READ : kept ? Access.MODIFY : Access.WRITE;
                 checkAccess(operand, vector, access);
             }
@@ -124,7 +137,7 @@ final class Operands {
     }
 
     /** Forgets the vectors, which the operator does not own. Its commands hold their storage, which is empty once closed. */
-    void release() {
+    private void release() {
         Arrays.fill(vectors, null);
     }
 

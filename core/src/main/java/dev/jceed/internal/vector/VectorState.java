@@ -2,6 +2,7 @@ package dev.jceed.internal.vector;
 
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.backend.VectorGuard;
 import dev.jceed.internal.bridge.BridgeBuffer;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.gpu.GpuStorage;
@@ -11,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A vector: its storage, the views and the loan that it has open, and the calls that those allow. Callers hold the lock. */
-public final class VectorState {
+public final class VectorState implements VectorGuard {
     /** What a view or a loan is for. */
     public enum Access {
         READ,
@@ -49,6 +50,7 @@ public final class VectorState {
         this.life = life;
         storage = backend.allocate(length);
         algebra = new VectorAlgebra(this, backend.algebra());
+        storage.guardWith(this);
         lentMemory = "the memory lent to " + life;
         life.scope().onClose(this::releaseUnlessViewed);
         life.scope().onClose(this::forgetLender);
@@ -68,8 +70,29 @@ public final class VectorState {
         check(access);
     }
 
-    /** Throws unless the vector can be used in this way now. */
+    @Override
+    public void checkUse(boolean needsValues, boolean written) {
+        checkFor(life, !written ? Access.READ : needsValues ? Access.MODIFY : Access.WRITE);
+    }
+
+    @Override
+    public boolean isLent() {
+        return loan != null;
+    }
+
+    @Override
+    public void checkApartFrom(VectorGuard other) {
+        if (!equals(other) && overlaps((VectorState) other)) {
+            throw new IllegalArgumentException(life + " is written and overlaps " + other
+                    + ", which is read; pass one vector as both, or separate memory");
+        }
+    }
+
+    /** Throws unless the vector can be used in this way now. For a call that is being recorded, each replay checks that. */
     public void check(Access access) {
+        if (life.isRecording()) {
+            return;
+        }
         if (writeView || (readViews > 0 && access.writes())) {
             throw conflict(access.writes() ? "written" : "read");
         }
@@ -211,6 +234,7 @@ public final class VectorState {
         if (loan == null) {
             return;
         }
+        life.checkNotRecording("ending the loan to");
         checkNoView("given its own memory back");
         checkLenderReachable();
         boolean alive = isLenderAlive();
@@ -230,6 +254,7 @@ public final class VectorState {
     /** Replaces the values by a copy of the segment's. This takes the lock itself. */
     public void copyFrom(MemorySegment source) {
         life.run(() -> {
+            life.checkNotRecording("a copy to");
             Segments.checkReadable(source, "the source of a copy");
             checkSameLength(source);
             check(Access.WRITE);
@@ -239,6 +264,7 @@ public final class VectorState {
 
     public void copyTo(MemorySegment target) {
         life.run(() -> {
+            life.checkNotRecording("a copy from");
             Segments.checkWritable(target, "the target of a copy");
             checkSameLength(target);
             check(Access.READ);
