@@ -15,6 +15,7 @@ module dev.jceed {
     exports dev.jceed.internal.launcher to
             dev.jceed.fem;
     exports dev.jceed.internal.lifetime to
+            dev.jceed.cli,
             dev.jceed.fem;
     exports dev.jceed.internal.timing to
             dev.jceed.cli,

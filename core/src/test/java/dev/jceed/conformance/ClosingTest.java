@@ -195,8 +195,9 @@ class ClosingTest {
         ceed.device().allocate(123);
         ceed.device().createStream();
 
+        Usage usage = ceed.usage();
         Ledger ledger = runtime.ledger();
-        assertThat(ceed.usage()).isEqualTo(new Usage(ledger.bytes(), (int) ledger.modules(), (int) ledger.streams()));
+        assertThat(usage).isEqualTo(new Usage(ledger.bytes(), (int) ledger.modules(), (int) ledger.streams()));
     }
 
     @BackendTest

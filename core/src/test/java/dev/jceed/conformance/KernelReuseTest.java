@@ -19,10 +19,13 @@ import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import dev.jceed.conformance.Layout.Kind;
+import dev.jceed.device.DeviceException;
 import dev.jceed.internal.vendor.ChildJvm;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.Card;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
+import dev.jceed.testing.SimulatedRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,6 +71,34 @@ class KernelReuseTest {
 
         assertThat(inChild(platform, cache, "14")).containsExactly("compiled: false");
         assertThat(files(cache)).isNotEmpty().isEqualTo(kept);
+    }
+
+    @BackendTest
+    @OneTier
+    void aCompilationInTheBackgroundFailsTheFirstApplyAndTheNextOneWorks(Ceed ceed, SimulatedRuntime runtime) {
+        assumeTrue(runtime.card() == Card.H100, "the calls of hipRTC, in its own process, cannot be made to fail");
+        // A constant that no cache has seen.
+        double factor = 1 + new Random().nextDouble();
+        Restriction points = Restriction.interleaved(2, 1, 2, new int[] {0, 1});
+        QFunction physics = QFunction.named("scale")
+                .input("u", 1, NONE)
+                .output("v", 1, NONE)
+                .body((u, v) -> v[0] = factor * u[0]);
+        CeedVector input = ceed.vector(new double[] {4, -2});
+        CeedVector output = ceed.vector(new double[] {7, 5});
+        runtime.failCall("nvrtcCompileProgram", 1);
+
+        Operator operator =
+                ceed.operator(physics).active("u", points).active("v", points).build();
+
+        assertThatExceptionOfType(DeviceException.class)
+                .isThrownBy(() -> operator.apply(input, output))
+                .withMessageContaining("nvrtcCompileProgram");
+        assertThat(runtime.disarm()).hasValue("nvrtcCompileProgram");
+        assertThat(output.toArray()).containsExactly(7, 5);
+        operator.apply(input, output);
+        assertThat(output.toArray()).containsExactly(4 * factor, -2 * factor);
+        assertThat(operator.plan().compiled()).isTrue();
     }
 
     @BackendTest

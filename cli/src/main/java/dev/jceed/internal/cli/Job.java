@@ -1,10 +1,10 @@
 package dev.jceed.internal.cli;
 
 import dev.jceed.Ceed;
+import dev.jceed.internal.lifetime.Futures;
 import dev.jceed.internal.timing.Timeline;
 import java.io.PrintWriter;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +32,7 @@ final class Job implements AutoCloseable {
     /** Waits for the backend, or throws what opening it threw. The job closes it. */
     Ceed ceed() {
         try (var _ = Timeline.phase("open")) {
-            return opening.join();
-        } catch (CompletionException wrapped) {
-            if (wrapped.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw wrapped.getCause() instanceof RuntimeException failure ? failure : wrapped;
+            return Futures.join(opening);
         }
     }
 

@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
@@ -28,16 +29,21 @@ import java.util.regex.Pattern;
 
 /**
  * One file for each key: the seal, then the code. A file appears by an atomic rename and is never written again, so
- * processes need no lock. Its modification time is the time of its last use. Files of other names are left alone.
+ * readers need no lock. Its modification time is the time of its last use. Files of other names are left alone.
  */
 final class DiskStore {
     /** This process's user, spelt as the file system spells owners. */
     static final String USER = user();
 
-    private static final System.Logger LOG = System.getLogger("dev.jceed.cache");
+    static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
     private static final Pattern ENTRY = Pattern.compile("[0-9a-f]{64}\\.kernel");
-    private static final Pattern PARTIAL = Pattern.compile("[0-9a-f]{64}-.*\\.partial");
+    private static final Pattern PARTIAL = Pattern.compile("[0-9a-f]{64}(-.*\\.partial|\\.lock)");
     private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
+
+    /** A process that has held a kernel's lock for so long may have been stopped. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Path folder;
     private final long maxBytes;
@@ -77,17 +83,28 @@ final class DiskStore {
                 .filter(code -> Arrays.equals(seal, key.seal(code)));
     }
 
+    boolean contains(Key key) {
+        return Files.exists(file(key));
+    }
+
+    /** Waits while another process compiles this key's kernel. */
+    CompilationLock lock(Key key) {
+        try {
+            prepareFolder();
+            return CompilationLock.acquire(folder.resolve(key.hex() + ".lock"), PATIENCE);
+        } catch (IOException | UnsupportedOperationException _) {
+            // The write that follows fails too, and says why.
+            return CompilationLock.NONE;
+        }
+    }
+
     /** Stores the code, and says whether that worked. */
     boolean write(Key key, byte[] code) {
         if ((long) Key.SEAL_BYTES + code.length > maxBytes) {
             return false;
         }
         try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(
-                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            }
-            requirePrivate(folder, Files.readAttributes(folder, PosixFileAttributes.class));
+            prepareFolder();
             try {
                 publish(key, code);
             } finally {
@@ -96,7 +113,7 @@ final class DiskStore {
             return true;
         } catch (IOException | DirectoryIteratorException | UnsupportedOperationException e) {
             if (!warned.getAndSet(true)) {
-                LOG.log(
+                log().log(
                         Level.WARNING,
                         "The kernel cache in " + folder + " cannot be used, so the next process compiles again."
                                 + " Set JCEED_CACHE to a folder of your own that has room. Cause: " + e);
@@ -105,12 +122,16 @@ final class DiskStore {
         }
     }
 
+    private void prepareFolder() throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+        requirePrivate(folder, Files.readAttributes(folder, PosixFileAttributes.class));
+    }
+
     private void publish(Key key, byte[] code) throws IOException {
-        Path partial = Files.createTempFile(
-                folder,
-                key.hex() + "-",
-                ".partial",
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Path partial = Files.createTempFile(folder, key.hex() + "-", ".partial", OWNER_ONLY);
         try {
             try (OutputStream out = Files.newOutputStream(partial)) {
                 out.write(key.seal(code));
@@ -179,7 +200,7 @@ final class DiskStore {
         try {
             Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
         } catch (IOException e) {
-            LOG.log(Level.DEBUG, "The use of a cached kernel was not recorded", e);
+            log().log(Level.DEBUG, "The use of a cached kernel was not recorded", e);
         }
     }
 
@@ -188,8 +209,13 @@ final class DiskStore {
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {
-            LOG.log(Level.DEBUG, "A kernel's file was not deleted", e);
+            log().log(Level.DEBUG, "A kernel's file was not deleted", e);
         }
+    }
+
+    /** Not a constant, since the first logger of a process takes tens of milliseconds. */
+    static System.Logger log() {
+        return System.getLogger("dev.jceed.cache");
     }
 
     private static String user() {

@@ -77,24 +77,44 @@ public final class KernelCache {
      * @throws dev.jceed.device.DeviceException if the compiler fails, or no folder at all can take the copy
      */
     public <T> Loaded<T> load(KernelCompiler compiler, String source, String architecture, Function<Path, T> loader) {
+        Loaded<byte[]> code = code(compiler, source, architecture);
+        try (var _ = KernelWork.LOADED.begin();
+                PrivateCopy copy = PrivateCopy.of(code.value, List.of(temporaryFolder(), Path.of("/dev/shm")))) {
+            return new Loaded<>(loader.apply(copy.file()), code.compiled);
+        }
+    }
+
+    /** Compiles the source unless the cache has it, and says whether the compiler ran. */
+    public boolean prepare(KernelCompiler compiler, String source, String architecture) {
+        return code(compiler, source, architecture).compiled;
+    }
+
+    /** Whether there is an entry for the source. It may yet turn out damaged, or be evicted. */
+    public boolean contains(KernelCompiler compiler, String source, String architecture) {
         Key key = Key.of(compiler.identity(), architecture, source);
-        byte[] code;
-        boolean compiled;
+        return memory.read(key).isPresent() || disk.contains(key);
+    }
+
+    private Loaded<byte[]> code(KernelCompiler compiler, String source, String architecture) {
+        Key key = Key.of(compiler.identity(), architecture, source);
         CompletableFuture<Boolean> turn = awaitTurn(key);
         try {
             Optional<byte[]> kept = memory.read(key).or(() -> disk.read(key));
-            compiled = kept.isEmpty();
-            code = kept.orElseGet(() -> compile(compiler, source, architecture));
-            if (compiled && !disk.write(key, code)) {
-                memory.write(key, code);
+            if (kept.isPresent()) {
+                return new Loaded<>(kept.get(), false);
+            }
+            try (var _ = disk.lock(key)) {
+                // The process that had the lock may have written it.
+                kept = disk.read(key);
+                byte[] code = kept.orElseGet(() -> compile(compiler, source, architecture));
+                if (kept.isEmpty() && !disk.write(key, code)) {
+                    memory.write(key, code);
+                }
+                return new Loaded<>(code, kept.isEmpty());
             }
         } finally {
             turns.remove(key);
             turn.complete(true);
-        }
-        try (PrivateCopy copy = PrivateCopy.of(code, List.of(temporaryFolder(), Path.of("/dev/shm")));
-                var _ = KernelWork.LOADED.begin()) {
-            return new Loaded<>(loader.apply(copy.file()), compiled);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.jceed.internal.driver;
 
-/** A vendor's run-time compiler, for one thread at a time. */
+/** A vendor's run-time compiler, which several threads may call at once. None may be compiling when it closes. */
 public interface KernelCompiler extends AutoCloseable {
     /** A code object that {@link Driver#loadModule} can load once it is in a file, and what the compiler said. */
     @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared

@@ -5,20 +5,54 @@ import dev.jceed.internal.backend.Backend.Holdings;
 import dev.jceed.internal.cache.KernelCache;
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.driver.Driver;
-import dev.jceed.internal.driver.KernelCompiler;
 import dev.jceed.internal.driver.Vendor;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An open device. Whatever is created through it is counted, and released by a scope. */
 public final class Gpu {
-    /** A loaded module, and whether loading it ran the compiler. */
-    public record LoadedModule(MemorySegment module, boolean compiled) {}
+    /** A source's module. If the cache lacks it, it is compiled in the background and loaded when it is first needed. */
+    public final class LoadedModule {
+        private final String source;
+        private final Scope scope;
+        private @Nullable MemorySegment module;
+        private boolean compiled;
+
+        private LoadedModule(String source, Scope scope) {
+            this.source = source;
+            this.scope = scope;
+        }
+
+        /** Waits for the compiler if need be, and throws if that fails. */
+        public MemorySegment module() {
+            if (module == null) {
+                KernelCache.Loaded<MemorySegment> loaded =
+                        compilations.load(source, properties().architecture(), file -> load(file, scope));
+                module = loaded.value();
+                compiled |= loaded.compiled();
+                pending.remove(this);
+            }
+            return module;
+        }
+
+        boolean isLoaded() {
+            return module != null;
+        }
+
+        /** Whether the cache lacked it. */
+        public boolean compiled() {
+            return compiled;
+        }
+    }
 
     private final Driver driver;
-    private final KernelCompiler compiler;
-    private final KernelCache cache = KernelCache.standard();
+    private final Compilations compilations;
+    private final Set<LoadedModule> pending = new LinkedHashSet<>();
     private final String dialect;
     private final ReferenceCounted<String, LoadedModule> programs = new ReferenceCounted<>();
     private long bytes;
@@ -30,10 +64,11 @@ public final class Gpu {
     private int references = 1;
 
     Gpu(Vendor vendor, int ordinal, Scope scope) {
+        compilations = new Compilations(vendor, scope);
         driver = vendor.open(ordinal);
         scope.onClose(this::dropReference);
-        compiler = vendor.openCompiler();
-        scope.onClose(compiler::close);
+        // A device without a compiler is of no use, and auto then takes the next backend.
+        compilations.compiler();
         dialect = "#define JCEED_WAVE " + driver.properties().waveSize() + "\n" + vendor.dialect() + "\n";
     }
 
@@ -45,12 +80,20 @@ public final class Gpu {
         return driver.properties();
     }
 
+    /** Loads the modules that are still being compiled, so that the count does not depend on the cache. */
     Holdings holdings() {
+        for (LoadedModule program : List.copyOf(pending)) {
+            try {
+                program.module();
+            } catch (DeviceException _) {
+                // Its first use tries again, and throws.
+            }
+        }
         return new Holdings(bytes, modules, streams);
     }
 
     TuningCache tuningCache() {
-        return new TuningCache(cache, compiler.identity(), properties());
+        return new TuningCache(compilations.cache, compilations.compiler().identity(), properties());
     }
 
     /** Puts the vendor's definitions before generated code, as the compiler needs it. */
@@ -96,17 +139,39 @@ public final class Gpu {
         return event;
     }
 
-    /** As {@link #compile}, with one module for all who have the same source. */
-    LoadedModule compileShared(String source, Scope scope) {
-        boolean loaded = programs.contains(source);
-        LoadedModule program = programs.acquire(source, scope, own -> compile(source, own));
-        return loaded ? new LoadedModule(program.module, false) : program;
+    /** Begins to compile a source into the cache on another thread. Its {@link #compile} waits, and throws any failure. */
+    public void prefetch(String source) {
+        compilations.prefetch(source, properties().architecture());
     }
 
+    /** Whether an open scope has this source's module from {@link #compileShared}. */
+    boolean isShared(String source) {
+        return programs.contains(source);
+    }
+
+    /** One module for all who have the same source. This does not wait for the compiler. */
+    LoadedModule compileShared(String source, Scope scope) {
+        return programs.acquire(source, scope, own -> {
+            if (compilations.isCached(source, properties().architecture())) {
+                return compile(source, own);
+            }
+            LoadedModule program = new LoadedModule(source, own);
+            program.compiled = true;
+            prefetch(source);
+            pending.add(program);
+            own.onClose(() -> {
+                pending.remove(program);
+                compilations.abandon(source);
+            });
+            return program;
+        });
+    }
+
+    /** Compiles unless the cache has the source, and loads it. */
     public LoadedModule compile(String source, Scope scope) {
-        KernelCache.Loaded<MemorySegment> loaded =
-                cache.load(compiler, source, properties().architecture(), file -> load(file, scope));
-        return new LoadedModule(loaded.value(), loaded.compiled());
+        LoadedModule program = new LoadedModule(source, scope);
+        program.module();
+        return program;
     }
 
     public MemorySegment load(Path file, Scope scope) {

@@ -92,6 +92,8 @@ final class GpuOperator extends Executable {
 
     /** {@code command} has the reads and writes of all the parts that are applied together. */
     Bindings bind(Command.Builder command, Storage[] vectors, boolean[] keeps, int faultBase) {
+        // A compiler's failure is thrown here, before anything is queued.
+        loaded.kernels.forEach(LoadedKernel::function);
         GpuStorage[] all = Stream.concat(Stream.of(vectors), scratch.stream()).toArray(GpuStorage[]::new);
         boolean[] overwritten = new boolean[all.length];
         boolean[] exclusive = new boolean[all.length];

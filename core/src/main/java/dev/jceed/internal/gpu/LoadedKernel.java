@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A generated kernel, compiled and loaded, with its arguments packed for a launch that allocates nothing. */
+/** A generated kernel, with its arguments packed for a launch that allocates nothing. */
 final class LoadedKernel {
     /** HIP counts a grid's threads in 32 bits. */
     static final int MOST_THREADS = Integer.MAX_VALUE;
@@ -20,7 +20,9 @@ final class LoadedKernel {
     private final Driver driver;
     private final String text;
     private final boolean compiled;
-    private final MemorySegment function;
+    private final Gpu.LoadedModule program;
+    private final String name;
+    private final int sharedBytes;
     private final Argument[] kinds;
 
     /** The indices of the arguments that are set for each launch. */
@@ -30,16 +32,19 @@ final class LoadedKernel {
     private final LaunchShape[] grids;
     private final long itemsPerGrid;
     private @Nullable ZeroingAhead zeroing;
+    private @Nullable MemorySegment function;
 
     LoadedKernel(GpuBackend backend, KernelSource source, DeviceParameters parameters, Scope scope) {
         this.backend = backend;
         driver = backend.gpu.driver();
         text = backend.gpu.inDialect(source.text());
-        Gpu.LoadedModule program = backend.gpu.compileShared(text, scope);
-        compiled = program.compiled();
-        function = driver.function(program.module(), source.name());
-        if (source.sharedBytes() > 0) {
-            driver.allowSharedMemory(function, source.sharedBytes());
+        name = source.name();
+        sharedBytes = source.sharedBytes();
+        boolean shared = backend.gpu.isShared(text);
+        program = backend.gpu.compileShared(text, scope);
+        compiled = !shared && program.compiled();
+        if (program.isLoaded()) {
+            function();
         }
 
         itemsPerGrid = (long) (MOST_THREADS / source.threads()) * source.itemsPerBlock();
@@ -73,6 +78,18 @@ final class LoadedKernel {
         varying = IntStream.range(0, kinds.length)
                 .filter(i -> !(kinds[i] instanceof Argument.Fixed || kinds[i] instanceof Argument.Constant))
                 .toArray();
+    }
+
+    /** The first call waits for the compiler, if the cache lacked the kernel, and throws if that failed. */
+    MemorySegment function() {
+        if (function == null) {
+            MemorySegment found = driver.function(program.module(), name);
+            if (sharedBytes > 0) {
+                driver.allowSharedMemory(found, sharedBytes);
+            }
+            function = found;
+        }
+        return function;
     }
 
     /** The source as the compiler got it. */
@@ -112,7 +129,7 @@ final class LoadedKernel {
                 }
             }
             LaunchShape shape = zeroing != null && zeroesAhead ? zeroing.grid : grids[grid];
-            driver.launch(function, shape, stream, arguments.pointers());
+            driver.launch(function(), shape, stream, arguments.pointers());
         }
     }
 }

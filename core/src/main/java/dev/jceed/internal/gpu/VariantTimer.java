@@ -57,11 +57,16 @@ final class VariantTimer implements VariantSearch.Timing {
 
     private Map<Variant, LoadedKernel> load(List<Variant> variants) {
         Map<Variant, LoadedKernel> kernels = new LinkedHashMap<>();
-        for (Variant variant : variants) {
-            KernelSource source = sources.apply(variant);
+        List<KernelSource> all = variants.stream().map(sources).toList();
+        all.forEach(source -> backend.gpu.prefetch(backend.gpu.inDialect(source.text())));
+        for (int i = 0; i < all.size(); i++) {
+            Variant variant = variants.get(i);
+            KernelSource source = all.get(i);
             if (kernels.isEmpty() || !timed.contains(source.text())) {
                 try {
-                    kernels.put(variant, new LoadedKernel(backend, source, bindings.parameters(), scope));
+                    LoadedKernel kernel = new LoadedKernel(backend, source, bindings.parameters(), scope);
+                    kernel.function();
+                    kernels.put(variant, kernel);
                     timed.add(source.text());
                 } catch (DeviceException e) {
                     if (kernels.isEmpty()) {

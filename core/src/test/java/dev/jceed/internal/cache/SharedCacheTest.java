@@ -4,9 +4,12 @@ import static dev.jceed.internal.cache.EchoCompiler.ENTRY_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.internal.vendor.ChildJvm;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,10 +19,13 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SharedCacheTest {
     private static final List<String> QUICK = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
@@ -38,6 +44,61 @@ class SharedCacheTest {
                     .forEach(source -> compiler.load(cache, "source " + source));
             System.out.println("compiled " + compiler.compilations + ".");
         }
+    }
+
+    /** Takes the lock of a source, says so, and compiles it once its input ends. Arguments: folder, source. */
+    static final class Holder {
+        public static void main(String[] arguments) throws IOException {
+            DiskStore disk = new DiskStore(Path.of(arguments[0]), 1 << 20);
+            Key key = Key.of("1.0", "sm_90", arguments[1]);
+            try (var _ = disk.lock(key)) {
+                System.out.println("locked");
+                System.in.transferTo(OutputStream.nullOutputStream());
+                disk.write(
+                        key,
+                        new EchoCompiler("1.0").compile(arguments[1], "sm_90").code());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aProcessWaitsForAnothersCompilationAndTakesOverIfThatIsKilled(boolean killed) throws Exception {
+        Process holder = ChildJvm.of(QUICK, Holder.class, folder, "a").start();
+        try {
+            assertThat(holder.inputReader().lines().anyMatch("locked"::equals)).isTrue();
+            EchoCompiler compiler = new EchoCompiler("1.0");
+            FutureTask<Boolean> load = new FutureTask<>(() -> compiler.load(new KernelCache(folder, 1 << 20), "a"));
+            Thread waiter = Thread.ofPlatform().start(load);
+            while (waiter.getState() != Thread.State.TIMED_WAITING && !load.isDone()) {
+                Thread.sleep(1);
+            }
+            waiter.interrupt();
+            assertThat(compiler.compilations).hasValue(0);
+
+            if (killed) {
+                holder.toHandle().destroyForcibly();
+            } else {
+                holder.getOutputStream().close();
+            }
+
+            assertThat(load.get()).isEqualTo(killed);
+            try (Stream<Path> files = Files.list(folder)) {
+                assertThat(files).singleElement().asString().endsWith(".kernel");
+            }
+        } finally {
+            holder.destroyForcibly();
+        }
+    }
+
+    @Test
+    void aLockThatIsNeverFreedHoldsNobodyUpForGood() throws IOException {
+        Path file = folder.resolve("a.lock");
+        try (var _ = CompilationLock.acquire(file, Duration.ZERO);
+                var _ = CompilationLock.acquire(file, Duration.ofMillis(20))) {
+            assertThat(file).exists();
+        }
+        assertThat(file).doesNotExist();
     }
 
     @Test

@@ -11,13 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles in a child, which it starts when a kernel needs one and replaces when it has gone. */
+/** Compiles in child processes. It starts one when a kernel needs it and none is idle. */
 public final class HiprtcCompiler implements KernelCompiler {
     static final String LIMIT_PROPERTY = "jceed.hip.compile.seconds";
     static final String LIMIT_VARIABLE = "JCEED_HIP_COMPILE_SECONDS";
@@ -34,8 +36,8 @@ public final class HiprtcCompiler implements KernelCompiler {
     private final Duration limit;
     private final Duration idle;
     private final String identity;
-    private @Nullable CompilerProcess child;
-    private boolean closed;
+    private final Deque<CompilerProcess> idleChildren = new ConcurrentLinkedDeque<>();
+    private volatile boolean closed;
 
     HiprtcCompiler(Path library, Duration limit, Duration idle) {
         this.library = library;
@@ -89,7 +91,9 @@ public final class HiprtcCompiler implements KernelCompiler {
         String context = "Cannot compile for " + architecture + ". ";
         Reply reply;
         try {
-            reply = livingChild().exchange(request, limit, idle);
+            CompilerProcess child = livingChild();
+            reply = child.exchange(request, limit, idle);
+            idleChildren.push(child);
         } catch (DeviceException e) {
             throw new DeviceException(context + e.getMessage(), e);
         }
@@ -101,23 +105,18 @@ public final class HiprtcCompiler implements KernelCompiler {
     }
 
     private CompilerProcess livingChild() {
-        if (child == null || !child.resume()) {
-            dismiss();
-            child = CompilerProcess.start(ChildCommand.forLibrary(library));
+        for (CompilerProcess child; (child = idleChildren.poll()) != null; child.close()) {
+            if (child.resume()) {
+                return child;
+            }
         }
-        return child;
-    }
-
-    private void dismiss() {
-        if (child != null) {
-            child.close();
-            child = null;
-        }
+        return CompilerProcess.start(ChildCommand.forLibrary(library));
     }
 
     @Override
     public void close() {
         closed = true;
-        dismiss();
+        idleChildren.forEach(CompilerProcess::close);
+        idleChildren.clear();
     }
 }

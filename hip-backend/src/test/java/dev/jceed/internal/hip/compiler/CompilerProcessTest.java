@@ -85,6 +85,22 @@ class CompilerProcessTest {
     }
 
     @Test
+    void aSecondThreadGetsAChildOfItsOwnWhileTheFirstIsBusy(@TempDir Path signs) throws Exception {
+        Path sign = signs.resolve("hanging");
+        long first = compile(compiler, "a");
+        FutureTask<Long> hanging = new FutureTask<>(() -> compile(compiler, "hang" + sign));
+        Thread.ofPlatform().start(hanging);
+        await(() -> Files.exists(sign));
+
+        long second = compile(compiler, "b");
+        ProcessHandle.of(first).orElseThrow().destroyForcibly();
+
+        assertThat(second).isNotEqualTo(first);
+        assertThatThrownBy(hanging::get).hasCauseInstanceOf(DeviceException.class);
+        assertThat(compile(compiler, "c")).isEqualTo(second);
+    }
+
+    @Test
     void aFailedCallIsNamedAndCostsNoChild() {
         long child = compile(compiler, "a");
         assertThatThrownBy(() -> compile(compiler, "refuse"))
