@@ -63,6 +63,7 @@ class CompositeLifetimeTest {
         Operator composite = sum.build(ceed, Arena.global());
         CeedVector u = ceed.vector(sum.u);
         CeedVector v = ceed.vector(sum.u.length);
+        Mixer.awaitKernels(ceed);
         long handles = runtime.ledger().handles();
         runtime.restartTotals();
         composite.apply(u, v);

@@ -144,8 +144,8 @@ class JacobianContractTest {
         Operator residual = new Reaction(ceed, random).residual;
         Linearization linearization = ceed.composite(residual, residual).build().linearize();
         linearization.build().close();
-        long handles = runtime.ledger().handles();
         Usage before = ceed.usage();
+        long handles = runtime.ledger().handles();
 
         runtime.failCall(ceed.resource().contains("cuda") ? "cuModuleGetFunction" : "hipModuleGetFunction", 1);
         assertThatExceptionOfType(DeviceException.class)

@@ -94,7 +94,14 @@ final class Mixer {
 
     /** With {@link #w} in a new vector. */
     Operator build(Ceed ceed, Arena arena) {
-        return on(ceed, ceed.vector(w, arena)).build(arena);
+        Operator operator = on(ceed, ceed.vector(w, arena)).build(arena);
+        awaitKernels(ceed);
+        return operator;
+    }
+
+    /** Keeps the native calls of a compilation in the background out of what a test then counts or makes fail. */
+    static void awaitKernels(Ceed ceed) {
+        var _ = ceed.usage();
     }
 
     Operator build(Ceed ceed) {
