@@ -20,6 +20,8 @@ module dev.jceed {
     exports dev.jceed.internal.timing to
             dev.jceed.cli,
             dev.jceed.fem;
+    exports dev.jceed.internal.loop to
+            dev.jceed.fem;
     exports dev.jceed.internal.driver to
             dev.jceed.cuda,
             dev.jceed.hip;

@@ -9,6 +9,9 @@ import dev.jceed.internal.bridge.BridgeDevice;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.loop.LoopAccess;
+import dev.jceed.internal.loop.LoopVector;
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.model.Checks;
 import dev.jceed.internal.operator.OperatorFactory;
 import dev.jceed.internal.resource.Backends;
@@ -32,6 +35,20 @@ import org.jspecify.annotations.Nullable;
  * <p>Any thread may call. Calls on one {@code Ceed} and its objects take turns; separate ones run side by side.
  */
 public final class Ceed implements AutoCloseable {
+    static {
+        LoopAccess.Installed.set(new LoopAccess() {
+            @Override
+            public Loops open(Object ceed, long work) {
+                return ((Ceed) ceed).factory.loops(work);
+            }
+
+            @Override
+            public LoopVector vector(Object vector) {
+                return ((CeedVector) vector).state.algebra;
+            }
+        });
+    }
+
     private final Lifetime life;
     private final String resource;
     private final List<String> options;
@@ -186,7 +203,7 @@ public final class Ceed implements AutoCloseable {
                 "the list of " + distinct.length + " among " + length + " entries",
                 arena,
                 own -> new EntryList(
-                        new ListedEntries(own, length, backend.algebra().indices(distinct, own.scope()))));
+                        new ListedEntries(own, length, backend.indices(distinct, own))));
     }
 
     /**
@@ -203,7 +220,7 @@ public final class Ceed implements AutoCloseable {
         return life.child(
                 "the " + pattern.rowCount() + " x " + pattern.columnCount() + " matrix",
                 arena,
-                own -> new SparseMatrix(own, backend.algebra(), pattern, values.state));
+                own -> new SparseMatrix(own, backend, pattern, values.state));
     }
 
     /** Starts an operator. Connect each field of the physics, and then build it. */

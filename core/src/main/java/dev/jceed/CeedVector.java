@@ -2,11 +2,13 @@ package dev.jceed;
 
 import dev.jceed.device.DeviceBuffer;
 import dev.jceed.device.DeviceStream;
-import dev.jceed.internal.backend.Algebra.Formula;
-import dev.jceed.internal.backend.Algebra.Reduction;
+import dev.jceed.internal.backend.VectorLoops;
 import dev.jceed.internal.bridge.BridgeBuffer;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loop;
 import dev.jceed.internal.model.Checks;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.vector.VectorAlgebra;
@@ -31,12 +33,14 @@ public final class CeedVector implements AutoCloseable {
     private final Lifetime life;
     private final VectorLoan loan;
     private final VectorAlgebra algebra;
+    private final Entries values;
 
     CeedVector(VectorState state) {
         this.state = state;
         life = state.life;
         loan = new VectorLoan(state);
         algebra = state.algebra;
+        values = algebra.entries();
     }
 
     /** The number of entries. */
@@ -55,12 +59,12 @@ public final class CeedVector implements AutoCloseable {
      * @throws IllegalArgumentException unless {@code 0 <= start <= stop <= length()} and the step is positive
      */
     public void fill(double value, long start, long stop, long step) {
-        algebra.set(algebra.range(start, stop, step), Formula.CONSTANT, state, state, value, 0);
+        algebra.set(algebra.count(start, stop, step), VectorLoops.fill(values, value, start, step));
     }
 
     /** Sets the listed entries. The others keep their values. */
     public void fill(double value, EntryList entries) {
-        algebra.set(entries.listed, Formula.CONSTANT, state, value);
+        algebra.set(entries.listed, VectorLoops.fill(values, value, entries.listed.indices()));
     }
 
     /** Replaces the values by a copy of another vector's. */
@@ -70,12 +74,12 @@ public final class CeedVector implements AutoCloseable {
 
     /** Copies the entries that {@link #fill(double, long, long, long)} would set from the same places of another vector. */
     public void copyFrom(CeedVector source, long start, long stop, long step) {
-        algebra.set(algebra.range(start, stop, step), Formula.COPY, source.state, source.state, 0, 0);
+        algebra.set(algebra.count(start, stop, step), VectorLoops.copy(values, source.values, start, step), source.state);
     }
 
     /** Copies the listed entries from the same places of another vector. The others keep their values. */
     public void copyFrom(CeedVector source, EntryList entries) {
-        algebra.set(entries.listed, Formula.COPY, source.state, 0);
+        algebra.set(entries.listed, VectorLoops.copy(values, source.values, entries.listed.indices()), source.state);
     }
 
     /** Replaces the values by the listed entries of another vector, in ascending order of their places. */
@@ -90,12 +94,12 @@ public final class CeedVector implements AutoCloseable {
 
     /** Multiplies each entry by {@code a}. */
     public void scale(double a) {
-        algebra.set(Formula.SCALE, state, state, a, 0);
+        scale(a, this);
     }
 
     /** Replaces the values by {@code a * x}. */
     public void scale(double a, CeedVector x) {
-        algebra.set(Formula.SCALE, x.state, x.state, a, 0);
+        algebra.set(VectorLoops.scale(values, a, x.values), x.state);
     }
 
     /** Adds {@code a * x} to this vector. */
@@ -105,7 +109,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** Replaces this vector y by {@code a * x + b * y}. */
     public void axpby(double a, CeedVector x, double b) {
-        algebra.set(Formula.COMBINE, x.state, state, a, b);
+        algebra.set(VectorLoops.axpby(values, a, x.values, b), x.state, state);
     }
 
     /** Adds {@code a * x} to this vector, and gives its dot product with {@code z} after that, in one pass. */
@@ -128,12 +132,13 @@ public final class CeedVector implements AutoCloseable {
      * this vector need have no values.
      */
     public void weighDifference(double a, CeedVector w, CeedVector x, CeedVector z, double b) {
-        algebra.weighDifference(a, w.state, x.state, z.state, b);
+        Loop.EntryBody body = VectorLoops.weighDifference(values, a, w.values, x.values, z.values, b);
+        algebra.set(body, w.state, x.state, z.state, b == 0 ? z.state : state);
     }
 
     /** Replaces each entry by the product of those of {@code x} and {@code y}. */
     public void pointwiseProduct(CeedVector x, CeedVector y) {
-        algebra.set(Formula.PRODUCT, x.state, y.state, 0, 0);
+        algebra.set(VectorLoops.product(values, x.values, y.values), x.state, y.state);
     }
 
     /** Replaces each entry by its reciprocal. An entry of magnitude at most {@code Math.ulp(1.0)} stays as it is. */
@@ -148,7 +153,7 @@ public final class CeedVector implements AutoCloseable {
      */
     public void reciprocal(double threshold) {
         checkThreshold("a reciprocal", threshold);
-        algebra.set(Formula.RECIPROCAL, state, state, threshold, 0);
+        algebra.set(VectorLoops.reciprocal(values, threshold), state);
     }
 
     /**
@@ -158,7 +163,7 @@ public final class CeedVector implements AutoCloseable {
      */
     public void filter(double threshold) {
         checkThreshold("a filter", threshold);
-        algebra.set(Formula.FILTER, state, state, threshold, 0);
+        algebra.set(VectorLoops.filter(values, threshold), state);
     }
 
     private static void checkThreshold(String of, double threshold) {
@@ -169,15 +174,15 @@ public final class CeedVector implements AutoCloseable {
 
     /** The dot product, with the same bits on every run. */
     public double dot(CeedVector other) {
-        return algebra.reduce(Reduction.DOT, other.state);
+        return algebra.dot(other.state);
     }
 
     /** A norm, with the same bits on every run: 0 if there are no entries, and NaN if one is. */
     public double norm(Norm norm) {
         return switch (norm) {
-            case ONE -> algebra.reduce(Reduction.ABSOLUTE_SUM, state);
+            case ONE -> algebra.magnitudes(Join.SUM);
             case TWO -> life.call(algebra::euclideanLength);
-            case MAX -> algebra.reduce(Reduction.LARGEST, state);
+            case MAX -> algebra.magnitudes(Join.MAX);
         };
     }
 

@@ -1,14 +1,12 @@
 package dev.jceed;
 
-import dev.jceed.internal.backend.Algebra;
-import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.model.Checks;
 import java.nio.IntBuffer;
 
 /** The pattern of a sparse matrix as compressed rows, from 0. Each row's columns are distinct and ascend. */
 public final class CompressedPattern {
-    private final int[] rowStarts;
-    private final int[] columns;
+    final int[] rowStarts;
+    final int[] columns;
     private final int columnCount;
 
     CompressedPattern(int[] rowStarts, int[] columns, int columnCount) {
@@ -49,10 +47,6 @@ public final class CompressedPattern {
                 }
             }
         }
-    }
-
-    Algebra.Rows placeOn(Algebra algebra, Scope scope) {
-        return new Algebra.Rows(algebra.indices(rowStarts, scope), algebra.indices(columns, scope));
     }
 
     /** The length of the output vector. */

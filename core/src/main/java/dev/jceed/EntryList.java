@@ -16,7 +16,7 @@ public final class EntryList implements AutoCloseable {
 
     /** The number of distinct places. */
     public int size() {
-        return listed.indices().count();
+        return listed.indices().length();
     }
 
     /** Waits for the queued work that uses the list, and frees it. */

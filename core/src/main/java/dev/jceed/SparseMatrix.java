@@ -1,9 +1,15 @@
 package dev.jceed;
 
 import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.backend.Backend;
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.backend.VectorLoops;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loop;
 import dev.jceed.internal.vector.VectorState;
 import dev.jceed.internal.vector.VectorState.Access;
+import java.util.List;
 
 /**
  * A matrix in compressed rows, from {@link Ceed#matrix}. It does not own the vector of its values, which each product
@@ -15,19 +21,21 @@ import dev.jceed.internal.vector.VectorState.Access;
 public final class SparseMatrix implements AutoCloseable {
     private final Lifetime life;
     private final Algebra algebra;
-    private final Algebra.Rows rows;
+    private final Ints starts;
+    private final Ints columns;
     private final int rowCount;
     private final int columnCount;
     private final VectorState values;
 
-    SparseMatrix(Lifetime life, Algebra algebra, CompressedPattern pattern, VectorState values) {
+    SparseMatrix(Lifetime life, Backend backend, CompressedPattern pattern, VectorState values) {
         this.life = life;
-        this.algebra = algebra;
+        algebra = backend.algebra();
         this.values = values;
         rowCount = pattern.rowCount();
         columnCount = pattern.columnCount();
         checkFits("values", values, pattern.size());
-        rows = pattern.placeOn(algebra, life.scope());
+        starts = backend.indices(pattern.rowStarts, life);
+        columns = backend.indices(pattern.columns, life);
     }
 
     /** Overwrites the output with the product. */
@@ -51,7 +59,13 @@ public final class SparseMatrix implements AutoCloseable {
                 throw new IllegalArgumentException("the output of " + life + ", " + output.life + ", overlaps its "
                         + (output.overlaps(input) ? "input" : "values"));
             }
-            algebra.multiply(rows, values.storage, input.storage, output.storage, access.reads());
+            Loop.SegmentTerm term = VectorLoops.multiply(values.storage.entries, columns, input.storage.entries);
+            List<Storage> written = List.of(output.storage);
+            algebra.submit(
+                    List.of(values.storage, input.storage),
+                    access.reads() ? List.of() : written,
+                    access.reads() ? written : List.of(),
+                    loops -> loops.sumSegments(starts, columns.length(), term, output.storage.entries, access.reads()));
         });
     }
 

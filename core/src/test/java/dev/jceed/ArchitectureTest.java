@@ -32,7 +32,7 @@ class ArchitectureTest {
 
     /** What the stages stand on. It knows nothing of operators. */
     private static final String[] SERVICES =
-            internal("driver..", "vendor..", "cache..", "lifetime..", "launcher", "timing", "differences..", "annotation");
+            internal("driver..", "vendor..", "cache..", "lifetime..", "loop", "launcher", "timing", "differences..", "annotation");
 
     @Test
     void everyInternalPackageHasAPlaceInTheseRules() {

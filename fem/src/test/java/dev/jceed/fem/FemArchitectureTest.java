@@ -29,7 +29,7 @@ class FemArchitectureTest {
 
     /** Each layer is some internal packages and the public types in front of them. It knows only those before it. */
     private static final List<DescribedPredicate<JavaClass>> LAYERS = List.of(
-            layer("ranks files", "Ranks"),
+            layer("ranks files loop", "Ranks"),
             SOLVERS,
             layer("mesh gmsh", "Group CellShape Contact"),
             layer("space sample", "Mesh MeshBuilder ConnectedPart Space Field SpatialFunction Uniform Dirichlet"),

@@ -1,6 +1,9 @@
 package dev.jceed.internal.backend;
 
+import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.util.List;
 
@@ -21,6 +24,14 @@ public interface Backend {
     long capacity();
 
     Algebra algebra();
+
+    /** Loops for a set-up that touches about so many entries. A GPU leaves a small one to the host. */
+    Loops loops(Lifetime parent, long work);
+
+    /** A buffer beside the vectors with these integers, which nobody changes afterwards, until the owner closes. */
+    default Ints indices(int[] values, Lifetime owner) {
+        return loops(owner, Long.MAX_VALUE).place(Ints.of(values));
+    }
 
     /** Allocates a vector that has no values yet. */
     Storage allocate(long length);

@@ -3,7 +3,7 @@ package dev.jceed.internal.backend;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Something that commands use, and that must not be released until they have run: a vector, indices or kernels. */
+/** Something that commands use, and that must not be released until they have run: a vector or kernels. */
 public abstract class QueueResource {
     long lastUse;
 

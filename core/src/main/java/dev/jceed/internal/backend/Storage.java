@@ -1,6 +1,7 @@
 package dev.jceed.internal.backend;
 
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Entries;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class Storage extends QueueResource {
     /** The queued commands that the values come from and that may yet fail, as slots of {@link PendingFaults}. */
     long pendingFaults;
+
+    /** What loops capture to reach the values. */
+    public final Entries entries = new Entries();
 
     private final CommandQueue queue;
     private final long length;
@@ -124,6 +128,9 @@ public abstract class Storage extends QueueResource {
     public final long ownAddress() {
         return ownAddress;
     }
+
+    /** Points {@link #entries} at the values for a loop that starts now. Unless it keeps them, they may be lost. */
+    protected abstract void locateEntries(boolean keepsValues);
 
     /** The vector's own memory, if it is in use and the host can reach it. */
     public abstract @Nullable MemorySegment ownHostMemory();

@@ -4,16 +4,19 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Command;
-import dev.jceed.internal.backend.CommandQueue;
 import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.HostRunner;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Workers;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** What the CPU backends share. They queue nothing: each call has finished, or failed, when it returns. */
@@ -21,11 +24,18 @@ public abstract class HostBackend implements Backend {
     private static final int ALIGNMENT = 64;
 
     private final HostQueue queue = new HostQueue();
+    private final HostRunner runner;
     private final Algebra algebra;
     private long bytes;
 
-    protected HostBackend(Function<CommandQueue, HostAlgebra> loops) {
-        algebra = loops.apply(queue);
+    protected HostBackend(Workers workers) {
+        runner = new HostRunner(workers);
+        algebra = new Algebra(queue, runner, Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE));
+    }
+
+    @Override
+    public final Loops loops(Lifetime parent, long work) {
+        return Loops.open(runner, null, parent);
     }
 
     @Override

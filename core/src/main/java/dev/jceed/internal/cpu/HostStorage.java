@@ -77,6 +77,14 @@ public final class HostStorage extends Storage {
     }
 
     @Override
+    protected void locateEntries(boolean keepsValues) {
+        if (!keepsValues) {
+            forgetOrder();
+        }
+        entries.moveTo(memory().address());
+    }
+
+    @Override
     protected @Nullable MemorySegment lentInPlace() {
         return lent;
     }

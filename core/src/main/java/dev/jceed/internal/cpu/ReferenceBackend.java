@@ -8,7 +8,7 @@ import dev.jceed.internal.plan.OperatorPlan;
 /** {@code /cpu/self/ref}. */
 public final class ReferenceBackend extends HostBackend {
     public ReferenceBackend() {
-        super(ReferenceLoops::new);
+        super((count, _, stretch) -> stretch.run(0, count));
     }
 
     @Override

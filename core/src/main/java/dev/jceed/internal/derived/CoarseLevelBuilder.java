@@ -1,6 +1,7 @@
 package dev.jceed.internal.derived;
 
-import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.backend.VectorLoops;
+import dev.jceed.internal.loop.Entries;
 import dev.jceed.internal.model.BasisTables;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Mode;
@@ -133,9 +134,10 @@ public record CoarseLevelBuilder(
                 throw new IllegalArgumentException(
                         "the multiplicity of " + fine + " needs " + length + " entries, but got " + multiplicity);
             }
-            counts.algebra.set(Algebra.Formula.PRODUCT, counts, multiplicity, 0, 0);
+            Entries entries = counts.storage.entries;
+            counts.algebra.set(VectorLoops.product(entries, entries, multiplicity.storage.entries), counts, multiplicity);
         }
-        counts.algebra.set(Algebra.Formula.RECIPROCAL, counts, counts, Math.ulp(1.0), 0);
+        counts.algebra.set(VectorLoops.reciprocal(counts.storage.entries, Math.ulp(1.0)), counts);
         return counts;
     }
 

@@ -7,7 +7,7 @@ import static dev.jceed.internal.model.Mode.WEIGHT;
 import dev.jceed.internal.assembly.AssemblyPlan;
 import dev.jceed.internal.assembly.DenseEigenpairs;
 import dev.jceed.internal.assembly.LinearTerms;
-import dev.jceed.internal.backend.Algebra;
+import dev.jceed.internal.loop.Join;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.Matrix;
 import dev.jceed.internal.model.Mode;
@@ -125,7 +125,7 @@ public final class ElementInverse {
                 "QFunction", Arena.global(), own -> new AssemblyPlan(own, "QFunction", layout.length()));
         plan.addCoefficients(term, layout);
         plan.finish().apply(null, coefficients, Accumulation.NONE);
-        double largest = coefficients.algebra.reduce(Algebra.Reduction.LARGEST, coefficients);
+        double largest = coefficients.algebra.magnitudes(Join.MAX);
         if (!Double.isFinite(largest)) {
             throw new IllegalArgumentException("a coefficient of " + term + " is " + largest);
         }

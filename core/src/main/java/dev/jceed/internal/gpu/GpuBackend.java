@@ -6,13 +6,18 @@ import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.backend.VectorLoops;
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.driver.UnifiedSupport;
 import dev.jceed.internal.driver.Vendor;
 import dev.jceed.internal.gpu.source.Pipeline;
+import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.model.Table;
 import dev.jceed.internal.plan.OperatorPlan;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** One context on one device of any vendor, and the parts that its vectors and operators share. */
@@ -27,11 +32,18 @@ public final class GpuBackend implements Backend {
     /** The streams of a composite. Each costs three calls an apply, and a few fill a device. */
     private static final int MOST_STREAMS = 4;
 
+    /** The system property with which tests send a small set-up to the device. */
+    public static final String LEAST_WORK_PROPERTY = "jceed.loops.least";
+
+    /** The host finishes a smaller set-up before its kernels would be loaded. */
+    private static final long LEAST_WORK = 200_000;
+
     public final Gpu gpu;
     public final GpuQueue queue;
     public final Transfers transfers;
-    final VectorKernels vectorKernels;
+    final LoopKernels loopKernels;
 
+    private final Algebra algebra;
     private final boolean unified;
     private final Pipeline.Options options;
     private final ReferenceCounted<Table, Long> tables = new ReferenceCounted<>();
@@ -39,11 +51,15 @@ public final class GpuBackend implements Backend {
     /** Opens a device. The scope takes whatever must be released, also if this fails half-way. */
     public GpuBackend(Vendor vendor, int ordinal, MemoryRequest memory, Pipeline.Options options, Scope scope) {
         this.options = options;
+        GpuLoops.translateAhead(VectorLoops.class);
         gpu = new Gpu(vendor, ordinal, scope);
         unified = isUnified(memory, gpu.properties());
         queue = new GpuQueue(gpu, scope);
         transfers = new Transfers(gpu, queue, scope);
-        vectorKernels = new VectorKernels(this, scope);
+        MemorySegment words = gpu.allocatePinned(2 * Long.BYTES, scope);
+        loopKernels = new LoopKernels(gpu, queue, words.asSlice(Long.BYTES), scope);
+        loopKernels.load(VectorLoops.fill(new Entries(), 0, 0, 1));
+        algebra = new Algebra(queue, loopKernels, words);
         scope.onClose(() -> queue.awaitBeforeRelease(queue.issued()));
     }
 
@@ -67,7 +83,14 @@ public final class GpuBackend implements Backend {
 
     @Override
     public Algebra algebra() {
-        return vectorKernels;
+        return algebra;
+    }
+
+    @Override
+    public Loops loops(Lifetime parent, long work) {
+        return work < Long.getLong(LEAST_WORK_PROPERTY, LEAST_WORK)
+                ? Loops.host()
+                : Loops.open(loopKernels, new GpuLoops(this), parent);
     }
 
     @Override

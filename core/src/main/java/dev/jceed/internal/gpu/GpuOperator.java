@@ -112,7 +112,7 @@ final class GpuOperator extends Executable {
         int zeroedByKernel = zeroesAhead(bindings) ? loaded.zeroedSlot : -1;
         for (int slot = 0; slot < bindings.vectors().length; slot++) {
             if (bindings.overwritten()[slot] && !bindings.stored()[slot] && slot != zeroedByKernel) {
-                backend.vectorKernels.launchFill(bindings.vectors()[slot], 0);
+                bindings.vectors()[slot].launchZeroing();
             }
         }
     }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.backend.VectorLoops;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Loop;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ public final class GpuStorage extends Storage {
     private final GpuBackend backend;
     private final MemorySegment ownOnHost;
     private final LaunchShape shape;
+    private final Loop.EntryBody zeroing;
 
     /** Where kernels find the values. */
     private long address;
@@ -38,7 +41,8 @@ public final class GpuStorage extends Storage {
         this.backend = backend;
         address = ownAddress();
         ownOnHost = backend.isUnified() ? MemorySegment.ofAddress(address).reinterpret(bytes()) : MemorySegment.NULL;
-        shape = VectorKernels.shape(length);
+        shape = LoopKernels.shape(length);
+        zeroing = VectorLoops.fill(entries, 0, 0, 1);
     }
 
     long address() {
@@ -49,8 +53,15 @@ public final class GpuStorage extends Storage {
         return address == ownAddress();
     }
 
-    LaunchShape shape() {
-        return shape;
+    /** Applies zero their outputs with this, so it allocates nothing. */
+    void launchZeroing() {
+        locateEntries(false);
+        backend.loopKernels.forEach(length(), shape, zeroing);
+    }
+
+    @Override
+    protected void locateEntries(boolean keepsValues) {
+        entries.moveTo(address);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.jceed.internal.ir;
 
 import dev.jceed.internal.ir.Statement.Branch;
+import dev.jceed.internal.ir.Statement.BufferAccess;
 import dev.jceed.internal.ir.Statement.Loop;
 import dev.jceed.internal.ir.Value.Variable;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ final class DeadCode {
                     switch (statement) {
                         case Statement.Compute compute -> live.contains(compute.result());
                         case Statement.Load load -> live.contains(load.result());
+                        case BufferAccess access -> live.contains(access.result()) || hasEffect(access);
                         case Branch branch -> mark(branch);
                         case Loop loop -> mark(loop);
                         case Statement.Store _, Statement.Clear _, Statement.Fail _ -> hasEffect(statement);
@@ -74,11 +76,12 @@ final class DeadCode {
         return needed;
     }
 
-    /** Whether a statement can fail, or writes an array that is read. */
+    /** Whether a statement can fail, or writes a buffer or an array that is read. */
     private boolean hasEffect(Statement statement) {
         return switch (statement) {
             case Statement.Store store -> read.contains(store.array());
             case Statement.Clear clear -> read.contains(clear.array());
+            case BufferAccess access -> access.kind() != BufferAccess.Kind.LOAD;
             case Statement.Fail _ -> true;
             case Loop _ when countTrips -> true;
             default ->
@@ -137,6 +140,7 @@ final class DeadCode {
                         s.memory() instanceof Memory.Scratch array ? array(array) : s.memory(),
                         rename(s.index()));
             case Statement.Store s -> new Statement.Store(array(s.array()), rename(s.index()), rename(s.value()));
+            case BufferAccess s -> new BufferAccess(variable(s.result()), s.kind(), s.slot(), rename(s.operands()));
             case Statement.Clear s -> new Statement.Clear(array(s.array()));
             case Statement.Fail s -> new Statement.Fail(rename(s.condition()), fault(s.fault()));
             case Branch s -> {

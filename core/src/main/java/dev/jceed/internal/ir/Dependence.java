@@ -64,6 +64,7 @@ public final class Dependence {
                     add(load.result(), of(array));
                 }
             }
+            case Statement.BufferAccess access -> throw access.notPhysics();
             case Statement.Store store -> add(store.array(), of(store.value()));
             case Statement.Branch branch -> {
                 branch.regions().forEach(arm -> assign(branch.results(), arm.yields()));

@@ -128,6 +128,7 @@ public final class Derivation {
                         values.put(part, builder.load(memory, value(load.index())));
                     }
                 }
+                case Statement.BufferAccess access -> throw access.notPhysics();
                 case Statement.Store store ->
                     layers(store.array())
                             .forEach(d -> builder.store(

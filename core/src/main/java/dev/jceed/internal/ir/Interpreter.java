@@ -62,6 +62,7 @@ public final class Interpreter {
             switch (statements.get(i)) {
                 case Statement.Compute compute -> variables[compute.result().id()] = compute(compute);
                 case Statement.Load load -> variables[load.result().id()] = load(load);
+                case Statement.BufferAccess access -> throw access.notPhysics();
                 case Statement.Store store ->
                     scratch.get(store.array().id())[(int) read(store.index())] = read(store.value());
                 case Statement.Clear clear ->

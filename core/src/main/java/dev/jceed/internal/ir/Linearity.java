@@ -64,6 +64,7 @@ public final class Linearity {
                             : Plain.PASSIVE;
                     raise(load.result(), join(decision(load.index()), entry));
                 }
+                case Statement.BufferAccess access -> throw access.notPhysics();
                 case Statement.Store store ->
                     raise(store.array(), join(join(control, decision(store.index())), of(store.value())));
                 case Statement.Clear clear -> raise(clear.array(), control);

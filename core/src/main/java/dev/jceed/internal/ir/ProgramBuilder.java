@@ -138,6 +138,13 @@ public final class ProgramBuilder {
         add(new Statement.Store(array, index, value));
     }
 
+    /** Reads or writes the buffer in a parameter slot. Another thread may write it too, so no read is reused. */
+    public Value access(Statement.BufferAccess.Kind kind, int slot, Type type, List<Value> operands) {
+        Variable result = variable(type);
+        add(new Statement.BufferAccess(result, kind, slot, operands));
+        return result;
+    }
+
     /** The code of a fault. Equal keys share a code, as the copies of a statement in an unrolled loop should. */
     public int fault(Object key, Supplier<String> description) {
         return faultCodes.computeIfAbsent(key, _ -> {
@@ -196,6 +203,12 @@ public final class ProgramBuilder {
     public Program build(List<Program.Port> ports, List<Value> outputs, int tripLimit) {
         Region body = new Region(root.statements, outputs);
         return DeadCode.prune(new Program(ports, body, variables, faults, tripLimit), TripBounds.of(body) > tripLimit);
+    }
+
+    /** Ends the body of a parallel loop, whose own loops have no limit. */
+    public Program buildLoop(List<Value> results) {
+        Region body = new Region(root.statements, results);
+        return DeadCode.prune(new Program(List.of(), body, variables, faults, Integer.MAX_VALUE), false);
     }
 
     /** Ends a program whose loops and fault codes are those of another. */

@@ -36,6 +36,28 @@ public sealed interface Statement {
         }
     }
 
+    /**
+     * A parallel loop's access to a buffer, which other threads share. Physics has none.
+     *
+     * @param result the entry before the access, unless that is a store or a minimum
+     * @param slot the parameter slot of the buffer
+     * @param operands the index, and then the value unless this is a load
+     */
+    record BufferAccess(Variable result, Kind kind, int slot, List<Value> operands) implements Statement {
+        /** What happens to the entry. */
+        public enum Kind {
+            LOAD,
+            STORE,
+            ATOMIC_ADD,
+            ATOMIC_MIN
+        }
+
+        /** What a pass that knows only physics throws. */
+        public IllegalStateException notPhysics() {
+            return new IllegalStateException("physics cannot use a buffer");
+        }
+    }
+
     /** Sets every entry to zero. */
     record Clear(Memory.Scratch array) implements Statement {
         @Override

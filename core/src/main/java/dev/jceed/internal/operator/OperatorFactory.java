@@ -4,6 +4,7 @@ import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.vector.VectorState;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +27,11 @@ public record OperatorFactory(Lifetime owner, Backend backend, Failure.Kind phys
     /** The factory of the whole {@code Ceed}, for objects that may outlive this owner. */
     public OperatorFactory root() {
         return new OperatorFactory(owner.root(), backend, physicsFailure);
+    }
+
+    /** Loops for a set-up that touches about so many entries, which close with this owner at the latest. */
+    public Loops loops(long work) {
+        return backend.loops(owner, work);
     }
 
     public VectorState vector(String name, long length, Arena arena) {

@@ -49,6 +49,9 @@ sealed interface Datum {
     /** A record or an array among the parameters. */
     record Parameter(ParameterNode node) implements Datum {}
 
+    /** An object that a parallel loop reaches through what it has captured, by its parameter slot. */
+    record Argument(Class<?> type, int slot, LoopCaptures captures) implements Datum {}
+
     /** One of several references, none of them a choice, by an index that is known only at run time. */
     record Choice(Value selector, @Override List<Datum> options) implements Datum {}
 

@@ -90,6 +90,7 @@ final class FieldAccess {
             case Datum.Local local -> state.heap.get(local).slots[slot(local, field, state)];
             case Datum.Captured captured -> execution.constants.field(captured.object(), field);
             case Datum.Parameter(ParameterNode.Group group) -> parameter(group.component(field.getName()));
+            case Datum.Argument owner -> owner.captures().field(owner, field);
             default -> throw Messages.notConstant();
         };
     }

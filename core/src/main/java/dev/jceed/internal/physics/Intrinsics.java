@@ -93,7 +93,7 @@ final class Intrinsics {
                     new ObjectType.Array(owner.arrayType(), constants.length, owner, ""), constants, state);
         }
         if (!ClassFiles.isPlatform(owner)) {
-            return null;
+            return LoopCaptures.access(execution, owner, name, descriptor, arguments, state);
         }
         boolean math = owner == Math.class || owner == StrictMath.class;
         if ((math || owner == Float.class) && FloatMethods.REPLACED.contains(name + descriptor)) {

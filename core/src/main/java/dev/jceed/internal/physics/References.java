@@ -26,6 +26,7 @@ final class References {
             case Local local -> state.heap.get(local).shape.type();
             case Captured captured -> captured.object().getClass();
             case Datum.Parameter parameter -> parameter.node().type;
+            case Datum.Argument argument -> argument.type();
             case Datum.Text _ -> String.class;
             default -> throw new IllegalStateException(object + " is not one object");
         };
@@ -93,6 +94,9 @@ final class References {
         }
         if (object instanceof Datum.Parameter parameter) {
             throw new Refusal("a store to parameter '" + parameter.node().name + "'", copy);
+        }
+        if (object instanceof Datum.Argument) {
+            throw new Refusal("a store to an object that a loop has captured", "Write to a buffer");
         }
         Heap.Entry entry = state.heap.get((Local) object);
         String input =

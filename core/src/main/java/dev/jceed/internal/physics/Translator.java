@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.objectweb.asm.Opcodes;
 
 /** Calls a body with symbolic fields and parameters, and takes what is then in its outputs as the program. */
@@ -16,12 +17,26 @@ final class Translator {
     private Translator() {}
 
     static Translation translate(PhysicsBody.Source source, ParameterNode parameters, Constants constants) {
-        ClassFiles classes = new ClassFiles();
+        return execute(
+                new ClassFiles(),
+                constants,
+                source.adapters(),
+                source.tripLimit(),
+                execution -> run(execution, source, parameters));
+    }
+
+    /** Runs a symbolic execution, and starts it again whenever it finds that an array must live in memory. */
+    static <T> T execute(
+            ClassFiles classes,
+            Constants constants,
+            Set<Class<?>> adapters,
+            int tripLimit,
+            Function<Execution, T> body) {
         Set<ObjectType> inMemory = new HashSet<>();
         while (true) {
-            Execution execution = new Execution(classes, constants, source.adapters(), inMemory, source.tripLimit());
+            Execution execution = new Execution(classes, constants, adapters, inMemory, tripLimit);
             try {
-                return run(execution, source, parameters);
+                return body.apply(execution);
             } catch (ArrayAccess.NeedsMemory restart) {
                 inMemory.add(restart.shape);
             } catch (Paths.End end) {

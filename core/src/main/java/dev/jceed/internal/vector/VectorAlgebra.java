@@ -1,14 +1,22 @@
 package dev.jceed.internal.vector;
 
 import dev.jceed.internal.backend.Algebra;
-import dev.jceed.internal.backend.Algebra.Formula;
-import dev.jceed.internal.backend.Algebra.Range;
-import dev.jceed.internal.backend.Algebra.Reduction;
+import dev.jceed.internal.backend.Storage;
+import dev.jceed.internal.backend.VectorLoops;
+import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loop;
+import dev.jceed.internal.loop.LoopRunner;
+import dev.jceed.internal.loop.LoopVector;
 import dev.jceed.internal.model.Checks;
 import dev.jceed.internal.vector.VectorState.Access;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
-/** The arithmetic that writes or reduces one vector. Each call takes the lock, checks its operands and goes to the backend. */
-public final class VectorAlgebra {
+/** Runs the loops that write or reduce one vector. Each call takes the lock, checks its operands and queues a command. */
+public final class VectorAlgebra implements LoopVector {
     /** A sum of squares under this may have lost terms to underflow. */
     private static final double SMALLEST_SAFE_SUM = 0x1p-900;
 
@@ -16,148 +24,213 @@ public final class VectorAlgebra {
 
     private final VectorState self;
     private final Algebra algebra;
-    private final Range all;
+    private final List<Storage> own;
 
     VectorAlgebra(VectorState self, Algebra algebra) {
         this.self = self;
         this.algebra = algebra;
-        all = new Range(0, 1, self.storage.length());
+        own = List.of(self.storage);
     }
 
-    public Range range(long start, long stop, long step) {
-        Checks.range("the end of a range of " + self.life, stop, 0, all.count());
+    @Override
+    public long length() {
+        return self.storage.length();
+    }
+
+    @Override
+    public Entries entries() {
+        return self.storage.entries;
+    }
+
+    /** The number of entries from {@code start} to before {@code stop}, {@code step} apart. */
+    public long count(long start, long stop, long step) {
+        Checks.range("the end of a range of " + self.life, stop, 0, length());
         Checks.range("the start of a range that ends at " + stop, start, 0, stop);
         Checks.range("the step of a range", step, 1, Long.MAX_VALUE);
-        return new Range(start, step, Math.ceilDiv(stop - start, step));
-    }
-
-    /** Evaluates a formula for every entry. */
-    public void set(Formula formula, VectorState x, VectorState y, double a, double b) {
-        set(all, formula, x, y, a, b);
+        return Math.ceilDiv(stop - start, step);
     }
 
     public void fill(double value) {
-        set(Formula.CONSTANT, self, self, value, 0);
+        set(VectorLoops.fill(entries(), value, 0, 1));
     }
 
     public void copyFrom(VectorState source) {
-        set(Formula.COPY, source, source, 0, 0);
+        set(VectorLoops.copy(entries(), source.storage.entries, 0, 1), source);
     }
 
-    public void set(Range range, Formula formula, VectorState x, VectorState y, double a, double b) {
+    /** Runs a loop that sets every entry from the operands, among which is this vector if the loop reads it. */
+    public void set(Loop.EntryBody body, VectorState... operands) {
+        set(length(), body, operands);
+    }
+
+    /** As {@link #set(Loop.EntryBody, VectorState...)}, for a loop that sets so many of the entries. */
+    public void set(long count, Loop.EntryBody body, VectorState... operands) {
         self.life.run(() -> {
-            self.check(range.count() < all.count() ? Access.MODIFY : Access.WRITE);
-            if (formula != Formula.CONSTANT) {
-                checkOperand(x);
-                checkOperand(y);
-                checkApart(x);
-                checkApart(y);
+            Access access = count < length() ? Access.MODIFY : Access.WRITE;
+            write(access, count, body, checkUpdate(access, operands));
+        });
+    }
+
+    /** Runs a loop that sets the listed entries from the same places of the operands. */
+    public void set(ListedEntries list, Loop.Body body, VectorState... operands) {
+        self.life.run(() -> {
+            List<Storage> reads = checkUpdate(Access.MODIFY, operands);
+            list.checkFits(self);
+            write(Access.MODIFY, list.indices().length(), body, reads);
+        });
+    }
+
+    public void gather(VectorState x, ListedEntries list) {
+        move(Access.WRITE, x, list, VectorLoops.gather(entries(), x.storage.entries, list.indices()));
+    }
+
+    public void scatter(VectorState x, ListedEntries list) {
+        move(Access.MODIFY, x, list, VectorLoops.scatter(entries(), x.storage.entries, list.indices()));
+    }
+
+    private void move(Access access, VectorState x, ListedEntries list, Loop.Body body) {
+        self.life.run(() -> {
+            self.check(access);
+            x.life.checkUsableBy(self.life);
+            VectorState packed = access == Access.WRITE ? self : x;
+            list.checkFits(access == Access.WRITE ? x : self);
+            if (packed.storage.length() != list.indices().length()) {
+                throw new IllegalArgumentException(packed.life + " needs an entry for each of " + list.life());
             }
-            algebra.set(self.storage, range, formula, x.storage, y.storage, a, b);
+            x.check(Access.READ);
+            if (self.overlaps(x)) {
+                throw new IllegalArgumentException(
+                        self.life + " is written and overlaps " + x.life + ", which is read");
+            }
+            write(access, list.indices().length(), body, List.of(x.storage));
         });
     }
 
-    public void set(ListedEntries entries, Formula formula, VectorState x, double a) {
-        self.life.run(() -> {
-            checkUpdate(Access.MODIFY, x);
-            algebra.setListed(self.storage, entries.indicesIn(self), formula, x.storage, a);
-        });
-    }
-
-    public void gather(VectorState x, ListedEntries entries) {
-        self.life.run(() -> algebra.gather(self.storage, checkMove(Access.WRITE, x, entries, x, self), x.storage));
-    }
-
-    public void scatter(VectorState x, ListedEntries entries) {
-        self.life.run(() -> algebra.scatter(self.storage, checkMove(Access.MODIFY, x, entries, self, x), x.storage));
-    }
-
-    private Algebra.Indices checkMove(
-            Access access, VectorState x, ListedEntries entries, VectorState whole, VectorState packed) {
-        self.check(access);
-        x.life.checkUsableBy(self.life);
-        Algebra.Indices places = entries.indicesIn(whole);
-        if (packed.storage.length() != places.count()) {
-            throw new IllegalArgumentException(packed.life + " needs an entry for each of " + entries.life());
-        }
-        x.check(Access.READ);
-        if (x.equals(self) || self.overlaps(x)) {
-            throw new IllegalArgumentException(self.life + " is written and overlaps " + x.life + ", which is read");
-        }
-        return places;
+    private void write(Access access, long count, Loop body, List<Storage> reads) {
+        algebra.submit(
+                reads,
+                access.reads() ? List.of() : own,
+                access.reads() ? own : List.of(),
+                loops -> loops.forEach(count, count, body));
     }
 
     public double axpyDot(double a, VectorState x, VectorState z) {
-        return self.life.call(() -> {
-            checkUpdate(Access.MODIFY, x, z);
-            return algebra.axpyDot(self.storage, a, x.storage, z.storage);
-        });
+        Loop.EntryTerm term = VectorLoops.axpyDot(entries(), a, x.storage.entries, z.storage.entries);
+        return self.life.call(() -> algebra.reduce(Join.SUM, term, checkUpdate(Access.MODIFY, self, x, z), own));
     }
 
     public void advance(double a, VectorAlgebra direction, double b, VectorState z) {
+        Loop.EntryBody body = VectorLoops.advance(entries(), a, direction.entries(), b, z.storage.entries);
         self.life.run(() -> {
-            checkUpdate(Access.MODIFY, direction.self, z);
+            List<Storage> reads = checkUpdate(Access.MODIFY, self, direction.self, z);
             direction.checkUpdate(Access.MODIFY, z);
             if (direction.equals(this)) {
                 throw new IllegalArgumentException(self.life + " cannot advance along itself");
             }
-            algebra.advance(self.storage, a, direction.self.storage, b, z.storage);
+            List<Storage> both = List.of(self.storage, direction.self.storage);
+            algebra.submit(reads, List.of(), both, loops -> loops.forEach(length(), length(), body));
         });
     }
 
-    public void weighDifference(double a, VectorState w, VectorState x, VectorState z, double b) {
-        self.life.run(() -> {
-            checkUpdate(b == 0 ? Access.WRITE : Access.MODIFY, w, x, z);
-            algebra.weighDifference(self.storage, a, w.storage, x.storage, z.storage, b);
-        });
-    }
-
-    private void checkUpdate(Access access, VectorState... operands) {
+    /** Two loans of one memory would see each other's writes in one memory mode, and not in the other. */
+    private List<Storage> checkUpdate(Access access, VectorState... operands) {
         self.check(access);
+        List<Storage> reads = new ArrayList<>(operands.length);
         for (VectorState operand : operands) {
             checkOperand(operand);
-            checkApart(operand);
+            if (!operand.equals(self) && self.overlaps(operand)) {
+                throw new IllegalArgumentException(self.life + " is written and overlaps " + operand.life
+                        + ", which is read; pass one vector as both, or separate memory");
+            }
+            reads.add(operand.storage);
         }
-    }
-
-    /** A dot product, or with this vector as {@code other} the 1-norm or the maximum norm. */
-    public double reduce(Reduction reduction, VectorState other) {
-        return self.life.call(() -> reduce(reduction, other, 1));
-    }
-
-    /** Where the squares leave the range of doubles, they are summed again after scaling by a power of two. The caller holds the lock. */
-    public double euclideanLength() {
-        double squares = reduce(Reduction.DOT, self, 1);
-        if (Double.isNaN(squares) || (squares >= SMALLEST_SAFE_SUM && Double.isFinite(squares))) {
-            return Math.sqrt(squares);
-        }
-        double largest = reduce(Reduction.LARGEST, self, 1);
-        if (largest == 0 || Double.isInfinite(largest)) {
-            return largest;
-        }
-        double scale = Math.scalb(1.0, Math.clamp(-Math.getExponent(largest), -LARGEST_SCALING, LARGEST_SCALING));
-        return Math.sqrt(reduce(Reduction.DOT, self, scale)) / scale;
-    }
-
-    private double reduce(Reduction reduction, VectorState other, double scale) {
-        self.check(Access.READ);
-        checkOperand(other);
-        return algebra.reduce(reduction, self.storage, other.storage, scale);
+        return reads;
     }
 
     private void checkOperand(VectorState operand) {
         operand.life.checkUsableBy(self.life);
-        if (operand.storage.length() != all.count()) {
+        if (operand.storage.length() != length()) {
             throw new IllegalArgumentException(operand.life + " and " + self.life + " differ in length");
         }
         operand.check(Access.READ);
     }
 
-    /** Two loans of one memory would see each other's writes in one memory mode, and not in the other. */
-    private void checkApart(VectorState operand) {
-        if (!operand.equals(self) && self.overlaps(operand)) {
-            throw new IllegalArgumentException(self.life + " is written and overlaps " + operand.life
-                    + ", which is read; pass one vector as both, or separate memory");
+    public double dot(VectorState other) {
+        return dot(other, 1);
+    }
+
+    private double dot(VectorState other, double scale) {
+        return reduce(Join.SUM, VectorLoops.dot(entries(), other.storage.entries, scale), other);
+    }
+
+    /** The sum or the largest of the entries' magnitudes. */
+    public double magnitudes(Join join) {
+        return Math.max(0, reduce(join, VectorLoops.magnitude(entries()), self));
+    }
+
+    /** Where the squares leave the range of doubles, they are summed again after scaling by a power of two. The caller holds the lock. */
+    public double euclideanLength() {
+        double squares = dot(self);
+        if (Double.isNaN(squares) || (squares >= SMALLEST_SAFE_SUM && Double.isFinite(squares))) {
+            return Math.sqrt(squares);
         }
+        double largest = magnitudes(Join.MAX);
+        if (largest == 0 || Double.isInfinite(largest)) {
+            return largest;
+        }
+        double scale = Math.scalb(1.0, Math.clamp(-Math.getExponent(largest), -LARGEST_SCALING, LARGEST_SCALING));
+        return Math.sqrt(dot(self, scale)) / scale;
+    }
+
+    private double reduce(Join join, Loop.EntryTerm term, VectorState other) {
+        return self.life.call(() -> {
+            self.check(Access.READ);
+            checkOperand(other);
+            return algebra.reduce(join, term, List.of(self.storage, other.storage), List.of());
+        });
+    }
+
+    @Override
+    public void awaitValues() {
+        self.life.run(() -> {
+            self.check(Access.READ);
+            self.storage.awaitValues();
+        });
+    }
+
+    @Override
+    public void copyFrom(MemorySegment source) {
+        self.copyFrom(source);
+    }
+
+    @Override
+    public void copyTo(MemorySegment target) {
+        self.copyTo(target);
+    }
+
+    @Override
+    public void submit(
+            List<LoopVector> reads, List<LoopVector> overwrites, List<LoopVector> updates, Consumer<LoopRunner> loops) {
+        self.life.run(() -> {
+            List<Storage> updated = checked(updates, Access.MODIFY);
+            List<Storage> inputs = checked(reads, Access.READ);
+            inputs.addAll(updated);
+            algebra.submit(inputs, checked(overwrites, Access.WRITE), updated, loops);
+        });
+    }
+
+    private List<Storage> checked(List<LoopVector> vectors, Access access) {
+        List<Storage> storages = new ArrayList<>();
+        for (LoopVector vector : vectors) {
+            VectorState state = ((VectorAlgebra) vector).self;
+            state.checkFor(self.life, access);
+            storages.add(state.storage);
+        }
+        return storages;
+    }
+
+    @Override
+    public String toString() {
+        return self.toString();
     }
 }

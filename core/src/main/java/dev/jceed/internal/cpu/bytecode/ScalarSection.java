@@ -102,6 +102,7 @@ final class ScalarSection {
             }
             case Statement.Load load ->
                 define(load.result(), scalars.fromDouble(load.result().type(), load(load)));
+            case Statement.BufferAccess access -> throw access.notPhysics();
             case Statement.Store store ->
                 code.store(entry(store.array(), read(store.index())), scalars.toDouble(read(store.value())));
             case Statement.Clear clear -> {

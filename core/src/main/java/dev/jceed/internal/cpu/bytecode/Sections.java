@@ -206,6 +206,7 @@ public final class Sections {
             case Statement.Load load -> List.of(load.result());
             case Statement.Branch branch -> branch.results();
             case Statement.Loop loop -> loop.results();
+            case Statement.BufferAccess access -> throw access.notPhysics();
             case Statement.Store _, Statement.Clear _, Statement.Fail _ -> List.of();
         };
     }

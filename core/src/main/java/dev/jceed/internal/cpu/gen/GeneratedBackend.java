@@ -28,7 +28,7 @@ public final class GeneratedBackend extends HostBackend {
     }
 
     private GeneratedBackend(Team team) {
-        super(queue -> new TeamLoops(queue, team));
+        super(team);
         this.team = team;
     }
 

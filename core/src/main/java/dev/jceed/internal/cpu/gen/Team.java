@@ -1,5 +1,6 @@
 package dev.jceed.internal.cpu.gen;
 
+import dev.jceed.internal.loop.Workers;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -7,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The thread pool of one backend, whose first member is the calling thread. The others start when they are first needed. */
-final class Team {
+final class Team implements Workers {
     /** Jobs come in quick succession in a solver, and waking a parked thread takes about this long. */
     private static final long SPIN_NANOS = 50_000;
 
@@ -17,11 +18,6 @@ final class Team {
     /** One of a job's tasks. {@code member} numbers the thread, so no two tasks have the same at once. */
     interface MemberTask {
         void run(int task, int member);
-    }
-
-    /** Work on the indices from one up to another. */
-    interface Stretch {
-        void run(long from, long to);
     }
 
     private static final class Job {
@@ -103,8 +99,8 @@ final class Team {
         share(count, count, stretch);
     }
 
-    /** Divides some indices whose work touches so many entries in all. */
-    void share(long count, long entries, Stretch stretch) {
+    @Override
+    public void share(long count, long entries, Stretch stretch) {
         if (entries < grain) {
             stretch.run(0, count);
             return;

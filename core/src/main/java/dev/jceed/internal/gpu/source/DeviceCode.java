@@ -9,8 +9,6 @@ import java.io.UncheckedIOException;
 
 /** The fixed device code, which lies in resource files. */
 public final class DeviceCode {
-    public static final String VECTORS = read("vectors.cuh") + "\n" + read("solvers.cuh");
-
     static final String COMMON = read("common.cuh");
     static final String LINES = read("lines.cuh");
     static final String ZEROING = read("zeroing.cuh");

@@ -22,6 +22,7 @@ public final class PhysicsSource {
     private static final int INLINE_WIDTH = 64;
 
     private final Program program;
+    private final boolean isLoop;
     private final PhysicsExpressions expressions = new PhysicsExpressions();
     private final Map<Memory.Table, String> tables = new LinkedHashMap<>();
     private final Set<Value> usedOnceNearby = new HashSet<>();
@@ -29,8 +30,9 @@ public final class PhysicsSource {
     private final StringBuilder body = new StringBuilder();
     private String indent = "  ";
 
-    private PhysicsSource(Program program) {
+    private PhysicsSource(Program program, boolean isLoop) {
         this.program = program;
+        this.isLoop = isLoop;
     }
 
     /**
@@ -39,10 +41,22 @@ public final class PhysicsSource {
      * reads its inputs before it writes any output. It returns 0, or zeroes the outputs and returns a fault code.
      */
     public static String print(Program program) {
-        return new PhysicsSource(program).text();
+        return new PhysicsSource(program, false).physics();
     }
 
-    private String text() {
+    /**
+     * Returns the definition of {@code double body(...)} for a parallel loop, after what it needs. Parameter slot n is the
+     * argument {@code pn}, and a fault sets {@code *fault}.
+     */
+    static String printLoop(Program program, String arguments) {
+        PhysicsSource source = new PhysicsSource(program, true);
+        source.printBody();
+        List<Value> results = program.body().yields();
+        source.line("return " + (results.isEmpty() ? "0.0" : source.text(results.getFirst())) + ";");
+        return source.definitions() + "INLINE double body(" + arguments + ") {\n" + source.body + "}\n";
+    }
+
+    private void printBody() {
         findSingleUses();
         program.statements().stream()
                 .filter(Statement.Clear.class::isInstance)
@@ -53,10 +67,18 @@ public final class PhysicsSource {
             line("int repeats_left = " + program.tripLimit() + ";");
         }
         print(program.body());
-        storeOutputs();
+    }
 
+    private StringBuilder definitions() {
         StringBuilder text = new StringBuilder(expressions.definitions());
         tables.forEach((table, name) -> text.append(PhysicsExpressions.table(name, table)));
+        return text;
+    }
+
+    private String physics() {
+        printBody();
+        storeOutputs();
+        StringBuilder text = definitions();
         if (!program.faults().isEmpty()) {
             text.append(failure());
         }
@@ -100,6 +122,7 @@ public final class PhysicsSource {
                     line("for (int i = 0; i < " + clear.array().length() + "; i++) " + read(clear.array(), "i")
                             + " = 0;");
                 case Statement.Fail fail -> line("if (" + text(fail.condition()) + ") " + fail(fail.fault()));
+                case Statement.BufferAccess access -> print(access);
                 case Statement.Branch branch -> print(branch);
                 case Statement.Loop loop -> print(loop);
             }
@@ -112,6 +135,17 @@ public final class PhysicsSource {
             inlined.put(compute.result(), text);
         } else {
             define(compute.result(), text);
+        }
+    }
+
+    private void print(Statement.BufferAccess access) {
+        String entry = "p" + access.slot() + "[" + text(access.operands().getFirst()) + "]";
+        String value = text(access.operands().getLast());
+        switch (access.kind()) {
+            case LOAD -> define(access.result(), entry);
+            case STORE -> line(entry + " = " + value + ";");
+            case ATOMIC_ADD -> define(access.result(), "atomicAdd(&" + entry + ", " + value + ")");
+            case ATOMIC_MIN -> line("atomicMin(&" + entry + ", " + value + ");");
         }
     }
 
@@ -191,6 +225,9 @@ public final class PhysicsSource {
     }
 
     private String fail(int fault) {
+        if (isLoop) {
+            return "return *fault = " + fault + ";";
+        }
         StringJoiner call = new StringJoiner(", f", "return physics_fail(", ");").add(Integer.toString(fault));
         outputs().forEach(field -> call.add(field.toString()));
         return call.toString();
@@ -225,7 +262,7 @@ public final class PhysicsSource {
     }
 
     private String text(Value value) {
-        String text = inlined.get(value);
+        String text = isLoop && value instanceof Value.Parameter argument ? "p" + argument.slot() : inlined.get(value);
         return text != null ? text : expressions.leaf(value);
     }
 

@@ -1,0 +1,54 @@
+package dev.jceed.internal.gpu;
+
+import dev.jceed.internal.backend.Command;
+import dev.jceed.internal.backend.QueueResource;
+import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.LoopDevice;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import org.jspecify.annotations.Nullable;
+
+/** The buffers of loops on a GPU, and the place of those loops in its queue. */
+final class GpuLoops implements LoopDevice {
+    private final GpuBackend backend;
+
+    GpuLoops(GpuBackend backend) {
+        this.backend = backend;
+    }
+
+    @Override
+    public void submit(Runnable launches) {
+        List<QueueResource> none = List.of();
+        backend.queue.submit(
+                List.of(new Command("a parallel loop", List.of(), List.of(), List.of(), none, null, launches)));
+    }
+
+    /** Any queued command may use a buffer, so freeing one waits for them all. */
+    @Override
+    public long allocate(long bytes, @Nullable MemorySegment contents, Scope scope) {
+        backend.queue.checkUsable();
+        long address = backend.gpu.allocate(bytes, scope);
+        scope.onClose(() -> backend.queue.awaitBeforeRelease(backend.queue.issued()));
+        if (contents != null) {
+            backend.transfers.upload(address, contents);
+        }
+        return address;
+    }
+
+    @Override
+    public void download(long address, MemorySegment target) {
+        backend.queue.await(backend.queue.issued());
+        backend.loopKernels.checkNoFault();
+        backend.transfers.download(target, address);
+    }
+
+    @Override
+    public void prepare(List<Class<?>> owners) {
+        owners.forEach(GpuLoops::translateAhead);
+    }
+
+    static void translateAhead(Class<?> owner) {
+        ForkJoinPool.commonPool().execute(() -> LoopModule.of(owner).source());
+    }
+}

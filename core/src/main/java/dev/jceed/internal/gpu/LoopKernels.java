@@ -1,0 +1,193 @@
+package dev.jceed.internal.gpu;
+
+import static dev.jceed.internal.gpu.source.LoopSource.THREADS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.jceed.internal.driver.LaunchShape;
+import dev.jceed.internal.gpu.source.LoopSource;
+import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loop;
+import dev.jceed.internal.loop.LoopRunner;
+import dev.jceed.internal.loop.Reals;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Launches loops as kernels on the queue's stream. It loads a class's module on first use, and keeps it. */
+final class LoopKernels implements LoopRunner {
+    private static final int MOST_BLOCKS = 1 << 20;
+
+    /** Beyond so many blocks a thread takes several entries of a vector. Up to there, more threads hide more latency. */
+    private static final int FULL_DEVICE = 1024;
+
+    private static final int ENTRIES_PER_THREAD = 4;
+
+    /** A segment gets a thread for about so many of its terms, and at most 32 threads. */
+    private static final int TERMS_PER_LANE = 3;
+
+    private static final int MOST_LANES = 32;
+
+    /** The most arguments that a form in {@code loops.cuh} has, with the word for a fault. */
+    private static final int FORM_ARGUMENTS = 6;
+
+    private static final class Kernel {
+        final MemorySegment function;
+        final LoopArguments captures;
+        final Arguments arguments;
+        final boolean canFail;
+
+        /** The last launch's, so that repeating it allocates nothing. */
+        LaunchShape shape = LaunchShape.linear(1, THREADS, 0);
+
+        Kernel(MemorySegment function, LoopArguments captures, Arguments arguments, boolean canFail) {
+            this.function = function;
+            this.captures = captures;
+            this.arguments = arguments;
+            this.canFail = canFail;
+        }
+    }
+
+    private final Gpu gpu;
+    private final GpuQueue queue;
+    private final MemorySegment faultWord;
+    private final Scope loaded = new Scope();
+    private final Arena arena = Arena.ofShared();
+    private final Map<Class<?>, MemorySegment> modules = new HashMap<>();
+    private final Map<Class<?>, Kernel> kernels = new HashMap<>();
+
+    /** {@code faultWord} is pinned memory that a kernel sets if its lambda would have thrown. */
+    LoopKernels(Gpu gpu, GpuQueue queue, MemorySegment faultWord, Scope scope) {
+        this.gpu = gpu;
+        this.queue = queue;
+        this.faultWord = faultWord.fill((byte) 0);
+        scope.onClose(arena::close);
+        scope.onClose(loaded::close);
+    }
+
+    /** The grid that sets each of so many entries of a vector. */
+    static LaunchShape shape(long entries) {
+        return LaunchShape.linear(blocks(entries, ENTRIES_PER_THREAD), THREADS, 0);
+    }
+
+    private static int blocks(long count, int perThread) {
+        long ofOneEach = Math.ceilDiv(count, THREADS);
+        return Math.clamp(Math.max(ofOneEach / perThread, Math.min(ofOneEach, FULL_DEVICE)), 1, MOST_BLOCKS);
+    }
+
+    private MemorySegment module(Class<?> owner) {
+        return modules.computeIfAbsent(owner, _ -> gpu.compile(
+                        gpu.inDialect(LoopModule.of(owner).source()), loaded)
+                .module());
+    }
+
+    /** Throws if a loop that has run met what would have been an exception on the host. */
+    void checkNoFault() {
+        if (faultWord.get(JAVA_INT, 0) != 0) {
+            faultWord.fill((byte) 0);
+            throw new IllegalStateException("a parallel loop failed on the device, by an index or a division by zero");
+        }
+    }
+
+    @Override
+    public void forEach(long count, long work, Loop body) {
+        if (count > 0) {
+            Kernel kernel = kernel(body);
+            int blocks = blocks(count, body instanceof Loop.EntryBody ? ENTRIES_PER_THREAD : 1);
+            launch(kernel, shape(kernel, blocks), count, body, 1);
+        }
+    }
+
+    /** As {@link #forEach(long, long, Loop)}, on a grid from {@link #shape(long)}. */
+    void forEach(long count, LaunchShape shape, Loop.EntryBody body) {
+        if (count > 0) {
+            launch(kernel(body), shape, count, body, 1);
+        }
+    }
+
+    @Override
+    public void reduce(Join join, long count, long work, Loop term, Reals results, int at) {
+        Kernel kernel = kernel(term);
+        kernel.arguments.set(1, join == Join.MAX ? 1 : 0);
+        kernel.arguments.set(2, LoopArguments.address(results) + (long) at * Double.BYTES);
+        int blocks = Math.clamp(Math.ceilDiv(count, THREADS), 1, LoopSource.MOST_PARTIAL_RESULTS);
+        launch(kernel, shape(kernel, blocks), count, term, 3);
+    }
+
+    @Override
+    public void sumSegments(Ints starts, long work, Loop.SegmentTerm term, Reals sums, boolean adds) {
+        long count = starts.length() - 1L;
+        if (count > 0) {
+            int lanes = Math.clamp(work / (TERMS_PER_LANE * count), 1, MOST_LANES);
+            int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(lanes));
+            Kernel kernel = kernel(term);
+            kernel.arguments.set(1, LoopArguments.address(starts));
+            kernel.arguments.set(2, shift);
+            kernel.arguments.set(3, adds ? 1 : 0);
+            kernel.arguments.set(4, LoopArguments.address(sums));
+            launch(kernel, shape(kernel, (int) Math.ceilDiv(count << shift, THREADS)), count, term, 5);
+        }
+    }
+
+    private static LaunchShape shape(Kernel kernel, int blocks) {
+        if (kernel.shape.gridX() != blocks) {
+            kernel.shape = LaunchShape.linear(blocks, THREADS, 0);
+        }
+        return kernel.shape;
+    }
+
+    private void launch(Kernel kernel, LaunchShape shape, long count, Loop lambda, int firstCapture) {
+        kernel.arguments.set(0, count);
+        int next = kernel.captures.store(lambda, kernel.arguments, firstCapture);
+        if (kernel.canFail) {
+            kernel.arguments.set(next, faultWord.address());
+        }
+        gpu.driver().launch(kernel.function, shape, queue.stream(), kernel.arguments.pointers());
+    }
+
+    /** Looks a lambda's kernel up now, so that launching it later loads nothing. */
+    void load(Loop lambda) {
+        kernels.computeIfAbsent(lambda.getClass(), type -> {
+            SerializedLambda form = describe(lambda);
+            Class<?> owner = owner(type, form);
+            LoopModule.Entry entry = LoopModule.of(owner).entry(form.getImplMethodName());
+            return new Kernel(
+                    gpu.driver().function(module(owner), entry.kernelName()),
+                    new LoopArguments(type, entry.loop().captures()),
+                    Arguments.ofWords(
+                            arena, FORM_ARGUMENTS + entry.loop().captures().size()),
+                    !entry.loop().program().faults().isEmpty());
+        });
+    }
+
+    private Kernel kernel(Loop lambda) {
+        Kernel known = kernels.get(lambda.getClass());
+        if (known != null) {
+            return known;
+        }
+        load(lambda);
+        return kernel(lambda);
+    }
+
+    private static SerializedLambda describe(Loop lambda) {
+        try {
+            Method replacement = lambda.getClass().getDeclaredMethod("writeReplace");
+            replacement.setAccessible(true);
+            return (SerializedLambda) replacement.invoke(lambda);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException("a loop on a device must be a lambda, unlike " + lambda.getClass(), e);
+        }
+    }
+
+    private static Class<?> owner(Class<?> lambda, SerializedLambda form) {
+        try {
+            return Class.forName(form.getCapturingClass().replace('/', '.'), false, lambda.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+}

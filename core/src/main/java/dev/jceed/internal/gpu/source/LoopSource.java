@@ -1,0 +1,95 @@
+package dev.jceed.internal.gpu.source;
+
+import dev.jceed.internal.ir.LoopProgram;
+import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Floats;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Longs;
+import dev.jceed.internal.loop.Loop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes the kernels of parallel loops. A kernel takes the arguments of its form in {@code loops.cuh}, then each captured
+ * number and buffer, and last a word to set if it can fail.
+ */
+public final class LoopSource {
+    public static final int THREADS = 256;
+
+    /** The most blocks of a reduction. */
+    public static final int MOST_PARTIAL_RESULTS = 1024;
+
+    private static final Map<Class<?>, String> TYPES = Map.of(
+            double.class, "double",
+            float.class, "double",
+            long.class, "long long",
+            Ints.class, "int*",
+            Longs.class, "long long*",
+            Floats.class, "float*",
+            Doubles.class, "double*",
+            Entries.class, "double*");
+
+    private LoopSource() {}
+
+    /** Whether a captured value of this type is an argument of the kernel, and not only the way to one. */
+    public static boolean isArgument(Class<?> type) {
+        return type.isPrimitive() || type.isEnum() || TYPES.containsKey(type);
+    }
+
+    /** The name of the kernel of a module's loop, which a profiler shows. */
+    public static String kernelName(LoopProgram loop, int number) {
+        return "jceed_" + loop.method().replaceAll("^lambda\\$|\\$.*|\\W", "") + "_" + number;
+    }
+
+    public static String module(List<LoopProgram> loops) {
+        StringBuilder text = new StringBuilder(DeviceCode.read("loops.cuh"));
+        for (int number = 0; number < loops.size(); number++) {
+            text.append(kernel(loops.get(number), number));
+        }
+        return text.toString();
+    }
+
+    private static String kernel(LoopProgram loop, int number) {
+        List<String> names = new ArrayList<>();
+        List<String> declarations = new ArrayList<>();
+        for (int i = 0; i < loop.captures().size(); i++) {
+            Class<?> type = loop.captures().get(i).type();
+            if (isArgument(type)) {
+                names.add("p" + (LoopProgram.FIRST_CAPTURE + i));
+                declarations.add(TYPES.getOrDefault(type, "int") + " " + names.getLast());
+            }
+        }
+        if (!loop.program().faults().isEmpty()) {
+            names.add("fault");
+            declarations.add("int* fault");
+        }
+        Form form = Form.of(loop.form());
+        String captured = declarations.isEmpty() ? "" : ", " + String.join(", ", declarations);
+        names.addFirst(form.indices.contains("p1") ? "p0, p1" : "p0");
+        return "\nnamespace loop" + number + " {\n"
+                + PhysicsSource.printLoop(loop.program(), form.indices + captured)
+                + "}\n\nextern \"C\" __global__ void __launch_bounds__(" + THREADS + ")\n"
+                + kernelName(loop, number) + "(long long count" + form.parameters + captured + ") {\n  "
+                + form.call + "[&](" + form.indices + ") { return loop" + number + "::body("
+                + String.join(", ", names) + "); });\n}\n";
+    }
+
+    /** The declaration of a lambda's indices, the kernel's own parameters, and the start of its call into {@code loops.cuh}. */
+    private record Form(String indices, String parameters, String call) {
+        static Form of(Class<?> form) {
+            String index = form == Loop.Body.class || form == Loop.Term.class ? "int p0" : "long long p0";
+            if (form == Loop.Body.class || form == Loop.EntryBody.class) {
+                return new Form(index, "", "for_each(count, ");
+            }
+            if (form == Loop.SegmentTerm.class) {
+                return new Form(
+                        "int p0, int p1",
+                        ", const int* starts, int shift, int adds, double* sums",
+                        "sum_segments(count, starts, shift, adds, sums, ");
+            }
+            return new Form(index, ", int largest, double* result", "reduce(count, largest, result, ");
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jceed.internal.loop;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+
+/** A {@link Buffer} of ints. */
+public final class Ints extends Buffer {
+    private static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(int[].class);
+
+    /** Empty on a device. */
+    private final int[] array;
+
+    private Ints(int[] array) {
+        super(array.length, null);
+        this.array = array;
+    }
+
+    Ints(int length, DeviceMemory memory) {
+        super(length, memory);
+        array = new int[0];
+    }
+
+    /** A buffer on the host that is this array, and not a copy. */
+    public static Ints of(int[] array) {
+        return new Ints(array);
+    }
+
+    public int get(int i) {
+        return array[i];
+    }
+
+    public void set(int i, int value) {
+        array[i] = value;
+    }
+
+    /** Adds atomically, and returns the value before. */
+    public int getAndAdd(int i, int value) {
+        return (int) ELEMENT.getAndAdd(array, i, value);
+    }
+
+    /** Atomically replaces an entry by the smaller of itself and a value. */
+    public void lowerTo(int i, int value) {
+        int seen = array[i];
+        while (value < seen && !ELEMENT.compareAndSet(array, i, seen, value)) {
+            seen = (int) ELEMENT.getVolatile(array, i);
+        }
+    }
+
+    /** Sorts a short range inside a loop, by Shell's method. */
+    public void sort(int from, int to) {
+        for (int gap = to - from; gap > 1; ) {
+            gap = gap < 24 ? 1 : gap / 3 | 1;
+            for (int i = from + gap; i < to; i++) {
+                int value = get(i);
+                int at = i;
+                for (; at - gap >= from && get(at - gap) > value; at -= gap) {
+                    set(at, get(at - gap));
+                }
+                set(at, value);
+            }
+        }
+    }
+
+    /** Inside a loop, the first place in an ascending range whose value is not below the given one, or its end. */
+    public int lowerBound(int from, int to, int value) {
+        int low = from;
+        for (int high = to; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (get(middle) < value) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /** One entry, outside a loop. */
+    public int read(int i) {
+        DeviceMemory memory = deviceMemory();
+        if (memory == null) {
+            return array[i];
+        }
+        int[] one = new int[1];
+        memory.download((long) Objects.checkIndex(i, length()) * Integer.BYTES, MemorySegment.ofArray(one));
+        return one[0];
+    }
+
+    /** The array itself on the host, and a copy from a device. */
+    public int[] toArray() {
+        DeviceMemory memory = deviceMemory();
+        if (memory == null) {
+            return array;
+        }
+        int[] copy = new int[length()];
+        memory.download(0, MemorySegment.ofArray(copy));
+        return copy;
+    }
+
+    @Override
+    public MemorySegment toSegment() {
+        return MemorySegment.ofArray(toArray());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.jceed.internal.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** Leads from core's public objects to the loops behind them, for fem. The class {@code Ceed} installs it. */
+public interface LoopAccess {
+    /** Holds the one instance. */
+    final class Installed {
+        private static volatile @Nullable LoopAccess instance;
+
+        private Installed() {}
+
+        public static void set(LoopAccess access) {
+            instance = access;
+        }
+
+        public static LoopAccess get() {
+            return requireNonNull(instance);
+        }
+    }
+
+    /** Opens loops on a {@code Ceed}, for a set-up that touches about so many entries. A small one runs on the host. */
+    Loops open(Object ceed, long work);
+
+    /** What stands behind a {@code CeedVector}. */
+    LoopVector vector(Object vector);
+}

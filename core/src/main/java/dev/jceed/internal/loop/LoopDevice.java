@@ -1,0 +1,21 @@
+package dev.jceed.internal.loop;
+
+import dev.jceed.internal.lifetime.Scope;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link Loops} need of a GPU, besides its {@link LoopRunner}. Callers hold its lock. */
+public interface LoopDevice {
+    /** Puts launches in order with the device's other work, and throws if one fails. */
+    void submit(Runnable launches);
+
+    /** Memory that is freed when the scope closes, and holds a copy of {@code contents} if there are any. */
+    long allocate(long bytes, @Nullable MemorySegment contents, Scope scope);
+
+    /** Waits for the loops so far, and copies from an address to the host. */
+    void download(long address, MemorySegment target);
+
+    /** Starts to translate and compile the loops of some classes, in the background. */
+    void prepare(List<Class<?>> owners);
+}

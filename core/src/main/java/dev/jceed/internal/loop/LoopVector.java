@@ -1,0 +1,30 @@
+package dev.jceed.internal.loop;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A vector, as loops see it. Each call takes its lock, and checks its state as the public calls do. */
+public interface LoopVector {
+    long length();
+
+    /** What a loop captures to reach the entries. */
+    Entries entries();
+
+    /** Waits until the values can be read, and throws the failure that they come from. */
+    void awaitValues();
+
+    void copyFrom(MemorySegment source);
+
+    void copyTo(MemorySegment target);
+
+    /**
+     * Queues loops over the entries of some vectors of this one's {@code Ceed}, as one command. The caller has checked their
+     * lengths, and that they do not overlap.
+     *
+     * @param overwrites the vectors of which every entry is written, and none is read before that
+     * @param updates the vectors that are read and written, or written in part
+     */
+    void submit(
+            List<LoopVector> reads, List<LoopVector> overwrites, List<LoopVector> updates, Consumer<LoopRunner> loops);
+}

@@ -1,0 +1,89 @@
+package dev.jceed.internal.loop;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.util.Objects;
+
+/**
+ * One thread's part of a loop. Each lambda gets its own copy of the class {@link Original}, since the JIT inlines a lambda
+ * only into a loop that calls no other.
+ */
+abstract class SerialLoops {
+    private static final byte[] CLASS_FILE = classFile();
+
+    private static final ClassValue<SerialLoops> COPIES = new ClassValue<>() {
+        @Override
+        protected SerialLoops computeValue(Class<?> lambda) {
+            try {
+                Class<?> copy = MethodHandles.lookup()
+                        .defineHiddenClass(CLASS_FILE, true)
+                        .lookupClass();
+                return (SerialLoops) copy.getDeclaredConstructor().newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError(e.getMessage(), e);
+            }
+        }
+    };
+
+    static SerialLoops of(Loop loop) {
+        return COPIES.get(loop.getClass());
+    }
+
+    private static byte[] classFile() {
+        try (InputStream in = SerialLoops.class.getResourceAsStream("SerialLoops$Original.class")) {
+            return Objects.requireNonNull(in).readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    abstract void forEach(Loop body, long from, long to);
+
+    abstract double reduce(Join join, Loop term, long from, long to);
+
+    abstract void sumSegments(Ints starts, Loop.SegmentTerm term, Reals sums, boolean adds, int from, int to);
+
+    static final class Original extends SerialLoops {
+        @Override
+        void forEach(Loop loop, long from, long to) {
+            if (loop instanceof Loop.Body body) {
+                for (int i = (int) from, end = (int) to; i < end; i++) {
+                    body.run(i);
+                }
+            } else {
+                Loop.EntryBody body = (Loop.EntryBody) loop;
+                for (long i = from; i != to; i++) {
+                    body.run(i);
+                }
+            }
+        }
+
+        /** With two partial results, since one would wait for its own additions. */
+        @Override
+        double reduce(Join join, Loop term, long from, long to) {
+            boolean sums = join == Join.SUM;
+            double even = sums ? 0 : Double.NEGATIVE_INFINITY;
+            double odd = even;
+            for (long i = from; i != to; i++) {
+                double value = term instanceof Loop.Term narrow ? narrow.at((int) i) : ((Loop.EntryTerm) term).at(i);
+                double next = sums ? even + value : Math.max(even, value);
+                even = odd;
+                odd = next;
+            }
+            return join.of(even, odd);
+        }
+
+        @Override
+        void sumSegments(Ints starts, Loop.SegmentTerm term, Reals sums, boolean adds, int from, int to) {
+            for (int segment = from; segment < to; segment++) {
+                double sum = 0;
+                for (int k = starts.get(segment), end = starts.get(segment + 1); k < end; k++) {
+                    sum += term.at(segment, k);
+                }
+                sums.put(segment, sum, adds);
+            }
+        }
+    }
+}

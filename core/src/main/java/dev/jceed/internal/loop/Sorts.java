@@ -1,0 +1,77 @@
+package dev.jceed.internal.loop;
+
+/** Stable sorts, whose results do not depend on the place or the number of threads. */
+public final class Sorts {
+    /** The members of group g, ascending, are {@code members[starts[g]]} up to {@code members[starts[g + 1]]}. */
+    public record Groups(Ints starts, Ints members) {}
+
+    private Sorts() {}
+
+    /**
+     * Lists the indices that have each key below {@code groups}, and leaves out those with a negative key. One thread sorts
+     * each group, so this suits many small groups, such as the cells around each node.
+     */
+    public static Groups group(Loops loops, Ints keys, int groups) {
+        int length = keys.length();
+        Ints starts = loops.ints(groups + 1);
+        return loops.inScope(scratch -> {
+            Ints arrivals = scratch.ints(length);
+            scratch.forEach(length, 4L * length, i -> {
+                int key = keys.get(i);
+                if (key >= 0) {
+                    arrivals.set(i, starts.getAndAdd(key, 1));
+                }
+            });
+            Ints members = loops.ints((int) Scans.exclusive(scratch, starts));
+            scratch.forEach(length, 4L * length, i -> {
+                int key = keys.get(i);
+                if (key >= 0) {
+                    members.set(starts.get(key) + arrivals.get(i), i);
+                }
+            });
+            scratch.forEach(groups, 4L * length, g -> members.sort(starts.get(g), starts.get(g + 1)));
+            return new Groups(starts, members);
+        });
+    }
+
+    /** The indices in the order of their keys' lowest {@code bits} bits, as unsigned numbers, by a radix sort. */
+    public static Ints order(Loops loops, Longs keys, int bits) {
+        int length = keys.length();
+        int mostBits = loops.isDevice() ? 4 : 11;
+        int chunk = 16 << mostBits;
+        int chunks = Math.ceilDiv(length, chunk);
+        int passes = Math.ceilDiv(bits, mostBits);
+        Ints result = loops.ints(length);
+        try (Loops scratch = loops.scope()) {
+            Ints other = scratch.ints(length);
+            Ints digits = scratch.ints(length);
+            Ints places = scratch.ints(chunks << mostBits);
+            Ints first = passes % 2 == 0 ? result : other;
+            scratch.forEach(length, i -> first.set(i, i));
+            for (int pass = 0; pass < passes; pass++) {
+                Ints source = (passes - pass) % 2 == 0 ? result : other;
+                Ints target = (passes - pass) % 2 == 0 ? other : result;
+                int shift = pass * mostBits;
+                int mask = (1 << Math.min(mostBits, bits - shift)) - 1;
+                scratch.forEach(places.length(), i -> places.set(i, 0));
+                scratch.forEach(length, i -> digits.set(i, (int) (keys.get(source.get(i)) >>> shift) & mask));
+                scratch.forEach(chunks, length, c -> {
+                    for (int i = c * chunk, end = i + Math.min(chunk, length - i); i < end; i++) {
+                        int counter = digits.get(i) * chunks + c;
+                        places.set(counter, places.get(counter) + 1);
+                    }
+                });
+                Scans.exclusive(scratch, places);
+                scratch.forEach(chunks, length, c -> {
+                    for (int i = c * chunk, end = i + Math.min(chunk, length - i); i < end; i++) {
+                        int counter = digits.get(i) * chunks + c;
+                        int place = places.get(counter);
+                        places.set(counter, place + 1);
+                        target.set(place, source.get(i));
+                    }
+                });
+            }
+        }
+        return result;
+    }
+}
