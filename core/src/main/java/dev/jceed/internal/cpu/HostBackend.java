@@ -4,6 +4,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Command;
+import dev.jceed.internal.backend.CommandQueue;
 import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Storage;
