@@ -53,9 +53,24 @@ public record Simd(int lanes, boolean fuses) {
         return lanes * Double.BYTES;
     }
 
+    /**
+     * Adds the module to a running JVM, as the JDK does for its own agents, if that was started with {@code --add-exports
+     * java.base/jdk.internal.module=ALL-UNNAMED}. Unlike {@code --add-modules}, this prints no warning, and leaves the
+     * ahead-of-time cache usable.
+     */
+    private static Optional<Module> loadModule() {
+        try {
+            return Optional.of((Module) Class.forName("jdk.internal.module.Modules")
+                    .getMethod("loadModule", String.class)
+                    .invoke(null, MODULE));
+        } catch (ReflectiveOperationException _) {
+            return Optional.empty();
+        }
+    }
+
     /** By reflection, so that nothing but generated classes links to the incubator. */
     private static int preferredLanes() {
-        Module module = ModuleLayer.boot().findModule(MODULE).orElse(null);
+        Module module = ModuleLayer.boot().findModule(MODULE).or(Simd::loadModule).orElse(null);
         if (module == null) {
             return 0;
         }
