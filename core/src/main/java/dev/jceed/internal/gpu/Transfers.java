@@ -4,22 +4,36 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.lifetime.Pin;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies between host and device. They have a stream of their own, so that they wait for no unrelated work, and each
  * has finished when it returns.
  */
 public final class Transfers {
-    /** The heap can move, so its arrays pass through off-heap memory in pieces that stay in the cache. */
-    private static final long PIECE = 2 << 20;
+    /** The heap can move, so its arrays pass through off-heap memory. From this size on, that memory is pinned. */
+    private static final long LEAST_PINNED = 2 << 20;
 
+    /** One half of the pinned memory. The host's threads fill or empty one half while the device copies the other. */
+    private static final long PIECE = 8 << 20;
+
+    /** A thread copies so many bytes in about the time that a loop takes for one entry. */
+    private static final int BYTES_PER_ENTRY = 16;
+
+    private final Gpu gpu;
     private final Driver driver;
     private final GpuQueue queue;
     private final MemorySegment stream;
     private final Pin pin = new Pin();
+
+    /** Owns the pinned memory, which the first large copy allocates. */
+    private final Scope stagingScope = new Scope();
+
+    private @Nullable MemorySegment staging;
 
     // Kept in fields, so that a copy of lent memory allocates nothing.
     private final Consumer<MemorySegment> task = this::copy;
@@ -27,9 +41,11 @@ public final class Transfers {
     private boolean toDevice;
 
     Transfers(Gpu gpu, GpuQueue queue, Scope scope) {
+        this.gpu = gpu;
         driver = gpu.driver();
         this.queue = queue;
         stream = gpu.createStream(scope);
+        scope.onClose(stagingScope::close);
     }
 
     public void upload(long target, MemorySegment source) {
@@ -48,21 +64,77 @@ public final class Transfers {
         queue.checkUsable();
         if (segment.isNative()) {
             transferOffHeap(address, segment, upload);
-            return;
+        } else if (bytes < LEAST_PINNED) {
+            transferSmall(address, segment, upload);
+        } else if (upload) {
+            uploadInPieces(address, segment);
+        } else {
+            downloadInPieces(segment, address);
         }
+    }
+
+    private void transferSmall(long address, MemorySegment array, boolean upload) {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staging = arena.allocate(Math.min(PIECE, bytes));
-            for (long done = 0; done < bytes; done += PIECE) {
-                MemorySegment piece = staging.asSlice(0, Math.min(PIECE, bytes - done));
-                if (upload) {
-                    MemorySegment.copy(segment, done, piece, 0, piece.byteSize());
-                }
-                transferOffHeap(address + done, piece, upload);
-                if (!upload) {
-                    MemorySegment.copy(piece, 0, segment, done, piece.byteSize());
-                }
+            MemorySegment offHeap = arena.allocate(array.byteSize());
+            if (upload) {
+                offHeap.copyFrom(array);
+            }
+            // No other thread can close this arena, so it needs no pin.
+            start(address, offHeap, upload);
+            finish(upload);
+            if (!upload) {
+                array.copyFrom(offHeap);
             }
         }
+    }
+
+    private void uploadInPieces(long address, MemorySegment array) {
+        long bytes = array.byteSize();
+        copyOnHost(array, 0, piece(0, bytes), 0, Math.min(PIECE, bytes));
+        for (long at = 0; at < bytes; at += PIECE) {
+            start(address + at, piece(at, bytes), true);
+            try {
+                if (at + PIECE < bytes) {
+                    MemorySegment next = piece(at + PIECE, bytes);
+                    copyOnHost(array, at + PIECE, next, 0, next.byteSize());
+                }
+            } finally {
+                finish(true);
+            }
+        }
+    }
+
+    private void downloadInPieces(MemorySegment array, long address) {
+        long bytes = array.byteSize();
+        start(address, piece(0, bytes), false);
+        finish(false);
+        for (long at = 0; at < bytes; at += PIECE) {
+            if (at + PIECE < bytes) {
+                start(address + at + PIECE, piece(at + PIECE, bytes), false);
+            }
+            try {
+                MemorySegment arrived = piece(at, bytes);
+                copyOnHost(arrived, 0, array, at, arrived.byteSize());
+            } finally {
+                finish(false);
+            }
+        }
+    }
+
+    /** The pinned memory for the piece that starts at an offset of a copy of so many bytes. */
+    private MemorySegment piece(long at, long bytes) {
+        if (staging == null) {
+            staging = gpu.allocatePinned(2 * PIECE, stagingScope);
+        }
+        return staging.asSlice(at % (2 * PIECE), Math.min(PIECE, bytes - at));
+    }
+
+    /** One thread alone is several times slower than the bus. */
+    private static void copyOnHost(MemorySegment source, long from, MemorySegment target, long to, long bytes) {
+        Workers.COMMON.share(
+                bytes,
+                bytes / BYTES_PER_ENTRY,
+                (first, end) -> MemorySegment.copy(source, from + first, target, to + first, end - first));
     }
 
     private void transferOffHeap(long address, MemorySegment segment, boolean upload) {
@@ -73,17 +145,28 @@ public final class Transfers {
     }
 
     private void copy(MemorySegment host) {
-        String label = toDevice ? "a copy to the device" : "a copy from the device";
+        start(device, host, toDevice);
+        finish(toDevice);
+    }
+
+    private void start(long address, MemorySegment host, boolean upload) {
         try {
-            if (toDevice) {
-                driver.upload(device, host, stream);
+            if (upload) {
+                driver.upload(address, host, stream);
             } else {
-                driver.download(host, device, stream);
+                driver.download(host, address, stream);
             }
         } catch (DeviceException e) {
             // The copy may be queued all the same, and the host memory may go as soon as this returns.
-            throw queue.recoverOther(stream, label, e);
+            throw queue.recoverOther(stream, label(upload), e);
         }
-        queue.awaitOther(stream, label);
+    }
+
+    private void finish(boolean upload) {
+        queue.awaitOther(stream, label(upload));
+    }
+
+    private static String label(boolean upload) {
+        return upload ? "a copy to the device" : "a copy from the device";
     }
 }

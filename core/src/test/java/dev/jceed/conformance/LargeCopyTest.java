@@ -1,0 +1,62 @@
+package dev.jceed.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
+import dev.jceed.device.DeviceException;
+import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.Ledger;
+import dev.jceed.testing.OneTier;
+import dev.jceed.testing.Platform;
+import dev.jceed.testing.SimulatedRuntime;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+
+/** Arrays that a GPU copies in pieces of 8 MiB, through pinned memory. */
+final class LargeCopyTest {
+    private static final int PIECE = 1 << 20;
+
+    private final Random random = new Random(1903);
+
+    @BackendTest
+    @OneTier
+    void anArrayOfSomePiecesAndARestArrivesWholeAndComesBack(Ceed ceed) {
+        for (int length : new int[] {PIECE / 4, PIECE, 2 * PIECE + 77}) {
+            double[] values = Numbers.random(random, length);
+            try (CeedVector vector = ceed.vector(values);
+                    var view = vector.read()) {
+                assertThat(Arrays.mismatch(Entries.valuesIn(view.segment()), values))
+                        .isEqualTo(-1);
+                assertThat(Arrays.mismatch(vector.toArray(), values)).isEqualTo(-1);
+            }
+        }
+    }
+
+    @BackendTest
+    @OneTier
+    @Tag("slow")
+    void aFailureAtAnyNativeCallLeavesNoWorkQueuedAndAnEmptyLedger(Platform platform, SimulatedRuntime runtime) {
+        double[] values = Numbers.random(random, PIECE + 77);
+        int call = 0;
+        for (boolean failed = true; failed; ) {
+            try (Ceed ceed = platform.open()) {
+                CeedVector vector = ceed.vector(values.length);
+                runtime.failCall(++call);
+                Throwable thrown = catchThrowable(() -> {
+                    vector.copyFrom(values);
+                    vector.toArray();
+                });
+                failed = runtime.disarm().isPresent();
+                assertThat(thrown).matches(failed ? DeviceException.class::isInstance : none -> none == null);
+                assertThat(runtime.ledger().queued()).isZero();
+                vector.copyFrom(values);
+                assertThat(Arrays.mismatch(vector.toArray(), values)).isEqualTo(-1);
+            }
+            assertThat(runtime.ledger()).matches(Ledger::isEmpty);
+        }
+        assertThat(call).isGreaterThan(2);
+    }
+}
