@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -164,13 +163,12 @@ public final class Form {
      * @throws IllegalArgumentException if a field has the name
      */
     public Form coefficient(String key, SpatialFunction function) {
-        return coefficient(key, _ -> true, function);
+        return coefficient(key, Optional.empty(), function);
     }
 
     /** As {@link #coefficient(String, SpatialFunction)}, in a group of cells and on their faces. A later call overrides an earlier. */
     public Form coefficient(String key, String region, SpatialFunction function) {
-        EntitySet cells = space.mesh().region(region).members();
-        return coefficient(key, cell -> cells.contains(cell, 0), function);
+        return coefficient(key, Optional.of(space.mesh().region(region).members()), function);
     }
 
     /** As {@link #coefficient(String, SpatialFunction)}, for a constant. */
@@ -183,7 +181,7 @@ public final class Form {
         return coefficient(key, region, SpatialFunction.constant(value));
     }
 
-    private Form coefficient(String key, IntPredicate cells, SpatialFunction function) {
+    private Form coefficient(String key, Optional<EntitySet> cells, SpatialFunction function) {
         requireNonNull(function, "function");
         checkFree(key, fields);
         String subject = "the coefficient '" + key + "'";

@@ -14,6 +14,7 @@ import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * Finds u, with given values in some entries, such that a(u, v) = l(v) for every v that is zero there. It solves by
@@ -149,11 +150,14 @@ public final class LinearProblem {
             assembleLoad(ceed, source);
             ValueRanges ranges = new ValueRanges(space.numbering(), space.components());
             // If the form reads only gradients, subtracting a common offset of the fixed values avoids its rounding.
-            double[] offset =
-                    ranges.offset(given, places).filter(_ -> !readsValue).orElse(new double[given.length]);
-            double[] first = new double[given.length];
-            Arrays.stream(places).forEach(entry -> first[entry] = given[entry] - offset[entry]);
-            CeedVector start = ceed.vector(first, arena);
+            Optional<double[]> offset = readsValue ? Optional.empty() : ranges.offset(given, places);
+            double[] prescribed =
+                    Arrays.stream(places).mapToDouble(entry -> given[entry]).toArray();
+            double[] first = prescribed.clone();
+            offset.ifPresent(whole -> Arrays.setAll(first, i -> first[i] - whole[places[i]]));
+            CeedVector start = ceed.vector(space.length(), arena);
+            start.fill(0);
+            start.scatter(ceed.vector(first, arena), entries);
             operator.apply(start, b);
             b.axpby(1, source, -1);
             b.fill(0, entries);
@@ -164,9 +168,13 @@ public final class LinearProblem {
             if (convergence.outcome() != Outcome.CONVERGED) {
                 System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + convergence);
             }
-            double[] u = x.toArray();
-            Arrays.setAll(u, entry -> u[entry] + offset[entry]);
-            Arrays.stream(places).forEach(entry -> u[entry] = given[entry]);
+            // The array of the given values has served, and a new one of this length takes longer than the copy.
+            double[] u = given;
+            x.copyTo(u);
+            offset.ifPresent(whole -> Arrays.parallelSetAll(u, entry -> u[entry] + whole[entry]));
+            for (int i = 0; i < places.length; i++) {
+                u[places[i]] = prescribed[i];
+            }
             return new Solution(new Field(space, u), convergence);
         }
     }

@@ -40,6 +40,8 @@ public final class Discretization {
 
     private record Geometry(Patch patch, Quadrature rule, int size) {}
 
+    private record Sampled(int coefficient, Patch patch) {}
+
     private record PointData(Restriction layout, CeedVector vector) {}
 
     private final Workspace workspace;
@@ -48,6 +50,7 @@ public final class Discretization {
     private final int firstCoefficient;
     private final Map<Gather, Restriction> restrictions = new HashMap<>();
     private final Map<Geometry, PointData> geometries = new HashMap<>();
+    private final Map<Sampled, CoefficientOnPatch> coefficients = new HashMap<>();
     private @Nullable CeedVector coordinates;
 
     public Discretization(Workspace workspace, FormDefinition definition) {
@@ -80,9 +83,16 @@ public final class Discretization {
                         + integrand.variables.names()[variable] + "', which has none. Give it as a field instead");
             }
             if (integrand.reads(variable)) {
-                definition.coefficients.get(variable - firstCoefficient).checkCovers(geometry.mesh(), patch);
+                coefficient(variable - firstCoefficient, patch);
             }
         }
+    }
+
+    /** The first call for a patch is collective, and throws if a cell has no value. */
+    private CoefficientOnPatch coefficient(int index, Patch patch) {
+        return coefficients.computeIfAbsent(
+                new Sampled(index, patch),
+                _ -> new CoefficientOnPatch(definition.coefficients.get(index), geometry.mesh(), patch));
     }
 
     private boolean readsFields(Integrand<?> integrand) {
@@ -95,7 +105,7 @@ public final class Discretization {
                 || readsFields(integrand)
                 || IntStream.range(0, definition.coefficients.size())
                         .anyMatch(i -> integrand.reads(firstCoefficient + i)
-                                && !definition.coefficients.get(i).isUniformOn(patch));
+                                && !coefficient(i, patch).isUniform());
     }
 
     private boolean isFixedMatrix(Integrand<?> integrand) {
@@ -203,9 +213,9 @@ public final class Discretization {
             }
             for (int i = 0; i < definition.coefficients.size(); i++) {
                 if (integrand.reads(firstCoefficient + i)) {
-                    Restriction layout = definition.coefficients.get(i).layout(patch, mapping.pointCount());
+                    Restriction layout = coefficient(i, patch).layout(mapping.pointCount());
                     CeedVector vector = workspace.vector(layout.length());
-                    definition.coefficients.get(i).sample(geometry, patch, rule, vector);
+                    coefficient(i, patch).sample(geometry, rule, vector);
                     builder.passive(integrand.valueFields[firstCoefficient + i], layout, vector);
                     sampled.accept(vector);
                 }

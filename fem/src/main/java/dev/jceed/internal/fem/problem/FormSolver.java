@@ -106,7 +106,7 @@ public final class FormSolver {
             HaloExchange halo = API.summed(matrix).halo();
             CeedVector work = ceed.vector(matrix.space().length(), arena);
             double[] scales = API.summed(matrix).diagonal(work, entries).toArray();
-            Arrays.setAll(scales, i -> scales[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(scales[i])));
+            Arrays.parallelSetAll(scales, i -> scales[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(scales[i])));
             work.copyFrom(scales);
             work.fill(0, entries);
             SplittableRandom random = halo.random();

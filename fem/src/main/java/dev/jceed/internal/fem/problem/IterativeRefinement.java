@@ -170,8 +170,10 @@ public final class IterativeRefinement {
         problem.inverse.apply(residual, work);
         double errorEnergy = Math.abs(halo.dot(residual, work));
         double unbalanced = halo.norm(residual, Norm.TWO);
-        Interval[] errors = problem.ranges.of(work.toArray());
-        Interval[] values = problem.ranges.of(solution.toArray());
+        double[] onHost = work.toArray();
+        Interval[] errors = problem.ranges.of(onHost);
+        solution.copyTo(onHost);
+        Interval[] values = problem.ranges.of(onHost);
         double share = (problem.inverse instanceof Jacobi ? SLACK / 10 : SLACK) * tolerance;
         int together = problem.sameUnits ? problem.matrix.space().components() : 1;
         double excess = 0;

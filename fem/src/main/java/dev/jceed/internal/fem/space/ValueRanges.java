@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.space;
 
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.loop.Workers;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -38,18 +39,39 @@ public final class ValueRanges {
 
     /** The intervals of a vector that is {@code [node][component]}, as {@code [part][component]}. */
     public Interval[] of(double[] values) {
-        return of(values, IntStream.range(0, values.length));
+        double[] ends = noEnds();
+        long nodes = values.length / components;
+        // With very many parts, the threads' own ends would be more work than the values.
+        Workers.COMMON.share(nodes, values.length / (1 + ends.length / 1024), (from, to) -> {
+            double[] own = noEnds();
+            for (int node = (int) from; node < to; node++) {
+                for (int c = 0, first = bodies.of(node) * components; c < components; c++) {
+                    include(own, first + c, values[node * components + c]);
+                }
+            }
+            synchronized (ends) {
+                Arrays.setAll(ends, i -> Math.max(ends[i], own[i]));
+            }
+        });
+        return intervals(ends);
     }
 
-    private Interval[] of(double[] values, IntStream entries) {
-        // Each least value is negated, so that one reduction finds both ends.
+    /** Two ends for each slot. The least value is negated, so that one reduction finds both. */
+    private double[] noEnds() {
         double[] ends = new double[2 * components * bodies.count()];
         Arrays.fill(ends, Double.NEGATIVE_INFINITY);
-        entries.forEach(entry -> {
-            int at = 2 * slot(entry);
-            ends[at] = Math.max(ends[at], -values[entry]);
-            ends[at + 1] = Math.max(ends[at + 1], values[entry]);
-        });
+        return ends;
+    }
+
+    /** A NaN takes both ends. The tests keep the usual value, which changes neither, from waiting for a store. */
+    private static void include(double[] ends, int slot, double value) {
+        if (!(-value <= ends[2 * slot] && value <= ends[2 * slot + 1])) {
+            ends[2 * slot] = Math.max(ends[2 * slot], -value);
+            ends[2 * slot + 1] = Math.max(ends[2 * slot + 1], value);
+        }
+    }
+
+    private Interval[] intervals(double[] ends) {
         ranks.max(ends);
         return IntStream.range(0, ends.length / 2)
                 .mapToObj(slot -> new Interval(-ends[2 * slot], ends[2 * slot + 1]))
@@ -62,7 +84,11 @@ public final class ValueRanges {
 
     /** A whole vector with the offset that these entries share in each part and component, unless all offsets are zero. */
     public Optional<double[]> offset(double[] values, int[] entries) {
-        return offset(of(values, Arrays.stream(entries)), values.length);
+        double[] ends = noEnds();
+        for (int entry : entries) {
+            include(ends, slot(entry), values[entry]);
+        }
+        return offset(intervals(ends), values.length);
     }
 
     /** As {@link #offset(double[], int[])}, from the intervals of a vector of this length. */
@@ -73,7 +99,7 @@ public final class ValueRanges {
             return Optional.empty();
         }
         double[] whole = new double[length];
-        Arrays.setAll(whole, entry -> offsets[slot(entry)]);
+        Arrays.parallelSetAll(whole, entry -> offsets[slot(entry)]);
         return Optional.of(whole);
     }
 }
