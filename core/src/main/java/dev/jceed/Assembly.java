@@ -2,7 +2,6 @@ package dev.jceed;
 
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.assembly.Assembler;
-import dev.jceed.internal.assembly.CoordinateList;
 import dev.jceed.internal.assembly.MatrixMarket;
 import dev.jceed.internal.assembly.PointBlocks;
 import dev.jceed.internal.assembly.SizeLimits;
@@ -109,13 +108,11 @@ public final class Assembly {
         assembler.coordinateSteps().apply(null, target.state, Accumulation.NONE);
     }
 
-    /** Where the values of {@link #compressedValues} belong. It is computed once, on the host. */
+    /** Where the values of {@link #compressedValues} belong. It is computed once, and a large one stays on the device. */
     public CompressedPattern compressedPattern() {
         return assembler.explaining("matrix", () -> {
-            CoordinateList.Compressed rows = assembler.compressed();
             if (compressed == null) {
-                compressed =
-                        new CompressedPattern(rows.rowStarts(), rows.columns(), (int) operator.activeLength(false));
+                compressed = new CompressedPattern(assembler.pattern());
             }
             return compressed;
         });
@@ -123,7 +120,7 @@ public final class Assembly {
 
     /** Overwrites a vector with the matrix as compressed rows, each entry's terms summed. */
     public void compressedValues(CeedVector target) {
-        assembler.compressedSteps().apply(null, target.state, Accumulation.NONE);
+        assembler.compressedValues(target.state);
     }
 
     /**

@@ -3,12 +3,14 @@ package dev.jceed;
 import dev.jceed.device.Device;
 import dev.jceed.device.DeviceException;
 import dev.jceed.device.DeviceStream;
+import dev.jceed.internal.assembly.SparsityPattern;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Replay;
 import dev.jceed.internal.bridge.BridgeDevice;
 import dev.jceed.internal.bridge.BridgeStream;
 import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.LoopAccess;
 import dev.jceed.internal.loop.LoopVector;
 import dev.jceed.internal.loop.Loops;
@@ -23,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,19 @@ public final class Ceed implements AutoCloseable {
             @Override
             public LoopVector vector(Object vector) {
                 return ((CeedVector) vector).state.algebra;
+            }
+
+            @Override
+            public CompressedRows rows(Object ceed, Object pattern, Loops loops) {
+                return ((CompressedPattern) pattern)
+                        .rows
+                        .placementFor(((Ceed) ceed).life)
+                        .apply(loops);
+            }
+
+            @Override
+            public Object pattern(CompressedRows rows, int columnCount) {
+                return new CompressedPattern(new SparsityPattern(rows, columnCount));
             }
         });
     }
@@ -217,10 +233,11 @@ public final class Ceed implements AutoCloseable {
 
     /** As {@link #matrix(CompressedPattern, CeedVector)}, to be closed with the arena. */
     public SparseMatrix matrix(CompressedPattern pattern, CeedVector values, Arena arena) {
-        return life.child(
-                "the " + pattern.rowCount() + " x " + pattern.columnCount() + " matrix",
-                arena,
-                own -> new SparseMatrix(own, backend, pattern, values.state));
+        Function<Loops, CompressedRows> placement = pattern.rows.placementFor(life);
+        return life.child("the " + pattern.rowCount() + " x " + pattern.columnCount() + " matrix", arena, own -> {
+            CompressedRows rows = placement.apply(backend.loops(own, Long.MAX_VALUE));
+            return new SparseMatrix(own, backend, rows, pattern.columnCount(), values.state);
+        });
     }
 
     /** Starts an operator. Connect each field of the physics, and then build it. */

@@ -41,19 +41,16 @@ public final class Restriction {
      *     elements, or the vector would have 2^31 entries or more
      */
     public static Restriction interleaved(int nodesPerElement, int components, long nodeCount, int[] nodes) {
-        int[] offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes);
-        for (int i = 0; i < offsets.length; i++) {
-            offsets[i] *= components;
-        }
-        return new Restriction(new ElementMap.Offsets(
-                nodesPerElement, components, 1, nodeCount * components, new NodeTable(offsets), null));
+        NodeTable offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes, components);
+        return new Restriction(
+                new ElementMap.Offsets(nodesPerElement, components, 1, nodeCount * components, offsets, null));
     }
 
     /** As {@link #interleaved}, for a vector that is {@code [component][node]}. */
     public static Restriction blocked(int nodesPerElement, int components, long nodeCount, int[] nodes) {
-        int[] offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes);
+        NodeTable offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes, 1);
         return new Restriction(new ElementMap.Offsets(
-                nodesPerElement, components, (int) nodeCount, nodeCount * components, new NodeTable(offsets), null));
+                nodesPerElement, components, (int) nodeCount, nodeCount * components, offsets, null));
     }
 
     /**
@@ -73,10 +70,10 @@ public final class Restriction {
                 + (components > 1
                         ? ", and each node takes " + components + " of them, " + componentStride + " apart"
                         : "");
-        int[] copy = RestrictionTables.offsets(
-                "offset", offsets, nodesPerElement, length - (components - 1) * componentStride, limit);
-        return new Restriction(new ElementMap.Offsets(
-                nodesPerElement, components, (int) componentStride, length, new NodeTable(copy), null));
+        NodeTable copy = RestrictionTables.offsets(
+                "offset", offsets, nodesPerElement, length - (components - 1) * componentStride, limit, 1);
+        return new Restriction(
+                new ElementMap.Offsets(nodesPerElement, components, (int) componentStride, length, copy, null));
     }
 
     /**
@@ -232,7 +229,8 @@ public final class Restriction {
         return map.totalNodes() * components();
     }
 
-    private static int[] checkedNodes(int nodesPerElement, int components, long nodeCount, int[] nodes) {
+    private static NodeTable checkedNodes(
+            int nodesPerElement, int components, long nodeCount, int[] nodes, int factor) {
         RestrictionTables.checkShape(nodesPerElement, components);
         Checks.range(
                 "with offsets a vector has under 2^31 entries, so the number of nodes",
@@ -240,7 +238,7 @@ public final class Restriction {
                 0,
                 Integer.MAX_VALUE / components);
         return RestrictionTables.offsets(
-                "node number", nodes, nodesPerElement, nodeCount, "there are " + nodeCount + " nodes");
+                "node number", nodes, nodesPerElement, nodeCount, "there are " + nodeCount + " nodes", factor);
     }
 
     private static BigInteger times(long a, long b) {

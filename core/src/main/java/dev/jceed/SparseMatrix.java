@@ -5,6 +5,7 @@ import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.backend.VectorLoops;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loop;
 import dev.jceed.internal.vector.VectorState;
@@ -27,15 +28,15 @@ public final class SparseMatrix implements AutoCloseable {
     private final int columnCount;
     private final VectorState values;
 
-    SparseMatrix(Lifetime life, Backend backend, CompressedPattern pattern, VectorState values) {
+    SparseMatrix(Lifetime life, Backend backend, CompressedRows rows, int columnCount, VectorState values) {
         this.life = life;
         algebra = backend.algebra();
         this.values = values;
-        rowCount = pattern.rowCount();
-        columnCount = pattern.columnCount();
-        checkFits("values", values, pattern.size());
-        starts = backend.indices(pattern.rowStarts, life);
-        columns = backend.indices(pattern.columns, life);
+        this.columnCount = columnCount;
+        starts = rows.starts();
+        columns = rows.columns();
+        rowCount = starts.length() - 1;
+        checkFits("values", values, columns.length());
     }
 
     /** Overwrites the output with the product. */

@@ -304,11 +304,14 @@ final class AssemblyUseTest {
     @BackendTest
     @OneTier
     void aPatternTooLargeForTheHeapIsRefusedWithItsSize(Ceed ceed, Platform platform) {
-        long elements = Runtime.getRuntime().maxMemory() / (20 << 20) + 1;
+        long elements = Runtime.getRuntime().maxMemory() / (8 << 20) + 1;
         assumeTrue(elements < 1 << 11, "this heap holds any pattern");
         assumeTrue(!platform.isGpu() || ceed.device().totalMemory() > 12 * (elements << 20), "the device is smaller");
-        assertRefused(
-                overlaid(ceed, (int) elements, 1 << 10)::compressedPattern, (elements << 20) + " entries", "-Xmx");
+        Assembly assembly = overlaid(ceed, (int) elements, 1 << 10);
+        assertRefused(assembly::coordinatePattern, (elements << 20) + " entries", "-Xmx");
+        if (!platform.isGpu()) {
+            assertRefused(assembly::compressedPattern, (elements << 20) + " entries", "-Xmx");
+        }
     }
 
     /** Uses all kinds on a new operator, and closes it. */

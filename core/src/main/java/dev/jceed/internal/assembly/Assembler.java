@@ -4,8 +4,8 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.operator.BuiltOperator;
-import dev.jceed.internal.operator.OperatorFactory;
 import dev.jceed.internal.operator.OperatorTerm;
+import dev.jceed.internal.vector.VectorState;
 import java.lang.foreign.Arena;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,17 +23,15 @@ import org.jspecify.annotations.Nullable;
  * return steps take the lock themselves, and the others run inside {@link #explaining}.
  */
 public final class Assembler {
-    /** The heap for each entry while a pattern is compressed: its row and column, a sorted copy, and its destination. */
-    private static final int BYTES_TO_COMPRESS = 20;
-
-    /** The device memory for each entry of a compressed matrix: its value in coordinate order, and its destination. */
+    /** The device memory for each entry of a compressed matrix: its value in coordinate order, and at most a term. */
     private static final int BYTES_TO_SUM = Double.BYTES + Integer.BYTES;
 
     private final BuiltOperator operator;
     private final Map<String, BuiltOperator> stepsByKind = new LinkedHashMap<>();
     private @Nullable LinearTerms terms;
     private @Nullable PointBlocks pointBlocks;
-    private CoordinateList.@Nullable Compressed compressed;
+    private @Nullable CompressedAssembly compressed;
+    private CompressedAssembly.@Nullable Values compressedValues;
 
     public Assembler(BuiltOperator operator) {
         this.operator = operator;
@@ -61,23 +59,37 @@ public final class Assembler {
         return steps("matrix", this::coordinateLength, this::addEntries);
     }
 
-    public BuiltOperator compressedSteps() {
-        return steps(
-                "compressed matrix",
-                () -> compressed().columns().length,
-                plan -> plan.addSummed(() -> addEntries(plan), compressed().places()));
+    /** Overwrites a vector with the values of the {@link #pattern}. This takes the lock itself. */
+    public void compressedValues(VectorState target) {
+        String kind = "compressed matrix";
+        operator.life.run(() -> explaining(kind, () -> prepareValues(kind)).writeTo(target));
+    }
+
+    private CompressedAssembly.Values prepareValues(String kind) {
+        if (compressedValues == null) {
+            CompressedAssembly tables = compressed();
+            long count = coordinateLength();
+            compressedValues = build(kind, count, this::addEntries, steps -> tables.values(steps, count));
+            stepsByKind.put(kind, compressedValues.steps());
+        }
+        return compressedValues;
     }
 
     private BuiltOperator steps(String kind, LongSupplier length, Consumer<AssemblyPlan> planner) {
-        String name = kind + " of " + operator.name;
-        Function<OperatorFactory, BuiltOperator> builder = own -> {
-            AssemblyPlan plan = new AssemblyPlan(own, name, length.getAsLong());
-            planner.accept(plan);
-            return plan.finish();
-        };
         return explaining(
                 kind,
-                () -> stepsByKind.computeIfAbsent(kind, _ -> operator.factory.operator(name, Arena.global(), builder)));
+                () -> stepsByKind.computeIfAbsent(kind, _ -> build(kind, length.getAsLong(), planner, steps -> steps)));
+    }
+
+    /** Builds steps, and what {@code completion} adds to them. If either fails, nothing is left. */
+    private <T> T build(
+            String kind, long length, Consumer<AssemblyPlan> planner, Function<BuiltOperator, T> completion) {
+        String name = kind + " of " + operator.name;
+        return operator.factory.operator(name, Arena.global(), own -> {
+            AssemblyPlan plan = new AssemblyPlan(own, name, length);
+            planner.accept(plan);
+            return completion.apply(plan.finish());
+        });
     }
 
     /** Describes the steps built so far. If there are none it builds the diagonal's, or the matrix's if that is not square. */
@@ -133,13 +145,25 @@ public final class Assembler {
     }
 
     public CoordinateList coordinates() {
-        return fromCoordinates(coordinateLength(), 2 * Integer.BYTES, all -> all);
+        long count = coordinateLength();
+        checkVectors();
+        return SizeLimits.onHeap(
+                "the matrix",
+                (double) count,
+                2 * Integer.BYTES,
+                () -> CoordinateList.of(terms().blocks(), (int) count));
     }
 
-    public CoordinateList.Compressed compressed() {
+    public SparsityPattern pattern() {
+        return compressed().pattern();
+    }
+
+    private CompressedAssembly compressed() {
         if (compressed == null) {
-            compressed = fromCoordinates(
-                    entries(BYTES_TO_SUM), BYTES_TO_COMPRESS, all -> all.compress((int) terms().rows()));
+            long count = entries(BYTES_TO_SUM);
+            checkVectors();
+            SizeLimits.index("the matrix", count);
+            compressed = CompressedAssembly.of(terms(), operator.factory);
         }
         return compressed;
     }
@@ -152,13 +176,8 @@ public final class Assembler {
                 "the matrix", count, deviceBytesEach, operator.factory.backend().capacity());
     }
 
-    private <T> T fromCoordinates(long count, int heapBytesEach, Function<CoordinateList, T> maker) {
+    private void checkVectors() {
         SizeLimits.index("a vector of the matrix", Math.max(terms().rows(), terms().columns()) + 1);
-        return SizeLimits.onHeap(
-                "the matrix",
-                (double) count,
-                heapBytesEach,
-                () -> maker.apply(CoordinateList.of(terms().blocks(), (int) count)));
     }
 
     private void addEntries(AssemblyPlan plan) {

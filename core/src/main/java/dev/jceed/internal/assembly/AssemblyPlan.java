@@ -38,9 +38,6 @@ public final class AssemblyPlan {
     private final long length;
     private final List<BuiltOperator> steps = new ArrayList<>();
 
-    /** Where the result goes, if not to the active output. */
-    private @Nullable VectorState destination;
-
     /** The factory's owner becomes the composite of all steps. */
     public AssemblyPlan(OperatorFactory factory, String name, long length) {
         this.factory = factory;
@@ -142,7 +139,7 @@ public final class AssemblyPlan {
     /** Adds a block's entries in coordinate order, from {@code start} of {@code count} in all. */
     void addEntries(OperatorTerm term, MatrixBlock block, long start, long count) {
         if (!block.isOriented()) {
-            addMatrices(term, block, start, count, destination);
+            addMatrices(term, block, start, count, null);
             return;
         }
         SizeLimits.index("a matrix with oriented restrictions", count);
@@ -150,21 +147,6 @@ public final class AssemblyPlan {
         VectorState entries = factory.vector("the element matrices", (long) block.entries());
         addMatrices(term, block, 0, entries.storage.length(), entries);
         addScatter(entries, scatter, count);
-    }
-
-    /** Makes the entries that {@code coordinateOrder} adds go to scratch, and then sums each into its place. */
-    void addSummed(Runnable coordinateOrder, int[] places) {
-        if (places.length == 0) {
-            return;
-        }
-        VectorState entries = factory.vector("the entries in coordinate order", places.length);
-        destination = entries;
-        coordinateOrder.run();
-        destination = null;
-        add(new OperatorBuilder(BuiltInQFunctions.identity(1, Mode.NONE, Mode.NONE))
-                .connect("input", RestrictionTables.byElement(places.length, 1, 1), null, entries)
-                .connect("output", listed(places, length), null, null)
-                .definition());
     }
 
     static void checkNotRagged(MatrixBlock block) {
@@ -192,7 +174,7 @@ public final class AssemblyPlan {
         add(new OperatorBuilder(BuiltInQFunctions.scale("scale", 1, 1, Mode.NONE, Mode.NONE))
                 .connect("input", listed(scatter.sources(), entries.storage.length()), null, entries)
                 .connect("scale", RestrictionTables.byElement(scatter.factors().length, 1, 1), null, factors)
-                .connect("output", listed(scatter.targets(), count), null, destination)
+                .connect("output", listed(scatter.targets(), count), null, null)
                 .definition());
     }
 

@@ -1,14 +1,16 @@
 package dev.jceed.internal.assembly;
 
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Workers;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.NodeOrientation;
 import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
  * The block of an operator's matrix that couples one active input space to one active output space. An element's entries are ordered by
@@ -76,24 +78,9 @@ public record MatrixBlock(FieldSpace in, FieldSpace out) {
         if (!(in.map() instanceof ElementMap.Offsets map)) {
             return in.map().isInjective();
         }
-        if (map.isCurlOriented() || map.offsets().componentsCollide(map.components(), map.componentStride())) {
-            return false;
-        }
-        BitSet listed = new BitSet();
-        // With a bit past the end, clearing never has to search for the highest one.
-        listed.set((int) map.length());
-        for (int first = 0; first < map.offsets().size(); first += map.nodes()) {
-            for (int i = first; i < first + map.nodes(); i++) {
-                if (listed.get(map.offsets().at(i))) {
-                    return false;
-                }
-                listed.set(map.offsets().at(i));
-            }
-            for (int i = first; i < first + map.nodes(); i++) {
-                listed.clear(map.offsets().at(i));
-            }
-        }
-        return true;
+        return !map.isCurlOriented()
+                && !map.offsets().componentsCollide(map.components(), map.componentStride())
+                && !map.offsets().repeatsInAnElement(map.nodes());
     }
 
     /** Tables are compared by content, so that two restrictions from one array serve as well as one. */
@@ -104,26 +91,27 @@ public record MatrixBlock(FieldSpace in, FieldSpace out) {
                         && from.components() == to.components()
                         && (from.components() == 1 || from.componentStride() == to.componentStride())
                         && Objects.equals(from.orientation(), to.orientation())
-                        && from.offsets().size() == to.offsets().size()
-                        && IntStream.range(0, from.offsets().size())
-                                .allMatch(i ->
-                                        from.offsets().at(i) == to.offsets().at(i)));
+                        && Arrays.equals(from.offsets().array(), to.offsets().array()));
     }
 
     /** Whether some entry of the vector belongs to both spaces. The vector has under 2^31 entries. */
     public boolean spacesMeet() {
-        return reach(in.map()).intersects(reach(out.map()));
+        boolean[] read = reach(in.map());
+        boolean[] written = reach(out.map());
+        return Loops.host().reduce(Join.MAX, read.length, read.length, i -> read[i] && written[i] ? 1 : 0) > 0;
     }
 
-    private static BitSet reach(ElementMap map) {
-        BitSet reached = new BitSet();
-        for (long e = 0; e < map.elements(); e++) {
-            for (int node = 0; node < map.nodesIn(e); node++) {
-                for (int c = 0; c < map.components(); c++) {
-                    reached.set((int) map.position(e, node, c));
+    private static boolean[] reach(ElementMap map) {
+        boolean[] reached = new boolean[(int) map.length()];
+        Workers.COMMON.share(map.elements(), map.totalNodes() * map.components(), (from, to) -> {
+            for (long e = from; e < to; e++) {
+                for (int node = 0; node < map.nodesIn(e); node++) {
+                    for (int c = 0; c < map.components(); c++) {
+                        reached[(int) map.position(e, node, c)] = true;
+                    }
                 }
             }
-        }
+        });
         return reached;
     }
 

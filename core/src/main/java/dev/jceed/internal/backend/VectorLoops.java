@@ -101,6 +101,11 @@ public final class VectorLoops {
         return n -> y.set(places.get(n), x.get(n));
     }
 
+    /** Sums element matrices into a compressed matrix, in a loop over its pairs of nodes. */
+    public static Loop.Body sumEntries(EntrySums sums, Entries elementMatrices, Entries values) {
+        return pair -> sums.write(pair, elementMatrices, values);
+    }
+
     /** The terms of a sparse matrix's product with x. */
     public static Loop.SegmentTerm multiply(Entries values, Ints columns, Entries x) {
         return (_, k) -> values.get(k) * x.get(columns.get(k));

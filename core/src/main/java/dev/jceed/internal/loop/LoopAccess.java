@@ -26,4 +26,10 @@ public interface LoopAccess {
 
     /** What stands behind a {@code CeedVector}. */
     LoopVector vector(Object vector);
+
+    /** The rows of a {@code CompressedPattern} for some loops of a {@code Ceed}, which nobody may change. */
+    CompressedRows rows(Object ceed, Object pattern, Loops loops);
+
+    /** A {@code CompressedPattern} of these very rows, with no check and no copy. */
+    Object pattern(CompressedRows rows, int columnCount);
 }

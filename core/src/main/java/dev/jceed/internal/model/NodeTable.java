@@ -1,10 +1,16 @@
 package dev.jceed.internal.model;
 
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import dev.jceed.internal.loop.Sorts;
+import dev.jceed.internal.loop.Workers;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The offset of each node of each element, as {@code [element][node]}. Equal only to itself. */
@@ -20,18 +26,38 @@ public final class NodeTable {
 
     private final int[] offsets;
     private final Table table;
+
+    /** A number that is known to divide every offset. */
+    private final int factor;
+
+    private int end = -1;
     private @Nullable Inverse inverse;
 
     // Each is made when first asked for, by the shape that it gives the elements.
     private final Map<Integer, Optional<OffsetPatterns>> patterns = new HashMap<>();
     private final Map<Integer, PageUse> pageUses = new HashMap<>();
     private final Map<Lattice, Table> joins = new HashMap<>();
+    private final Map<Integer, Boolean> repeats = new HashMap<>();
+    private final Map<Components, Boolean> collisions = new HashMap<>();
 
     private record Lattice(int nodes, int side) {}
 
+    private record Components(int count, int stride) {}
+
+    /** A test of the indices from one up to another. */
+    private interface RangeTest {
+        boolean holdsIn(int from, int to);
+    }
+
     /** Keeps the array. */
     public NodeTable(int[] offsets) {
+        this(offsets, 1);
+    }
+
+    /** Keeps the array, whose entries are multiples of the factor. */
+    NodeTable(int[] offsets, int factor) {
         this.offsets = offsets;
+        this.factor = factor;
         table = Table.of(offsets);
     }
 
@@ -56,20 +82,84 @@ public final class NodeTable {
         return table;
     }
 
-    /** Whether two components of different offsets fall on one entry, or two of the same. */
-    public boolean componentsCollide(int components, int stride) {
-        if (components == 1) {
-            return false;
+    /** One more than the largest offset. */
+    synchronized int end() {
+        if (end < 0) {
+            AtomicInteger largest = new AtomicInteger(-1);
+            Workers.COMMON.share(offsets.length, offsets.length, (from, to) -> {
+                int most = -1;
+                for (int i = (int) from, last = (int) to; i < last; i++) {
+                    most = Math.max(most, offsets[i]);
+                }
+                largest.accumulateAndGet(most, Math::max);
+            });
+            end = largest.get() + 1;
         }
-        BitSet distinct = new BitSet();
-        Arrays.stream(offsets).forEach(distinct::set);
-        BitSet reached = new BitSet();
-        distinct.stream().forEach(offset -> {
-            for (int c = 0; c < components; c++) {
-                reached.set(offset + c * stride);
+        return end;
+    }
+
+    /** Whether a test holds in any of the ranges that threads make of a pass over the table, in so many steps. */
+    private boolean anywhere(int steps, RangeTest test) {
+        AtomicBoolean found = new AtomicBoolean();
+        Workers.COMMON.share(steps, offsets.length, (from, to) -> {
+            if (!found.get() && test.holdsIn((int) from, (int) to)) {
+                found.set(true);
             }
         });
-        return reached.cardinality() < (long) distinct.cardinality() * components;
+        return found.get();
+    }
+
+    /** Whether a number divides every offset. */
+    public boolean hasFactor(int number) {
+        return factor % number == 0
+                || !anywhere(
+                        offsets.length,
+                        (from, to) -> Arrays.stream(offsets, from, to).anyMatch(offset -> offset % number != 0));
+    }
+
+    /** Whether two components of different offsets fall on one entry, or two of the same. */
+    public synchronized boolean componentsCollide(int components, int stride) {
+        if (components == 1 || (stride == 1 && hasFactor(components)) || stride >= end()) {
+            return false;
+        }
+        return collisions.computeIfAbsent(new Components(components, stride), _ -> {
+            boolean[] listed = new boolean[end()];
+            Loops.host().forEach(offsets.length, i -> listed[offsets[i]] = true);
+            return anywhere(listed.length, (from, to) -> {
+                for (int offset = from; offset < to; offset++) {
+                    for (int c = 1; listed[offset] && c < components && (long) c * stride <= offset; c++) {
+                        if (listed[offset - c * stride]) {
+                            return true;
+                        }
+                    }
+                }
+                return false;
+            });
+        });
+    }
+
+    /** Whether some element of so many nodes lists an offset twice. */
+    public synchronized boolean repeatsInAnElement(int nodes) {
+        return repeats.computeIfAbsent(
+                nodes, _ -> anywhere(offsets.length / nodes, (from, to) -> repeatsAmong(from, to, nodes)));
+    }
+
+    /** A hash table holds indices plus 1. Those of earlier elements count as empty, so it is never cleared. */
+    private boolean repeatsAmong(int fromElement, int toElement, int nodes) {
+        int shift = Math.max(2, Integer.numberOfLeadingZeros(nodes) - (nodes < 1 << 10 ? 4 : 1));
+        int[] slots = new int[1 << (Integer.SIZE - shift)];
+        for (int first = fromElement * nodes, last = toElement * nodes; first < last; first += nodes) {
+            for (int i = first; i < first + nodes; i++) {
+                int slot = (offsets[i] * 0x9E3779B1) >>> shift;
+                for (; slots[slot] > first; slot = (slot + 1) & (slots.length - 1)) {
+                    if (offsets[slots[slot] - 1] == offsets[i]) {
+                        return true;
+                    }
+                }
+                slots[slot] = i + 1;
+            }
+        }
+        return false;
     }
 
     public synchronized Optional<OffsetPatterns> patterns(int nodes) {
@@ -77,7 +167,7 @@ public final class NodeTable {
     }
 
     synchronized PageUse pageUse(int nodes) {
-        return pageUses.computeIfAbsent(nodes, _ -> PageUse.of(offsets, nodes));
+        return pageUses.computeIfAbsent(nodes, _ -> PageUse.of(this, nodes));
     }
 
     /**
@@ -87,18 +177,20 @@ public final class NodeTable {
     public synchronized Table joins(int nodes, int side) {
         return joins.computeIfAbsent(new Lattice(nodes, side), _ -> {
             byte[] flags = new byte[offsets.length / nodes];
-            for (int e = 1; e < flags.length; e++) {
-                boolean joined = true;
-                for (int row = e * nodes; joined && row < (e + 1) * nodes; row += side) {
-                    joined = offsets[row] == offsets[row - nodes + side - 1];
-                }
-                if (joined) {
-                    flags[e - 1] = (byte) (flags[e - 1] + 2);
-                    flags[e] = 1;
-                }
-            }
+            boolean[] joined = new boolean[flags.length + 1];
+            Loops.host().forEach(flags.length, offsets.length, e -> joined[e] = e > 0 && joinsPrevious(e, nodes, side));
+            Loops.host().forEach(flags.length, e -> flags[e] = (byte) ((joined[e] ? 1 : 0) + (joined[e + 1] ? 2 : 0)));
             return Table.of(flags);
         });
+    }
+
+    private boolean joinsPrevious(int element, int nodes, int side) {
+        for (int row = element * nodes; row < (element + 1) * nodes; row += side) {
+            if (offsets[row] != offsets[row - nodes + side - 1]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public synchronized Inverse inverse() {
@@ -109,25 +201,17 @@ public final class NodeTable {
     }
 
     private Inverse invert() {
-        // First the uses of each offset, then the place of its next use.
-        int[] next = new int[Arrays.stream(offsets).max().orElse(-1) + 1];
-        for (int offset : offsets) {
-            next[offset]++;
-        }
-        int count = (int) Arrays.stream(next).filter(uses -> uses > 0).count();
-        int[] distinct = new int[count];
-        int[] starts = new int[count + 1];
-        for (int offset = 0, row = 0; offset < next.length; offset++) {
-            if (next[offset] > 0) {
-                distinct[row] = offset;
-                starts[row + 1] = starts[row] + next[offset];
-                next[offset] = starts[row++];
-            }
-        }
-        int[] uses = new int[offsets.length];
-        for (int i = 0; i < offsets.length; i++) {
-            uses[next[offsets[i]]++] = i;
-        }
-        return new Inverse(count, Table.of(distinct), Table.of(starts), Table.of(uses));
+        Loops host = Loops.host();
+        Sorts.Groups uses = Sorts.group(host, Ints.of(offsets), end());
+        Ints counts = host.ints(end());
+        host.forEach(counts.length(), i -> counts.set(i, uses.starts().get(i + 1) - uses.starts().get(i)));
+        int[] distinct = Scans.nonZero(host, counts).toArray();
+        int[] starts = new int[distinct.length + 1];
+        host.forEach(distinct.length, i -> starts[i + 1] = uses.starts().get(distinct[i] + 1));
+        return new Inverse(
+                distinct.length,
+                Table.of(distinct),
+                Table.of(starts),
+                Table.of(uses.members().toArray()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.jceed.internal.model;
 
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Workers;
 import java.util.Arrays;
 
 /** The first and the last element that reach each page of a vector, which is a run of {@link #PAGE} entries. */
@@ -16,17 +18,28 @@ public final class PageUse {
         Arrays.fill(last, -1);
     }
 
-    static PageUse of(int[] offsets, int nodes) {
-        PageUse use = new PageUse(Arrays.stream(offsets).max().orElse(0) / PAGE + 1);
-        for (int e = 0, i = 0; i < offsets.length; e++) {
-            for (int end = i + nodes; i < end; i++) {
-                int page = offsets[i] / PAGE;
-                if (use.last[page] != e) {
-                    use.add(page, e, e);
-                }
+    /** Each pass meets a page's extreme element first, so that few of its atomic minima write. */
+    static PageUse of(NodeTable table, int nodes) {
+        int[] offsets = table.array();
+        PageUse use = new PageUse(Math.max(0, table.end() - 1) / PAGE + 1);
+        Ints first = Ints.of(use.first);
+        Ints complementOfLast = Ints.of(new int[use.pages()]);
+        Workers.COMMON.share(offsets.length / nodes, offsets.length, (from, to) -> {
+            for (int e = (int) from; e < to; e++) {
+                lowerPages(first, offsets, e * nodes, nodes, e);
             }
-        }
+            for (int e = (int) to - 1; e >= from; e--) {
+                lowerPages(complementOfLast, offsets, e * nodes, nodes, ~e);
+            }
+        });
+        Arrays.setAll(use.last, page -> ~complementOfLast.get(page));
         return use;
+    }
+
+    private static void lowerPages(Ints pages, int[] offsets, int start, int nodes, int value) {
+        for (int i = start; i < start + nodes; i++) {
+            pages.lowerTo(offsets[i] / PAGE, value);
+        }
     }
 
     /** The use of a map's vector by all components. A page may get elements that reach only its neighbour. */

@@ -1,26 +1,39 @@
 package dev.jceed.internal.model;
 
+import dev.jceed.internal.loop.Workers;
 import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Copies and checks the tables of a restriction. It is the copy that is checked, which no other thread can change. */
 public final class RestrictionTables {
     private RestrictionTables() {}
 
-    /** A table whose entries are below {@code bound}; {@code limit} says why, in the message. */
-    public static int[] offsets(String what, int[] table, int nodesPerElement, long bound, String limit) {
+    /** A table whose entries are below {@code bound}, times a factor; {@code limit} says why, in the message. */
+    public static NodeTable offsets(
+            String what, int[] table, int nodesPerElement, long bound, String limit, int factor) {
         if (table.length % nodesPerElement != 0) {
             throw new IllegalArgumentException(
                     table.length + " " + what + "s do not make whole elements of " + nodesPerElement + " nodes");
         }
-        int[] copy = table.clone();
-        for (int i = 0; i < copy.length; i++) {
-            if (copy[i] < 0 || copy[i] >= bound) {
-                throw new IllegalArgumentException(what + " " + copy[i] + " at node " + i % nodesPerElement
-                        + " of element " + i / nodesPerElement + " is out of range: "
-                        + (copy[i] < 0 ? "it is negative" : limit));
+        int[] copy = new int[table.length];
+        AtomicInteger firstWrong = new AtomicInteger(copy.length);
+        Workers.COMMON.share(copy.length, copy.length, (from, to) -> {
+            for (int i = (int) from, end = (int) to; i < end; i++) {
+                int entry = table[i];
+                if (entry < 0 || entry >= bound) {
+                    copy[i] = entry;
+                    firstWrong.accumulateAndGet(i, Math::min);
+                    return;
+                }
+                copy[i] = entry * factor;
             }
+        });
+        int i = firstWrong.get();
+        if (i < copy.length) {
+            throw new IllegalArgumentException(what + " " + copy[i] + " at node " + i % nodesPerElement + " of element "
+                    + i / nodesPerElement + " is out of range: " + (copy[i] < 0 ? "it is negative" : limit));
         }
-        return copy;
+        return new NodeTable(copy, factor);
     }
 
     public static NodeOrientation signs(ElementMap.Offsets map, boolean[] flips) {

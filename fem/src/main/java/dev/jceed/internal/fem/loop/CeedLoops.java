@@ -2,6 +2,8 @@ package dev.jceed.internal.fem.loop;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.CompressedPattern;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.LoopAccess;
 import dev.jceed.internal.loop.LoopVector;
 import dev.jceed.internal.loop.Loops;
@@ -17,5 +19,21 @@ public final class CeedLoops {
 
     public static LoopVector vector(CeedVector vector) {
         return LoopAccess.Installed.get().vector(vector);
+    }
+
+    /**
+     * A pattern's rows in the place of some loops of this {@code Ceed}, which nobody may change. Those from an assembly
+     * last as long as the loops, even if their operator closes, and on a device do not pass through the host.
+     */
+    public static CompressedRows rows(Ceed ceed, CompressedPattern pattern, Loops loops) {
+        return LoopAccess.Installed.get().rows(ceed, pattern, loops);
+    }
+
+    /**
+     * A pattern of these very rows, with no check and no copy. {@link Ceed#matrix} uses rows on its own device where they
+     * are, so their loops must stay open as long as the matrix. It uploads rows that are on the host.
+     */
+    public static CompressedPattern pattern(CompressedRows rows, int columnCount) {
+        return (CompressedPattern) LoopAccess.Installed.get().pattern(rows, columnCount);
     }
 }

@@ -1,0 +1,237 @@
+package dev.jceed.internal.assembly;
+
+import dev.jceed.internal.backend.EntrySums;
+import dev.jceed.internal.loop.CompressedRows;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import dev.jceed.internal.loop.Sorts;
+import dev.jceed.internal.model.ElementMap;
+import java.util.List;
+
+/**
+ * Finds which nodes share an element, with a thread for each node row that goes through the elements around it. A
+ * <em>term</em> is a pair of a node row and a node column of one element. {@link BlockLayout} has the other words.
+ */
+final class NodeGraph {
+    private final BlockLayout layout;
+    private final int rowCount;
+
+    /** The node columns of all elements. */
+    private final Ints listedColumns;
+
+    /** The uses of each node row. */
+    private final Sorts.Groups uses;
+
+    /** Where each node row's terms start, and then the end. */
+    private final Ints firstTerms;
+
+    /** A number for each term, of which each node row has its own range. */
+    private final Ints work;
+
+    /** The pattern in node rows and node columns. */
+    private final CompressedRows nodes;
+
+    /** Builds the graph in buffers of {@code kept}. It is usable while {@code scratch}, in the same place, is open. */
+    static NodeGraph of(List<MatrixBlock> blocks, BlockLayout onHost, int rows, Loops kept, Loops scratch) {
+        BlockLayout layout = onHost.placedIn(scratch);
+        int rowCount = rows / layout.height();
+        Ints listedRows = scratch.ints(onHost.firstUse(blocks.size()));
+        boolean alike = blocks.stream().allMatch(block -> block.in().map().equals(block.out().map()));
+        Ints listedColumns = alike ? listedRows : scratch.ints(onHost.firstColumn(blocks.size()));
+        for (int b = 0; b < blocks.size(); b++) {
+            list(scratch, blocks.get(b).out().map(), layout.height(), listedRows, onHost.firstUse(b));
+            if (!alike) {
+                list(scratch, blocks.get(b).in().map(), layout.width(), listedColumns, onHost.firstColumn(b));
+            }
+        }
+        Sorts.Groups uses = Sorts.group(scratch, listedRows, rowCount);
+        Ints firstTerms = scratch.ints(rowCount + 1);
+        scratch.forEach(rowCount, listedRows.length(), row -> {
+            int terms = 0;
+            for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
+                terms += layout.columnsEach(layout.blockOfUse(uses.members().get(u)));
+            }
+            firstTerms.set(row, terms);
+        });
+        Ints work = scratch.ints((int) Scans.exclusive(scratch, firstTerms));
+        CompressedRows nodes = connect(kept, layout, listedColumns, uses, firstTerms, work);
+        return new NodeGraph(layout, listedColumns, uses, firstTerms, work, nodes);
+    }
+
+    private NodeGraph(
+            BlockLayout layout,
+            Ints listedColumns,
+            Sorts.Groups uses,
+            Ints firstTerms,
+            Ints work,
+            CompressedRows nodes) {
+        this.layout = layout;
+        this.listedColumns = listedColumns;
+        this.uses = uses;
+        this.firstTerms = firstTerms;
+        this.work = work;
+        this.nodes = nodes;
+        rowCount = firstTerms.length() - 1;
+    }
+
+    /** Writes the node rows, or the node columns, of a restriction's elements from a place on. */
+    private static void list(Loops scratch, ElementMap map, int nodeSize, Ints listed, int first) {
+        int nodeCount = map.nodes();
+        int each = nodeCount * (map.components() / nodeSize);
+        int count = (int) map.elements() * each;
+        if (map instanceof ElementMap.Offsets offsets) {
+            Ints table = scratch.place(Ints.of(offsets.offsets().array()));
+            int stride = offsets.componentStride();
+            scratch.forEach(count, i -> {
+                int element = i / each;
+                int component = (i - element * each) / nodeCount;
+                int node = i - element * each - component * nodeCount;
+                listed.set(first + i, (table.get(element * nodeCount + node) + component * stride) / nodeSize);
+            });
+        } else {
+            int byElement = (int) map.position(1, 0, 0);
+            int byNode = (int) map.position(0, 1, 0);
+            int byComponent = (int) map.position(0, 0, 1);
+            scratch.forEach(
+                    count,
+                    i -> listed.set(
+                            first + i,
+                            i / each * byElement + i % nodeCount * byNode + i % each / nodeCount * byComponent));
+        }
+    }
+
+    /** Each row's range of the zeroed work buffer is a hash set of its columns, each plus 1. */
+    private static CompressedRows connect(
+            Loops kept, BlockLayout layout, Ints listedColumns, Sorts.Groups uses, Ints firstTerms, Ints work) {
+        int rowCount = firstTerms.length() - 1;
+        Ints starts = kept.ints(rowCount + 1);
+        kept.forEach(rowCount, 4L * work.length(), row -> {
+            int from = firstTerms.get(row);
+            int to = firstTerms.get(row + 1);
+            int distinct = 0;
+            for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
+                int use = uses.members().get(u);
+                int block = layout.blockOfUse(use);
+                for (int j = layout.columnsOf(block, use), last = j + layout.columnsEach(block); j < last; j++) {
+                    distinct += insert(work, from, to, listedColumns.get(j) + 1);
+                }
+            }
+            starts.set(row, distinct);
+        });
+        Ints columns = kept.ints((int) Scans.exclusive(kept, starts));
+        kept.forEach(rowCount, 4L * work.length(), row -> {
+            int next = starts.get(row);
+            for (int slot = firstTerms.get(row), end = firstTerms.get(row + 1); slot < end; slot++) {
+                int key = work.get(slot);
+                if (key != 0) {
+                    columns.set(next++, key - 1);
+                }
+            }
+            columns.sort(starts.get(row), next);
+        });
+        return new CompressedRows(starts, columns);
+    }
+
+    /** Adds a key to a hash set that has room for it. Returns 1 if it is new, and otherwise 0. */
+    private static int insert(Ints set, int from, int to, int key) {
+        int slot = from + (int) ((((key * 0x9E3779B1) & 0xFFFFFFFFL) * (to - from)) >>> Integer.SIZE);
+        int found = set.get(slot);
+        while (found != 0 && found != key) {
+            slot = slot + 1 == to ? from : slot + 1;
+            found = set.get(slot);
+        }
+        if (found == key) {
+            return 0;
+        }
+        set.set(slot, key);
+        return 1;
+    }
+
+    /** The pattern in single rows and columns. */
+    CompressedRows rows(Loops kept) {
+        int height = layout.height();
+        int width = layout.width();
+        if (height * width == 1) {
+            return nodes;
+        }
+        Ints starts = kept.ints(rowCount * height + 1);
+        Ints columns = kept.ints(nodes.columns().length() * height * width);
+        kept.forEach(rowCount * height, columns.length(), row -> {
+            int from = nodes.starts().get(row / height);
+            int to = nodes.starts().get(row / height + 1);
+            int next = (from * height + row % height * (to - from)) * width;
+            for (int k = from; k < to; k++) {
+                for (int c = 0; c < width; c++) {
+                    columns.set(next++, nodes.columns().get(k) * width + c);
+                }
+            }
+            starts.set(row + 1, next);
+        });
+        return new CompressedRows(starts, columns);
+    }
+
+    /** A copy of rows that are in the place of the loops. */
+    static CompressedRows copy(CompressedRows rows, Loops loops) {
+        return new CompressedRows(copy(rows.starts(), loops), copy(rows.columns(), loops));
+    }
+
+    private static Ints copy(Ints source, Loops loops) {
+        Ints target = loops.ints(source.length());
+        loops.forEach(source.length(), i -> target.set(i, source.get(i)));
+        return target;
+    }
+
+    /** Sorts each row's terms by their columns, by counting. Those of one column keep the order of their elements. */
+    EntrySums sums(Loops kept, Ints runs) {
+        Ints starts = kept.ints(nodes.columns().length() + 1);
+        Ints sources = kept.ints(work.length());
+        kept.forEach(rowCount, 8L * work.length(), row -> {
+            countTerms(row, starts);
+            // Entry k + 1 becomes the start of column k, and then moves to its end as the terms are written.
+            int next = firstTerms.get(row);
+            for (int k = nodes.starts().get(row), end = nodes.starts().get(row + 1); k < end; k++) {
+                int count = starts.get(k + 1);
+                starts.set(k + 1, next);
+                next += count;
+            }
+            writeTerms(row, starts, sources);
+        });
+        return new EntrySums(layout.height(), layout.width(), nodes.starts(), starts, sources, runs);
+    }
+
+    /** Leaves each term's place in the pattern, plus 1, in the work buffer. */
+    private void countTerms(int row, Ints counts) {
+        int from = nodes.starts().get(row);
+        int to = nodes.starts().get(row + 1);
+        int term = firstTerms.get(row);
+        for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
+            int use = uses.members().get(u);
+            int block = layout.blockOfUse(use);
+            for (int j = layout.columnsOf(block, use), last = j + layout.columnsEach(block); j < last; j++) {
+                int counter = nodes.columns().lowerBound(from, to, listedColumns.get(j)) + 1;
+                counts.set(counter, counts.get(counter) + 1);
+                work.set(term++, counter);
+            }
+        }
+    }
+
+    private void writeTerms(int row, Ints cursors, Ints sources) {
+        int term = firstTerms.get(row);
+        for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
+            int use = uses.members().get(u);
+            int block = layout.blockOfUse(use);
+            int nodeCount = layout.inNodes(block);
+            int entry = layout.entryOf(block, use);
+            for (int left = layout.columnsEach(block); left > 0; left -= nodeCount) {
+                for (int node = 0; node < nodeCount; node++) {
+                    int cursor = work.get(term++);
+                    int place = cursors.get(cursor);
+                    cursors.set(cursor, place + 1);
+                    sources.set(place, entry + node);
+                }
+                entry += layout.inStride(block);
+            }
+        }
+    }
+}
