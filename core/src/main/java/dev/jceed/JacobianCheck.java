@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
@@ -65,20 +66,15 @@ public record JacobianCheck(long wrongEntries, Optional<Mismatch> worst) {
         double[] value = residual.apply(point);
         requireFinite(point, "the point");
         requireFinite(value, "the residual at the point");
-        List<StepSweep> sweeps = IntStream.of(1, 2)
-                .mapToObj(seed -> new StepSweep(
-                        at -> unlessItFails(() -> residual.apply(at)),
-                        (at, direction) -> unlessItFails(() -> jacobian.apply(at, direction)),
-                        point,
-                        value,
-                        seed))
-                .toList();
+        UnaryOperator<double[]> function = at -> orNaN(() -> residual.apply(at), value.length);
+        BinaryOperator<double[]> product = (at, direction) -> orNaN(() -> jacobian.apply(at, direction), value.length);
+        StepSweep first = new StepSweep(function, product, point, value, 1);
+        StepSweep second = new StepSweep(function, product, point, value, 2);
         List<Mismatch> wrong = IntStream.range(0, value.length)
-                .filter(entry -> sweeps.getLast().mismatch(entry).isPresent())
-                .mapToObj(sweeps.getFirst()::mismatch)
+                .filter(entry -> second.mismatch(entry).isPresent())
+                .mapToObj(entry -> first.mismatch(entry)
+                        .map(slopes -> new Mismatch(entry, "entry " + entry, slopes.jacobian(), slopes.central())))
                 .flatMap(Optional::stream)
-                .map(found ->
-                        new Mismatch(found.entry(), "entry " + found.entry(), found.jacobian(), found.differences()))
                 .toList();
         return new JacobianCheck(wrong.size(), wrong.stream().max(Comparator.comparingDouble(Mismatch::absoluteError)));
     }
@@ -119,11 +115,11 @@ public record JacobianCheck(long wrongEntries, Optional<Mismatch> worst) {
         }
     }
 
-    private static Optional<double[]> unlessItFails(Supplier<double[]> evaluation) {
+    private static double[] orNaN(Supplier<double[]> evaluation, int length) {
         try {
-            return Optional.of(evaluation.get());
+            return evaluation.get();
         } catch (PhysicsException outOfRange) {
-            return Optional.empty();
+            return DoubleStream.generate(() -> Double.NaN).limit(length).toArray();
         }
     }
 

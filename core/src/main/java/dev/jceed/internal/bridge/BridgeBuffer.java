@@ -7,9 +7,7 @@ import dev.jceed.internal.lifetime.Segments;
 import java.lang.foreign.MemorySegment;
 
 /** A buffer of the bridge, allocated or wrapped. */
-public final class BridgeBuffer implements DeviceBuffer {
-    private final GpuBackend backend;
-    private final Lifetime life;
+public final class BridgeBuffer extends BridgeObject implements DeviceBuffer {
     private final long address;
     private final long bytes;
     private final StreamUses uses = new StreamUses();
@@ -20,8 +18,7 @@ public final class BridgeBuffer implements DeviceBuffer {
     private long lastLoanTicket;
 
     BridgeBuffer(GpuBackend backend, Lifetime life, long address, long bytes) {
-        this.backend = backend;
-        this.life = life;
+        super(backend, life);
         this.address = address;
         this.bytes = bytes;
         life.scope().onClose(uses::await);
@@ -92,15 +89,5 @@ public final class BridgeBuffer implements DeviceBuffer {
             uses.await();
             transfer.run();
         });
-    }
-
-    @Override
-    public void close() {
-        life.close();
-    }
-
-    @Override
-    public String toString() {
-        return life.toString();
     }
 }

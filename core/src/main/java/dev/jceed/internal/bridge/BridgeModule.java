@@ -10,16 +10,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A module of the bridge. */
-public final class BridgeModule implements DeviceModule {
-    private final GpuBackend backend;
-    private final Lifetime life;
+public final class BridgeModule extends BridgeObject implements DeviceModule {
     private final MemorySegment handle;
     private final StreamUses uses = new StreamUses();
     private final Map<String, Kernel> kernels = new HashMap<>();
 
     BridgeModule(GpuBackend backend, Lifetime life, MemorySegment handle) {
-        this.backend = backend;
-        this.life = life;
+        super(backend, life);
         this.handle = handle;
         life.scope().onClose(uses::await);
     }
@@ -37,15 +34,5 @@ public final class BridgeModule implements DeviceModule {
             throw new DeviceException(
                     "cannot find the kernel '" + name + "' in " + life + "; is it extern \"C\"? " + e.getMessage(), e);
         }
-    }
-
-    @Override
-    public void close() {
-        life.close();
-    }
-
-    @Override
-    public String toString() {
-        return life.toString();
     }
 }

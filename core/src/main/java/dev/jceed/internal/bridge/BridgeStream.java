@@ -8,14 +8,11 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of the bridge, created or wrapped. */
-public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream {
-    private final GpuBackend backend;
-    private final Lifetime life;
+public final class BridgeStream extends BridgeObject implements DeviceStream, GpuStorage.OwnerStream {
     private final MemorySegment handle;
 
     BridgeStream(GpuBackend backend, Lifetime life, MemorySegment handle) {
-        this.backend = backend;
-        this.life = life;
+        super(backend, life);
         this.handle = handle;
         life.scope().onClose(() -> backend.queue.leave(handle));
         life.scope().onClose(this::awaitBeforeRelease);
@@ -55,15 +52,5 @@ public final class BridgeStream implements DeviceStream, GpuStorage.OwnerStream 
             life.checkNotRecording("waiting for");
             backend.queue.awaitOther(handle, life.toString());
         });
-    }
-
-    @Override
-    public void close() {
-        life.close();
-    }
-
-    @Override
-    public String toString() {
-        return life.toString();
     }
 }

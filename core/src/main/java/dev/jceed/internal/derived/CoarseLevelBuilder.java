@@ -96,14 +96,7 @@ public record CoarseLevelBuilder(
         List<OperatorField> fields = new ArrayList<>();
         for (OperatorField field : term.definition.fields()) {
             if (field.isActive()) {
-                fields.add(new OperatorField(
-                        field.name(),
-                        field.size(),
-                        field.mode(),
-                        field.output(),
-                        space.restriction(),
-                        space.basis(),
-                        null));
+                fields.add(field.asActive(field.name(), space.restriction(), space.basis()));
             } else if (!field.output()) {
                 fields.add(field);
             }

@@ -101,14 +101,7 @@ public final class JacobianOperator {
         for (boolean output : List.of(false, true)) {
             for (int index : definition.active(output)) {
                 OperatorField field = definition.fields().get(index);
-                fields.add(new OperatorField(
-                        "change of " + field.name(),
-                        field.size(),
-                        field.mode(),
-                        output,
-                        field.map(),
-                        field.basis(),
-                        null));
+                fields.add(field.asActive("change of " + field.name(), field.map(), field.basis()));
             }
         }
         PhysicsBody tangent =

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * in a row is neither, so it is evidence against the Jacobian. A kink at the point, or a feature that is finer than those
  * steps, explains it away.
  */
-final class SlopeHistory {
+public final class SlopeHistory {
     /** A Jacobian that is this close to the differences at any step is right. */
     private static final double TOLERANCE = 1e-5;
 
@@ -27,8 +27,8 @@ final class SlopeHistory {
      * @param jacobianAhead the Jacobian's at the end of the step
      * @param noise a bound on the rounding of the differences
      */
-    record Slopes(double jacobian, double jacobianAhead, double forward, double backward, double noise) {
-        double central() {
+    public record Slopes(double jacobian, double jacobianAhead, double forward, double backward, double noise) {
+        public double central() {
             return (forward + backward) / 2;
         }
 

@@ -1,10 +1,11 @@
 package dev.jceed.internal.differences;
 
+import dev.jceed.internal.differences.SlopeHistory.Slopes;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +28,8 @@ public final class StepSweep {
     /** An error under this share of the largest entry of J s is rounding. */
     private static final double NEGLIGIBLE = 1e-9;
 
-    /** An entry of the output that the Jacobian has wrong, with both slopes for a step of about 1 in every input. */
-    public record Mismatch(int entry, double jacobian, double differences) {}
-
-    private final Function<double[], Optional<double[]>> function;
-    private final BiFunction<double[], double[], Optional<double[]>> jacobian;
+    private final UnaryOperator<double[]> function;
+    private final BinaryOperator<double[]> jacobian;
     private final double[] point;
     private final double[] value;
     private final @Nullable SlopeHistory[] open;
@@ -39,13 +37,13 @@ public final class StepSweep {
     /**
      * Runs the sweep.
      *
-     * @param function gives nothing where it fails
-     * @param jacobian takes a point and a direction, and gives nothing where it fails
+     * @param function gives NaN where it fails
+     * @param jacobian takes a point and a direction, and gives NaN where it fails
      * @param value the function's value at the point
      */
     public StepSweep(
-            Function<double[], Optional<double[]>> function,
-            BiFunction<double[], double[], Optional<double[]>> jacobian,
+            UnaryOperator<double[]> function,
+            BinaryOperator<double[]> jacobian,
             double[] point,
             double[] value,
             long seed) {
@@ -68,12 +66,9 @@ public final class StepSweep {
         }
     }
 
-    /** What the sweep found wrong with an entry of the output. */
-    public Optional<Mismatch> mismatch(int entry) {
-        SlopeHistory history = open[entry];
-        return history == null
-                ? Optional.empty()
-                : history.evidence().map(wrong -> new Mismatch(entry, wrong.jacobian(), wrong.central()));
+    /** If the Jacobian has an entry of the output wrong, the slopes that show it, for a step of about 1 in every input. */
+    public Optional<Slopes> mismatch(int entry) {
+        return Optional.ofNullable(open[entry]).flatMap(SlopeHistory::evidence);
     }
 
     /** Takes one step, and returns whether an entry is still in doubt. */
@@ -86,10 +81,10 @@ public final class StepSweep {
             step[i] = ahead[i] - point[i];
             behind[i] = point[i] - step[i];
         }
-        double[] forward = orNaN(function.apply(ahead));
-        double[] backward = orNaN(function.apply(behind));
-        double[] here = orNaN(jacobian.apply(point, step));
-        double[] there = orNaN(jacobian.apply(ahead, step));
+        double[] forward = function.apply(ahead);
+        double[] backward = function.apply(behind);
+        double[] here = jacobian.apply(point, step);
+        double[] there = jacobian.apply(ahead, step);
         double floor = NEGLIGIBLE
                 * Arrays.stream(here)
                         .map(Math::abs)
@@ -99,22 +94,12 @@ public final class StepSweep {
         for (int i = 0; i < open.length; i++) {
             SlopeHistory history = open[i];
             double noise = floor + 8 * Math.ulp(Math.abs(forward[i]) + Math.abs(backward[i]));
-            if (history != null
-                    && history.clears(
-                            new SlopeHistory.Slopes(
-                                    here[i] / h,
-                                    there[i] / h,
-                                    (forward[i] - value[i]) / h,
-                                    (value[i] - backward[i]) / h,
-                                    noise / h),
-                            minute)) {
+            Slopes slopes = new Slopes(
+                    here[i] / h, there[i] / h, (forward[i] - value[i]) / h, (value[i] - backward[i]) / h, noise / h);
+            if (history != null && history.clears(slopes, minute)) {
                 open[i] = null;
             }
         }
         return IntStream.range(0, open.length).anyMatch(i -> open[i] != null);
-    }
-
-    private double[] orNaN(Optional<double[]> values) {
-        return values.orElseGet(() -> Arrays.stream(value).map(_ -> Double.NaN).toArray());
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * At a tie the slope is the mean of those on either side. A function that has become constant by overflow or underflow
  * discards its operand's tangent, which need not be finite there.
  */
-final class ChainRule {
+record ChainRule(ProgramBuilder builder, Tangents linear, Poles poles) {
     private static final Value ZERO = Value.of(0.0);
     private static final Value ONE = Value.of(1.0);
     private static final Value MINUS_ONE = Value.of(-1.0);
@@ -24,16 +24,6 @@ final class ChainRule {
 
     /** Below this, a power or its base has lost digits to underflow, or the base's reciprocal is about to overflow. */
     private static final Value TINY = Value.of(1e-290);
-
-    private final ProgramBuilder builder;
-    private final Tangents linear;
-    private final Poles poles;
-
-    ChainRule(ProgramBuilder builder, Tangents linear, Poles poles) {
-        this.builder = builder;
-        this.linear = linear;
-        this.poles = poles;
-    }
 
     /** The values whose tangents {@link #tangent} takes. A result with none is constant between its jumps. */
     static List<Value> sources(Compute compute, Map<Value, Compute> definitions) {

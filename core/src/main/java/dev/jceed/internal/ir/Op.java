@@ -1,6 +1,7 @@
 package dev.jceed.internal.ir;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * An operation with Java's meaning, on operands of one type unless it says otherwise. Each is total: an integer
@@ -36,6 +37,7 @@ public enum Op {
     TO_FLOAT,
     TO_BITS,
     FROM_BITS,
+    /** This and all after it are the methods of {@link Math} on doubles. */
     FMA,
     COPY_SIGN,
     FLOOR,
@@ -72,6 +74,15 @@ public enum Op {
             case TO_INT -> Type.INT;
             case TO_LONG, TO_BITS -> Type.LONG;
             default -> operands.getFirst().type();
+        };
+    }
+
+    /** The name of the method of {@link Math} that computes this operation, if there is one. */
+    public String mathName() {
+        return switch (this) {
+            case COPY_SIGN -> "copySign";
+            case IEEE_REMAINDER -> "IEEEremainder";
+            default -> name().toLowerCase(Locale.ROOT);
         };
     }
 

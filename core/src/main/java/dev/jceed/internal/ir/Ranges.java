@@ -35,17 +35,11 @@ public final class Ranges {
         if (value.type() != Type.INT) {
             return;
         }
-        long low = Long.MAX_VALUE;
-        long high = Long.MIN_VALUE;
-        for (Value option : options) {
-            if (!(option instanceof Value.Unused)) {
-                low = Math.min(low, of(option).low());
-                high = Math.max(high, of(option).high());
-            }
-        }
-        if (low <= high) {
-            assume(value, low, high);
-        }
+        options.stream()
+                .filter(option -> !(option instanceof Value.Unused))
+                .map(this::of)
+                .reduce((a, b) -> new Range(Math.min(a.low, b.low), Math.max(a.high, b.high)))
+                .ifPresent(all -> assume(value, all.low, all.high));
     }
 
     void derive(Statement.Compute compute) {

@@ -1,6 +1,8 @@
 package dev.jceed.internal.ir;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Statements that run in order, and the values that they hand to whatever holds the region. */
@@ -8,6 +10,17 @@ public record Region(List<Statement> statements, List<Value> yields) {
     public Region {
         statements = List.copyOf(statements);
         yields = List.copyOf(yields);
+    }
+
+    /** The operation that computes each variable, at any depth. */
+    Map<Value, Statement.Compute> definitions() {
+        Map<Value, Statement.Compute> definitions = new HashMap<>();
+        walk(statement -> {
+            if (statement instanceof Statement.Compute compute) {
+                definitions.put(compute.result(), compute);
+            }
+        });
+        return definitions;
     }
 
     /** Visits every statement at any depth, each before those that it holds. */

@@ -11,12 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Simplifications that keep every result, NaN and the sign of zero included. So nothing is reassociated, and neither
  * {@code x * 0.0} nor {@code x + 0.0} is folded. Each rule returns null where it has nothing simpler.
  */
-final class Rewrites {
-    private final ProgramBuilder builder;
-
-    Rewrites(ProgramBuilder builder) {
-        this.builder = builder;
-    }
+record Rewrites(ProgramBuilder builder) {
 
     @Nullable
     Value apply(Op op, List<Value> operands) {

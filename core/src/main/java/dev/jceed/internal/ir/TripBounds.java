@@ -10,23 +10,22 @@ import java.util.Map;
 final class TripBounds {
     private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
 
-    private final Map<Value, Compute> definitions = new HashMap<>();
+    private final Map<Value, Compute> definitions;
     /** Branch results that only one arm gives, with what it gives. */
     private final Map<Value, Value> aliases = new HashMap<>();
 
-    private TripBounds() {}
+    private TripBounds(Region body) {
+        definitions = body.definitions();
+        body.walk(this::noteAliases);
+    }
 
     /** The most repeats of all loops together, or infinity. */
     static double of(Region body) {
-        TripBounds bounds = new TripBounds();
-        body.walk(bounds::record);
-        return bounds.total(body);
+        return new TripBounds(body).total(body);
     }
 
-    private void record(Statement statement) {
-        if (statement instanceof Compute compute) {
-            definitions.put(compute.result(), compute);
-        } else if (statement instanceof Statement.Branch branch) {
+    private void noteAliases(Statement statement) {
+        if (statement instanceof Statement.Branch branch) {
             for (int i = 0; i < branch.results().size(); i++) {
                 Value a = branch.whenTrue().yields().get(i);
                 Value b = branch.whenFalse().yields().get(i);

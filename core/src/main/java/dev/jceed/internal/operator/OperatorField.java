@@ -45,6 +45,11 @@ public record OperatorField(
         return Objects.equals(restriction, other.restriction) && Objects.equals(tables(), other.tables());
     }
 
+    /** An active field of the same size and mode, with this name and this space. */
+    public OperatorField asActive(String otherName, ElementMap otherMap, @Nullable NamedBasis otherBasis) {
+        return new OperatorField(otherName, size, mode, output, otherMap, otherBasis, null);
+    }
+
     /** The same field with another vector; null makes it active. */
     public OperatorField boundTo(@Nullable FieldBinding other) {
         return new OperatorField(name, size, mode, output, restriction, basis, other);

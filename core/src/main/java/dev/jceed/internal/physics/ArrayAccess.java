@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * Makes, reads and writes arrays. A local array is a row of separate values, which an index that is known only at run
  * time selects among. Only a long one that is indexed so goes to memory.
  */
-final class ArrayAccess {
+record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> inMemory) {
     static final int MAX_SELECTED_LENGTH = 32;
     static final int MAX_LOCAL_LENGTH = 65_536;
     static final int MAX_TABLE_LENGTH = 65_536;
@@ -38,16 +38,6 @@ final class ArrayAccess {
             super(null, null, false, false);
             this.shape = shape;
         }
-    }
-
-    private final Execution execution;
-    private final ProgramBuilder builder;
-    private final Set<ObjectType> inMemory;
-
-    ArrayAccess(Execution execution, Set<ObjectType> inMemory) {
-        this.execution = execution;
-        this.inMemory = inMemory;
-        builder = execution.builder;
     }
 
     /** A new array of zeros, with a length for each of its first dimensions. */

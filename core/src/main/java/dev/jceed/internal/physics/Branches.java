@@ -16,14 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Executes both sides of a condition that is known only at run time, and merges the paths that meet again. */
-final class Branches {
-    private final Execution execution;
-    private final ProgramBuilder builder;
-
-    Branches(Execution execution) {
-        this.execution = execution;
-        builder = execution.builder;
-    }
+record Branches(Execution execution, ProgramBuilder builder) {
 
     /** Runs each side that is possible on its own copy of the state. */
     Paths branch(
@@ -87,7 +80,7 @@ final class Branches {
             return a.isEmpty() ? b : a;
         }
         BranchMerge fork = new BranchMerge(builder, condition, first, second);
-        Join join = new Join(fork, condition);
+        Join join = new Join(fork, condition, execution.selects);
         Set<Integer> targets = new TreeSet<>(a.byTarget.keySet());
         targets.addAll(b.byTarget.keySet());
         Paths merged = new Paths();
@@ -112,14 +105,7 @@ final class Branches {
     }
 
     /** Merges the states of two arms slot by slot. Where references differ, both objects live on, as a choice. */
-    private final class Join {
-        private final BranchMerge fork;
-        private final Value condition;
-
-        Join(BranchMerge fork, Value condition) {
-            this.fork = fork;
-            this.condition = condition;
-        }
+    private record Join(BranchMerge fork, Value condition, Selects selects) {
 
         JvmState merge(JvmState a, JvmState b) {
             a.collectGarbage();
@@ -151,7 +137,7 @@ final class Branches {
             if (a instanceof Datum.Scalar && b instanceof Datum.Scalar) {
                 return new Datum.Scalar(fork.merge(a.value(), b.value()));
             }
-            return execution.selects.choose(condition, a.replace(fork::fromTrue), b.replace(fork::fromFalse));
+            return selects.choose(condition, a.replace(fork::fromTrue), b.replace(fork::fromFalse));
         }
     }
 }

@@ -1,18 +1,17 @@
 package dev.jceed.internal.physics;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.ClassNode;
 
 /** The bytes of one class. It parses each method when that is first asked for. Any thread may share it. */
 final class ClassFile {
@@ -42,23 +41,11 @@ final class ClassFile {
     }
 
     private List<Bytecode> parse(Predicate<String> wanted) {
-        var visitor = new ClassVisitor(Opcodes.ASM9) {
-            final List<MethodNode> found = new ArrayList<>();
-            String file = "";
-
-            @Override
-            public void visitSource(@Nullable String source, @Nullable String debug) {
-                file = source == null ? "" : source;
-            }
-
+        ClassNode parsed = new ClassNode(Opcodes.ASM9) {
             @Override
             public @Nullable MethodVisitor visitMethod(
-                    int access, String name, String descriptor, String signature, String[] exceptions) {
-                if (!wanted.test(name + descriptor)) {
-                    return null;
-                }
-                found.add(new MethodNode(access, name, descriptor, signature, exceptions));
-                return found.getLast();
+                    int access, String name, String type, String signature, String[] exceptions) {
+                return wanted.test(name + type) ? super.visitMethod(access, name, type, signature, exceptions) : null;
             }
         };
         // ASM rejects a version that is newer than itself. What matters is whether it knows each construct.
@@ -66,15 +53,16 @@ final class ClassFile {
         relabelled[MAJOR_VERSION_OFFSET] = 0;
         relabelled[MAJOR_VERSION_OFFSET + 1] = Opcodes.V22;
         try {
-            new ClassReader(relabelled).accept(visitor, ClassReader.SKIP_FRAMES);
+            new ClassReader(relabelled).accept(parsed, ClassReader.SKIP_FRAMES);
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new Refusal(
                     "the class file of " + type.getName() + ", which holds a construct that jceed does not know",
                     "Compile it with --release 22",
                     e);
         }
-        return visitor.found.stream()
-                .map(method -> new Bytecode(type, visitor.file, method))
+        String file = Objects.requireNonNullElse(parsed.sourceFile, "");
+        return parsed.methods.stream()
+                .map(method -> new Bytecode(type, file, method))
                 .toList();
     }
 }

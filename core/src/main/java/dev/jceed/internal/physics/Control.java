@@ -17,16 +17,8 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Walks a method's blocks in the nesting of its {@link FlowGraph}, and executes the instructions that transfer control. */
-final class Control {
+record Control(Execution execution, ProgramBuilder builder) {
     private record Case(BasicBlock target, List<Integer> keys) {}
-
-    private final Execution execution;
-    private final ProgramBuilder builder;
-
-    Control(Execution execution) {
-        this.execution = execution;
-        builder = execution.builder;
-    }
 
     /** Runs a block and all that belongs to it, and returns the paths that lead elsewhere. */
     Paths run(BasicBlock block, JvmState state) {
@@ -92,7 +84,7 @@ final class Control {
         } catch (Paths.End end) {
             return new Paths();
         } catch (Refusal refusal) {
-            throw refusal.isLocated() ? refusal : refusal.at(execution.location());
+            throw refusal.at(execution.location());
         }
     }
 

@@ -29,14 +29,14 @@ final class Execution {
     final FirstIterations firstIterations = new FirstIterations();
     final ClassFiles classes;
     final Constants constants;
-    final Branches branches;
-    final Control control;
+    final Branches branches = new Branches(this, builder);
+    final Control control = new Control(this, builder);
     final Loops loops;
-    final Instructions instructions;
-    final References references;
-    final FieldAccess fields;
+    final Instructions instructions = new Instructions(this, builder);
+    final References references = new References(this);
+    final FieldAccess fields = new FieldAccess(this);
     final ArrayAccess arrays;
-    final Inliner inliner;
+    final Inliner inliner = new Inliner(this);
 
     private final Set<Class<?>> adapters;
     private final List<Frame> frames = new ArrayList<>();
@@ -49,14 +49,8 @@ final class Execution {
         this.classes = classes;
         this.constants = constants;
         this.adapters = adapters;
-        branches = new Branches(this);
-        control = new Control(this);
         loops = new Loops(this, tripLimit);
-        instructions = new Instructions(this);
-        references = new References(this);
-        fields = new FieldAccess(this);
-        arrays = new ArrayAccess(this, inMemory);
-        inliner = new Inliner(this);
+        arrays = new ArrayAccess(this, builder, inMemory);
     }
 
     Frame frame() {

@@ -32,7 +32,7 @@ final class FirstIterations {
     void observe(String location, JvmState start, Path back, Path leaving) {
         JvmState exit = leaving.state().copy();
         exit.collectGarbage();
-        Trip trip = new Trip(location, back.guard(), start.heap, exit.heap, back.state().heap);
+        Trip trip = new Trip(location, back.guard(), start.heap, exit.heap, back.state().heap, changes);
         trip.compare(start.slots, exit.slots, back.state().slots, 0);
         for (int id : start.heap.ids()) {
             trip.compare(id, id, id, MAX_NESTING);
@@ -91,20 +91,8 @@ final class FirstIterations {
         return seen.contains(wanted);
     }
 
-    private final class Trip {
-        private final String location;
-        private final Value repeats;
-        private final Heap atStart;
-        private final Heap atExit;
-        private final Heap atNext;
-
-        Trip(String location, Value repeats, Heap atStart, Heap atExit, Heap atNext) {
-            this.location = location;
-            this.repeats = repeats;
-            this.atStart = atStart;
-            this.atExit = atExit;
-            this.atNext = atNext;
-        }
+    /** Compares the heaps before the loop, where its first trip leaves and where it repeats, and lists what changed. */
+    private record Trip(String location, Value repeats, Heap atStart, Heap atExit, Heap atNext, List<Change> changes) {
 
         void compare(int start, int exit, int next, int depth) {
             Heap.Entry a = atStart.find(start);

@@ -29,20 +29,14 @@ final class Heap {
         }
     }
 
-    private final NavigableMap<Integer, Entry> entries;
+    private final NavigableMap<Integer, Entry> entries = new TreeMap<>();
     private Object identity = new Object();
-
-    Heap() {
-        entries = new TreeMap<>();
-    }
-
-    private Heap(Heap source) {
-        entries = new TreeMap<>(source.entries);
-    }
 
     Heap copy() {
         identity = new Object();
-        return new Heap(this);
+        Heap copy = new Heap();
+        copy.entries.putAll(entries);
+        return copy;
     }
 
     List<Integer> ids() {

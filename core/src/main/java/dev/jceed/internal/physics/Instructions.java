@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  * Executes every instruction that goes on to the next one. The JVM numbers each family of instructions in the order
  * int, long, float, double, so an odd distance from the family's first means a value of two slots.
  */
-final class Instructions {
+record Instructions(Execution execution, ProgramBuilder builder) {
     private static final List<Op> ARITHMETIC =
             List.of(Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.REMAINDER, Op.NEGATE);
     private static final List<Op> BITWISE =
@@ -32,14 +32,6 @@ final class Instructions {
     private static final List<Type> NUMBERS = List.of(Type.INT_TYPE, Type.LONG_TYPE, Type.FLOAT_TYPE, Type.DOUBLE_TYPE);
     /** In the order of the operand of newarray. */
     private static final String ARRAY_TYPES = "ZCFDBSIJ";
-
-    private final Execution execution;
-    private final ProgramBuilder builder;
-
-    Instructions(Execution execution) {
-        this.execution = execution;
-        builder = execution.builder;
-    }
 
     void execute(AbstractInsnNode instruction, JvmState state) {
         int opcode = instruction.getOpcode();

@@ -13,12 +13,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Executes the operations on any reference: casts, instanceof, null checks, ==, and the check that it may be written. */
-final class References {
-    private final Execution execution;
-
-    References(Execution execution) {
-        this.execution = execution;
-    }
+record References(Execution execution) {
 
     /** The class of one object. That of a lambda which the body made is its interface. */
     static Class<?> classOf(Datum object, JvmState state) {

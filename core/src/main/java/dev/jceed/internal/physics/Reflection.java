@@ -12,7 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the user's fields and records by reflection, through an open package or through the lookup that the user gave. */
-final class Reflection {
+record Reflection(Lookup lookup) {
     /** Reads one field of an object, or a static field, for which the object is ignored. */
     interface Getter {
         @Nullable
@@ -21,16 +21,6 @@ final class Reflection {
 
     interface Call<T extends @Nullable Object> {
         T run() throws Throwable;
-    }
-
-    private final Lookup lookup;
-
-    Reflection(Lookup lookup) {
-        this.lookup = lookup;
-    }
-
-    Lookup lookup() {
-        return lookup;
     }
 
     Getter getter(Field field) {

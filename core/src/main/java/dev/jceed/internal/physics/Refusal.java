@@ -35,10 +35,6 @@ final class Refusal extends RuntimeException {
         return limit;
     }
 
-    boolean isLocated() {
-        return !location.isEmpty();
-    }
-
     /** Sets where it happened, unless an inner frame already has. */
     Refusal at(String where) {
         if (location.isEmpty()) {

@@ -18,12 +18,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Selects among numbers or references at run time. An option that is NONE is known never to be selected. */
-final class Selects {
-    private final ProgramBuilder builder;
-
-    Selects(ProgramBuilder builder) {
-        this.builder = builder;
-    }
+record Selects(ProgramBuilder builder) {
 
     Datum choose(Value condition, Datum whenTrue, Datum whenFalse) {
         if (condition instanceof Value.Constant constant) {

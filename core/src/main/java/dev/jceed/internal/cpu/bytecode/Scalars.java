@@ -36,7 +36,6 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.Value;
-import java.util.Locale;
 import org.objectweb.asm.Type;
 
 /** The instructions for each operation on one lane. A boolean is the int 0 or 1. */
@@ -104,35 +103,8 @@ final class Scalars {
             case TO_FLOAT -> code.instruction(DOUBLE_TYPE, F2D, convert(x[0], FLOAT_TYPE, I2F, L2F, D2F));
             case TO_BITS -> code.call(Double.class, "doubleToRawLongBits", LONG_TYPE, x);
             case FROM_BITS -> code.call(Double.class, "longBitsToDouble", DOUBLE_TYPE, x);
-            case COPY_SIGN -> code.call(Math.class, "copySign", type, x);
-            case IEEE_REMAINDER -> code.call(Math.class, "IEEEremainder", type, x);
-            case ABS,
-                    MIN,
-                    MAX,
-                    FMA,
-                    FLOOR,
-                    CEIL,
-                    RINT,
-                    SQRT,
-                    CBRT,
-                    EXP,
-                    EXPM1,
-                    LOG,
-                    LOG10,
-                    LOG1P,
-                    SIN,
-                    COS,
-                    TAN,
-                    ASIN,
-                    ACOS,
-                    ATAN,
-                    ATAN2,
-                    SINH,
-                    COSH,
-                    TANH,
-                    POW,
-                    HYPOT,
-                    SCALB -> code.call(Math.class, op.name().toLowerCase(Locale.ROOT), type, x);
+            // Each of the others is a method of Math.
+            default -> code.call(Math.class, op.mathName(), type, x);
         };
     }
 

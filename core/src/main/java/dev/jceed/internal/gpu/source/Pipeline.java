@@ -2,6 +2,7 @@ package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.driver.DeviceProperties;
 import dev.jceed.internal.plan.OperatorPlan;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -41,14 +42,10 @@ public record Pipeline(
      * @throws IllegalArgumentException if it would have to drop a tier, and may not
      */
     public static Pipeline of(OperatorPlan plan, Options options, DeviceProperties device) {
-        StringBuilder drops = new StringBuilder();
-        for (Tier tier : List.of(Tier.values())) {
-            if (tier.compareTo(options.tier) < 0) {
-                continue;
-            }
+        String drops = "";
+        for (Tier tier : EnumSet.range(options.tier, Tier.REF)) {
             try {
-                return new PipelineBuilder(plan, tier, options.deterministic, Variant.RULE, device)
-                        .build(drops.toString());
+                return new PipelineBuilder(plan, tier, options.deterministic, Variant.RULE, device).build(drops);
             } catch (ElementTooLarge e) {
                 if (options.strict && tier != Tier.REF) {
                     throw new IllegalArgumentException(
@@ -56,11 +53,7 @@ public record Pipeline(
                                     + e.getMessage() + "; without the option strict it runs on a slower tier",
                             e);
                 }
-                drops.append("not ")
-                        .append(tier)
-                        .append(", since ")
-                        .append(e.getMessage())
-                        .append("; ");
+                drops += "not " + tier + ", since " + e.getMessage() + "; ";
             }
         }
         throw new IllegalArgumentException(plan.label() + " fits no tier on " + device.name() + ": " + drops);
