@@ -3,6 +3,7 @@ package dev.jceed.internal.benchmarks;
 import dev.jceed.Operator;
 import dev.jceed.internal.bakeoff.BakeOff;
 import dev.jceed.internal.bakeoff.Case;
+import dev.jceed.internal.bakeoff.Choices;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Measurement;
@@ -31,7 +32,8 @@ public abstract class BakeOffBenchmark extends BackendBenchmark {
     /** The size {@code auto} is the default of {@code jceed bp}. */
     final void pose(String sizeName) {
         Size size = sizeName.equals("auto") ? Measurement.defaultSize(ceed) : Size.parse(sizeName);
-        Case posed = Case.of(Problem.numbered(problem), degree, size, Geometry.named(geometry), Layout.named(layout));
+        Geometry mode = Choices.named(geometry, Geometry.values());
+        Case posed = Case.of(Problem.numbered(problem), degree, size, mode, Choices.named(layout, Layout.values()));
         unknowns = posed.unknowns();
         bakeOff = new BakeOff(ceed, posed, arena);
     }

@@ -43,13 +43,6 @@ public final class ScalingCommand implements Callable<Integer> {
     @Option(names = "--size", paramLabel = "N", description = "Unknowns for each rank. Default: 1e6.")
     private double size = 1e6;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    @SuppressWarnings("UnusedVariable") // picocli acts on it
-    private boolean help;
-
     private ScalingCommand() {}
 
     public static void main(String[] arguments) {

@@ -120,13 +120,6 @@ public final class CompareCommand implements Callable<Integer> {
     @Option(names = "--report-only", description = "Time nothing, and redo the report from the folder's CSV files.")
     private boolean reportOnly;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    @SuppressWarnings("UnusedVariable") // picocli acts on it
-    private boolean help;
-
     private CompareCommand() {}
 
     public static void main(String[] arguments) {

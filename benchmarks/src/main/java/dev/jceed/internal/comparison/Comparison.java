@@ -15,10 +15,11 @@ import dev.jceed.internal.bakeoff.Task;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
@@ -146,23 +147,20 @@ record Comparison(String size, Task task, List<Geometry> geometries, List<Pair> 
         return Math.exp(values.map(Math::log).average().orElseThrow());
     }
 
-    Pair worst() {
-        return Collections.min(pairs, comparingDouble(Pair::ratio));
-    }
-
     String title() {
         String mode = geometries.size() == 1 ? geometries.getFirst().toString() : "each program's faster";
         return "Size " + size + ", " + mode + " geometry" + (task == Task.APPLY ? "" : ", " + task);
     }
 
     String summary() {
-        return String.format(
-                Locale.ROOT,
-                "Geometric mean %.2fx over %d cases, minimum %.2fx (%s, degree %d)",
-                geometricMean(),
-                pairs.size(),
-                worst().ratio(),
-                worst().problem(),
-                worst().degree());
+        return summary(pairs, Pair::ratio, pair -> pair.problem() + ", degree " + pair.degree());
+    }
+
+    /** The mean ratio of some cases, and the worst case by its name. */
+    static <T> String summary(List<T> cases, ToDoubleFunction<T> ratio, Function<T, String> name) {
+        T worst = Collections.min(cases, comparingDouble(ratio));
+        double mean = geometricMean(cases.stream().mapToDouble(ratio));
+        String words = "Geometric mean %.2fx over %d cases, minimum %.2fx (%s)";
+        return StudyTables.format(words, mean, cases.size(), ratio.applyAsDouble(worst), name.apply(worst));
     }
 }

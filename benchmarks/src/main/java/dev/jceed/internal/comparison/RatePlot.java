@@ -6,16 +6,15 @@ import dev.jceed.internal.comparison.Comparison.Pair;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The bake-off as a picture: a row for each comparison, and in it a panel of rate against degree for each problem. */
 final class RatePlot {
     private static final int HEAD = 64;
-    private static final int PANEL_WIDTH = 160;
-    private static final int PANEL_HEIGHT = 170;
-    private static final int COLUMN = PANEL_WIDTH + 20;
-    private static final int ROW = PANEL_HEIGHT + 110;
+    private static final int WIDTH = 160;
+    private static final int HEIGHT = 170;
+    private static final int COLUMN = WIDTH + 20;
+    private static final int ROW = HEIGHT + 110;
 
     private RatePlot() {}
 
@@ -42,42 +41,23 @@ final class RatePlot {
                 .mapToDouble(Result::gdofPerSecond)
                 .max()
                 .orElseThrow());
+        List<Integer> degrees = comparison.degrees();
         int left = Svg.LEFT;
         for (Problem problem : comparison.problems()) {
-            Panel panel = new Panel(
-                    left, top + 54, comparison.degrees(), ticks.getLast().doubleValue());
-            svg.grid(left, panel.top(), PANEL_WIDTH, PANEL_HEIGHT, ticks);
-            drawPanel(svg, panel, problem, comparison.only(problem));
+            Svg.Panel panel =
+                    new Svg.Panel(left, top + 54, WIDTH, HEIGHT, degrees.getFirst(), degrees.getLast(), ticks);
+            Comparison part = comparison.only(problem);
+            svg.grid(panel);
+            String title = String.format(Locale.ROOT, "%s: %.2fx", problem, part.geometricMean());
+            svg.text(left + WIDTH / 2.0, panel.top() - 10, Svg.CENTRED, title);
+            degrees.forEach(degree -> svg.label(panel, degree, degree.toString()));
+            svg.curve(
+                    panel.points(
+                            part.pairs(), Pair::degree, pair -> pair.theirs().gdofPerSecond()),
+                    Svg.THEIRS);
+            svg.curve(
+                    panel.points(part.pairs(), Pair::degree, pair -> pair.ours().gdofPerSecond()), Svg.OURS);
             left += COLUMN;
-        }
-    }
-
-    private static void drawPanel(Svg svg, Panel panel, Problem problem, Comparison part) {
-        String title = String.format(Locale.ROOT, "%s: %.2fx", problem, part.geometricMean());
-        svg.text(panel.left() + PANEL_WIDTH / 2.0, panel.top() - 10, Svg.CENTRED, title);
-        for (int degree : panel.degrees()) {
-            svg.text(panel.x(degree), panel.y(0) + 16, Svg.CENTRED, String.valueOf(degree));
-        }
-        svg.curve(panel.points(part, Pair::theirs), Svg.THEIRS);
-        svg.curve(panel.points(part, Pair::ours), Svg.OURS);
-    }
-
-    /** Where a panel lies in the picture, and what its axes span. */
-    private record Panel(int left, int top, List<Integer> degrees, double topRate) {
-        double x(int degree) {
-            return left
-                    + PANEL_WIDTH * (degree - degrees.getFirst() + 0.5) / (degrees.getLast() - degrees.getFirst() + 1);
-        }
-
-        double y(double rate) {
-            return top + PANEL_HEIGHT * (1 - rate / topRate);
-        }
-
-        List<Svg.Point> points(Comparison part, Function<Pair, Result> program) {
-            return part.pairs().stream()
-                    .map(program)
-                    .map(result -> new Svg.Point(x(result.posed().degree()), y(result.gdofPerSecond())))
-                    .toList();
         }
     }
 }

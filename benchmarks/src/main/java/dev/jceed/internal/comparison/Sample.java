@@ -1,6 +1,7 @@
 package dev.jceed.internal.comparison;
 
 import dev.jceed.internal.bakeoff.CheckValues;
+import dev.jceed.internal.bakeoff.Choices;
 import java.util.Locale;
 
 /**
@@ -59,7 +60,7 @@ record Sample(Study study, Job job, boolean baseline, String setting, double sec
             throw new IllegalArgumentException("'" + row + "' is not a row with the columns " + CSV_HEADER);
         }
         Sample sample = new Sample(
-                Study.named(cells[0]),
+                Choices.named(cells[0], Study.values()),
                 new Job(cells[1], Long.parseLong(cells[2]), Long.parseLong(cells[3]), Double.parseDouble(cells[4])),
                 cells[5].equals("baseline"),
                 cells[6],

@@ -16,6 +16,7 @@ import dev.jceed.internal.bakeoff.Timing;
 import dev.jceed.internal.cli.Main;
 import dev.jceed.internal.comparison.Sample.Job;
 import dev.jceed.internal.workloads.Workload;
+import dev.jceed.internal.workloads.WorkloadFile;
 import dev.jceed.internal.workloads.WorkloadInstance;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -89,7 +90,7 @@ record Studies(Ceed ceed, Libceed libceed, List<String> theirResources, Size.Tar
             double[] input = posed.input();
             Job job = new Job(workload.toString(), input.length, 0, norm(input));
             String remark = workload.layouts().size() > 1 ? " " + layout : "";
-            posed.write(file);
+            WorkloadFile.write(posed, file);
             theirs(study, job, remark, "libceed_workload", file.toString());
             ours(study, job, remark, input, arena -> {
                 Operator operator = posed.build(ceed, arena);

@@ -1,10 +1,8 @@
 package dev.jceed.internal.comparison;
 
-import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -46,7 +44,10 @@ final class StudyTables {
         List<Column> againstLibceed = with(microseconds("jceed", "libCEED"), RATIO);
         switch (study) {
             case BAKEOFF -> throw new IllegalArgumentException("The bake-off has files of its own");
-            case WORKLOADS -> table("Other workloads", summary(matches), matches, againstLibceed);
+            case WORKLOADS -> {
+                String summary = Comparison.summary(matches, Match::ratio, Match::name) + ".";
+                table("Other workloads", summary, matches, againstLibceed);
+            }
             case COMPOSITE -> table("A composite", "The parts share their input and output.", matches, againstLibceed);
             case DETERMINISTIC ->
                 table(
@@ -89,16 +90,6 @@ final class StudyTables {
                         "share of the limit",
                         sample -> format("%.0f%%", 100 * sample.gigabytesPerSecond() / limit))));
         return columns;
-    }
-
-    private static String summary(List<Match> matches) {
-        Match worst = Collections.min(matches, comparingDouble(Match::ratio));
-        return format(
-                "Geometric mean %.2fx over %d cases, minimum %.2fx (%s).",
-                Comparison.geometricMean(matches.stream().mapToDouble(Match::ratio)),
-                matches.size(),
-                worst.ratio(),
-                worst.name());
     }
 
     private static List<Column> microseconds(String ours, String baseline) {

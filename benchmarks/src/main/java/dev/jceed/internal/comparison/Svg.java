@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,6 +19,21 @@ final class Svg {
     private static final int MOST_TICKS = 6;
 
     record Point(double x, double y) {}
+
+    /** Where a graph lies in the picture. Across it run first to last, with half a unit to spare, and up it the ticks. */
+    record Panel(int left, int top, int width, int height, int first, int last, List<BigDecimal> ticks) {
+        Point at(double across, double rate) {
+            return new Point(
+                    left + width * (across - first + 0.5) / (last - first + 1),
+                    top + height * (1 - rate / ticks.getLast().doubleValue()));
+        }
+
+        <T> List<Point> points(List<T> items, ToDoubleFunction<T> across, ToDoubleFunction<T> rate) {
+            return items.stream()
+                    .map(item -> at(across.applyAsDouble(item), rate.applyAsDouble(item)))
+                    .toList();
+        }
+    }
 
     private final StringBuilder svg = new StringBuilder();
 
@@ -51,14 +67,23 @@ final class Svg {
     }
 
     /** A rule across a panel for each tick. Only a panel at the left edge has their values. */
-    void grid(int left, int top, int width, int height, List<BigDecimal> ticks) {
-        for (BigDecimal tick : ticks) {
-            double y = top + height * (1 - tick.doubleValue() / ticks.getLast().doubleValue());
-            line(List.of(new Point(left, y), new Point(left + width, y)), tick.signum() == 0 ? "#555" : "#ddd", 1);
+    void grid(Panel panel) {
+        int left = panel.left;
+        for (BigDecimal tick : panel.ticks) {
+            double y = panel.at(0, tick.doubleValue()).y;
+            line(
+                    List.of(new Point(left, y), new Point(left + panel.width, y)),
+                    tick.signum() == 0 ? "#555" : "#ddd",
+                    1);
             if (left == LEFT) {
                 text(left - 8, y + 4, "text-anchor='end'", tick.toPlainString());
             }
         }
+    }
+
+    /** Writes a value under a panel. */
+    void label(Panel panel, int value, String words) {
+        text(panel.at(value, 0).x, panel.top + panel.height + 16, CENTRED, words);
     }
 
     void curve(List<Point> points, String colour) {

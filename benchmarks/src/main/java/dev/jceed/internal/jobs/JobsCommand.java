@@ -70,13 +70,6 @@ public final class JobsCommand implements Callable<Integer> {
             description = "The path of the jceed to time. Default: the one beside this command.")
     private Path jceed;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help message and exit.")
-    @SuppressWarnings("UnusedVariable") // picocli acts on it
-    private boolean help;
-
     private JobsCommand() {}
 
     public static void main(String[] arguments) {
@@ -182,7 +175,8 @@ public final class JobsCommand implements Callable<Integer> {
             words.add("--backend=" + backend);
         }
         ProcessBuilder command = new ProcessBuilder(words);
-        command.environment().put("JCEED_CACHE", scratch.folder().resolve("cache").toString());
+        command.environment()
+                .put("JCEED_CACHE", scratch.folder().resolve("cache").toString());
         if (first) {
             // The vendors' compilers have caches too.
             command.environment().putAll(Map.of("CUDA_CACHE_DISABLE", "1", "AMD_COMGR_CACHE", "0"));

@@ -13,10 +13,11 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Arrays in the host's byte order, each after its length in bytes, in the order that {@code libceed_workload.c} reads. */
-record WorkloadFile(OutputStream out) {
+public record WorkloadFile(OutputStream out) {
     private static final int PIECE = 1 << 20;
 
-    static void write(WorkloadInstance posed, Path file) throws IOException {
+    /** Replaces any earlier file. */
+    public static void write(WorkloadInstance posed, Path file) throws IOException {
         try (OutputStream out = Files.newOutputStream(file)) {
             WorkloadFile writer = new WorkloadFile(out);
             writer.mesh(posed);

@@ -9,9 +9,7 @@ import dev.jceed.QFunction;
 import dev.jceed.Restriction;
 import dev.jceed.internal.bakeoff.Case;
 import dev.jceed.internal.bakeoff.Layout;
-import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,11 +24,6 @@ public record WorkloadInstance(Physics physics, Cells cells, Layout layout) {
     /** The bake-off's formula. */
     public double[] input() {
         return layout.tabulate(cells.nodeCount(), components(), Case::input);
-    }
-
-    /** Writes what {@code libceed_workload.c} reads, in place of any earlier file. */
-    public void write(Path file) throws IOException {
-        WorkloadFile.write(this, file);
     }
 
     /** Builds jceed's operator. It and all that it needs belong to the arena. */

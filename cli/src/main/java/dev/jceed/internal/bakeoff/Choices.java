@@ -3,11 +3,11 @@ package dev.jceed.internal.bakeoff;
 import java.util.Arrays;
 
 /** Finds a choice by the name that it prints. */
-final class Choices {
+public final class Choices {
     private Choices() {}
 
     /** Throws {@link IllegalArgumentException}, with the valid names, if none matches. */
-    static <T> T named(String name, T[] choices) {
+    public static <T> T named(String name, T[] choices) {
         return Arrays.stream(choices)
                 .filter(choice -> String.valueOf(choice).equals(name))
                 .findFirst()

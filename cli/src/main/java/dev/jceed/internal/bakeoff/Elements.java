@@ -10,22 +10,17 @@ import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import java.lang.foreign.Arena;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 
 /** Some elements of a {@link Case} on a backend, with their geometry, from which operators are built. */
 final class Elements {
-    /** The passive fields, which tell the physics the shape of each element. */
-    private sealed interface Shape {}
-
-    private record Coordinates(Restriction vertices, Basis basis, CeedVector values) implements Shape {}
-
-    private record Factors(Restriction points, CeedVector values) implements Shape {}
-
     private final Ceed ceed;
     private final Case posed;
     private final Restriction nodes;
     private final Basis basis;
     private final QFunction physics;
-    private final Shape shape;
+    /** Connects the passive fields, which tell the physics the shape of each element. */
+    private final UnaryOperator<Operator.Builder> geometry;
 
     /** @param nodesAt the elements' nodes at a degree */
     Elements(Ceed ceed, Case posed, LocalGrid share, IntFunction<int[]> nodesAt, Arena arena) {
@@ -39,13 +34,13 @@ final class Elements {
                 .restriction(
                         posed.nodesPerElement(), posed.problem().components(), share.nodes(posed.degree()), numbers);
         int[] corners = posed.degree() == 1 ? numbers : nodesAt.apply(1);
-        Coordinates coordinates = new Coordinates(
-                Restriction.interleaved(8, 3, share.nodes(1), corners),
-                Basis.lagrange(3, 1, quadrature),
-                ceed.vector(share.vertices(), arena));
-        shape = switch (posed.geometry()) {
-            case STORED -> exchangeForFactors(coordinates, corners.length / 8, arena);
-            case ONTHEFLY -> coordinates;
+        Restriction vertices = Restriction.interleaved(8, 3, share.nodes(1), corners);
+        Basis linear = Basis.lagrange(3, 1, quadrature);
+        CeedVector positions = ceed.vector(share.vertices(), arena);
+        geometry = switch (posed.geometry()) {
+            case STORED -> storedFactors(vertices, linear, positions, arena);
+            case ONTHEFLY ->
+                fields -> fields.passive("dx", vertices, linear, positions).weights("weights", linear);
         };
     }
 
@@ -58,33 +53,28 @@ final class Elements {
         };
     }
 
-    private Factors exchangeForFactors(Coordinates coordinates, int count, Arena arena) {
-        Restriction points = Restriction.pointData(
-                count, posed.pointsPerElement(), posed.problem().factors());
+    /** Computes the geometric factors at each point, and closes the positions. */
+    private UnaryOperator<Operator.Builder> storedFactors(
+            Restriction vertices, Basis linear, CeedVector positions, Arena arena) {
+        Problem problem = posed.problem();
+        Restriction points = Restriction.pointData(vertices.elementCount(), linear.pointCount(), problem.factors());
         CeedVector factors = ceed.vector(points, arena);
-        try (CeedVector positions = coordinates.values();
-                Operator setUp = ceed.operator(
-                                posed.problem().isMass() ? Gallery.massBuild(3) : Gallery.poissonBuild(3))
-                        .active("dx", coordinates.vertices(), coordinates.basis())
-                        .weights("weights", coordinates.basis())
+        try (positions;
+                Operator setUp = ceed.operator(problem.isMass() ? Gallery.massBuild(3) : Gallery.poissonBuild(3))
+                        .active("dx", vertices, linear)
+                        .weights("weights", linear)
                         .active("qdata", points)
                         .build()) {
             setUp.apply(positions, factors);
         }
-        return new Factors(points, factors);
+        return fields -> fields.passive("qdata", points, factors);
     }
 
     Operator.Builder operator() {
         boolean mass = posed.problem().isMass();
-        Operator.Builder active = ceed.operator(physics)
+        return geometry.apply(ceed.operator(physics)
                 .named(posed.problem().name())
                 .active(mass ? "u" : "du", nodes, basis)
-                .active(mass ? "v" : "dv", nodes, basis);
-        return switch (shape) {
-            case Factors factors -> active.passive("qdata", factors.points(), factors.values());
-            case Coordinates mesh ->
-                active.passive("dx", mesh.vertices(), mesh.basis(), mesh.values())
-                        .weights("weights", mesh.basis());
-        };
+                .active(mass ? "v" : "dv", nodes, basis));
     }
 }

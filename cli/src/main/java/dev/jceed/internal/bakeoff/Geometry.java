@@ -9,10 +9,6 @@ public enum Geometry {
     /** The coordinate gradient and the weight, in every apply. */
     ONTHEFLY;
 
-    public static Geometry named(String name) {
-        return Choices.named(name, values());
-    }
-
     /** The name on the command line and in CSV files. */
     @Override
     public String toString() {

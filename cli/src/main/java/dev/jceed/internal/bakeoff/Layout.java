@@ -34,10 +34,6 @@ public enum Layout {
         };
     }
 
-    public static Layout named(String name) {
-        return Choices.named(name, values());
-    }
-
     /** The name on the command line and in CSV files. */
     @Override
     public String toString() {

@@ -48,13 +48,12 @@ public record Result(String resource, Case posed, double firstCall, double media
         if (cells.length != CSV_HEADER.split(",", -1).length) {
             throw new IllegalArgumentException("'" + row + "' is not a row with the columns " + CSV_HEADER);
         }
-        Case posed = Case.of(
-                        Problem.numbered(Integer.parseInt(cells[4])),
-                        Integer.parseInt(cells[5]),
-                        Size.parse(cells[6]),
-                        Geometry.named(cells[2]),
-                        Layout.named(cells[3]))
-                .with(Task.named(cells[1]));
+        Problem problem = Problem.numbered(Integer.parseInt(cells[4]));
+        int degree = Integer.parseInt(cells[5]);
+        CubeMesh box = Size.parse(cells[6]).box(problem, degree);
+        Geometry geometry = Choices.named(cells[2], Geometry.values());
+        Layout layout = Choices.named(cells[3], Layout.values());
+        Case posed = new Case(problem, degree, box, geometry, layout, Choices.named(cells[1], Task.values()));
         double median = 1e-6 * Double.parseDouble(cells[9]);
         if (!(median > 0) || Long.parseLong(cells[7]) != posed.unknowns()) {
             throw new IllegalArgumentException(

@@ -13,10 +13,6 @@ public enum Task {
     /** v = what some iterations of conjugate gradients make of A v = A u. Times are for one iteration. */
     CG;
 
-    public static Task named(String name) {
-        return Choices.named(name, values());
-    }
-
     /** The name on the command line and in CSV files. */
     @Override
     public String toString() {

@@ -4,6 +4,7 @@ import dev.jceed.device.DeviceException;
 import dev.jceed.fem.ConvergenceException;
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.SpatialFunction;
+import dev.jceed.internal.bakeoff.Choices;
 import dev.jceed.internal.bakeoff.Geometry;
 import dev.jceed.internal.bakeoff.Layout;
 import dev.jceed.internal.bakeoff.Size;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.RunLast;
@@ -32,14 +35,22 @@ public final class Conventions {
 
     private Conventions() {}
 
-    /** A parser for an object with picocli's annotations. */
+    /** A parser for an object with picocli's annotations. It adds {@code --help} unless the command has that. */
     public static CommandLine commandLine(Object command) {
-        return new CommandLine(command)
-                .registerConverter(Size.class, explaining(Size::parse))
+        CommandLine parser = new CommandLine(command);
+        CommandSpec spec = parser.getCommandSpec();
+        if (spec.findOption("--help") == null) {
+            String words = "Show this help message and exit.";
+            spec.addOption(OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .description(words)
+                    .build());
+        }
+        return parser.registerConverter(Size.class, explaining(Size::parse))
                 .registerConverter(Numbers.class, explaining(Numbers::parse))
-                .registerConverter(Geometry.class, explaining(Geometry::named))
-                .registerConverter(Layout.class, explaining(Layout::named))
-                .registerConverter(Task.class, explaining(Task::named))
+                .registerConverter(Geometry.class, explaining(name -> Choices.named(name, Geometry.values())))
+                .registerConverter(Layout.class, explaining(name -> Choices.named(name, Layout.values())))
+                .registerConverter(Task.class, explaining(name -> Choices.named(name, Task.values())))
                 .registerConverter(Coordinates.class, explaining(Coordinates::parse))
                 .registerConverter(
                         SpatialFunction.class,

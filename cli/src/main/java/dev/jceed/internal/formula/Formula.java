@@ -6,19 +6,9 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** Arithmetic in a few variables, such as {@code sin(pi*x) * y^2}. Immutable. */
-public final class Formula implements ToDoubleFunction<double[]> {
+/** Arithmetic in a few variables, such as {@code sin(pi*x) * y^2}. It is constant if it names no variable. */
+public record Formula(String text, Term term, boolean constant) implements ToDoubleFunction<double[]> {
     public static final List<String> SPACE = List.of("x", "y", "z");
-
-    private final String text;
-    private final Term term;
-    private final boolean constant;
-
-    Formula(String text, Term term, boolean constant) {
-        this.text = text;
-        this.term = term;
-        this.constant = constant;
-    }
 
     /**
      * A formula in x, y and z.
