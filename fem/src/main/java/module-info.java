@@ -20,9 +20,13 @@ module dev.jceed.fem {
             dev.jceed;
     opens dev.jceed.internal.fem.material to
             dev.jceed;
+    opens dev.jceed.internal.fem.mesh to
+            dev.jceed;
     opens dev.jceed.internal.fem.points to
             dev.jceed;
     opens dev.jceed.internal.fem.solid to
+            dev.jceed;
+    opens dev.jceed.internal.fem.space to
             dev.jceed;
     opens dev.jceed.internal.fem.stability to
             dev.jceed;

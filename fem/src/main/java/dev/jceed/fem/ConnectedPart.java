@@ -29,7 +29,7 @@ public final class ConnectedPart {
         List<LongStream.Builder> cells =
                 Stream.generate(LongStream::builder).limit(bodies.count()).toList();
         for (int cell = 0; cell < mesh.cellCount(); cell++) {
-            cells.get(bodies.of(vertices.table(cell)[vertices.start(cell)])).add(EntitySet.code(cell, 0));
+            cells.get(bodies.of(vertices.node(cell, 0))).add(EntitySet.code(cell, 0));
         }
         return cells.stream()
                 .map(codes -> new ConnectedPart(mesh, EntitySet.of(mesh.dimension(), codes.build())))

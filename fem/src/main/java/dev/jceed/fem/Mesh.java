@@ -15,6 +15,7 @@ import dev.jceed.internal.fem.mesh.Refinement;
 import dev.jceed.internal.fem.mesh.Selection;
 import dev.jceed.internal.fem.mesh.SelfContacts;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.loop.Loops;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -159,7 +160,7 @@ public final class Mesh {
     /** The same geometry on second-order cells, which {@link #mapped} can then curve. */
     @CheckReturnValue
     public Mesh secondOrder() {
-        return changed(OrderElevation::of);
+        return changed(mesh -> OrderElevation.of(Loops.host(), mesh));
     }
 
     /**
@@ -234,7 +235,9 @@ public final class Mesh {
      */
     @CheckReturnValue
     public Mesh refined(int times) {
-        return whole != null && times > 1 ? refined(1).refined(times - 1) : changed(mesh -> Refinement.of(mesh, times));
+        return whole != null && times > 1
+                ? refined(1).refined(times - 1)
+                : changed(mesh -> Refinement.of(Loops.host(), mesh, times));
     }
 
     /**

@@ -126,10 +126,8 @@ public final class MeshBuilder {
     }
 
     private static void list(MeshListing listing, Elements some, int firstLabel) {
-        int each = some.type().nodeCount();
-        for (int i = 0; i < some.nodes().length / each; i++) {
-            listing.add(some.type(), (long) firstLabel + i, some.nodes(), i * each);
-        }
+        int count = some.nodes().length / some.type().nodeCount();
+        listing.addAll(some.type(), count, i -> (long) firstLabel + i, some.nodes());
     }
 
     private static void checkRange(String noun, int[] numbers, int count) {

@@ -1,99 +1,175 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Sorts;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the distinct entities of one dimension. An entity is known by its three lowest vertices, which no other entity of
- * a conforming mesh has. They are bucketed by the lowest vertex, so the work is in proportion to the mesh.
+ * Finds the first cell that has a vertex, an edge or a face, from the sorted lists of the cells around each vertex. An entity
+ * is known by its three lowest vertices, which no other entity of a conforming mesh has. The queries are for the inside of
+ * a loop, and they count cells in the order that the constructor was given.
  */
 public final class Entities {
-    private static final int NONE = Integer.MAX_VALUE;
+    /** The answer if no cell has the entity. */
+    public static final long NONE = -1;
 
-    private final int dimension;
-    private final int[] start;
-    private final long[] keys;
+    /** A bound on a cell's entities of one dimension. */
+    public static final int MOST_LOCALS = 12;
 
-    public Entities(List<CellBlock> blocks, int nodeCount, int dimension) {
-        this.dimension = dimension;
-        int total = MeshData.length(blocks.stream()
-                .mapToLong(block -> (long) block.cellCount() * block.shape().entityCount(dimension))
-                .sum());
-        int[] ends = new int[nodeCount + 1];
-        forEach(blocks, vertices -> ends[lowest(vertices) + 1]++);
-        for (int node = 0; node < nodeCount; node++) {
-            ends[node + 1] += ends[node];
-        }
-        long[] all = new long[total];
-        forEach(blocks, vertices -> all[ends[lowest(vertices)]++] = key(vertices));
+    private static final int MOST_CORNERS = 8;
+    private static final int DIMENSIONS = 4;
 
-        start = new int[nodeCount + 1];
-        int kept = 0;
-        for (int node = 0, from = 0; node < nodeCount; from = ends[node++]) {
-            Arrays.sort(all, from, ends[node]);
-            for (int i = from; i < ends[node]; i++) {
-                if (i == from || all[i] != all[kept - 1]) {
-                    all[kept++] = all[i];
+    /** A row of {@link #vertices} has {@code 1 << shift} entries. */
+    private final int shift;
+
+    private final int lastBlock;
+    private final Ints vertices;
+
+    /** For each node, the places in {@link #vertices} that hold it, ascending. */
+    private final Ints starts;
+
+    private final Ints around;
+
+    /** The number of a cell's entities, as {@code [block][dimension]}. */
+    private final Ints counts;
+
+    /** An entity's corners, as {@code [block][dimension][local][4]}. The last is repeated if it has fewer than 4. */
+    private final Ints corners;
+
+    /** The entity that a set of up to three corners identifies, or -1, as {@code [block][dimension][bits]}. */
+    private final Ints locals;
+
+    /** @param places each cell's place in the order, or null for the order of the blocks */
+    public Entities(Loops loops, List<CellBlock> blocks, int nodeCount, @Nullable Ints places) {
+        shift = blocks.getLast().shape() == Shape.HEXAHEDRON ? 3 : 2;
+        lastBlock = blocks.size() - 1;
+        CellBlock only = blocks.getFirst();
+        vertices = places == null && lastBlock == 0 && only.order() == 1 && only.nodesPerCell() == width()
+                ? loops.place(Ints.of(only.nodes()))
+                : CellTables.of(loops, blocks, places, width(), Entities::vertexNode);
+        Sorts.Groups byNode = Sorts.group(loops, vertices, nodeCount);
+        starts = byNode.starts();
+        around = byNode.members();
+
+        int[] entityCounts = new int[blocks.size() * DIMENSIONS];
+        int[] entityCorners = new int[entityCounts.length * MOST_LOCALS * 4];
+        int[] identified = new int[entityCounts.length << MOST_CORNERS];
+        Arrays.fill(identified, -1);
+        for (int block = 0; block < blocks.size(); block++) {
+            Shape shape = blocks.get(block).shape();
+            entityCounts[block * DIMENSIONS + shape.dimension()] = 1;
+            for (int dimension = 0; dimension < shape.dimension(); dimension++) {
+                int kind = block * DIMENSIONS + dimension;
+                entityCounts[kind] = shape.entityCount(dimension);
+                for (int local = 0; local < entityCounts[kind]; local++) {
+                    int[] own = shape.entityVertices(dimension, local);
+                    for (int i = 0; i < 4; i++) {
+                        int corner = own[Math.min(i, own.length - 1)];
+                        entityCorners[(kind * MOST_LOCALS + local) * 4 + i] = corner;
+                        int leftOut = own.length == 4 ? 1 << corner : 0;
+                        identified[(kind << MOST_CORNERS) | (shape.span(dimension, local) ^ leftOut)] = local;
+                    }
                 }
             }
-            start[node + 1] = kept;
         }
-        keys = Arrays.copyOf(all, kept);
+        counts = loops.place(Ints.of(entityCounts));
+        corners = loops.place(Ints.of(entityCorners));
+        locals = loops.place(Ints.of(identified));
     }
 
-    private void forEach(List<CellBlock> blocks, Consumer<int[]> visitor) {
-        for (CellBlock block : blocks) {
-            int[] vertices = buffer(block);
-            for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
-                for (int local = 0; local < block.shape().entityCount(dimension); local++) {
-                    visitor.accept(vertices(block, cell, local, vertices));
-                }
+    private static int vertexNode(CellBlock block, int corner) {
+        return corner < block.shape().vertexCount()
+                ? block.shape().vertexNode(block.order(), corner)
+                : CellTables.MISSING;
+    }
+
+    /** The cells' vertices, as {@code [cell][width]}. A triangle's fourth is {@link CellTables#MISSING}. */
+    public Ints vertices() {
+        return vertices;
+    }
+
+    public int width() {
+        return 1 << shift;
+    }
+
+    public int cellCount() {
+        return vertices.length() >> shift;
+    }
+
+    /** The index of a cell's block. Only triangles share a mesh with another shape, and they come first. */
+    public int block(int cell) {
+        return lastBlock == 0 || vertices.get((cell << shift) + 3) < 0 ? 0 : lastBlock;
+    }
+
+    /** The number of a cell's entities of a dimension. */
+    public int count(int cell, int dimension) {
+        return counts.get(block(cell) * DIMENSIONS + dimension);
+    }
+
+    /** The mesh node at vertex i of an entity below the cell, for i under 4. Past the entity's last, it is that one. */
+    public int vertex(int cell, int dimension, int local, int i) {
+        int kind = block(cell) * DIMENSIONS + dimension;
+        return vertices.get((cell << shift) + corners.get((kind * MOST_LOCALS + local) * 4 + i));
+    }
+
+    /** The {@link EntitySet#code} that an entity below the cell has in the first cell that has it. */
+    public long first(int cell, int dimension, int local) {
+        int at = ((block(cell) * DIMENSIONS + dimension) * MOST_LOCALS + local) * 4;
+        int row = cell << shift;
+        return find(
+                dimension,
+                vertices.get(row + corners.get(at)),
+                vertices.get(row + corners.get(at + 1)),
+                vertices.get(row + corners.get(at + 2)),
+                vertices.get(row + corners.get(at + 3)));
+    }
+
+    /** As {@link #first}, or {@link #NONE}, for an entity with these vertices. If it has fewer, the last is repeated. */
+    long find(int dimension, int v0, int v1, int v2, int v3) {
+        boolean quadrilateral = v2 != v3;
+        int dropped = quadrilateral ? Math.max(Math.max(v0, v1), Math.max(v2, v3)) : -1;
+        int a = v0 == dropped ? v3 : v0;
+        int b = v1 == dropped ? v3 : v1;
+        int c = v2 == dropped ? v3 : v2;
+        // The shortest list keeps the work small beside a vertex that very many cells share.
+        int pivot = (int) Math.min(byValence(a), Math.min(byValence(b), byValence(c)));
+        for (int k = starts.get(pivot), end = starts.get(pivot + 1); k != end; k++) {
+            int cell = around.get(k) >> shift;
+            int bits = matches(cell << shift, a, b, c);
+            if (shift == 3) {
+                bits |= matches((cell << shift) + 4, a, b, c) << 4;
+            }
+            int local = locals.get(((block(cell) * DIMENSIONS + dimension) << MOST_CORNERS) | bits);
+            if (local >= 0 && (!quadrilateral || highestOfFace(cell, local) > Math.max(a, Math.max(b, c)))) {
+                return EntitySet.code(cell, local);
             }
         }
+        return NONE;
     }
 
-    public int count() {
-        return keys.length;
+    private long byValence(int node) {
+        return ((long) (starts.get(node + 1) - starts.get(node)) << Integer.SIZE) | node;
     }
 
-    /** An array for {@link #vertices}. */
-    public int[] buffer(CellBlock block) {
-        return new int[block.shape().entityShape(dimension).vertexCount()];
+    /** A bit for each of four vertices from a place on that is a, b or c. */
+    private int matches(int at, int a, int b, int c) {
+        return match(vertices.get(at), a, b, c)
+                | (match(vertices.get(at + 1), a, b, c) << 1)
+                | (match(vertices.get(at + 2), a, b, c) << 2)
+                | (match(vertices.get(at + 3), a, b, c) << 3);
     }
 
-    /** Fills and returns the mesh nodes at the vertices of a cell's entity. The cell is counted within its block. */
-    public int[] vertices(CellBlock block, int cell, int local, int[] into) {
-        int[] corners = block.shape().entityVertices(dimension, local);
-        for (int i = 0; i < into.length; i++) {
-            into[i] = block.vertex(cell, corners[i]);
-        }
-        return into;
+    /** It has no branch, since none could be predicted. */
+    private static int match(int vertex, int a, int b, int c) {
+        return ((((vertex ^ a) - 1) | ((vertex ^ b) - 1) | ((vertex ^ c) - 1)) & ~vertex) >>> (Integer.SIZE - 1);
     }
 
-    /** The number of the entity with these vertices, in any order, or a negative number. */
-    public int find(int[] vertices) {
-        int lowest = lowest(vertices);
-        return Arrays.binarySearch(keys, start[lowest], start[lowest + 1], key(vertices));
-    }
-
-    private static int lowest(int[] vertices) {
-        int lowest = NONE;
-        for (int vertex : vertices) {
-            lowest = Math.min(lowest, vertex);
-        }
-        return lowest;
-    }
-
-    private static long key(int[] vertices) {
-        int first = NONE;
-        int second = NONE;
-        int third = NONE;
-        for (int vertex : vertices) {
-            third = Math.min(third, Math.max(second, vertex));
-            second = Math.min(second, Math.max(first, vertex));
-            first = Math.min(first, vertex);
-        }
-        return ((long) second << Integer.SIZE) | third;
+    private int highestOfFace(int cell, int local) {
+        return Math.max(
+                Math.max(vertex(cell, 2, local, 0), vertex(cell, 2, local, 1)),
+                Math.max(vertex(cell, 2, local, 2), vertex(cell, 2, local, 3)));
     }
 }

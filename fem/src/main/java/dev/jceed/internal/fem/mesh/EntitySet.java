@@ -1,8 +1,14 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of entities of one dimension. Each is stored once, as a cell and a local number in that cell. They are sorted by
@@ -12,24 +18,58 @@ public final class EntitySet {
     private static final int LOCAL_BITS = 4;
 
     private final int dimension;
-    private final long[] codes;
+    private final int size;
 
-    private EntitySet(int dimension, long[] codes) {
+    /** Null for the first {@link #size} cells, which is how a group of all cells takes no memory. */
+    private final long @Nullable [] codes;
+
+    private EntitySet(int dimension, int size, long @Nullable [] codes) {
         this.dimension = dimension;
+        this.size = size;
         this.codes = codes;
     }
 
     /** Takes codes from {@link #code}, in any order and with any repeats. */
     public static EntitySet of(int dimension, LongStream codes) {
-        long[] sorted = codes.toArray();
-        Arrays.sort(sorted);
+        return of(dimension, codes.toArray());
+    }
+
+    /** As {@link #of(int, LongStream)}. It sorts the array, and may keep it. */
+    static EntitySet of(int dimension, long[] codes) {
+        if (Searches.first(Math.max(codes.length - 1, 0), 1, i -> codes[i] >= codes[i + 1]) == Searches.NONE) {
+            return new EntitySet(dimension, codes.length, codes);
+        }
+        Arrays.sort(codes);
         int kept = 0;
-        for (long code : sorted) {
-            if (kept == 0 || sorted[kept - 1] != code) {
-                sorted[kept++] = code;
+        for (long code : codes) {
+            if (kept == 0 || codes[kept - 1] != code) {
+                codes[kept++] = code;
             }
         }
-        return new EntitySet(dimension, kept == sorted.length ? sorted : Arrays.copyOf(sorted, kept));
+        return new EntitySet(dimension, kept, kept == codes.length ? codes : Arrays.copyOf(codes, kept));
+    }
+
+    /** All the cells of a mesh of this dimension. */
+    static EntitySet ofCells(int dimension, int count) {
+        return new EntitySet(dimension, count, null);
+    }
+
+    /** @param locals gives a bit for each of a cell's entities that is a member. Any thread may call it. */
+    static EntitySet select(int dimension, int cellCount, IntUnaryOperator locals) {
+        Loops host = Loops.host();
+        short[] chosen = new short[cellCount];
+        int[] starts = new int[cellCount];
+        host.forEach(cellCount, 8L * cellCount, cell -> {
+            chosen[cell] = (short) locals.applyAsInt(cell);
+            starts[cell] = Integer.bitCount(chosen[cell]);
+        });
+        long[] codes = new long[MeshData.length(Scans.exclusive(host, Ints.of(starts)))];
+        host.forEach(cellCount, cell -> {
+            for (int left = chosen[cell], at = starts[cell]; left != 0; left &= left - 1) {
+                codes[at++] = code(cell, Integer.numberOfTrailingZeros(left));
+            }
+        });
+        return new EntitySet(dimension, codes.length, codes);
     }
 
     /** The entities that lie in at least one of some sets of this dimension. */
@@ -41,11 +81,11 @@ public final class EntitySet {
         return ((long) cell << LOCAL_BITS) | local;
     }
 
-    static int cellOf(long code) {
+    public static int cellOf(long code) {
         return (int) (code >> LOCAL_BITS);
     }
 
-    static int localOf(long code) {
+    public static int localOf(long code) {
         return (int) code & ((1 << LOCAL_BITS) - 1);
     }
 
@@ -54,24 +94,24 @@ public final class EntitySet {
     }
 
     public int size() {
-        return codes.length;
+        return size;
     }
 
     /** The mesh's number for a member's cell. */
     public int cell(int member) {
-        return cellOf(codes[member]);
+        return codes == null ? member : cellOf(codes[member]);
     }
 
     /** Which of its cell's entities of this dimension a member is. */
     public int local(int member) {
-        return localOf(codes[member]);
+        return codes == null ? 0 : localOf(codes[member]);
     }
 
     public boolean contains(int cell, int local) {
-        return Arrays.binarySearch(codes, code(cell, local)) >= 0;
+        return codes == null ? cell < size && local == 0 : Arrays.binarySearch(codes, code(cell, local)) >= 0;
     }
 
     public LongStream codes() {
-        return Arrays.stream(codes);
+        return codes == null ? IntStream.range(0, size).mapToLong(cell -> code(cell, 0)) : Arrays.stream(codes);
     }
 }

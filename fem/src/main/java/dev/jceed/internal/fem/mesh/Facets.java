@@ -1,78 +1,125 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
 import java.util.BitSet;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 
-/**
- * Checks that cells which share a facet lie on opposite sides of it, and so finds the boundary. This tells a cell that
- * was only listed clockwise from one that has been pushed through its neighbour.
- */
-final class Facets {
+/** Matches the facets of a mesh's cells with each other, which gives its boundary and shows cells that overlap. */
+public final class Facets {
     private static final int[][] CYCLES = {{}, {}, {0, 1}, {0, 1, 2}, {0, 1, 3, 2}};
 
+    /** The neighbour of a facet that has only one cell. */
+    private static final int ALONE = 0;
+
     private final MeshData mesh;
-    private final BitSet turned;
-    private final IntFunction<String> names;
+    private final Entities entities;
+    private final int dimension;
 
-    /** For each cell, a bit for each facet that has another cell. */
-    private final byte[] shared;
+    /** The facets of a cell. A facet's <em>side</em> is its cell times this, plus its local number. */
+    private final int each;
 
-    /** @param turned the cells that were listed with a negative Jacobian */
-    Facets(MeshData mesh, BitSet turned, IntFunction<String> names) {
+    /**
+     * For the first side of a facet, the next one less {@code Integer.MAX_VALUE}, or {@link #ALONE}. For a later side, the
+     * first one plus 1.
+     */
+    private final int[] neighbours;
+
+    /** @param entities of the mesh, on the host and in its order */
+    Facets(MeshData mesh, Entities entities) {
         this.mesh = mesh;
-        this.turned = turned;
-        this.names = names;
-        shared = new byte[mesh.cellCount()];
+        this.entities = entities;
+        dimension = mesh.dimension() - 1;
+        each = mesh.blocks().getLast().shape().facetCount();
+        neighbours = new int[MeshData.length((long) mesh.cellCount() * each)];
+        Ints links = Ints.of(neighbours);
+        Loops.host().forEach(mesh.cellCount(), 30L * neighbours.length, cell -> link(cell, links));
     }
 
-    void meet(long first, long next) {
-        if (isShared(first) || !face(first, next)) {
-            throw overlap(EntitySet.cellOf(first), EntitySet.cellOf(next));
+    /** The facets between the cells that pass a test and those that do not, or the outside. Any thread may run the test. */
+    public static EntitySet around(MeshData mesh, IntPredicate chosen) {
+        return new Facets(mesh, new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null)).around(chosen);
+    }
+
+    private void link(int cell, Ints links) {
+        for (int local = 0, count = entities.count(cell, dimension); local < count; local++) {
+            long code = entities.first(cell, dimension, local);
+            int first = EntitySet.cellOf(code) * each + EntitySet.localOf(code);
+            int side = cell * each + local;
+            if (first != side) {
+                links.set(side, first + 1);
+                links.lowerTo(first, side - Integer.MAX_VALUE);
+            }
         }
-        shared[EntitySet.cellOf(first)] |= (byte) (1 << EntitySet.localOf(first));
     }
 
-    EntitySet boundary(Incidence facets) {
-        return EntitySet.of(mesh.dimension() - 1, facets.owners().filter(code -> !isShared(code)));
+    private int neighbour(int side) {
+        return neighbours[side] > 0 ? neighbours[side] - 1 : neighbours[side] + Integer.MAX_VALUE;
     }
 
-    private boolean isShared(long code) {
-        return ((shared[EntitySet.cellOf(code)] >> EntitySet.localOf(code)) & 1) != 0;
+    EntitySet around(IntPredicate chosen) {
+        return EntitySet.select(dimension, mesh.cellCount(), cell -> {
+            int exposed = 0;
+            for (int local = 0, count = chosen.test(cell) ? entities.count(cell, dimension) : 0;
+                    local < count;
+                    local++) {
+                int side = cell * each + local;
+                exposed |= neighbours[side] == ALONE || !chosen.test(neighbour(side) / each) ? 1 << local : 0;
+            }
+            return exposed;
+        });
+    }
+
+    /**
+     * Checks that cells which share a facet are two, and lie on opposite sides of it. This tells a cell that was only
+     * listed clockwise from one that has been pushed through its neighbour.
+     *
+     * @param turned the cells that were listed with a negative Jacobian
+     */
+    void check(BitSet turned, IntFunction<String> names) {
+        int side = Searches.first(neighbours.length, 10, this::overlaps);
+        if (side == Searches.NONE) {
+            return;
+        }
+        // The error names the cell whose orientation is the rarer one in the mesh.
+        int first = neighbour(side) / each;
+        int next = side / each;
+        boolean usuallyTurned = turned.cardinality() > mesh.cellCount() / 2;
+        int blamed = turned.get(first) != usuallyTurned ? first : next;
+        throw new IllegalArgumentException(names.apply(blamed) + " is tangled: it overlaps its neighbour, "
+                + names.apply(blamed == first ? next : first) + ", " + mesh.place(blamed));
+    }
+
+    private boolean overlaps(int side) {
+        return neighbours[side] > 0 && (neighbour(neighbour(side)) != side || !face(neighbour(side), side));
     }
 
     /** Whether the two cells go round the facet's vertices in opposite senses. */
-    private boolean face(long first, long next) {
-        Shape shape = shape(first);
-        int size = shape.entityShape(shape.dimension() - 1).vertexCount();
-        int step = -shape.facetSign(EntitySet.localOf(first)) * shape(next).facetSign(EntitySet.localOf(next));
-        int start = 0;
-        while (start < size && around(next, size, start) != around(first, size, 0)) {
-            start++;
+    private boolean face(int first, int next) {
+        Shape shape = mesh.blockOf(first / each).shape();
+        int[] cycle = CYCLES[dimension == 1 ? 2 : shape.isTensor() ? 4 : 3];
+        int size = cycle.length;
+        int step = -shape.facetSign(first % each)
+                * mesh.blockOf(next / each).shape().facetSign(next % each);
+        int origin = vertex(first, 0);
+        int at = 0;
+        while (at < size && vertex(next, cycle[at]) != origin) {
+            at++;
         }
-        if (size == 2) {
-            return (start == 0) == (step == 1);
+        if (size == 2 || at == size) {
+            return at < size && (at == 0) == (step == 1);
         }
-        for (int i = 0; i < size; i++) {
-            if (around(first, size, i) != around(next, size, start + step * i)) {
+        for (int i = 1; i < size; i++) {
+            at = (at + step + size) % size;
+            if (vertex(first, cycle[i]) != vertex(next, cycle[at])) {
                 return false;
             }
         }
         return true;
     }
 
-    private Shape shape(long code) {
-        return mesh.blockOf(EntitySet.cellOf(code)).shape();
-    }
-
-    private int around(long code, int size, int step) {
-        return mesh.vertex(mesh.dimension() - 1, code, CYCLES[size][Math.floorMod(step, size)]);
-    }
-
-    /** The error names the cell whose orientation is the rarer one in the mesh. */
-    private IllegalArgumentException overlap(int first, int next) {
-        boolean usuallyTurned = turned.cardinality() > mesh.cellCount() / 2;
-        int blamed = turned.get(first) != usuallyTurned ? first : next;
-        return new IllegalArgumentException(names.apply(blamed) + " is tangled: it overlaps its neighbour, "
-                + names.apply(blamed == first ? next : first) + ", " + mesh.place(blamed));
+    private int vertex(int side, int i) {
+        return entities.vertex(side / each, dimension, side % each, i);
     }
 }

@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.mesh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.text.Normalizer;
@@ -71,8 +72,12 @@ public final class GroupLookup {
                     + first.number().orElse(1) + "\"");
         }
         found.forEach(MeshGroup::checkWhole);
-        EntitySet members = EntitySet.union(first.dimension(), found.stream().map(MeshGroup::members));
-        MeshGroup whole = found.size() == 1 ? first : new MeshGroup(first.name(), OptionalInt.empty(), members);
+        MeshGroup whole = found.size() == 1
+                ? first
+                : new MeshGroup(
+                        first.name(),
+                        OptionalInt.empty(),
+                        EntitySet.union(first.dimension(), found.stream().map(MeshGroup::members)));
         if (found.stream().allMatch(MeshGroup::empty)) {
             throw new IllegalArgumentException(
                     "the group " + whole + " is empty: the file names it but gives it no elements");
@@ -80,9 +85,12 @@ public final class GroupLookup {
         return Optional.of(whole);
     }
 
-    /** An accent is one character on some systems and two on others. */
+    /** An accent is one character on some systems and two on others. A name in ASCII is spared loading Unicode's tables. */
     static String plain(String name) {
-        return Normalizer.normalize(name.strip(), Normalizer.Form.NFC);
+        String stripped = name.strip();
+        return stripped.getBytes(UTF_8).length == stripped.length()
+                ? stripped
+                : Normalizer.normalize(stripped, Normalizer.Form.NFC);
     }
 
     private static IllegalArgumentException unknown(MeshData mesh, String key) {

@@ -45,9 +45,19 @@ final class JacobianSign {
         tangents =
                 GeometrySamples.tangents(shape, order, shape.isTensor() || order == 2 ? points : points.subList(0, 1));
         overshoot = shape.isTensor() && order == 2 ? Math.pow(LEBESGUE, dimension - 1) : 1;
-        children = new Subdivision(shape, 0).geometry(order);
-        nodes = new double[DEEPEST + 1][3 * shape.nodeCount(order)];
         jacobians = tangents.buffer();
+        children = jacobians.length == 9 ? List.of() : new Subdivision(shape, 0).geometry(order);
+        nodes = new double[DEEPEST + 1][3 * shape.nodeCount(order)];
+    }
+
+    /** One with the same tables, for another thread. */
+    JacobianSign(JacobianSign other) {
+        dimension = other.dimension;
+        tangents = other.tangents;
+        overshoot = other.overshoot;
+        jacobians = tangents.buffer();
+        children = other.children;
+        nodes = new double[DEEPEST + 1][other.nodes[0].length];
     }
 
     Verdict of(MeshData mesh, int cell) {

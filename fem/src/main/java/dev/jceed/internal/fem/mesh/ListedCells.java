@@ -1,9 +1,14 @@
 package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.internal.fem.mesh.MeshListing.Elements;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import dev.jceed.internal.loop.Sorts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Picks the cells out of a listing, each once, and the nodes that they use. Both keep their order within a shape. */
@@ -16,21 +21,29 @@ final class ListedCells {
 
     private final Elements elements;
     final int dimension;
-    private final List<Shape> shapes;
+    private final List<Shape> shapes = new ArrayList<>();
     private final int[] cellOfElement;
     private final int[] elementOfCell;
+
+    /** For each shape, one past the number of its last cell. */
+    private final int[] ends;
+
+    private final int order;
     private final int[] nodeNumbers;
-    private int cellCount;
     private int nodeCount;
 
     ListedCells(Elements elements, int listedNodes) {
         this.elements = elements;
-        dimension =
-                elements.types().stream().mapToInt(ElementType::dimension).max().orElse(0);
-        shapes = Arrays.stream(Shape.values())
-                .filter(shape -> shape.dimension() == dimension
-                        && elements.types().stream().anyMatch(type -> type.shape() == shape))
-                .toList();
+        int highest = 0;
+        for (ElementType type : elements.present()) {
+            highest = Math.max(highest, type.dimension());
+        }
+        dimension = highest;
+        for (ElementType type : elements.present()) {
+            if (type.dimension() == dimension && !shapes.contains(type.shape())) {
+                shapes.add(type.shape());
+            }
+        }
         if (dimension < 2) {
             throw new IllegalArgumentException("the mesh has no triangles, quadrilaterals, tetrahedra or hexahedra."
                     + " In Gmsh, mesh with -2 or -3, and if there are physical groups, put the cells in one too");
@@ -41,67 +54,114 @@ final class ListedCells {
         }
         cellOfElement = new int[elements.count()];
         elementOfCell = new int[elements.count()];
-        Arrays.fill(cellOfElement, NONE);
-        shapes.forEach(this::numberCells);
+        ends = new int[shapes.size()];
+        for (int b = 0; b < ends.length; b++) {
+            ends[b] = numberCells(shapes.get(b), b == 0 ? 0 : ends[b - 1]);
+        }
+        order = anyCell(type -> type.order() == 2) ? 2 : 1;
         nodeNumbers = new int[listedNodes];
         numberNodes();
     }
 
-    /** A cell that is listed again, as format 2.2 does for each of its groups, is found by hashing its vertices. */
-    private void numberCells(Shape shape) {
-        int[] table = new int[MeshData.length(2L * elements.count())];
-        Arrays.fill(table, NONE);
-        int[] vertices = new int[shape.vertexCount()];
-        int[] others = vertices.clone();
-        for (int element = 0; element < elements.count(); element++) {
-            if (elements.type(element).shape() != shape) {
-                continue;
-            }
-            int slot = Math.floorMod(hash(element, sortedVertices(element, vertices)), table.length);
-            while (table[slot] != NONE && !Arrays.equals(vertices, sortedVertices(table[slot], others))) {
-                slot = (slot + 1) % table.length;
-            }
-            if (table[slot] == NONE) {
-                table[slot] = element;
-                cellOfElement[element] = cellCount;
-                elementOfCell[cellCount++] = element;
-            } else {
-                cellOfElement[element] = cellOfElement[table[slot]];
+    private boolean anyCell(Predicate<ElementType> test) {
+        for (ElementType type : elements.present()) {
+            if (type.dimension() == dimension && test.test(type)) {
+                return Searches.first(cellCount(), 1, cell -> test.test(elements.type(elementOfCell[cell])))
+                        != Searches.NONE;
             }
         }
+        return false;
     }
 
-    private int[] sortedVertices(int element, int[] into) {
-        System.arraycopy(elements.nodes(), elements.starts()[element], into, 0, into.length);
-        Arrays.sort(into);
-        return into;
+    private int cellCount() {
+        return ends[ends.length - 1];
     }
 
-    private long hash(int element, int[] sorted) {
-        long hash = 0;
-        for (int i = 0; i < sorted.length; i++) {
-            if (i > 0 && sorted[i] == sorted[i - 1]) {
-                throw new IllegalArgumentException(
-                        elements.name(element) + " is collapsed: it has the same node at two of its vertices");
-            }
-            hash = (hash + sorted[i]) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> Integer.SIZE;
+    /**
+     * Numbers a shape's cells from the first on, and returns the next number. A cell that is listed again, as format 2.2
+     * does for each of its groups, is found among those with the same hash of their vertices.
+     */
+    private int numberCells(Shape shape, int first) {
+        Loops host = Loops.host();
+        int count = elements.count();
+        int vertices = shape.vertexCount();
+        int[] hashes = new int[count];
+        Ints collapsed = Ints.of(new int[] {count});
+        host.forEach(count, 10L * count, element -> {
+            hashes[element] = elements.type(element).shape() == shape ? hash(element, vertices, collapsed) : NONE;
+        });
+        if (collapsed.read(0) < count) {
+            throw new IllegalArgumentException(
+                    elements.name(collapsed.read(0)) + " is collapsed: it has the same node at two of its vertices");
         }
-        return hash;
+        Sorts.Groups alike = Sorts.group(host, Ints.of(hashes), count);
+        int[] originals = new int[count];
+        int[] ranks = new int[count];
+        host.forEach(count, 10L * count, element -> {
+            originals[element] = hashes[element] == NONE ? NONE : original(element, vertices, alike, hashes[element]);
+            ranks[element] = originals[element] == element ? 1 : 0;
+        });
+        int end = first + (int) Scans.exclusive(host, Ints.of(ranks));
+        host.forEach(count, 2L * count, element -> {
+            if (originals[element] != NONE) {
+                int cell = first + ranks[originals[element]];
+                cellOfElement[element] = cell;
+                elementOfCell[cell] = originals[element];
+            }
+        });
+        return end;
+    }
+
+    /** A number below the count of elements, whatever the order of the vertices. It notes the first collapsed element. */
+    private int hash(int element, int vertices, Ints collapsed) {
+        long sum = 0;
+        for (int i = 0; i < vertices; i++) {
+            int node = elements.node(element, i);
+            if (has(element, i, node)) {
+                collapsed.lowerTo(0, element);
+            }
+            long mixed = (node + 1) * 0x9E3779B97F4A7C15L;
+            sum += (mixed ^ (mixed >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
+        }
+        return (int) Math.unsignedMultiplyHigh(sum, elements.count());
+    }
+
+    /** Whether a node is among an element's first few. */
+    private boolean has(int element, int few, int node) {
+        for (int i = 0; i < few; i++) {
+            if (elements.node(element, i) == node) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The first element with the same vertices. */
+    private int original(int element, int vertices, Sorts.Groups alike, int hash) {
+        for (int k = alike.starts().get(hash); ; k++) {
+            int other = alike.members().get(k);
+            int same = other == element ? vertices : 0;
+            while (same < vertices && has(other, vertices, elements.node(element, same))) {
+                same++;
+            }
+            if (same == vertices) {
+                return other;
+            }
+        }
     }
 
     private void numberNodes() {
-        Arrays.fill(nodeNumbers, NONE);
-        for (int cell = 0; cell < cellCount; cell++) {
+        Loops.host().forEach(cellCount(), 10L * cellCount(), cell -> {
             int element = elementOfCell[cell];
-            for (int i = 0; i < elements.type(element).nodeCount(); i++) {
-                nodeNumbers[elements.node(element, i)] = 0;
+            for (int i = 0, count = elements.type(element).nodeCount(); i < count; i++) {
+                // A write would take the cache line from the other cores.
+                if (nodeNumbers[elements.node(element, i)] == 0) {
+                    nodeNumbers[elements.node(element, i)] = 1;
+                }
             }
-        }
+        });
         for (int node = 0; node < nodeNumbers.length; node++) {
-            if (nodeNumbers[node] != NONE) {
-                nodeNumbers[node] = nodeCount++;
-            }
+            nodeNumbers[node] = nodeNumbers[node] == 0 ? NONE : nodeCount++;
         }
     }
 
@@ -122,6 +182,9 @@ final class ListedCells {
     double[] coordinates(int directions, double[] listed) {
         if (directions > dimension) {
             checkFlat(listed);
+        }
+        if (directions == dimension && nodeCount == nodeNumbers.length) {
+            return listed;
         }
         double[] used = new double[nodeCount * dimension];
         for (int node = 0; node < nodeNumbers.length; node++) {
@@ -147,29 +210,29 @@ final class ListedCells {
         }
     }
 
-    /** If any cell is of order 2 then all are, and nodes that were not listed are {@link OrderElevation#MISSING}. */
+    /** Whether the {@link #blocks} have nodes that are {@link CellTables#MISSING}, since they were not listed. */
+    boolean lacksNodes() {
+        return anyCell(type -> type.nodeCount() < type.shape().nodeCount(order));
+    }
+
+    /** If any cell is of order 2 then all are. */
     List<CellBlock> blocks() {
-        int order = IntStream.range(0, cellCount)
-                .map(cell -> elements.type(elementOfCell[cell]).order())
-                .max()
-                .orElseThrow();
         List<CellBlock> blocks = new ArrayList<>();
-        int end = 0;
-        for (Shape shape : shapes) {
-            int first = end;
-            while (end < cellCount && elements.type(elementOfCell[end]).shape() == shape) {
-                end++;
-            }
-            int each = shape.nodeCount(order);
-            int[] nodes = new int[MeshData.length((long) (end - first) * each)];
-            Arrays.fill(nodes, OrderElevation.MISSING);
-            for (int cell = first; cell < end; cell++) {
-                ElementType type = elements.type(elementOfCell[cell]);
-                for (int i = 0; i < type.nodeCount(); i++) {
-                    nodes[(cell - first) * each + type.place(order, i)] = node(elements.node(elementOfCell[cell], i));
+        for (int b = 0; b < ends.length; b++) {
+            int first = b == 0 ? 0 : ends[b - 1];
+            int each = shapes.get(b).nodeCount(order);
+            int[] nodes = new int[MeshData.length((long) (ends[b] - first) * each)];
+            Loops.host().forEach(ends[b] - first, 4L * nodes.length, cell -> {
+                int element = elementOfCell[first + cell];
+                ElementType type = elements.type(element);
+                if (type.nodeCount() < each) {
+                    Arrays.fill(nodes, cell * each, (cell + 1) * each, CellTables.MISSING);
                 }
-            }
-            blocks.add(new CellBlock(shape, order, first, nodes));
+                for (int i = 0; i < type.nodeCount(); i++) {
+                    nodes[cell * each + type.place(order, i)] = node(elements.node(element, i));
+                }
+            });
+            blocks.add(new CellBlock(shapes.get(b), order, first, nodes));
         }
         return List.copyOf(blocks);
     }

@@ -2,12 +2,11 @@ package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.internal.fem.mesh.MeshListing.Elements;
 import dev.jceed.internal.fem.mesh.MeshListing.ListedGroup;
+import dev.jceed.internal.loop.Loops;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Finds the elements of listed groups among the cells of a mesh, and among their faces, edges and vertices. */
 final class ListedGroups {
@@ -16,50 +15,72 @@ final class ListedGroups {
     private final Elements elements;
     private final ListedCells cells;
     private final MeshData mesh;
-    private final Map<Integer, Incidence> incidences = new HashMap<>();
+    private final Entities entities;
 
-    ListedGroups(Elements elements, ListedCells cells, MeshData mesh, Incidence facets) {
+    ListedGroups(Elements elements, ListedCells cells, MeshData mesh, Entities entities) {
         this.elements = elements;
         this.cells = cells;
         this.mesh = mesh;
-        incidences.put(mesh.dimension() - 1, facets);
+        this.entities = entities;
     }
 
     List<MeshGroup> parts(List<ListedGroup> groups) {
-        return groups.stream()
-                .filter(group -> group.dimension() <= mesh.dimension())
-                .map(this::part)
-                .toList();
+        List<MeshGroup> parts = new ArrayList<>();
+        for (ListedGroup group : groups) {
+            if (group.dimension() <= mesh.dimension()) {
+                parts.add(part(group));
+            }
+        }
+        return List.copyOf(parts);
     }
 
     /** Files often hold a stray point or curve that nobody uses, so one is an error only when its group is asked for. */
     private MeshGroup part(ListedGroup group) {
-        long[] codes = Arrays.stream(group.elements()).mapToLong(this::code).toArray();
-        Optional<String> flaw = IntStream.range(0, codes.length)
-                .filter(i -> codes[i] == Incidence.NONE)
-                .mapToObj(i -> "its " + elements.name(group.elements()[i]) + " is not "
-                        + ENTITIES.get(group.dimension()) + " of any cell")
-                .findFirst()
-                .or(group::flaw);
-        EntitySet members =
-                EntitySet.of(group.dimension(), Arrays.stream(codes).filter(code -> code != Incidence.NONE));
-        return new MeshGroup(group.name(), group.number(), members, members.size() == 0, flaw);
+        int[] listed = group.elements();
+        long[] codes = new long[listed.length];
+        Loops.host().forEach(codes.length, 10L * codes.length, i -> codes[i] = code(listed[i]));
+        int stray = Searches.first(codes.length, 1, i -> codes[i] == Entities.NONE);
+        Optional<String> flaw = stray == Searches.NONE
+                ? group.flaw()
+                : Optional.of("its " + elements.name(listed[stray]) + " is not " + ENTITIES.get(group.dimension())
+                        + " of any cell");
+        EntitySet members = stray == Searches.NONE
+                ? EntitySet.of(group.dimension(), codes)
+                : EntitySet.of(group.dimension(), Arrays.stream(codes).filter(code -> code != Entities.NONE));
+        return new MeshGroup(
+                group.name(),
+                group.number(),
+                mesh.isAllCells(members) ? mesh.allCells() : members,
+                members.size() == 0,
+                flaw);
     }
 
     private long code(int element) {
         Shape shape = elements.type(element).shape();
-        if (shape.dimension() == mesh.dimension()) {
-            return EntitySet.code(cells.cellOf(element), 0);
+        return shape.dimension() == mesh.dimension() ? EntitySet.code(cells.cellOf(element), 0) : find(element, shape);
+    }
+
+    /** The entity with just the element's vertices. */
+    private long find(int element, Shape shape) {
+        int dimension = shape.dimension();
+        int count = shape.vertexCount();
+        if (shape != mesh.blocks().getFirst().shape().entityShape(dimension)) {
+            return Entities.NONE;
         }
-        int[] vertices = new int[shape.vertexCount()];
+        int[] vertices = new int[4];
         for (int i = 0; i < vertices.length; i++) {
-            vertices[i] = cells.node(elements.node(element, i));
+            vertices[i] = cells.node(elements.node(element, Math.min(i, count - 1)));
             if (vertices[i] == ListedCells.NONE) {
-                return Incidence.NONE;
+                return Entities.NONE;
             }
         }
-        return incidences
-                .computeIfAbsent(shape.dimension(), dimension -> new Incidence(mesh, dimension, (first, next) -> {}))
-                .find(vertices);
+        long code = entities.find(dimension, vertices[0], vertices[1], vertices[2], vertices[3]);
+        for (int i = 0; i < count && code != Entities.NONE; i++) {
+            int vertex = entities.vertex(EntitySet.cellOf(code), dimension, EntitySet.localOf(code), i);
+            if (vertex != vertices[0] && vertex != vertices[1] && vertex != vertices[2] && vertex != vertices[3]) {
+                return Entities.NONE;
+            }
+        }
+        return code;
     }
 }

@@ -76,31 +76,49 @@ public record MeshData(
 
     /** The box around the nodes of all ranks, as {@code [lower, upper][direction]}. */
     public double[][] extent() {
-        return extent(IntStream.range(0, nodeCount()));
+        double[][] corners = ownExtent();
+        return new double[][] {ranks().min(corners[0]), ranks().max(corners[1])};
+    }
+
+    /** As {@link #extent()}, for this rank's nodes. */
+    public double[][] ownExtent() {
+        double[][] corners = emptyBox();
+        for (int node = 0, count = nodeCount(); node < count; node++) {
+            widen(corners, node);
+        }
+        return corners;
     }
 
     /** As {@link #extent()}, for some of the cells. */
     public double[][] extent(EntitySet cells) {
-        return extent(cells.codes().mapToInt(EntitySet::cellOf).mapMulti((cell, nodes) -> {
-            CellBlock block = blockOf(cell);
-            int start = (cell - block.firstCell()) * block.nodesPerCell();
+        double[][] corners = emptyBox();
+        for (int member = 0; member < cells.size(); member++) {
+            CellBlock block = blockOf(cells.cell(member));
+            int start = (cells.cell(member) - block.firstCell()) * block.nodesPerCell();
             for (int at = start; at < start + block.nodesPerCell(); at++) {
-                nodes.accept(block.nodes()[at]);
+                widen(corners, block.nodes()[at]);
             }
-        }));
+        }
+        return new double[][] {ranks().min(corners[0]), ranks().max(corners[1])};
     }
 
-    private double[][] extent(IntStream nodes) {
+    private double[][] emptyBox() {
         double[][] corners = new double[2][dimension];
         Arrays.fill(corners[0], Double.POSITIVE_INFINITY);
         Arrays.fill(corners[1], Double.NEGATIVE_INFINITY);
-        nodes.forEach(node -> {
-            for (int d = 0; d < dimension; d++) {
-                corners[0][d] = Math.min(corners[0][d], coordinates[node * dimension + d]);
-                corners[1][d] = Math.max(corners[1][d], coordinates[node * dimension + d]);
+        return corners;
+    }
+
+    private void widen(double[][] corners, int node) {
+        for (int d = 0; d < dimension; d++) {
+            double x = coordinates[node * dimension + d];
+            if (x < corners[0][d]) {
+                corners[0][d] = x;
             }
-        });
-        return new double[][] {ranks().min(corners[0]), ranks().max(corners[1])};
+            if (x > corners[1][d]) {
+                corners[1][d] = x;
+            }
+        }
     }
 
     /** A hash of the nodes and the cells, and of the groups' sizes. */
@@ -112,7 +130,8 @@ public record MeshData(
     }
 
     public CellBlock blockOf(int cell) {
-        return cell < blocks.getLast().firstCell() ? blocks.getFirst() : blocks.getLast();
+        CellBlock last = blocks.get(blocks.size() - 1);
+        return cell < last.firstCell() ? blocks.get(0) : last;
     }
 
     /** The mesh node at a vertex of the entity of a dimension that has a {@link EntitySet#code}. */
@@ -167,7 +186,12 @@ public record MeshData(
     }
 
     public EntitySet allCells() {
-        return EntitySet.of(dimension, IntStream.range(0, cellCount()).mapToLong(cell -> EntitySet.code(cell, 0)));
+        return EntitySet.ofCells(dimension, cellCount());
+    }
+
+    /** Whether a set has every cell of this rank. */
+    public boolean isAllCells(EntitySet members) {
+        return members.dimension() == dimension && members.size() == cellCount();
     }
 
     /** Whether every member, on every rank, is a facet of the boundary, so that it has an outward normal. */

@@ -1,38 +1,41 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Loops;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
 
 /**
  * Gathers elements of all dimensions and their groups as a file or a user lists them: unchecked, in any order and
  * orientation, and perhaps more than once. It grows with what it is given, and serves for one mesh.
  */
 public final class MeshListing {
-    private final List<ElementType> types = new ArrayList<>();
-    private final IntStream.Builder starts = IntStream.builder();
-    private final IntStream.Builder nodes = IntStream.builder();
-    private final LongStream.Builder labels = LongStream.builder();
+    private static final ElementType[] TYPES = ElementType.values();
+
+    private final Set<ElementType> present = EnumSet.noneOf(ElementType.class);
     private final List<ListedGroup> groups = new ArrayList<>();
+    private byte[] types = new byte[0];
+    private int[] starts = new int[0];
+    private long[] labels = new long[0];
+    private int[] nodes = new int[0];
+    private int count;
     private int entries;
 
     /** @param elements by their places in the listing */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record ListedGroup(String name, OptionalInt number, int dimension, int[] elements, Optional<String> flaw) {}
 
-    /** The finished listing. */
+    /** The finished listing. Its arrays may have room to spare. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Elements(List<ElementType> types, int[] starts, int[] nodes, long[] labels) {
-        int count() {
-            return starts.length;
-        }
-
+    record Elements(int count, Set<ElementType> present, byte[] types, int[] starts, int[] nodes, long[] labels) {
         ElementType type(int element) {
-            return types.get(element);
+            return TYPES[types[element]];
         }
 
         int node(int element, int listed) {
@@ -46,18 +49,51 @@ public final class MeshListing {
 
     /** The number of elements so far, which is the place of the next. */
     public int size() {
-        return types.size();
+        return count;
     }
 
     /** Adds the element whose nodes, counted from 0, start at {@code from}. Errors call it by its label. */
     public void add(ElementType type, long label, int[] listed, int from) {
-        starts.add(entries);
-        entries = MeshData.length((long) entries + type.nodeCount());
-        types.add(type);
-        labels.add(label);
-        for (int i = 0; i < type.nodeCount(); i++) {
-            nodes.add(listed[from + i]);
+        int start = entries;
+        append(type, 1, listed, from);
+        starts[count - 1] = start;
+        labels[count - 1] = label;
+    }
+
+    /** Adds elements of one type, whose nodes are {@code [element][node]}. Any thread may ask for an element's label. */
+    public void addAll(ElementType type, int added, IntToLongFunction label, int[] listed) {
+        int first = count;
+        int start = entries;
+        int each = type.nodeCount();
+        append(type, added, listed, 0);
+        Loops.host().forEach(added, 2L * added, i -> {
+            starts[first + i] = start + i * each;
+            labels[first + i] = label.applyAsLong(i);
+        });
+    }
+
+    private void append(ElementType type, int added, int[] listed, int from) {
+        if (added == 0) {
+            return;
         }
+        int end = MeshData.length(entries + (long) added * type.nodeCount());
+        if (end > nodes.length) {
+            nodes = Arrays.copyOf(nodes, room(end, nodes.length));
+        }
+        if (count + added > types.length) {
+            types = Arrays.copyOf(types, room(count + added, types.length));
+            starts = Arrays.copyOf(starts, types.length);
+            labels = Arrays.copyOf(labels, types.length);
+        }
+        present.add(type);
+        Arrays.fill(types, count, count + added, (byte) type.ordinal());
+        System.arraycopy(listed, from, nodes, entries, end - entries);
+        count += added;
+        entries = end;
+    }
+
+    private static int room(int needed, int held) {
+        return Math.clamp(2L * held, needed, MeshData.MAX_ENTRIES);
     }
 
     /** Adds a group by the indices of its elements. The flaw says why it lacks members, if that is known already. */
@@ -71,30 +107,30 @@ public final class MeshListing {
      * @param coordinates as {@code [node][direction]}, with {@code directions} of 2 or 3
      */
     public MeshData toMesh(int directions, double[] coordinates, boolean periodic) {
-        Elements elements = new Elements(
-                types,
-                starts.build().toArray(),
-                nodes.build().toArray(),
-                labels.build().toArray());
+        Elements elements = new Elements(count, present, types, starts, nodes, labels);
         ListedCells cells = new ListedCells(elements, coordinates.length / directions);
-        double[] used = cells.coordinates(directions, coordinates);
-        List<CellBlock> blocks = cells.blocks();
-        if (blocks.getFirst().order() == 2) {
-            used = OrderElevation.complete(cells.dimension, used, blocks);
-        }
         MeshData mesh = new MeshData(
                 cells.dimension,
-                used,
-                blocks,
+                cells.coordinates(directions, coordinates),
+                cells.blocks(),
                 List.of(),
-                EntitySet.of(0, LongStream.empty()),
+                EntitySet.ofCells(0, 0),
                 periodic,
                 Subdomain.WHOLE);
+        if (cells.lacksNodes()) {
+            mesh = OrderElevation.complete(Loops.host(), mesh);
+        }
         BitSet turned = Orientation.mend(mesh, cells::name);
-        Facets sides = new Facets(mesh, turned, cells::name);
-        Incidence facets = new Incidence(mesh, mesh.dimension() - 1, sides::meet);
-        EntitySet boundary = sides.boundary(facets);
-        List<MeshGroup> parts = new ListedGroups(elements, cells, mesh, facets).parts(groups);
-        return new MeshData(mesh.dimension(), used, blocks, parts, boundary, periodic, Subdomain.WHOLE);
+        Entities entities = new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null);
+        Facets facets = new Facets(mesh, entities);
+        facets.check(turned, cells::name);
+        return new MeshData(
+                mesh.dimension(),
+                mesh.coordinates(),
+                mesh.blocks(),
+                new ListedGroups(elements, cells, mesh, entities).parts(groups),
+                facets.around(_ -> true),
+                periodic,
+                Subdomain.WHOLE);
     }
 }

@@ -1,5 +1,9 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.fem.mesh.JacobianSign.Verdict;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Workers;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -12,21 +16,33 @@ final class Orientation {
 
     /** The cells with a negative Jacobian. It throws for one whose Jacobian has no one sign. */
     static BitSet negative(MeshData mesh, IntFunction<String> names) {
-        BitSet negative = new BitSet();
+        Verdict[] verdicts = new Verdict[mesh.cellCount()];
+        Ints faulty = Ints.of(new int[] {verdicts.length});
         for (CellBlock block : mesh.blocks()) {
-            JacobianSign sign = new JacobianSign(block.shape(), block.order());
-            for (int cell = block.firstCell(), end = cell + block.cellCount(); cell < end; cell++) {
-                switch (sign.of(mesh, cell)) {
-                    case POSITIVE -> {}
-                    case NEGATIVE -> negative.set(cell);
-                    case MIXED ->
-                        throw new IllegalArgumentException(names.apply(cell)
-                                + " is tangled: its Jacobian changes sign within it, " + mesh.place(cell));
-                    case FLAT ->
-                        throw new IllegalArgumentException(names.apply(cell) + " is flat or tangled: it has no "
-                                + (mesh.dimension() == 2 ? "area" : "volume") + " that can be computed, "
-                                + mesh.place(cell));
+            JacobianSign tables = new JacobianSign(block.shape(), block.order());
+            Workers.COMMON.share(block.cellCount(), 20L * block.nodes().length, (from, to) -> {
+                JacobianSign sign = new JacobianSign(tables);
+                for (int cell = block.firstCell() + (int) from; cell < block.firstCell() + to; cell++) {
+                    Verdict verdict = sign.of(mesh, cell);
+                    if (verdict != Verdict.POSITIVE) {
+                        verdicts[cell] = verdict;
+                        faulty.lowerTo(0, cell);
+                    }
                 }
+            });
+        }
+        BitSet negative = new BitSet();
+        for (int cell = faulty.read(0); cell < verdicts.length; cell++) {
+            if (verdicts[cell] == Verdict.MIXED) {
+                throw new IllegalArgumentException(
+                        names.apply(cell) + " is tangled: its Jacobian changes sign within it, " + mesh.place(cell));
+            }
+            if (verdicts[cell] == Verdict.FLAT) {
+                throw new IllegalArgumentException(names.apply(cell) + " is flat or tangled: it has no "
+                        + (mesh.dimension() == 2 ? "area" : "volume") + " that can be computed, " + mesh.place(cell));
+            }
+            if (verdicts[cell] == Verdict.NEGATIVE) {
+                negative.set(cell);
             }
         }
         return negative;
@@ -35,7 +51,9 @@ final class Orientation {
     /** Turns the negative cells of a mesh that is still being made and has no members yet, and returns them. */
     static BitSet mend(MeshData mesh, IntFunction<String> names) {
         BitSet negative = negative(mesh, names);
-        mesh.blocks().forEach(block -> turn(block, negative));
+        if (!negative.isEmpty()) {
+            mesh.blocks().forEach(block -> turn(block, negative));
+        }
         return negative;
     }
 
@@ -67,7 +85,7 @@ final class Orientation {
     private static void turn(CellBlock block, BitSet cells) {
         int[] images = images(GeometrySamples.nodes(block.shape(), block.order()));
         int[] nodes = block.nodes();
-        for (int cell = 0, count = block.cellCount(); cell < count; cell++) {
+        Loops.host().forEach(block.cellCount(), nodes.length, cell -> {
             int start = cell * images.length;
             for (int i = 0; i < images.length && cells.get(block.firstCell() + cell); i++) {
                 if (i < images[i]) {
@@ -76,7 +94,7 @@ final class Orientation {
                     nodes[start + images[i]] = node;
                 }
             }
-        }
+        });
     }
 
     /** The local entity that each becomes. One is known by the sum of its vertices' coordinates. */

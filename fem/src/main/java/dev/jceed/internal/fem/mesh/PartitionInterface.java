@@ -20,12 +20,11 @@ public final class PartitionInterface {
     /**
      * The nodes of one block's cells.
      *
-     * @param table as {@code [cell][node]}
+     * @param numbers gives the number of a node of a cell, which is counted within the block
      * @param shares the weight of a cell's vertex in one of its nodes. On a facet they are under 2^16, and the same from
      *     either side.
      */
-    @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Nodes(int[] table, int each, IntBinaryOperator shares) {}
+    public record Nodes(IntBinaryOperator numbers, int each, IntBinaryOperator shares) {}
 
     private PartitionInterface() {}
 
@@ -39,7 +38,10 @@ public final class PartitionInterface {
 
     private static Nodes nodesOf(CellBlock block) {
         IntUnaryOperator span = block.order() == 1 ? node -> 1 << node : block.shape()::span;
-        return new Nodes(block.nodes(), block.nodesPerCell(), (node, vertex) -> (span.applyAsInt(node) >> vertex) & 1);
+        return new Nodes(
+                (cell, node) -> block.nodes()[cell * block.nodesPerCell() + node],
+                block.nodesPerCell(),
+                (node, vertex) -> (span.applyAsInt(node) >> vertex) & 1);
     }
 
     public static Rendezvous.Found find(MeshData mesh, int nodeCount, List<Nodes> byBlock) {
@@ -58,7 +60,7 @@ public final class PartitionInterface {
                 }
                 int named = Shape.bits(names.length, vertex -> names[vertex] != Subdomain.UNSHARED);
                 for (int node = 0; named != 0 && node < nodes.each; node++) {
-                    int number = nodes.table[cell * nodes.each + node];
+                    int number = nodes.numbers.applyAsInt(cell, node);
                     boolean insideCell = Integer.bitCount(spans[node]) == names.length;
                     if ((spans[node] & ~named) == 0 && !insideCell && !offered.get(number)) {
                         offered.set(number);

@@ -1,31 +1,42 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Workers;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Uniform refinement: each cell becomes 4 or 8 consecutive children, which cover exactly the parent. */
 public final class Refinement {
+    private final Loops loops;
     private final MeshData coarse;
     private final MeshData elevated;
     private final int children;
-    private final Map<Shape, List<Subdivision>> subdivisions = new HashMap<>();
-    private final Map<Entity, long[]> pieces = new HashMap<>();
-    private final byte[] ways;
+    private final Map<Shape, List<Subdivision>> subdivisions = new EnumMap<>(Shape.class);
 
-    private record Entity(Subdivision cut, int dimension, int local) {}
+    /** For each cell, which of its shape's subdivisions it gets. */
+    private final int[] ways;
 
-    private Refinement(MeshData coarse) {
+    private Refinement(Loops loops, MeshData coarse) {
+        this.loops = loops;
         this.coarse = coarse;
-        elevated = OrderElevation.of(coarse);
+        elevated = OrderElevation.of(loops, coarse);
         children = 1 << coarse.dimension();
-        ways = new byte[coarse.cellCount()];
+        for (CellBlock block : coarse.blocks()) {
+            List<Subdivision> cuts = new ArrayList<>();
+            for (int way = 0; way < Subdivision.ways(block.shape()); way++) {
+                cuts.add(new Subdivision(block.shape(), way));
+            }
+            subdivisions.put(block.shape(), cuts);
+        }
+        CellBlock first = elevated.blocks().getFirst();
+        ways = first.shape() == Shape.TETRAHEDRON ? shortestDiagonals(first) : new int[coarse.cellCount()];
     }
 
-    public static MeshData of(MeshData mesh, int times) {
+    public static MeshData of(Loops loops, MeshData mesh, int times) {
         if (times < 0) {
             throw new IllegalArgumentException("a mesh can be refined 0 or more times, not " + times);
         }
@@ -37,7 +48,7 @@ public final class Refinement {
         }
         MeshData fine = mesh;
         for (int i = 0; i < times; i++) {
-            fine = new Refinement(fine).refine();
+            fine = new Refinement(loops, fine).refine();
         }
         return fine;
     }
@@ -45,14 +56,6 @@ public final class Refinement {
     private MeshData refine() {
         List<CellBlock> blocks = new ArrayList<>();
         for (CellBlock block : elevated.blocks()) {
-            subdivisions.put(
-                    block.shape(),
-                    IntStream.range(0, Subdivision.ways(block.shape()))
-                            .mapToObj(way -> new Subdivision(block.shape(), way))
-                            .toList());
-            if (block.shape() == Shape.TETRAHEDRON) {
-                chooseDiagonals(block);
-            }
             blocks.add(split(block));
         }
         MeshData straight = coarse.with(elevated.coordinates(), List.copyOf(blocks), this::split)
@@ -60,7 +63,7 @@ public final class Refinement {
         if (coarse.order() == 1) {
             return straight;
         }
-        MeshData fine = OrderElevation.of(straight);
+        MeshData fine = OrderElevation.of(loops, straight);
         for (int i = 0; i < blocks.size(); i++) {
             curve(coarse.blocks().get(i), fine.blocks().get(i), fine.coordinates());
         }
@@ -68,21 +71,36 @@ public final class Refinement {
     }
 
     /** The shortest diagonal keeps the children's shapes from decaying level by level. Ties ignore rounding. */
-    private void chooseDiagonals(CellBlock block) {
-        List<int[]> diagonals = cuts(block).stream().map(Subdivision::diagonal).toList();
-        double[] nodes = new double[3 * block.nodesPerCell()];
-        for (int cell = 0; cell < ways.length; cell++) {
-            elevated.gather(cell, 3, 0, nodes);
-            double shortest = Double.POSITIVE_INFINITY;
-            for (int way = 0; way < diagonals.size(); way++) {
-                Point3 diagonal = Point3.of(nodes, 3 * diagonals.get(way)[0])
-                        .minus(Point3.of(nodes, 3 * diagonals.get(way)[1]));
-                double square = diagonal.dot(diagonal);
-                if (square < shortest * (1 - 1e-9)) {
-                    shortest = square;
-                    ways[cell] = (byte) way;
+    private int[] shortestDiagonals(CellBlock block) {
+        int[] diagonals = new int[2 * cuts(block).size()];
+        for (int way = 0; way < cuts(block).size(); way++) {
+            System.arraycopy(cuts(block).get(way).diagonal(), 0, diagonals, 2 * way, 2);
+        }
+        try (Loops scratch = loops.scope()) {
+            Ints ends = scratch.place(Ints.of(diagonals));
+            Ints nodes = scratch.place(Ints.of(block.nodes()));
+            Doubles places = scratch.place(Doubles.of(elevated.coordinates()));
+            Ints chosen = scratch.ints(block.cellCount());
+            int each = block.nodesPerCell();
+            scratch.forEach(chosen.length(), 30L * chosen.length(), cell -> {
+                int origin = 3 * nodes.get(cell * each);
+                double shortest = Double.POSITIVE_INFINITY;
+                for (int way = 0; way < 3; way++) {
+                    int from = 3 * nodes.get(cell * each + ends.get(2 * way));
+                    int to = 3 * nodes.get(cell * each + ends.get(2 * way + 1));
+                    double square = 0;
+                    for (int d = 0; d < 3; d++) {
+                        double offset = places.get(origin + d);
+                        double step = (places.get(from + d) - offset) - (places.get(to + d) - offset);
+                        square += step * step;
+                    }
+                    if (square < shortest * (1 - 1e-9)) {
+                        shortest = square;
+                        chosen.set(cell, way);
+                    }
                 }
-            }
+            });
+            return chosen.toArray();
         }
     }
 
@@ -91,53 +109,92 @@ public final class Refinement {
     }
 
     private CellBlock split(CellBlock block) {
-        int[] nodes = new int[block.cellCount() * children * block.shape().vertexCount()];
-        List<Subdivision> cuts = cuts(block);
-        for (int cell = 0, next = 0; next < nodes.length; cell++) {
-            Subdivision cut = cuts.get(ways[block.firstCell() + cell]);
-            for (int child = 0; child < children; child++) {
-                for (int node : cut.vertices(child)) {
-                    nodes[next++] = block.nodes()[cell * block.nodesPerCell() + node];
-                }
-            }
+        int vertices = block.shape().vertexCount();
+        int width = children * vertices;
+        int[] table = new int[cuts(block).size() * width];
+        for (int at = 0; at < table.length; at++) {
+            table[at] = cuts(block).get(at / width).vertices(at % width / vertices)[at % vertices];
         }
-        return new CellBlock(block.shape(), 1, block.firstCell() * children, nodes);
+        try (Loops scratch = loops.scope()) {
+            Ints sources = scratch.place(Ints.of(table));
+            Ints chosen = scratch.place(Ints.of(ways));
+            Ints parents = scratch.place(Ints.of(block.nodes()));
+            Ints nodes = scratch.ints(block.cellCount() * width);
+            int each = block.nodesPerCell();
+            int firstCell = block.firstCell();
+            scratch.forEach(block.cellCount(), nodes.length(), cell -> {
+                int way = chosen.get(firstCell + cell);
+                for (int i = 0; i < width; i++) {
+                    nodes.set(cell * width + i, parents.get(cell * each + sources.get(way * width + i)));
+                }
+            });
+            return new CellBlock(block.shape(), 1, firstCell * children, nodes.toArray());
+        }
     }
 
     private EntitySet split(EntitySet members) {
-        LongStream.Builder codes = LongStream.builder();
-        for (int member = 0; member < members.size(); member++) {
-            int cell = members.cell(member);
-            Subdivision cut = cuts(coarse.blockOf(cell)).get(ways[cell]);
-            for (long code : pieces.computeIfAbsent(
-                    new Entity(cut, members.dimension(), members.local(member)),
-                    entity -> entity.cut().pieces(entity.dimension(), entity.local()))) {
-                codes.add(EntitySet.code(cell * children + EntitySet.cellOf(code), EntitySet.localOf(code)));
-            }
+        int dimension = members.dimension();
+        if (coarse.isAllCells(members)) {
+            return EntitySet.ofCells(dimension, members.size() * children);
         }
-        return EntitySet.of(members.dimension(), codes.build());
+        int each = 1 << dimension;
+        long[] codes = new long[MeshData.length((long) members.size() * each)];
+        Workers.COMMON.share(members.size(), 4L * codes.length, (from, to) -> {
+            for (int member = (int) from; member < to; member++) {
+                if (member == 0 || members.cell(member - 1) != members.cell(member)) {
+                    splitInCell(members, member, codes);
+                }
+            }
+        });
+        return EntitySet.of(dimension, codes);
     }
 
-    /** Moves the new nodes from the straight children onto their parent's geometry. */
+    /** Lists in ascending order the pieces of a cell's members, of which the given one is the first. */
+    private void splitInCell(EntitySet members, int first, long[] codes) {
+        int cell = members.cell(first);
+        Subdivision cut = cuts(coarse.blockOf(cell)).get(ways[cell]);
+        int start = first << members.dimension();
+        for (int member = first, end = start; member < members.size() && members.cell(member) == cell; member++) {
+            for (long piece : cut.pieces(members.dimension(), members.local(member))) {
+                long code = EntitySet.code(cell * children, 0) + piece;
+                int at = end++;
+                for (; at > start && codes[at - 1] > code; at--) {
+                    codes[at] = codes[at - 1];
+                }
+                codes[at] = code;
+            }
+        }
+    }
+
+    /** Moves each new node from the straight children onto the geometry of the last parent that has it. */
     private void curve(CellBlock parents, CellBlock fine, double[] coordinates) {
         int dimension = coarse.dimension();
         int each = parents.nodesPerCell();
+        int known = coarse.nodeCount();
+        int[] nodes = fine.nodes();
         List<List<GeometrySamples>> geometry =
                 cuts(parents).stream().map(cut -> cut.geometry(2)).toList();
-        double[] parent = new double[3 * each];
-        double[] placed = new double[3 * each];
-        for (int cell = 0, cells = parents.cellCount(); cell < cells; cell++) {
-            coarse.gather(parents.firstCell() + cell, dimension, 0, parent);
-            int origin = parents.nodes()[cell * each] * dimension;
-            for (int child = 0; child < children; child++) {
-                geometry.get(ways[parents.firstCell() + cell]).get(child).apply(parent, placed);
-                for (int i = 0; i < each; i++) {
-                    int node = fine.nodes()[(cell * children + child) * each + i];
-                    for (int d = 0; node >= coarse.nodeCount() && d < dimension; d++) {
-                        coordinates[node * dimension + d] = coordinates[origin + d] + placed[3 * i + d];
+        Ints lastParents = Ints.of(new int[coordinates.length / dimension]);
+        Loops.host().forEach(nodes.length, i -> {
+            int at = nodes.length - 1 - i;
+            lastParents.lowerTo(nodes[at], ~(at / (children * each)));
+        });
+        Workers.COMMON.share(parents.cellCount(), 20L * nodes.length, (from, to) -> {
+            double[] parent = new double[3 * each];
+            double[] placed = new double[3 * each];
+            for (int cell = (int) from; cell < to; cell++) {
+                coarse.gather(parents.firstCell() + cell, dimension, 0, parent);
+                int origin = parents.nodes()[cell * each] * dimension;
+                for (int child = 0; child < children; child++) {
+                    geometry.get(ways[parents.firstCell() + cell]).get(child).apply(parent, placed);
+                    for (int i = 0; i < each; i++) {
+                        int node = nodes[(cell * children + child) * each + i];
+                        for (int d = 0; node >= known && lastParents.get(node) == ~cell && d < dimension; d++) {
+                            coordinates[node * dimension + d] = coordinates[origin + d] + placed[3 * i + d];
+                        }
                     }
                 }
             }
-        }
+        });
     }
 }

@@ -2,7 +2,6 @@ package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.Basis;
 import dev.jceed.Quadrature;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.IntPredicate;
 
@@ -109,9 +108,7 @@ public enum Shape {
 
     /** The vertices of an entity, as a set of bits. */
     public int span(int entityDimension, int entity) {
-        return Arrays.stream(entityVertices(entityDimension, entity))
-                .map(vertex -> 1 << vertex)
-                .sum();
+        return topology.entities[entityDimension][entity].span();
     }
 
     /** The numbers from 0 to below the count that pass a test, as a set of bits. */

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /** Derives a shape's tables from its nodes of order 2, each of which lies in the middle of a set of vertices. */
 final class ShapeTopology {
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Entity(int[] vertices, int[] nodes, int centre) {}
+    record Entity(int span, int[] vertices, int[] nodes, int centre) {}
 
     /** Each node's place, from 0 to 2 in each direction. */
     final int[][] steps;
@@ -76,6 +76,7 @@ final class ShapeTopology {
 
     private Entity entity(int set) {
         return new Entity(
+                set,
                 IntStream.range(0, 8).filter(v -> (set >> v & 1) != 0).toArray(),
                 IntStream.range(0, spans.length)
                         .filter(node -> (spans[node] & ~set) == 0)

@@ -11,6 +11,9 @@ final class Subdivision {
     private final List<int[]> children = new ArrayList<>();
     private final int way;
 
+    /** As {@code [dimension][entity][piece]}. */
+    private final long[][][] pieces;
+
     /** @param way below {@link #ways} */
     Subdivision(Shape shape, int way) {
         this.shape = shape;
@@ -33,6 +36,13 @@ final class Subdivision {
             int[] ring = {first, second, first ^ 0b1111, second ^ 0b1111};
             for (int i = 0; i < ring.length; i++) {
                 addSpanning(axis, axis ^ 0b1111, ring[i], ring[(i + 1) % ring.length]);
+            }
+        }
+        pieces = new long[shape.dimension() + 1][][];
+        for (int dimension = 0; dimension < pieces.length; dimension++) {
+            pieces[dimension] = new long[shape.entityCount(dimension)][];
+            for (int entity = 0; entity < pieces[dimension].length; entity++) {
+                pieces[dimension][entity] = findPieces(dimension, entity);
             }
         }
     }
@@ -82,14 +92,25 @@ final class Subdivision {
         return point;
     }
 
-    /** The entities that an entity of the parent falls into, as codes with a child for a cell. None stands twice. */
+    /** The entities that an entity of the parent falls into, as codes with a child for a cell. The array is shared. */
     long[] pieces(int dimension, int entity) {
-        int within = shape.span(dimension, entity);
-        int each = shape.entityCount(dimension);
-        return IntStream.range(0, children.size() * each)
-                .filter(i -> Arrays.stream(shape.entityVertices(dimension, i % each))
-                        .allMatch(vertex -> (shape.span(vertices(i / each)[vertex]) & ~within) == 0))
-                .mapToLong(i -> EntitySet.code(i / each, i % each))
-                .toArray();
+        return pieces[dimension][entity];
+    }
+
+    private long[] findPieces(int dimension, int entity) {
+        long[] found = new long[1 << dimension];
+        int outside = ~shape.span(dimension, entity);
+        for (int child = 0, next = 0; next < found.length; child++) {
+            for (int local = 0; local < shape.entityCount(dimension); local++) {
+                int reach = 0;
+                for (int vertex : shape.entityVertices(dimension, local)) {
+                    reach |= shape.span(vertices(child)[vertex]);
+                }
+                if ((reach & outside) == 0) {
+                    found[next++] = EntitySet.code(child, local);
+                }
+            }
+        }
+        return found;
     }
 }

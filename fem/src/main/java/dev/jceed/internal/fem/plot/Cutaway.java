@@ -1,11 +1,12 @@
 package dev.jceed.internal.fem.plot;
 
 import dev.jceed.internal.fem.mesh.CellBlock;
-import dev.jceed.internal.fem.mesh.Entities;
 import dev.jceed.internal.fem.mesh.EntitySet;
+import dev.jceed.internal.fem.mesh.Facets;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.PartitionInterface;
-import java.util.Arrays;
+import dev.jceed.internal.fem.mesh.Searches;
+import dev.jceed.internal.loop.Loops;
 import java.util.stream.IntStream;
 
 /** Opens a 3D mesh, by taking away the cells whose middles lie in the eighth of its box that is nearest the eye. */
@@ -19,25 +20,16 @@ final class Cutaway {
         Range[] box = IntStream.range(0, 3)
                 .mapToObj(d -> new Range(extent[0][d], extent[1][d]))
                 .toArray(Range[]::new);
-        int[] kept = IntStream.range(0, block.cellCount())
-                .filter(cell -> IntStream.range(0, 3)
-                        .anyMatch(d -> view.share(2, d) * (box[d].fraction(mesh.centre(cell)[d]) - 0.5) < -1e-9))
-                .toArray();
-        if (mesh.ranks().all(kept.length == 0)) {
+        boolean[] kept = new boolean[block.cellCount()];
+        Loops.host().forEach(kept.length, 30L * kept.length, cell -> {
+            double[] centre = mesh.centre(cell);
+            for (int d = 0; d < 3; d++) {
+                kept[cell] |= view.share(2, d) * (box[d].fraction(centre[d]) - 0.5) < -1e-9;
+            }
+        });
+        if (mesh.ranks().all(Searches.first(kept.length, 1, cell -> kept[cell]) == Searches.NONE)) {
             return mesh.boundary();
         }
-
-        Entities faces = new Entities(mesh.blocks(), mesh.nodeCount(), 2);
-        int[] vertices = faces.buffer(block);
-        long[] exposed = new long[faces.count()];
-        Arrays.fill(exposed, -1);
-        for (int cell : kept) {
-            for (int local = 0; local < block.shape().facetCount(); local++) {
-                int face = faces.find(faces.vertices(block, cell, local, vertices));
-                exposed[face] = exposed[face] < 0 ? EntitySet.code(cell, local) : -1;
-            }
-        }
-        return PartitionInterface.unmatched(
-                mesh, EntitySet.of(2, Arrays.stream(exposed).filter(code -> code >= 0)));
+        return PartitionInterface.unmatched(mesh, Facets.around(mesh, cell -> kept[cell]));
     }
 }

@@ -1,9 +1,9 @@
 package dev.jceed.internal.fem.space;
 
-import dev.jceed.internal.fem.mesh.DisjointSets;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.SharedEntries;
+import dev.jceed.internal.loop.Loops;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -11,7 +11,7 @@ import java.util.stream.LongStream;
 
 /** The connected components ("bodies") of a mesh, over all ranks. Cells that share even one node are in the same body. */
 public final class ConnectedComponents {
-    /** The connected component of each node. */
+    /** The connected component of each node. It is empty on one rank with one body. */
     private final int[] labels;
 
     private final int count;
@@ -19,19 +19,17 @@ public final class ConnectedComponents {
 
     public ConnectedComponents(Numbering numbering) {
         this.numbering = numbering;
-        labels = new int[numbering.nodeCount()];
-        DisjointSets sets = new DisjointSets(labels.length);
-        for (int cell : numbering.order()) {
-            int[] nodes = numbering.nodesOf(cell);
-            for (int node : nodes) {
-                sets.union(nodes[0], node);
+        VertexComponents own = numbering.bodies();
+        boolean alone = numbering.mesh().ranks().isAlone();
+        labels = new int[alone && own.count() == 1 ? 0 : numbering.nodeCount()];
+        int[] order = numbering.order();
+        int[] ofCells = own.labels();
+        Loops.host().forEach(ofCells.length, 10L * ofCells.length, place -> {
+            for (int local = numbering.elementOf(order[place]).nodeCount() - 1; local >= 0; local--) {
+                labels[numbering.node(order[place], local)] = ofCells[place];
             }
-        }
-        int next = 0;
-        for (int node = 0; node < labels.length; node++) {
-            labels[node] = sets.find(node) == node ? next++ : labels[sets.find(node)];
-        }
-        count = numbering.mesh().ranks().isAlone() ? next : join(next, numbering.sharing());
+        });
+        count = alone ? own.count() : join(own.count(), numbering.sharing());
     }
 
     /** Each of a rank's own parts takes the lowest number among the parts that it touches, until none changes. */
@@ -61,8 +59,8 @@ public final class ConnectedComponents {
     /** The coordinates of one of a body's nodes, for a message. */
     public String point(int body) {
         int dimension = numbering.mesh().dimension();
-        Optional<double[]> here = IntStream.range(0, labels.length)
-                .filter(node -> labels[node] == body)
+        Optional<double[]> here = IntStream.range(0, numbering.nodeCount())
+                .filter(node -> of(node) == body)
                 .mapToObj(node -> Arrays.copyOfRange(numbering.coordinates(), node * dimension, (node + 1) * dimension))
                 .findFirst();
         return Arrays.toString(numbering.mesh().ranks().firstOf(here).orElseThrow());
@@ -74,6 +72,6 @@ public final class ConnectedComponents {
 
     /** The body of a node, from 0. */
     public int of(int node) {
-        return labels[node];
+        return labels.length == 0 ? 0 : labels[node];
     }
 }

@@ -18,6 +18,9 @@ public final class Element {
     /** Each node's place in the lattice, from 0 to the degree, as {@code [node][direction]}. */
     private final int[][] steps;
 
+    /** For each node, the vertices with a share in it, as bits. They are those of the entity that it lies inside. */
+    private final int[] spans;
+
     private final double[] nodes;
 
     /** This element's functions in terms of the equally spaced ones, as {@code [theirs][ours]}; empty if they agree. */
@@ -32,6 +35,12 @@ public final class Element {
                 .mapToObj(n -> Arrays.copyOf(new int[] {n % side, n / side % side, n / side / side}, dimension))
                 .filter(step -> shape.isTensor() || Arrays.stream(step).sum() <= degree)
                 .toArray(int[][]::new);
+        spans = new int[steps.length];
+        for (int node = 0; node < spans.length; node++) {
+            for (int vertex = 0; vertex < shape.vertexCount(); vertex++) {
+                spans[node] |= share(node, vertex) != 0 ? 1 << vertex : 0;
+            }
+        }
         boolean moved = !shape.isTensor() && degree > 2;
         nodes = moved
                 ? SimplexNodes.of(steps, degree)
@@ -175,7 +184,7 @@ public final class Element {
     int share(int node, int vertex) {
         int[] step = steps[node];
         if (!shape.isTensor()) {
-            return vertex == 0 ? degree - Arrays.stream(step).sum() : step[vertex - 1];
+            return vertex == 0 ? degree - step[0] - step[1] - (step.length > 2 ? step[2] : 0) : step[vertex - 1];
         }
         int product = 1;
         for (int d = 0; d < step.length; d++) {
@@ -190,16 +199,11 @@ public final class Element {
         return !shape.isTensor() ? share * degree : shape.dimension() == 3 ? Math.ceilDiv(share, degree) : share;
     }
 
-    /** The vertices with a share in a node, as bits. They are those of the entity that the node lies inside. */
-    private int span(int node) {
-        return Shape.bits(shape.vertexCount(), vertex -> share(node, vertex) != 0);
-    }
-
     /** The nodes of an entity that lie on none of lower dimension. */
     int[] nodesInside(int dimension, int entity) {
         int span = shape.span(dimension, entity);
         return IntStream.range(0, nodeCount())
-                .filter(node -> span(node) == span)
+                .filter(node -> spans[node] == span)
                 .toArray();
     }
 
@@ -207,7 +211,7 @@ public final class Element {
     int[] nodesOn(int dimension, int entity) {
         int span = shape.span(dimension, entity);
         return IntStream.range(0, nodeCount())
-                .filter(node -> (span(node) & ~span) == 0)
+                .filter(node -> (spans[node] & ~span) == 0)
                 .toArray();
     }
 

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Restriction;
 import dev.jceed.internal.fem.mesh.CellBlock;
+import dev.jceed.internal.fem.mesh.CellTables;
+import dev.jceed.internal.fem.mesh.Entities;
 import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.PartitionInterface;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.ranks.SharedEntries;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Workers;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -22,13 +27,22 @@ import org.jspecify.annotations.Nullable;
 public final class Numbering {
     private record Layout(Shape shape, Patch.Extent extent, int components) {}
 
+    private final Loops loops;
     private final MeshData mesh;
     private final int[] order;
+
+    /** Each cell's place in {@link #order}. */
+    private final int[] places;
+
+    /** It counts the cells in {@link #order}. */
+    private final Entities entities;
+
     private final List<Element> elements;
 
-    /** As {@code [block][cell * nodes + node]}, with the cells in the mesh's order. */
-    private final int[][] tables;
+    /** As {@code [place][width]}. Beside quadrilaterals, a triangle's row has entries to spare. */
+    private final int[] table;
 
+    private final int width;
     private final int nodeCount;
     private final Numbering geometry;
     private final @Nullable SharedEntries sharing;
@@ -37,49 +51,73 @@ public final class Numbering {
     /** Operators that are given the same restriction object share its table on the device. */
     private final Map<Layout, Restriction> wholeBlocks = new ConcurrentHashMap<>();
 
+    /** The geometry keeps this once it is needed. */
+    private volatile @Nullable VertexComponents bodies;
+
     /** The mesh's own nodes. */
     public Numbering(MeshData mesh) {
+        this(Loops.host(), mesh);
+    }
+
+    /** The mesh's own nodes. Loops on a device must stay open while this or another degree is numbered from it. */
+    public Numbering(Loops loops, MeshData mesh) {
+        this.loops = loops;
         this.mesh = mesh;
-        order = CellOrder.of(mesh);
+        CellOrder sorted = CellOrder.of(loops, mesh);
+        order = sorted.cells().toArray();
+        places = sorted.places().toArray();
+        entities = new Entities(loops, mesh.blocks(), mesh.nodeCount(), sorted.places());
         elements = elements(mesh, mesh.order());
-        tables = mesh.blocks().stream().map(CellBlock::nodes).toArray(int[][]::new);
+        width = elements.getLast().nodeCount();
+        table = (mesh.order() == 1 && width == entities.width()
+                        ? entities.vertices()
+                        : CellTables.of(loops, mesh.blocks(), sorted.places(), width, Numbering::ownNode))
+                .toArray();
         nodeCount = mesh.nodeCount();
         geometry = this;
         sharing = null;
         totalNodes = 0;
     }
 
+    private static int ownNode(CellBlock block, int node) {
+        return node < block.nodesPerCell() ? node : CellTables.MISSING;
+    }
+
     /** Numbers nodes as a walk through the cells in {@link #order} meets them. */
     private Numbering(Numbering geometry, int degree) {
         this.geometry = geometry;
+        loops = geometry.loops;
         mesh = geometry.mesh;
         order = geometry.order;
+        places = geometry.places;
+        entities = geometry.entities;
         elements = elements(mesh, degree);
-        SharedNodes shared = new SharedNodes(mesh, elements);
-        tables = shared.labels;
-        int[] numbers = new int[shared.count()];
-        Arrays.fill(numbers, -1);
-        int next = 0;
-        for (int cell : order) {
-            int[] table = table(cell);
-            for (int at = start(cell), end = at + elementOf(cell).nodeCount(); at < end; at++) {
-                if (numbers[table[at]] < 0) {
-                    numbers[table[at]] = next++;
-                }
-                table[at] = numbers[table[at]];
-            }
-        }
-        nodeCount = next;
+        width = elements.getLast().nodeCount();
+        SharedNodes.Numbers numbers = SharedNodes.number(loops, entities, elements);
+        table = numbers.table().toArray();
+        nodeCount = numbers.nodeCount();
         sharing = mesh.ranks().isAlone() ? SharedEntries.alone(nodeCount) : findSharing();
         totalNodes = sharing.totalCount();
     }
 
     private SharedEntries findSharing() {
-        List<PartitionInterface.Nodes> nodes = IntStream.range(0, tables.length)
+        List<PartitionInterface.Nodes> nodes = IntStream.range(0, elements.size())
                 .mapToObj(b -> new PartitionInterface.Nodes(
-                        tables[b], elements.get(b).nodeCount(), elements.get(b)::shareOnFacet))
+                        (cell, local) -> node(mesh.blocks().get(b).firstCell() + cell, local),
+                        elements.get(b).nodeCount(),
+                        elements.get(b)::shareOnFacet))
                 .toList();
         return PartitionInterface.find(mesh, nodeCount, nodes).sharing();
+    }
+
+    /** The connected components of this rank's cells, in {@link #order}. */
+    VertexComponents bodies() {
+        VertexComponents known = geometry.bodies;
+        if (known == null) {
+            known = VertexComponents.of(loops, entities, mesh.nodeCount());
+            geometry.bodies = known;
+        }
+        return known;
     }
 
     /** The nodes that other ranks have too. This is not available on the {@link #geometry}. */
@@ -141,42 +179,46 @@ public final class Numbering {
     }
 
     private int blockOf(int cell) {
-        return cell < mesh.blocks().getLast().firstCell() ? 0 : tables.length - 1;
+        return cell < mesh.blocks().getLast().firstCell() ? 0 : elements.size() - 1;
     }
 
-    /** The array in which a cell's nodes stand, from {@link #start} on. */
-    public int[] table(int cell) {
-        return tables[blockOf(cell)];
-    }
-
-    public int start(int cell) {
-        return (cell - mesh.blockOf(cell).firstCell()) * elementOf(cell).nodeCount();
+    /** The number of one of a cell's nodes. */
+    public int node(int cell, int local) {
+        return table[places[cell] * width + local];
     }
 
     /** A copy of the numbers of a cell's nodes. */
     public int[] nodesOf(int cell) {
-        int start = start(cell);
-        return Arrays.copyOfRange(table(cell), start, start + elementOf(cell).nodeCount());
+        int start = places[cell] * width;
+        return Arrays.copyOfRange(table, start, start + elementOf(cell).nodeCount());
+    }
+
+    /** For a mesh of one shape, the nodes of all cells in {@link #order}, as {@code [cell][node]}. */
+    int[] nodesInOrder() {
+        return table;
     }
 
     /** The nodes on the members of all ranks and on their boundaries, ascending. */
     public int[] nodesOn(EntitySet members) {
         int dimension = members.dimension();
-        int[][][] locals = elements.stream()
-                .map(element -> IntStream.range(0, element.shape().entityCount(dimension))
-                        .mapToObj(local -> element.nodesOn(dimension, local))
-                        .toArray(int[][]::new))
-                .toArray(int[][][]::new);
-        BitSet found = new BitSet(nodeCount);
-        for (int member = 0; member < members.size(); member++) {
-            int cell = members.cell(member);
-            int[] table = table(cell);
-            int start = start(cell);
-            for (int node : locals[blockOf(cell)][members.local(member)]) {
-                found.set(table[start + node]);
+        int[][][] locals = new int[elements.size()][][];
+        for (int b = 0; b < locals.length; b++) {
+            locals[b] = new int[elements.get(b).shape().entityCount(dimension)][];
+            for (int local = 0; local < locals[b].length; local++) {
+                locals[b][local] = elements.get(b).nodesOn(dimension, local);
             }
         }
+        BitSet found = new BitSet(nodeCount);
+        for (int member = 0; member < members.size(); member++) {
+            mark(members.cell(member), locals[blockOf(members.cell(member))][members.local(member)], found);
+        }
         return sharing().unite(found).stream().toArray();
+    }
+
+    private void mark(int cell, int[] locals, BitSet found) {
+        for (int local : locals) {
+            found.set(node(cell, local));
+        }
     }
 
     /** Where each node lies, as {@code [node][direction]}, in a new array. */
@@ -186,22 +228,32 @@ public final class Numbering {
     }
 
     /**
-     * Returns sampled values as {@code [node][width]}. Components that the samplers lack are 0.
+     * Returns sampled values as {@code [node][size]}, each from the first element of the last patch that has its node.
+     * Components that the samplers lack are 0.
      *
-     * @param samplers gives for each patch of cells a sampler with one point for each node
+     * @param samplers gives for a patch of cells a new sampler with one point for each node. Any thread may call it.
      */
-    public double[] tabulate(Function<Patch, Sampler> samplers, int width) {
-        double[] result = new double[MeshData.length((long) nodeCount * width)];
+    public double[] tabulate(Function<Patch, Sampler> samplers, int size) {
+        double[] result = new double[MeshData.length((long) nodeCount * size)];
         for (Patch patch : Patch.ofCells(this)) {
-            Sampler sampler = samplers.apply(patch);
-            for (int element = 0; element < patch.size(); element++) {
-                double[] sampled = sampler.values(element);
-                int[] nodes = nodesOf(patch.cell(element));
-                int components = sampled.length / nodes.length;
-                for (int node = 0; node < nodes.length; node++) {
-                    System.arraycopy(sampled, node * components, result, nodes[node] * width, components);
+            int[] nodes = patch.nodes(this);
+            int each = element(patch.shape()).nodeCount();
+            // Each node's first place among the patch's, less the number of those.
+            Ints firsts = Ints.of(new int[nodeCount]);
+            Loops.host().forEach(nodes.length, at -> firsts.lowerTo(nodes[at], at - nodes.length));
+            Workers.COMMON.share(patch.size(), nodes.length, (from, to) -> {
+                Sampler sampler = samplers.apply(patch);
+                for (int element = (int) from; element < to; element++) {
+                    double[] sampled = null;
+                    for (int local = 0, at = element * each; local < each; local++, at++) {
+                        if (firsts.get(nodes[at]) == at - nodes.length) {
+                            sampled = sampled == null ? sampler.values(element) : sampled;
+                            int count = sampled.length / each;
+                            System.arraycopy(sampled, local * count, result, nodes[at] * size, count);
+                        }
+                    }
                 }
-            }
+            });
         }
         return result;
     }

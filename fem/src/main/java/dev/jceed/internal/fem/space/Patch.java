@@ -4,14 +4,19 @@ import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +41,9 @@ public final class Patch {
     private final Extent extent;
     private final boolean interior;
 
+    /** The samplers of several threads ask for the same nodes. They are kept until the collector finds them unused. */
+    private final Map<Numbering, WeakReference<int[]>> gathered = Collections.synchronizedMap(new WeakHashMap<>());
+
     private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean interior) {
         this.shape = shape;
         this.cells = cells;
@@ -46,35 +54,52 @@ public final class Patch {
 
     /** All cells, a patch for each block. */
     public static List<Patch> ofCells(Numbering numbering) {
-        return ofCells(numbering, _ -> true).toList();
+        return ofCells(numbering, numbering.mesh().allCells());
     }
 
     /** The patches of a set of cells or of facets. All ranks get as many, and each has an element on some rank. */
     public static List<Patch> of(Numbering numbering, EntitySet members) {
         MeshData mesh = numbering.mesh();
-        int[] cells = IntStream.range(0, members.size()).map(members::cell).toArray();
         if (members.dimension() == mesh.dimension()) {
-            BitSet chosen = new BitSet();
-            Arrays.stream(cells).forEach(chosen::set);
-            return ofCells(numbering, chosen::get)
+            return ofCells(numbering, members).stream()
                     .filter(patch -> mesh.ranks().any(patch.size() > 0))
                     .toList();
         }
-        int[] facets = IntStream.range(0, members.size()).map(members::local).toArray();
+        int[] cells = new int[members.size()];
+        int[] facets = new int[members.size()];
+        for (int member = 0; member < cells.length; member++) {
+            cells[member] = members.cell(member);
+            facets[member] = members.local(member);
+        }
         // Shapes mix only in 2D, where every facet is a segment.
         Shape shape = mesh.blocks().getFirst().shape().entityShape(members.dimension());
         return List.of(new Patch(shape, cells, facets, Extent.SOME, false));
     }
 
-    private static Stream<Patch> ofCells(Numbering numbering, IntPredicate chosen) {
-        return numbering.mesh().blocks().stream().map(block -> {
+    private static List<Patch> ofCells(Numbering numbering, EntitySet members) {
+        MeshData mesh = numbering.mesh();
+        if (mesh.blocks().size() == 1 && mesh.isAllCells(members)) {
+            return List.of(new Patch(mesh.blocks().getFirst().shape(), numbering.order(), null, Extent.ALL, false));
+        }
+        boolean[] chosen = new boolean[mesh.cellCount()];
+        Loops.host().forEach(members.size(), member -> chosen[members.cell(member)] = true);
+        List<Patch> patches = new ArrayList<>();
+        for (CellBlock block : mesh.blocks()) {
             int end = block.firstCell() + block.cellCount();
-            int[] cells = Arrays.stream(numbering.order())
-                    .filter(cell -> cell >= block.firstCell() && cell < end && chosen.test(cell))
-                    .toArray();
-            return new Patch(
-                    block.shape(), cells, null, cells.length == block.cellCount() ? Extent.ALL : Extent.SOME, false);
-        });
+            int[] cells = filter(numbering.order(), cell -> cell >= block.firstCell() && cell < end && chosen[cell]);
+            Extent extent = cells.length == block.cellCount() ? Extent.ALL : Extent.SOME;
+            patches.add(new Patch(block.shape(), cells, null, extent, false));
+        }
+        return List.copyOf(patches);
+    }
+
+    private static int[] filter(int[] cells, IntPredicate test) {
+        Loops host = Loops.host();
+        int[] passed = new int[cells.length];
+        host.forEach(cells.length, 4L * cells.length, i -> passed[i] = test.test(cells[i]) ? 1 : 0);
+        int[] kept = Scans.nonZero(host, Ints.of(passed)).toArray();
+        host.forEach(kept.length, i -> kept[i] = cells[kept[i]]);
+        return kept;
     }
 
     /** On several ranks, splits it into the cells at the partition interface and the interior ones, to overlap communication. */
@@ -83,9 +108,7 @@ public final class Patch {
     }
 
     private Patch side(MeshData mesh, boolean off) {
-        int[] chosen = Arrays.stream(cells)
-                .filter(cell -> mesh.touchesInterface(cell) != off)
-                .toArray();
+        int[] chosen = filter(cells, cell -> mesh.touchesInterface(cell) != off);
         Extent part = extent != Extent.ALL ? Extent.SOME : off ? Extent.ALL_INTERIOR : Extent.ALL_AT_INTERFACE;
         return new Patch(shape, chosen, null, part, off);
     }
@@ -116,23 +139,34 @@ public final class Patch {
         return extent;
     }
 
-    /** The numbers of the elements' nodes, as {@code [element][node]}. */
+    /** The numbers of the elements' nodes, as {@code [element][node]}. The array is shared, so never written. */
     public int[] nodes(Numbering numbering) {
+        if (extent == Extent.ALL && numbering.mesh().blocks().size() == 1) {
+            return numbering.nodesInOrder();
+        }
+        WeakReference<int[]> earlier = gathered.get(numbering);
+        int[] known = earlier == null ? null : earlier.get();
+        if (known == null) {
+            known = gather(numbering);
+            gathered.put(numbering, new WeakReference<>(known));
+        }
+        return known;
+    }
+
+    private int[] gather(Numbering numbering) {
         Element own = numbering.element(shape);
         int each = own.nodeCount();
         Map<Shape, int[][]> onFacets = isFacets() ? facetNodes(numbering, own) : Map.of();
         int[][] whole = {IntStream.range(0, each).toArray()};
         int[] nodes = new int[MeshData.length((long) size() * each)];
-        for (int element = 0; element < size(); element++) {
+        Loops.host().forEach(size(), 2L * nodes.length, element -> {
             int cell = cells[element];
             int[] locals = onFacets.getOrDefault(numbering.elementOf(cell).shape(), whole)[
                     facets != null ? facets[element] : 0];
-            int[] table = numbering.table(cell);
-            int start = numbering.start(cell);
             for (int node = 0; node < each; node++) {
-                nodes[element * each + node] = table[start + locals[node]];
+                nodes[element * each + node] = numbering.node(cell, locals[node]);
             }
-        }
+        });
         return nodes;
     }
 

@@ -1,141 +1,198 @@
 package dev.jceed.internal.fem.space;
 
-import dev.jceed.internal.fem.mesh.CellBlock;
+import static dev.jceed.internal.fem.mesh.Entities.MOST_LOCALS;
+
 import dev.jceed.internal.fem.mesh.Entities;
+import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.mesh.Shape;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
- * Gives every node of every cell a label, which cells that share the node agree on. Labels have gaps.
+ * Numbers nodes as a walk through the cells first meets them. A node belongs to the first cell that has its vertex, edge or
+ * face. Each cell counts its own nodes, a scan gives it their numbers, and the other cells copy those.
  *
- * <p>The nodes inside an edge or a face are ranked by their barycentric weights ({@link Element#share}), with the vertices
- * in the order of the mesh's numbers. That ranking is the same from every cell, however the entity is turned or mirrored in
- * it.
+ * <p>The nodes inside an edge or a face are ranked by their barycentric weights ({@link Element#share}) for its lowest
+ * vertex, and then for the lower of that one's neighbours. That ranking is the same from every cell, however the entity is
+ * turned or mirrored in it.
  */
 final class SharedNodes {
-    private final MeshData mesh;
-    private final List<Element> elements;
+    /**
+     * The numbers of all cells' nodes.
+     *
+     * @param table as {@code [cell][width]}
+     */
+    record Numbers(Ints table, int nodeCount) {}
 
-    /** As {@code [block][cell * nodes + node]}. */
-    final int[][] labels;
+    /** An entity's <em>turn</em> is 4 times its lowest vertex plus the lower neighbour of that, both from 0 to 3. */
+    private static final int TURNS = 16;
 
-    private long count;
+    /** A share and a node of an element each fit so many bits. */
+    private static final int KEY_BITS = 21;
 
-    /** @param elements one for each block */
-    SharedNodes(MeshData mesh, List<Element> elements) {
-        this.mesh = mesh;
-        this.elements = elements;
-        labels = new int[elements.size()][];
-        Arrays.setAll(
-                labels,
-                b -> new int
-                        [length((long) mesh.blocks().get(b).cellCount()
-                                * elements.get(b).nodeCount())]);
-        count = mesh.nodeCount();
-        for (int b = 0; b < labels.length; b++) {
-            labelVerticesAndInsides(mesh.blocks().get(b), elements.get(b), labels[b]);
-        }
-        for (int dimension = 1; dimension < mesh.dimension(); dimension++) {
-            labelShared(dimension);
-        }
-    }
+    private final Entities entities;
+    private final int width;
+    private final int dimension;
+    private final boolean tensor;
+    private final Ints nodeCounts;
 
-    /** One more than the highest label. */
-    int count() {
-        return (int) count;
-    }
+    /** The number of nodes inside an entity of each dimension below the cell's. */
+    private final Ints insideCounts;
 
-    private int length(long entries) {
-        if (entries > MeshData.MAX_ENTRIES) {
-            throw new IllegalArgumentException(
-                    "a space of degree " + elements.getFirst().degree() + " on "
-                            + mesh.cellCount() + " cells needs a table of " + entries + " entries, and the limit is "
-                            + MeshData.MAX_ENTRIES);
-        }
-        return (int) entries;
-    }
+    /** Where an entity's rankings start, as {@code [block][dimension][local]}. */
+    private final Ints starts;
 
-    /** Takes so many labels, and returns the first. */
-    private int reserve(long more) {
-        int first = (int) count;
-        count = length(count + more);
-        return first;
-    }
+    /** For each entity, its inner nodes as {@code [turn][rank]}. A single node has turn 0 alone. */
+    private final Ints rankings;
 
-    private void labelVerticesAndInsides(CellBlock block, Element element, int[] table) {
-        int[] corners = IntStream.range(0, block.shape().vertexCount())
-                .map(vertex -> element.nodesInside(0, vertex)[0])
-                .toArray();
-        int[] inside = element.nodesInside(mesh.dimension(), 0);
-        int next = reserve((long) block.cellCount() * inside.length);
-        for (int cell = 0, at = 0; at < table.length; cell++, at += element.nodeCount()) {
-            for (int vertex = 0; vertex < corners.length; vertex++) {
-                table[at + corners[vertex]] = block.vertex(cell, vertex);
-            }
-            for (int node : inside) {
-                table[at + node] = next++;
-            }
-        }
-    }
-
-    private void labelShared(int dimension) {
-        int each = elements.getFirst().nodesInside(dimension, 0).length;
-        if (each == 0) {
-            return;
-        }
-        Entities entities = new Entities(mesh.blocks(), mesh.nodeCount(), dimension);
-        int first = reserve((long) entities.count() * each);
-        for (int b = 0; b < labels.length; b++) {
-            CellBlock block = mesh.blocks().get(b);
-            Element element = elements.get(b);
-            int[] vertices = entities.buffer(block);
-            int locals = block.shape().entityCount(dimension);
-            int[][] rankings = new int[locals << 8][];
-            for (int cell = 0, cells = block.cellCount(); cell < cells; cell++) {
-                for (int local = 0; local < locals; local++) {
-                    int label = first + each * entities.find(entities.vertices(block, cell, local, vertices));
-                    int turn = local << 8 | turn(vertices);
-                    if (rankings[turn] == null) {
-                        rankings[turn] = ranking(element, dimension, local, vertices);
-                    }
-                    for (int node : rankings[turn]) {
-                        labels[b][cell * element.nodeCount() + node] = label++;
-                    }
+    private SharedNodes(Loops loops, Entities entities, List<Element> elements) {
+        this.entities = entities;
+        Element last = elements.getLast();
+        width = last.nodeCount();
+        dimension = last.shape().dimension();
+        tensor = last.shape().isTensor();
+        int[] sizes = new int[elements.size()];
+        int[] inside = new int[dimension];
+        int[] offsets = new int[elements.size() * dimension * MOST_LOCALS];
+        List<int[]> ranked = new ArrayList<>();
+        int total = 0;
+        for (int block = 0; block < sizes.length; block++) {
+            Element element = elements.get(block);
+            sizes[block] = element.nodeCount();
+            for (int level = 0; level < dimension; level++) {
+                inside[level] = element.nodesInside(level, 0).length;
+                for (int local = 0; local < element.shape().entityCount(level); local++) {
+                    offsets[(block * dimension + level) * MOST_LOCALS + local] = total;
+                    ranked.add(rankings(element, level, local));
+                    total += ranked.getLast().length;
                 }
             }
         }
+        int[] all = new int[total];
+        for (int[] some : ranked.reversed()) {
+            total -= some.length;
+            System.arraycopy(some, 0, all, total, some.length);
+        }
+        nodeCounts = loops.place(Ints.of(sizes));
+        insideCounts = loops.place(Ints.of(inside));
+        starts = loops.place(Ints.of(offsets));
+        rankings = loops.place(Ints.of(all));
     }
 
-    /** The order of up to four numbers, in 8 bits. */
-    private static int turn(int[] vertices) {
-        int code = 0;
-        for (int vertex : vertices) {
-            code <<= 2;
-            for (int other : vertices) {
-                code += other < vertex ? 1 : 0;
+    private static int[] rankings(Element element, int level, int local) {
+        int[] nodes = element.nodesInside(level, local);
+        if (nodes.length <= 1) {
+            return nodes;
+        }
+        Shape shape = element.shape();
+        int[] corners = shape.entityVertices(level, local);
+        int[] rankings = new int[TURNS * nodes.length];
+        long[] keys = new long[nodes.length];
+        for (int turn = 0; turn < TURNS; turn++) {
+            if (Math.max(turn / 4, turn % 4) < corners.length && adjoin(turn / 4, turn % 4, shape.isTensor())) {
+                for (int i = 0; i < nodes.length; i++) {
+                    long shares = ((long) element.share(nodes[i], corners[turn / 4]) << KEY_BITS)
+                            | element.share(nodes[i], corners[turn % 4]);
+                    keys[i] = (shares << KEY_BITS) | nodes[i];
+                }
+                Arrays.sort(keys);
+                for (int i = 0; i < nodes.length; i++) {
+                    rankings[turn * nodes.length + i] = (int) keys[i] & ((1 << KEY_BITS) - 1);
+                }
             }
         }
-        return code;
+        return rankings;
     }
 
-    private static int[] ranking(Element element, int dimension, int local, int[] vertices) {
-        int[] corners = element.shape().entityVertices(dimension, local);
-        int[] ascending = IntStream.range(0, corners.length)
-                .boxed()
-                .sorted(Comparator.comparingInt(i -> vertices[i]))
-                .mapToInt(i -> corners[i])
-                .toArray();
-        Function<Integer, int[]> shares = node -> Arrays.stream(ascending)
-                .map(vertex -> element.share(node, vertex))
-                .toArray();
-        return Arrays.stream(element.nodesInside(dimension, local))
-                .boxed()
-                .sorted(Comparator.comparing(shares, Arrays::compare))
-                .mapToInt(Integer::intValue)
-                .toArray();
+    /** Whether two vertices of an edge or a face have an edge between them. */
+    private static boolean adjoin(int vertex, int other, boolean tensor) {
+        return vertex != other && !(tensor && vertex + other == 3);
+    }
+
+    /** @param elements one for each block. The last has the most nodes, and those are the width of the table. */
+    static Numbers number(Loops loops, Entities entities, List<Element> elements) {
+        int cells = entities.cellCount();
+        long entries = (long) cells * elements.getLast().nodeCount();
+        if (entries > MeshData.MAX_ENTRIES) {
+            throw new IllegalArgumentException(
+                    "a space of degree " + elements.getFirst().degree() + " on " + cells + " cells needs a table of "
+                            + entries + " entries, and the limit is " + MeshData.MAX_ENTRIES);
+        }
+        Ints table = loops.ints((int) entries);
+        try (Loops scratch = loops.scope()) {
+            SharedNodes shared = new SharedNodes(scratch, entities, elements);
+            Ints firsts = scratch.ints(cells);
+            scratch.forEach(cells, 20 * entries, cell -> firsts.set(cell, shared.pointToOwners(cell, table)));
+            int nodeCount = (int) Scans.exclusive(scratch, firsts);
+            scratch.forEach(cells, entries, cell -> shared.numberOwn(cell, firsts.get(cell), table));
+            scratch.forEach(table.length(), at -> {
+                // An owner's entry is its own source, which spares a branch that could not be predicted.
+                int entry = table.get(at);
+                int borrowed = entry >> (Integer.SIZE - 1);
+                table.set(at, table.get((~entry & borrowed) | (at & ~borrowed)));
+            });
+            return new Numbers(table, nodeCount);
+        }
+    }
+
+    /** Sets the entry of each node that an earlier cell owns to the complement of its place there, and counts the others. */
+    private int pointToOwners(int cell, Ints table) {
+        int own = nodeCounts.get(entities.block(cell));
+        for (int level = 0; level != dimension; level++) {
+            int each = insideCounts.get(level);
+            for (int local = 0, count = each == 0 ? 0 : entities.count(cell, level); local != count; local++) {
+                long first = entities.first(cell, level, local);
+                int owner = EntitySet.cellOf(first);
+                if (owner != cell) {
+                    int here = ranking(cell, level, local, each);
+                    int there = ranking(owner, level, EntitySet.localOf(first), each);
+                    for (int i = 0; i != each; i++) {
+                        table.set(cell * width + rankings.get(here + i), ~(owner * width + rankings.get(there + i)));
+                    }
+                    own -= each;
+                }
+            }
+        }
+        return own;
+    }
+
+    private int ranking(int cell, int level, int local, int each) {
+        int start = starts.get((entities.block(cell) * dimension + level) * MOST_LOCALS + local);
+        return each == 1 ? start : start + each * turn(cell, level, local);
+    }
+
+    private int turn(int cell, int level, int local) {
+        int vertices = level == 1 ? 2 : tensor ? 4 : 3;
+        int lowest = 0;
+        for (int i = 1; i < vertices; i++) {
+            if (entities.vertex(cell, level, local, i) < entities.vertex(cell, level, local, lowest)) {
+                lowest = i;
+            }
+        }
+        int neighbour = 0;
+        int least = Integer.MAX_VALUE;
+        for (int i = 0; i < vertices; i++) {
+            if (adjoin(lowest, i, tensor) && entities.vertex(cell, level, local, i) < least) {
+                neighbour = i;
+                least = entities.vertex(cell, level, local, i);
+            }
+        }
+        return 4 * lowest + neighbour;
+    }
+
+    private void numberOwn(int cell, int first, Ints table) {
+        int next = first;
+        for (int at = cell * width, end = at + nodeCounts.get(entities.block(cell)); at != end; at++) {
+            // An own node's entry is still 0, and any other is negative.
+            int entry = table.get(at);
+            int own = ~entry >> (Integer.SIZE - 1);
+            table.set(at, entry | (next & own));
+            next -= own;
+        }
     }
 }

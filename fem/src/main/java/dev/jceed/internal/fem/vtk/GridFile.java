@@ -158,10 +158,9 @@ public final class GridFile {
         int next = 0;
         for (CellBlock block : mesh.blocks()) {
             int[] order = PointOrder.of(block.shape(), grid.degree());
-            int[] table = grid.table(block.firstCell());
             for (int cell = 0; cell < block.cellCount(); cell++) {
                 for (int point : order) {
-                    points[next++] = table[cell * order.length + point];
+                    points[next++] = grid.node(block.firstCell() + cell, point);
                 }
                 ends[block.firstCell() + cell] = next;
             }
