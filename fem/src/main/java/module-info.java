@@ -26,6 +26,8 @@ module dev.jceed.fem {
             dev.jceed;
     opens dev.jceed.internal.fem.solid to
             dev.jceed;
+    opens dev.jceed.internal.fem.solver to
+            dev.jceed;
     opens dev.jceed.internal.fem.space to
             dev.jceed;
     opens dev.jceed.internal.fem.stability to

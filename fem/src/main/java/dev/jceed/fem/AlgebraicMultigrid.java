@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It has its own copy of the matrix. At fixed entries, and where the diagonal is zero, it ignores its input and gives
  * zero. It is for one thread at a time.
  */
-public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
+public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
     /** The rows of one level's matrix, and its stored values summed over all ranks. */
     public record Size(long rows, long values) {}
 
@@ -113,6 +113,11 @@ public final class AlgebraicMultigrid implements LinearMap, AutoCloseable {
             throw new IllegalStateException("the last update of " + workspace + " failed; update it again");
         }
         hierarchy.cycle.apply(b, x, 1);
+    }
+
+    @Override
+    public boolean isRecordable() {
+        return upToDate && ranks.isAlone();
     }
 
     /** The levels' sizes, the finest first. */

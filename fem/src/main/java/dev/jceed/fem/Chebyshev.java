@@ -7,6 +7,7 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Lanczos;
+import dev.jceed.internal.fem.solver.SolverLoops;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.lang.foreign.Arena;
 
@@ -31,6 +32,9 @@ public final class Chebyshev implements Smoother, AutoCloseable {
     /** The preconditioned residual. Jacobi is fused with the update, so with Jacobi this is {@link #product} itself. */
     private final CeedVector preconditioned;
 
+    /** 1 / {@link #largest}, on the device, so that a recorded apply follows an update. */
+    private final CeedVector overLargest;
+
     private double largest;
 
     private Chebyshev(Workspace workspace, Builder options) {
@@ -44,6 +48,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         step = workspace.vector(length);
         product = workspace.vector(length);
         preconditioned = inner instanceof Jacobi ? product : workspace.vector(length);
+        overLargest = workspace.vector(1);
         update();
     }
 
@@ -67,6 +72,7 @@ public final class Chebyshev implements Smoother, AutoCloseable {
         try (CeedVector third = workspace.ceed().vector(step.length())) {
             largest = halo.solving(() -> Lanczos.largestEigenvalue(halo, matrix, inner, step, product, third));
         }
+        overLargest.fill(1 / largest);
     }
 
     /** A lower estimate of the preconditioned matrix's largest eigenvalue. */
@@ -76,50 +82,43 @@ public final class Chebyshev implements Smoother, AutoCloseable {
 
     @Override
     public void apply(CeedVector b, CeedVector x) {
-        workspace.checkCall(step.length(), b, x);
-        inner.apply(b, step);
-        x.scale(1 / centre(), step);
-        finish(b, x, 1 / centre());
+        smooth(b, x, true);
     }
 
     @Override
     public void improve(CeedVector b, CeedVector x) {
+        smooth(b, x, false);
+    }
+
+    /** The interval's centre and radius are in units of the largest eigenvalue. */
+    private void smooth(CeedVector b, CeedVector x, boolean fromZero) {
         workspace.checkCall(step.length(), b, x);
-        move(b, x, 1 / centre(), 0);
-        finish(b, x, 1);
-    }
-
-    private double centre() {
-        return largest * (MARGIN + lowest) / 2;
-    }
-
-    /** Takes all steps but the first, which was {@code scale} times the vector {@link #step}. */
-    private void finish(CeedVector b, CeedVector x, double scale) {
-        double radius = largest * (MARGIN - lowest) / 2;
-        double rho = radius / centre();
+        double centre = (MARGIN + lowest) / 2;
+        double radius = (MARGIN - lowest) / 2;
+        move(b, x, fromZero, 1 / centre, 0);
+        double rho = radius / centre;
         for (int k = 1; k < degree; k++) {
-            double next = 1 / (2 * centre() / radius - rho);
-            move(b, x, 2 * next / radius, next * rho * (k == 1 ? scale : 1));
+            double next = 1 / (2 * centre / radius - rho);
+            move(b, x, false, 2 * next / radius, next * rho);
             rho = next;
         }
     }
 
-    /** Sets step = ofResidual * inner(b - A x) + ofStep * step, and adds that to x. */
-    private void move(CeedVector b, CeedVector x, double ofResidual, double ofStep) {
-        matrix.apply(x, product);
-        if (inner instanceof Jacobi jacobi) {
-            step.weighDifference(ofResidual, jacobi.inverse(), b, product, ofStep);
-        } else {
-            product.axpby(1, b, -1);
-            inner.apply(product, preconditioned);
-            if (ofStep == 0) {
-                // An axpby with a zero factor would keep a NaN from an earlier call.
-                step.scale(ofResidual, preconditioned);
-            } else {
-                step.axpby(ofResidual, preconditioned, ofStep);
-            }
+    /** Sets step = ofResidual * inner(b - A x) / largest + ofStep * step, and adds that to x. */
+    private void move(CeedVector b, CeedVector x, boolean fromZero, double ofResidual, double ofStep) {
+        if (!fromZero) {
+            matrix.apply(x, product);
         }
-        x.axpy(1, step);
+        if (inner instanceof Jacobi jacobi) {
+            CeedVector subtracted = fromZero ? null : product;
+            SolverLoops.smooth(x, fromZero, step, ofStep, ofResidual, overLargest, jacobi.inverse(), b, subtracted);
+            return;
+        }
+        if (!fromZero) {
+            product.axpby(1, b, -1);
+        }
+        inner.apply(fromZero ? b : product, preconditioned);
+        SolverLoops.smooth(x, fromZero, step, ofStep, ofResidual, overLargest, null, preconditioned, null);
     }
 
     /** Frees its vectors. */

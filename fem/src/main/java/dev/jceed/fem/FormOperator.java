@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * A {@link Form} on one {@code Ceed}: an {@link Operator} with the geometry and the coefficients that it reads. It applies
  * no Dirichlet conditions, so its output at fixed entries is the reaction.
  */
-public final class FormOperator implements LinearMap, AutoCloseable {
+public final class FormOperator implements RecordableMap, AutoCloseable {
     private final Workspace workspace;
     private final Space space;
     private final Operator operator;
@@ -76,6 +76,11 @@ public final class FormOperator implements LinearMap, AutoCloseable {
     @Override
     public void apply(CeedVector input, CeedVector output) {
         summed.apply(input, output);
+    }
+
+    @Override
+    public boolean isRecordable() {
+        return summed.isRecordable();
     }
 
     /** As {@link #apply}, for a form with no unknown: a load. */

@@ -11,7 +11,7 @@ import java.lang.foreign.Arena;
  * The Jacobi preconditioner: division by a diagonal, such as that from {@link dev.jceed.Assembly#diagonal}. Where the
  * diagonal is zero the result is zero, which keeps fixed entries, and those that no element reaches, out of a solve.
  */
-public final class Jacobi implements LinearMap, AutoCloseable {
+public final class Jacobi implements RecordableMap, AutoCloseable {
     private final Workspace workspace;
     private final CeedVector inverse;
 

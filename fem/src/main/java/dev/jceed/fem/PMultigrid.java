@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
  * <p>The levels share the form's parameters, fields and stored geometry, and a Jacobian's linearisation point, so the form
  * must stay open. It is for one thread at a time.
  */
-public final class PMultigrid implements LinearMap, AutoCloseable {
+public final class PMultigrid implements RecordableMap, AutoCloseable {
     /** The form at one degree. */
     private record Level(Space space, SummedOperator summed, List<FormPart> parts, EntryList fixed) {
         Operator operator() {
@@ -223,6 +223,11 @@ public final class PMultigrid implements LinearMap, AutoCloseable {
         cycle.apply(b, x);
         // A prolongation leaves rounding errors there.
         x.fill(0, finest.fixed);
+    }
+
+    @Override
+    public boolean isRecordable() {
+        return upToDate && algebraic.isRecordable();
     }
 
     /** Closes its levels. The form stays open. */

@@ -24,7 +24,7 @@ class FemArchitectureTest {
 
     private static final DescribedPredicate<JavaClass> SOLVERS = layer(
             "solver amg",
-            "LinearMap Distribution Halo Solver Convergence ConvergenceException Smoother Jacobi Chebyshev Multigrid"
+            "LinearMap RecordableMap Distribution Halo Solver Convergence ConvergenceException Smoother Jacobi Chebyshev Multigrid"
                     + " AlgebraicMultigrid Eigenproblem Eigenpairs");
 
     /** Each layer is some internal packages and the public types in front of them. It knows only those before it. */

@@ -261,7 +261,7 @@ class SolverTest {
     }
 
     @BackendTest
-    void plainConjugateGradientsLaunchThreeKernelsBesideTheProductAndCopyNothing(Ceed ceed, SimulatedRuntime runtime) {
+    void plainConjugateGradientsLaunchFiveKernelsBesideTheProductAndCopyNothing(Ceed ceed, SimulatedRuntime runtime) {
         Solver solver = methods(ceed, symmetric).getFirst().build();
         CeedVector rhs = ceed.vector(b);
         CeedVector x = ceed.vector(SIZE);
@@ -272,7 +272,7 @@ class SolverTest {
         solver.iterate(rhs, x, 12);
         ceed.finish();
         Ledger end = runtime.ledger();
-        assertThat(end.launches() - 2 * middle.launches() + start.launches()).isEqualTo(10 * 4);
+        assertThat(end.launches() - 2 * middle.launches() + start.launches()).isEqualTo(10 * 6);
         assertThat(end.allocations()).isEqualTo(start.allocations());
         assertThat(end.copies()).isEqualTo(start.copies());
     }

@@ -8,6 +8,7 @@ import dev.jceed.Operator;
 import dev.jceed.fem.Halo;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Ranks;
+import dev.jceed.fem.RecordableMap;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +56,7 @@ public final class BakeOff {
         input = ceed.vector(inputValues, arena);
         output = ceed.vector(posed.task() == Task.MATRIX ? share.matrixValues() : inputValues.length, arena);
         iterations =
-                posed.task() == Task.CG ? new CgIterations(ceed, halo.distribution(), input, this::apply, arena) : null;
+                posed.task() == Task.CG ? new CgIterations(ceed, halo.distribution(), input, arena) : null;
     }
 
     /** Builds the operator of this rank's elements, which the caller closes. */
@@ -79,7 +80,8 @@ public final class BakeOff {
             }
             case MATRIX -> operator.assembly().coordinateValues(output);
             case CG -> {
-                return requireNonNull(iterations).run(operator, output);
+                RecordableMap local = operator::apply;
+                return requireNonNull(iterations).run(operator, summed == null ? local : summed, output);
             }
         }
         return 1;

@@ -1,11 +1,10 @@
 package dev.jceed.internal.bakeoff;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Operator;
 import dev.jceed.fem.Distribution;
+import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Solver;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
@@ -15,29 +14,34 @@ final class CgIterations {
     /** Enough to hide the start of a solve, and too few for rounding to lead two backends far apart. */
     static final int COUNT = 20;
 
-    /** Applies an operator on all ranks. */
-    interface Product {
-        void apply(Operator operator, CeedVector x, CeedVector y);
-    }
-
-    private final Product product;
+    private final Ceed ceed;
+    private final Distribution distribution;
     private final CeedVector input;
     private final CeedVector rightSide;
-    private final Solver solver;
+    private final Arena arena;
     private @Nullable Operator operator;
+    private @Nullable Solver solver;
 
-    CgIterations(Ceed ceed, Distribution distribution, CeedVector input, Product product, Arena arena) {
-        this.product = product;
+    CgIterations(Ceed ceed, Distribution distribution, CeedVector input, Arena arena) {
+        this.ceed = ceed;
+        this.distribution = distribution;
         this.input = input;
+        this.arena = arena;
         rightSide = ceed.vector(input.length(), arena);
-        solver = Solver.conjugateGradients(ceed, distribution, (x, y) -> product.apply(requireNonNull(operator), x, y))
-                .build(arena);
     }
 
-    /** Gives the number of iterations, which is under {@link #COUNT} only if a tiny problem is solved sooner. */
-    int run(Operator matrix, CeedVector output) {
-        if (!matrix.equals(operator)) {
-            product.apply(matrix, input, rightSide);
+    /**
+     * Gives the number of iterations, which is under {@link #COUNT} only if a tiny problem is solved sooner.
+     *
+     * @param product the operator's apply on all ranks
+     */
+    int run(Operator matrix, LinearMap product, CeedVector output) {
+        if (solver == null || !matrix.equals(operator)) {
+            if (solver != null) {
+                solver.close();
+            }
+            solver = Solver.conjugateGradients(ceed, distribution, product).build(arena);
+            product.apply(input, rightSide);
             operator = matrix;
         }
         return solver.iterate(rightSide, output, COUNT).iterations();

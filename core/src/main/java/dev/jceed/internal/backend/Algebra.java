@@ -13,17 +13,20 @@ import java.util.function.Consumer;
 
 /** Makes a command of each loop over vectors, and submits it. */
 public final class Algebra {
+    /** The doubles that one wait can bring to the host. */
+    public static final int RESULTS = 256;
+
     private final CommandQueue queue;
     private final LoopRunner runner;
-    private final MemorySegment resultWord;
+    private final MemorySegment results;
     private final Entries result = new Entries();
 
-    /** {@code resultWord} holds a double that both the runner and the host can reach. */
-    public Algebra(CommandQueue queue, LoopRunner runner, MemorySegment resultWord) {
+    /** {@code results} holds {@link #RESULTS} doubles that both the runner and the host can reach. */
+    public Algebra(CommandQueue queue, LoopRunner runner, MemorySegment results) {
         this.queue = queue;
         this.runner = runner;
-        this.resultWord = resultWord;
-        result.moveTo(resultWord.address());
+        this.results = results;
+        result.moveTo(results.address());
     }
 
     /** Queues loops over the {@link Storage#entries} of some vectors. The lists are those of a {@link Command}. */
@@ -59,6 +62,23 @@ public final class Algebra {
                 List.of(),
                 updates,
                 loops -> loops.reduce(join, length, length, term, result, 0));
+        awaitResults(reads);
+        return results.get(JAVA_DOUBLE, 0);
+    }
+
+    /** Copies a vector's first values through the memory for results, or throws the failure that they come from. */
+    public void fetch(Storage vector, double[] target) {
+        for (int done = 0; done < target.length; done += RESULTS) {
+            int count = Math.min(RESULTS, target.length - done);
+            Loop body = VectorLoops.slice(result, vector.entries, done);
+            List<Storage> reads = List.of(vector);
+            submit("a norm or a dot product", reads, List.of(), List.of(), loops -> loops.forEach(count, count, body));
+            awaitResults(reads);
+            MemorySegment.copy(results, JAVA_DOUBLE, 0, target, done, count);
+        }
+    }
+
+    private void awaitResults(List<Storage> reads) {
         queue.await(queue.issued());
         queue.faults.collect();
         Failure failure = null;
@@ -68,6 +88,5 @@ public final class Algebra {
         if (failure != null) {
             throw failure.report();
         }
-        return resultWord.get(JAVA_DOUBLE, 0);
     }
 }

@@ -21,6 +21,11 @@ public final class VectorLoops {
         return i -> y.set(start + i * step, x.get(start + i * step));
     }
 
+    /** Copies the entries of x from {@code start} on to the first ones of y. */
+    static Loop.EntryBody slice(Entries y, Entries x, long start) {
+        return i -> y.set(i, x.get(start + i));
+    }
+
     public static Loop.EntryBody scale(Entries y, double a, Entries x) {
         return i -> y.set(i, a * x.get(i));
     }

@@ -31,7 +31,7 @@ public abstract class HostBackend implements Backend {
 
     protected HostBackend(Workers workers) {
         runner = new HostRunner(workers);
-        algebra = new Algebra(queue, runner, Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE));
+        algebra = new Algebra(queue, runner, Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, Algebra.RESULTS));
     }
 
     @Override

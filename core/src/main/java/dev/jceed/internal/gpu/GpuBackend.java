@@ -56,10 +56,10 @@ public final class GpuBackend implements Backend {
         unified = isUnified(memory, gpu.properties());
         queue = new GpuQueue(gpu, scope);
         transfers = new Transfers(gpu, queue, scope);
-        MemorySegment words = gpu.allocatePinned(2 * Long.BYTES, scope);
-        loopKernels = new LoopKernels(gpu, queue, words.asSlice(Long.BYTES), scope);
+        MemorySegment words = gpu.allocatePinned((1L + Algebra.RESULTS) * Long.BYTES, scope);
+        loopKernels = new LoopKernels(gpu, queue, words.asSlice(0, Long.BYTES), scope);
         loopKernels.load(VectorLoops.fill(new Entries(), 0, 0, 1));
-        algebra = new Algebra(queue, loopKernels, words);
+        algebra = new Algebra(queue, loopKernels, words.asSlice(Long.BYTES));
         scope.onClose(() -> queue.awaitBeforeRelease(queue.issued()));
     }
 

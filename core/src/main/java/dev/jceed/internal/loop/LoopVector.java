@@ -18,6 +18,9 @@ public interface LoopVector {
 
     void copyTo(MemorySegment target);
 
+    /** Copies the first values to the host. For a few, that takes one wait and no transfer. */
+    void fetch(double[] target);
+
     /**
      * Queues loops over the entries of some vectors of this one's {@code Ceed}, as one command. The caller has checked their
      * lengths, and that they do not overlap.

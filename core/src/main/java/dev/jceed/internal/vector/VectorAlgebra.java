@@ -209,6 +209,18 @@ public final class VectorAlgebra implements LoopVector {
     }
 
     @Override
+    public void fetch(double[] target) {
+        self.life.enter();
+        try {
+            self.check(Access.READ);
+            Checks.range("the number of values to fetch", target.length, 0, length());
+            algebra.fetch(self.storage, target);
+        } finally {
+            self.life.exit();
+        }
+    }
+
+    @Override
     public void submit(
             List<LoopVector> reads, List<LoopVector> overwrites, List<LoopVector> updates, Consumer<LoopRunner> loops) {
         self.life.run(() -> {

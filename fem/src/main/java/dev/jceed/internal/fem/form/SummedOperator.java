@@ -6,12 +6,13 @@ import dev.jceed.EntryList;
 import dev.jceed.Norm;
 import dev.jceed.Operator;
 import dev.jceed.fem.LinearMap;
+import dev.jceed.fem.RecordableMap;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.Workspace;
 import java.util.List;
 
 /** A form's operator, summed over the ranks. Interface cells run first, and interior cells overlap the communication. */
-public final class SummedOperator implements LinearMap {
+public final class SummedOperator implements RecordableMap {
     /** Some of the form's parts, as one operator. */
     private record Side(Operator operator, boolean readsUnknown) {
         static Side of(Operator operator, List<FormPart> parts) {
@@ -88,6 +89,11 @@ public final class SummedOperator implements LinearMap {
     @Override
     public void apply(CeedVector input, CeedVector output) {
         sum.apply(input, output);
+    }
+
+    @Override
+    public boolean isRecordable() {
+        return halo.ranks().isAlone();
     }
 
     /** Overwrites the target with the diagonal, but for zeros in the fixed entries. */

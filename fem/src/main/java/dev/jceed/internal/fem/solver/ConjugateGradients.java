@@ -1,26 +1,45 @@
 package dev.jceed.internal.fem.solver;
 
 import dev.jceed.CeedVector;
+import dev.jceed.Recording;
 import dev.jceed.fem.Convergence.Outcome;
+import dev.jceed.fem.Jacobi;
 import dev.jceed.fem.LinearMap;
+import dev.jceed.internal.fem.loop.CeedLoops;
+import dev.jceed.internal.fem.solver.SolverLoops.Cg;
+import dev.jceed.internal.lifetime.Lifetime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Conjugate gradients in three vectors. Besides the matrix product, an iteration takes 10 vector reads or writes, and 2 host
- * synchronisations. A preconditioner adds 2 reads and 1 synchronisation.
+ * Conjugate gradients in three vectors. Besides the matrix product, an iteration takes 10 vector reads or writes, and 2
+ * more with a preconditioner. Its coefficients stay on the device, so on one rank the host waits at most once an iteration,
+ * to test for the end.
  */
 public final class ConjugateGradients implements KrylovMethod {
+    /** Up to this length, an iteration with no more than a diagonal preconditioner costs little more than a wait. */
+    private static final long SHORT = 500_000;
+
+    private final Workspace workspace;
     private final HaloExchange halo;
     private final LinearMap matrix;
     private final @Nullable LinearMap preconditioner;
     private final CeedVector r;
     private final CeedVector p;
 
-    /** A p, and then the preconditioned residual. */
+    /** The preconditioned residual, and then A p. */
     private final CeedVector work;
+
+    private final CeedVector scalars;
+    private final double[] seen = new double[Cg.LENGTH];
+
+    /** One iteration on the vector {@link #recordedFor}. */
+    private @Nullable Recording recording;
+
+    private @Nullable CeedVector recordedFor;
 
     public ConjugateGradients(
             Workspace workspace, HaloExchange halo, LinearMap matrix, @Nullable LinearMap preconditioner) {
+        this.workspace = workspace;
         this.halo = halo;
         this.matrix = matrix;
         long length = halo.distribution().length();
@@ -28,6 +47,11 @@ public final class ConjugateGradients implements KrylovMethod {
         r = workspace.vector(length);
         p = workspace.vector(length);
         work = workspace.vector(length);
+        scalars = workspace.vector(Cg.LENGTH);
+        // A solve may come from a thread that cannot tie anything to a confined arena, so the tie is made now.
+        Lifetime recordings = Lifetime.root("a solver's recordings", workspace.arena(), life -> life);
+        recordings.scope().onClose(this::dropRecording);
+        workspace.onClose(recordings::close);
     }
 
     @Override
@@ -45,41 +69,75 @@ public final class ConjugateGradients implements KrylovMethod {
         // With a residual of about 1, no dot product overflows or underflows for the size of b alone.
         double unit = Math.scalb(1.0, Math.getExponent(norm));
         r.scale(1 / unit);
-        CeedVector z = preconditioner == null ? r : work;
-        double rz = precondition((norm / unit) * (norm / unit));
-        p.copyFrom(z);
-        Outcome outcome = unlessPositive(rz, Outcome.INDEFINITE_PRECONDITIONER);
-        while (outcome == null) {
-            matrix.apply(p, work);
-            double curvature = halo.dot(p, work);
-            outcome = unlessPositive(curvature, Outcome.INDEFINITE_MATRIX);
-            if (outcome != null) {
-                break;
+        p.fill(0);
+        SolverLoops.startCg(scalars, (norm / unit) * (norm / unit), unit, progress.target);
+        Recording recorded = recordingFor(x);
+        boolean runsAhead =
+                recorded != null && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
+        Outcome outcome = null;
+        for (int done = 0; outcome == null; ) {
+            int batch = runsAhead ? Math.clamp(progress.remaining(), 1, Cg.LOGGED) : 1;
+            for (int i = 0; i < batch; i++) {
+                if (recorded == null) {
+                    iterate(x);
+                } else {
+                    recorded.replay();
+                }
             }
-            double alpha = rz / curvature;
-            double squares = halo.axpyDot(r, -alpha, work, r);
-            outcome = progress.step(unit * Math.sqrt(squares));
-            double previous = rz;
-            if (outcome == null) {
-                rz = precondition(squares);
-                outcome = unlessPositive(rz, Outcome.INDEFINITE_PRECONDITIONER);
+            CeedLoops.vector(scalars).fetch(seen);
+            for (int end = done + batch; outcome == null && done < end; done++) {
+                double squares = done + 1 == end ? seen[Cg.SQUARES] : logged(done + 1, Cg.SQUARES);
+                outcome = unlessPositive(logged(done, Cg.RZ), Outcome.INDEFINITE_PRECONDITIONER);
+                outcome = outcome != null ? outcome : unlessPositive(logged(done, Cg.CURVATURE), Outcome.INDEFINITE_MATRIX);
+                outcome = outcome != null ? outcome : progress.step(unit * Math.sqrt(squares));
             }
-            if (outcome == null) {
-                x.advance(unit * alpha, p, rz / previous, z);
-            } else if (Double.isFinite(squares)) {
-                x.axpy(unit * alpha, p);
-            }
+        }
+        if (seen[Cg.STEP] != 0 && Double.isFinite(seen[Cg.SQUARES])) {
+            x.axpy(seen[Cg.STEP], p);
         }
         return outcome;
     }
 
-    /** The product of the residual and the preconditioned residual, given that of the residual with itself. */
-    private double precondition(double squares) {
-        if (preconditioner == null) {
-            return squares;
+    private double logged(int iteration, int scalar) {
+        return seen[Cg.LOG + 3 * (iteration % Cg.LOGGED) + scalar];
+    }
+
+    /** x stays one step behind, so that its update shares a pass with that of the direction. */
+    private void iterate(CeedVector x) {
+        int rz = preconditioner == null ? Cg.SQUARES : Cg.RZ;
+        if (preconditioner != null) {
+            preconditioner.apply(r, work);
+            halo.dot(r, work, scalars, Cg.RZ);
         }
-        preconditioner.apply(r, work);
-        return halo.dot(r, work);
+        SolverLoops.advanceCg(x, p, preconditioner == null ? r : work, scalars, rz);
+        matrix.apply(p, work);
+        halo.dot(p, work, scalars, Cg.CURVATURE);
+        SolverLoops.chooseCgStep(scalars, rz);
+        halo.subtractAndDot(r, Cg.ALPHA, work, r, scalars, Cg.SQUARES);
+    }
+
+    private @Nullable Recording recordingFor(CeedVector x) {
+        if (!(Replays.payOn(workspace.ceed())
+                && halo.ranks().isAlone()
+                && Replays.takes(matrix)
+                && Replays.takes(preconditioner))) {
+            return null;
+        }
+        if (!x.equals(recordedFor)) {
+            dropRecording();
+            recording = workspace.ceed().record(() -> iterate(x));
+            recordedFor = x;
+        }
+        return recording;
+    }
+
+    private void dropRecording() {
+        Recording old = recording;
+        recording = null;
+        recordedFor = null;
+        if (old != null) {
+            old.close();
+        }
     }
 
     static @Nullable Outcome unlessPositive(double product, Outcome negative) {

@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.solver;
 import dev.jceed.CeedVector;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.fem.LinearMap;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ public final class Gmres implements KrylovMethod {
     private final @Nullable LinearMap preconditioner;
     private final CeedVector[] basis;
     private final CeedVector work;
+
+    /** The dot products of one iteration, which stay on the device until it ends. */
+    private final CeedVector products;
 
     /** The Hessenberg matrix as {@code [column][row]}, which Givens rotations make triangular as it grows. */
     private final double[][] columns;
@@ -35,6 +39,7 @@ public final class Gmres implements KrylovMethod {
         basis = new CeedVector[restart + 1];
         Arrays.setAll(basis, _ -> workspace.vector(length));
         work = workspace.vector(length);
+        products = workspace.vector(restart + 1L);
         columns = new double[restart][];
         Arrays.setAll(columns, j -> new double[j + 1]);
         cosines = new double[restart];
@@ -55,6 +60,7 @@ public final class Gmres implements KrylovMethod {
     @Override
     public @Nullable Outcome pass(CeedVector x, double norm, StoppingTest progress) {
         coefficients[0] = norm;
+        products.fill(0);
         double length = norm;
         int size = 0;
         Outcome outcome = null;
@@ -80,13 +86,14 @@ public final class Gmres implements KrylovMethod {
     private double extend(int j) {
         CeedVector next = basis[j + 1];
         matrix.apply(precondition(basis[j]), next);
-        double[] column = columns[j];
-        double product = halo.dot(next, basis[0]);
+        halo.dot(next, basis[0], products, 0);
         for (int i = 0; i <= j; i++) {
-            column[i] = product;
-            product = halo.axpyDot(next, -product, basis[i], basis[i + 1]);
+            halo.subtractAndDot(next, i, basis[i], basis[i + 1], products, i + 1);
         }
-        return Math.sqrt(product);
+        double[] column = new double[j + 2];
+        CeedLoops.vector(products).fetch(column);
+        System.arraycopy(column, 0, columns[j], 0, j + 1);
+        return Math.sqrt(column[j + 1]);
     }
 
     /** Rotates the entry below column j away. False if the column depends on those before. */

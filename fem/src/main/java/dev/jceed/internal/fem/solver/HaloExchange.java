@@ -4,10 +4,10 @@ import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
 import dev.jceed.Norm;
 import dev.jceed.PhysicsException;
-import dev.jceed.VectorView;
 import dev.jceed.fem.Distribution;
 import dev.jceed.fem.Halo;
 import dev.jceed.fem.LinearMap;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.SharedEntries;
@@ -120,9 +120,24 @@ public final class HaloExchange {
         return total(x.dot(y), x, y);
     }
 
-    /** As {@link CeedVector#axpyDot} on y, with the dot product of the whole vectors. */
-    double axpyDot(CeedVector y, double a, CeedVector x, CeedVector z) {
-        return total(y.axpyDot(a, x, z), y, z);
+    /** Leaves the dot product in an entry of {@code scalars}. Only on several ranks does the host wait for it. */
+    void dot(CeedVector x, CeedVector y, CeedVector scalars, int at) {
+        SolverLoops.dot(x, y, scalars, at);
+        total(scalars, at, x, y);
+    }
+
+    /** Subtracts {@code scalars[factor]} times x from y, and then takes the dot product of y and z in the same way. */
+    void subtractAndDot(CeedVector y, int factor, CeedVector x, CeedVector z, CeedVector scalars, int at) {
+        SolverLoops.subtractAndDot(y, factor, x, z, scalars, at);
+        total(scalars, at, y, z);
+    }
+
+    private void total(CeedVector scalars, int at, CeedVector x, CeedVector y) {
+        if (!ranks.isAlone()) {
+            double[] here = new double[at + 1];
+            CeedLoops.vector(scalars).fetch(here);
+            scalars.fill(total(here[at], x, y), at, at + 1, 1);
+        }
     }
 
     /** A ghost's term is in its owner's sum too, so taking it out again costs no digits of the total. */
@@ -183,11 +198,7 @@ public final class HaloExchange {
 
     /** Fills the vector with random values, which are the same in every run and on every backend. */
     public void randomize(CeedVector vector, SplittableRandom random) {
-        try (VectorView values = vector.write()) {
-            for (long i = 0, length = vector.length(); i < length; i++) {
-                values.set(i, random.nextDouble() - 0.5);
-            }
-        }
+        SolverLoops.randomize(vector, random.nextLong());
         sum(vector);
     }
 

@@ -1,11 +1,13 @@
 package dev.jceed.internal.fem.solver;
 
 import dev.jceed.CeedVector;
+import dev.jceed.Recording;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Multigrid.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The one multigrid cycle, for levels of lower degree and for algebraic ones alike. */
 public final class MultigridCycle {
@@ -14,6 +16,9 @@ public final class MultigridCycle {
 
     private final List<Stage> stages = new ArrayList<>();
     private final LinearMap coarsest;
+
+    /** The solve on the last level, whose many small kernels become one graph whoever applies the cycle. */
+    private final @Nullable Recording coarseSolve;
 
     /** @param visits for each level, the cycles that the one under it gets: 2 as in a W-cycle, or 1 */
     public MultigridCycle(
@@ -29,6 +34,10 @@ public final class MultigridCycle {
                     workspace.vector(below),
                     visits.applyAsInt(i)));
         }
+        Stage last = stages.isEmpty() ? null : stages.getLast();
+        coarseSolve = last != null && Replays.payOn(workspace.ceed()) && Replays.takes(coarsest)
+                ? workspace.own(workspace.ceed().record(() -> coarsest.apply(last.coarseB, last.coarseX), workspace.arena()))
+                : null;
     }
 
     /** Runs so many cycles from a zero guess. */
@@ -38,7 +47,11 @@ public final class MultigridCycle {
 
     private void cycle(int depth, CeedVector b, CeedVector x, int visits) {
         if (depth == stages.size()) {
-            coarsest.apply(b, x);
+            if (coarseSolve != null && Replays.takes(coarsest)) {
+                coarseSolve.replay();
+            } else {
+                coarsest.apply(b, x);
+            }
             return;
         }
         Stage stage = stages.get(depth);

@@ -17,7 +17,9 @@ public final class StoppingTest {
     /** The norm of the right-hand side. */
     public final double reference;
 
-    private final double target;
+    /** The norm of the residual at which the solve has converged. */
+    final double target;
+
     private final int limit;
     private final Solver.Monitor monitor;
     private int iterations;
@@ -40,6 +42,11 @@ public final class StoppingTest {
         this.target = target;
         this.limit = limit;
         this.monitor = monitor;
+    }
+
+    /** The iterations that are left before the limit. */
+    int remaining() {
+        return limit - iterations;
     }
 
     public @Nullable Outcome begin(double norm) {

@@ -1,0 +1,54 @@
+package dev.jceed.internal.fem.loop;
+
+import dev.jceed.CeedVector;
+import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loop;
+import dev.jceed.internal.loop.LoopRunner;
+import dev.jceed.internal.loop.LoopVector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The vectors of one loop, which is queued and recorded like any vector update. Each method that names a vector gives its
+ * entries, for the lambda to capture. The caller has checked the vectors' lengths.
+ */
+public final class VectorUses {
+    private final List<LoopVector> reads = new ArrayList<>();
+    private final List<LoopVector> overwrites = new ArrayList<>();
+    private final List<LoopVector> updates = new ArrayList<>();
+
+    public Entries reads(CeedVector vector) {
+        return add(reads, vector);
+    }
+
+    /** The loop writes every entry, and reads none before that. */
+    public Entries overwrites(CeedVector vector) {
+        return add(overwrites, vector);
+    }
+
+    /** The loop reads and writes the vector, or writes a part of it. */
+    public Entries updates(CeedVector vector) {
+        return add(updates, vector);
+    }
+
+    private static Entries add(List<LoopVector> role, CeedVector vector) {
+        role.add(CeedLoops.vector(vector));
+        return role.getLast().entries();
+    }
+
+    public void forEach(long count, Loop.EntryBody body) {
+        submit(loops -> loops.forEach(count, count, body));
+    }
+
+    /** Leaves the sum of the terms in one entry of a vector, where later loops read it with no wait. */
+    public void sum(long count, Loop.EntryTerm term, CeedVector scalars, int at) {
+        Entries results = updates(scalars);
+        submit(loops -> loops.reduce(Join.SUM, count, count, term, results, at));
+    }
+
+    private void submit(Consumer<LoopRunner> loops) {
+        (updates.isEmpty() ? overwrites : updates).getFirst().submit(reads, overwrites, updates, loops);
+    }
+}
