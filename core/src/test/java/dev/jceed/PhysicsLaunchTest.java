@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
@@ -78,6 +79,7 @@ public class PhysicsLaunchTest {
     }
 
     @Test
+    @Tag("extended")
     void anotherProcessPrintsTheSameSource() throws Exception {
         assertThat(ChildJvm.output(
                         ChildJvm.of(List.of("-ea"), PhysicsLaunchTest.class).start()))
@@ -85,6 +87,7 @@ public class PhysicsLaunchTest {
     }
 
     @Test
+    @Tag("extended")
     void aClosedModuleNeedsALookupOnlyForItsFieldsAndTheRefusalNamesBothCures() throws Exception {
         List<String> lines = runModule("").lines().toList();
         assertThat(lines).hasSize(10).contains("plain works", "enum works");
@@ -104,6 +107,7 @@ public class PhysicsLaunchTest {
     }
 
     @Test
+    @Tag("extended")
     void theSourceLauncherWorks() throws Exception {
         requireTool("javac");
         Path source = write(folder.resolve("Script.java"), """
@@ -122,6 +126,7 @@ public class PhysicsLaunchTest {
     }
 
     @Test
+    @Tag("extended")
     void jshellWorksAndSeesARedefinedMethod() throws Exception {
         String show = "System.out.println(\"= \" + PhysicsLaunchTest.interpret(QFunction.named(\"q\")"
                 + ".input(\"x\", 1, Eval.NONE).output(\"y\", 1, Eval.NONE).body((x, y) -> y[0] = law(x[0]))));\n";

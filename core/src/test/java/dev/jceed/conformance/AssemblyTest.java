@@ -300,6 +300,7 @@ final class AssemblyTest {
     @Tag("t594")
     @Tag("t596")
     @Tag("t597")
+    @Tag("extended")
     void valuesAndGradientsAtUnevenPointsAssembleForOneToThreeComponents(Ceed ceed) {
         Cloud cloud = new Cloud(random, 2, 5, 0, 70, 1, 12);
         for (int components = 1; components <= 3; components++) {

@@ -112,6 +112,7 @@ class DynamicsTest {
     }
 
     @Test
+    @Tag("extended")
     void aFreeBodyFallsWithNoStrain() {
         Solid solid = Solid.on(bar(2, 2, 1, 1), 2, NEO_HOOKEAN.withDensity(3)).gravity(0, 1, -2);
         Field thrown = solid.space().interpolate(constant(0.5), constant(0), constant(0));

@@ -252,6 +252,7 @@ class EnergyMomentumTest {
 
     @ParameterizedTest
     @ValueSource(doubles = {1, 0.5})
+    @Tag("extended")
     void neitherRoundingNorALooseToleranceCutsAStep(double radius) {
         Solid solid = block(NEO_HOOKEAN);
         Field turned = solid.space()

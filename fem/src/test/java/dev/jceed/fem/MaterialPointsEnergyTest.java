@@ -64,6 +64,7 @@ class MaterialPointsEnergyTest {
     }
 
     @Test
+    @Tag("extended")
     void aSpinningDiscThatHitsTheWallsAtHalfItsWaveSpeedKeepsItsEnergyWithShorterSteps() {
         BoxGrid grid = walled(6);
         PointBody disc = PointBody.filling(grid, 2, Material.neoHookean(30, 0.4), (x, y, _) -> Math.hypot(x, y) < 0.5)

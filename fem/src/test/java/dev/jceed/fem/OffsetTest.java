@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -162,6 +163,7 @@ class OffsetTest {
 
     @ParameterizedTest
     @CsvSource({"true, 1", "false, 1", "false, 2"})
+    @Tag("extended")
     void aTranslationThatAllSupportsShareChangesNoStrain(boolean linear, int count) {
         Material material = linear ? Specimens.LINEAR : Specimens.NEO_HOOKEAN;
         Deformation expected = translatedBar(Collectives.ALONE, CEED, material, 0);

@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -41,6 +42,7 @@ class PointLocationTest {
 
     @ParameterizedTest
     @EnumSource
+    @Tag("extended")
     void everyNodeAndPointOfAFarTinyHugeOrThinBodyIsFoundAndOneOutsideIsNot(Grid grid) {
         int dimension = grid.dimension();
         Polynomial exact = new Polynomial(dimension, 2, 1);

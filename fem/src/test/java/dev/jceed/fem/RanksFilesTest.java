@@ -69,6 +69,7 @@ class RanksFilesTest {
     }
 
     @Test
+    @Tag("extended")
     void aFileThatCannotBeWrittenFailsOnEveryRank() {
         Path missing = folder.resolve("missing");
 
@@ -113,6 +114,7 @@ class RanksFilesTest {
     }
 
     @Test
+    @Tag("extended")
     void theIndexListsTheVelocityThoughTheFirstRankHasNoCell() {
         List<Path> written = ThreadRanks.run(2, (ranks, ceed) -> {
             Mesh cube = Mesh.box(ranks, CellShape.HEXAHEDRON, 1, 1, 1);

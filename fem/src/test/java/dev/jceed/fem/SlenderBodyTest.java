@@ -22,6 +22,7 @@ class SlenderBodyTest {
     }
 
     @Test
+    @Tag("extended")
     void aFrequencyThatRoundingHidesIsRefusedWithTheCauseAndTheCure() {
         assertThatThrownBy(() -> beam(4, 3, 30_000).clamp("xmin").modes(CEED, 1))
                 .isInstanceOf(ConvergenceException.class)
@@ -58,6 +59,7 @@ class SlenderBodyTest {
     }
 
     @Test
+    @Tag("extended")
     void aBucklingAnalysisOnVeryFlatCellsFailsWithTheCure() {
         Solid column = beam(10, 2, 1000).clamp("xmin").traction("xmax", -1, 0, 0);
 

@@ -165,6 +165,7 @@ class SolidTest {
     }
 
     @Test
+    @Tag("extended")
     void aFreeSquareBarHasSixRigidModesAndThenARepeatedOne() {
         Solid free = Solid.on(bar(30, 30, 1, 1), 2, NEO_HOOKEAN);
 
@@ -221,6 +222,7 @@ class SolidTest {
 
     /** The plate's own forces dwarf the rubber's, until it has moved as a whole. */
     @Test
+    @Tag("extended")
     void aSoftBodyUnderAStiffPlateIsSolvedAsWellAsAlone() {
         Mesh mesh = bar(3, 3, 1, 1).withRegion("plate", x -> x[0] > 2);
         Solid solid = Solid.on(mesh, 2, NEO_HOOKEAN)
@@ -285,6 +287,7 @@ class SolidTest {
     }
 
     @Test
+    @Tag("extended")
     void aStepThatBendsTooFarIsCutAndEndsOnTheElastica() {
         List<String> cuts = new ArrayList<>();
         // With P L^2 / (E I) = 2, the tip of an inextensible beam moves by 0.1606 L and 0.4935 L.
