@@ -35,7 +35,6 @@ public final class Solid {
     private Materials materials;
     private Supports supports;
     private Loads loads = Loads.NONE;
-    private MethodHandles.Lookup lookup = MethodHandles.publicLookup();
     private boolean ignorePeriodic;
 
     private Solid(Space space, Material material) {
@@ -167,8 +166,7 @@ public final class Solid {
 
     /** As {@link Form#lookup}, for a law in a named module that does not open its package. */
     public Solid lookup(MethodHandles.Lookup caller) {
-        lookup = requireNonNull(caller, "lookup");
-        materials = materials.with(caller);
+        materials = materials.with(requireNonNull(caller, "lookup"));
         return this;
     }
 
@@ -258,7 +256,7 @@ public final class Solid {
         if (!ignorePeriodic) {
             LinearProblem.checkNotPeriodic(space.mesh());
         }
-        LawCheck.atRest(materials.all(), lookup);
+        LawCheck.atRest(materials);
         return new BodyProblem(
                 space,
                 materials,

@@ -1,5 +1,10 @@
 package dev.jceed.internal.launcher;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -23,6 +28,15 @@ public final class Launchers {
             throw new IllegalArgumentException(name + " is '" + text + "', and must be a whole number");
         }
         return OptionalInt.of(Integer.parseInt(text));
+    }
+
+    /** A process's file under /proc. It is empty where the system has no such file, or keeps it from this user. */
+    public static String read(ProcessHandle process, String file) {
+        try {
+            return Files.readString(Path.of("/proc", Long.toString(process.pid()), file), ISO_8859_1);
+        } catch (IOException _) {
+            return "";
+        }
     }
 
     /** This process's parent, its parent's parent, and so on. Scripts may stand between a JVM and its launcher. */

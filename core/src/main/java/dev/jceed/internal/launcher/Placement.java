@@ -1,10 +1,5 @@
 package dev.jceed.internal.launcher;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -108,14 +103,14 @@ public record Placement(String variable, int rank, int ranks) {
             return number(System.getenv(), "SLURM_CPUS_ON_NODE");
         }
         return Launchers.ancestors()
-                .filter(process -> !("\0" + read(process, "environ")).contains("\0" + variable + "="))
+                .filter(process -> !("\0" + Launchers.read(process, "environ")).contains("\0" + variable + "="))
                 .findFirst()
                 .map(Placement::allowedCpus)
                 .orElse(OptionalInt.empty());
     }
 
     private static OptionalInt allowedCpus(ProcessHandle process) {
-        Matcher mask = CPU_MASK.matcher(read(process, "status"));
+        Matcher mask = CPU_MASK.matcher(Launchers.read(process, "status"));
         if (!mask.find()) {
             return OptionalInt.empty();
         }
@@ -124,14 +119,5 @@ public record Placement(String variable, int rank, int ranks) {
                 .chars()
                 .map(digit -> Integer.bitCount(Character.digit(digit, 16)))
                 .sum());
-    }
-
-    /** Empty where the system has no such file, or keeps it from this user. */
-    private static String read(ProcessHandle process, String file) {
-        try {
-            return Files.readString(Path.of("/proc", Long.toString(process.pid()), file), ISO_8859_1);
-        } catch (IOException _) {
-            return "";
-        }
     }
 }

@@ -13,6 +13,7 @@ import dev.jceed.internal.fem.stepping.EnergyBalance;
 import dev.jceed.internal.fem.stepping.Stepper;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,29 +33,7 @@ public final class Checkpoint {
      *
      * @param difference the message for a mismatch
      */
-    private record Fingerprint(String name, String difference, double sum, double size) {
-        /** @param place gives the global index of each of this rank's terms */
-        static Fingerprint of(
-                String name,
-                String difference,
-                Collectives ranks,
-                int count,
-                IntToLongFunction place,
-                IntToDoubleFunction term) {
-            double[] sums = new double[2];
-            for (int i = 0; i < count; i++) {
-                double value = term.applyAsDouble(i);
-                sums[0] += weight(place.applyAsLong(i) % 8191) * value;
-                sums[1] += Math.abs(value);
-            }
-            ranks.sum(sums);
-            return new Fingerprint(name, difference, sums[0], sums[1]);
-        }
-
-        private static double weight(long i) {
-            return 1 + (i * i % 8191) / 8191.0;
-        }
-    }
+    private record Fingerprint(String name, String difference, double sum, double size) {}
 
     /** The values that rank 0 holds at a time while it writes. */
     private static final int PIECE = 1 << 17;
@@ -75,7 +54,7 @@ public final class Checkpoint {
     private final FileOrder order;
     private final int size;
 
-    private final List<Fingerprint> fingerprints;
+    private final List<Fingerprint> fingerprints = new ArrayList<>();
 
     public Checkpoint(BodyProblem body, RunSettings settings, double[] loads) {
         this.settings = settings;
@@ -96,43 +75,40 @@ public final class Checkpoint {
                 body.probes().values().stream().flatMapToDouble(Arrays::stream).toArray();
         IntToLongFunction cellNumber = API.numbering(space).mesh()::cellNumber;
         int each = 3 * corners.length / Math.max(cells, 1);
-        fingerprints = List.of(
-                Fingerprint.of(
-                        "mesh",
-                        "its mesh differs",
-                        ranks,
-                        3 * corners.length,
-                        i -> cellNumber.applyAsLong(i / each) * each + i % each,
-                        i -> places[3 * corners[i / 3] + i % 3]),
-                Fingerprint.of(
-                        "materials",
-                        "its materials differ",
-                        ranks,
-                        cells,
-                        cellNumber,
-                        cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark)),
-                Fingerprint.of(
-                        "densities",
-                        "its densities differ",
-                        ranks,
-                        cells,
-                        cellNumber,
-                        cell -> body.materials().in(cell).density()),
-                fingerprint("supports", "other components are fixed in it", isFixed),
-                fingerprint("fixed values", "its fixed values differ", values),
-                fingerprint("loads", "its loads differ", loads),
-                Fingerprint.of(
-                        "probes", "its probes differ", Collectives.ALONE, probes.length, i -> i, i -> probes[i]));
+        IntToLongFunction coordinateNumber = i -> cellNumber.applyAsLong(i / each) * each + i % each;
+        IntToDoubleFunction coordinate = i -> places[3 * corners[i / 3] + i % 3];
+        IntToDoubleFunction law =
+                cell -> stiffness.computeIfAbsent(body.materials().in(cell), Checkpoint::mark);
+        IntToDoubleFunction density = cell -> body.materials().in(cell).density();
+        add("mesh", "its mesh differs", ranks.sum(sums(3 * corners.length, coordinateNumber, coordinate)));
+        add("materials", "its materials differ", ranks.sum(sums(cells, cellNumber, law)));
+        add("densities", "its densities differ", ranks.sum(sums(cells, cellNumber, density)));
+        add("supports", "other components are fixed in it", sums(isFixed));
+        add("fixed values", "its fixed values differ", sums(values));
+        add("loads", "its loads differ", sums(loads));
+        add("probes", "its probes differ", sums(probes.length, i -> i, i -> probes[i]));
     }
 
-    private Fingerprint fingerprint(String name, String difference, double[] vector) {
-        return Fingerprint.of(
-                name,
-                difference,
-                ranks,
-                size,
-                i -> order.place(order.entry(i)),
-                i -> order.owns(order.entry(i)) ? vector[order.entry(i)] : 0);
+    private void add(String name, String difference, double[] sums) {
+        fingerprints.add(new Fingerprint(name, difference, sums[0], sums[1]));
+    }
+
+    /** The two sums of a {@link Fingerprint} over this rank's terms, whose global indices {@code place} gives. */
+    private static double[] sums(int count, IntToLongFunction place, IntToDoubleFunction term) {
+        double[] sums = new double[2];
+        for (int i = 0; i < count; i++) {
+            double value = term.applyAsDouble(i);
+            long index = place.applyAsLong(i) % 8191;
+            sums[0] += (1 + (index * index % 8191) / 8191.0) * value;
+            sums[1] += Math.abs(value);
+        }
+        return sums;
+    }
+
+    /** The two sums over a whole vector, on all ranks. */
+    private double[] sums(double[] vector) {
+        IntToDoubleFunction owned = i -> order.owns(order.entry(i)) ? vector[order.entry(i)] : 0;
+        return ranks.sum(sums(size, i -> order.place(order.entry(i)), owned));
     }
 
     private static double mark(Material material) {

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
@@ -107,36 +106,23 @@ public final class FileOrder {
 
     /** Gathers the global vector on rank 0 in chunks. Every rank must iterate over all chunks, which are empty elsewhere. */
     public Iterator<double[]> pieces(double[] vector, int most) {
-        return new Iterator<>() {
-            private long start;
-            private int next;
-
-            @Override
-            public boolean hasNext() {
-                return start < length;
-            }
-
-            @Override
-            public double[] next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
-                }
-                int count = (int) Math.min(most, length - start);
-                LongStream.Builder pairs = LongStream.builder();
-                for (; next < vector.length && place(entry(next)) < start + count; next++) {
-                    int entry = entry(next);
-                    if (owns(entry)) {
-                        pairs.add(place(entry) - start).add(Double.doubleToRawLongBits(vector[entry]));
+        int[] next = {0};
+        return LongStream.iterate(0, start -> start < length, start -> start + most)
+                .mapToObj(start -> {
+                    LongStream.Builder pairs = LongStream.builder();
+                    while (next[0] < vector.length && place(entry(next[0])) < start + most) {
+                        int entry = entry(next[0]++);
+                        if (owns(entry)) {
+                            pairs.add(place(entry) - start).add(Double.doubleToRawLongBits(vector[entry]));
+                        }
                     }
-                }
-                start += count;
-                long[] all = nodes.ranks().gather(pairs.build().toArray());
-                double[] piece = new double[all.length / 2];
-                for (int at = 0; at < all.length; at += 2) {
-                    piece[(int) all[at]] = Double.longBitsToDouble(all[at + 1]);
-                }
-                return piece;
-            }
-        };
+                    long[] all = nodes.ranks().gather(pairs.build().toArray());
+                    double[] piece = new double[all.length / 2];
+                    for (int at = 0; at < all.length; at += 2) {
+                        piece[(int) all[at]] = Double.longBitsToDouble(all[at + 1]);
+                    }
+                    return piece;
+                })
+                .iterator();
     }
 }

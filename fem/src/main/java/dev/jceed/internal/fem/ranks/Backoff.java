@@ -18,6 +18,7 @@ final class Backoff {
     private long since;
 
     /** Returns whether the wait has grown so long that the rank should look for a cause. */
+    @SuppressWarnings("ThreadPriorityCheck") // only speed depends on the scheduler
     boolean pause() {
         if (polls < SPINS) {
             if (++polls == SPINS) {
@@ -28,15 +29,10 @@ final class Backoff {
         }
         long waited = System.nanoTime() - since;
         if (waited < YIELD_NANOS) {
-            giveWay();
+            Thread.yield();
             return false;
         }
         LockSupport.parkNanos(Math.min(waited / SLEEPS_PER_WAIT, LONGEST_SLEEP_NANOS));
         return true;
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // only speed depends on the scheduler
-    private static void giveWay() {
-        Thread.yield();
     }
 }

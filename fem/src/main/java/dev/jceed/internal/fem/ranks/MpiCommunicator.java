@@ -1,6 +1,5 @@
 package dev.jceed.internal.fem.ranks;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jceed.internal.bindings.mpi.Mpi.Fold;
@@ -8,21 +7,26 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The ranks of an MPI run. A call allocates no native memory once its sizes have been seen. */
 final class MpiCommunicator implements Communicator {
+    /** The messages of one exchange, and their unfinished requests. It is equal only to itself, as its deque is. */
+    private record Underway(List<Message> sends, List<Message> receives, Deque<MemorySegment> requests) {}
+
     private final MpiChannel channel;
     private final CallCounter calls;
     private final MpiShutdown shutdown;
     private final Deque<MemorySegment> spareRequests = new ArrayDeque<>();
 
     /** Keeps the collector from freeing bytes that MPI still uses, should the caller drop the exchange. */
-    private final List<Transfer> transfers = new ArrayList<>();
+    private final List<Underway> exchanges = new ArrayList<>();
 
-    private MemorySegment in = MemorySegment.NULL;
-    private MemorySegment out = MemorySegment.NULL;
+    private MemorySegment in = Arena.ofAuto().allocate(JAVA_LONG, 16);
+    private MemorySegment out = Arena.ofAuto().allocate(JAVA_LONG, 16);
     private Traffic traffic = Traffic.NONE;
 
     MpiCommunicator(MpiChannel channel, CallCounter calls, MpiShutdown shutdown) {
@@ -51,25 +55,12 @@ final class MpiCommunicator implements Communicator {
 
     @Override
     public void reduce(Reduction how, double[] values) {
-        calls.enter();
-        try {
-            reserve(values.length);
-            traffic = traffic.withReduction(values.length);
-            for (int i = 0; i < values.length; i++) {
-                in.setAtIndex(JAVA_LONG, i, encode(how, values[i]));
-            }
-            MemorySegment request = newRequest();
-            calls.begin();
-            channel.reduce(
-                    in, out, values.length, how == Reduction.SUM ? Fold.SUM_OF_DOUBLES : Fold.MAX_OF_LONGS, request);
-            await(request);
-            calls.complete();
-            for (int i = 0; i < values.length; i++) {
-                values[i] = decode(how, out.getAtIndex(JAVA_LONG, i));
-            }
-        } finally {
-            calls.exit();
-        }
+        long[] words = new long[values.length];
+        Arrays.setAll(words, i -> encode(how, values[i]));
+        Fold fold = how == Reduction.SUM ? Fold.SUM_OF_DOUBLES : Fold.MAX_OF_LONGS;
+        long[] results = collective(words, request -> channel.reduce(in, out, words.length, fold, request));
+        Arrays.setAll(values, i -> decode(how, results[i]));
+        traffic = traffic.withReduction(values.length);
     }
 
     /**
@@ -104,16 +95,24 @@ final class MpiCommunicator implements Communicator {
         if (values.length != size()) {
             throw new IllegalArgumentException(values.length + " values were given for " + size() + " ranks");
         }
+        return collective(values, request -> channel.allToAll(in, out, request));
+    }
+
+    /** Puts the words in {@link #in}, starts a call with a request, waits, and returns as many words of {@link #out}. */
+    private long[] collective(long[] words, Consumer<MemorySegment> start) {
         calls.enter();
         try {
-            reserve(values.length);
-            MemorySegment.copy(values, 0, in, JAVA_LONG, 0, values.length);
+            if (in.byteSize() < (long) Long.BYTES * words.length) {
+                in = Arena.ofAuto().allocate(JAVA_LONG, words.length);
+                out = Arena.ofAuto().allocate(JAVA_LONG, words.length);
+            }
+            MemorySegment.copy(words, 0, in, JAVA_LONG, 0, words.length);
             MemorySegment request = newRequest();
             calls.begin();
-            channel.allToAll(in, out, request);
+            start.accept(request);
             await(request);
             calls.complete();
-            return out.asSlice(0, (long) Long.BYTES * values.length).toArray(JAVA_LONG);
+            return out.asSlice(0, (long) Long.BYTES * words.length).toArray(JAVA_LONG);
         } finally {
             calls.exit();
         }
@@ -125,18 +124,20 @@ final class MpiCommunicator implements Communicator {
         receives.forEach(this::check);
         calls.enter();
         try {
-            Transfer transfer = new Transfer(sends.size() + receives.size());
-            transfers.add(transfer);
+            Underway exchange = new Underway(List.copyOf(sends), List.copyOf(receives), new ArrayDeque<>());
+            exchanges.add(exchange);
             traffic = traffic.withExchange(sends);
             calls.begin();
             // A message that finds its receive waiting is not copied on the way.
             for (Message message : receives) {
-                channel.receive(message.bytes(), message.peer(), transfer.add(message));
+                exchange.requests.addLast(newRequest());
+                channel.receive(message.bytes(), message.peer(), exchange.requests.getLast());
             }
             for (Message message : sends) {
-                channel.send(message.bytes(), message.peer(), transfer.add(message));
+                exchange.requests.addLast(newRequest());
+                channel.send(message.bytes(), message.peer(), exchange.requests.getLast());
             }
-            return transfer;
+            return () -> finish(exchange);
         } finally {
             calls.exit();
         }
@@ -151,42 +152,18 @@ final class MpiCommunicator implements Communicator {
         }
     }
 
-    private final class Transfer implements Exchange {
-        private final List<Message> messages;
-        private final Deque<MemorySegment> requests;
-
-        Transfer(int count) {
-            messages = new ArrayList<>(count);
-            requests = new ArrayDeque<>(count);
-        }
-
-        MemorySegment add(Message message) {
-            messages.add(message);
-            requests.addLast(newRequest());
-            return requests.getLast();
-        }
-
-        @Override
-        public void finish() {
-            calls.enter();
-            try {
-                while (!requests.isEmpty()) {
-                    await(requests.getFirst());
-                    requests.removeFirst();
-                }
-                if (transfers.remove(this)) {
-                    calls.complete();
-                }
-            } finally {
-                calls.exit();
+    private void finish(Underway exchange) {
+        calls.enter();
+        try {
+            while (!exchange.requests.isEmpty()) {
+                await(exchange.requests.getFirst());
+                exchange.requests.removeFirst();
             }
-        }
-    }
-
-    private void reserve(int values) {
-        if (in.address() == 0 || in.byteSize() < (long) Long.BYTES * values) {
-            in = Arena.ofAuto().allocate(JAVA_DOUBLE, Math.max(values, 16));
-            out = Arena.ofAuto().allocate(JAVA_DOUBLE, Math.max(values, 16));
+            if (exchanges.remove(exchange)) {
+                calls.complete();
+            }
+        } finally {
+            calls.exit();
         }
     }
 

@@ -1,12 +1,7 @@
 package dev.jceed.internal.fem.ranks;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.jceed.internal.launcher.Launchers;
 import dev.jceed.internal.launcher.Placement;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
@@ -61,11 +56,7 @@ final class StartupWatchdog implements IntConsumer {
 
     /** A child that has ended stays listed until its parent asks, in the state Z, which follows its name. */
     static boolean isRunning(ProcessHandle process) {
-        try {
-            String stat = Files.readString(Path.of("/proc", Long.toString(process.pid()), "stat"), ISO_8859_1);
-            return !stat.startsWith(") Z", stat.lastIndexOf(')'));
-        } catch (IOException _) {
-            return process.isAlive();
-        }
+        String stat = Launchers.read(process, "stat");
+        return stat.isEmpty() ? process.isAlive() : !stat.startsWith(") Z", stat.lastIndexOf(')'));
     }
 }

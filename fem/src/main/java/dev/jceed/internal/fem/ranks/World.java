@@ -2,12 +2,11 @@ package dev.jceed.internal.fem.ranks;
 
 import dev.jceed.internal.bindings.mpi.Mpi;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The run that this process is part of. */
 public final class World {
-    private static volatile @Nullable Communicator world;
+    private static @Nullable Communicator world;
 
     private World() {}
 
@@ -16,10 +15,6 @@ public final class World {
      * since a program that caught an exception would go on as one of many copies.
      */
     public static Communicator get() {
-        Communicator known = world;
-        if (known != null) {
-            return known;
-        }
         try {
             return start();
         } catch (IllegalArgumentException | IllegalStateException e) {
@@ -40,14 +35,13 @@ public final class World {
     }
 
     private static synchronized Communicator start() {
-        Communicator known = world;
-        if (known == null) {
+        if (world == null) {
             Map<String, String> variables = System.getenv();
-            Optional<Launch> launch = Launch.of(variables);
-            known = launch.isPresent() ? join(launch.get(), new StartupWatchdog(variables)) : SerialCommunicator.RANK;
-            world = known;
+            world = Launch.of(variables)
+                    .map(launch -> join(launch, new StartupWatchdog(variables)))
+                    .orElse(SerialCommunicator.RANK);
         }
-        return known;
+        return world;
     }
 
     private static Communicator join(Launch launch, StartupWatchdog watch) {

@@ -5,10 +5,10 @@ import static dev.jceed.internal.fem.access.ApiAccess.API;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.JacobianCheck;
+import dev.jceed.QFunction;
 import dev.jceed.fem.FormOperator;
 import dev.jceed.fem.Material;
 import dev.jceed.internal.fem.material.RestStiffnessCheck;
-import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -24,9 +24,10 @@ public final class LawCheck {
     private LawCheck() {}
 
     /** Throws {@link IllegalArgumentException} for a law whose stiffness is wrong at no strain. */
-    public static void atRest(List<Material> materials, MethodHandles.Lookup lookup) {
+    public static void atRest(Materials materials) {
         for (Material material : own(materials)) {
-            RestStiffnessCheck.objection(API.law(material).atOnePoint(lookup)).ifPresent(objection -> {
+            QFunction stress = API.law(material).atOnePoint(materials.lookup());
+            RestStiffnessCheck.objection(stress).ifPresent(objection -> {
                 throw new IllegalArgumentException(
                         "the law of the " + material + " has a wrong derivative at rest: " + objection + CURE);
             });
@@ -39,7 +40,7 @@ public final class LawCheck {
      * end on the good side. All ranks must call this.
      */
     public static Optional<String> at(Ceed ceed, Materials materials, CeedVector start, CeedVector iterate) {
-        List<Material> suspects = own(materials.all());
+        List<Material> suspects = own(materials);
         if (suspects.isEmpty()) {
             return Optional.empty();
         }
@@ -70,8 +71,8 @@ public final class LawCheck {
         }
     }
 
-    private static List<Material> own(List<Material> materials) {
-        return materials.stream()
+    private static List<Material> own(Materials materials) {
+        return materials.all().stream()
                 .filter(material -> !API.law(material).isBuiltIn())
                 .distinct()
                 .toList();

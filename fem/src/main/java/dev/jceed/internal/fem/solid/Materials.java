@@ -24,26 +24,23 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Which material each cell of a {@link Solid} has, and the forms that follow from that. Immutable. */
-@SuppressWarnings("serial") // its lambdas are serializable only so that core can find their code
-public final class Materials {
+/**
+ * Which material each cell of a {@link Solid} has, and the forms that follow from that. Immutable.
+ *
+ * @param layers the first covers all cells, and each later one overrides those before it
+ */
+// Its lambdas are serializable only so that core can find their code, and it is never compared.
+@SuppressWarnings({"serial", "ArrayRecordComponent"})
+public record Materials(Space space, MethodHandles.Lookup lookup, List<Layer> layers, int[] layerOfCell) {
     /** The factor of the mass in the stiffness of an implicit step. */
     public record Shift(double shift) {}
 
-    private record Layer(String region, Material material) {}
+    record Layer(String region, Material material) {}
 
     static final String DENSITY = "density";
 
     /** The field that holds the displacement at the start of a time step. */
     private static final String BEFORE = "earlier displacement";
-
-    private final Space space;
-    private final MethodHandles.Lookup lookup;
-
-    /** The first layer covers all cells, and each later one overrides those before it. */
-    private final List<Layer> layers;
-
-    private final int[] layerOfCell;
 
     public Materials(Space space, Material everywhere) {
         this(
@@ -51,13 +48,6 @@ public final class Materials {
                 MethodHandles.publicLookup(),
                 List.of(new Layer("", everywhere)),
                 new int[(int) space.mesh().cellCount()]);
-    }
-
-    private Materials(Space space, MethodHandles.Lookup lookup, List<Layer> layers, int[] layerOfCell) {
-        this.space = space;
-        this.lookup = lookup;
-        this.layers = layers;
-        this.layerOfCell = layerOfCell;
     }
 
     public Materials with(String region, EntitySet cells, Material material) {
@@ -91,10 +81,6 @@ public final class Materials {
         return all().stream()
                 .map(material -> API.law(material).atOnePoint(lookup))
                 .toList();
-    }
-
-    MethodHandles.Lookup lookup() {
-        return lookup;
     }
 
     private IntStream visible() {

@@ -157,9 +157,7 @@ public final class Stepper {
             return advanceInParts(step);
         } catch (ConvergenceException failure) {
             throw LawCheck.at(API.summed(forces).ceed(), materials, before, u)
-                    .map(cause -> new ConvergenceException(
-                            failure.convergence(),
-                            "step " + (step + 1) + " of " + settings.steps() + " failed: " + cause))
+                    .map(cause -> new ConvergenceException(failure.convergence(), failed(step) + ": " + cause))
                     .orElse(failure);
         }
     }
@@ -196,12 +194,7 @@ public final class Stepper {
                         : Math.scalb(1.0, -settings.maxCuts());
                 if (newton.isLinear() || share <= shortest) {
                     if (stability != null) {
-                        stability.explain(
-                                failure,
-                                u,
-                                settings.time(step + done),
-                                time,
-                                "step " + (step + 1) + " of " + settings.steps() + " failed: ");
+                        stability.explain(failure, u, settings.time(step + done), time, failed(step) + ": ");
                     }
                     throw new ConvergenceException(failure.convergence(), failed(step, done, share) + cause);
                 }
@@ -219,17 +212,18 @@ public final class Stepper {
         return result;
     }
 
+    private String failed(int step) {
+        return "step " + (step + 1) + " of " + settings.steps() + " failed";
+    }
+
     private String failed(int step, double done, double share) {
-        return String.format(
-                Locale.ROOT,
-                "step %d of %d failed at %s %.6g%s: ",
-                step + 1,
-                settings.steps(),
-                settings.dynamic() ? "time" : "load factor",
-                settings.dynamic()
-                        ? settings.time(step + done)
-                        : settings.loadFactor().applyAsDouble(settings.time(step + done)),
-                share == 1 ? "" : ", even when cut to 1/" + Math.round(1 / share));
+        double time = settings.time(step + done);
+        String where = settings.dynamic()
+                ? String.format(Locale.ROOT, "time %.6g", time)
+                : String.format(
+                        Locale.ROOT, "load factor %.6g", settings.loadFactor().applyAsDouble(time));
+        String cut = share == 1 ? "" : ", even when cut to 1/" + Math.round(1 / share);
+        return failed(step) + " at " + where + cut + ": ";
     }
 
     private void move(double from, double dt, double to) {
