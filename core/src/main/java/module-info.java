@@ -17,6 +17,8 @@ module dev.jceed {
     exports dev.jceed.internal.lifetime to
             dev.jceed.cli,
             dev.jceed.fem;
+    exports dev.jceed.internal.resource to
+            dev.jceed.cli;
     exports dev.jceed.internal.timing to
             dev.jceed.cli,
             dev.jceed.fem;

@@ -35,6 +35,12 @@ public final class Conventions {
 
     private Conventions() {}
 
+    /** Starts MPI, which must come before any other thread loads a native library, and spares picocli some work. */
+    static void begin() {
+        System.getProperties().putIfAbsent("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        Ranks.world();
+    }
+
     /** A parser for an object with picocli's annotations. It adds {@code --help} unless the command has that. */
     public static CommandLine commandLine(Object command) {
         CommandLine parser = new CommandLine(command);

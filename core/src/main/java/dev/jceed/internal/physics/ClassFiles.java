@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -117,20 +118,32 @@ final class ClassFiles {
                         .toList());
     }
 
-    /** Reads the bytes anew for each translation, because JShell and debuggers redefine a class in place. */
+    /** Reads a loose class anew for each translation, because JShell and debuggers redefine a class in place. */
     ClassFile file(Class<?> type) {
         if (isPlatform(type)) {
             return PLATFORM.computeIfAbsent(type, _ -> new ClassFile(type, read(type)));
         }
         return files.computeIfAbsent(type, _ -> {
-            byte[] bytes = read(type);
             ClassFile file = PARSED.get(type).get();
+            if (file != null && isFromClassPathJar(type)) {
+                return file;
+            }
+            byte[] bytes = read(type);
             if (file == null || !file.holds(bytes)) {
                 file = new ClassFile(type, bytes);
                 PARSED.get(type).set(file);
             }
             return file;
         });
+    }
+
+    /** The JVM keeps such a jar open, so its bytes do not change. */
+    private static boolean isFromClassPathJar(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        return type.getClassLoader() == ClassLoader.getSystemClassLoader()
+                && source != null
+                && source.getLocation() != null
+                && source.getLocation().getPath().endsWith(".jar");
     }
 
     private static byte[] read(Class<?> type) {

@@ -53,6 +53,28 @@ public final class Backends {
         };
     }
 
+    /** Loads and starts the GPU runtime that opening this resource would use. Any failure is left for {@link #open}. */
+    public static void startRuntime(String resource) {
+        try {
+            String named = resolve(resource).vendor();
+            for (String vendor : Resource.GPU_VENDORS) {
+                if ((named.equals(vendor) || named.equals(Resource.AUTO)) && starts(vendor)) {
+                    return;
+                }
+            }
+        } catch (IllegalArgumentException _) {
+            // Opening explains what is wrong with the resource.
+        }
+    }
+
+    private static boolean starts(String vendor) {
+        try {
+            return find(vendor).map(Vendor::countDevices).isPresent();
+        } catch (DeviceException _) {
+            return false;
+        }
+    }
+
     private static Opened openBest(Resource resource, Scope scope) {
         List<String> reasons = new ArrayList<>();
         for (String vendor : Resource.GPU_VENDORS) {
