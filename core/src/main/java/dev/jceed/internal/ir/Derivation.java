@@ -22,11 +22,14 @@ import org.jspecify.annotations.Nullable;
  * Makes a program from another by forward differentiation, in any number of directions at once. The values are computed
  * once, and each has a tangent only in the directions that can reach it.
  *
- * <p>Call {@link #seed}, then {@link #run()}, then take values and tangents for {@link #build}.
+ * <p>Once it is constructed, take the values and the tangents that {@link #build} needs.
  */
 public final class Derivation {
     /** One slot of an output, in one direction. */
     public record Term(int field, int slot, int direction) {}
+
+    /** The tangent of one of the source's inputs in one direction, as the product of two values of the new program. */
+    public record Seed(Input input, int direction, Value factor, Value tangent) {}
 
     /** A value or an array of the source, or its tangent. */
     private record Part<T>(T of, int direction) {}
@@ -41,8 +44,7 @@ public final class Derivation {
     private final List<Integer> fields;
     private final ProgramBuilder builder = new ProgramBuilder();
     private final Tangents linear = new Tangents(builder);
-    private final Map<Value, Compute> definitions = new HashMap<>();
-    private final Map<Input, BitSet> seeded = new HashMap<>();
+    private final Map<Value, Compute> definitions;
     private final Map<Part<Value>, Value> values = new HashMap<>();
     private final Map<Part<Memory>, Memory.Scratch> arrays = new HashMap<>();
     private final Linearity onAbsent;
@@ -50,16 +52,16 @@ public final class Derivation {
     /** The tests of a sign that the branches around the present statement make. */
     private final List<SignTest> enclosingTests = new ArrayList<>();
 
-    private @Nullable Dependence directions;
-    private @Nullable ChainRule rule;
+    private final Dependence directions;
+    private final ChainRule rule;
 
     /**
-     * Starts a derivation.
+     * Copies and differentiates every statement.
      *
      * @param fields the source's field for each of the new program's first ports. An input that is not among them is
      *     absent: nothing that is taken may need its value, and the faults that depend on it are dropped.
      */
-    public Derivation(Program source, List<Integer> fields) {
+    public Derivation(Program source, List<Integer> fields, List<Seed> seeds) {
         this.source = source;
         this.fields = List.copyOf(fields);
         onAbsent = new Linearity(
@@ -68,31 +70,20 @@ public final class Derivation {
                         .filter(field -> !fields.contains(field))
                         .boxed()
                         .toList());
-        source.body().walk(statement -> {
-            if (statement instanceof Compute compute) {
-                definitions.put(compute.result(), compute);
-            }
-        });
-    }
-
-    /** Gives an input of the source a tangent, which is the product of two values of the new program. */
-    public void seed(Input input, int direction, Value factor, Value tangent) {
-        seeded.computeIfAbsent(input, _ -> new BitSet()).set(direction);
-        values.merge(
-                new Part<>(input, direction),
-                builder.compute(Op.MULTIPLY, factor, tangent),
-                (a, b) -> builder.compute(Op.ADD, a, b));
-    }
-
-    /** Copies and differentiates every statement. */
-    public void run() {
+        definitions = source.body().definitions();
+        Map<Input, BitSet> seeded = new HashMap<>();
+        for (Seed seed : seeds) {
+            seeded.computeIfAbsent(seed.input, _ -> new BitSet()).set(seed.direction);
+            Value tangent = builder.compute(Op.MULTIPLY, seed.factor, seed.tangent);
+            values.merge(new Part<>(seed.input, seed.direction), tangent, (a, b) -> builder.compute(Op.ADD, a, b));
+        }
         directions = new Dependence(
                 source.statements(),
                 input -> seeded.getOrDefault(input, new BitSet()),
                 compute -> ChainRule.sources(compute, definitions),
                 false);
         Poles poles =
-                new Poles(source, definitions, value -> !directions().of(value).isEmpty(), builder, this::value);
+                new Poles(source, definitions, value -> !directions.of(value).isEmpty(), builder, this::value);
         rule = new ChainRule(builder, linear, poles);
         copy(source.body());
     }
@@ -151,7 +142,7 @@ public final class Derivation {
         List<Value> operands = compute.operands().stream().map(this::value).toList();
         Value result = builder.compute(compute.op(), operands.toArray(Value[]::new));
         values.put(new Part<>(compute.result(), ITSELF), result);
-        directions().of(compute.result()).stream()
+        directions.of(compute.result()).stream()
                 .forEach(direction -> Optional.ofNullable(derive(compute, direction))
                         .filter(tangent -> !tangent.equals(ZERO))
                         .ifPresent(tangent -> values.put(new Part<>(compute.result(), direction), tangent)));
@@ -169,7 +160,7 @@ public final class Derivation {
             // An odd function: at 0 it has the slope that its magnitude has on the positive side.
             SignTest positive = new SignTest(test.argument(), Value.TRUE, true);
             Value magnitude = onSide(first, positive, direction, MAX_SIGN_DISTANCE);
-            return linear.times(rule().sign(value(first), value(compute.result())), magnitude);
+            return linear.times(rule.sign(value(first), value(compute.result())), magnitude);
         }
         if (test != null && compute.op() == Op.MULTIPLY && test.isSignum(definitions)) {
             return timesSignum(compute, test, direction);
@@ -214,7 +205,7 @@ public final class Derivation {
         ChainRule.sources(compute, definitions).forEach(operand -> tangents.add(tangentOf.apply(operand)));
         List<Value> operands = compute.operands().stream().map(this::value).toList();
         return tangents.stream().anyMatch(Objects::nonNull)
-                ? rule().tangent(compute, operands, value(compute.result()), tangents)
+                ? rule.tangent(compute, operands, value(compute.result()), tangents)
                 : null;
     }
 
@@ -294,7 +285,7 @@ public final class Derivation {
     private List<Part<Value>> parts(List<Variable> variables) {
         List<Part<Value>> parts = new ArrayList<>();
         for (Variable variable : variables) {
-            layers(directions().of(variable)).forEach(direction -> parts.add(new Part<>(variable, direction)));
+            layers(directions.of(variable)).forEach(direction -> parts.add(new Part<>(variable, direction)));
         }
         return parts;
     }
@@ -304,13 +295,13 @@ public final class Derivation {
         List<Value> given = new ArrayList<>();
         for (int i = 0; i < targets.size(); i++) {
             Value value = assigned.get(i);
-            layers(directions().of(targets.get(i))).forEach(direction -> given.add(part(value, direction)));
+            layers(directions.of(targets.get(i))).forEach(direction -> given.add(part(value, direction)));
         }
         return given;
     }
 
     private IntStream layers(Memory.Scratch array) {
-        return layers(directions().of(array));
+        return layers(directions.of(array));
     }
 
     private static IntStream layers(BitSet directions) {
@@ -340,13 +331,5 @@ public final class Derivation {
 
     private @Nullable Value tangent(Value value, int direction) {
         return values.get(new Part<>(value, direction));
-    }
-
-    private ChainRule rule() {
-        return Objects.requireNonNull(rule);
-    }
-
-    private Dependence directions() {
-        return Objects.requireNonNull(directions);
     }
 }

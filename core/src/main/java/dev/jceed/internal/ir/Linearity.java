@@ -3,7 +3,6 @@ package dev.jceed.internal.ir;
 import dev.jceed.internal.ir.Statement.Compute;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -105,17 +104,10 @@ public final class Linearity {
             case LESS, LESS_OR_EQUAL, EQUAL -> anyActive ? TESTED : Plain.PASSIVE;
             case TO_INT, TO_LONG, TO_BITS ->
                 anyActive ? new Nonlinear("turns an active value into an integer") : Plain.PASSIVE;
-            default ->
-                anyActive ? new Nonlinear("applies " + name(compute.op()) + " to an active value") : Plain.PASSIVE;
-        };
-    }
-
-    private static String name(Op op) {
-        return switch (op) {
-            case REMAINDER -> "%";
-            case IEEE_REMAINDER -> "IEEEremainder";
-            case COPY_SIGN -> "copySign";
-            default -> op.name().toLowerCase(Locale.ROOT);
+            default -> {
+                String name = compute.op() == Op.REMAINDER ? "%" : compute.op().mathName();
+                yield anyActive ? new Nonlinear("applies " + name + " to an active value") : Plain.PASSIVE;
+            }
         };
     }
 

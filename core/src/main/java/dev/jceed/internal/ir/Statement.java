@@ -6,7 +6,18 @@ import java.util.List;
 /** One step of a program. A {@link Compute} is safe anywhere. Any other must run only where its region is reached. */
 public sealed interface Statement {
     /** The values that this statement reads before it runs any region. */
-    List<Value> operands();
+    default List<Value> operands() {
+        return switch (this) {
+            case Compute compute -> compute.operands;
+            case BufferAccess access -> access.operands;
+            case Load load -> List.of(load.index);
+            case Store store -> List.of(store.index, store.value);
+            case Clear _ -> List.of();
+            case Fail fail -> List.of(fail.condition);
+            case Branch branch -> List.of(branch.condition);
+            case Loop loop -> loop.initial;
+        };
+    }
 
     /** The regions that this statement holds. */
     default List<Region> regions() {
@@ -21,20 +32,10 @@ public sealed interface Statement {
     }
 
     /** Reads an entry. Earlier statements have made sure that the index is in range. */
-    record Load(Variable result, Memory memory, Value index) implements Statement {
-        @Override
-        public List<Value> operands() {
-            return List.of(index);
-        }
-    }
+    record Load(Variable result, Memory memory, Value index) implements Statement {}
 
     /** Writes an entry. Earlier statements have made sure that the index is in range. */
-    record Store(Memory.Scratch array, Value index, Value value) implements Statement {
-        @Override
-        public List<Value> operands() {
-            return List.of(index, value);
-        }
-    }
+    record Store(Memory.Scratch array, Value index, Value value) implements Statement {}
 
     /**
      * A parallel loop's access to a buffer, which other threads share. Physics has none.
@@ -59,20 +60,10 @@ public sealed interface Statement {
     }
 
     /** Sets every entry to zero. */
-    record Clear(Memory.Scratch array) implements Statement {
-        @Override
-        public List<Value> operands() {
-            return List.of();
-        }
-    }
+    record Clear(Memory.Scratch array) implements Statement {}
 
     /** Ends the whole program with a fault code if the condition holds. */
-    record Fail(Value condition, int fault) implements Statement {
-        @Override
-        public List<Value> operands() {
-            return List.of(condition);
-        }
-    }
+    record Fail(Value condition, int fault) implements Statement {}
 
     /** Runs one of two regions, whose yields become the results. */
     record Branch(Value condition, Region whenTrue, Region whenFalse, List<Variable> results) implements Statement {
@@ -80,9 +71,9 @@ public sealed interface Statement {
             results = List.copyOf(results);
         }
 
-        @Override
-        public List<Value> operands() {
-            return List.of(condition);
+        /** What each of the two regions gives for one of the results. */
+        public List<Value> options(int result) {
+            return List.of(whenTrue.yields().get(result), whenFalse.yields().get(result));
         }
 
         @Override
@@ -116,11 +107,6 @@ public sealed interface Statement {
 
         public List<Value> last() {
             return body.yields().subList(1 + carried.size(), body.yields().size());
-        }
-
-        @Override
-        public List<Value> operands() {
-            return initial;
         }
 
         @Override

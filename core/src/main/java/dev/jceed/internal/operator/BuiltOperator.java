@@ -7,12 +7,13 @@ import dev.jceed.internal.backend.Composition;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Recorder;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.physics.ParameterLayout;
 import dev.jceed.internal.vector.VectorState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -103,7 +104,8 @@ public final class BuiltOperator {
     }
 
     /** A recorded apply looks for its passive vectors and parameters at each replay, as the call itself would. */
-    private List<Command> replayed(@Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
+    private List<Command> replayed(
+            @Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
         life.checkUsableBy(life);
         operands.prepare(input, output, accumulation, false);
         return commands();
@@ -128,23 +130,23 @@ public final class BuiltOperator {
     public void set(String parameter, Object value) {
         setWhere(
                 term -> term.parameters.layout.has(parameter),
-                term -> term.parameters.setting(parameter, value),
+                (layout, slots) -> layout.set(slots, parameter, value),
                 "a parameter '" + parameter + "'");
     }
 
     public void set(Record values) {
         setWhere(
                 term -> term.hasParameters() && term.readParameters().getClass() == values.getClass(),
-                term -> term.parameters.setting(values),
+                (layout, slots) -> layout.setAll(slots, values),
                 "parameters of the type " + values.getClass().getSimpleName());
     }
 
     /** A composite skips the parts that lack the parameter. Every other term checks the value before any takes it. */
-    private void setWhere(Predicate<OperatorTerm> has, Function<OperatorTerm, Runnable> setting, String what) {
+    private void setWhere(Predicate<OperatorTerm> has, BiConsumer<ParameterLayout, double[]> change, String what) {
         life.checkNotRecording("setting a parameter of");
         List<Runnable> changes = terms().stream()
                 .filter(has.or(_ -> !isComposite()))
-                .map(setting)
+                .map(term -> term.parameters.setting(change))
                 .toList();
         if (changes.isEmpty()) {
             String known = allParameters().map(Record::toString).distinct().collect(Collectors.joining(", "));

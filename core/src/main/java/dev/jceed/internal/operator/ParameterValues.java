@@ -2,6 +2,7 @@ package dev.jceed.internal.operator;
 
 import dev.jceed.internal.physics.ParameterLayout;
 import dev.jceed.internal.physics.PhysicsBody;
+import java.util.function.BiConsumer;
 
 /** The present parameters of an operator and of all that are derived from it. */
 public final class ParameterValues {
@@ -15,17 +16,10 @@ public final class ParameterValues {
         values = physics.defaults();
     }
 
-    /** Checks a new value, and returns the step that sets it. */
-    Runnable setting(String name, Object value) {
+    /** Tries a change on a copy of the values, and returns the step that makes that copy the values. */
+    Runnable setting(BiConsumer<ParameterLayout, double[]> change) {
         double[] changed = values.clone();
-        layout.set(changed, name, value);
-        return () -> values = changed;
-    }
-
-    /** Checks new values, and returns the step that sets them. */
-    Runnable setting(Record all) {
-        double[] changed = values.clone();
-        layout.setAll(changed, all);
+        change.accept(layout, changed);
         return () -> values = changed;
     }
 }

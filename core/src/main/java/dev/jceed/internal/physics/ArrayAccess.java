@@ -87,7 +87,7 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
                 return execution.selects.map(
                         array, row -> at.bits() < size(row, state) ? element(row, index, state) : NONE);
             }
-            if (rows.stream().allMatch(row -> row instanceof Parameter p && p.node() instanceof ParameterNode.Row)) {
+            if (rows.stream().allMatch(row -> row instanceof Parameter(ParameterNode.Sequence node) && node.isRow())) {
                 Datum start = execution.selects.map(array, row -> Scalar.ofInt(((Parameter) row).node().offset));
                 return parameterAt(((Parameter) rows.getFirst()).node(), start.value(), index);
             }
@@ -204,7 +204,7 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
             if (index instanceof Value.Constant at) {
                 return execution.fields.parameter(sequence.element((int) at.bits()));
             }
-            if (sequence instanceof ParameterNode.Row) {
+            if (sequence.isRow()) {
                 return parameterAt(sequence, Value.ofInt(sequence.offset), index);
             }
             List<Datum> elements = IntStream.range(0, size)
@@ -262,7 +262,7 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
                     : entry.slots.length;
         }
         return array instanceof Parameter(ParameterNode.Sequence sequence)
-                ? sequence.length()
+                ? sequence.length
                 : java.lang.reflect.Array.getLength(((Captured) array).object());
     }
 }

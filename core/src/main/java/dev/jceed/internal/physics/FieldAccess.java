@@ -13,12 +13,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldInsnNode;
 
 /** Makes objects, and reads and writes their fields. */
-final class FieldAccess {
-    private final Execution execution;
-
-    FieldAccess(Execution execution) {
-        this.execution = execution;
-    }
+record FieldAccess(Execution execution) {
 
     /** What a new field or array element holds. */
     static Datum zero(Class<?> type) {

@@ -68,11 +68,7 @@ final class FirstIterations {
                 options.put(compute.result(), compute.operands().subList(1, 3));
             } else if (statement instanceof Statement.Branch branch) {
                 for (int i = 0; i < branch.results().size(); i++) {
-                    options.put(
-                            branch.results().get(i),
-                            List.of(
-                                    branch.whenTrue().yields().get(i),
-                                    branch.whenFalse().yields().get(i)));
+                    options.put(branch.results().get(i), branch.options(i));
                 }
             }
         }

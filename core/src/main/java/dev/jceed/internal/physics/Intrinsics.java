@@ -9,15 +9,14 @@ import dev.jceed.internal.physics.Datum.Captured;
 import dev.jceed.internal.physics.Datum.Scalar;
 import java.io.PrintStream;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -27,12 +26,9 @@ import org.objectweb.asm.Type;
  * Math.clamp and Math.floorMod, are executed from the JDK's own bytecode, and so keep Java's results by construction.
  */
 final class Intrinsics {
-    /** Functions of doubles whose operation has their name. */
-    private static final Map<String, Op> REAL_FUNCTIONS = Stream.of(
-                    Op.FMA, Op.FLOOR, Op.CEIL, Op.RINT, Op.SQRT, Op.CBRT, Op.EXP, Op.EXPM1, Op.LOG, Op.LOG10, Op.LOG1P,
-                    Op.SIN, Op.COS, Op.TAN, Op.ASIN, Op.ACOS, Op.ATAN, Op.ATAN2, Op.SINH, Op.COSH, Op.TANH, Op.POW,
-                    Op.HYPOT, Op.SCALB)
-            .collect(Collectors.toUnmodifiableMap(op -> op.name().toLowerCase(Locale.ROOT), op -> op));
+    /** The methods of Math on doubles that are operations of the IR, by name. */
+    private static final Map<String, Op> REAL_FUNCTIONS =
+            EnumSet.range(Op.FMA, Op.SCALB).stream().collect(Collectors.toUnmodifiableMap(Op::mathName, op -> op));
 
     private static final Set<Class<?>> PLAIN_CLASSES =
             Set.of(Math.class, StrictMath.class, Objects.class, Object.class, Record.class, Number.class, Enum.class);
@@ -151,7 +147,6 @@ final class Intrinsics {
             case "max" -> builder.compute(Op.MAX, arguments);
             case "copySign" -> builder.compute(Op.COPY_SIGN, arguments);
             case "signum" -> signum(builder, arguments[0]);
-            case "IEEEremainder" -> builder.compute(Op.IEEE_REMAINDER, arguments);
             case "round" ->
                 builder.compute(result.getSort() == Type.INT ? Op.TO_INT : Op.TO_LONG, round(builder, arguments[0]));
             default -> {

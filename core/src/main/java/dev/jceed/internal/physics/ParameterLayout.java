@@ -2,7 +2,6 @@ package dev.jceed.internal.physics;
 
 import dev.jceed.internal.physics.ParameterNode.Component;
 import dev.jceed.internal.physics.ParameterNode.Group;
-import dev.jceed.internal.physics.ParameterNode.Row;
 import dev.jceed.internal.physics.ParameterNode.Sequence;
 import dev.jceed.internal.physics.ParameterNode.Single;
 import java.lang.reflect.Array;
@@ -50,10 +49,7 @@ public final class ParameterLayout {
      * @throws IllegalArgumentException if the name is unknown, or is that of anything else
      */
     public int slotOfDouble(String name) {
-        ParameterNode node = find(name);
-        if (node == null) {
-            throw new IllegalArgumentException("No parameter is named '" + name + "'. " + validNames());
-        }
+        ParameterNode node = named(name);
         if (node.type != double.class) {
             throw new IllegalArgumentException(
                     "Parameter '" + name + "' has type " + node.type.getSimpleName() + ", not double. " + validNames());
@@ -69,12 +65,8 @@ public final class ParameterLayout {
      *     constructor rejects it. The slots are then unchanged.
      */
     public void set(double[] slots, String name, Object value) {
-        ParameterNode node = find(name);
-        if (node == null) {
-            throw new IllegalArgumentException("No parameter is named '" + name + "'. " + validNames());
-        }
         double[] changed = slots.clone();
-        write(node, value, changed);
+        write(named(name), value, changed);
         Record checked;
         try {
             checked = read(changed);
@@ -116,8 +108,8 @@ public final class ParameterLayout {
                         .map(component -> component.name() + "=" + text(component.node(), slots))
                         .collect(Collectors.joining(", ", group.type.getSimpleName() + "[", "]"));
             case ParameterNode.Sequence array -> {
-                int hidden = array.length() - ENTRIES_SHOWN;
-                yield IntStream.range(0, Math.min(array.length(), ENTRIES_SHOWN))
+                int hidden = array.length - ENTRIES_SHOWN;
+                yield IntStream.range(0, Math.min(array.length, ENTRIES_SHOWN))
                         .mapToObj(index -> text(array.element(index), slots))
                         .collect(Collectors.joining(", ", "[", hidden > 0 ? ", and " + hidden + " more]" : "]"));
             }
@@ -155,14 +147,14 @@ public final class ParameterLayout {
             }
             node = new Group(type, name, offset, components, access.constructor(type));
         } else if (isSingle(type.getComponentType())) {
-            node = new Row(type, name, offset, Array.getLength(value));
+            node = new Sequence(type, name, offset, Array.getLength(value), null);
             size += Array.getLength(value);
         } else {
             List<ParameterNode> elements = new ArrayList<>();
             for (int i = 0; i < Array.getLength(value); i++) {
                 elements.add(describe(type.getComponentType(), name + "[" + i + "]", Array.get(value, i), access));
             }
-            node = new ParameterNode.Nested(type, name, offset, elements);
+            node = new Sequence(type, name, offset, elements.size(), elements);
         }
         if (!name.isEmpty()) {
             nodes.put(name, node);
@@ -191,15 +183,23 @@ public final class ParameterLayout {
         }
     }
 
+    private ParameterNode named(String name) {
+        ParameterNode node = find(name);
+        if (node == null) {
+            throw new IllegalArgumentException("No parameter is named '" + name + "'. " + validNames());
+        }
+        return node;
+    }
+
     private @Nullable ParameterNode find(String name) {
         ParameterNode node = nodes.get(name);
         if (node != null) {
             return node;
         }
         Matcher element = ELEMENT.matcher(name);
-        if (element.matches() && nodes.get(element.group(1)) instanceof Row row) {
+        if (element.matches() && nodes.get(element.group(1)) instanceof Sequence row && row.isRow()) {
             int index = Integer.parseInt(element.group(2));
-            return index < row.length() ? row.element(index) : null;
+            return index < row.length ? row.element(index) : null;
         }
         return null;
     }
@@ -210,8 +210,8 @@ public final class ParameterLayout {
         }
         return nodes.values().stream()
                 .filter(node -> !node.name.replace("[0]", "").contains("[") && !node.name.endsWith("]"))
-                .map(node -> node instanceof Sequence array && array.length() > 0
-                        ? node.name + ", " + node.name + "[0.." + (array.length() - 1) + "]"
+                .map(node -> node instanceof Sequence array && array.length > 0
+                        ? node.name + ", " + node.name + "[0.." + (array.length - 1) + "]"
                         : node.name)
                 .collect(Collectors.joining(", ", "The names are ", ""));
     }
@@ -232,15 +232,15 @@ public final class ParameterLayout {
         } else if (node instanceof Group group) {
             group.components.forEach(part -> write(part.node(), part.getter().get(value), slots));
         } else if (node instanceof Sequence array) {
-            if (Array.getLength(value) != array.length()) {
-                throw new IllegalArgumentException("Parameter '" + node.name + "' has length " + array.length()
-                        + ", not " + Array.getLength(value) + ". The default record fixes every length");
+            if (Array.getLength(value) != array.length) {
+                throw new IllegalArgumentException("Parameter '" + node.name + "' has length " + array.length + ", not "
+                        + Array.getLength(value) + ". The default record fixes every length");
             }
             if (value instanceof double[] reals) {
                 System.arraycopy(reals, 0, slots, node.offset, reals.length);
                 return;
             }
-            for (int i = 0; i < array.length(); i++) {
+            for (int i = 0; i < array.length; i++) {
                 write(array.element(i), Array.get(value, i), slots);
             }
         }
@@ -267,11 +267,11 @@ public final class ParameterLayout {
                         .map(component -> read(component.node(), slots))
                         .toArray());
             case Sequence sequence -> {
-                Object array = Array.newInstance(node.type.getComponentType(), sequence.length());
+                Object array = Array.newInstance(node.type.getComponentType(), sequence.length);
                 if (array instanceof double[] reals) {
                     System.arraycopy(slots, node.offset, reals, 0, reals.length);
                 } else {
-                    for (int i = 0; i < sequence.length(); i++) {
+                    for (int i = 0; i < sequence.length; i++) {
                         Array.set(array, i, read(sequence.element(i), slots));
                     }
                 }

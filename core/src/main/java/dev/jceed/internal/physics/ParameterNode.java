@@ -2,6 +2,7 @@ package dev.jceed.internal.physics;
 
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A part of the record of parameters, and where it lies among the slots. A node is equal only to itself. */
 abstract sealed class ParameterNode {
@@ -24,54 +25,28 @@ abstract sealed class ParameterNode {
         }
     }
 
-    /** An array of some length. */
-    abstract static sealed class Sequence extends ParameterNode {
-        private Sequence(Class<?> type, String name, int offset) {
-            super(type, name, offset);
-        }
+    /** An array. */
+    static final class Sequence extends ParameterNode {
+        final int length;
 
-        abstract int length();
+        /** Null for a row: an array of singles, which may be long, and so gets a node only when one is asked for. */
+        private final @Nullable List<ParameterNode> elements;
 
-        abstract ParameterNode element(int index);
-    }
-
-    /** An array of singles, one slot each. It may be long, so its elements have no nodes until they are asked for. */
-    static final class Row extends Sequence {
-        private final int length;
-
-        Row(Class<?> type, String name, int offset, int length) {
+        Sequence(Class<?> type, String name, int offset, int length, @Nullable List<ParameterNode> elements) {
             super(type, name, offset);
             this.length = length;
+            this.elements = elements;
         }
 
-        @Override
-        int length() {
-            return length;
+        /** Whether each element takes one slot. */
+        boolean isRow() {
+            return elements == null;
         }
 
-        @Override
         ParameterNode element(int index) {
-            return new Single(type.getComponentType(), name + "[" + index + "]", offset + index);
-        }
-    }
-
-    /** An array of records or of arrays. */
-    static final class Nested extends Sequence {
-        private final List<ParameterNode> elements;
-
-        Nested(Class<?> type, String name, int offset, List<ParameterNode> elements) {
-            super(type, name, offset);
-            this.elements = List.copyOf(elements);
-        }
-
-        @Override
-        int length() {
-            return elements.size();
-        }
-
-        @Override
-        ParameterNode element(int index) {
-            return elements.get(index);
+            return elements != null
+                    ? elements.get(index)
+                    : new Single(type.getComponentType(), name + "[" + index + "]", offset + index);
         }
     }
 

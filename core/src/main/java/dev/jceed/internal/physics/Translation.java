@@ -1,6 +1,7 @@
 package dev.jceed.internal.physics;
 
 import dev.jceed.internal.ir.Derivation;
+import dev.jceed.internal.ir.Derivation.Seed;
 import dev.jceed.internal.ir.Derivation.Term;
 import dev.jceed.internal.ir.Linearity;
 import dev.jceed.internal.ir.Program;
@@ -32,20 +33,18 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
     Translation linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
         check(activeInputs, false);
         check(activeOutputs, true);
-        Derived derived = new Derived(fields(field -> !isOutput(field)));
-        int firstTangent = derived.ports.size();
-        for (int field : activeInputs) {
-            seed(derived, field, ONE, derived.ports.size());
-            derived.add(names.get(field), size(field), false);
-        }
+        List<Integer> inputs = fields(field -> !isOutput(field));
+        List<Seed> seeds = new ArrayList<>();
+        activeInputs.forEach(field -> seed(seeds, field, ONE, inputs.size() + activeInputs.indexOf(field)));
         Set<Integer> varying = new HashSet<>(activeInputs);
         for (Variation variation : variations) {
             check(variation, activeInputs);
             Value factor = new Value.Parameter(Type.DOUBLE, variation.parameterSlot());
-            seed(derived, variation.field(), factor, firstTangent + activeInputs.indexOf(variation.follows()));
+            seed(seeds, variation.field(), factor, inputs.size() + activeInputs.indexOf(variation.follows()));
             varying.add(variation.field());
         }
-        derived.derivation.run();
+        Derived derived = new Derived(inputs, seeds);
+        activeInputs.forEach(field -> derived.add(names.get(field), size(field), false));
         for (int field : activeOutputs) {
             derived.add(names.get(field), size(field), true);
             for (int slot = 0; slot < size(field); slot++) {
@@ -75,7 +74,6 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
                 .ifPresent(reason -> {
                     throw new IllegalArgumentException("Only linear physics has coefficients, but " + reason);
                 });
-        Derived derived = new Derived(fields(field -> !isOutput(field) && !activeInputs.contains(field)));
         Map<Input, Integer> columns = new LinkedHashMap<>();
         for (Entry entry : entries) {
             if (!activeInputs.contains(entry.inputField())
@@ -85,8 +83,9 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
             }
             columns.putIfAbsent(column(entry), columns.size());
         }
-        columns.forEach((input, direction) -> derived.derivation.seed(input, direction, ONE, ONE));
-        derived.derivation.run();
+        List<Seed> seeds = new ArrayList<>();
+        columns.forEach((input, direction) -> seeds.add(new Seed(input, direction, ONE, ONE)));
+        Derived derived = new Derived(fields(field -> !isOutput(field) && !activeInputs.contains(field)), seeds);
         for (List<List<Entry>> port : outputs) {
             derived.add("coefficients", port.size(), true);
             for (List<Entry> summands : port) {
@@ -100,8 +99,7 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
 
     Translation withoutOutputs(List<Integer> dropped) {
         check(dropped, true);
-        Derived derived = new Derived(fields(field -> !dropped.contains(field)));
-        derived.derivation.run();
+        Derived derived = new Derived(fields(field -> !dropped.contains(field)), List.of());
         for (int field : fields(field -> isOutput(field) && !dropped.contains(field))) {
             for (int slot = 0; slot < size(field); slot++) {
                 derived.yields.add(derived.derivation.output(field, slot));
@@ -114,9 +112,9 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
         return new Input(entry.inputField(), entry.inputSlot());
     }
 
-    private void seed(Derived derived, int field, Value factor, int tangentField) {
+    private void seed(List<Seed> seeds, int field, Value factor, int tangentField) {
         for (int slot = 0; slot < size(field); slot++) {
-            derived.derivation.seed(new Input(field, slot), 0, factor, new Input(tangentField, slot));
+            seeds.add(new Seed(new Input(field, slot), 0, factor, new Input(tangentField, slot)));
         }
     }
 
@@ -166,9 +164,9 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
         private final List<String> portNames = new ArrayList<>();
         private final List<Integer> kept;
 
-        Derived(List<Integer> kept) {
+        Derived(List<Integer> kept, List<Seed> seeds) {
             this.kept = kept;
-            derivation = new Derivation(program, kept);
+            derivation = new Derivation(program, kept, seeds);
             kept.forEach(field -> add(names.get(field), size(field), isOutput(field)));
         }
 

@@ -5,14 +5,9 @@ import dev.jceed.internal.ir.Op;
 import dev.jceed.internal.ir.Statement;
 import dev.jceed.internal.ir.Type;
 import dev.jceed.internal.ir.Value;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -20,7 +15,8 @@ import java.util.stream.Collectors;
 /** Spells the IR's values and operations in C++, and remembers which functions of java_semantics.h they call. */
 final class PhysicsExpressions {
     /** The file's paragraphs. Each but the first defines one function, and calls no other. */
-    private static final List<String> FUNCTIONS = readFunctions();
+    private static final List<String> FUNCTIONS =
+            List.of(DeviceCode.read("java_semantics.h").replace("\r", "").split("\n\n", -1));
 
     private final Set<String> called = new HashSet<>();
 
@@ -154,14 +150,5 @@ final class PhysicsExpressions {
 
     private static boolean holdsBits(Memory.Table table) {
         return table.entries().stream().anyMatch(PhysicsExpressions::lacksLiteral);
-    }
-
-    private static List<String> readFunctions() {
-        try (InputStream in = PhysicsExpressions.class.getResourceAsStream("java_semantics.h")) {
-            String text = new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
-            return List.of(text.replace("\r", "").split("\n\n", -1));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }
