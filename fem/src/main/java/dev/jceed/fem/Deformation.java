@@ -7,7 +7,6 @@ import dev.jceed.internal.fem.solid.NodalStress;
 import dev.jceed.internal.fem.stepping.Stepper;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Solid} at one step of a run. An immutable value on the host, which outlives the run and its {@code Ceed}. */
@@ -24,6 +23,7 @@ public final class Deformation {
     private final History.Readings readings;
     private final Optional<LargeDeformation> beyondSmallStrain;
     private volatile @Nullable Field stress;
+    private volatile @Nullable Field vonMises;
 
     Deformation(
             BodyProblem body,
@@ -117,7 +117,9 @@ public final class Deformation {
         Field known = stress;
         if (known == null) {
             laws.forEach(QFunction::checkCapturedValues);
-            known = NodalStress.of(displacement, body.materials());
+            known = new Field(
+                    body.space().withComponents(NodalStress.SIZE),
+                    NodalStress.of(body.space().numbering(), displacement.shared(), body.materials()));
             stress = known;
         }
         return known;
@@ -125,12 +127,12 @@ public final class Deformation {
 
     /** The von Mises equivalent of {@link #stress} at each node. */
     public Field vonMises() {
-        double[] stresses = stress().values();
-        return new Field(
-                body.space().withComponents(1),
-                IntStream.range(0, body.space().nodeCount())
-                        .mapToDouble(node -> NodalStress.at(stresses, node).vonMises())
-                        .toArray());
+        Field known = vonMises;
+        if (known == null) {
+            known = new Field(body.space().withComponents(1), NodalStress.vonMises(stress().shared()));
+            vonMises = known;
+        }
+        return known;
     }
 
     /** The fields {@code displacement}, {@code von_mises} and {@code stress}, and in dynamics {@code velocity}. */

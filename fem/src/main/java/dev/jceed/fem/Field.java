@@ -5,12 +5,12 @@ import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Locator;
-import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
-import java.util.Arrays;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loops;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A finite element function on the host, from {@link Space#field} or {@link Space#interpolate}. Immutable.
@@ -21,6 +21,11 @@ import java.util.stream.IntStream;
 public final class Field {
     private final Space space;
     private final double[] values;
+
+    /** The least and the greatest of this rank's values. */
+    private record Ends(double least, double greatest) {}
+
+    private volatile @Nullable Ends ends;
 
     Field(Space space, double[] values) {
         this.space = space;
@@ -39,12 +44,24 @@ public final class Field {
 
     /** The least nodal value of any component. */
     public double min() {
-        return space.ranks().min(Arrays.stream(values).min().orElse(Double.POSITIVE_INFINITY));
+        return space.ranks().min(ends().least);
     }
 
     /** The greatest nodal value of any component. */
     public double max() {
-        return space.ranks().max(Arrays.stream(values).max().orElse(Double.NEGATIVE_INFINITY));
+        return space.ranks().max(ends().greatest);
+    }
+
+    private Ends ends() {
+        Ends known = ends;
+        if (known == null) {
+            Loops host = Loops.host();
+            known = new Ends(
+                    -host.reduce(Join.MAX, values.length, values.length, i -> -values[i]),
+                    host.reduce(Join.MAX, values.length, values.length, i -> values[i]));
+            ends = known;
+        }
+        return known;
     }
 
     /**
@@ -55,11 +72,10 @@ public final class Field {
     @CheckReturnValue
     public Field component(int component) {
         space.checkComponent(component);
-        return new Field(
-                space.withComponents(1),
-                IntStream.range(0, space.nodeCount())
-                        .mapToDouble(node -> values[node * space.components() + component])
-                        .toArray());
+        int components = space.components();
+        double[] picked = new double[space.nodeCount()];
+        Loops.host().forEach(picked.length, node -> picked[node] = values[node * components + component]);
+        return new Field(space.withComponents(1), picked);
     }
 
     /**
@@ -115,7 +131,7 @@ public final class Field {
             throw new IllegalStateException("the field has " + space.components()
                     + " components; integrate one, as in component(0).integral()");
         }
-        return new Integration(space.numbering(), values).over(patches, space.degree(), Eval.INTERP, (_, u, _) -> u[0]);
+        return new Integration(space.numbering(), values).over(patches);
     }
 
     /**
@@ -142,18 +158,21 @@ public final class Field {
     }
 
     private double error(Eval eval, SpatialFunction[] exact) {
-        Numbering numbering = space.numbering();
-        Integration.Integrand squares = (x, value, gradient) -> {
+        Integration.Integrand squares = (x, found) -> {
             double sum = 0;
             for (int i = 0; i < exact.length; i++) {
-                double difference = (eval == Eval.GRAD ? gradient : value)[i] - exact[i].at(x[0], x[1], x[2]);
+                double difference = found[i] - exact[i].at(x[0], x[1], x[2]);
                 sum += difference * difference;
             }
             return sum;
         };
         // The leading term of the error is a polynomial of one degree more than the space's.
-        return Math.sqrt(new Integration(numbering, values)
-                .over(Patch.ofCells(numbering), 2 * space.degree() + 2, eval, squares));
+        return Math.sqrt(new Integration(space.numbering(), values).overCells(2 * space.degree() + 2, eval, squares));
+    }
+
+    /** The values themselves, which must not be written. */
+    double[] shared() {
+        return values;
     }
 
     Nodal nodalOn(Mesh mesh) {

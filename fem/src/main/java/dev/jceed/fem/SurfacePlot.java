@@ -8,7 +8,6 @@ import dev.jceed.internal.fem.plot.View;
 import dev.jceed.internal.fem.sample.Nodal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -57,10 +56,7 @@ public final class SurfacePlot {
             throw new IllegalArgumentException("a displacement needs " + mesh.dimension()
                     + " components and a finite factor, not " + moves.components() + " and " + factor);
         }
-        double[] scaled = Arrays.stream(moves.values()).map(u -> factor * u).toArray();
-        return with(
-                List.of(picture.position().getFirst(), new Nodal(moves.numbering(), moves.components(), scaled)),
-                picture.view());
+        return with(List.of(picture.position().getFirst(), moves.times(factor)), picture.view());
     }
 
     /** Without the cells in the corner nearest the eye. A 3D field that varies only inside is always drawn so. */

@@ -8,10 +8,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -136,6 +140,19 @@ class VtuTest {
             assertThat(vtk.numbers(either, "group_numbers")).containsExactly(4, 9);
             assertThat(vtk.texts(either, "group_names")).containsExactly("<é> & ]]>", "all of it");
         }
+    }
+
+    @Test
+    void anArrayOfSeveralMegabytesKeepsEveryBit() throws Exception {
+        double[] values = random.doubles(2 * 250_001).toArray();
+        Path file = Vtu.of(Mesh.box(CellShape.TRIANGLE, 1, 1))
+                .withCellValues("long", values)
+                .write(folder.resolve("long.vtu"));
+
+        String text = elements(file, "DataArray").getFirst().getTextContent().strip();
+        ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(text)).order(ByteOrder.nativeOrder());
+        assertThat(bytes.getLong()).isEqualTo(8L * values.length);
+        assertThat(bytes.asDoubleBuffer().mismatch(DoubleBuffer.wrap(values))).isEqualTo(-1);
     }
 
     @Test

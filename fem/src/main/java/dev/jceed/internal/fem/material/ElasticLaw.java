@@ -119,6 +119,11 @@ public record ElasticLaw(
         return parameters instanceof Lame;
     }
 
+    /** As {@link Material#cauchyStress}, for a law that {@link #isBuiltIn}, row by row and with no allocation. */
+    public void builtInCauchyStress(double[] gradient, double[] stress) {
+        ((Lame) parameters).cauchyStress(isFiniteStrain, gradient, stress);
+    }
+
     /** The physics that maps the input "gradient" to the output "stress", each row by row. */
     public QFunction atOnePoint(MethodHandles.Lookup lookup) {
         return QFunction.named("stress")

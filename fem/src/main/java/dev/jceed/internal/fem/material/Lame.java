@@ -39,6 +39,31 @@ record Lame(double lambda, double mu) {
         return gradient.times(mu).plus(small.times(pressure - mu)).plusIdentity(pressure);
     }
 
+    /**
+     * For the host's loops over all nodes, where tensors would be allocated. The Neo-Hookean Cauchy stress is (mu (H + H^T
+     * + H H^T) + lambda ln J I) / J, and the linear one is its part of first order.
+     */
+    void cauchyStress(boolean neoHookean, double[] h, double[] stress) {
+        double dilation = h[0] + h[4] + h[8];
+        double scale = 1;
+        if (neoHookean) {
+            double minor = h[4] * h[8] - h[5] * h[7];
+            double determinant = h[0] * minor + h[1] * (h[5] * h[6] - h[3] * h[8]) + h[2] * (h[3] * h[7] - h[4] * h[6]);
+            double change = dilation + (minor + h[0] * (h[4] + h[8]) - h[1] * h[3] - h[2] * h[6] + determinant);
+            dilation = Math.log1p(change);
+            scale = 1 / (1 + change);
+        }
+        for (int i = 0; i < 3; i++) {
+            for (int j = 0; j < 3; j++) {
+                double twice = h[3 * i + j] + h[3 * j + i];
+                if (neoHookean) {
+                    twice += h[3 * i] * h[3 * j] + h[3 * i + 1] * h[3 * j + 1] + h[3 * i + 2] * h[3 * j + 2];
+                }
+                stress[3 * i + j] = scale * (mu * twice + (i == j ? lambda * dilation : 0));
+            }
+        }
+    }
+
     /** The second Piola stress S = mu (I - C^-1) + lambda ln J C^-1 of a Green strain, in which nothing cancels either. */
     Tensor neoHookeanSecondStress(Tensor strain) {
         Tensor twice = strain.times(2);

@@ -2,8 +2,8 @@ package dev.jceed.internal.fem.plot;
 
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.sample.Nodal;
+import dev.jceed.internal.fem.space.Runs;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * A field on a mesh's surface, with a title, a colour bar, and axes. On several ranks, it is whole on rank 0 alone.
@@ -29,22 +29,32 @@ public record Picture(String name, Nodal field, List<Nodal> position, View view)
             return drawCut();
         }
         Surface whole = new Surface(field, position, view, mesh().boundary());
-        Range[] extent = whole.extent();
-        Range all = Range.of(IntStream.range(0, field.numbering().nodeCount())
-                        .mapToDouble(node -> Surface.level(field.values(), node, field.components())))
-                .over(mesh().ranks());
-        boolean hidden = !all.isFlat() && extent[Surface.LEVEL].length() < FEATURELESS * all.length();
-        return hidden ? drawCut() : draw(whole, extent, "");
+        Range all = Range.EMPTY;
+        for (Range run : Runs.map(field.numbering().nodeCount(), field.components(), this::nodalRange)) {
+            all = all.with(run);
+        }
+        all = all.over(mesh().ranks());
+        boolean hidden = !all.isFlat() && whole.extent[Surface.LEVEL].length() < FEATURELESS * all.length();
+        return hidden ? drawCut() : draw(whole, "");
+    }
+
+    private Range nodalRange(int from, int to) {
+        Range range = Range.EMPTY;
+        for (int node = from; node < to; node++) {
+            range = range.with(Surface.level(field.values(), node, field.components()));
+        }
+        return range;
     }
 
     /** Draws a 3D mesh with a corner cut away. A 2D mesh hides nothing, and stays whole. */
     public Canvas drawCut() {
         boolean plane = mesh().dimension() == 2;
         Surface surface = new Surface(field, position, view, plane ? mesh().allCells() : Cutaway.surface(mesh(), view));
-        return draw(surface, surface.extent(), plane ? "" : ", cut open");
+        return draw(surface, plane ? "" : ", cut open");
     }
 
-    private Canvas draw(Surface surface, Range[] extent, String remark) {
+    private Canvas draw(Surface surface, String remark) {
+        Range[] extent = surface.extent;
         Canvas canvas = new Canvas(1200, 900);
         Range xs = extent[Surface.RIGHT].drawable(0.03);
         Range ys = extent[Surface.UP].drawable(0.03);
@@ -59,7 +69,7 @@ public record Picture(String name, Nodal field, List<Nodal> position, View view)
         Range shown = extent[Surface.LEVEL];
         Range levels = shown.drawable(0);
         DepthBuffer buffer = new DepthBuffer(axes, levels);
-        surface.forEach(buffer);
+        buffer.draw(surface);
         buffer.mergeOnFirst(mesh().ranks());
         buffer.copyTo(canvas, surface.elementCount / (mesh().dimension() - 1));
 

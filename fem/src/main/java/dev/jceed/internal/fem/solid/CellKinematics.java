@@ -2,19 +2,24 @@ package dev.jceed.internal.fem.solid;
 
 import dev.jceed.Eval;
 import dev.jceed.Quadrature;
-import dev.jceed.internal.fem.space.MappingJacobian;
+import dev.jceed.internal.fem.space.Element;
+import dev.jceed.internal.fem.space.Integration;
+import dev.jceed.internal.fem.space.JacobianSampler;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.fem.space.Runs;
 import dev.jceed.internal.fem.space.Sampler;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** Measures the small strain and the small rotation of a displacement on the host, at a few Gauss points of each cell. */
+/** Measures the small strain and the small rotation of a displacement on the host's cores, at a few Gauss points of each cell. */
 public final class CellKinematics {
     /** Receives one point. */
     public interface Visitor {
         /**
-         * Called for each point of this rank's cells.
+         * Called for each point of one run of this rank's cells.
          *
          * @param volume the share of the cell's volume that the point stands for
          * @param strain the largest magnitude of a principal strain
@@ -44,41 +49,49 @@ public final class CellKinematics {
         return patch.shape().rule(2);
     }
 
-    private static double[] weights(Patch patch) {
-        return patch.shape().basis(1, rule(patch)).table(Eval.WEIGHT);
-    }
-
-    static MappingJacobian jacobian(double[][] dx, int point) {
-        double[] tangents = new double[9];
-        Arrays.setAll(tangents, k -> dx[k / 3][3 * point + k % 3]);
-        return new MappingJacobian(3, tangents);
-    }
-
     private void measure(Patch patch) {
-        double[] weights = weights(patch);
-        int nodes = numbering.element(patch.shape()).nodeCount();
-        double[] table = numbering.element(patch.shape()).basis(rule(patch)).table(Eval.GRAD);
-        // The shape functions' derivatives sum to 0, so values may be taken relative to the middle of their range.
-        double reference = 0;
-        for (int row = 0; row < table.length; row += nodes) {
-            reference = Math.max(
-                    reference,
-                    Arrays.stream(table, row, row + nodes).map(Math::abs).sum() / 2);
-        }
-        Sampler places = Sampler.ofPositions(numbering, patch, rule(patch));
-        for (int element = 0; element < patch.size(); element++) {
-            int cell = patch.cell(element);
-            double[][] dx = places.gradients(element);
-            for (int point = 0; point < weights.length; point++) {
-                MappingJacobian jacobian = jacobian(dx, point);
-                volumes[cell] += weights[point] * jacobian.measure;
-                double sum = 0;
-                for (int r = 0; r < 9; r += 3) {
-                    sum += length(jacobian.inverse[r], jacobian.inverse[r + 1], jacobian.inverse[r + 2]);
-                }
-                steepness[cell] = Math.max(steepness[cell], reference * sum);
+        Quadrature rule = rule(patch);
+        double[] weights = Integration.weights(patch, rule);
+        double reference = referenceSteepness(numbering.element(patch.shape()), rule);
+        JacobianSampler shared = new JacobianSampler(numbering, patch, rule);
+        Runs.forEach(patch.size(), 16 * weights.length, (from, to) -> {
+            JacobianSampler jacobians = shared.copy();
+            for (int element = from; element < to; element++) {
+                jacobians.moveTo(element);
+                measure(patch.cell(element), weights, reference, jacobians);
             }
+        });
+    }
+
+    private static double referenceSteepness(Element element, Quadrature rule) {
+        double[] table = element.basis(rule).table(Eval.GRAD);
+        // The shape functions' derivatives sum to 0, so values may be taken relative to the middle of their range.
+        double most = 0;
+        for (int row = 0; row < table.length; row += element.nodeCount()) {
+            most = Math.max(
+                    most,
+                    Arrays.stream(table, row, row + element.nodeCount())
+                                    .map(Math::abs)
+                                    .sum()
+                            / 2);
         }
+        return most;
+    }
+
+    private void measure(int cell, double[] weights, double reference, JacobianSampler jacobians) {
+        double volume = 0;
+        double most = 0;
+        for (int point = 0; point < weights.length; point++) {
+            volume += weights[point] * jacobians.measure(point);
+            double[] inverse = jacobians.inverse(point);
+            double sum = 0;
+            for (int r = 0; r < 9; r += 3) {
+                sum += length(inverse[r], inverse[r + 1], inverse[r + 2]);
+            }
+            most = Math.max(most, sum);
+        }
+        volumes[cell] = volume;
+        steepness[cell] = reference * most;
     }
 
     /** The volume of one of this rank's cells. */
@@ -88,59 +101,69 @@ public final class CellKinematics {
 
     /** The greatest strain at any point of any rank. */
     public double largestStrain(double[] displacement) {
-        double[] largest = {0};
-        visit(displacement, 0, (_, _, strain, _) -> largest[0] = Math.max(largest[0], strain));
-        return numbering.mesh().ranks().max(largest[0]);
+        double largest = 0;
+        for (Largest run : visit(displacement, 0, Largest::new)) {
+            largest = Math.max(largest, run.largest);
+        }
+        return numbering.mesh().ranks().max(largest);
     }
 
-    /** Skips, at little cost, the cells whose nodal values show that neither measure can exceed the threshold. */
-    public void visit(double[] displacement, double threshold, Visitor visitor) {
-        for (Patch patch : patches) {
-            double[] weights = weights(patch);
-            int[] nodes = patch.nodes(numbering);
-            int each = numbering.element(patch.shape()).nodeCount();
-            Sampler places = Sampler.ofPositions(numbering, patch, rule(patch));
-            Sampler moves = new Sampler(numbering, patch, rule(patch), displacement);
-            for (int element = 0; element < patch.size(); element++) {
-                int cell = patch.cell(element);
-                if (steepness[cell] * range(displacement, nodes, element * each, each) > threshold) {
-                    double[][] dx = places.gradients(element);
-                    double[][] du = moves.gradients(element);
-                    for (int point = 0; point < weights.length; point++) {
-                        MappingJacobian jacobian = jacobian(dx, point);
-                        double[] h = gradient(du, point, jacobian.inverse);
-                        double rotation = length(h[7] - h[5], h[2] - h[6], h[3] - h[1]) / 2;
-                        visitor.at(cell, weights[point] * jacobian.measure, principalStrain(h), rotation);
-                    }
-                }
-            }
+    private static final class Largest implements Visitor {
+        double largest;
+
+        @Override
+        public void at(int cell, double volume, double strain, double rotation) {
+            largest = Math.max(largest, strain);
         }
     }
 
+    /**
+     * Gives each of the {@link Runs} of cells a new visitor, and returns those in order. It skips, at little cost, the
+     * cells whose nodal values show that neither measure can exceed the threshold.
+     */
+    public <V extends Visitor> List<V> visit(double[] displacement, double threshold, Supplier<V> visitors) {
+        List<V> all = new ArrayList<>();
+        for (Patch patch : patches) {
+            Quadrature rule = rule(patch);
+            double[] weights = Integration.weights(patch, rule);
+            JacobianSampler sharedJacobians = new JacobianSampler(numbering, patch, rule);
+            Sampler sharedMoves = new Sampler(numbering, patch, rule, displacement);
+            all.addAll(Runs.map(patch.size(), 3 * numbering.element(patch.shape()).nodeCount(), (from, to) -> {
+                V visitor = visitors.get();
+                JacobianSampler jacobians = sharedJacobians.copy();
+                Sampler moves = sharedMoves.copy();
+                double[] h = new double[9];
+                for (int element = from; element < to; element++) {
+                    int cell = patch.cell(element);
+                    if (steepness[cell] * range(moves.nodalValues(element)) > threshold) {
+                        jacobians.moveTo(element);
+                        double[][] reference = moves.gradients(element);
+                        for (int point = 0; point < weights.length; point++) {
+                            jacobians.gradient(reference, point, 3, h);
+                            double rotation = length(h[7] - h[5], h[2] - h[6], h[3] - h[1]) / 2;
+                            visitor.at(cell, weights[point] * jacobians.measure(point), principalStrain(h), rotation);
+                        }
+                    }
+                }
+                return visitor;
+            }));
+        }
+        return all;
+    }
+
     /** The diagonal of the box that holds the displacements of a cell's nodes. */
-    private static double range(double[] displacement, int[] nodes, int first, int count) {
+    private static double range(double[] displacements) {
         double squares = 0;
         for (int c = 0; c < 3; c++) {
             double least = Double.POSITIVE_INFINITY;
             double greatest = Double.NEGATIVE_INFINITY;
-            for (int i = first; i < first + count; i++) {
-                least = Math.min(least, displacement[3 * nodes[i] + c]);
-                greatest = Math.max(greatest, displacement[3 * nodes[i] + c]);
+            for (int i = c; i < displacements.length; i += 3) {
+                least = Math.min(least, displacements[i]);
+                greatest = Math.max(greatest, displacements[i]);
             }
             squares += (greatest - least) * (greatest - least);
         }
         return Math.sqrt(squares);
-    }
-
-    /** As {@code [component][direction]}. */
-    static double[] gradient(double[][] du, int point, double[] inverse) {
-        double[] h = new double[9];
-        for (int k = 0; k < 9; k++) {
-            for (int r = 0; r < 3; r++) {
-                h[k] += du[r][3 * point + k / 3] * inverse[3 * r + k % 3];
-            }
-        }
-        return h;
     }
 
     /** The largest magnitude of a principal strain, by the trigonometric solution of the characteristic equation. */

@@ -84,6 +84,9 @@ public record Materials(Space space, MethodHandles.Lookup lookup, List<Layer> la
     }
 
     private IntStream visible() {
+        if (layers.size() == 1) {
+            return IntStream.of(0);
+        }
         double[] used = new double[layers.size()];
         IntStream.of(layerOfCell).forEach(layer -> used[layer] = 1);
         API.ranks(space).sum(used);

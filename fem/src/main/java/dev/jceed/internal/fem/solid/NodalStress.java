@@ -3,76 +3,144 @@ package dev.jceed.internal.fem.solid;
 import static dev.jceed.internal.fem.access.ApiAccess.API;
 
 import dev.jceed.Quadrature;
-import dev.jceed.fem.Field;
 import dev.jceed.fem.Material;
-import dev.jceed.fem.Space;
 import dev.jceed.fem.Tensor;
+import dev.jceed.internal.fem.material.ElasticLaw;
+import dev.jceed.internal.fem.mesh.MeshData;
+import dev.jceed.internal.fem.space.JacobianSampler;
+import dev.jceed.internal.fem.space.NodeRanges;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.fem.space.Runs;
 import dev.jceed.internal.fem.space.Sampler;
-import java.util.Arrays;
 
-/** Works out a displacement's Cauchy stress at its nodes, on the host, with six components in VTK's order. */
+/** Works out a displacement's Cauchy stress at its nodes, on the host's cores. */
 public final class NodalStress {
-    private static final int[] ROWS = {0, 1, 2, 0, 1, 0};
-    private static final int[] COLUMNS = {0, 1, 2, 1, 2, 2};
-    private static final int[][] PLACES = {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}};
-    private static final int SIZE = 6;
+    /** The components at a node, which are in VTK's order: xx, yy, zz, xy, yz and xz. */
+    public static final int SIZE = 6;
 
+    /** Each component's place among the nine of a tensor. */
+    private static final int[] PLACES = {0, 4, 8, 1, 5, 2};
+
+    private final Numbering numbering;
     private final Materials materials;
     private final double[] sums;
     private final double[] counts;
 
-    private NodalStress(Space space, Materials materials) {
+    private NodalStress(Numbering numbering, Materials materials) {
+        this.numbering = numbering;
         this.materials = materials;
-        sums = new double[space.length()];
-        counts = new double[space.nodeCount()];
+        sums = new double[MeshData.length((long) SIZE * numbering.nodeCount())];
+        counts = new double[numbering.nodeCount()];
     }
 
-    public static Field of(Field displacement, Materials materials) {
-        Space space = displacement.space().withComponents(SIZE);
-        NodalStress stress = new NodalStress(space, materials);
-        Patch.ofCells(API.numbering(space)).forEach(patch -> stress.add(space, patch, displacement.values()));
-        API.numbering(space).sharing().times(SIZE).sum(stress.sums);
-        API.numbering(space).sharing().sum(stress.counts);
-        Arrays.setAll(stress.sums, i -> stress.sums[i] / Math.max(stress.counts[i / SIZE], 1));
-        return space.field(stress.sums);
+    /** At each node, the mean over the adjacent cells of all ranks. */
+    public static double[] of(Numbering numbering, double[] displacement, Materials materials) {
+        NodalStress stress = new NodalStress(numbering, materials);
+        Patch.ofCells(numbering).forEach(patch -> stress.add(patch, displacement));
+        double[] sums = stress.sums;
+        double[] counts = stress.counts;
+        numbering.sharing().times(SIZE).sum(sums);
+        numbering.sharing().sum(counts);
+        Runs.forEach(sums.length, 1, (from, to) -> {
+            for (int i = from; i < to; i++) {
+                sums[i] /= Math.max(counts[i / SIZE], 1);
+            }
+        });
+        return sums;
     }
 
-    public static Tensor at(double[] stresses, int node) {
-        return Tensor.of((i, j) -> stresses[SIZE * node + PLACES[i][j]]);
+    /** The von Mises equivalent at each node. */
+    public static double[] vonMises(double[] stresses) {
+        double[] equivalents = new double[stresses.length / SIZE];
+        Runs.forEach(equivalents.length, SIZE, (from, to) -> {
+            for (int node = from; node < to; node++) {
+                equivalents[node] = vonMises(stresses, SIZE * node);
+            }
+        });
+        return equivalents;
     }
 
-    private void add(Space space, Patch patch, double[] displacement) {
-        Numbering numbering = API.numbering(space);
+    private static double vonMises(double[] s, int first) {
+        double squares = 0;
+        for (int d = 0; d < 3; d++) {
+            double difference = s[first + d] - s[first + (d + 1) % 3];
+            squares += difference * difference / 2 + 3 * s[first + 3 + d] * s[first + 3 + d];
+        }
+        return Math.sqrt(squares);
+    }
+
+    private void add(Patch patch, double[] displacement) {
         Quadrature rule = numbering.element(patch.shape()).nodeRule();
-        Sampler places = Sampler.ofPositions(numbering, patch, rule);
+        JacobianSampler jacobians = new JacobianSampler(numbering, patch, rule);
         Sampler moves = new Sampler(numbering, patch, rule, displacement);
+        NodeRanges.forEach(numbering, patch, (elements, firstNode, endNode) -> {
+            Adder adder = new Adder(jacobians.copy(), moves.copy(), firstNode, endNode);
+            for (int element : elements) {
+                adder.add(element, patch.cell(element));
+            }
+        });
+    }
 
-        for (int element = 0; element < patch.size(); element++) {
-            Material material = materials.in(patch.cell(element));
-            int[] nodes = space.cellNodes(patch.cell(element));
-            double[][] dx = places.gradients(element);
-            double[][] du = moves.gradients(element);
-            for (int local = 0; local < nodes.length; local++) {
-                double[] h = CellKinematics.gradient(du, local, CellKinematics.jacobian(dx, local).inverse);
-                add(nodes[local], material, Tensor.of((c, d) -> h[3 * c + d]));
+    /** Adds cells' stresses to one range of nodes. */
+    private final class Adder {
+        private final JacobianSampler jacobians;
+        private final Sampler moves;
+        private final int firstNode;
+        private final int endNode;
+        private final double[] gradient = new double[9];
+        private final double[] stress = new double[9];
+
+        Adder(JacobianSampler jacobians, Sampler moves, int firstNode, int endNode) {
+            this.jacobians = jacobians;
+            this.moves = moves;
+            this.firstNode = firstNode;
+            this.endNode = endNode;
+        }
+
+        void add(int element, int cell) {
+            Material material = materials.in(cell);
+            jacobians.moveTo(element);
+            double[][] reference = moves.gradients(element);
+            for (int local = 0; local < moves.pointCount(); local++) {
+                int node = numbering.node(cell, local);
+                if (node >= firstNode && node < endNode) {
+                    jacobians.gradient(reference, local, 3, gradient);
+                    addAt(node, material);
+                }
             }
         }
-    }
 
-    /** A solve keeps the quadrature points in the law's range, but a corner can lie outside it. That cell is then left out. */
-    private void add(int node, Material material, Tensor gradient) {
-        Tensor stress;
-        try {
-            stress = material.cauchyStress(gradient);
-        } catch (RuntimeException _) {
-            return;
+        /** A solve keeps the quadrature points in the law's range, but a corner can lie outside it. That cell is then left out. */
+        private void addAt(int node, Material material) {
+            ElasticLaw law = API.law(material);
+            if (law.isBuiltIn()) {
+                law.builtInCauchyStress(gradient, stress);
+            } else if (!tryOwnLaw(material)) {
+                return;
+            }
+            double squares = 0;
+            for (double entry : stress) {
+                squares += entry * entry;
+            }
+            if (Double.isFinite(squares)) {
+                counts[node]++;
+                for (int k = 0; k < SIZE; k++) {
+                    sums[SIZE * node + k] += stress[PLACES[k]];
+                }
+            }
         }
-        if (Double.isFinite(stress.dot(stress))) {
-            counts[node]++;
-            for (int k = 0; k < SIZE; k++) {
-                sums[SIZE * node + k] += stress.get(ROWS[k], COLUMNS[k]);
+
+        /** A law is physics, which writes to nothing that it captures, so any thread may call it. */
+        private boolean tryOwnLaw(Material material) {
+            try {
+                Tensor cauchy = material.cauchyStress(Tensor.of((c, d) -> gradient[3 * c + d]));
+                for (int k = 0; k < 9; k++) {
+                    stress[k] = cauchy.get(k / 3, k % 3);
+                }
+                return true;
+            } catch (RuntimeException _) {
+                return false;
             }
         }
     }

@@ -5,7 +5,9 @@ import static dev.jceed.internal.fem.access.ApiAccess.API;
 import dev.jceed.fem.LargeDeformation;
 import dev.jceed.fem.Material;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.space.Runs;
 import java.lang.System.Logger.Level;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,17 +45,24 @@ public final class SmallStrainCheck {
         watched = materials.all().stream()
                 .filter(material -> !material.isFiniteStrain())
                 .toList();
-        volumes = new double[watched.size()];
         kinematics = watched.isEmpty() ? null : new CellKinematics(API.numbering(body.space()));
-        if (kinematics != null) {
-            for (int cell = 0; cell < body.space().mesh().cellCount(); cell++) {
-                int index = watched.indexOf(materials.in(cell));
-                if (index >= 0) {
-                    volumes[index] += kinematics.volume(cell);
-                }
-            }
-            ranks.sum(volumes);
-        }
+        volumes = kinematics == null
+                ? new double[0]
+                : volumes(kinematics, (int) body.space().mesh().cellCount());
+    }
+
+    private double[] volumes(CellKinematics cells, int count) {
+        double[] sums = new double[watched.size()];
+        Arrays.setAll(
+                sums,
+                index -> Runs.sum(count, 2, (from, to) -> {
+                    double sum = 0;
+                    for (int cell = from; cell < to; cell++) {
+                        sum += watched.indexOf(materials.in(cell)) == index ? cells.volume(cell) : 0;
+                    }
+                    return sum;
+                }));
+        return ranks.sum(sums);
     }
 
     public Optional<LargeDeformation> worst() {
@@ -80,23 +89,41 @@ public final class SmallStrainCheck {
     }
 
     private LargeDeformation measure(CellKinematics cells, double[] displacement, double time) {
-        List<Histogram> strains =
+        Findings all = new Findings();
+        cells.visit(displacement, STRAIN_LIMIT, Findings::new).forEach(all::add);
+        double[] greatest = ranks.max(new double[] {all.greatestRotation, all.greatestStrain});
+        double bending = greatest[0] > Math.max(ROTATION_LIMIT, BENDING * greatest[1]) ? greatest[0] : 0;
+        return new LargeDeformation(time, Math.max(bending, widespread(all.rotations)), widespread(all.strains));
+    }
+
+    /** What some cells show, with histograms for each watched material. */
+    private final class Findings implements CellKinematics.Visitor {
+        final List<Histogram> strains =
                 watched.stream().map(_ -> new Histogram(STRAIN_LIMIT)).toList();
-        List<Histogram> rotations =
+        final List<Histogram> rotations =
                 watched.stream().map(_ -> new Histogram(ROTATION_LIMIT)).toList();
-        double[] greatest = new double[2];
-        cells.visit(displacement, STRAIN_LIMIT, (cell, volume, strain, rotation) -> {
+        double greatestStrain;
+        double greatestRotation;
+
+        @Override
+        public void at(int cell, double volume, double strain, double rotation) {
             int index = watched.indexOf(materials.in(cell));
             if (index >= 0) {
                 strains.get(index).add(strain, volume / volumes[index]);
                 rotations.get(index).add(rotation, volume / volumes[index]);
-                greatest[0] = Math.max(greatest[0], rotation);
-                greatest[1] = Math.max(greatest[1], strain);
+                greatestStrain = Math.max(greatestStrain, strain);
+                greatestRotation = Math.max(greatestRotation, rotation);
             }
-        });
-        ranks.max(greatest);
-        double bending = greatest[0] > Math.max(ROTATION_LIMIT, BENDING * greatest[1]) ? greatest[0] : 0;
-        return new LargeDeformation(time, Math.max(bending, widespread(rotations)), widespread(strains));
+        }
+
+        void add(Findings other) {
+            for (int index = 0; index < watched.size(); index++) {
+                strains.get(index).add(other.strains.get(index));
+                rotations.get(index).add(other.rotations.get(index));
+            }
+            greatestStrain = Math.max(greatestStrain, other.greatestStrain);
+            greatestRotation = Math.max(greatestRotation, other.greatestRotation);
+        }
     }
 
     private double widespread(List<Histogram> ofMaterials) {
@@ -124,6 +151,13 @@ public final class SmallStrainCheck {
                 int bin = (int) Math.min(BINS_PER_E_FOLD * Math.log(value / limit), BINS - 1);
                 shares[bin] += share;
                 greatest[bin] = Math.max(greatest[bin], value);
+            }
+        }
+
+        void add(Histogram other) {
+            for (int bin = 0; bin < BINS; bin++) {
+                shares[bin] += other.shares[bin];
+                greatest[bin] = Math.max(greatest[bin], other.greatest[bin]);
             }
         }
 

@@ -5,8 +5,9 @@ import dev.jceed.Quadrature;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
-/** Integrates a function of a field on the host, where the integrand may be any Java. */
+/** Integrates a field, or a function of it, on the host. Results are over all ranks. */
 public final class Integration {
     /** The arrays are reused from point to point. */
     public interface Integrand {
@@ -14,9 +15,9 @@ public final class Integration {
          * The integrand at one point.
          *
          * @param x three coordinates, of which the last is 0 in 2D
-         * @param gradient as {@code [component][direction]}, or empty if none was asked for
+         * @param field its value, or its gradient as {@code [component][direction]}
          */
-        double at(double[] x, double[] value, double[] gradient);
+        double at(double[] x, double[] field);
     }
 
     private final Numbering numbering;
@@ -37,51 +38,84 @@ public final class Integration {
         return shape.isTensor() ? 255 : 20;
     }
 
-    /** Integrates over all ranks, exactly to a degree in the reference coordinates, as far as there is such a rule. */
-    public double over(List<Patch> patches, int degree, Eval highest, Integrand integrand) {
-        Collectives ranks = numbering.mesh().ranks();
-        return ranks.sum(ranks.checking(() -> patches.stream()
-                .mapToDouble(patch -> over(patch, degree, highest == Eval.GRAD, integrand))
-                .sum()));
+    /** Integrates a scalar field itself, on all cores. */
+    public double over(List<Patch> patches) {
+        return sum(patches, patch -> {
+            Quadrature rule = rule(patch, numbering.degree());
+            double[] weights = weights(patch, rule);
+            JacobianSampler jacobians = new JacobianSampler(numbering, patch, rule);
+            Sampler sampler = new Sampler(numbering, patch, rule, field);
+            return Runs.sum(patch.size(), 16 * weights.length, (from, to) -> {
+                JacobianSampler ownJacobians = jacobians.copy();
+                Sampler own = sampler.copy();
+                double sum = 0;
+                for (int element = from; element < to; element++) {
+                    sum += over(element, weights, ownJacobians, own);
+                }
+                return sum;
+            });
+        });
     }
 
-    private double over(Patch patch, int degree, boolean withGradient, Integrand integrand) {
-        int order = numbering.geometry().degree();
-        boolean tensor = patch.shape().isTensor();
-        int ofMeasure = tensor ? dimension * order - 1 : dimension * (order - 1);
-        Quadrature rule = patch.shape().rule(Math.min(degree + ofMeasure, highestDegree(patch.shape())));
-        double[] weights = patch.shape().basis(1, rule).table(Eval.WEIGHT);
+    private static double over(int element, double[] weights, JacobianSampler jacobians, Sampler sampler) {
+        jacobians.moveTo(element);
+        double[] values = sampler.values(element);
+        double sum = 0;
+        for (int point = 0; point < weights.length; point++) {
+            sum += weights[point] * jacobians.measure(point) * values[point];
+        }
+        return sum;
+    }
+
+    /**
+     * Integrates a function of the field's value or gradient over the cells, on the calling thread, since it may be any
+     * Java. That is exact to a degree in the reference coordinates, as far as there is such a rule.
+     */
+    public double overCells(int degree, Eval eval, Integrand integrand) {
+        return sum(Patch.ofCells(numbering), patch -> over(patch, rule(patch, degree), eval == Eval.GRAD, integrand));
+    }
+
+    private double over(Patch patch, Quadrature rule, boolean ofGradient, Integrand integrand) {
+        double[] weights = weights(patch, rule);
+        JacobianSampler jacobians = new JacobianSampler(numbering, patch, rule);
         Sampler places = Sampler.ofPositions(numbering, patch, rule);
         Sampler sampler = new Sampler(numbering, patch, rule, field);
         double[] x = new double[3];
-        double[] value = new double[components];
-        double[] gradient = new double[withGradient ? components * dimension : 0];
-        double[] tangents = new double[patch.shape().dimension() * dimension];
+        double[] here = new double[ofGradient ? components * dimension : components];
         double total = 0;
         for (int element = 0; element < patch.size(); element++) {
+            jacobians.moveTo(element);
             double[] xs = places.values(element);
-            double[][] dxs = places.gradients(element);
-            double[] us = sampler.values(element);
-            double[][] dus = withGradient ? sampler.gradients(element) : new double[0][];
+            double[][] sampled = ofGradient ? sampler.gradients(element) : new double[][] {sampler.values(element)};
             double sum = 0;
             for (int point = 0; point < weights.length; point++) {
                 System.arraycopy(xs, point * dimension, x, 0, dimension);
-                System.arraycopy(us, point * components, value, 0, components);
-                for (int r = 0; r < dxs.length; r++) {
-                    System.arraycopy(dxs[r], point * dimension, tangents, r * dimension, dimension);
+                if (ofGradient) {
+                    jacobians.gradient(sampled, point, components, here);
+                } else {
+                    System.arraycopy(sampled[0], point * components, here, 0, components);
                 }
-                MappingJacobian jacobian = new MappingJacobian(dimension, tangents);
-                for (int i = 0; i < gradient.length; i++) {
-                    gradient[i] = 0;
-                    for (int r = 0; r < dus.length; r++) {
-                        gradient[i] += dus[r][point * components + i / dimension]
-                                * jacobian.inverse[r * dimension + i % dimension];
-                    }
-                }
-                sum += weights[point] * jacobian.measure * integrand.at(x, value, gradient);
+                sum += weights[point] * jacobians.measure(point) * integrand.at(x, here);
             }
             total += sum;
         }
         return total;
+    }
+
+    private double sum(List<Patch> patches, ToDoubleFunction<Patch> integral) {
+        Collectives ranks = numbering.mesh().ranks();
+        return ranks.sum(
+                ranks.checking(() -> patches.stream().mapToDouble(integral).sum()));
+    }
+
+    private Quadrature rule(Patch patch, int degree) {
+        int order = numbering.geometry().degree();
+        int ofMeasure = patch.shape().isTensor() ? dimension * order - 1 : dimension * (order - 1);
+        return patch.shape().rule(Math.min(degree + ofMeasure, highestDegree(patch.shape())));
+    }
+
+    /** The weights of all points of a rule, which for a tensor shape is 1D. */
+    public static double[] weights(Patch patch, Quadrature rule) {
+        return patch.shape().basis(1, rule).table(Eval.WEIGHT);
     }
 }

@@ -4,6 +4,7 @@ import dev.jceed.Eval;
 import dev.jceed.internal.fem.mesh.BoxTree;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.loop.Loops;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
@@ -44,13 +45,17 @@ public final class Locator {
         dimension = geometry.mesh().dimension();
         int[] order = geometry.order();
         double[] boxes = new double[BoxTree.BOX * Math.max(1, Math.ceilDiv(order.length, CELLS_IN_A_LEAF))];
-        Arrays.setAll(boxes, i -> i % BoxTree.BOX < 3 ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
-        for (int i = 0; i < order.length; i++) {
-            double[] box = boxOf(order[i]);
-            for (int k = 0, at = i / CELLS_IN_A_LEAF * BoxTree.BOX; k < BoxTree.BOX; k++, at++) {
-                boxes[at] = k < 3 ? Math.min(boxes[at], box[k]) : Math.max(boxes[at], box[k]);
+        Loops.host().forEach(boxes.length / BoxTree.BOX, 32L * order.length, leaf -> {
+            int first = leaf * BoxTree.BOX;
+            Arrays.fill(boxes, first, first + 3, Double.POSITIVE_INFINITY);
+            Arrays.fill(boxes, first + 3, first + BoxTree.BOX, Double.NEGATIVE_INFINITY);
+            for (int i = leaf * CELLS_IN_A_LEAF; i < Math.min(order.length, (leaf + 1) * CELLS_IN_A_LEAF); i++) {
+                double[] box = boxOf(order[i]);
+                for (int k = 0, at = first; k < BoxTree.BOX; k++, at++) {
+                    boxes[at] = k < 3 ? Math.min(boxes[at], box[k]) : Math.max(boxes[at], box[k]);
+                }
             }
-        }
+        });
         tree = new BoxTree(boxes);
     }
 

@@ -16,12 +16,18 @@ public final class MappingJacobian {
 
     /** The tangents hold the derivative of coordinate d by reference direction r, as {@code [r][d]}. */
     public MappingJacobian(int dimension, double[] tangents) {
-        // A facet with its unit normal for the last tangent is a cell of unit thickness.
         double[] square = new double[dimension * dimension];
         System.arraycopy(tangents, 0, square, 0, tangents.length);
         normal = new double[dimension];
+        measure = determinant(dimension, square, tangents.length < square.length, normal);
+        inverse = new double[tangents.length];
+        invert(dimension, square, measure, inverse);
+    }
+
+    /** A facet gets its unit normal for the last tangent, which makes it a cell of unit thickness. */
+    static double determinant(int dimension, double[] square, boolean isFacet, double[] normal) {
         int last = dimension - 1;
-        if (tangents.length < square.length) {
+        if (isFacet) {
             double squares = -0.0;
             for (int d = 0; d < dimension; d++) {
                 normal[d] = cofactor(square, dimension, last, d);
@@ -37,11 +43,16 @@ public final class MappingJacobian {
         for (int d = 0; d < dimension; d++) {
             determinant += square[d] * cofactor(square, dimension, 0, d);
         }
-        measure = determinant;
+        return determinant;
+    }
+
+    /** Fills as many rows of the inverse as the array has room for. */
+    static void invert(int dimension, double[] square, double determinant, double[] inverse) {
         double reciprocal = 1 / determinant;
-        inverse = new double[tangents.length];
-        for (int i = 0; i < inverse.length; i++) {
-            inverse[i] = reciprocal * cofactor(square, dimension, i / dimension, i % dimension);
+        for (int r = 0; r * dimension < inverse.length; r++) {
+            for (int d = 0; d < dimension; d++) {
+                inverse[r * dimension + d] = reciprocal * cofactor(square, dimension, r, d);
+            }
         }
     }
 

@@ -3,17 +3,17 @@ package dev.jceed.internal.fem.space;
 import dev.jceed.Basis;
 import dev.jceed.Eval;
 import dev.jceed.Quadrature;
-import java.util.Arrays;
+import dev.jceed.internal.fem.mesh.Shape;
 
 /**
  * Evaluates nodal values on the host at the points of a rule, an element of a patch at a time. It serves one thread, and
  * each result is overwritten by the next of its kind.
  */
 public final class Sampler {
+    private final Shape shape;
     private final int[] nodes;
     private final double[] field;
     private final int components;
-    private final int dimension;
     private final int nodeCount;
     private final int pointCount;
 
@@ -24,29 +24,50 @@ public final class Sampler {
     private final int columns;
     private final double[] interp;
     private final double[] grad;
+    private final double[] gathered;
     private final double[][] scratch;
     private final double[] values;
     private final double[][] gradients;
 
     /** The field is {@code [node][component]}, and is not copied. */
     public Sampler(Numbering numbering, Patch patch, Quadrature rule, double[] field) {
-        Element element = numbering.element(patch.shape());
-        boolean tensor = patch.shape().isTensor();
-        Basis basis = tensor ? Basis.lagrange(1, element.degree(), rule) : element.basis(rule);
+        this(
+                patch.shape(),
+                patch.nodes(numbering),
+                field,
+                numbering.componentsOf(field),
+                Tables.of(numbering.element(patch.shape()), rule));
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record Tables(int rows, int columns, double[] interp, double[] grad) {
+        static Tables of(Element element, Quadrature rule) {
+            Basis basis = element.shape().isTensor() ? Basis.lagrange(1, element.degree(), rule) : element.basis(rule);
+            return new Tables(basis.pointCount(), basis.nodeCount(), basis.table(Eval.INTERP), basis.table(Eval.GRAD));
+        }
+    }
+
+    private Sampler(Shape shape, int[] nodes, double[] field, int components, Tables tables) {
+        this.shape = shape;
+        this.nodes = nodes;
         this.field = field;
-        nodes = patch.nodes(numbering);
-        components = numbering.componentsOf(field);
-        dimension = patch.shape().dimension();
-        nodeCount = element.nodeCount();
-        passes = tensor ? dimension : 1;
-        rows = basis.pointCount();
-        columns = basis.nodeCount();
+        this.components = components;
+        passes = shape.isTensor() ? shape.dimension() : 1;
+        rows = tables.rows;
+        columns = tables.columns;
+        interp = tables.interp;
+        grad = tables.grad;
+        nodeCount = (int) Math.pow(columns, passes);
         pointCount = (int) Math.pow(rows, passes);
-        interp = basis.table(Eval.INTERP);
-        grad = basis.table(Eval.GRAD);
-        scratch = new double[2][(int) Math.pow(Math.max(rows, columns), passes) * components];
+        gathered = new double[nodeCount * components];
+        scratch = new double[passes - 1][(int) Math.pow(Math.max(rows, columns), passes) * components];
         values = new double[pointCount * components];
-        gradients = new double[dimension][pointCount * components];
+        gradients = new double[shape.dimension()][pointCount * components];
+    }
+
+    /** The same for another thread. */
+    public Sampler copy() {
+        return new Sampler(shape, nodes, field, components, new Tables(rows, columns, interp, grad));
     }
 
     /** Samples the mesh's coordinates, so that its gradients are the Jacobian of the map from the reference cell. */
@@ -58,52 +79,80 @@ public final class Sampler {
         return pointCount;
     }
 
+    /** The element's own values, as {@code [node][component]}. */
+    public double[] nodalValues(int element) {
+        int start = element * nodeCount;
+        for (int c = 0; c < components; c++) {
+            for (int node = 0; node < nodeCount; node++) {
+                gathered[node * components + c] = field[nodes[start + node] * components + c];
+            }
+        }
+        return gathered;
+    }
+
     /** As {@code [point][component]}. */
     public double[] values(int element) {
-        evaluate(element, -1, values);
+        evaluate(nodalValues(element), -1, values);
         return values;
     }
 
     /** The derivatives by the reference coordinates, as {@code [direction][point * components + component]}. */
     public double[][] gradients(int element) {
-        for (int d = 0; d < dimension; d++) {
-            evaluate(element, d, gradients[d]);
+        double[] nodal = nodalValues(element);
+        for (int d = 0; d < gradients.length; d++) {
+            evaluate(nodal, d, gradients[d]);
         }
         return gradients;
     }
 
-    private void evaluate(int element, int derivative, double[] result) {
-        double[] from = scratch[0];
-        for (int node = 0; node < nodeCount; node++) {
-            System.arraycopy(
-                    field, nodes[element * nodeCount + node] * components, from, node * components, components);
-        }
+    /** Each pass takes {@code [outer][column][inner]} to {@code [outer][row][inner]}. */
+    private void evaluate(double[] nodal, int derivative, double[] result) {
+        double[] from = nodal;
         int inner = components;
         int outer = nodeCount;
         for (int pass = 0; pass < passes; pass++) {
-            double[] to = pass == passes - 1 ? result : scratch[(pass + 1) % 2];
+            double[] to = pass == passes - 1 ? result : scratch[pass];
             boolean slope = derivative >= 0 && (passes == 1 || derivative == pass);
+            int first = slope && passes == 1 ? derivative * rows * columns : 0;
             outer /= columns;
-            contract(slope ? grad : interp, slope && passes == 1 ? derivative * rows : 0, from, to, outer, inner);
+            for (int o = 0; o < outer; o++) {
+                contract(slope ? grad : interp, first, from, o * columns * inner, to, o * rows * inner, inner);
+            }
             inner *= rows;
             from = to;
         }
     }
 
-    /** Takes {@code [outer][column][inner]} to {@code [outer][row][inner]}. */
-    private void contract(double[] table, int firstRow, double[] from, double[] to, int outer, int inner) {
-        Arrays.fill(to, 0, outer * rows * inner, 0);
-        for (int o = 0; o < outer; o++) {
-            for (int row = 0; row < rows; row++) {
-                int target = (o * rows + row) * inner;
+    /** Keeps three sums in registers where it can, which are the components of a vector. */
+    private void contract(double[] table, int first, double[] from, int source, double[] to, int target, int inner) {
+        for (int row = 0; row < rows; row++) {
+            int start = first + row * columns;
+            int i = 0;
+            for (; i + 3 <= inner; i += 3) {
+                sumThree(table, start, from, source + i, inner, to, target + row * inner + i);
+            }
+            for (; i < inner; i++) {
+                double sum = 0;
                 for (int column = 0; column < columns; column++) {
-                    double entry = table[(firstRow + row) * columns + column];
-                    int source = (o * columns + column) * inner;
-                    for (int i = 0; i < inner; i++) {
-                        to[target + i] += entry * from[source + i];
-                    }
+                    sum += table[start + column] * from[source + i + column * inner];
                 }
+                to[target + row * inner + i] = sum;
             }
         }
+    }
+
+    private void sumThree(double[] table, int start, double[] from, int source, int stride, double[] to, int target) {
+        double x = 0;
+        double y = 0;
+        double z = 0;
+        for (int column = 0, at = source; column < columns; column++, at += stride) {
+            double entry = table[start + column];
+            x += entry * from[at];
+            y += entry * from[at + 1];
+            z += entry * from[at + 2];
+        }
+        to[target] = x;
+        to[target + 1] = y;
+        to[target + 2] = z;
     }
 }

@@ -2,7 +2,9 @@ package dev.jceed.internal.fem.vtk;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A .vtu file of loose points. Each is a cell of its own, since viewers draw only cells. */
 public final class CloudFile {
@@ -22,9 +24,11 @@ public final class CloudFile {
         xml.line("</PointData>\n<Points>");
         xml.doubles("Points", 3, positions);
         xml.line("</Points>\n<Cells>");
-        xml.integers("connectivity", Integer.BYTES, count, (point, into) -> into.putInt(point));
-        xml.integers("offsets", Integer.BYTES, count, (point, into) -> into.putInt(point + 1));
-        xml.integers("types", 1, count, (_, into) -> into.put(VERTEX));
+        xml.integers("connectivity", IntStream.range(0, count).toArray());
+        xml.integers("offsets", IntStream.rangeClosed(1, count).toArray());
+        byte[] types = new byte[count];
+        Arrays.fill(types, VERTEX);
+        xml.unsignedBytes("types", types);
         xml.line("</Cells>\n</Piece>\n</UnstructuredGrid>");
         xml.end();
     }

@@ -6,8 +6,10 @@ import dev.jceed.internal.fem.mesh.MeshGroup;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Numbering;
+import dev.jceed.internal.loop.Loops;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +133,7 @@ public final class GridFile {
 
     private void writeNames(VtkXml xml) throws IOException {
         xml.line("<FieldData>");
-        xml.integers("group_numbers", Integer.BYTES, regions.size(), (i, into) -> into.putInt(number(regions.get(i))));
+        xml.integers("group_numbers", regions.stream().mapToInt(this::number).toArray());
         xml.strings("group_names", regions.stream().map(MeshGroup::name).toList());
         xml.line("</FieldData>");
     }
@@ -145,7 +147,7 @@ public final class GridFile {
                 numbers[region.members().cell(member)] = number;
             }
         }
-        xml.integers(GROUP, Integer.BYTES, numbers.length, (cell, into) -> into.putInt(numbers[cell]));
+        xml.integers(GROUP, numbers);
     }
 
     private void writeCells(VtkXml xml) throws IOException {
@@ -155,23 +157,23 @@ public final class GridFile {
                         .mapToLong(block -> (long) block.cellCount()
                                 * grid.element(block.shape()).nodeCount())
                         .sum())];
-        int next = 0;
+        byte[] types = new byte[ends.length];
         for (CellBlock block : mesh.blocks()) {
             int[] order = PointOrder.of(block.shape(), grid.degree());
-            for (int cell = 0; cell < block.cellCount(); cell++) {
+            int first = block.firstCell();
+            int before = first == 0 ? 0 : ends[first - 1];
+            byte type = (byte) PointOrder.type(block.shape(), grid.degree());
+            Arrays.fill(types, first, first + block.cellCount(), type);
+            Loops.host().forEach(block.cellCount(), (long) block.cellCount() * order.length, cell -> {
+                int next = before + cell * order.length;
                 for (int point : order) {
-                    points[next++] = grid.node(block.firstCell() + cell, point);
+                    points[next++] = grid.node(first + cell, point);
                 }
-                ends[block.firstCell() + cell] = next;
-            }
+                ends[first + cell] = next;
+            });
         }
-        xml.integers("connectivity", Integer.BYTES, points.length, (i, into) -> into.putInt(points[i]));
-        xml.integers("offsets", Integer.BYTES, ends.length, (cell, into) -> into.putInt(ends[cell]));
-        xml.integers(
-                "types",
-                1,
-                ends.length,
-                (cell, into) ->
-                        into.put((byte) PointOrder.type(mesh.blockOf(cell).shape(), grid.degree())));
+        xml.integers("connectivity", points);
+        xml.integers("offsets", ends);
+        xml.unsignedBytes("types", types);
     }
 }

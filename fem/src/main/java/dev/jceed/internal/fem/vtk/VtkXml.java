@@ -2,8 +2,10 @@ package dev.jceed.internal.fem.vtk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jceed.internal.loop.Loops;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Base64;
@@ -12,20 +14,22 @@ import java.util.stream.Collectors;
 
 /** The syntax of VTK's XML. Arrays are inline, in Base64, which keeps every bit and keeps the file valid XML. */
 public final class VtkXml {
-    /** Writes one entry of an array. It is called for each in turn. */
-    interface Entries {
-        void put(int index, ByteBuffer into);
-    }
+    /** The bytes that a thread encodes at once, which are a multiple of 3 so that the pieces join. */
+    private static final int PIECE = 3 << 15;
 
-    private static final int CHUNK = 3 << 14;
+    /** The pieces that are encoded side by side, and then written. */
+    private static final int BATCH = 32;
 
     private final OutputStream out;
+    private final byte[][] raw = new byte[BATCH][0];
+    private final byte[][] encoded = new byte[BATCH][0];
 
     VtkXml(OutputStream out, String type, String version) throws IOException {
         this.out = out;
         line("<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
-        line("<VTKFile type=\"" + type + "\" version=\"" + version
-                + "\" byte_order=\"LittleEndian\" header_type=\"UInt64\">");
+        String order = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? "LittleEndian" : "BigEndian";
+        line("<VTKFile" + attribute("type", type) + attribute("version", version) + attribute("byte_order", order)
+                + attribute("header_type", "UInt64") + ">");
     }
 
     /** Returns a name that an attribute can hold, and refuses any other. */
@@ -57,14 +61,19 @@ public final class VtkXml {
     void doubles(String name, int components, double[] values) throws IOException {
         line("<DataArray" + heading("Float64", name, values.length / components)
                 + attribute("NumberOfComponents", components) + ">");
-        data((long) Double.BYTES * values.length, values.length, (i, into) -> into.putDouble(values[i]));
+        data(MemorySegment.ofArray(values));
         line("</DataArray>");
     }
 
-    /** An array of signed integers that take so many bytes each, or of unsigned single bytes. */
-    void integers(String name, int bytes, int count, Entries entries) throws IOException {
-        line("<DataArray" + heading(bytes == 1 ? "UInt8" : "Int" + Byte.SIZE * bytes, name, count) + ">");
-        data((long) bytes * count, count, entries);
+    void integers(String name, int[] values) throws IOException {
+        line("<DataArray" + heading("Int32", name, values.length) + ">");
+        data(MemorySegment.ofArray(values));
+        line("</DataArray>");
+    }
+
+    void unsignedBytes(String name, byte[] values) throws IOException {
+        line("<DataArray" + heading("UInt8", name, values.length) + ">");
+        data(MemorySegment.ofArray(values));
         line("</DataArray>");
     }
 
@@ -80,7 +89,7 @@ public final class VtkXml {
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
         line("<Array" + heading("String", name, values.size()) + ">");
-        data(bytes.length, bytes.length, (i, into) -> into.put(bytes[i]));
+        data(MemorySegment.ofArray(bytes));
         line("</Array>");
     }
 
@@ -91,24 +100,33 @@ public final class VtkXml {
                 + attribute("format", "binary");
     }
 
-    /** The length and the entries are one run of Base64, so every piece but the last has a multiple of 3 bytes. */
-    private void data(long length, int count, Entries entries) throws IOException {
-        ByteBuffer buffer = ByteBuffer.allocate(CHUNK + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        buffer.putLong(length);
-        for (int i = 0; i < count; i++) {
-            entries.put(i, buffer);
-            if (buffer.position() >= CHUNK) {
-                drain(buffer, CHUNK);
+    /** The length and the entries are one run of Base64, which all cores encode. */
+    private void data(MemorySegment entries) throws IOException {
+        int pieces = (int) Math.ceilDiv(Long.BYTES + entries.byteSize(), PIECE);
+        for (int done = 0; done < pieces; done += BATCH) {
+            int first = done;
+            int count = Math.min(BATCH, pieces - done);
+            Loops.host().forEach(count, (long) count * PIECE, slot -> encode(entries, first + slot, slot));
+            for (int slot = 0; slot < count; slot++) {
+                out.write(encoded[slot]);
             }
         }
-        drain(buffer, buffer.position());
         line("");
     }
 
-    private void drain(ByteBuffer buffer, int bytes) throws IOException {
-        byte[] piece = new byte[bytes];
-        buffer.flip().get(piece).compact();
-        out.write(Base64.getEncoder().encode(piece));
+    private void encode(MemorySegment entries, int piece, int slot) {
+        int header = piece == 0 ? Long.BYTES : 0;
+        long start = (long) piece * PIECE + header - Long.BYTES;
+        int length = (int) Math.min(PIECE, header + entries.byteSize() - start);
+        if (raw[slot].length != length) {
+            raw[slot] = new byte[length];
+            encoded[slot] = new byte[4 * Math.ceilDiv(length, 3)];
+        }
+        if (piece == 0) {
+            ByteBuffer.wrap(raw[slot]).order(ByteOrder.nativeOrder()).putLong(entries.byteSize());
+        }
+        MemorySegment.copy(entries, start, MemorySegment.ofArray(raw[slot]), header, (long) length - header);
+        Base64.getEncoder().encode(raw[slot], encoded[slot]);
     }
 
     void end() throws IOException {
