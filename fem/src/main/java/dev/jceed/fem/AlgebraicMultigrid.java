@@ -8,23 +8,24 @@ import dev.jceed.CeedVector;
 import dev.jceed.CompressedPattern;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.amg.BlockConversion;
-import dev.jceed.internal.fem.amg.BlockMatrix;
 import dev.jceed.internal.fem.amg.Hierarchy;
 import dev.jceed.internal.fem.amg.NearNullSpace;
 import dev.jceed.internal.fem.amg.NodeDistribution;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.loop.Loops;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Smoothed-aggregation algebraic multigrid for an assembled, symmetric positive definite matrix, such as a form's at degree
- * 1. The set-up runs on the host's cores, in time and memory proportional to the matrix. An apply is one cycle on the
- * device, and on one rank needs no host synchronisation.
+ * 1. The set-up takes time and memory in proportion to the matrix. It runs on the device, or for a small matrix on the
+ * host's cores. An apply is one cycle on the device, and on one rank needs no host synchronisation.
  *
  * <p>It has its own copy of the matrix. At fixed entries, and where the diagonal is zero, it ignores its input and gives
  * zero. It is for one thread at a time.
@@ -43,10 +44,6 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
     private final CompressedPattern pattern;
     private final BlockConversion blocking;
     private final Collectives ranks;
-
-    /** Kept, like all of the host's matrices, so that an update allocates little. */
-    private final double[] downloaded;
-
     private final Hierarchy hierarchy;
     private boolean upToDate = true;
 
@@ -55,13 +52,18 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
         pattern = options.pattern;
         int size = options.blockSize;
         ranks = options.distribution.ranks();
-        blocking = new BlockConversion(pattern, size, options.fixed);
-        downloaded = new double[pattern.size()];
+        workspace.checkLength(pattern.size(), values);
+        Loops loops = workspace.own(CeedLoops.open(workspace.ceed(), pattern.size()));
+        Hierarchy.prepare(loops);
+        blocking = new BlockConversion(loops, pattern, size, options.fixed);
+        read(values);
         hierarchy = new Hierarchy(
                 workspace,
-                download(values),
-                new NodeDistribution(options.distribution.blocks(size), size),
-                options.modes != null ? options.modes.apply(ranks) : NearNullSpace.constants(pattern.rowCount(), size),
+                blocking.matrix(),
+                new NodeDistribution(loops, options.distribution.blocks(size), size),
+                options.modes != null
+                        ? options.modes.apply(loops, ranks)
+                        : NearNullSpace.constants(loops, pattern.rowCount(), size),
                 new Hierarchy.Options(
                         options.threshold.orElse(size == 1 ? SCALAR_THRESHOLD : BLOCK_THRESHOLD),
                         options.degree,
@@ -90,20 +92,17 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
      */
     public void update(CeedVector values) {
         workspace.checkOpen();
-        BlockMatrix matrix = download(values);
+        workspace.checkLength(pattern.size(), values);
+        read(values);
         upToDate = false;
-        hierarchy.update(matrix);
+        hierarchy.update();
         upToDate = true;
     }
 
-    private BlockMatrix download(CeedVector values) {
-        workspace.checkLength(pattern.size(), values);
-        values.copyTo(downloaded);
-        BlockMatrix matrix = blocking.matrix(downloaded);
-        if (!ranks.all(Arrays.stream(matrix.values()).parallel().allMatch(Double::isFinite))) {
+    private void read(CeedVector values) {
+        if (!ranks.all(blocking.read(values))) {
             throw new ConvergenceException(Outcome.NOT_FINITE, "the matrix has a NaN or an infinity");
         }
-        return matrix;
     }
 
     @Override
@@ -147,7 +146,7 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
         private int blockSize = 1;
         private int[] fixed = {};
         private Distribution distribution;
-        private @Nullable Function<Collectives, NearNullSpace> modes;
+        private @Nullable BiFunction<Loops, Collectives, NearNullSpace> modes;
         private OptionalDouble threshold = OptionalDouble.empty();
         private int degree = 3;
         private int coarsestSize = 300;
@@ -197,7 +196,7 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
             }
             vectors.forEach(vector -> check("a vector of the near null space", vector));
             NearNullSpace copy = NearNullSpace.of(vectors);
-            modes = _ -> copy;
+            modes = (loops, _) -> copy.on(loops);
             return this;
         }
 
@@ -207,7 +206,7 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
             check("the array of coordinates", coordinates);
             blockSize(dimension);
             double[] points = coordinates.clone();
-            modes = ranks -> NearNullSpace.rigid(points, dimension, ranks);
+            modes = (loops, ranks) -> NearNullSpace.rigid(loops, points, dimension, ranks);
             return this;
         }
 

@@ -1,18 +1,16 @@
 package dev.jceed.internal.fem.amg;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
+import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
 
 /**
- * One coarsening step. The first matrix decides the aggregates and patterns, and later matrices reuse them.
+ * One coarsening step. The matrix's first values decide the aggregates and patterns, and later values reuse them.
  *
- * <p>The tentative prolongation T holds the near null space, restricted to each aggregate. The prolongation is T after a
- * step of damped Jacobi, and the coarse matrix is P<sup>T</sup> A P.
+ * <p>The tentative prolongation T holds the near null space, restricted to each aggregate. The prolongation P is T after a
+ * step of damped Jacobi, and the coarse matrix is the Galerkin product P<sup>T</sup> (A P).
  */
-public final class Aggregation {
-    /** The values that follow from one matrix. */
-    public record Products(BlockMatrix prolongation, BlockMatrix restriction, BlockMatrix coarse) {}
-
+final class Aggregation {
     /** Divided by the largest eigenvalue, this is the Jacobi damping that minimises the prolongation's worst-case energy. */
     private static final double DAMPING = 4.0 / 3;
 
@@ -24,149 +22,266 @@ public final class Aggregation {
 
     private static final double ROUNDING = 1e-14;
 
-    private final NodeDistribution distribution;
     final NodeDistribution coarseDistribution;
-    /** The aggregate of each node. */
-    private final int[] aggregateOf;
-
-    private final Consumer<BlockMatrix> rowSum;
-    private final NearNullSpace tentative;
     final NearNullSpace coarseModes;
-    private final BlockPattern prolongation;
-    private final BlockPattern restriction;
-    private final BlockPattern coarse;
-    private final Galerkin galerkin;
-    private final Products products;
+    final BlockMatrix prolongation;
+    final BlockMatrix restriction;
 
-    /** Couplings under the threshold, as a fraction of a node's strongest, are weak and join no nodes. */
-    public Aggregation(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes, double threshold) {
-        this.distribution = distribution;
-        BlockPattern fine = matrix.pattern;
-        double[] diagonal = distribution.diagonal(matrix);
-        float[] strengths = Strength.of(matrix, diagonal, threshold);
-        Aggregates aggregates = new Aggregates(fine, strengths, distribution);
-        ProlongationColumns columns = new ProlongationColumns(distribution, aggregates);
-        aggregateOf = columns.of;
-        prolongation = columns.pattern(fine.height, modes.count, (node, column) -> {
-            boolean thins = modes.count == 1 && columns.of[node] != Aggregates.NONE && columns.sizeAt(node) <= THIN;
-            for (int k = fine.starts[node]; k < fine.starts[node + 1]; k++) {
-                int aggregate = columns.of[fine.columns[k]];
-                if (aggregate != Aggregates.NONE && (!thins || strengths[k] > 0 || fine.columns[k] == node)) {
-                    column.accept(aggregate);
-                }
+    private final Loops loops;
+    private final Smoothing smoothing;
+    private final SharedValues sharedRows;
+
+    /** The place in the restriction of each block of the prolongation. */
+    private final Ints flipped;
+
+    /** The shared nodes that another rank owns, as flags. */
+    private final Ints ghosts;
+
+    private final SparseProduct half;
+    private final SparseProduct galerkin;
+    private final Doubles energies;
+    private final Doubles uncancelled;
+
+    /**
+     * Makes the patterns, and leaves the values to {@link #update}.
+     *
+     * @param diagonal that of the global matrix, which the caller keeps up to date
+     */
+    Aggregation(
+            BlockMatrix matrix, Doubles diagonal, NodeDistribution distribution, NearNullSpace modes, double threshold) {
+        loops = distribution.loops;
+        int size = matrix.pattern.height();
+        Ints followers = distribution.flags(node -> !distribution.leads(node));
+        ghosts = distribution.flags(node -> !distribution.nodes().owns(node));
+        NearNullSpace tentative = modes.within(loops, diagonal);
+        ProlongationColumns columns;
+        BlockPattern united;
+        try (Loops scratch = loops.scope()) {
+            Aggregates aggregates = Aggregates.of(scratch, matrix, diagonal, followers, threshold);
+            columns = new ProlongationColumns(distribution, aggregates.count(), copy(loops, aggregates.of()));
+            BlockPattern reached = reach(scratch, distribution, aggregates, columns, modes);
+            united = columns.unite(Patterns.distinct(loops, reached, 1));
+            coarseModes = tentative.orthonormalize(loops, aggregates, size, columns.count());
+        }
+        sharedRows = columns.sharedValues(united);
+        BlockPattern pattern = united.on(loops);
+        coarseDistribution = columns.coarse(modes.count);
+        distribution.fromLeaders(tentative.values, size * modes.count);
+        coarseDistribution.fromLeaders(coarseModes.values, modes.count * modes.count);
+        prolongation = new BlockMatrix(loops, pattern);
+        smoothing = new Smoothing(
+                matrix, diagonal, followers, columns.of, tentative.values, coarseModes.values, prolongation);
+        Patterns.Transpose transpose = Patterns.transpose(loops, pattern);
+        flipped = transpose.places();
+        restriction = new BlockMatrix(loops, transpose.pattern());
+        half = new SparseProduct(loops, matrix, prolongation);
+        galerkin = new SparseProduct(loops, restriction, half.result);
+        energies = loops.doubles(restriction.length());
+        uncancelled = loops.doubles(restriction.length());
+    }
+
+    private static Ints copy(Loops loops, Ints source) {
+        Ints target = loops.ints(source.length());
+        loops.forEach(source.length(), i -> target.set(i, source.get(i)));
+        return target;
+    }
+
+    /** For each block of the matrix, the column of the prolongation that it reaches, or a negative number. */
+    private static BlockPattern reach(
+            Loops scratch,
+            NodeDistribution distribution,
+            Aggregates aggregates,
+            ProlongationColumns columns,
+            NearNullSpace modes) {
+        Strength strength = aggregates.strength();
+        BlockPattern fine = strength.graph();
+        Ints own = aggregates.of();
+        Ints starts = aggregates.members().starts();
+        Doubles sizes = scratch.doubles(own.length());
+        scratch.forEach(own.length(), node -> {
+            int aggregate = own.get(node);
+            sizes.set(node, aggregate == Aggregates.NONE ? 0 : starts.get(aggregate + 1) - starts.get(aggregate));
+        });
+        distribution.fromLeaders(sizes, 1);
+        int thin = modes.count == 1 ? THIN : 0;
+        Ints of = columns.of;
+        Ints reached = scratch.ints(fine.blockCount());
+        scratch.forEach(own.length(), 3L * fine.blockCount(), node -> {
+            boolean thins = of.get(node) != Aggregates.NONE && sizes.get(node) <= thin;
+            for (int k = fine.start(node), end = fine.end(node); k < end; k++) {
+                int neighbour = fine.column(k);
+                reached.set(k, !thins || strength.isStrong(k) || neighbour == node ? of.get(neighbour) : -1);
             }
         });
-        rowSum = columns.rowSum(prolongation);
-        coarseDistribution = columns.coarse(modes.count);
-        tentative = modes.within(diagonal);
-        coarseModes = tentative.orthonormalize(aggregates, fine.height, columns.count());
-        distribution.fromLeaders(tentative.values, fine.height * modes.count);
-        coarseDistribution.fromLeaders(coarseModes.values, modes.count * modes.count);
-        restriction = prolongation.transpose();
-        galerkin = new Galerkin(restriction, fine, prolongation);
-        coarse = galerkin.product.pattern;
-        products = new Products(new BlockMatrix(prolongation), new BlockMatrix(restriction), galerkin.product);
+        return new BlockPattern(fine.height(), modes.count, columns.count(), fine.starts(), reached);
+    }
+
+    /** Overwrites a buffer with the diagonal of the global matrix, at this rank's entries. */
+    static void diagonal(BlockMatrix matrix, NodeDistribution distribution, Doubles diagonal) {
+        distribution.loops.forEach(diagonal.length(), 8L * diagonal.length(), i -> {
+            int offset = matrix.pattern.diagonalOffset(i);
+            diagonal.set(i, offset < 0 ? 0 : matrix.values.get(offset));
+        });
+        distribution.sum(diagonal);
     }
 
     /** Whether no node depends on another, so that there is no coarser level. */
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return coarseDistribution.totalNodes() == 0;
     }
 
+    BlockMatrix coarse() {
+        return galerkin.result;
+    }
+
     /**
-     * Overwrites the last call's result, since a single thread would zero new arrays while the other cores wait.
+     * Computes the transfers and the coarse matrix from the matrix's present values. On one rank it allocates nothing and
+     * does not wait.
      *
      * @param largest the largest eigenvalue of D^-1 A, for the diagonal D
      */
-    public Products products(BlockMatrix matrix, double largest) {
-        BlockMatrix smoothed = products.prolongation;
-        smoothed.clear();
-        double[] diagonal = distribution.diagonal(matrix);
-        ParallelRows.forEach(prolongation.rowCount(), (from, to) -> {
-            for (int node = from; node < to; node++) {
-                smooth(matrix, diagonal, DAMPING / largest, node, smoothed);
+    void update(double largest) {
+        Smoothing rows = smoothing;
+        double damping = DAMPING / largest;
+        long work = (long) rows.matrix.pattern.size() * (4 + prolongation.pattern.width());
+        loops.forEach(prolongation.pattern.rowCount(), work, node -> rows.smooth(node, damping));
+        sharedRows.sum(prolongation.values);
+        transpose(loops, prolongation, flipped, restriction);
+        half.multiply(loops);
+        galerkin.multiply(loops);
+        if (!coarseDistribution.nodes().ranks().isAlone()) {
+            dropGhosts(loops, prolongation.pattern, flipped, ghosts, restriction);
+        }
+        dropFreeModes(restriction, rows.diagonal, uncancelled, energies, coarse());
+    }
+
+    private static void transpose(Loops loops, BlockMatrix source, Ints places, BlockMatrix target) {
+        BlockPattern from = source.pattern;
+        BlockPattern to = target.pattern;
+        loops.forEach(from.rowCount(), 4L * from.size(), node -> {
+            int stride = from.stride(node);
+            for (int k = from.start(node), end = from.end(node); k < end; k++) {
+                int first = from.offset(node, k);
+                int offset = to.offset(from.column(k), places.get(k));
+                int down = to.stride(from.column(k));
+                for (int r = 0; r < from.height(); r++) {
+                    for (int c = 0; c < from.width(); c++) {
+                        target.values.set(offset + c * down + r, source.values.get(first + r * stride + c));
+                    }
+                }
             }
         });
-        rowSum.accept(smoothed);
-        smoothed.transposeTo(products.restriction);
-        galerkin.multiply(products.restriction, matrix, smoothed);
-        dropGhosts(products.restriction);
-        dropFreeModes(products.restriction, diagonal, products.coarse);
-        return products;
     }
 
     /** The ranks' restrictions are summed, so only one of them may take a shared node. */
-    private void dropGhosts(BlockMatrix flipped) {
-        for (int node : distribution.nodes().ghosts()) {
-            for (int k = prolongation.starts[node]; k < prolongation.starts[node + 1]; k++) {
-                int aggregate = prolongation.columns[k];
-                int offset = restriction.offset(aggregate, restriction.find(aggregate, node));
-                for (int mode = 0; mode < restriction.height; mode++, offset += restriction.stride(aggregate)) {
-                    Arrays.fill(flipped.values, offset, offset + restriction.width, 0);
-                }
+    private static void dropGhosts(Loops loops, BlockPattern from, Ints places, Ints ghosts, BlockMatrix restriction) {
+        loops.forEach(from.rowCount(), node -> {
+            for (int k = from.start(node); ghosts.get(node) != 0 && k < from.end(node); k++) {
+                restriction.clear(from.column(k), places.get(k), places.get(k) + 1);
             }
-        }
+        });
     }
 
     /**
      * If an aggregate is a whole unsupported body, a mode's energy is only rounding error. A zero on the diagonal keeps the
      * coarser levels from dividing by that.
+     *
+     * @param bounds scratch for each mode's energy if the matrix were its diagonal
+     * @param actual scratch for each mode's energy
      */
-    private void dropFreeModes(BlockMatrix flipped, double[] diagonal, BlockMatrix product) {
-        int modes = coarse.height;
-        double[] uncancelled = new double[product.length()];
-        Arrays.parallelSetAll(uncancelled, i -> uncancelled(flipped, diagonal, i / modes, i % modes));
-        coarseDistribution.sum(uncancelled);
-        double[] energies = coarseDistribution.diagonal(product);
-        for (int i = 0; i < energies.length; i++) {
-            int aggregate = i / modes;
-            int block = coarse.find(aggregate, aggregate);
-            if (block >= 0 && Math.abs(energies[i]) < ROUNDING * uncancelled[i]) {
-                product.values[coarse.offset(aggregate, block) + i % modes * (coarse.stride(aggregate) + 1)] = 0;
-            }
-        }
-    }
-
-    /** A mode's energy if the matrix were its diagonal. */
-    private double uncancelled(BlockMatrix flipped, double[] diagonal, int aggregate, int mode) {
-        int next = restriction.offset(aggregate, restriction.starts[aggregate]) + mode * restriction.stride(aggregate);
-        double sum = 0;
-        for (int k = restriction.starts[aggregate]; k < restriction.starts[aggregate + 1]; k++) {
-            for (int c = 0; c < restriction.width; c++, next++) {
-                double entry = flipped.values[next];
-                sum += entry * entry * diagonal[restriction.columns[k] * restriction.width + c];
-            }
-        }
-        return sum;
-    }
-
-    private void smooth(BlockMatrix matrix, double[] diagonal, double damping, int node, BlockMatrix smoothed) {
-        BlockPattern fine = matrix.pattern;
-        int size = fine.height;
-        int modes = tentative.count;
-        int own = aggregateOf[node];
-        for (int k = fine.starts[node]; k < fine.starts[node + 1]; k++) {
-            int neighbour = fine.columns[k];
-            int aggregate = aggregateOf[neighbour];
-            int block = prolongation.find(node, aggregate);
-            double share = 1;
-            if (block < 0) {
-                // A dropped coupling is lumped into the node's own aggregate, scaled so that the mode stays exact.
-                block = prolongation.find(node, own);
-                if (aggregate == Aggregates.NONE || block < 0 || coarseModes.values[own] == 0) {
-                    continue;
+    private void dropFreeModes(BlockMatrix rows, Doubles diagonal, Doubles bounds, Doubles actual, BlockMatrix coarse) {
+        BlockPattern pattern = rows.pattern;
+        loops.forEach(bounds.length(), 3L * pattern.size(), i -> {
+            int aggregate = i / pattern.height();
+            int start = pattern.start(aggregate);
+            int next = pattern.offset(aggregate, start) + i % pattern.height() * pattern.stride(aggregate);
+            double sum = 0;
+            for (int k = start, end = pattern.end(aggregate); k < end; k++) {
+                for (int c = 0; c < pattern.width(); c++, next++) {
+                    double entry = rows.values.get(next);
+                    sum += entry * entry * diagonal.get(pattern.column(k) * pattern.width() + c);
                 }
-                share = coarseModes.values[aggregate] / coarseModes.values[own];
             }
+            bounds.set(i, sum);
+        });
+        coarseDistribution.sum(bounds);
+        diagonal(coarse, coarseDistribution, actual);
+        loops.forEach(bounds.length(), i -> {
+            if (Math.abs(actual.get(i)) < ROUNDING * bounds.get(i)) {
+                int offset = coarse.pattern.diagonalOffset(i);
+                if (offset >= 0) {
+                    coarse.values.set(offset, 0);
+                }
+            }
+        });
+    }
+
+    /** This rank's term of P = T - damping D^-1 A T, a node's row at a time inside a loop. */
+    private record Smoothing(
+            BlockMatrix matrix,
+            Doubles diagonal,
+            Ints followers,
+            Ints aggregateOf,
+            Doubles tentative,
+            Doubles coarseModes,
+            BlockMatrix result) {
+        void smooth(int node, double damping) {
+            BlockPattern pattern = result.pattern;
+            int size = pattern.height();
+            int modes = pattern.width();
+            int own = pattern.find(node, aggregateOf.get(node));
+            multiply(node, own);
+            int stride = pattern.stride(node);
+            for (int r = 0, first = pattern.offset(node, pattern.start(node)); r < size; r++, first += stride) {
+                double pivot = diagonal.get(node * size + r);
+                double factor = pivot == 0 ? 0 : -damping / pivot;
+                for (int i = first; i < first + stride; i++) {
+                    result.values.set(i, factor * result.values.get(i));
+                }
+                if (own >= 0 && pivot != 0 && followers.get(node) == 0) {
+                    for (int c = 0, i = pattern.offset(node, own) + r * stride; c < modes; c++, i++) {
+                        result.values.set(i, result.values.get(i) + tentative.get((node * size + r) * modes + c));
+                    }
+                }
+            }
+        }
+
+        /** Overwrites a row with that of A T. {@code own} is its block for the node's aggregate, or negative. */
+        private void multiply(int node, int own) {
+            BlockPattern fine = matrix.pattern;
+            BlockPattern pattern = result.pattern;
+            int size = pattern.height();
+            int modes = pattern.width();
+            int stride = pattern.stride(node);
+            BlockProduct blocks = new BlockProduct(result.values, matrix.values, tentative, size, size, modes);
+            result.clear(node, pattern.start(node), pattern.end(node));
+            for (int k = fine.start(node), end = fine.end(node); k < end; k++) {
+                int aggregate = aggregateOf.get(fine.column(k));
+                int block = pattern.find(node, aggregate);
+                if (block >= 0) {
+                    int source = fine.column(k) * size * modes;
+                    blocks.add(
+                            pattern.offset(node, block), stride, fine.offset(node, k), fine.stride(node), source, modes);
+                } else if (aggregate != Aggregates.NONE && own >= 0) {
+                    lump(node, k, own, aggregate);
+                }
+            }
+        }
+
+        /** Adds a dropped coupling to the node's own aggregate, scaled so that the single mode stays exact. */
+        private void lump(int node, int coupling, int own, int aggregate) {
+            BlockPattern fine = matrix.pattern;
+            int size = fine.height();
+            double here = coarseModes.get(aggregateOf.get(node));
+            double share = here == 0 ? 0 : coarseModes.get(aggregate) / here;
             for (int r = 0; r < size; r++) {
-                double pivot = diagonal[node * size + r];
-                int source = fine.offset(node, k) + r * fine.stride(node);
-                int target = prolongation.offset(node, block) + r * prolongation.stride(node);
-                for (int m = 0; m < size && pivot != 0; m++) {
-                    double identity = neighbour == node && m == r && distribution.leads(node) ? 1 : 0;
-                    double factor = identity - share * damping * matrix.values[source + m] / pivot;
-                    smoothed.addScaled(target, factor, tentative.values, (neighbour * size + m) * modes, modes);
+                int source = fine.offset(node, coupling) + r * fine.stride(node);
+                int target = result.pattern.offset(node, own) + r * result.pattern.stride(node);
+                double sum = 0;
+                for (int m = 0; m < size; m++) {
+                    sum += matrix.values.get(source + m) * tentative.get(fine.column(coupling) * size + m);
                 }
+                result.values.set(target, result.values.get(target) + share * sum);
             }
         }
     }

@@ -8,20 +8,24 @@ import dev.jceed.fem.Chebyshev;
 import dev.jceed.fem.Jacobi;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Multigrid;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.Dense;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.MultigridCycle;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import dev.jceed.internal.loop.Sorts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The levels of an {@link AlgebraicMultigrid} on the device, and their update when the matrix's values change. */
+/** The levels of an {@link AlgebraicMultigrid}, and their update when the matrix's values change. */
 public final class Hierarchy {
     /**
      * How the levels are made.
@@ -31,33 +35,48 @@ public final class Hierarchy {
     public record Options(
             double threshold, int degree, int coarsestSize, Function<NodeDistribution, HaloExchange> halos) {}
 
-    /** A matrix on the device, with values of its own. */
-    private record Uploaded(SparseMatrix matrix, CeedVector values) implements LinearMap {
+    /** A matrix that the cycle applies, with its own copy of the set-up's values. */
+    private record Applied(SparseMatrix matrix, CeedVector values) implements LinearMap {
         @Override
         public void apply(CeedVector input, CeedVector output) {
             matrix.apply(input, output);
         }
     }
 
+    /** A level's diagonal, for the set-up and as a vector. */
+    private record Diagonal(BlockMatrix matrix, NodeDistribution distribution, Doubles buffer, CeedVector vector) {
+        void update() {
+            Aggregation.diagonal(matrix, distribution, buffer);
+            distribution.loops.copy(buffer, CeedLoops.vector(vector));
+        }
+    }
+
     private record Smoothed(
-            Uploaded matrix,
+            Applied matrix,
             NodeDistribution distribution,
             HaloExchange halo,
-            CeedVector diagonal,
+            Diagonal diagonal,
             Jacobi jacobi,
             Chebyshev smoother) {
-        void update(BlockMatrix values) {
-            matrix.values.copyFrom(values.values());
-            diagonal.copyFrom(distribution.diagonal(values));
-            jacobi.update(diagonal);
+        void update() {
+            copy(distribution.loops, diagonal.matrix, matrix.values);
+            diagonal.update();
+            jacobi.update(diagonal.vector);
             smoother.update();
         }
     }
 
-    private record Step(Smoothed level, Aggregation aggregation, Uploaded restriction, Uploaded prolongation) {}
+    private record Step(Smoothed level, Aggregation aggregation, Applied restriction, Applied prolongation) {
+        void update() {
+            level.update();
+            aggregation.update(level.smoother.largestEigenvalue());
+            copy(level.distribution.loops, aggregation.restriction, restriction.values);
+            copy(level.distribution.loops, aggregation.prolongation, prolongation.values);
+        }
+    }
 
     /** The last level's solver, how it takes new values, and whether it is positive semidefinite with the latest. */
-    private record Coarsest(LinearMap solver, Consumer<BlockMatrix> update, BooleanSupplier semidefinite) {}
+    private record Coarsest(LinearMap solver, Runnable update, BooleanSupplier semidefinite) {}
 
     /** A level that is this many times smaller is visited twice (W-cycle). That is cheap, and bounds the iteration count. */
     private static final double CHEAP = 6;
@@ -69,10 +88,12 @@ public final class Hierarchy {
     public final List<AlgebraicMultigrid.Size> sizes = new ArrayList<>();
 
     private final Workspace workspace;
+    private final Loops loops;
     private final Options options;
     private final List<Step> steps = new ArrayList<>();
     private final Coarsest coarsest;
 
+    /** Builds all levels in the place of the distribution's loops, which the workspace must own. */
     public Hierarchy(
             Workspace workspace,
             BlockMatrix finest,
@@ -80,6 +101,7 @@ public final class Hierarchy {
             NearNullSpace modes,
             Options options) {
         this.workspace = workspace;
+        loops = distribution.loops;
         this.options = options;
         coarsest = descend(finest, distribution, modes);
         List<Multigrid.Level> levels = new ArrayList<>();
@@ -88,13 +110,26 @@ public final class Hierarchy {
             NodeDistribution below = step.aggregation.coarseDistribution;
             coarsestLength = below.nodes().count() * below.size();
             levels.add(new Multigrid.Level(
-                    step.level.diagonal.length(),
+                    step.level.diagonal.vector.length(),
                     step.level.halo.summed(step.level.matrix),
                     step.level.smoother,
                     options.halos.apply(below).summed(step.restriction),
                     step.prolongation));
         }
         cycle = new MultigridCycle(workspace, levels, coarsestLength, coarsest.solver, level -> visits(level + 1));
+    }
+
+    /** Starts to compile the set-up's kernels, if the loops are on a device. */
+    public static void prepare(Loops loops) {
+        loops.prepare(
+                BlockConversion.class,
+                Patterns.class,
+                Scans.class,
+                NearNullSpace.class,
+                Aggregation.class,
+                Aggregates.class,
+                Sorts.class,
+                SparseProduct.class);
     }
 
     private int visits(int level) {
@@ -111,26 +146,28 @@ public final class Hierarchy {
         if (!ranks.isAlone() && (rows <= Math.max(REPLICATED, options.coarsestSize) || stalled)) {
             return replicated(matrix, distribution, modes);
         }
-        sizes.add(new AlgebraicMultigrid.Size(rows, ranks.count(matrix.values().length)));
+        sizes.add(new AlgebraicMultigrid.Size(rows, ranks.count(matrix.values.length())));
         if (rows <= options.coarsestSize) {
             return inverted(matrix);
         }
         Smoothed level = smoothed(matrix, distribution);
-        Aggregation aggregation = new Aggregation(matrix, distribution, modes, options.threshold);
+        Aggregation aggregation =
+                new Aggregation(matrix, level.diagonal.buffer, distribution, modes, options.threshold);
         if (aggregation.isEmpty()) {
             return new Coarsest(level.smoother, level::update, () -> true);
         }
-        Aggregation.Products products = aggregation.products(matrix, level.smoother.largestEigenvalue());
-        steps.add(new Step(level, aggregation, upload(products.restriction()), upload(products.prolongation())));
-        return descend(products.coarse(), aggregation.coarseDistribution, aggregation.coarseModes);
+        aggregation.update(level.smoother.largestEigenvalue());
+        steps.add(new Step(level, aggregation, applied(aggregation.restriction), applied(aggregation.prolongation)));
+        return descend(aggregation.coarse(), aggregation.coarseDistribution, aggregation.coarseModes);
     }
 
     private Coarsest inverted(BlockMatrix matrix) {
         int length = matrix.length();
-        double[] latest = matrix.dense();
-        Uploaded inverse = upload(densePattern(length), Dense.inverse(latest, length));
-        Consumer<BlockMatrix> update = values -> {
-            System.arraycopy(values.dense(), 0, latest, 0, latest.length);
+        BlockPattern onHost = matrix.pattern.on(Loops.host());
+        double[] latest = matrix.dense(onHost);
+        Applied inverse = applied(densePattern(length), workspace.vector(Dense.inverse(latest, length)));
+        Runnable update = () -> {
+            System.arraycopy(matrix.dense(onHost), 0, latest, 0, latest.length);
             inverse.values.copyFrom(Dense.inverse(latest, length));
         };
         return new Coarsest(inverse, update, () -> Dense.isPositiveSemidefinite(latest, length));
@@ -144,13 +181,13 @@ public final class Hierarchy {
     /** Every rank works through the remaining levels by itself. */
     private Coarsest replicated(BlockMatrix matrix, NodeDistribution distribution, NearNullSpace modes) {
         ReplicatedLevel replica = new ReplicatedLevel(matrix, distribution);
-        BlockMatrix whole = replica.matrix(matrix);
+        BlockMatrix whole = replica.whole;
         // This is part of a collective solver, so no rank may act on an interrupt by itself.
         HaloExchange everyone = options.halos.apply(distribution);
         Hierarchy rest = everyone.solving(() -> new Hierarchy(
                 workspace,
                 whole,
-                new NodeDistribution(SharedEntries.alone(whole.length() / distribution.size()), distribution.size()),
+                new NodeDistribution(Loops.host(), SharedEntries.alone(whole.pattern.rowCount()), distribution.size()),
                 replica.modes(modes),
                 options));
         sizes.addAll(rest.sizes);
@@ -168,30 +205,27 @@ public final class Hierarchy {
             replica.cut(all, own);
             x.copyFrom(own);
         };
-        Consumer<BlockMatrix> update = values -> everyone.solving(() -> {
-            rest.update(replica.matrix(values));
+        Runnable update = () -> everyone.solving(() -> {
+            replica.update();
+            rest.update();
             return rest;
         });
         return new Coarsest(solver, update, rest::isCoarsestSemidefinite);
     }
 
-    public void update(BlockMatrix finest) {
-        BlockMatrix matrix = finest;
-        for (Step step : steps) {
-            step.level.update(matrix);
-            Aggregation.Products products = step.aggregation.products(matrix, step.level.smoother.largestEigenvalue());
-            step.restriction.values.copyFrom(products.restriction().values());
-            step.prolongation.values.copyFrom(products.prolongation().values());
-            matrix = products.coarse();
-        }
-        coarsest.update.accept(matrix);
+    /** Computes all levels again, from the present values of the finest matrix. */
+    public void update() {
+        steps.forEach(Step::update);
+        coarsest.update.run();
     }
 
     private Smoothed smoothed(BlockMatrix values, NodeDistribution distribution) {
         HaloExchange halo = options.halos.apply(distribution);
-        Uploaded matrix = upload(values);
-        CeedVector diagonal = workspace.vector(distribution.diagonal(values));
-        Jacobi jacobi = workspace.own(Jacobi.of(workspace.ceed(), diagonal, workspace.arena()));
+        Applied matrix = applied(values);
+        int length = values.length();
+        Diagonal diagonal = new Diagonal(values, distribution, loops.doubles(length), workspace.vector(length));
+        diagonal.update();
+        Jacobi jacobi = workspace.own(Jacobi.of(workspace.ceed(), diagonal.vector, workspace.arena()));
         Chebyshev smoother =
                 workspace.own(Chebyshev.builder(workspace.ceed(), halo.distribution(), halo.summed(matrix), jacobi)
                         .degree(options.degree)
@@ -199,14 +233,19 @@ public final class Hierarchy {
         return new Smoothed(matrix, distribution, halo, diagonal, jacobi, smoother);
     }
 
-    private Uploaded upload(BlockMatrix matrix) {
-        return upload(matrix.pattern.plain(), matrix.values());
+    private Applied applied(BlockMatrix matrix) {
+        CeedVector values = workspace.vector(matrix.values.length());
+        copy(loops, matrix, values);
+        BlockPattern rows = Patterns.scalar(loops, matrix.pattern);
+        return applied(CompressedPattern.of(rows.starts().toArray(), rows.columns().toArray(), rows.columnCount()), values);
     }
 
-    private Uploaded upload(CompressedPattern pattern, double[] entries) {
-        CeedVector values = workspace.vector(entries);
-        SparseMatrix matrix = workspace.own(workspace.ceed().matrix(pattern, values, workspace.arena()));
-        return new Uploaded(matrix, values);
+    private Applied applied(CompressedPattern pattern, CeedVector values) {
+        return new Applied(workspace.own(workspace.ceed().matrix(pattern, values, workspace.arena())), values);
+    }
+
+    private static void copy(Loops loops, BlockMatrix matrix, CeedVector values) {
+        loops.copy(matrix.values, CeedLoops.vector(values));
     }
 
     private static CompressedPattern densePattern(int length) {

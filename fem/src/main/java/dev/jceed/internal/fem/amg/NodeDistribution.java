@@ -1,7 +1,9 @@
 package dev.jceed.internal.fem.amg;
 
 import dev.jceed.internal.fem.ranks.SharedEntries;
-import java.util.Arrays;
+import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
 import java.util.function.IntPredicate;
 
 /**
@@ -9,22 +11,26 @@ import java.util.function.IntPredicate;
  * complete row of a shared node. Each node has one leader: the rank that puts it into an aggregate.
  */
 public final class NodeDistribution {
+    /** Where this rank's part of the level lies. */
+    final Loops loops;
+
     private final SharedEntries nodes;
-    private final SharedEntries entries;
+    private final SharedValues entries;
     private final IntPredicate leads;
     private final int size;
     private final long totalNodes;
 
     /** For the finest level, on which a node's owner is its leader. */
-    public NodeDistribution(SharedEntries nodes, int size) {
-        this(nodes, size, nodes::owns);
+    public NodeDistribution(Loops loops, SharedEntries nodes, int size) {
+        this(loops, nodes, size, nodes::owns);
     }
 
-    NodeDistribution(SharedEntries nodes, int size, IntPredicate leads) {
+    NodeDistribution(Loops loops, SharedEntries nodes, int size, IntPredicate leads) {
+        this.loops = loops;
         this.nodes = nodes;
         this.size = size;
         this.leads = leads;
-        entries = nodes.times(size);
+        entries = SharedValues.of(loops, nodes, size);
         totalNodes = nodes.totalCount();
     }
 
@@ -45,23 +51,27 @@ public final class NodeDistribution {
         return leads.test(node);
     }
 
-    /** The diagonal of the global matrix, at this rank's entries. */
-    public double[] diagonal(BlockMatrix matrix) {
-        return sum(matrix.diagonal());
+    /** A buffer with 1 at each shared node that passes a test, and 0 at all other nodes. */
+    Ints flags(IntPredicate test) {
+        if (nodes.shared().length == 0) {
+            return loops.ints(nodes.count());
+        }
+        int[] flags = new int[nodes.count()];
+        for (int node : nodes.shared()) {
+            flags[node] = test.test(node) ? 1 : 0;
+        }
+        return loops.place(Ints.of(flags));
     }
 
     /** Sums one value for each entry over the ranks, in place. */
-    double[] sum(double[] values) {
-        return entries.sum(values);
+    void sum(Doubles values) {
+        entries.sum(values);
     }
 
     /** Overwrites each node's values with those on its leader. A node has {@code each} values. */
-    double[] fromLeaders(double[] values, int each) {
-        for (int node : nodes.shared()) {
-            if (!leads(node)) {
-                Arrays.fill(values, node * each, (node + 1) * each, 0);
-            }
+    void fromLeaders(Doubles values, int each) {
+        try (Loops scratch = loops.scope()) {
+            SharedValues.of(scratch, nodes, each).sum(values, place -> leads(nodes.shared()[place / each]));
         }
-        return nodes.times(each).sum(values);
     }
 }

@@ -2,6 +2,8 @@ package dev.jceed.internal.fem.amg;
 
 import dev.jceed.internal.fem.ranks.Rendezvous;
 import dev.jceed.internal.fem.ranks.SharedEntries;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,57 +14,56 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
  * The local columns of a prolongation: this rank's aggregates, then those of other ranks that its rows reach. A shared node
  * has the same row on all its ranks, so the coarse matrix is the sum of the ranks' local Galerkin products. An aggregate's
- * "name" is its global number.
+ * "name" is its global number. Several ranks agree on the columns on the host, and a single rank has nothing to do.
  */
 final class ProlongationColumns {
-
     /** Each node's aggregate, or {@link Aggregates#NONE}. */
-    final int[] of;
+    final Ints of;
 
+    private final Loops loops;
     private final SharedEntries nodes;
     private final int own;
     private final long first;
-    private final double[] sizes;
     private final List<Long> foreign = new ArrayList<>();
     private final Map<Long, Integer> byName = new HashMap<>();
     /** The names in each shared node's row. */
     private final Map<Integer, NavigableSet<Long>> sharedRows = new HashMap<>();
 
-    ProlongationColumns(NodeDistribution distribution, Aggregates aggregates) {
+    /** Takes the number of this rank's aggregates, and each node's among them. It may overwrite that buffer. */
+    ProlongationColumns(NodeDistribution distribution, int own, Ints aggregates) {
+        loops = distribution.loops;
         nodes = distribution.nodes();
-        own = aggregates.count;
+        this.own = own;
         first = nodes.ranks().before(own);
-        of = aggregates.of.clone();
-        int[] members = aggregates.sizes();
-        sizes = distribution.fromLeaders(
-                Arrays.stream(of)
-                        .mapToDouble(one -> one == Aggregates.NONE ? 0 : members[one])
-                        .toArray(),
-                1);
-        double[] names = distribution.fromLeaders(
-                Arrays.stream(of)
-                        .mapToDouble(one -> one == Aggregates.NONE ? -1 : (double) (first + one))
-                        .toArray(),
-                1);
+        of = nodes.ranks().isAlone() ? aggregates : loops.place(Ints.of(withForeign(aggregates.toArray())));
+    }
+
+    /** Gives each shared node the aggregate that it has on its leader, which is the only rank to give it one. */
+    private int[] withForeign(int[] aggregates) {
+        double[] names = new double[aggregates.length];
         for (int node : nodes.shared()) {
-            of[node] = names[node] < 0 ? Aggregates.NONE : column((long) names[node]);
+            names[node] = aggregates[node] == Aggregates.NONE ? 0 : (double) (first + aggregates[node] + 1);
         }
+        nodes.sum(names);
+        for (int node : nodes.shared()) {
+            NavigableSet<Long> row = new TreeSet<>();
+            if (names[node] > 0) {
+                row.add((long) names[node] - 1);
+                aggregates[node] = column(row.first());
+            }
+            sharedRows.put(node, row);
+        }
+        return aggregates;
     }
 
     int count() {
         return own + foreign.size();
-    }
-
-    /** The number of nodes in a node's aggregate. */
-    int sizeAt(int node) {
-        return (int) sizes[node];
     }
 
     private int column(long name) {
@@ -78,25 +79,34 @@ final class ProlongationColumns {
         return column < own ? first + column : foreign.get(column - own);
     }
 
-    /** The prolongation's pattern, from the columns that this rank's couplings reach. It adds those of the other ranks'. */
-    BlockPattern pattern(int height, int width, BlockPattern.Rows reach) {
+    /** Adds to each shared row the columns that it has on the other ranks. With several ranks the result is on the host. */
+    BlockPattern unite(BlockPattern reached) {
+        if (nodes.ranks().isAlone()) {
+            return reached;
+        }
+        BlockPattern local = reached.on(Loops.host());
         for (int node : nodes.shared()) {
-            NavigableSet<Long> row = new TreeSet<>();
-            reach.visit(node, column -> row.add(name(column)));
-            if (of[node] != Aggregates.NONE) {
-                row.add(name(of[node]));
+            for (int k = local.start(node); k < local.end(node); k++) {
+                row(node).add(name(local.column(k)));
             }
-            sharedRows.put(node, row);
         }
         uniteRows();
+        int[] starts = new int[nodes.count() + 1];
+        Arrays.setAll(starts, i -> i == 0 ? 0 : local.end(i - 1) - local.start(i - 1));
+        sharedRows.forEach((node, row) -> starts[node + 1] = row.size());
         Arrays.stream(nodes.shared()).forEach(node -> row(node).forEach(this::column));
-        return BlockPattern.of(nodes.count(), count(), height, width, (node, column) -> {
-            if (sharedRows.containsKey(node)) {
-                row(node).forEach(name -> column.accept(column(name)));
-            } else {
-                reach.visit(node, column);
-            }
-        });
+        long blocks = Arrays.stream(starts).asLongStream().sum();
+        int[] columns = new int[BlockPattern.checkSize(blocks, local.height(), local.width(), count())];
+        Arrays.parallelPrefix(starts, Integer::sum);
+        for (int node = 0; node < nodes.count(); node++) {
+            int length = local.end(node) - local.start(node);
+            System.arraycopy(local.columns().toArray(), local.start(node), columns, starts[node], length);
+        }
+        for (int node : nodes.shared()) {
+            int[] united = row(node).stream().mapToInt(this::column).sorted().toArray();
+            System.arraycopy(united, 0, columns, starts[node], united.length);
+        }
+        return new BlockPattern(local.height(), local.width(), count(), Ints.of(starts), Ints.of(columns));
     }
 
     private NavigableSet<Long> row(int node) {
@@ -125,30 +135,22 @@ final class ProlongationColumns {
         }
     }
 
-    /** Returns a function that sums the shared rows of a matrix with this {@link #pattern} over the ranks. */
-    Consumer<BlockMatrix> rowSum(BlockPattern pattern) {
-        IntStream.Builder found = IntStream.builder();
-        int[] starts = new int[nodes.count() + 1];
+    /** The values in the shared rows of a matrix with the pattern from {@link #unite}, in the order of their names. */
+    SharedValues sharedValues(BlockPattern pattern) {
+        IntStream.Builder places = IntStream.builder();
+        int[] starts = new int[nodes.shared().length + 1];
+        int next = 0;
         for (int node : nodes.shared()) {
             for (long name : row(node)) {
                 int offset = pattern.offset(node, pattern.find(node, column(name)));
-                for (int k = 0; k < pattern.height * pattern.width; k++) {
-                    found.add(offset + k / pattern.width * pattern.stride(node) + k % pattern.width);
+                for (int k = 0; k < pattern.height() * pattern.width(); k++) {
+                    places.add(offset + k / pattern.width() * pattern.stride(node) + k % pattern.width());
                 }
             }
-            starts[node + 1] = pattern.height * pattern.stride(node);
+            starts[next + 1] = starts[next] + pattern.height() * pattern.stride(node);
+            next++;
         }
-        Arrays.parallelPrefix(starts, Integer::sum);
-        int[] places = found.build().toArray();
-        SharedEntries values = nodes.split(node -> starts[node]);
-        return matrix -> {
-            double[] sums = values.sum(Arrays.stream(places)
-                    .mapToDouble(place -> matrix.values[place])
-                    .toArray());
-            for (int i = 0; i < places.length; i++) {
-                matrix.values[places[i]] = sums[i];
-            }
-        };
+        return new SharedValues(loops, nodes, starts, places.build().toArray());
     }
 
     /** The next level's distribution. An aggregate's leader is the rank that made it, which has most of its couplings. */
@@ -159,6 +161,6 @@ final class ProlongationColumns {
                 .distinct()
                 .forEach(name -> rendezvous.offer(column(name), name));
         int made = own;
-        return new NodeDistribution(rendezvous.meet(count()).sharing(), size, node -> node < made);
+        return new NodeDistribution(loops, rendezvous.meet(count()).sharing(), size, node -> node < made);
     }
 }

@@ -1,10 +1,15 @@
 package dev.jceed.internal.fem.amg;
 
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
 import java.util.Arrays;
 
-/** A level of which every rank holds a full copy, since it is too small to be worth communication in each product. */
-public final class ReplicatedLevel {
+/**
+ * A level of which every rank holds a full copy, since it is too small to be worth communication in each product. The copy
+ * is on the host.
+ */
+final class ReplicatedLevel {
     private final Collectives ranks;
     private final NodeDistribution distribution;
     /** The whole level's number for each of this rank's nodes. */
@@ -12,88 +17,94 @@ public final class ReplicatedLevel {
     /** The row and column of each block of each rank, in turn. */
     private final long[] blocks;
 
-    private final BlockMatrix whole;
+    private final BlockMatrix own;
 
-    public ReplicatedLevel(BlockMatrix own, NodeDistribution distribution) {
+    /** The pattern of this rank's matrix, on the host. */
+    private final BlockPattern pattern;
+
+    /** The sum of the ranks' matrices, as of the last {@link #update}. */
+    final BlockMatrix whole;
+
+    ReplicatedLevel(BlockMatrix own, NodeDistribution distribution) {
+        this.own = own;
         this.distribution = distribution;
         ranks = distribution.nodes().ranks();
         numbers = Arrays.stream(distribution.nodes().numbers())
                 .mapToInt(Math::toIntExact)
                 .toArray();
-        BlockPattern pattern = own.pattern;
-        long[] here = new long[pattern.columns.length];
+        pattern = own.pattern.on(Loops.host());
+        long[] here = new long[pattern.blockCount()];
         for (int row = 0; row < pattern.rowCount(); row++) {
-            for (int k = pattern.starts[row]; k < pattern.starts[row + 1]; k++) {
-                here[k] = ((long) numbers[row] << Integer.SIZE) | numbers[pattern.columns[k]];
+            for (int k = pattern.start(row); k < pattern.end(row); k++) {
+                here[k] = ((long) numbers[row] << Integer.SIZE) | numbers[pattern.column(k)];
             }
         }
         blocks = ranks.join(here);
         long[] sorted = Arrays.stream(blocks).sorted().distinct().toArray();
         int count = Math.toIntExact(distribution.totalNodes());
-        whole = new BlockMatrix(BlockPattern.of(
-                count, count, distribution.size(), distribution.size(), (row, column) -> {
-                    int found = Arrays.binarySearch(sorted, (long) row << Integer.SIZE);
-                    for (int k = found < 0 ? -found - 1 : found;
-                            k < sorted.length && sorted[k] >> Integer.SIZE == row;
-                            k++) {
-                        column.accept((int) sorted[k]);
-                    }
-                }));
+        int size = distribution.size();
+        int[] starts = new int[count + 1];
+        int[] columns = new int[BlockPattern.checkSize(sorted.length, size, size, count)];
+        for (int k = 0; k < sorted.length; k++) {
+            starts[(int) (sorted[k] >> Integer.SIZE) + 1]++;
+            columns[k] = (int) sorted[k];
+        }
+        Arrays.parallelPrefix(starts, Integer::sum);
+        whole = new BlockMatrix(Loops.host(), new BlockPattern(size, size, count, Ints.of(starts), Ints.of(columns)));
+        update();
     }
 
-    /** The sum of the ranks' matrices. It overwrites the last call's. */
-    public BlockMatrix matrix(BlockMatrix own) {
+    /** Sums the present values of the ranks' matrices. */
+    void update() {
         int size = distribution.size();
-        BlockPattern pattern = own.pattern;
+        double[] values = own.values.toArray();
         double[] byBlock = new double[pattern.size()];
         for (int row = 0; row < pattern.rowCount(); row++) {
-            for (int k = pattern.starts[row]; k < pattern.starts[row + 1]; k++) {
+            for (int k = pattern.start(row); k < pattern.end(row); k++) {
                 for (int r = 0; r < size; r++) {
-                    System.arraycopy(
-                            own.values,
-                            pattern.offset(row, k) + r * pattern.stride(row),
-                            byBlock,
-                            (k * size + r) * size,
-                            size);
+                    int source = pattern.offset(row, k) + r * pattern.stride(row);
+                    System.arraycopy(values, source, byBlock, (k * size + r) * size, size);
                 }
             }
         }
         double[] all = Collectives.doubles(ranks.join(Collectives.bits(byBlock)));
-        whole.clear();
-        for (int k = 0; k < blocks.length; k++) {
+        double[] sums = whole.values.toArray();
+        Arrays.fill(sums, 0);
+        for (int k = 0, next = 0; k < blocks.length; k++) {
             int row = (int) (blocks[k] >> Integer.SIZE);
             int offset = whole.pattern.offset(row, whole.pattern.find(row, (int) blocks[k]));
-            for (int r = 0; r < size; r++) {
-                whole.addScaled(offset + r * whole.pattern.stride(row), 1, all, (k * size + r) * size, size);
+            for (int r = 0; r < size; r++, offset += whole.pattern.stride(row)) {
+                for (int c = 0; c < size; c++) {
+                    sums[offset + c] += all[next++];
+                }
             }
         }
-        return whole;
     }
 
-    public NearNullSpace modes(NearNullSpace own) {
-        NearNullSpace modes = new NearNullSpace(whole.length(), own.count);
-        join(own.values, modes.values, distribution.size() * own.count);
+    NearNullSpace modes(NearNullSpace here) {
+        NearNullSpace modes = NearNullSpace.zeros(Loops.host(), whole.length(), here.count);
+        join(here.values.toArray(), modes.values.toArray(), distribution.size() * here.count);
         return modes;
     }
 
     /** Overwrites a vector of the whole level with what each rank owns of it. */
-    public void join(double[] own, double[] all) {
-        join(own, all, distribution.size());
+    void join(double[] part, double[] all) {
+        join(part, all, distribution.size());
     }
 
-    private void join(double[] own, double[] all, int each) {
+    private void join(double[] part, double[] all, int each) {
         Arrays.fill(all, 0);
         for (int node = 0; node < numbers.length; node++) {
             if (distribution.nodes().owns(node)) {
-                System.arraycopy(own, node * each, all, numbers[node] * each, each);
+                System.arraycopy(part, node * each, all, numbers[node] * each, each);
             }
         }
         ranks.sum(all);
     }
 
     /** Overwrites this rank's vector with its part of the whole one. */
-    public void cut(double[] all, double[] own) {
+    void cut(double[] all, double[] part) {
         int size = distribution.size();
-        Arrays.setAll(own, i -> all[numbers[i / size] * size + i % size]);
+        Arrays.setAll(part, i -> all[numbers[i / size] * size + i % size]);
     }
 }

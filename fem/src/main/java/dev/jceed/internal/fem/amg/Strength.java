@@ -1,48 +1,59 @@
 package dev.jceed.internal.fem.amg;
 
+import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Floats;
+import dev.jceed.internal.loop.Loops;
+
 /**
  * The strength of connection between nodes, as a fraction of each node's strongest. It uses a_ij / sqrt(a_ii a_jj), so a
  * coupling across a jump in the material is weak from either side.
+ *
+ * @param values one for each block, which is zero on the diagonal and under the threshold
  */
-final class Strength {
-    private Strength() {}
+record Strength(BlockPattern graph, Floats values) {
+    /** The same strengths in the place of some loops. */
+    Strength on(Loops loops) {
+        return new Strength(graph.on(loops), loops.place(values));
+    }
 
-    /** A value for each block, which is zero on the diagonal and under the threshold. */
-    static float[] of(BlockMatrix matrix, double[] diagonal, double threshold) {
-        BlockPattern pattern = matrix.pattern;
-        double[] scales = diagonal.clone();
-        for (int i = 0; i < scales.length; i++) {
-            scales[i] = scales[i] == 0 ? 0 : 1 / Math.sqrt(Math.abs(scales[i]));
+    boolean isStrong(int block) {
+        return values.get(block) > 0;
+    }
+
+    /**
+     * Inside a loop, computes a row's strengths, and returns whether any is strong.
+     *
+     * @param scales 1 / sqrt(a_ii) for each entry
+     */
+    boolean measure(int row, Doubles matrix, Doubles scales, double threshold) {
+        int start = graph.start(row);
+        int end = graph.end(row);
+        float strongest = 0;
+        for (int k = start; k < end; k++) {
+            float coupling = graph.column(k) == row ? 0 : (float) coupling(matrix, scales, row, k);
+            values.set(k, coupling);
+            strongest = Math.max(strongest, coupling);
         }
-        float[] strengths = new float[pattern.columns.length];
-        ParallelRows.forEach(pattern.rowCount(), (from, to) -> {
-            for (int row = from; row < to; row++) {
-                float strongest = 0;
-                for (int k = pattern.starts[row]; k < pattern.starts[row + 1]; k++) {
-                    strengths[k] = pattern.columns[k] == row ? 0 : (float) coupling(matrix, scales, row, k);
-                    strongest = Math.max(strongest, strengths[k]);
-                }
-                for (int k = pattern.starts[row]; k < pattern.starts[row + 1]; k++) {
-                    strengths[k] = strengths[k] > threshold * strongest ? strengths[k] / strongest : 0;
-                }
-            }
-        });
-        return strengths;
+        boolean any = false;
+        for (int k = start; k < end; k++) {
+            values.set(k, values.get(k) > threshold * strongest ? values.get(k) / strongest : 0);
+            any |= isStrong(k);
+        }
+        return any;
     }
 
     /** Stretched cells give large positive entries across their weak direction, so only negative scalar entries count. */
-    private static double coupling(BlockMatrix matrix, double[] scales, int row, int block) {
-        BlockPattern pattern = matrix.pattern;
-        int size = pattern.height;
-        int column = pattern.columns[block];
+    private double coupling(Doubles matrix, Doubles scales, int row, int block) {
+        int size = graph.height();
+        int column = graph.column(block);
         if (size == 1) {
-            return -matrix.values[block] * scales[row] * scales[column];
+            return -matrix.get(block) * scales.get(row) * scales.get(column);
         }
         double squares = 0;
         for (int r = 0; r < size; r++) {
-            int offset = pattern.offset(row, block) + r * pattern.stride(row);
+            int offset = graph.offset(row, block) + r * graph.stride(row);
             for (int c = 0; c < size; c++) {
-                double entry = matrix.values[offset + c] * scales[row * size + r] * scales[column * size + c];
+                double entry = matrix.get(offset + c) * scales.get(row * size + r) * scales.get(column * size + c);
                 squares += entry * entry;
             }
         }

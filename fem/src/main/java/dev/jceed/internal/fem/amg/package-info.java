@@ -1,2 +1,5 @@
-/** The host's part of smoothed aggregation: aggregates, prolongations and coarse matrices, on flat arrays. */
+/**
+ * The set-up of smoothed aggregation: aggregates, prolongations and coarse matrices. It is written as parallel loops, so
+ * it runs on the host's threads or on the device.
+ */
 package dev.jceed.internal.fem.amg;
