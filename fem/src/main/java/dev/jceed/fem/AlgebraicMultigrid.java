@@ -55,7 +55,7 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
         workspace.checkLength(pattern.size(), values);
         Loops loops = workspace.own(CeedLoops.open(workspace.ceed(), pattern.size()));
         Hierarchy.prepare(loops);
-        blocking = new BlockConversion(loops, pattern, size, options.fixed);
+        blocking = new BlockConversion(loops, CeedLoops.rows(workspace.ceed(), pattern, loops), size, options.fixed);
         read(values);
         hierarchy = new Hierarchy(
                 workspace,

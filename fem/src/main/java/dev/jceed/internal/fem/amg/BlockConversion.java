@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.amg;
 
 import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.loop.CeedLoops;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Doubles;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Join;
@@ -19,8 +20,10 @@ public final class BlockConversion {
     private final Doubles largest;
 
     /** Takes the user's compressed rows, in the place of the loops. */
-    public BlockConversion(Loops loops, Ints starts, Ints columns, int size, int[] fixedEntries) {
+    public BlockConversion(Loops loops, CompressedRows pattern, int size, int[] fixedEntries) {
         this.loops = loops;
+        Ints starts = pattern.starts();
+        Ints columns = pattern.columns();
         int rows = starts.length() - 1;
         int count = columns.length();
         int[] flags = new int[rows];

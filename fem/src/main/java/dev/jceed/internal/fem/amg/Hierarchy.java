@@ -15,6 +15,7 @@ import dev.jceed.internal.fem.solver.Dense;
 import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.MultigridCycle;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Doubles;
 import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Scans;
@@ -237,7 +238,7 @@ public final class Hierarchy {
         CeedVector values = workspace.vector(matrix.values.length());
         copy(loops, matrix, values);
         BlockPattern rows = Patterns.scalar(loops, matrix.pattern);
-        return applied(CompressedPattern.of(rows.starts().toArray(), rows.columns().toArray(), rows.columnCount()), values);
+        return applied(CeedLoops.pattern(new CompressedRows(rows.starts(), rows.columns()), rows.columnCount()), values);
     }
 
     private Applied applied(CompressedPattern pattern, CeedVector values) {
