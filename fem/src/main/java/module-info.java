@@ -16,6 +16,8 @@ module dev.jceed.fem {
 
     opens dev.jceed.fem to
             dev.jceed;
+    opens dev.jceed.internal.fem.amg to
+            dev.jceed;
     opens dev.jceed.internal.fem.form to
             dev.jceed;
     opens dev.jceed.internal.fem.material to

@@ -53,7 +53,7 @@ public final class AlgebraicMultigrid implements RecordableMap, AutoCloseable {
         int size = options.blockSize;
         ranks = options.distribution.ranks();
         workspace.checkLength(pattern.size(), values);
-        Loops loops = workspace.own(CeedLoops.open(workspace.ceed(), pattern.size()));
+        Loops loops = workspace.loops(pattern.size());
         Hierarchy.prepare(loops);
         blocking = new BlockConversion(loops, CeedLoops.rows(workspace.ceed(), pattern, loops), size, options.fixed);
         read(values);

@@ -3,7 +3,10 @@ package dev.jceed.internal.fem.solver;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
+import dev.jceed.internal.fem.loop.CeedLoops;
+import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Loops;
 import java.lang.foreign.Arena;
 import java.util.function.Function;
 
@@ -52,6 +55,16 @@ public final class Workspace {
 
     public EntryList entries(long length, int[] indices) {
         return own(ceed.entries(length, indices, arena));
+    }
+
+    /** Loops for a set-up that touches about so many entries. A GPU leaves a small one to the host. */
+    public Loops loops(long work) {
+        Loops loops = own(CeedLoops.open(ceed, work));
+        return Lifetime.root(name, arena, tie -> {
+            tie.scope().onClose(loops::close);
+            onClose(tie::close);
+            return loops;
+        });
     }
 
     /** Returns the resource, which from now on closes with this workspace. */
