@@ -49,6 +49,7 @@ public final class LoopTranslator {
     }
 
     private static LoopProgram call(Execution execution, Bytecode enclosing, InvokeDynamicInsnNode site) {
+        execution.loops.keepRunTimeLoops();
         Class<?> owner = enclosing.owner;
         Class<?> form = execution.classes.resolve(owner, Type.getReturnType(site.desc));
         Lambda lambda = Lambda.of(owner, site);

@@ -34,16 +34,29 @@ final class Loops {
     private final int tripLimit;
     private final Set<BasicBlock> rolled = new HashSet<>();
 
+    /** The loops whose exit has been seen to depend on run-time data, once {@link #keepRunTimeLoops} has been called. */
+    private @Nullable Set<BasicBlock> guarded;
+
     Loops(Execution execution, int tripLimit) {
         this.execution = execution;
         this.tripLimit = tripLimit;
         builder = execution.builder;
     }
 
+    /**
+     * From now on, does not try to unroll a loop whose exit depends on run-time data. Sparse algebra nests many of those,
+     * and the tries multiply from level to level.
+     */
+    void keepRunTimeLoops() {
+        guarded = new HashSet<>();
+    }
+
     /** Runs a loop to its end, and returns the paths that leave it. */
     Paths run(BasicBlock header, JvmState entry) {
         entry.collectGarbage();
-        Paths paths = unroll(header, entry, rolled.contains(header) ? AGAIN : FIRST_TIME);
+        Paths paths = guarded != null && guarded.contains(header)
+                ? null
+                : unroll(header, entry, rolled.contains(header) ? AGAIN : FIRST_TIME);
         if (paths != null) {
             return paths;
         }
@@ -72,6 +85,11 @@ final class Loops {
         Paths paths = Paths.to(header.index, entry.copy());
         for (int trips = 0; paths.leadTo(header.index); trips++) {
             int operations = builder.size() - sizeBefore;
+            if (guarded != null && paths.byTarget.size() > 1 && limits.guardedTrips() < LAST_RESORT.guardedTrips()) {
+                guarded.add(header);
+                builder.discard(scope);
+                return null;
+            }
             if ((trips > limits.guardedTrips() && paths.byTarget.size() > 1)
                     || (trips > limits.trips() && operations > limits.trips())
                     || (trips > 1 && operations > limits.operations())
