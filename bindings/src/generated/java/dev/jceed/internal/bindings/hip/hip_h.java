@@ -68,6 +68,15 @@ public class hip_h extends hip_h$shared {
     public static int hipErrorNoDevice() {
         return hipErrorNoDevice;
     }
+    private static final int hipStreamCaptureModeRelaxed = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum hipStreamCaptureMode.hipStreamCaptureModeRelaxed = 2
+     * }
+     */
+    public static int hipStreamCaptureModeRelaxed() {
+        return hipStreamCaptureModeRelaxed;
+    }
 
     private static class hipInit {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -1769,6 +1778,371 @@ public class hip_h extends hip_h$shared {
                 traceDowncall("hipModuleLaunchKernel", f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, stream, kernelParams, extra);
             }
             return (int)mh$.invokeExact(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, stream, kernelParams, extra);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class hipStreamBeginCapture {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT,
+            hip_h.C_POINTER,
+            hip_h.C_INT
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipStreamBeginCapture");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * }
+     */
+    public static FunctionDescriptor hipStreamBeginCapture$descriptor() {
+        return hipStreamBeginCapture.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * }
+     */
+    public static MethodHandle hipStreamBeginCapture$handle() {
+        return hipStreamBeginCapture.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * }
+     */
+    public static MemorySegment hipStreamBeginCapture$address() {
+        return hipStreamBeginCapture.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * }
+     */
+    public static int hipStreamBeginCapture(MemorySegment stream, int mode) {
+        var mh$ = hipStreamBeginCapture.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamBeginCapture", stream, mode);
+            }
+            return (int)mh$.invokeExact(stream, mode);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class hipStreamEndCapture {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT,
+            hip_h.C_POINTER,
+            hip_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipStreamEndCapture");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * }
+     */
+    public static FunctionDescriptor hipStreamEndCapture$descriptor() {
+        return hipStreamEndCapture.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * }
+     */
+    public static MethodHandle hipStreamEndCapture$handle() {
+        return hipStreamEndCapture.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * }
+     */
+    public static MemorySegment hipStreamEndCapture$address() {
+        return hipStreamEndCapture.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * }
+     */
+    public static int hipStreamEndCapture(MemorySegment stream, MemorySegment pGraph) {
+        var mh$ = hipStreamEndCapture.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamEndCapture", stream, pGraph);
+            }
+            return (int)mh$.invokeExact(stream, pGraph);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class hipGraphDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT,
+            hip_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipGraphDestroy");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphDestroy(hipGraph_t graph)
+     * }
+     */
+    public static FunctionDescriptor hipGraphDestroy$descriptor() {
+        return hipGraphDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphDestroy(hipGraph_t graph)
+     * }
+     */
+    public static MethodHandle hipGraphDestroy$handle() {
+        return hipGraphDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphDestroy(hipGraph_t graph)
+     * }
+     */
+    public static MemorySegment hipGraphDestroy$address() {
+        return hipGraphDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphDestroy(hipGraph_t graph)
+     * }
+     */
+    public static int hipGraphDestroy(MemorySegment graph) {
+        var mh$ = hipGraphDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphDestroy", graph);
+            }
+            return (int)mh$.invokeExact(graph);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class hipGraphInstantiateWithFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT,
+            hip_h.C_POINTER,
+            hip_h.C_POINTER,
+            hip_h.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipGraphInstantiateWithFlags");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor hipGraphInstantiateWithFlags$descriptor() {
+        return hipGraphInstantiateWithFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle hipGraphInstantiateWithFlags$handle() {
+        return hipGraphInstantiateWithFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment hipGraphInstantiateWithFlags$address() {
+        return hipGraphInstantiateWithFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
+     * }
+     */
+    public static int hipGraphInstantiateWithFlags(MemorySegment pGraphExec, MemorySegment graph, long flags) {
+        var mh$ = hipGraphInstantiateWithFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphInstantiateWithFlags", pGraphExec, graph, flags);
+            }
+            return (int)mh$.invokeExact(pGraphExec, graph, flags);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class hipGraphLaunch {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT,
+            hip_h.C_POINTER,
+            hip_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipGraphLaunch");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipGraphLaunch$descriptor() {
+        return hipGraphLaunch.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipGraphLaunch$handle() {
+        return hipGraphLaunch.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipGraphLaunch$address() {
+        return hipGraphLaunch.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static int hipGraphLaunch(MemorySegment graphExec, MemorySegment stream) {
+        var mh$ = hipGraphLaunch.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphLaunch", graphExec, stream);
+            }
+            return (int)mh$.invokeExact(graphExec, stream);
+        } catch (Error | RuntimeException ex) {
+           throw ex;
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class hipGraphExecDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            hip_h.C_INT,
+            hip_h.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = SYMBOL_LOOKUP.findOrThrow("hipGraphExecDestroy");
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(ADDR, DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
+     * }
+     */
+    public static FunctionDescriptor hipGraphExecDestroy$descriptor() {
+        return hipGraphExecDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
+     * }
+     */
+    public static MethodHandle hipGraphExecDestroy$handle() {
+        return hipGraphExecDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
+     * }
+     */
+    public static MemorySegment hipGraphExecDestroy$address() {
+        return hipGraphExecDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
+     * }
+     */
+    public static int hipGraphExecDestroy(MemorySegment graphExec) {
+        var mh$ = hipGraphExecDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphExecDestroy", graphExec);
+            }
+            return (int)mh$.invokeExact(graphExec);
         } catch (Error | RuntimeException ex) {
            throw ex;
         } catch (Throwable ex$) {
