@@ -37,7 +37,12 @@ public final class Recording implements AutoCloseable {
         replay.run();
     }
 
-    /** Waits for the queued replays, and releases the graph. */
+    /** Whether the last replay was one launch of a CUDA or HIP graph. On a CPU it never is. */
+    public boolean usedGraph() {
+        return life.call(replay::usedGraph);
+    }
+
+    /** Releases the graph, once its queued replays have run. */
     @Override
     public void close() {
         life.close();

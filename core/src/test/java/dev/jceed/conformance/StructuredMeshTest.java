@@ -12,6 +12,7 @@ import dev.jceed.Ceed;
 import dev.jceed.Operator;
 import dev.jceed.Plan;
 import dev.jceed.Quadrature;
+import dev.jceed.Recording;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.SimulatedRuntime;
@@ -176,6 +177,29 @@ class StructuredMeshTest {
                 assertClose("an apply and a sum", instance.read(V), Numbers.sum(once, once));
                 twice.apply(instance.vector(U), instance.vector(V));
                 assertClose("the composite", instance.read(V), Numbers.sum(once, once));
+            }
+        }
+    }
+
+    @BackendTest
+    @OneTier
+    void eachReplayZeroesAfreshAlsoBetweenPlainApplies(Ceed ceed) {
+        Problem problem = spreadOut(box(SQUARE, false, 9, 30), 30);
+        Map<String, double[]> values = problem.randomValues(Agreement.SEED);
+        double[] once = DenseOracle.action(problem, values).get(V);
+        try (Instance instance = new Instance(ceed, problem, values);
+                Recording recording = ceed.record(() -> {
+                    instance.apply();
+                    instance.apply();
+                })) {
+            assertThat(zeroesAhead(instance.operator().plan())).isEqualTo(canZeroAhead(ceed));
+            for (int round = 0; round < 2; round++) {
+                for (int i = 0; i < RecordingTest.REPLAYS; i++) {
+                    recording.replay();
+                    assertClose("a replay", instance.read(V), once);
+                }
+                instance.apply();
+                assertClose("a plain apply", instance.read(V), once);
             }
         }
     }

@@ -14,6 +14,7 @@ import dev.jceed.Ceed;
 import dev.jceed.Operator;
 import dev.jceed.Plan;
 import dev.jceed.Quadrature;
+import dev.jceed.Recording;
 import dev.jceed.Usage;
 import dev.jceed.conformance.Layout.Kind;
 import dev.jceed.device.DeviceException;
@@ -143,6 +144,26 @@ class TuningTest {
             assertThat(later.reason()).endsWith("; tuned, by the kernel cache");
             assertThat(later.source()).isEqualTo(winner.source());
             assertThat(later.compiled()).isFalse();
+        }
+    }
+
+    @BackendTest
+    void theFirstReplayTunesAndAGraphHasTheWinner(Platform platform) {
+        try (Ceed ceed = tuned(platform);
+                Ceed reference = Ceed.open(Agreement.REFERENCE)) {
+            Problem problem = fillingTheDevice(platform);
+            Instance instance = build(ceed, problem);
+            Instance twin = build(reference, problem);
+            Recording recording = ceed.record(() -> instance.operator().add(instance.vector(U), instance.vector(V)));
+
+            for (int i = 0; i < 2; i++) {
+                recording.replay();
+                twin.operator().add(twin.vector(U), twin.vector(V));
+            }
+
+            assertThat(recording.usedGraph()).isTrue();
+            assertThat(instance.operator().plan().reason()).contains("; tuned, by timing");
+            assertClose(V, instance.read(V), twin.read(V));
         }
     }
 

@@ -26,6 +26,11 @@ public record Command(
         @Nullable FaultSource physics,
         Runnable launches) {
 
+    /** Whether its kernels need a word of memory for a fault code. */
+    public boolean storesFaults() {
+        return physics != null && !physics.codes.isEmpty();
+    }
+
     /** Collects a command's reads and writes, in the order in which its launches make them. */
     public static final class Builder {
         private final List<Storage> reads = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.jceed.internal.backend;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jceed.internal.lifetime.Pin;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +25,7 @@ public abstract class CommandQueue {
 
     private final Pin loans = new Pin();
     private final Consumer<List<Command>> runToCompletion = this::runToCompletion;
+    private final Consumer<Graph> runGraphToCompletion = graph -> run(graph, true);
     private long issued;
 
     /** {@code faultWords} has {@link PendingFaults#BYTES} bytes that kernels can write, unless no physics has codes. */
@@ -55,7 +58,7 @@ public abstract class CommandQueue {
     }
 
     /** Prepares to submit the same commands many times, until the scope closes. */
-    protected Runnable repeated(List<Command> commands, Scope scope) {
+    protected Resubmission repeated(List<Command> commands, Scope scope) {
         return () -> submit(commands);
     }
 
@@ -69,8 +72,13 @@ public abstract class CommandQueue {
     }
 
     /** Where the kernels of the command that is being launched store a fault code. */
-    public final long faultAddress() {
+    public long faultAddress() {
         return faults.reservedAddress();
+    }
+
+    /** Reads the fault words of the commands that are known to have run. */
+    public final void collectFaults() {
+        faults.collect();
     }
 
     /** Waits for all commands, and throws a failure that nobody has seen. */
@@ -95,6 +103,25 @@ public abstract class CommandQueue {
             recorder.addFixed(commands);
             return;
         }
+        if (pinLoans(commands)) {
+            loans.run(runToCompletion, commands);
+        } else {
+            run(commands, false);
+        }
+    }
+
+    /** As {@link #submit(List)} of a graph's commands, with one launch for them all. */
+    public final void submit(Graph graph) {
+        checkUsable();
+        if (pinLoans(graph.commands())) {
+            loans.run(runGraphToCompletion, graph);
+        } else {
+            run(graph, false);
+        }
+    }
+
+    /** Adds the lent host memory that the commands use to the pin, and returns whether there is any. */
+    private boolean pinLoans(List<Command> commands) {
         for (int i = 0; i < commands.size(); i++) {
             List<QueueResource> resources = commands.get(i).resources();
             for (int j = 0, count = resources.size(); j < count; j++) {
@@ -104,11 +131,7 @@ public abstract class CommandQueue {
                 }
             }
         }
-        if (loans.isEmpty()) {
-            run(commands, false);
-        } else {
-            loans.run(runToCompletion, commands);
-        }
+        return !loans.isEmpty();
     }
 
     private void runToCompletion(List<Command> commands) {
@@ -130,26 +153,56 @@ public abstract class CommandQueue {
         }
     }
 
-    /** Launches a command, notes what its outputs now depend on, and returns its own failure. */
+    private void run(Graph graph, boolean waits) {
+        Failure own = graph.launch();
+        List<Command> commands = graph.commands();
+        int word = 0;
+        for (int i = 0, count = commands.size(); i < count; i++) {
+            Command command = commands.get(i);
+            if (command.storesFaults()) {
+                faults.reserve(graph.faultWords(), word++);
+            }
+            noteLaunched(command, inputFailure(command), own);
+        }
+        if (waits) {
+            await(issued);
+        }
+        if (own != null) {
+            throw own.report();
+        }
+    }
+
+    /** Launches a command, and returns its own failure. */
     private @Nullable Failure run(Command command) {
-        FaultSource physics = command.physics();
-        if (physics != null && !physics.codes.isEmpty()) {
+        if (command.storesFaults()) {
             // This may wait and so find failures, which is why it comes before the inputs are looked at.
             faults.reserve();
         }
-        Failure inherited = null;
+        Failure inherited = inputFailure(command);
+        Failure own = launch(command, inherited != null);
+        noteLaunched(command, inherited, own);
+        return own;
+    }
+
+    private static @Nullable Failure inputFailure(Command command) {
+        Failure first = null;
+        List<Storage> reads = command.reads();
+        for (int i = 0, count = reads.size(); i < count; i++) {
+            first = Failure.first(first, reads.get(i).failure());
+        }
+        return first;
+    }
+
+    /** Gives a command the next ticket, and notes what its outputs now depend on. */
+    private void noteLaunched(Command command, @Nullable Failure inherited, @Nullable Failure own) {
         long pendingFaults = 0;
         List<Storage> reads = command.reads();
         for (int i = 0, count = reads.size(); i < count; i++) {
-            Storage input = reads.get(i);
-            inherited = Failure.first(inherited, input.failure());
-            pendingFaults |= input.pendingFaults;
+            pendingFaults |= reads.get(i).pendingFaults;
         }
-
-        Failure own = launch(command, inherited != null);
         long ticket = issueTicket();
-        if (own == null && physics != null && !physics.codes.isEmpty()) {
-            pendingFaults |= faults.expect(ticket, physics, pendingFaults, inherited != null);
+        if (own == null && command.storesFaults()) {
+            pendingFaults |= faults.expect(ticket, requireNonNull(command.physics()), pendingFaults, inherited != null);
         }
 
         Failure failure = Failure.first(inherited, own);
@@ -166,6 +219,5 @@ public abstract class CommandQueue {
         for (int i = 0, count = resources.size(); i < count; i++) {
             resources.get(i).lastUse = ticket;
         }
-        return own;
     }
 }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each such command has one of 64 slots, with a word of memory in which its kernels store a fault code. A set of
  * slots is the bits of a {@code long}. Until the word has been read, every vector that is computed from the command has
- * the slot among its {@link Storage#pendingFaults}. Physics that cannot fail costs nothing here.
+ * the slot among its {@link Storage#pendingFaults}. Physics that cannot fail costs nothing here. A command of a {@link
+ * Graph} brings its own word.
  */
 public final class PendingFaults {
     private static final int SLOTS = Long.SIZE;
@@ -29,6 +30,11 @@ public final class PendingFaults {
     private final MemorySegment words;
     private final long[] tickets = new long[SLOTS];
     private final @Nullable FaultSource[] sources = new FaultSource[SLOTS];
+
+    /** For each slot, the memory that has its command's word, and the word's index there. */
+    private final MemorySegment[] memories = new MemorySegment[SLOTS];
+
+    private final int[] indices = new int[SLOTS];
 
     /** For each slot, the pending faults of its command's inputs. */
     private final long[] upstream = new long[SLOTS];
@@ -52,12 +58,25 @@ public final class PendingFaults {
 
     /** Chooses a slot for the next command and clears its word. If none is free, it waits for the oldest. */
     void reserve() {
+        chooseSlot();
+        memories[reserved] = words;
+        indices[reserved] = reserved;
+        words.setAtIndex(JAVA_INT, reserved, 0);
+    }
+
+    /** As {@link #reserve()}, for a command that has been launched with a word of its own. */
+    void reserve(MemorySegment memory, int index) {
+        chooseSlot();
+        memories[reserved] = memory;
+        indices[reserved] = index;
+    }
+
+    private void chooseSlot() {
         if (Long.bitCount(occupied) == SLOTS) {
             queue.await(tickets[oldest()]);
             collect();
         }
         reserved = Long.numberOfTrailingZeros(~occupied);
-        words.setAtIndex(JAVA_INT, reserved, 0);
     }
 
     long reservedAddress() {
@@ -125,7 +144,7 @@ public final class PendingFaults {
     }
 
     private @Nullable Failure failureIn(int slot) {
-        int code = words.getAtIndex(JAVA_INT, slot);
+        int code = memories[slot].getAtIndex(JAVA_INT, indices[slot]);
         if (code == 0) {
             return null;
         }

@@ -20,6 +20,11 @@ public abstract class QueueResource {
         return lastUse;
     }
 
+    /** A number that differs whenever launches would get other arguments from it, such as a vector's address. */
+    public long argumentState() {
+        return 0;
+    }
+
     /** The caller's host memory that commands use in its place during a loan, or null. */
     protected @Nullable MemorySegment lentInPlace() {
         return null;

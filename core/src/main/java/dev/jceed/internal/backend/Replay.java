@@ -23,7 +23,7 @@ public final class Replay {
     private boolean stale = true;
     private List<Command> commands = List.of();
     private List<VectorUse> uses = List.of();
-    private Runnable submission = () -> {};
+    private Resubmission submission = () -> {};
     private final Scope submissionScope = new Scope();
 
     /** Records the calls that {@code code} makes. The caller holds the lock. */
@@ -49,10 +49,15 @@ public final class Replay {
                 gatherCommands();
             }
             checkVectors();
-            submission.run();
+            submission.submit();
         } finally {
             life.exit();
         }
+    }
+
+    /** The caller holds the lock. */
+    public boolean usedGraph() {
+        return submission.usedGraph();
     }
 
     @SuppressWarnings("ReferenceEquality") // a call gives the same list until its commands change

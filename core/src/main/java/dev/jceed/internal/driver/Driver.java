@@ -7,9 +7,9 @@ import java.nio.file.Path;
  * One open device, for one thread at a time.
  *
  * <p>Each call or {@link #batch} makes the device current for its own length only, so any thread may call and other
- * libraries find the thread as they left it. Streams, events, modules and functions are zero-length segments, and device
- * addresses are numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the Java
- * heap.
+ * libraries find the thread as they left it. Streams, events, modules, functions and graphs are zero-length segments, and
+ * device addresses are numbers. A call that fails has created nothing. Launches, events and waits allocate nothing on the
+ * Java heap.
  */
 public interface Driver extends AutoCloseable {
     DeviceProperties properties();
@@ -74,6 +74,27 @@ public interface Driver extends AutoCloseable {
      * @param arguments one pointer for each of the kernel's parameters, to values that are copied before this returns
      */
     void launch(MemorySegment function, LaunchShape shape, MemorySegment stream, MemorySegment arguments);
+
+    /**
+     * Makes a stream from {@link #createStream} collect its later launches and run none, as do streams that come to wait
+     * for it. Any thread may go on with the capture, and it forbids no call but a wait for those streams, their events or
+     * the whole device.
+     */
+    void beginCapture(MemorySegment stream);
+
+    /** Returns the graph of the captured launches. The capture ends even if this fails, as it does if a stream has not joined. */
+    MemorySegment endCapture(MemorySegment stream);
+
+    void destroyGraph(MemorySegment graph);
+
+    /** Makes the executable form of a graph. */
+    MemorySegment instantiate(MemorySegment graph);
+
+    /** Destroys an executable graph whose launches have run. */
+    void destroyExecutable(MemorySegment executable);
+
+    /** Queues an executable graph's kernels, with the arguments that they were captured with, on any stream. */
+    void launchGraph(MemorySegment executable, MemorySegment stream);
 
     /**
      * Runs several calls of this driver, but no other batch, with the device made current once for all. Nothing else in

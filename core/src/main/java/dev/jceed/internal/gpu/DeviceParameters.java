@@ -2,6 +2,7 @@ package dev.jceed.internal.gpu;
 
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** The parameters of an operator's physics. Kernels get them by value, or from a copy in device memory. */
 final class DeviceParameters {
@@ -11,6 +12,7 @@ final class DeviceParameters {
     private final Scope scope;
     private long address;
     private boolean changed = true;
+    private long changes;
 
     DeviceParameters(GpuBackend backend, double[] values, Scope scope) {
         this.backend = backend;
@@ -19,8 +21,16 @@ final class DeviceParameters {
     }
 
     void set(double[] newValues) {
-        System.arraycopy(newValues, 0, values, 0, values.length);
-        changed = true;
+        if (!Arrays.equals(values, newValues)) {
+            System.arraycopy(newValues, 0, values, 0, values.length);
+            changed = true;
+            changes++;
+        }
+    }
+
+    /** How often the values have changed, if kernels get them by value. Otherwise 0, since the copy's address stays. */
+    long changesByValue() {
+        return address == 0 ? changes : 0;
     }
 
     /** The address of the copy, which is allocated when the first kernel that needs it is loaded. */

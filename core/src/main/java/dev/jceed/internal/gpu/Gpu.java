@@ -139,6 +139,26 @@ public final class Gpu {
         return event;
     }
 
+    /** Captures what {@code launches} put on a stream, and returns the executable graph of it. */
+    MemorySegment captureGraph(MemorySegment stream, Runnable launches, Scope scope) {
+        driver.beginCapture(stream);
+        try {
+            launches.run();
+        } catch (RuntimeException | Error failure) {
+            try {
+                driver.destroyGraph(driver.endCapture(stream));
+            } catch (DeviceException later) {
+                failure.addSuppressed(later);
+            }
+            throw failure;
+        }
+        MemorySegment graph = driver.endCapture(stream);
+        releaseWith(scope, () -> driver.destroyGraph(graph));
+        MemorySegment executable = driver.instantiate(graph);
+        releaseWith(scope, () -> driver.destroyExecutable(executable));
+        return executable;
+    }
+
     /** Begins to compile a source into the cache on another thread. Its {@link #compile} waits, and throws any failure. */
     public void prefetch(String source) {
         compilations.prefetch(source, properties().architecture());

@@ -8,13 +8,13 @@ import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one command of an apply. Its parts run in order on the queue's stream, or concurrently on that stream and a few
- * side streams, which fork from it and join it again by events.
+ * side streams.
  */
 final class GpuComposition extends Composition {
     private final GpuQueue queue;
@@ -26,10 +26,8 @@ final class GpuComposition extends Composition {
     /** For each part, 0 for the queue's stream, or 1 plus the index of its side stream. */
     private final int[] streamOfPart;
 
-    private final MemorySegment[] sideStreams;
-
-    /** The event of the fork, and then one for the join of each side stream. */
-    private final MemorySegment[] events;
+    /** Null if the parts run in order. */
+    private final @Nullable SideStreams sideStreams;
 
     GpuComposition(GpuBackend backend, String label, List<GpuOperator> parts, int mostStreams, Scope scope) {
         this.label = label;
@@ -42,10 +40,7 @@ final class GpuComposition extends Composition {
         int count = Math.min(mostStreams, distinct.size());
         streamOfPart =
                 parts.stream().mapToInt(part -> distinct.indexOf(part) % count).toArray();
-        sideStreams = new MemorySegment[count - 1];
-        events = new MemorySegment[count == 1 ? 0 : count];
-        Arrays.setAll(sideStreams, _ -> backend.gpu.createStream(scope));
-        Arrays.setAll(events, _ -> backend.gpu.createEvent(scope));
+        sideStreams = count == 1 ? null : new SideStreams(backend.gpu, count - 1, scope);
 
         List<String> faults =
                 parts.stream().flatMap(part -> faultsOf(part, label)).toList();
@@ -62,7 +57,7 @@ final class GpuComposition extends Composition {
 
     @Override
     public String schedule() {
-        return sideStreams.length == 0 ? super.schedule() : "side by side on " + (sideStreams.length + 1) + " streams";
+        return sideStreams == null ? super.schedule() : "side by side on " + (sideStreams.count() + 1) + " streams";
     }
 
     @Override
@@ -84,7 +79,8 @@ final class GpuComposition extends Composition {
             bindings[i] = parts[i].bind(command, vectors[i], keeps[i], faultBase);
             faultBase += parts[i].faults().size();
         }
-        Runnable batch = sideStreams.length == 0 ? () -> launchInOrder(bindings) : () -> launchConcurrently(bindings);
+        SideStreams sides = sideStreams;
+        Runnable batch = sides == null ? () -> launchInOrder(bindings) : () -> launchConcurrently(bindings, sides);
         return List.of(command.build(label, physics, () -> launch(bindings, batch)));
     }
 
@@ -106,37 +102,24 @@ final class GpuComposition extends Composition {
         }
     }
 
-    private void launchConcurrently(Bindings[] bindings) {
+    private void launchConcurrently(Bindings[] bindings, SideStreams own) {
+        StreamCapture capture = queue.capture;
+        SideStreams sides = capture == null ? own : capture.inPlaceOf(own);
         MemorySegment main = queue.stream();
         for (int i = 0; i < parts.length; i++) {
             parts[i].zeroOutputs(bindings[i]);
         }
-        driver.recordEvent(events[0], main);
         try {
-            for (MemorySegment stream : sideStreams) {
-                driver.orderAfter(stream, events[0]);
-            }
+            sides.forkFrom(main);
             for (int i = 0; i < parts.length; i++) {
-                parts[i].launch(streamOfPart[i] == 0 ? main : sideStreams[streamOfPart[i] - 1], bindings[i]);
+                parts[i].launch(streamOfPart[i] == 0 ? main : sides.get(streamOfPart[i] - 1), bindings[i]);
             }
-            for (int i = 0; i < sideStreams.length; i++) {
-                driver.recordEvent(events[i + 1], sideStreams[i]);
-                driver.orderAfter(main, events[i + 1]);
-            }
+            sides.join(main);
         } catch (DeviceException failure) {
-            drainSideStreams(failure);
-            throw failure;
-        }
-    }
-
-    /** No wait for the queue covers a side stream that has not joined it, so its work must end before the call does. */
-    private void drainSideStreams(DeviceException failure) {
-        for (MemorySegment stream : sideStreams) {
-            try {
-                driver.awaitStream(stream);
-            } catch (DeviceException later) {
-                failure.addSuppressed(later);
+            if (capture == null) {
+                sides.drain(failure);
             }
+            throw failure;
         }
     }
 }

@@ -47,6 +47,7 @@ final class GpuOperator extends Executable {
                 .toList();
         loaded = load(tuning == null ? pipeline : tuning.pipeline(), tuning, null);
         scope.onClose(() -> loaded.scope.close());
+        scope.onClose(() -> backend.queue.releaseGraphsOf(this));
         scope.onClose(() -> backend.queue.awaitBeforeRelease(lastUse()));
     }
 
@@ -81,6 +82,12 @@ final class GpuOperator extends Executable {
         parameters.set(values);
     }
 
+    /** Tuning replaces the kernels too, but in their first launch, and so before any capture. */
+    @Override
+    public long argumentState() {
+        return parameters.changesByValue();
+    }
+
     void uploadParameters() {
         parameters.uploadAfter(lastUse());
     }
@@ -110,6 +117,9 @@ final class GpuOperator extends Executable {
     /** Zeroes the overwritten outputs that the kernels will add to, on the queue's stream. */
     void zeroOutputs(Bindings bindings) {
         int zeroedByKernel = zeroesAhead(bindings) ? loaded.zeroedSlot : -1;
+        if (zeroedByKernel >= 0) {
+            loaded.kernels.getFirst().prepareZeroing();
+        }
         for (int slot = 0; slot < bindings.vectors().length; slot++) {
             if (bindings.overwritten()[slot] && !bindings.stored()[slot] && slot != zeroedByKernel) {
                 bindings.vectors()[slot].launchZeroing();

@@ -7,10 +7,12 @@ import dev.jceed.internal.backend.Command;
 import dev.jceed.internal.backend.CommandQueue;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.PendingFaults;
+import dev.jceed.internal.backend.Resubmission;
 import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,12 @@ public final class GpuQueue extends CommandQueue {
     private long outgoingTicket;
     private long outgoingStream;
 
+    final Set<GraphReplay> replays = new LinkedHashSet<>();
+
+    /** Takes the launches in the stream's place while a graph is captured. */
+    @Nullable
+    StreamCapture capture;
+
     private MemorySegment stream;
     private long completed;
     private @Nullable Failure fatal;
@@ -56,8 +64,30 @@ public final class GpuQueue extends CommandQueue {
         outgoing = gpu.createEvent(scope);
     }
 
+    /** The stream on which a command's launches go. */
     MemorySegment stream() {
-        return stream;
+        return capture == null ? stream : capture.stream;
+    }
+
+    @Override
+    public long faultAddress() {
+        return capture == null ? super.faultAddress() : capture.faultAddress();
+    }
+
+    @Override
+    protected Resubmission repeated(List<Command> commands, Scope scope) {
+        return commands.isEmpty() ? super.repeated(commands, scope) : new GraphReplay(gpu, this, commands, scope);
+    }
+
+    /** Comes before an operator's modules are unloaded, since neither vendor says what becomes of a graph that has them. */
+    void releaseGraphsOf(GpuOperator operator) {
+        Scope releases = new Scope();
+        for (GraphReplay replay : replays) {
+            if (replay.uses(operator)) {
+                releases.onClose(replay::releaseGraph);
+            }
+        }
+        releases.close();
     }
 
     @Override
@@ -79,7 +109,7 @@ public final class GpuQueue extends CommandQueue {
 
     @Override
     protected @Nullable Failure launch(Command command, boolean inputFailed) {
-        labelNext(command.label());
+        label(issued() + 1, command.label());
         try {
             command.launches().run();
             return null;
@@ -88,8 +118,23 @@ public final class GpuQueue extends CommandQueue {
         }
     }
 
-    private void labelNext(String label) {
-        labels[(int) ((issued() + 1) % LABELS)] = label;
+    /** As {@link #launch}, for the executable graph of several commands. */
+    @Nullable
+    Failure launchGraph(MemorySegment executable, List<Command> commands) {
+        Failure failure = null;
+        try {
+            driver.launchGraph(executable, stream);
+        } catch (DeviceException e) {
+            failure = recover("the replay of a recording", e);
+        }
+        for (int i = Math.max(0, commands.size() - LABELS); i < commands.size(); i++) {
+            label(issued() + 1 + i, commands.get(i).label());
+        }
+        return failure;
+    }
+
+    private void label(long ticket, String label) {
+        labels[(int) (ticket % LABELS)] = label;
     }
 
     /** After a failed call, waits for whatever has reached the stream, and returns the failure to report. */
@@ -183,7 +228,7 @@ public final class GpuQueue extends CommandQueue {
     long follow(MemorySegment other, String label) {
         checkUsable();
         order(stream, other);
-        labelNext(label);
+        label(issued() + 1, label);
         return issueTicket();
     }
 

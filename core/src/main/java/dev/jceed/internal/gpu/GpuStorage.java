@@ -49,6 +49,11 @@ public final class GpuStorage extends Storage {
         return address;
     }
 
+    @Override
+    public long argumentState() {
+        return address;
+    }
+
     boolean isOwnMemory() {
         return address == ownAddress();
     }

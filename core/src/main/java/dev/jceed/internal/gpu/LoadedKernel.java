@@ -106,6 +106,13 @@ final class LoadedKernel {
         return zeroing == null ? -1 : zeroing.slot;
     }
 
+    /** Comes before each launch that zeroes its output as it goes, on the queue's stream. */
+    void prepareZeroing() {
+        if (zeroing != null) {
+            zeroing.prepare();
+        }
+    }
+
     @SuppressWarnings("EnumOrdinal") // the kernel has the same enum, in the same order
     void launch(MemorySegment stream, Bindings bindings, boolean zeroesAhead) {
         for (int grid = 0; grid < grids.length; grid++) {

@@ -2,10 +2,12 @@ package dev.jceed.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
+import dev.jceed.internal.backend.VectorLoops;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.gpu.source.Argument;
 import dev.jceed.internal.gpu.source.KernelSource;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.Entries;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,11 @@ final class ZeroingAhead {
     /** The words of {@code struct Zeroing}. */
     static final int WORDS = 7;
 
+    private static final int STATES = 0;
     private static final int DONE = 4;
+
+    /** The state of a finished task in a graph, whose arguments cannot change. No other launch has it in its low bits. */
+    private static final int DONE_IN_GRAPH = 2;
 
     /** A kernel that moves no more than this many times its output gets the whole lead. */
     private static final double FULL_LEAD_TRAFFIC = 6;
@@ -22,8 +28,12 @@ final class ZeroingAhead {
     final int slot;
     final LaunchShape grid;
 
+    private final GpuBackend backend;
+    private final int tasks;
     private final long[] words;
-    private long launches;
+
+    /** The state of a finished task in the last launch outside a graph. */
+    private long done;
 
     /** Null if the output is better zeroed beforehand. */
     static @Nullable ZeroingAhead of(GpuBackend backend, KernelSource source, Argument.Zeroing output, Scope scope) {
@@ -44,6 +54,8 @@ final class ZeroingAhead {
             ZeroingSchedule plan,
             int blocks,
             Scope scope) {
+        this.backend = backend;
+        tasks = plan.tasks();
         slot = output.slot();
         grid = LaunchShape.linear(blocks + plan.lead() + plan.tasks(), source.threads(), source.sharedBytes());
 
@@ -67,9 +79,25 @@ final class ZeroingAhead {
         };
     }
 
-    /** The kernel's argument for its next launch. Each launch marks progress with new numbers, so nothing is reset. */
+    /** A graph marks progress with the same numbers at each launch, so it first clears the tasks' states. */
+    void prepare() {
+        if (backend.queue.capture != null) {
+            Entries states = new Entries();
+            states.moveTo(words[STATES]);
+            backend.loopKernels.forEach(tasks, tasks, VectorLoops.fill(states, 0, 0, 1));
+        }
+    }
+
+    /** The kernel's argument for its next launch. Outside a graph each launch has higher numbers, so nothing is reset. */
     long[] argument(boolean zeroes) {
-        words[DONE] = zeroes ? 2 * ++launches : 0;
+        if (!zeroes) {
+            words[DONE] = 0;
+        } else if (backend.queue.capture != null) {
+            words[DONE] = DONE_IN_GRAPH;
+        } else {
+            done += (int) (done + 2) == DONE_IN_GRAPH ? 4 : 2;
+            words[DONE] = done;
+        }
         return words;
     }
 }

@@ -91,7 +91,7 @@ class SimulatedQueueTest {
             assertThat(runtime.ledger())
                     .usingRecursiveComparison()
                     .ignoringFields("contexts", "calls")
-                    .isEqualTo(new Ledger(0, 1, 1, 2, 1, 1, 0, 80, 16, 0, 80, 2, 2, 80 + 24, 0, 1, 0, 0));
+                    .isEqualTo(new Ledger(0, 1, 1, 2, 1, 1, 0, 0, 80, 16, 0, 80, 2, 2, 80 + 24, 0, 1, 0, 0, 0));
         }
     }
 

@@ -4,12 +4,17 @@ import static dev.jceed.internal.bindings.cuda.cuda_h.CU_EVENT_DISABLE_TIMING;
 import static dev.jceed.internal.bindings.cuda.cuda_h.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 import static dev.jceed.internal.bindings.cuda.cuda_h.CU_MEMHOSTALLOC_DEVICEMAP;
 import static dev.jceed.internal.bindings.cuda.cuda_h.CU_MEMHOSTALLOC_PORTABLE;
+import static dev.jceed.internal.bindings.cuda.cuda_h.CU_STREAM_CAPTURE_MODE_RELAXED;
 import static dev.jceed.internal.bindings.cuda.cuda_h.CU_STREAM_NON_BLOCKING;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuEventCreate;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuEventDestroy_v2;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuEventRecord;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuEventSynchronize;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuFuncSetAttribute;
+import static dev.jceed.internal.bindings.cuda.cuda_h.cuGraphDestroy;
+import static dev.jceed.internal.bindings.cuda.cuda_h.cuGraphExecDestroy;
+import static dev.jceed.internal.bindings.cuda.cuda_h.cuGraphInstantiateWithFlags;
+import static dev.jceed.internal.bindings.cuda.cuda_h.cuGraphLaunch;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuLaunchKernel;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuMemAlloc_v2;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuMemFreeHost;
@@ -21,8 +26,10 @@ import static dev.jceed.internal.bindings.cuda.cuda_h.cuMemcpyHtoDAsync_v2;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuModuleGetFunction;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuModuleLoad;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuModuleUnload;
+import static dev.jceed.internal.bindings.cuda.cuda_h.cuStreamBeginCapture_v2;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuStreamCreate;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuStreamDestroy_v2;
+import static dev.jceed.internal.bindings.cuda.cuda_h.cuStreamEndCapture;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuStreamSynchronize;
 import static dev.jceed.internal.bindings.cuda.cuda_h.cuStreamWaitEvent;
 import static dev.jceed.internal.cuda.CudaErrors.CUDA;
@@ -168,6 +175,37 @@ final class CudaDriver implements Driver {
                 arguments,
                 MemorySegment.NULL);
         CUDA.check("cuLaunchKernel", status);
+    }
+
+    @Override
+    public void beginCapture(MemorySegment stream) {
+        CUDA.check("cuStreamBeginCapture_v2", cuStreamBeginCapture_v2(stream, CU_STREAM_CAPTURE_MODE_RELAXED()));
+    }
+
+    @Override
+    public MemorySegment endCapture(MemorySegment stream) {
+        return CUDA.handleFrom("cuStreamEndCapture", graph -> cuStreamEndCapture(stream, graph));
+    }
+
+    @Override
+    public void destroyGraph(MemorySegment graph) {
+        CUDA.check("cuGraphDestroy", cuGraphDestroy(graph));
+    }
+
+    @Override
+    public MemorySegment instantiate(MemorySegment graph) {
+        return CUDA.handleFrom(
+                "cuGraphInstantiateWithFlags", executable -> cuGraphInstantiateWithFlags(executable, graph, 0));
+    }
+
+    @Override
+    public void destroyExecutable(MemorySegment executable) {
+        CUDA.check("cuGraphExecDestroy", cuGraphExecDestroy(executable));
+    }
+
+    @Override
+    public void launchGraph(MemorySegment executable, MemorySegment stream) {
+        CUDA.check("cuGraphLaunch", cuGraphLaunch(executable, stream));
     }
 
     @Override

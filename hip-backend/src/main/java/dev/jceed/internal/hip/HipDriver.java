@@ -6,6 +6,10 @@ import static dev.jceed.internal.bindings.hip.hip_h.hipEventDisableTiming;
 import static dev.jceed.internal.bindings.hip.hip_h.hipEventRecord;
 import static dev.jceed.internal.bindings.hip.hip_h.hipEventSynchronize;
 import static dev.jceed.internal.bindings.hip.hip_h.hipFree;
+import static dev.jceed.internal.bindings.hip.hip_h.hipGraphDestroy;
+import static dev.jceed.internal.bindings.hip.hip_h.hipGraphExecDestroy;
+import static dev.jceed.internal.bindings.hip.hip_h.hipGraphInstantiateWithFlags;
+import static dev.jceed.internal.bindings.hip.hip_h.hipGraphLaunch;
 import static dev.jceed.internal.bindings.hip.hip_h.hipHostFree;
 import static dev.jceed.internal.bindings.hip.hip_h.hipHostMalloc;
 import static dev.jceed.internal.bindings.hip.hip_h.hipHostMallocMapped;
@@ -18,8 +22,11 @@ import static dev.jceed.internal.bindings.hip.hip_h.hipModuleGetFunction;
 import static dev.jceed.internal.bindings.hip.hip_h.hipModuleLaunchKernel;
 import static dev.jceed.internal.bindings.hip.hip_h.hipModuleLoad;
 import static dev.jceed.internal.bindings.hip.hip_h.hipModuleUnload;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamBeginCapture;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamCaptureModeRelaxed;
 import static dev.jceed.internal.bindings.hip.hip_h.hipStreamCreateWithFlags;
 import static dev.jceed.internal.bindings.hip.hip_h.hipStreamDestroy;
+import static dev.jceed.internal.bindings.hip.hip_h.hipStreamEndCapture;
 import static dev.jceed.internal.bindings.hip.hip_h.hipStreamNonBlocking;
 import static dev.jceed.internal.bindings.hip.hip_h.hipStreamSynchronize;
 import static dev.jceed.internal.bindings.hip.hip_h.hipStreamWaitEvent;
@@ -181,6 +188,37 @@ final class HipDriver implements Driver {
                 arguments,
                 MemorySegment.NULL);
         HIP.check("hipModuleLaunchKernel", status);
+    }
+
+    @Override
+    public void beginCapture(MemorySegment stream) {
+        HIP.check("hipStreamBeginCapture", hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed()));
+    }
+
+    @Override
+    public MemorySegment endCapture(MemorySegment stream) {
+        return HIP.handleFrom("hipStreamEndCapture", graph -> hipStreamEndCapture(stream, graph));
+    }
+
+    @Override
+    public void destroyGraph(MemorySegment graph) {
+        HIP.check("hipGraphDestroy", hipGraphDestroy(graph));
+    }
+
+    @Override
+    public MemorySegment instantiate(MemorySegment graph) {
+        return HIP.handleFrom(
+                "hipGraphInstantiateWithFlags", executable -> hipGraphInstantiateWithFlags(executable, graph, 0));
+    }
+
+    @Override
+    public void destroyExecutable(MemorySegment executable) {
+        HIP.check("hipGraphExecDestroy", hipGraphExecDestroy(executable));
+    }
+
+    @Override
+    public void launchGraph(MemorySegment executable, MemorySegment stream) {
+        HIP.check("hipGraphLaunch", hipGraphLaunch(executable, portable(stream)));
     }
 
     /** hipStreamLegacy is another name for the null stream, which ROCm 6.3's event calls follow as an address. */

@@ -15,11 +15,17 @@ enum Status {
   no_binary_for_gpu = 209,
   file_not_found = 301,
   invalid_handle = 400,
+  illegal_state = 401,
   not_found = 500,
   illegal_address = 700,
   out_of_resources = 701,
   launch_failed = 719,
   not_supported = 801,
+  capture_unsupported = 900,
+  capture_invalidated = 901,
+  capture_unjoined = 904,
+  capture_isolation = 905,
+  captured_event = 907,
   unknown = 999,
 };
 
@@ -47,6 +53,16 @@ inline const StatusText& text_of(int status) {
       {out_of_resources, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES", "hipErrorLaunchOutOfResources", "the launch is too big"},
       {launch_failed, "CUDA_ERROR_LAUNCH_FAILED", "hipErrorLaunchFailure", "a kernel failed"},
       {not_supported, "CUDA_ERROR_NOT_SUPPORTED", "hipErrorNotSupported", "the operation is not supported"},
+      {illegal_state, "CUDA_ERROR_ILLEGAL_STATE", "hipErrorIllegalState", "the object is in the wrong state"},
+      {capture_unsupported, "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED", "hipErrorStreamCaptureUnsupported",
+       "a capture forbids the call"},
+      {capture_invalidated, "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED", "hipErrorStreamCaptureInvalidated",
+       "an earlier error spoiled the capture"},
+      {capture_unjoined, "CUDA_ERROR_STREAM_CAPTURE_UNJOINED", "hipErrorStreamCaptureUnjoined",
+       "a stream has not joined the capture's first"},
+      {capture_isolation, "CUDA_ERROR_STREAM_CAPTURE_ISOLATION", "hipErrorStreamCaptureIsolation",
+       "a dependency leaves the capture"},
+      {captured_event, "CUDA_ERROR_CAPTURED_EVENT", "hipErrorCapturedEvent", "the event was recorded in a capture"},
   };
   for (const StatusText& text : texts)
     if (text.status == status) return text;

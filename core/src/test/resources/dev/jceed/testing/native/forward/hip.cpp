@@ -1,5 +1,6 @@
 // HIP's runtime on an NVIDIA card, as libamdhip64.so.6. Streams, events, modules and statuses are CUDA's own.
 // With a file "apu" beside the library, hipMalloc gives pinned, mapped host memory, and the device claims to be an APU.
+#include <condition_variable>
 #include <mutex>
 
 #include "../common/hip_abi.h"
@@ -109,10 +110,21 @@ EXPORT int hipMalloc(void** address, size_t bytes) {
   return apu || !bytes ? hipHostMalloc(address, bytes, 0) : FORWARD(cuMemAlloc_v2, address, bytes);
 }
 
+// CUDA forbids a wait for the whole device during any thread's capture. HIP's free makes one, and is allowed then.
+static std::mutex capture_lock;
+static std::condition_variable& capture_ended = *new std::condition_variable;
+static int captures;
+
+static int await_device() {
+  std::unique_lock<std::mutex> guard(capture_lock);
+  capture_ended.wait(guard, [] { return captures == 0; });
+  return FORWARD(cuCtxSynchronize);
+}
+
 // HIP waits for the whole device before it frees, and frees whatever the wait reports.
 static int release(void* address, bool pinned) {
   if (!address) return success;
-  const int waited = FORWARD(cuCtxSynchronize);
+  const int waited = await_device();
   const int freed = pinned ? FORWARD(cuMemFreeHost, address) : FORWARD(cuMemFree_v2, address);
   return waited ? waited : freed;
 }
@@ -157,3 +169,27 @@ EXPORT int hipModuleLaunchKernel(void* function, unsigned gx, unsigned gy, unsig
                                  unsigned bz, unsigned shared_bytes, void* stream, void** arguments, void** extra) {
   return FORWARD(cuLaunchKernel, function, gx, gy, gz, bx, by, bz, shared_bytes, stream, arguments, extra);
 }
+
+// The modes of a capture have the same values in both.
+EXPORT int hipStreamBeginCapture(void* stream, int mode) {
+  std::lock_guard<std::mutex> guard(capture_lock);
+  TRY(FORWARD(cuStreamBeginCapture_v2, stream, mode));
+  captures++;
+  return success;
+}
+
+EXPORT int hipStreamEndCapture(void* stream, void** graph) {
+  std::lock_guard<std::mutex> guard(capture_lock);
+  captures--;
+  capture_ended.notify_all();
+  return FORWARD(cuStreamEndCapture, stream, graph);
+}
+
+EXPORT int hipGraphDestroy(void* graph) { return FORWARD(cuGraphDestroy, graph); }
+
+EXPORT int hipGraphInstantiateWithFlags(void** executable, void* graph, unsigned long long flags) {
+  return FORWARD(cuGraphInstantiateWithFlags, executable, graph, flags);
+}
+
+EXPORT int hipGraphLaunch(void* executable, void* stream) { return FORWARD(cuGraphLaunch, executable, stream); }
+EXPORT int hipGraphExecDestroy(void* executable) { return FORWARD(cuGraphExecDestroy, executable); }

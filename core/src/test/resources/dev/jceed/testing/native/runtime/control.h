@@ -2,7 +2,7 @@
 #pragma once
 
 #include "calls.h"
-#include "work.h"
+#include "graphs.h"
 
 namespace jceed_sim {
 
@@ -29,6 +29,9 @@ CONTROL(reset, long long seed) {
   while (!allocations.empty()) discard(*allocations.begin()->second);
   streams.live.clear();
   events.live.clear();
+  captures.clear();
+  graphs.live.clear();
+  executables.live.clear();
   functions.live.clear();
   modules.live.clear();
   violations.clear();
@@ -145,6 +148,7 @@ CONTROL(ledger, long long* target) {
                               (long long)events.live.size(),
                               (long long)modules.live.size(),
                               live_programs,
+                              (long long)(captures.size() + graphs.live.size() + executables.live.size()),
                               live_device_bytes(),
                               live_pinned_bytes,
                               queued_work(),
@@ -154,6 +158,7 @@ CONTROL(ledger, long long* target) {
                               totals.copied_bytes,
                               totals.device_waits,
                               totals.launches,
+                              totals.graph_launches,
                               totals.recorded_events,
                               totals.calls};
   memcpy(target, values, sizeof values);

@@ -73,7 +73,7 @@ EXPORT int cuCtxGetCurrent(Handle* context) {
   return CALL(query, started(0); *context = context_of(current_ordinal()));
 }
 EXPORT int cuCtxSetCurrent(Handle context) { return CALL(query, set_context(context)); }
-EXPORT int cuCtxSynchronize() { return CALL(wait, await_device(current_device())); }
+EXPORT int cuCtxSynchronize() { return CALL(wait, require_no_capture(); await_device(current_device())); }
 
 EXPORT int cuMemGetInfo_v2(size_t* free, size_t* total) {
   return CALL(work, *free = free_bytes(current_device()); *total = card->gibibytes << 30);
@@ -99,17 +99,19 @@ EXPORT int cuMemcpyDtoHAsync_v2(char* target, const char* source, size_t bytes, 
 }
 
 EXPORT int cuStreamCreate(Handle* stream, unsigned flags) { return CALL(work, *stream = create_stream(flags)); }
-EXPORT int cuStreamDestroy_v2(Handle stream) { return CALL(release, streams.take(stream)); }
+EXPORT int cuStreamDestroy_v2(Handle stream) { return CALL(release, destroy_stream(stream)); }
 EXPORT int cuStreamSynchronize(Handle stream) { return CALL(wait, reach(end_of(queue_of(stream)))); }
-EXPORT int cuStreamWaitEvent(Handle stream, Handle event, unsigned) { return CALL(work, order_after(stream, event)); }
+EXPORT int cuStreamWaitEvent(Handle stream, Handle event, unsigned) {
+  return CALL(work, order_or_fork(stream, event));
+}
 
 EXPORT int cuEventCreate(Handle* event, unsigned) { return CALL(work, *event = create_event()); }
 EXPORT int cuEventDestroy_v2(Handle event) { return CALL(release, events.take(event)); }
-EXPORT int cuEventRecord(Handle event, Handle stream) { return CALL(work, record_event(event, stream)); }
+EXPORT int cuEventRecord(Handle event, Handle stream) { return CALL(work, record_or_mark(event, stream)); }
 EXPORT int cuEventSynchronize(Handle event) { return CALL(wait, await_event(event)); }
 
 EXPORT int cuModuleLoad(Handle* module, const char* path) { return CALL(work, *module = load_module(path)); }
-EXPORT int cuModuleUnload(Handle module) { return CALL(release, unload_module(module)); }
+EXPORT int cuModuleUnload(Handle module) { return CALL(release, unload_unless_in_graph(module)); }
 
 EXPORT int cuModuleGetFunction(Handle* function, Handle module, const char* name) {
   return CALL(work, *function = find_function(module, name));
@@ -128,5 +130,16 @@ EXPORT int cuFuncSetAttribute(Handle function, int which, int value) {
 
 EXPORT int cuLaunchKernel(Handle function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
                           unsigned shared_bytes, Handle stream, void** arguments, void** extra) {
-  return CALL(work, launch(function, {gx, gy, gz}, {bx, by, bz}, shared_bytes, stream, arguments, extra));
+  return CALL(work, launch_or_capture(function, {gx, gy, gz}, {bx, by, bz}, shared_bytes, stream, arguments, extra));
 }
+
+EXPORT int cuStreamBeginCapture_v2(Handle stream, int mode) { return CALL(work, begin_capture(stream, mode)); }
+EXPORT int cuStreamEndCapture(Handle stream, Handle* graph) { return end_capture_call(__func__, stream, graph); }
+EXPORT int cuGraphDestroy(Handle graph) { return CALL(release, graphs.take(graph)); }
+
+EXPORT int cuGraphInstantiateWithFlags(Handle* executable, Handle graph, unsigned long long flags) {
+  return CALL(work, *executable = instantiate(graph, flags));
+}
+
+EXPORT int cuGraphLaunch(Handle executable, Handle stream) { return CALL(work, launch_graph(executable, stream)); }
+EXPORT int cuGraphExecDestroy(Handle executable) { return CALL(release, destroy_executable(executable)); }

@@ -62,17 +62,19 @@ EXPORT int hipMemcpyDtoHAsync(char* target, const char* source, size_t bytes, Ha
 EXPORT int hipStreamCreateWithFlags(Handle* stream, unsigned flags) {
   return CALL(work, *stream = create_stream(flags));
 }
-EXPORT int hipStreamDestroy(Handle stream) { return CALL(release, streams.take(stream)); }
+EXPORT int hipStreamDestroy(Handle stream) { return CALL(release, destroy_stream(stream)); }
 EXPORT int hipStreamSynchronize(Handle stream) { return CALL(wait, reach(end_of(queue_of(stream)))); }
-EXPORT int hipStreamWaitEvent(Handle stream, Handle event, unsigned) { return CALL(work, order_after(stream, event)); }
+EXPORT int hipStreamWaitEvent(Handle stream, Handle event, unsigned) {
+  return CALL(work, order_or_fork(stream, event));
+}
 
 EXPORT int hipEventCreateWithFlags(Handle* event, unsigned) { return CALL(work, *event = create_event()); }
 EXPORT int hipEventDestroy(Handle event) { return CALL(release, events.take(event)); }
-EXPORT int hipEventRecord(Handle event, Handle stream) { return CALL(work, record_event(event, stream)); }
+EXPORT int hipEventRecord(Handle event, Handle stream) { return CALL(work, record_or_mark(event, stream)); }
 EXPORT int hipEventSynchronize(Handle event) { return CALL(wait, await_event(event)); }
 
 EXPORT int hipModuleLoad(Handle* module, const char* path) { return CALL(work, *module = load_module(path)); }
-EXPORT int hipModuleUnload(Handle module) { return CALL(release, unload_module(module)); }
+EXPORT int hipModuleUnload(Handle module) { return CALL(release, unload_unless_in_graph(module)); }
 
 EXPORT int hipModuleGetFunction(Handle* function, Handle module, const char* name) {
   return CALL(work, *function = find_function(module, name));
@@ -80,5 +82,16 @@ EXPORT int hipModuleGetFunction(Handle* function, Handle module, const char* nam
 
 EXPORT int hipModuleLaunchKernel(Handle function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
                                  unsigned bz, unsigned shared_bytes, Handle stream, void** arguments, void** extra) {
-  return CALL(work, launch(function, {gx, gy, gz}, {bx, by, bz}, shared_bytes, stream, arguments, extra));
+  return CALL(work, launch_or_capture(function, {gx, gy, gz}, {bx, by, bz}, shared_bytes, stream, arguments, extra));
 }
+
+EXPORT int hipStreamBeginCapture(Handle stream, int mode) { return CALL(work, begin_capture(stream, mode)); }
+EXPORT int hipStreamEndCapture(Handle stream, Handle* graph) { return end_capture_call(__func__, stream, graph); }
+EXPORT int hipGraphDestroy(Handle graph) { return CALL(release, graphs.take(graph)); }
+
+EXPORT int hipGraphInstantiateWithFlags(Handle* executable, Handle graph, unsigned long long flags) {
+  return CALL(work, *executable = instantiate(graph, flags));
+}
+
+EXPORT int hipGraphLaunch(Handle executable, Handle stream) { return CALL(work, launch_graph(executable, stream)); }
+EXPORT int hipGraphExecDestroy(Handle executable) { return CALL(release, destroy_executable(executable)); }

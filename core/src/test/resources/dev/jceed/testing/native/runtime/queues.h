@@ -23,16 +23,29 @@ struct Entry {
   Mark after;
 };
 
+struct Capture;
+
+// A place in a capture: the nodes that later work must follow.
+struct CaptureMark {
+  std::shared_ptr<Capture> capture;
+  std::set<size_t> nodes;
+};
+
+// Spoils the capture, as the vendors' runtimes do, and ends the call.
+[[noreturn]] inline void reject_in(const CaptureMark& place, Status status, const std::string& violation);
+
 struct Queue {
   int device;
   long long done = 0;
   std::deque<Entry> entries;
+  CaptureMark captured;
 };
 
 struct Event {
   int device;
   Mark mark;
   Handle stream = 0;
+  CaptureMark captured;
 };
 
 inline Handles<Queue> streams = {"the stream"};
@@ -44,7 +57,11 @@ inline std::set<std::shared_ptr<Queue>> busy;
 
 // 0 is the null stream, and 1 and 2 are the vendors' other names for a default stream.
 inline std::shared_ptr<Queue> queue_of(Handle stream) {
-  if (stream > 2) return streams.get(stream);
+  if (stream > 2) {
+    const auto queue = streams.get(stream);
+    if (queue->captured.capture) reject_in(queue->captured, capture_unsupported, "the stream is being captured");
+    return queue;
+  }
   if (stream == 1 && card->is_amd()) reject(invalid_handle, "ROCm 6 refuses hipStreamLegacy, or crashes on it");
   const int device = current_device();
   if (!null_streams[device]) null_streams[device] = std::make_shared<Queue>(Queue{device});
@@ -130,6 +147,7 @@ inline void record_event(Handle event, Handle stream) {
 // ROCm looks into the stream on which the event was recorded, without asking whether it is still there.
 inline void await_event(Handle handle) {
   const auto event = events.get(handle);
+  if (event->captured.capture) reject_in(event->captured, captured_event, "the event was recorded in a capture");
   if (card->is_amd() && event->stream > 2 && !streams.live.count(event->stream))
     reject(invalid_handle, "the event's stream has been destroyed");
   reach(event->mark);
