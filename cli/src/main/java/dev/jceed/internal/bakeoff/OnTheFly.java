@@ -5,6 +5,7 @@ import static dev.jceed.Eval.INTERP;
 import static dev.jceed.Eval.WEIGHT;
 
 import dev.jceed.QFunction;
+import dev.jceed.fem.Tensor;
 
 /** Mass and Laplace physics that take the geometry from the coordinate gradient, as a user would write them. */
 @SuppressWarnings("serial") // the bodies are serializable so that their bytecode can be found, and are never stored
@@ -18,7 +19,7 @@ final class OnTheFly {
                 .input("weights", 1, WEIGHT)
                 .output("v", components, INTERP)
                 .body((u, dx, weights, v) -> {
-                    double volume = weights[0] * tangent(dx, 0).dot(normal(dx, 0));
+                    double volume = weights[0] * tangents(dx).determinant();
                     for (int c = 0; c < components; c++) {
                         v[c] = volume * u[c];
                     }
@@ -32,47 +33,26 @@ final class OnTheFly {
                 .input("weights", 1, WEIGHT)
                 .output("dv", 3 * components, GRAD)
                 .body((du, dx, weights, dv) -> {
-                    // The normals over the determinant are the dual basis, which makes a gradient physical.
-                    Triple first = normal(dx, 0);
-                    Triple second = normal(dx, 1);
-                    Triple third = normal(dx, 2);
-                    double scale = weights[0] / tangent(dx, 0).dot(first);
+                    // The cofactors over the determinant are the inverse Jacobian, which makes a gradient physical.
+                    Tensor a = tangents(dx).cofactors();
+                    double scale = weights[0] / tangents(dx).determinant();
                     for (int c = 0; c < components; c++) {
-                        Triple gradient = first.times(du[c])
-                                .plus(second.times(du[components + c]))
-                                .plus(third.times(du[2 * components + c]));
-                        dv[c] = scale * first.dot(gradient);
-                        dv[components + c] = scale * second.dot(gradient);
-                        dv[2 * components + c] = scale * third.dot(gradient);
+                        double[] g = new double[3];
+                        for (int i = 0; i < 3; i++) {
+                            g[i] = du[c] * a.get(0, i)
+                                    + du[components + c] * a.get(1, i)
+                                    + du[2 * components + c] * a.get(2, i);
+                        }
+                        for (int d = 0; d < 3; d++) {
+                            double sum = a.get(d, 0) * g[0] + a.get(d, 1) * g[1] + a.get(d, 2) * g[2];
+                            dv[d * components + c] = scale * sum;
+                        }
                     }
                 });
     }
 
-    /** The derivative of the position along one reference direction. */
-    private static Triple tangent(double[] dx, int direction) {
-        return new Triple(dx[3 * direction], dx[3 * direction + 1], dx[3 * direction + 2]);
-    }
-
-    /** The area vector of the surface on which one reference coordinate is constant. */
-    private static Triple normal(double[] dx, int direction) {
-        return tangent(dx, (direction + 1) % 3).cross(tangent(dx, (direction + 2) % 3));
-    }
-
-    private record Triple(double x, double y, double z) {
-        Triple plus(Triple other) {
-            return new Triple(x + other.x, y + other.y, z + other.z);
-        }
-
-        Triple times(double factor) {
-            return new Triple(factor * x, factor * y, factor * z);
-        }
-
-        double dot(Triple other) {
-            return x * other.x + y * other.y + z * other.z;
-        }
-
-        Triple cross(Triple other) {
-            return new Triple(y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x);
-        }
+    /** Each row is the derivative of the position along one reference direction. */
+    private static Tensor tangents(double[] dx) {
+        return Tensor.of((direction, i) -> dx[3 * direction + i]);
     }
 }

@@ -44,19 +44,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 
 /** The CUDA calls behind a driver. They assume that the device's primary context is current. */
-final class CudaDriver implements Driver {
-    private final DeviceProperties properties;
-    private final PrimaryContext context;
-
-    CudaDriver(DeviceProperties properties, PrimaryContext context) {
-        this.properties = properties;
-        this.context = context;
-    }
-
-    @Override
-    public DeviceProperties properties() {
-        return properties;
-    }
+record CudaDriver(@Override DeviceProperties properties, PrimaryContext context) implements Driver {
 
     @Override
     public long freeMemory() {

@@ -7,6 +7,7 @@ import dev.jceed.internal.fem.mesh.MeshListing;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -22,15 +23,7 @@ final class GmshContents {
     private static final Set<Integer> PYRAMIDS = Set.of(7, 14, 19, 118, 119);
 
     /** A tag names a group or an entity only together with its dimension. */
-    record Tag(int dimension, int tag) implements Comparable<Tag> {
-        private static final Comparator<Tag> ORDER =
-                Comparator.comparingInt(Tag::dimension).thenComparingInt(Tag::tag);
-
-        @Override
-        public int compareTo(Tag other) {
-            return ORDER.compare(this, other);
-        }
-    }
+    record Tag(int dimension, int tag) {}
 
     /** Reads a node's number in the way of a format. */
     interface NumberField {
@@ -40,7 +33,8 @@ final class GmshContents {
     private final NodeNumbers numbers = new NodeNumbers();
     private final DoubleStream.Builder coordinates = DoubleStream.builder();
     private final MeshListing listing = new MeshListing();
-    private final SortedMap<Tag, IntStream.Builder> groups = new TreeMap<>();
+    private final SortedMap<Tag, IntStream.Builder> groups =
+            new TreeMap<>(Comparator.comparingInt(Tag::dimension).thenComparingInt(Tag::tag));
     private final Map<Tag, String> names = new HashMap<>();
     private final Map<Integer, String> namesOfAnyDimension = new HashMap<>();
     private final int[] nodes = new int[ElementType.MOST_NODES];
@@ -117,7 +111,7 @@ final class GmshContents {
 
     /** @param whyGroupsAreEmpty the flaw of every group, if none has an element */
     MeshData toMesh(boolean periodic, String whyGroupsAreEmpty) {
-        SortedMap<Tag, int[]> members = new TreeMap<>();
+        Map<Tag, int[]> members = new LinkedHashMap<>();
         groups.forEach((key, elements) -> members.put(key, elements.build().toArray()));
         boolean allEmpty = members.values().stream().allMatch(elements -> elements.length == 0);
         members.forEach((key, elements) -> listing.group(
