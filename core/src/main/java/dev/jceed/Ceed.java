@@ -3,6 +3,7 @@ package dev.jceed;
 import dev.jceed.device.Device;
 import dev.jceed.device.DeviceException;
 import dev.jceed.device.DeviceStream;
+import dev.jceed.internal.assembly.Assembler;
 import dev.jceed.internal.assembly.SparsityPattern;
 import dev.jceed.internal.backend.Backend;
 import dev.jceed.internal.backend.Replay;
@@ -61,6 +62,16 @@ public final class Ceed implements AutoCloseable {
             @Override
             public Object pattern(CompressedRows rows, int columnCount) {
                 return new CompressedPattern(new SparsityPattern(rows, columnCount));
+            }
+
+            @Override
+            public Object restriction(int nodesPerElement, int components, long nodeCount, int[] nodes) {
+                return Restriction.sharing(nodesPerElement, components, nodeCount, nodes);
+            }
+
+            @Override
+            public void prepareAssembly(Loops loops) {
+                Assembler.prepare(loops);
             }
         });
     }

@@ -41,14 +41,25 @@ public final class Restriction {
      *     elements, or the vector would have 2^31 entries or more
      */
     public static Restriction interleaved(int nodesPerElement, int components, long nodeCount, int[] nodes) {
-        NodeTable offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes, components);
+        return interleaved(nodesPerElement, components, nodeCount, nodes, new int[nodes.length]);
+    }
+
+    /** As {@link #interleaved}, for an array that nobody changes afterwards. With one component it is not copied. */
+    static Restriction sharing(int nodesPerElement, int components, long nodeCount, int[] nodes) {
+        return interleaved(
+                nodesPerElement, components, nodeCount, nodes, components == 1 ? nodes : new int[nodes.length]);
+    }
+
+    private static Restriction interleaved(
+            int nodesPerElement, int components, long nodeCount, int[] nodes, int[] copy) {
+        NodeTable offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes, copy, components);
         return new Restriction(
                 new ElementMap.Offsets(nodesPerElement, components, 1, nodeCount * components, offsets, null));
     }
 
     /** As {@link #interleaved}, for a vector that is {@code [component][node]}. */
     public static Restriction blocked(int nodesPerElement, int components, long nodeCount, int[] nodes) {
-        NodeTable offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes, 1);
+        NodeTable offsets = checkedNodes(nodesPerElement, components, nodeCount, nodes, new int[nodes.length], 1);
         return new Restriction(new ElementMap.Offsets(
                 nodesPerElement, components, (int) nodeCount, nodeCount * components, offsets, null));
     }
@@ -70,8 +81,9 @@ public final class Restriction {
                 + (components > 1
                         ? ", and each node takes " + components + " of them, " + componentStride + " apart"
                         : "");
-        NodeTable copy = RestrictionTables.offsets(
-                "offset", offsets, nodesPerElement, length - (components - 1) * componentStride, limit, 1);
+        long bound = length - (components - 1) * componentStride;
+        NodeTable copy =
+                RestrictionTables.offsets("offset", offsets, new int[offsets.length], nodesPerElement, bound, limit, 1);
         return new Restriction(
                 new ElementMap.Offsets(nodesPerElement, components, (int) componentStride, length, copy, null));
     }
@@ -230,7 +242,7 @@ public final class Restriction {
     }
 
     private static NodeTable checkedNodes(
-            int nodesPerElement, int components, long nodeCount, int[] nodes, int factor) {
+            int nodesPerElement, int components, long nodeCount, int[] nodes, int[] copy, int factor) {
         RestrictionTables.checkShape(nodesPerElement, components);
         Checks.range(
                 "with offsets a vector has under 2^31 entries, so the number of nodes",
@@ -238,7 +250,7 @@ public final class Restriction {
                 0,
                 Integer.MAX_VALUE / components);
         return RestrictionTables.offsets(
-                "node number", nodes, nodesPerElement, nodeCount, "there are " + nodeCount + " nodes", factor);
+                "node number", nodes, copy, nodesPerElement, nodeCount, "there are " + nodeCount + " nodes", factor);
     }
 
     private static BigInteger times(long a, long b) {

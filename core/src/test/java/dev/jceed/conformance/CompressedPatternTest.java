@@ -18,6 +18,7 @@ import dev.jceed.Quadrature;
 import dev.jceed.SparseMatrix;
 import dev.jceed.Usage;
 import dev.jceed.device.DeviceException;
+import dev.jceed.internal.gpu.GpuBackend;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
@@ -26,14 +27,27 @@ import java.nio.IntBuffer;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
-/** Compressed rows that are large enough for a GPU to find them itself, against the sums of the coordinate form. */
+/** Compressed rows that a GPU finds with its own loops, against the sums of the coordinate form. */
 final class CompressedPatternTest {
     private static final Basis TRIANGLE = Basis.triangle(2, Quadrature.triangleOfDegree(2));
     private static final int NODES = 700;
 
     private final Random random = new Random(1902);
+    private final String leastWork = System.getProperty(GpuBackend.LEAST_WORK_PROPERTY);
+
+    @BeforeEach
+    void sendSmallSetUpsToTheDevice() {
+        System.setProperty(GpuBackend.LEAST_WORK_PROPERTY, "0");
+    }
+
+    @AfterEach
+    void restoreTheLeastWork() {
+        System.getProperties().compute(GpuBackend.LEAST_WORK_PROPERTY, (_, _) -> leastWork);
+    }
 
     /** Elements may list a node twice. A tenth of the uses are of node 5, and the last node is in no element. */
     private int[] numbers(int count) {
@@ -43,7 +57,7 @@ final class CompressedPatternTest {
     }
 
     private BilinearForm cells(int components) {
-        return BilinearForm.on(Layout.interleaved(6, components, NODES, numbers(6 * 750)), TRIANGLE, Eval.INTERP);
+        return BilinearForm.on(Layout.interleaved(6, components, NODES, numbers(6 * 600)), TRIANGLE, Eval.INTERP);
     }
 
     private static TreeMap<Long, Double> summed(Ceed ceed, Assembly assembly) {
@@ -84,7 +98,6 @@ final class CompressedPatternTest {
 
     @BackendTest
     @OneTier
-    @Tag("extended")
     void partsWithInterleavedComponentsAndElementsOfTwoSizesSumByNodes(Ceed ceed) {
         BilinearForm edges = BilinearForm.on(Layout.interleaved(3, 2, NODES, numbers(3 * 90)), null, NONE);
         check(ceed, ceed.composite(edges.build(ceed), cells(2).build(ceed)).build());

@@ -2,6 +2,9 @@ package dev.jceed.internal.assembly;
 
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Executable;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Scans;
+import dev.jceed.internal.loop.Sorts;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.operator.BuiltOperator;
 import dev.jceed.internal.operator.OperatorTerm;
@@ -35,6 +38,11 @@ public final class Assembler {
 
     public Assembler(BuiltOperator operator) {
         this.operator = operator;
+    }
+
+    /** Starts to compile the loops that find a pattern. */
+    public static void prepare(Loops loops) {
+        loops.prepare(NodeGraph.class, Sorts.class, Scans.class);
     }
 
     public BuiltOperator diagonalSteps() {

@@ -21,9 +21,6 @@ record CompressedAssembly(SparsityPattern pattern, EntrySums sums) {
     /** The bytes of the Java heap for each pair of nodes of each element: a slot of a hash set, and a term. */
     private static final int BYTES_PER_TERM = 2 * Integer.BYTES;
 
-    /** The entries that building touches for each such pair. */
-    private static final int WORK_PER_TERM = 8;
-
     /** Builds tables that close with the factory's owner. The matrix has under 2^31 rows, columns and element entries. */
     static CompressedAssembly of(LinearTerms terms, OperatorFactory factory) {
         List<MatrixBlock> blocks =
@@ -36,8 +33,9 @@ record CompressedAssembly(SparsityPattern pattern, EntrySums sums) {
                         blocks, layout, rowCount, Loops.host(), Loops.host())
                 .rows(Loops.host()));
         return Scope.build(attempt -> {
-            Loops kept = factory.loops(WORK_PER_TERM * (long) count);
+            Loops kept = factory.loops((long) count);
             attempt.onClose(kept::close);
+            Assembler.prepare(kept);
             Supplier<CompressedAssembly> builder = () -> kept.inScope(scratch -> {
                 NodeGraph graph = NodeGraph.of(blocks, layout, rowCount, kept, scratch);
                 SparsityPattern pattern = kept.isDevice()

@@ -34,8 +34,11 @@ public final class PointBlocks implements EntrySelection {
         starts = new int[vectorLength];
         Arrays.fill(offsets, -1);
         for (int owner = 0; owner < maps.size(); owner++) {
-            for (int i = 0; i < maps.get(owner).offsets().size(); i++) {
-                claim(owner, maps.get(owner).offsets().at(i));
+            boolean[] listed = maps.get(owner).offsets().listed();
+            for (int offset = 0; offset < listed.length; offset++) {
+                if (listed[offset]) {
+                    claim(owner, offset);
+                }
             }
         }
         long next = 0;
@@ -84,8 +87,8 @@ public final class PointBlocks implements EntrySelection {
 
     /** The restriction of the blocks of one space's nodes, whose components are a block's entries. */
     public ElementMap of(ElementMap.Offsets map) {
-        int[] table = map.offsets().toArray();
-        Arrays.setAll(table, i -> starts[table[i]]);
+        int[] table = new int[map.offsets().size()];
+        Arrays.parallelSetAll(table, i -> starts[map.offsets().at(i)]);
         return new ElementMap.Offsets(
                 map.nodes(), map.components() * map.components(), 1, length, new NodeTable(table), null);
     }

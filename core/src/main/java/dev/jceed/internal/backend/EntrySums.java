@@ -46,14 +46,14 @@ public record EntrySums(int height, int width, Ints rowStarts, Ints termStarts, 
         int nextRow = rowStarts.lowerBound(1, rowStarts.length(), pair + 1);
         int first = rowStarts.get(nextRow - 1);
         int length = rowStarts.get(nextRow) - first;
-        for (int out = 0; out < height; out++) {
-            for (int in = 0; in < width; in++) {
-                double sum = 0;
-                for (int term = from; term < to; term++) {
-                    sum += entries.get(shifted(sources.get(term), out, in));
-                }
-                values.set((first * height + out * length + pair - first) * width + in, sum);
+        for (int component = 0; component < height * width; component++) {
+            int out = component / width;
+            int in = component - out * width;
+            double sum = 0;
+            for (int term = from; term < to; term++) {
+                sum += entries.get(shifted(sources.get(term), out, in));
             }
+            values.set((first * height + out * length + pair - first) * width + in, sum);
         }
     }
 

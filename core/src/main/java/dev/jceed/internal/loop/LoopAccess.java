@@ -32,4 +32,10 @@ public interface LoopAccess {
 
     /** A {@code CompressedPattern} of these very rows, with no check and no copy. */
     Object pattern(CompressedRows rows, int columnCount);
+
+    /** As {@code Restriction.interleaved}, for an array that nobody changes afterwards, and so may be shared. */
+    Object restriction(int nodesPerElement, int components, long nodeCount, int[] nodes);
+
+    /** As {@link Loops#prepare}, for the loops that find an operator's sparsity pattern. */
+    void prepareAssembly(Loops loops);
 }

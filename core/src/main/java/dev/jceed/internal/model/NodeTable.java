@@ -109,6 +109,13 @@ public final class NodeTable {
         return found.get();
     }
 
+    /** For each offset up to the largest, whether the table has it. */
+    public boolean[] listed() {
+        boolean[] listed = new boolean[end()];
+        Loops.host().forEach(offsets.length, i -> listed[offsets[i]] = true);
+        return listed;
+    }
+
     /** Whether a number divides every offset. */
     public boolean hasFactor(int number) {
         return factor % number == 0
@@ -123,8 +130,7 @@ public final class NodeTable {
             return false;
         }
         return collisions.computeIfAbsent(new Components(components, stride), _ -> {
-            boolean[] listed = new boolean[end()];
-            Loops.host().forEach(offsets.length, i -> listed[offsets[i]] = true);
+            boolean[] listed = listed();
             return anywhere(listed.length, (from, to) -> {
                 for (int offset = from; offset < to; offset++) {
                     for (int c = 1; listed[offset] && c < components && (long) c * stride <= offset; c++) {

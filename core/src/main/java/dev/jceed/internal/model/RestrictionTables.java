@@ -8,14 +8,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class RestrictionTables {
     private RestrictionTables() {}
 
-    /** A table whose entries are below {@code bound}, times a factor; {@code limit} says why, in the message. */
+    /**
+     * Checks that a table's entries are below {@code bound}; {@code limit} says why, in the message.
+     *
+     * @param copy takes each entry times the factor. It may be the table itself if that is 1, and nobody changes the table.
+     */
     public static NodeTable offsets(
-            String what, int[] table, int nodesPerElement, long bound, String limit, int factor) {
+            String what, int[] table, int[] copy, int nodesPerElement, long bound, String limit, int factor) {
         if (table.length % nodesPerElement != 0) {
             throw new IllegalArgumentException(
                     table.length + " " + what + "s do not make whole elements of " + nodesPerElement + " nodes");
         }
-        int[] copy = new int[table.length];
         AtomicInteger firstWrong = new AtomicInteger(copy.length);
         Workers.COMMON.share(copy.length, copy.length, (from, to) -> {
             for (int i = (int) from, end = (int) to; i < end; i++) {
@@ -25,7 +28,9 @@ public final class RestrictionTables {
                     firstWrong.accumulateAndGet(i, Math::min);
                     return;
                 }
-                copy[i] = entry * factor;
+                if (copy != table) {
+                    copy[i] = entry * factor;
+                }
             }
         });
         int i = firstWrong.get();

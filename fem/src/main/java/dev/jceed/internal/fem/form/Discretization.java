@@ -136,7 +136,7 @@ public final class Discretization {
         }
         boolean cheap = geometry.degree() == 1
                 && workspace.ceed().resource().startsWith("/gpu/")
-                && !(isFixedMatrix(integrand) && varies(integrand, patch));
+                && !(varies(integrand, patch) && isFixedMatrix(integrand));
         return definition.stores.orElse(integrand.reads(Variables.UNKNOWN) && !cheap);
     }
 

@@ -3,13 +3,24 @@ package dev.jceed.internal.fem.loop;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.CompressedPattern;
+import dev.jceed.Restriction;
 import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.LoopAccess;
 import dev.jceed.internal.loop.LoopVector;
 import dev.jceed.internal.loop.Loops;
+import java.lang.invoke.MethodHandles;
 
 /** {@link LoopAccess}, with the types that core's internal packages cannot name. */
 public final class CeedLoops {
+    static {
+        try {
+            // That class installs the access, and a space makes restrictions before any Ceed opens.
+            MethodHandles.lookup().ensureInitialized(Ceed.class);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
     private CeedLoops() {}
 
     /** Opens loops for a set-up that touches about so many entries. A GPU leaves a small one to the host. */
@@ -42,5 +53,16 @@ public final class CeedLoops {
      */
     public static CompressedPattern pattern(CompressedRows rows, int columnCount) {
         return (CompressedPattern) LoopAccess.Installed.get().pattern(rows, columnCount);
+    }
+
+    /** As {@link Loops#prepare}, for the loops that find an operator's sparsity pattern. */
+    public static void prepareAssembly(Loops loops) {
+        LoopAccess.Installed.get().prepareAssembly(loops);
+    }
+
+    /** As {@link Restriction#interleaved}, for an array that nobody changes afterwards, and so may be shared. */
+    public static Restriction restriction(int nodesPerElement, int components, long nodeCount, int[] nodes) {
+        Object shared = LoopAccess.Installed.get().restriction(nodesPerElement, components, nodeCount, nodes);
+        return (Restriction) shared;
     }
 }

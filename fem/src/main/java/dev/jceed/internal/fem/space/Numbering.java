@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.space;
 import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Restriction;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.CellTables;
 import dev.jceed.internal.fem.mesh.Entities;
@@ -50,6 +51,9 @@ public final class Numbering {
 
     /** Operators that are given the same restriction object share its table on the device. */
     private final Map<Layout, Restriction> wholeBlocks = new ConcurrentHashMap<>();
+
+    /** By degree, the numberings under this one, which each multigrid on it needs with their restrictions. */
+    private final Map<Integer, Numbering> coarser = new ConcurrentHashMap<>();
 
     /** The geometry keeps this once it is needed. */
     private volatile @Nullable VertexComponents bodies;
@@ -142,7 +146,9 @@ public final class Numbering {
     }
 
     public Numbering withDegree(int degree) {
-        return new Numbering(geometry, degree);
+        return sharing != null && degree < degree()
+                ? coarser.computeIfAbsent(degree, _ -> new Numbering(geometry, degree))
+                : new Numbering(geometry, degree);
     }
 
     public MeshData mesh() {
@@ -267,6 +273,6 @@ public final class Numbering {
     }
 
     private Restriction gather(Patch patch, int components) {
-        return Restriction.interleaved(element(patch.shape()).nodeCount(), components, nodeCount, patch.nodes(this));
+        return CeedLoops.restriction(element(patch.shape()).nodeCount(), components, nodeCount, patch.nodes(this));
     }
 }
