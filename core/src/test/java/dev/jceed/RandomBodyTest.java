@@ -2,6 +2,7 @@ package dev.jceed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jceed.conformance.FastCpu;
 import dev.jceed.internal.ir.Interpreter;
 import dev.jceed.internal.physics.Evaluator;
 import dev.jceed.internal.physics.PhysicsBody;
@@ -35,7 +36,8 @@ class RandomBodyTest {
         CompiledSnippets.compile(folder, members.toString(), "-g");
         List<QFunction> functions = new ArrayList<>();
         try (URLClassLoader loader = CompiledSnippets.loader(folder);
-                Ceed ceed = Ceed.open("/cpu/self/gen")) {
+                Ceed plain = FastCpu.Code.PLAIN.open();
+                Ceed generating = FastCpu.Code.GENERATED.open()) {
             for (int seed = 0; seed < COUNT; seed++) {
                 QFunction function;
                 try {
@@ -48,7 +50,8 @@ class RandomBodyTest {
                 Interpreter interpreter =
                         new Interpreter(function.definition.physics().program(), new double[0]);
                 compare(function, (x, y) -> interpreter.run(new double[][] {x, y}));
-                compareOnTheCpu(ceed, function);
+                compareOnTheCpu(plain, function);
+                compareOnTheCpu(generating, function);
                 compareDerived(function);
                 functions.add(function);
             }

@@ -35,6 +35,9 @@ final class Agreement {
             if (!ceed.resource().equals(REFERENCE)) {
                 agreement.compareWithReference(problem);
             }
+            if (ceed.resource().startsWith(FAST_CPU)) {
+                agreement.compareWithGeneratedCode(problem);
+            }
             agreement.checkSums();
             return instance.operator().plan();
         }
@@ -54,6 +57,16 @@ final class Agreement {
             twin.apply();
             for (String name : action.keySet()) {
                 assertClose(name + " against " + REFERENCE, instance.read(name), twin.read(name));
+            }
+        }
+    }
+
+    private void compareWithGeneratedCode(Problem problem) {
+        try (Ceed generating = FastCpu.Code.GENERATED.open();
+                Instance twin = new Instance(generating, problem, values)) {
+            twin.apply();
+            for (String name : action.keySet()) {
+                assertThat(twin.read(name)).as(name + " from generated code").isEqualTo(instance.read(name));
             }
         }
     }

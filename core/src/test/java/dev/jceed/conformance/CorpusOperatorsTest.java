@@ -49,9 +49,8 @@ class CorpusOperatorsTest {
             }
         }
         for (Platform platform : Platform.oneTier()) {
-            try (Ceed ceed = platform.open()) {
-                assertSame(new Batch(ceed, body, inputs.size()).run(inputs), expected, inputs);
-            }
+            FastCpu.checkEachWay(
+                    platform, ceed -> assertSame(new Batch(ceed, body, inputs.size()).run(inputs), expected, inputs));
         }
     }
 
@@ -72,13 +71,13 @@ class CorpusOperatorsTest {
         assertThat(failure).hasMessageContainingAll("operator '" + body + "' failed", "FaultingBodies.java:");
 
         for (Platform platform : Platform.oneTier()) {
-            try (Ceed ceed = platform.open()) {
+            FastCpu.checkEachWay(platform, ceed -> {
                 Batch batch = new Batch(ceed, body, good.size());
                 assertThatExceptionOfType(PhysicsException.class)
                         .isThrownBy(() -> batch.run(bad))
                         .withMessage(failure.getMessage());
                 assertSame(batch.run(good), expected, good);
-            }
+            });
         }
     }
 

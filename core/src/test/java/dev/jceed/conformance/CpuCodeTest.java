@@ -18,6 +18,7 @@ import dev.jceed.QFunction;
 import dev.jceed.Quadrature;
 import dev.jceed.Restriction;
 import dev.jceed.conformance.Layout.Kind;
+import dev.jceed.internal.cpu.bytecode.Simd;
 import dev.jceed.internal.vendor.ChildJvm;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
@@ -74,7 +75,9 @@ class CpuCodeTest {
         public static void main(String[] arguments) {
             CpuCodeTest test = new CpuCodeTest();
             for (int lanes : new int[] {1, 2, 4, 8}) {
-                try (Ceed ceed = FastCpu.withLanes(lanes)) {
+                // Also for the contexts that the checks open.
+                System.setProperty(Simd.PROPERTY, String.valueOf(lanes));
+                try (Ceed ceed = FastCpu.onThreads(2)) {
                     test.physicsOfThousandsOfOperationsGivesTheBitsOfItsLambda(ceed);
                     System.out.println("agreed: " + test.checkEachKindOfBasis(ceed));
                 }
@@ -159,10 +162,12 @@ class CpuCodeTest {
     @BackendTest
     void physicsOfThousandsOfOperationsGivesTheBitsOfItsLambda(Ceed ceed) {
         double[] input = random.doubles(9 * 50 * SIZE, -2, 2).toArray();
-        try (Ceed reference = Ceed.open(Agreement.REFERENCE)) {
+        try (Ceed reference = Ceed.open(Agreement.REFERENCE);
+                Ceed generating = FastCpu.Code.GENERATED.open()) {
             for (QFunction physics : List.of(STRAIGHT, IN_A_LOOP)) {
-                assertThat(use(ceed, physics, input, Runnable::run))
-                        .isEqualTo(use(reference, physics, input, Runnable::run));
+                assertThat(use(reference, physics, input, Runnable::run))
+                        .isEqualTo(use(ceed, physics, input, Runnable::run))
+                        .isEqualTo(use(generating, physics, input, Runnable::run));
             }
         }
     }
@@ -182,7 +187,7 @@ class CpuCodeTest {
     @Tag("slow")
     void largePhysicsAndHighDegreesStayUnboxedAndKeepTheirBits(Platform platform) {
         assumeTrue(FastCpu.hasSimd(), "only vectors can be boxed");
-        try (Ceed ceed = platform.openLean()) {
+        try (Ceed ceed = FastCpu.Code.GENERATED.open(platform::openLean)) {
             double[] input = random.doubles(160 * 50 * SIZE, -2, 2).toArray();
             double[] cold = use(ceed, STRAIGHT, input, Runnable::run);
             assertThat(use(ceed, STRAIGHT, input, CpuCodeTest::assertComesToAllocateLittle))
@@ -201,39 +206,43 @@ class CpuCodeTest {
     @BackendTest
     @Tag("slow")
     void whatAWarmApplyAllocatesDoesNotGrowWithTheMesh(Platform platform) {
-        try (Ceed ceed = platform.openLean()) {
-            Problem problem = onHexahedra(8000, 1, 2);
-            assertComesToAllocateLittle(new Instance(ceed, problem, problem.randomValues(1))::apply);
+        for (FastCpu.Code code : List.of(FastCpu.Code.PLAIN, FastCpu.Code.GENERATED)) {
+            try (Ceed ceed = code.open(platform::openLean)) {
+                Problem problem = onHexahedra(8000, 1, 2);
+                assertComesToAllocateLittle(new Instance(ceed, problem, problem.randomValues(1))::apply);
+            }
         }
     }
 
-    private static boolean definesAClass(Ceed ceed, double constant) {
+    private static boolean definesAClass(double constant) {
         QFunction scale = QFunction.named("scale")
                 .input("u", 1, NONE)
                 .output("v", 1, NONE)
                 .body((u, v) -> v[0] = constant * u[0]);
         Restriction each = Restriction.pointData(9, 1, 1);
-        try (Operator operator =
-                ceed.operator(scale).active("u", each).active("v", each).build()) {
-            return operator.plan().compiled();
+        try (Ceed ceed = FastCpu.Code.GENERATED.open()) {
+            return ceed.operator(scale)
+                    .active("u", each)
+                    .active("v", each)
+                    .build()
+                    .plan()
+                    .compiled();
         }
     }
 
     @BackendTest
-    void classesAreReusedByContentAndUnloadedOnceOthersHaveDisplacedThem(Ceed ceed, Platform platform) {
-        assertThat(definesAClass(ceed, 0.731)).isTrue();
+    void classesAreReusedByContentAndUnloadedOnceOthersHaveDisplacedThem() {
+        assertThat(definesAClass(0.731)).isTrue();
         System.gc();
-        try (Ceed other = platform.open()) {
-            assertThat(definesAClass(other, 0.731)).isFalse();
-        }
+        assertThat(definesAClass(0.731)).isFalse();
         ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
         for (int i = 0; i < 256; i++) {
-            definesAClass(ceed, 1000.5 + i);
+            definesAClass(1000.5 + i);
         }
         System.gc();
         long unloaded = classes.getUnloadedClassCount();
         for (int i = 0; i < 100; i++) {
-            definesAClass(ceed, 2000.5 + i);
+            definesAClass(2000.5 + i);
         }
         System.gc();
         assertThat(classes.getUnloadedClassCount() - unloaded).isGreaterThanOrEqualTo(90);

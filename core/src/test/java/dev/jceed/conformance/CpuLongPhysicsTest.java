@@ -46,8 +46,11 @@ class CpuLongPhysicsTest {
     }
 
     private void assertGivesTheBitsOfItsLambda(Ceed ceed, QFunction physics) {
-        try (Ceed reference = Ceed.open(Agreement.REFERENCE)) {
-            assertThat(apply(ceed, physics, input)).isEqualTo(apply(reference, physics, input));
+        try (Ceed reference = Ceed.open(Agreement.REFERENCE);
+                Ceed generating = FastCpu.Code.GENERATED.open()) {
+            assertThat(apply(reference, physics, input))
+                    .isEqualTo(apply(ceed, physics, input))
+                    .isEqualTo(apply(generating, physics, input));
         }
     }
 

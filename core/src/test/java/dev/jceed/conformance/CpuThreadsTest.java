@@ -45,10 +45,12 @@ class CpuThreadsTest {
     private static void assertSameBits(double[] expected, Function<Ceed, double[]> computation) {
         double[] first = null;
         for (int threads : new int[] {1, 2, 3, 7, 200}) {
-            try (Ceed ceed = FastCpu.onThreads(threads)) {
-                double[] result = computation.apply(ceed);
-                first = first == null ? result : first;
-                assertThat(result).as("on %d threads", threads).isEqualTo(first);
+            for (FastCpu.Code code : FastCpu.Code.values()) {
+                try (Ceed ceed = code.open(() -> FastCpu.onThreads(threads))) {
+                    double[] result = computation.apply(ceed);
+                    first = first == null ? result : first;
+                    assertThat(result).as("%s on %d threads", code, threads).isEqualTo(first);
+                }
             }
         }
         assertClose("the result", first, expected);

@@ -6,11 +6,47 @@ import dev.jceed.Ceed;
 import dev.jceed.internal.cpu.bytecode.Simd;
 import dev.jceed.internal.cpu.gen.GeneratedBackend;
 import dev.jceed.testing.Platform;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Opens {@code /cpu/self/gen} in the ways that only system properties can ask for. */
-final class FastCpu {
+public final class FastCpu {
+    /** What runs an operator. Left to itself, a small one never leaves the plain loops. */
+    public enum Code {
+        PLAIN(Long.MAX_VALUE),
+        /** The first batch is plain, the second is generated, and the clock decides the rest. */
+        ON_TRIAL(1),
+        GENERATED(0);
+
+        private final long threshold;
+
+        Code(long threshold) {
+            this.threshold = threshold;
+        }
+
+        /** Opens a context of which all operators run so. */
+        public Ceed open() {
+            return open(() -> Ceed.open(Agreement.FAST_CPU));
+        }
+
+        Ceed open(Supplier<Ceed> open) {
+            return with(GeneratedBackend.THRESHOLD_PROPERTY, String.valueOf(threshold), open);
+        }
+    }
+
     private FastCpu() {}
+
+    /** Checks a context of the platform, and on the fast CPU backend one with generated code too. */
+    static void checkEachWay(Platform platform, Consumer<Ceed> check) {
+        try (Ceed ceed = platform.open()) {
+            check.accept(ceed);
+        }
+        if (platform.resource().equals(Agreement.FAST_CPU)) {
+            try (Ceed ceed = Code.GENERATED.open()) {
+                check.accept(ceed);
+            }
+        }
+    }
 
     static void assume(Platform platform) {
         assumeTrue(platform.resource().equals(Agreement.FAST_CPU), "this is about the fast CPU backend");

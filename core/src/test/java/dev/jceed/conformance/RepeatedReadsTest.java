@@ -98,8 +98,9 @@ class RepeatedReadsTest {
             Restriction points = Restriction.pointData(elements, cube.pointCount(), components);
             double[] factors = Numbers.random(random, points.length());
             List<double[]> results = new ArrayList<>();
-            try (Ceed reference = Ceed.open(Agreement.REFERENCE)) {
-                for (Ceed each : List.of(reference, ceed)) {
+            try (Ceed reference = Ceed.open(Agreement.REFERENCE);
+                    Ceed generating = FastCpu.Code.GENERATED.open()) {
+                for (Ceed each : List.of(reference, ceed, generating)) {
                     CeedVector q = each.vector(factors);
                     CeedVector u = each.vector(input);
                     CeedVector v = each.vector(corners);
@@ -108,7 +109,7 @@ class RepeatedReadsTest {
                             .passive(DATA, points, q)
                             .active("v", corners, cube)
                             .build();
-                    for (int i = 0; i < (each.equals(ceed) ? 4 : 1); i++) {
+                    for (int i = 0; i < (each.equals(reference) ? 1 : 4); i++) {
                         operator.apply(u, v);
                         results.add(v.toArray());
                     }
@@ -116,7 +117,7 @@ class RepeatedReadsTest {
                 }
             }
             assertClose("the output", results.get(1), results.getFirst());
-            assertThat(results.getLast()).isEqualTo(results.get(1));
+            assertThat(results.subList(1, results.size())).containsOnly(results.get(1));
         }
     }
 

@@ -21,8 +21,11 @@ final class Addresses {
     final Sections sections;
     final ParameterArray numbers;
     final long pack;
+
+    /** By place among the program's yields. */
+    final List<Place> outputs;
+
     private final List<List<Place>> places;
-    private final List<Place> outputs;
 
     Addresses(Sections sections, List<List<Place>> places, ParameterArray numbers, long pack) {
         this.sections = sections;
@@ -34,6 +37,10 @@ final class Addresses {
                 .boxed()
                 .flatMap(field -> places.get(field).stream())
                 .toList();
+    }
+
+    Place of(Value.Input input) {
+        return places.get(input.field()).get(input.slot());
     }
 
     /** Writes the body of {@link Pointwise.Part#run}, which visits each point. */
@@ -82,7 +89,7 @@ final class Addresses {
         }
 
         Expression input(Value.Input input) {
-            return of(places.get(input.field()).get(input.slot()));
+            return of(Addresses.this.of(input));
         }
 
         /** By its place among the program's yields. */

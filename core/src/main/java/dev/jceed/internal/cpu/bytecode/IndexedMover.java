@@ -27,6 +27,7 @@ public abstract class IndexedMover {
         Simd simd = routines.simd;
         String role = move.name() + components + "x" + nodes;
         return routines.load(new ClassCode<>(IndexedMover.class, role).implement(code -> {
+            code.accessScalars();
             Expression vector = code.address(code.argument(0).value());
             Expression componentStride = code.stride(code.argument(1).value());
             List<Expression> starts = new ArrayList<>();

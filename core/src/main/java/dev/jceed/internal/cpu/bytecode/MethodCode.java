@@ -1,14 +1,19 @@
 package dev.jceed.internal.cpu.bytecode;
 
+import static java.util.Objects.requireNonNull;
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.H_INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.IAND;
 import static org.objectweb.asm.Opcodes.IFEQ;
+import static org.objectweb.asm.Opcodes.IFGE;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.IMUL;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.LCMP;
@@ -16,6 +21,8 @@ import static org.objectweb.asm.Opcodes.LCMP;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
@@ -24,6 +31,8 @@ import org.objectweb.asm.Type;
 final class MethodCode {
     private static final String SEGMENT = "java/lang/foreign/MemorySegment";
     private static final String LAYOUT = "Ljava/lang/foreign/ValueLayout$OfDouble;";
+    private static final String PLACE = "L" + SEGMENT + ";" + LAYOUT + "J";
+    private static final String HANDLE = "java/lang/invoke/MethodHandle";
 
     /** A value, whose instructions are written each time that it is used. */
     record Expression(Type type, Runnable instructions) {
@@ -35,9 +44,17 @@ final class MethodCode {
     /** A variable of the method. */
     record Local(Expression value, int index) {}
 
+    /** Method handles of the segment's {@code get} and {@code set}. */
+    private record Accessors(Expression getter, Expression setter) {}
+
     private final MethodVisitor out;
     private final List<Local> arguments = new ArrayList<>();
     private int nextLocal;
+
+    /** The assignments of the {@link #constantForC2} locals. */
+    private final List<Runnable> renewals = new ArrayList<>();
+
+    private @Nullable Accessors accessors;
 
     MethodCode(MethodVisitor out, String descriptor, int firstArgument) {
         this.out = out;
@@ -154,18 +171,51 @@ final class MethodCode {
         return field(Type.getInternalName(Raw.class), "ALL", "L" + SEGMENT + ";");
     }
 
-    private Expression layout() {
-        return field("java/lang/foreign/ValueLayout", "JAVA_DOUBLE_UNALIGNED", LAYOUT);
+    /**
+     * An object of which HotSpot's first compiler, C1, knows neither the value nor the class, behind a test that the
+     * second, C2, folds. C1 would otherwise inline the whole of each access to memory, and run out of virtual registers
+     * after some dozens. A method that it has compiled without a profile, and then fails to compile with one, never
+     * reaches C2.
+     */
+    Expression hiddenFromC1(Expression object) {
+        Expression bit = arithmetic(IAND, field(Type.getInternalName(Raw.class), "unknown", "I"), of(1));
+        return choose(bit, IFGE, instruction(object.type, ACONST_NULL), object);
     }
 
-    /** As {@link Raw#get}, which the JIT would stop inlining in a long method. The segment's own method it must. */
+    /**
+     * A local with a constant that is {@link #hiddenFromC1}. Each later loop assigns it again, because C2 knows nothing of
+     * the locals of a loop that it enters while that runs.
+     */
+    Expression constantForC2(Expression constant) {
+        Local local = variable(hiddenFromC1(constant));
+        renewals.add(() -> assign(local, hiddenFromC1(constant)));
+        return local.value;
+    }
+
+    /** Lets the method {@link #load} and {@link #store} from here on. */
+    void accessScalars() {
+        accessors = new Accessors(accessor("get", "(" + LAYOUT + "J)D"), accessor("set", "(" + LAYOUT + "JD)V"));
+    }
+
+    private Expression accessor(String method, String descriptor) {
+        Handle handle = new Handle(H_INVOKEINTERFACE, SEGMENT, method, descriptor, true);
+        return constantForC2(new Expression(Type.getObjectType(HANDLE), () -> out.visitLdcInsn(handle)));
+    }
+
+    /** As {@link Raw#get}, which C2 would stop inlining in a long method. The segment's own method it must. */
     Expression load(Expression address) {
-        return call(INVOKEINTERFACE, SEGMENT, "get", "(" + LAYOUT + "J)D", memory(), layout(), address);
+        Expression getter = requireNonNull(accessors).getter;
+        return call(INVOKEVIRTUAL, HANDLE, "invokeExact", "(" + PLACE + ")D", getter, memory(), layout(), address);
     }
 
     void store(Expression address, Expression value) {
-        call(INVOKEINTERFACE, SEGMENT, "set", "(" + LAYOUT + "JD)V", memory(), layout(), address, value)
+        Expression setter = requireNonNull(accessors).setter;
+        call(INVOKEVIRTUAL, HANDLE, "invokeExact", "(" + PLACE + "D)V", setter, memory(), layout(), address, value)
                 .push();
+    }
+
+    private Expression layout() {
+        return field("java/lang/foreign/ValueLayout", "JAVA_DOUBLE_UNALIGNED", LAYOUT);
     }
 
     /** One of two values: the second if the jump is taken on the int {@code test}. */
@@ -232,6 +282,7 @@ final class MethodCode {
         Label top = new Label();
         Label end = new Label();
         out.visitLabel(top);
+        renewals.forEach(Runnable::run);
         body.accept(condition -> {
             condition.push();
             out.visitJumpInsn(IFEQ, end);

@@ -27,10 +27,18 @@ final class Packs {
     private final Simd simd;
     private final boolean scalar;
 
+    /** Unused with one lane. */
+    private final Expression species;
+
     Packs(MethodCode code, Simd simd) {
         this.code = code;
         this.simd = simd;
         scalar = simd.lanes() == 1;
+        Expression constant = code.field(OWNER, "SPECIES_" + simd.lanes() * Double.SIZE, SPECIES);
+        species = scalar ? constant : code.constantForC2(constant);
+        if (scalar) {
+            code.accessScalars();
+        }
     }
 
     Expression load(Expression address) {
@@ -39,19 +47,20 @@ final class Packs {
         }
         String descriptor = "(" + SPECIES + PLACE + ")" + PACK;
         return code.call(
-                INVOKESTATIC, OWNER, "fromMemorySegment", descriptor, species(), code.memory(), address, order());
+                INVOKESTATIC, OWNER, "fromMemorySegment", descriptor, species, code.memory(), address, order());
     }
 
     void store(Expression address, Expression pack) {
         if (scalar) {
             code.store(address, pack);
         } else {
+            // C1 would inline DoubleVector's final method, so it sees only Vector's, which has several implementations.
             code.call(
                             INVOKEVIRTUAL,
-                            OWNER,
+                            API + "Vector",
                             "intoMemorySegment",
                             "(" + PLACE + ")V",
-                            pack,
+                            code.hiddenFromC1(code.let(pack)),
                             code.memory(),
                             address,
                             order())
@@ -67,7 +76,7 @@ final class Packs {
     Expression broadcast(Expression number) {
         return scalar
                 ? number
-                : code.call(INVOKESTATIC, OWNER, "broadcast", "(" + SPECIES + "D)" + PACK, species(), number);
+                : code.call(INVOKESTATIC, OWNER, "broadcast", "(" + SPECIES + "D)" + PACK, species, number);
     }
 
     Expression of(double number) {
@@ -116,10 +125,6 @@ final class Packs {
 
     Expression any(Expression mask) {
         return code.call(INVOKEVIRTUAL, API + "VectorMask", "anyTrue", "()Z", mask);
-    }
-
-    private Expression species() {
-        return code.field(OWNER, "SPECIES_" + simd.lanes() * Double.SIZE, SPECIES);
     }
 
     private Expression order() {

@@ -9,27 +9,53 @@ public final class Pointwise {
     /** Temporaries should stay in the first cache, so long physics takes few points at a time. */
     private static final int FRAME_PACKS = 256;
 
+    /** The same for plain loops, which need more points to pay for starting each operation. */
+    private static final int PLAIN_FRAME_PACKS = 4096;
+
     /** Where a slot of a field is at the run's first point. */
-    public sealed interface Place {}
+    public sealed interface Place {
+        /** The packs from one point to the next. */
+        int width();
+
+        long address(long whole, long local, long[] streams);
+    }
 
     /**
      * With the later points in the packs that follow.
      *
      * @param local whether the offset counts from the second of the two addresses that a run gets
      */
-    public record Fixed(boolean local, long offset) implements Place {}
+    public record Fixed(boolean local, long offset) implements Place {
+        @Override
+        public int width() {
+            return 1;
+        }
+
+        @Override
+        public long address(long whole, long slab, long[] streams) {
+            return (local ? slab : whole) + offset;
+        }
+    }
 
     /**
      * In a stream of packs that may lie anywhere, and has {@code width} of them for each point.
      *
      * @param stream its place in the list that a run gets, which holds its {@link Pointwise#distance}
      */
-    public record Streamed(int stream, int width, long offset) implements Place {}
+    public record Streamed(int stream, int width, long offset) implements Place {
+        @Override
+        public long address(long whole, long local, long[] streams) {
+            return streams[stream] + width * local + offset;
+        }
+    }
 
     /** One section on some points. It returns a fault code, or 0. */
     abstract static class Part {
         public abstract int run(long whole, long local, long frames, long points, double[] numbers, long[] streams);
     }
+
+    /** The sections of generated code, and those that run here. */
+    private final Sections compiled;
 
     private final Sections sections;
     private final ParameterArray numbers;
@@ -38,22 +64,31 @@ public final class Pointwise {
     private final int pointsAtOnce;
 
     /** The places are by field and slot. */
-    public Pointwise(Sections sections, List<List<Place>> places, int parameters, Routines routines) {
-        this.sections = sections;
+    public Pointwise(Sections compiled, List<List<Place>> places, int parameters, Routines routines) {
+        this.compiled = compiled;
+        sections = routines.generates ? compiled : compiled.merged();
         Program program = sections.program;
         numbers = new ParameterArray(program, parameters);
         pack = routines.simd.packBytes();
-        pointsAtOnce =
-                sections.frame.size() == 0 ? Integer.MAX_VALUE : Math.max(1, FRAME_PACKS / sections.frame.size());
+        pointsAtOnce = routines.generates
+                ? pointsIn(FRAME_PACKS, sections)
+                : Math.min(pointsIn(PLAIN_FRAME_PACKS, sections), HeapScratch.COLUMN / routines.simd.lanes());
         Addresses addresses = new Addresses(sections, places, numbers, pack);
         parts = sections.all().stream()
                 .map(section -> load(section, addresses, routines))
                 .toArray(Part[]::new);
     }
 
+    private static int pointsIn(int packs, Sections sections) {
+        return sections.frame.size() == 0 ? Integer.MAX_VALUE : Math.max(1, packs / sections.frame.size());
+    }
+
     private static Part load(Section section, Addresses addresses, Routines routines) {
         if (!section.outline.isEmpty()) {
             return new OutlinedPart(section.outline, addresses, routines);
+        }
+        if (section.packed && !routines.generates) {
+            return new PlainSection(section, addresses);
         }
         return routines.load(
                 section.packed
@@ -61,9 +96,20 @@ public final class Pointwise {
                         : ScalarSection.write(section, addresses));
     }
 
-    /** The packs of temporaries that a run needs. */
+    /** The packs of temporaries that a run needs, here or in generated code. */
     public long framePacks() {
-        return sections.frame.size() == 0 ? 0 : (long) sections.frame.size() * pointsAtOnce;
+        return Math.max(
+                (long) sections.frame.size() * pointsAtOnce,
+                (long) compiled.frame.size() * pointsIn(FRAME_PACKS, compiled));
+    }
+
+    /** How many methods generated code takes. */
+    public int generatedParts() {
+        return compiled.all().size();
+    }
+
+    public int operations() {
+        return sections.program.operationCount();
     }
 
     public void setParameters(double[] slots) {

@@ -19,6 +19,9 @@ public final class Raw {
     /** The same for a distance in bytes that is multiplied by a small constant. */
     static final long STRIDE_MASK = (1L << 50) - 1;
 
+    /** Not final, so that no compiler knows its value. {@link MethodCode#hiddenFromC1} reads it. */
+    static int unknown;
+
     private Raw() {}
 
     public static double get(long address) {
@@ -43,6 +46,28 @@ public final class Raw {
 
     public static void write(long address, long[] source, int count) {
         MemorySegment.copy(source, 0, ALL, JAVA_LONG_UNALIGNED, address, count);
+    }
+
+    /** Copies rows that start {@code stride} doubles apart to consecutive places in an array. */
+    static void readRows(long address, long stride, double[] target, int first, int rows, int width) {
+        if (stride == width) {
+            MemorySegment.copy(ALL, JAVA_DOUBLE_UNALIGNED, address, target, first, rows * width);
+            return;
+        }
+        for (int row = 0; row < rows; row++) {
+            readRows(address + row * stride * Double.BYTES, width, target, first + row * width, 1, width);
+        }
+    }
+
+    /** The reverse of {@link #readRows}. */
+    static void writeRows(long address, long stride, double[] source, int first, int rows, int width) {
+        if (stride == width) {
+            MemorySegment.copy(source, first, ALL, JAVA_DOUBLE_UNALIGNED, address, rows * width);
+            return;
+        }
+        for (int row = 0; row < rows; row++) {
+            writeRows(address + row * stride * Double.BYTES, width, source, first + row * width, 1, width);
+        }
     }
 
     public static void add(long address, double value) {

@@ -22,10 +22,15 @@ public final class Routines {
     private static final SequencedMap<ByteBuffer, Reference<Object>> KEPT = new LinkedHashMap<>();
 
     public final Simd simd;
+
+    /** If not, plain loops take the place of every routine that has them. */
+    public final boolean generates;
+
     private boolean defined;
 
-    public Routines(Simd simd) {
+    public Routines(Simd simd, boolean generates) {
         this.simd = simd;
+        this.generates = generates;
     }
 
     /** Whether some class was new to this JVM. */

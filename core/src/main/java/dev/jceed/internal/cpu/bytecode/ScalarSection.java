@@ -33,6 +33,7 @@ final class ScalarSection {
     private ScalarSection(Addresses addresses, MethodCode code) {
         this.addresses = addresses;
         this.code = code;
+        code.accessScalars();
         scalars = new Scalars(code);
         sections = addresses.sections;
         point = addresses

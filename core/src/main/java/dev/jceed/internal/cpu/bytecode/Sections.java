@@ -17,11 +17,11 @@ import java.util.Set;
  * and otherwise a lane at a time. What passes between sections waits in a {@link PointFrame}.
  */
 public final class Sections {
-    /**
-     * Of one section, in operations and twice its accesses to memory. At about 250 the JVM's first compiler gives up, and
-     * the method may then never reach the second.
-     */
+    /** Of one section, in operations and twice its accesses to memory. In a far longer one the JIT would box vectors. */
     private static final int MOST_WEIGHT = 180;
+
+    /** Of a section that is interpreted. */
+    private static final int ANY_WEIGHT = 1 << 26;
 
     /** A scalar access unfolds into far more of the JIT's nodes, and a few hundred overflow its stack, which ends the JVM. */
     private static final int MOST_SCALAR_WEIGHT = 100;
@@ -42,21 +42,23 @@ public final class Sections {
         /** What it has computed or loaded. */
         private final Set<Value> held = new HashSet<>();
 
+        private final int limit;
         private int weight;
 
-        private Section(boolean packed) {
+        private Section(boolean packed, int limit) {
             this.packed = packed;
+            this.limit = limit;
         }
 
         /** Starts a section of an outline. */
         Section(Statement first) {
-            this(false);
+            this(false, MOST_SCALAR_WEIGHT);
             tryToAdd(first);
         }
 
         boolean tryToAdd(Statement statement) {
             int total = weight + weight(statement) + weightOf(reads(statement));
-            if (total > limit() && !statements.isEmpty()) {
+            if (total > limit && !statements.isEmpty()) {
                 return false;
             }
             statements.add(statement);
@@ -64,10 +66,6 @@ public final class Sections {
             held.addAll(results(statement));
             weight = total;
             return true;
-        }
-
-        private int limit() {
-            return packed ? MOST_WEIGHT : MOST_SCALAR_WEIGHT;
         }
 
         private int weightOf(List<Value> operands) {
@@ -85,9 +83,15 @@ public final class Sections {
 
     private final Map<Value, Integer> sectionOf = new HashMap<>();
 
+    private final int packedLimit;
+
     public Sections(Program program, Simd simd) {
+        this(program, simd.lanes() > 1, MOST_WEIGHT);
+    }
+
+    private Sections(Program program, boolean packs, int packedLimit) {
         this.program = program;
-        boolean packs = simd.lanes() > 1;
+        this.packedLimit = packedLimit;
         int lastEffect = 0;
         List<Statement> statements =
                 packs ? Flattening.of(program) : program.body().statements();
@@ -120,12 +124,17 @@ public final class Sections {
         frame = new PointFrame(program, all);
     }
 
+    /** The same physics for an interpreter, which takes sections on packs of any length. */
+    Sections merged() {
+        return all.size() == 1 ? this : new Sections(program, true, ANY_WEIGHT);
+    }
+
     /** An output is stored by the section that computes it, unless that would grow too long. */
     private void placeOutputs(boolean packs) {
         List<Value> yields = program.body().yields();
         for (int output = 0; output < yields.size(); output++) {
             Integer index = sectionOf.get(yields.get(output));
-            if (index == null || all.get(index).weight > all.get(index).limit() * 9 / 8) {
+            if (index == null || all.get(index).weight > all.get(index).limit * 9 / 8) {
                 index = place(packs, List.of(yields.get(output)), 0, ACCESS);
             } else {
                 all.get(index).weight += ACCESS;
@@ -143,10 +152,9 @@ public final class Sections {
             index--;
         }
         if (index < ready
-                || all.get(index).weight + all.get(index).weightOf(operands) + weight
-                        > all.get(index).limit()) {
+                || all.get(index).weight + all.get(index).weightOf(operands) + weight > all.get(index).limit) {
             index = all.size();
-            all.add(new Section(packed));
+            all.add(new Section(packed, packed ? packedLimit : MOST_SCALAR_WEIGHT));
         }
         Section section = all.get(index);
         section.weight += section.weightOf(operands) + weight;

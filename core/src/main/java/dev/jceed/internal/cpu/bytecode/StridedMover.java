@@ -12,6 +12,7 @@ public abstract class StridedMover {
     public static StridedMover of(Move move, Routines routines) {
         Simd simd = routines.simd;
         return routines.load(new ClassCode<>(StridedMover.class, move.name()).implement(code -> {
+            code.accessScalars();
             Local entries = code.argument(0);
             Expression elementStride = code.stride(code.argument(2).value());
             code.walk(

@@ -17,6 +17,9 @@ public abstract class Sweep {
 
     /** With {@code adds}, results are added to what is there. */
     public static Sweep of(Matrix matrix, boolean adds, Routines routines) {
+        if (!routines.generates) {
+            return new PlainSweep(matrix, adds, routines.simd);
+        }
         return UnrolledSweep.fits(matrix)
                 ? routines.load(UnrolledSweep.write(matrix, adds, routines.simd))
                 : new BandedSweep(matrix, adds, routines);

@@ -6,15 +6,15 @@ import dev.jceed.internal.cpu.bytecode.MethodCode.Expression;
 import dev.jceed.internal.model.Matrix;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a sweep that holds a line in registers, and has its coefficients as literals. A centrosymmetric matrix is split
  * into even and odd halves, which halves the products.
  */
 final class UnrolledSweep {
-    /** Beyond these the JVM's first compiler may give up, and the method then never reaches the second. */
+    /** Beyond these a line no longer fits into the registers, and the JIT takes long. */
     private static final int MOST_PRODUCTS = 55;
 
     private static final int MOST_ENTRIES = 21;
@@ -35,40 +35,33 @@ final class UnrolledSweep {
 
     static boolean fits(Matrix matrix) {
         return matrix.rows() + matrix.columns() <= MOST_ENTRIES
-                && matrix.rows() * matrix.columns() <= MOST_PRODUCTS * (symmetry(matrix) == 0 ? 1 : 2);
+                && matrix.rows() * matrix.columns() <= MOST_PRODUCTS * (Halves.of(matrix) == null ? 1 : 2);
     }
 
     static ClassCode<Sweep> write(Matrix matrix, boolean adds, Simd simd) {
-        int sign = symmetry(matrix);
-        String role = (sign == 0 ? "Dense" : sign > 0 ? "Even" : "Odd") + matrix.rows() + "x" + matrix.columns();
-        return new ClassCode<>(Sweep.class, role)
-                .implement(code -> new UnrolledSweep(code, simd, matrix, adds).writeLines(sign));
+        Halves halves = Halves.of(matrix);
+        String kind = halves == null ? "Dense" : halves.sign() > 0 ? "Even" : "Odd";
+        return new ClassCode<>(Sweep.class, kind + matrix.rows() + "x" + matrix.columns())
+                .implement(code -> new UnrolledSweep(code, simd, matrix, adds).writeLines(halves));
     }
 
-    /** What half a turn multiplies the matrix by; 0 if nothing, or if it is too small to gain from that. */
-    private static int symmetry(Matrix matrix) {
-        if (Math.min(matrix.rows(), matrix.columns()) < 3) {
-            return 0;
-        }
-        return matrix.isCentrosymmetric(1) ? 1 : matrix.isCentrosymmetric(-1) ? -1 : 0;
-    }
-
-    private void writeLines(int sign) {
+    private void writeLines(@Nullable Halves halves) {
         Expression fromStep = code.times(lines.stride, matrix.columns());
         lines.each(fromStep, code.times(lines.stride, matrix.rows()), (from, to) -> {
             List<Expression> line = lines.entries(from, matrix.columns()).stream()
                     .map(entry -> code.let(packs.load(entry)))
                     .toList();
             List<Expression> results = lines.entries(to, matrix.rows());
-            if (sign == 0) {
-                IntStream.range(0, matrix.rows()).forEach(row -> put(results, row, sum(line, c -> matrix.at(row, c))));
+            if (halves == null) {
+                IntStream.range(0, matrix.rows()).forEach(row -> put(results, row, sum(line, matrix.row(row))));
             } else {
-                writeHalves(line, results, sign);
+                writeHalves(line, results, halves);
             }
         });
     }
 
-    private void writeHalves(List<Expression> line, List<Expression> to, int sign) {
+    private void writeHalves(List<Expression> line, List<Expression> to, Halves halves) {
+        int sign = halves.sign();
         int last = line.size() - 1;
         List<Expression> sums = new ArrayList<>();
         List<Expression> differences = new ArrayList<>();
@@ -80,10 +73,9 @@ final class UnrolledSweep {
             sums.add(line.get(last / 2));
         }
         for (int r = 0; 2 * r < matrix.rows(); r++) {
-            double[] row = matrix.row(r);
             int mirror = matrix.rows() - 1 - r;
-            Expression even = sum(sums, c -> (row[c] + row[last - c]) / 2);
-            Expression odd = sum(differences, c -> (row[c] - row[last - c]) / 2);
+            Expression even = sum(sums, halves.even().row(r));
+            Expression odd = sum(differences, halves.odd().row(r));
             if (r == mirror) {
                 put(to, r, sign > 0 ? even : odd);
             } else {
@@ -95,10 +87,10 @@ final class UnrolledSweep {
         }
     }
 
-    private Expression sum(List<Expression> terms, IntToDoubleFunction coefficient) {
+    private Expression sum(List<Expression> terms, double[] coefficients) {
         Expression sum = null;
         for (int i = 0; i < terms.size(); i++) {
-            sum = packs.addProduct(sum, terms.get(i), packs.of(coefficient.applyAsDouble(i)));
+            sum = packs.addProduct(sum, terms.get(i), packs.of(coefficients[i]));
         }
         return requireNonNull(sum);
     }

@@ -71,7 +71,7 @@ final class GatherScatter {
     Step step(Block block, Slab slab) {
         long[] starts = starts(block);
         Step general = space.output() ? batch -> scatter(batch, block) : batch -> gather(batch, starts, slab);
-        Step fast = positions.inPieces ? null : generated(block, slab);
+        Step fast = positions.inPieces || !routines.generates ? null : generated(block, slab);
         boolean output = space.output();
         if (fast == null) {
             return general;

@@ -17,6 +17,15 @@ public final class GeneratedBackend extends HostBackend {
     /** About 20 microseconds. */
     private static final long GRAIN = 50_000;
 
+    /** The system property that sets {@link #threshold}. With 0, every operator is generated when it is built. */
+    public static final String THRESHOLD_PROPERTY = "jceed.cpu.threshold";
+
+    /** About 50 milliseconds. */
+    private static final long THRESHOLD = 400_000_000;
+
+    /** The flops that an operator does in plain loops, for each class that generated code would take. */
+    final long threshold = Long.getLong(THRESHOLD_PROPERTY, THRESHOLD);
+
     final Simd simd = Simd.choose();
     final Team team;
 

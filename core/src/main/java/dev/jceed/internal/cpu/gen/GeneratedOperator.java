@@ -4,24 +4,32 @@ import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.cpu.HostOperator;
 import dev.jceed.internal.cpu.HostStorage;
-import dev.jceed.internal.cpu.bytecode.Routines;
+import dev.jceed.internal.cpu.bytecode.Sections;
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.physics.PhysicsFault;
 import dev.jceed.internal.plan.FieldSpace;
 import dev.jceed.internal.plan.OperatorPlan;
 import dev.jceed.internal.plan.Port;
 import dev.jceed.internal.plan.Stage;
+import dev.jceed.internal.plan.WorkEstimate;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an operator: zeroes its outputs, runs ranges of batches in parallel, and adds their deferred sums. */
 final class GeneratedOperator extends HostOperator {
+    /** What plain loops take to gather or scatter an entry, in flops. */
+    private static final int ENTRY = 10;
+
     private final Team team;
     private final Batches batches;
     private final DeferredSums deferredSums;
     private final PrefetchSchedule prefetch;
+    private final TieredSchedule tiers;
+
+    /** For the layout, which all tiers share. */
     private final Schedule schedule;
+
     private final Batch.Targets targets;
     private final Description description;
 
@@ -55,9 +63,14 @@ final class GeneratedOperator extends HostOperator {
                 bytes -> backend.allocate(bytes, "the sums between threads", scope)
                         .address());
         prefetch = new PrefetchSchedule(plan, batches, deferredSums.ranges, probe, team);
-        Routines routines = new Routines(backend.simd);
-        schedule = new Schedule(plan, batches, deferredSums, routines, team);
-        schedule.physics.setParameters(plan.physics().defaults());
+        Sections sections = new Sections(plan.physics().program(), backend.simd);
+        tiers = new TieredSchedule(
+                backend,
+                routines -> new Schedule(plan, sections, batches, deferredSums, routines, team),
+                WorkEstimate.flops(plan) + ENTRY * entries(stage),
+                batches.count,
+                plan.physics().defaults());
+        schedule = tiers.first;
 
         faults = new int[deferredSums.ranges];
         scratches = new long[Math.min(team.size, deferredSums.ranges)];
@@ -74,7 +87,7 @@ final class GeneratedOperator extends HostOperator {
         }
         String reason = (lanes == 1 ? "one element" : lanes + " elements") + " at a time on "
                 + (scratches.length == 1 ? "one thread" : "each of " + scratches.length + " threads");
-        description = new Description("gen", reason, "", routines.definedAny());
+        description = new Description("gen", reason, "", tiers.definedAny());
     }
 
     private static long entries(Stage stage) {
@@ -102,11 +115,12 @@ final class GeneratedOperator extends HostOperator {
 
     @Override
     public void setParameters(double[] slots) {
-        schedule.physics.setParameters(slots);
+        tiers.setParameters(slots);
     }
 
     @Override
     protected void compute(Storage[] vectors, boolean[] keeps) {
+        tiers.beginApply();
         setTargets(vectors, keeps);
         boolean repeats = outputsRepeat();
         for (int slot = 0; slot < vectors.length; slot++) {
@@ -182,22 +196,11 @@ final class GeneratedOperator extends HostOperator {
             prefetch.begin(chunk, batch);
             long end = batches.start(chunk + 1, prefetch.count);
             for (long index = batches.start(chunk, prefetch.count); index < end && batch.fault == 0; index++) {
-                runBatch(index, batch);
+                batches.select(index, batch);
+                batch.defersSums = range > 0 && deferredSums.isNeededBy(index);
+                tiers.run(batch, member);
             }
         }
         return batch.fault;
-    }
-
-    private void runBatch(long index, Batch batch) {
-        batches.select(index, batch);
-        batch.defersSums = batch.range > 0 && deferredSums.isNeededBy(index);
-        for (Step step : schedule.steps) {
-            // Most steps are these. On small elements, a call through the interface costs as much as the sweep.
-            if (step instanceof Step.Pass pass) {
-                pass.run(batch);
-            } else {
-                step.run(batch);
-            }
-        }
     }
 }

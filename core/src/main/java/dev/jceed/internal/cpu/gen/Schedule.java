@@ -36,6 +36,9 @@ final class Schedule {
     final Pointwise physics;
     final Step[] steps;
 
+    /** Whether it runs plain loops in place of generated code. */
+    final boolean isPlain;
+
     /** By slot, the order of entries in which the vector's only reader reads it fastest. */
     final @Nullable Interleaving[] orders;
 
@@ -48,9 +51,15 @@ final class Schedule {
 
     private final Map<Long, double[]> weights = new LinkedHashMap<>();
 
-    Schedule(OperatorPlan plan, Batches batches, DeferredSums deferredSums, Routines routines, Team team) {
+    Schedule(
+            OperatorPlan plan,
+            Sections sections,
+            Batches batches,
+            DeferredSums deferredSums,
+            Routines routines,
+            Team team) {
         Stage stage = plan.whole();
-        Sections sections = new Sections(plan.physics().program(), routines.simd);
+        isPlain = !routines.generates;
         scratch = new Scratch(routines.simd.packBytes(), sections.worksInPlace());
         orders = new Interleaving[plan.slots().size()];
         points = batches.points;
@@ -150,6 +159,17 @@ final class Schedule {
                         physics.run(batch.scratch + start, batch.scratch, batch.scratch + frames, count, batch.streams);
             }
         };
+    }
+
+    void run(Batch batch) {
+        for (Step step : steps) {
+            // Most steps are these. On small elements, a call through the interface costs as much as the sweep.
+            if (step instanceof Step.Pass pass) {
+                pass.run(batch);
+            } else {
+                step.run(batch);
+            }
+        }
     }
 
     long scratchBytes() {

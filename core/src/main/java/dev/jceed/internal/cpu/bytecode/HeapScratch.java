@@ -1,0 +1,40 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import java.util.Arrays;
+
+/** The arrays that the plain loops of one thread work in. Their values last for one call. */
+final class HeapScratch {
+    /** The doubles in a column, which is a whole number of packs. */
+    static final int COLUMN = 256;
+
+    private static final ThreadLocal<HeapScratch> CURRENT = ThreadLocal.withInitial(HeapScratch::new);
+
+    private double[] tile = {};
+    private double[][] columns = {};
+
+    private HeapScratch() {}
+
+    static HeapScratch current() {
+        return CURRENT.get();
+    }
+
+    /** At least so many doubles. */
+    double[] tile(int length) {
+        if (tile.length < length) {
+            tile = new double[length];
+        }
+        return tile;
+    }
+
+    /** At least so many columns. */
+    double[][] columns(int count) {
+        if (columns.length < count) {
+            double[][] more = Arrays.copyOf(columns, count);
+            for (int i = columns.length; i < count; i++) {
+                more[i] = new double[COLUMN];
+            }
+            columns = more;
+        }
+        return columns;
+    }
+}

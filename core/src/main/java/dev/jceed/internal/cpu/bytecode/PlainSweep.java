@@ -1,0 +1,155 @@
+package dev.jceed.internal.cpu.bytecode;
+
+import dev.jceed.internal.model.Matrix;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sweep in ordinary Java, with the operations of the generated one in the same order, and so with its bits. It copies a
+ * tile of the box to the heap, since arrays are fast long before the JIT has compiled the accesses to a segment.
+ */
+final class PlainSweep extends Sweep {
+    /** The most doubles of one row of a tile. */
+    private static final int MOST_WIDTH = 128;
+
+    /** A tile takes several outer indices while it has fewer doubles than this. */
+    private static final int TILE = 1024;
+
+    /** Row-major coefficients. */
+    private record Factor(double[] entries, int rows, int columns) {
+        Factor(Matrix matrix) {
+            this(matrix.toArray(), matrix.rows(), matrix.columns());
+        }
+    }
+
+    private final int rows;
+    private final int columns;
+    private final int lanes;
+    private final boolean fuses;
+    private final boolean adds;
+
+    /** What a sum starts from. An unrolled sweep starts from its first product, as one from negative zero does. */
+    private final double zero;
+
+    /** As in {@link Halves}, or 0. */
+    private final int sign;
+
+    /** The whole matrix, or its even half. */
+    private final Factor first;
+
+    private final @Nullable Factor odd;
+
+    PlainSweep(Matrix matrix, boolean adds, Simd simd) {
+        this.adds = adds;
+        rows = matrix.rows();
+        columns = matrix.columns();
+        lanes = simd.lanes();
+        fuses = simd.fuses();
+        boolean unrolled = UnrolledSweep.fits(matrix);
+        zero = unrolled ? -0.0 : 0.0;
+        Halves halves = unrolled ? Halves.of(matrix) : null;
+        sign = halves == null ? 0 : halves.sign();
+        first = new Factor(halves == null ? matrix : halves.even());
+        odd = halves == null ? null : new Factor(halves.odd());
+    }
+
+    @Override
+    public void run(long from, long to, long inner, long outer) {
+        long stride = inner * lanes;
+        int longest = Math.max(rows, columns);
+        int group = stride > MOST_WIDTH ? 1 : (int) Math.min(outer, Math.max(1, TILE / longest / stride));
+        int region = group * longest * (int) Math.min(stride, MOST_WIDTH);
+        // Four regions: the lines, the results, the lines' sums and differences, and the odd half's results.
+        double[] tile = HeapScratch.current().tile(4 * region);
+        for (long done = 0; done < outer; done += group) {
+            int count = (int) Math.min(group, outer - done);
+            for (long offset = 0; offset < stride; offset += MOST_WIDTH) {
+                int width = (int) Math.min(MOST_WIDTH, stride - offset);
+                long source = from + (done * columns * stride + offset) * Double.BYTES;
+                long target = to + (done * rows * stride + offset) * Double.BYTES;
+                Raw.readRows(source, stride, tile, 0, count * columns, width);
+                for (int i = 0; i < count; i++) {
+                    transform(tile, i * columns * width, region + i * rows * width, 2 * region, 3 * region, width);
+                }
+                if (adds) {
+                    Raw.readRows(target, stride, tile, 0, count * rows, width);
+                    combine(tile, 0, region, 1, region, count * rows * width);
+                }
+                Raw.writeRows(target, stride, tile, region, count * rows, width);
+            }
+        }
+    }
+
+    private void transform(double[] tile, int lines, int results, int sums, int odds, int width) {
+        if (odd == null) {
+            multiply(first, tile, lines, results, width);
+            return;
+        }
+        int differences = sums + first.columns * width;
+        for (int c = 0; c < odd.columns; c++) {
+            int mirror = lines + (columns - 1 - c) * width;
+            combine(tile, lines + c * width, mirror, 1, sums + c * width, width);
+            combine(tile, lines + c * width, mirror, -1, differences + c * width, width);
+        }
+        int middle = odd.columns * width;
+        System.arraycopy(tile, lines + middle, tile, sums + middle, columns % 2 * width);
+        multiply(first, tile, sums, results, width);
+        multiply(odd, tile, differences, odds, width);
+        for (int r = 0; r < rows / 2; r++) {
+            int evenRow = results + r * width;
+            int oddRow = odds + r * width;
+            int mirror = results + (rows - 1 - r) * width;
+            combine(tile, sign > 0 ? evenRow : oddRow, sign > 0 ? oddRow : evenRow, -1, mirror, width);
+            combine(tile, evenRow, oddRow, 1, evenRow, width);
+        }
+        if (sign < 0) {
+            System.arraycopy(tile, odds + rows / 2 * width, tile, results + rows / 2 * width, rows % 2 * width);
+        }
+    }
+
+    /** Sums or differences, for a factor of 1 or -1. */
+    private static void combine(double[] tile, int left, int right, double factor, int to, int count) {
+        for (int i = 0; i < count; i++) {
+            tile[to + i] = tile[left + i] + factor * tile[right + i];
+        }
+    }
+
+    private void multiply(Factor factor, double[] tile, int from, int to, int width) {
+        for (int row = 0; row < factor.rows; row++) {
+            int i = 0;
+            for (; i + 4 <= width; i += 4) {
+                sumFour(factor, row, tile, from + i, to + row * width + i, width);
+            }
+            for (; i < width; i++) {
+                double sum = zero;
+                for (int c = 0; c < factor.columns; c++) {
+                    sum = addProduct(sum, tile[from + c * width + i], factor.entries[row * factor.columns + c]);
+                }
+                tile[to + row * width + i] = sum;
+            }
+        }
+    }
+
+    /** Four sums at once hide most of the latency of a multiply-add. */
+    private void sumFour(Factor factor, int row, double[] tile, int from, int to, int width) {
+        double a = zero;
+        double b = zero;
+        double c = zero;
+        double d = zero;
+        double[] entries = factor.entries;
+        for (int k = row * factor.columns, end = k + factor.columns, at = from; k < end; k++, at += width) {
+            double coefficient = entries[k];
+            a = addProduct(a, tile[at], coefficient);
+            b = addProduct(b, tile[at + 1], coefficient);
+            c = addProduct(c, tile[at + 2], coefficient);
+            d = addProduct(d, tile[at + 3], coefficient);
+        }
+        tile[to] = a;
+        tile[to + 1] = b;
+        tile[to + 2] = c;
+        tile[to + 3] = d;
+    }
+
+    private double addProduct(double sum, double left, double right) {
+        return fuses ? Math.fma(left, right, sum) : sum + left * right;
+    }
+}
