@@ -5,16 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Operator;
+import dev.jceed.internal.fem.amg.Hierarchy;
 import dev.jceed.internal.fem.form.Coefficient;
 import dev.jceed.internal.fem.form.Discretization;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.Integrand;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.form.Variables;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Patch;
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.timing.Timeline;
 import java.io.Serializable;
 import java.lang.foreign.Arena;
@@ -264,6 +267,7 @@ public final class Form {
         if (terms.isEmpty()) {
             throw new IllegalStateException("'" + name + "' has no term; add one with cells(...) or boundary(...)");
         }
+        prepareMultigrid(ceed);
         return Workspace.build("the operator of '" + name + "'", ceed, arena, workspace -> {
             List<FormPart> parts = Timeline.timed("forms", () -> parts(new Discretization(workspace, definition())));
             if (parts.stream().anyMatch(FormPart::readsUnknown)) {
@@ -273,6 +277,17 @@ public final class Form {
             boolean linear = parts.stream().allMatch(FormPart::isLinear);
             return new FormOperator(workspace, space, operator, parts, List.copyOf(fields.keySet()), linear);
         });
+    }
+
+    /** On a GPU a large form is usually followed by a multigrid, whose loops can be compiled meanwhile. */
+    private void prepareMultigrid(Ceed ceed) {
+        // Tetrahedra have 16 pairs of vertices each, and about 3 of those are distinct.
+        long cells = space.mesh().data().cellCount();
+        try (Loops assembly = CeedLoops.open(ceed, 16 * cells);
+                Loops algebraic = CeedLoops.open(ceed, 3 * cells * space.components() * space.components())) {
+            CeedLoops.prepareAssembly(assembly);
+            Hierarchy.prepare(algebraic);
+        }
     }
 
     private Discretization.FormDefinition definition() {

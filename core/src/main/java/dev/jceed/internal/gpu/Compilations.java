@@ -61,7 +61,12 @@ final class Compilations {
     }
 
     void prefetch(String source, String architecture) {
-        ahead.computeIfAbsent(source, _ -> start(() -> cache.prepare(compiler(), source, architecture)));
+        prefetch(source, () -> source, architecture);
+    }
+
+    /** As {@link #prefetch}, once for each name, for a source that is yet to be written. Its load repeats a failure. */
+    void prefetch(String name, Supplier<String> source, String architecture) {
+        ahead.computeIfAbsent(name, _ -> start(() -> cache.prepare(compiler(), source.get(), architecture)));
     }
 
     /** Whether {@link #load} is unlikely to need the compiler. */

@@ -164,6 +164,12 @@ public final class Gpu {
         compilations.prefetch(source, properties().architecture());
     }
 
+    /** Begins to translate the loops of a class, and to compile them into the cache, on another thread. */
+    void prefetchLoops(Class<?> owner) {
+        compilations.prefetch(
+                owner.getName(), () -> inDialect(LoopModule.of(owner).source()), properties().architecture());
+    }
+
     /** Whether an open scope has this source's module from {@link #compileShared}. */
     boolean isShared(String source) {
         return programs.contains(source);

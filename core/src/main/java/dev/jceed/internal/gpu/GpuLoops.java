@@ -45,7 +45,7 @@ final class GpuLoops implements LoopDevice {
 
     @Override
     public void prepare(List<Class<?>> owners) {
-        owners.forEach(GpuLoops::translateAhead);
+        owners.forEach(backend.gpu::prefetchLoops);
     }
 
     static void translateAhead(Class<?> owner) {
