@@ -1,6 +1,11 @@
 package dev.jceed.internal.fem.gmsh;
 
+import dev.jceed.internal.fem.gmsh.Batch.Layout;
+import dev.jceed.internal.fem.mesh.Searches;
+import dev.jceed.internal.loop.Loops;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Reads binary numbers, in the byte order of the machine that wrote the file. */
 final class BinaryReader implements NumberReader {
@@ -63,6 +68,47 @@ final class BinaryReader implements NumberReader {
         for (int i = 0; i < count; i++) {
             bits(Double.BYTES, "a number");
         }
+    }
+
+    @Override
+    public void peek(Layout layout, int most, Batch batch) throws IOException {
+        int each = length(layout);
+        batch.reset(layout, bytes.lookAhead(most * each) / each);
+        ByteBuffer source = ByteBuffer.wrap(bytes.buffer(), bytes.position(), batch.count * each)
+                .slice()
+                .order(bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        if (each == Long.BYTES * batch.width) {
+            source.asLongBuffer().get(batch.fields, 0, batch.count * batch.width);
+        } else {
+            Loops.host().forEach(batch.count, source.limit(), record -> widen(source, layout, batch, record));
+        }
+        batch.count = Math.min(batch.count, Searches.first(batch.count, batch.width, record -> {
+            for (int column = 0; column < batch.width; column++) {
+                if (!layout.allows(column, batch.whole(record, column))) {
+                    return true;
+                }
+            }
+            return false;
+        }));
+    }
+
+    private void widen(ByteBuffer source, Layout layout, Batch batch, int record) {
+        for (int column = 0, at = record * length(layout); column < batch.width; column++) {
+            boolean signed = column < layout.integers();
+            boolean narrow = signed || (sizeBytes == Integer.BYTES && column < batch.width - layout.reals());
+            batch.fields[record * batch.width + column] =
+                    !narrow ? source.getLong(at) : signed ? source.getInt(at) : Integer.toUnsignedLong(source.getInt(at));
+            at += narrow ? Integer.BYTES : Long.BYTES;
+        }
+    }
+
+    private int length(Layout layout) {
+        return Integer.BYTES * layout.integers() + sizeBytes * layout.sizes() + Double.BYTES * layout.reals();
+    }
+
+    @Override
+    public void pass(Layout layout, int records) {
+        bytes.pass(records * length(layout), 0);
     }
 
     @Override

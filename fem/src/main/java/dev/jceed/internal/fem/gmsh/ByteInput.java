@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A stream with one byte of look-ahead, which knows its line and its offset. It hides a byte order mark. */
+/** A stream with look-ahead, which knows its line and its offset. It hides a byte order mark. */
 final class ByteInput {
     static final int END = -1;
 
     private static final int HEAD = 4096;
+    private static final int BLOCK = 1 << 16;
     private static final String BYTE_ORDER_MARK = "\u00EF\u00BB\u00BF";
 
-    private final byte[] buffer = new byte[1 << 16];
     private final InputStream stream;
     private final String head;
+    private byte[] buffer = new byte[BLOCK];
     private int position;
     private int limit;
     private long passed;
@@ -36,9 +37,7 @@ final class ByteInput {
 
     int peek() throws IOException {
         if (position == limit) {
-            passed += limit;
-            position = 0;
-            limit = stream.readNBytes(buffer, 0, buffer.length);
+            lookAhead(1);
         }
         return position < limit ? buffer[position] & 0xFF : END;
     }
@@ -53,6 +52,36 @@ final class ByteInput {
             previous = next;
         }
         return next;
+    }
+
+    /** Has the {@link #buffer} hold so many bytes from the {@link #position} on, and returns how many of them exist. */
+    int lookAhead(int wanted) throws IOException {
+        int held = limit - position;
+        if (held < wanted) {
+            int size = wanted + BLOCK;
+            byte[] target = size > buffer.length ? new byte[size] : buffer;
+            System.arraycopy(buffer, position, target, 0, held);
+            buffer = target;
+            passed += position;
+            position = 0;
+            limit = held + stream.readNBytes(buffer, held, size - held);
+        }
+        return Math.min(wanted, limit - position);
+    }
+
+    byte[] buffer() {
+        return buffer;
+    }
+
+    int position() {
+        return position;
+    }
+
+    /** Takes bytes that have been looked at, among which so many lines end. */
+    void pass(int count, int lines) {
+        position += count;
+        line += lines;
+        previous = 0;
     }
 
     long line() {

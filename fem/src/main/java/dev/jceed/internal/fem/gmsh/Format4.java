@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.gmsh;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.jceed.internal.fem.gmsh.Batch.Layout;
 import dev.jceed.internal.fem.gmsh.GmshContents.Tag;
 import dev.jceed.internal.fem.mesh.ElementType;
 import java.io.IOException;
@@ -10,8 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** Format 4.1. Nodes and elements come in blocks (runs), each on one entity of the model, and entities carry the groups. */
 final class Format4 implements Format {
@@ -20,7 +21,8 @@ final class Format4 implements Format {
 
     private final NumberReader fields;
     private final GmshContents contents;
-    private final Map<Tag, int[]> groups = new HashMap<>();
+    private final Batch batch = new Batch();
+    private final Map<Tag, int[]> groups = new TreeMap<>();
     private final List<Run> runs = new ArrayList<>();
     private final Map<Tag, Integer> partitionOf = new HashMap<>();
     private long partitionCount;
@@ -131,27 +133,85 @@ final class Format4 implements Format {
     private long nodes(Tag entity) throws IOException {
         boolean parametric = fields.integer("whether nodes are parametric") != 0;
         long count = fields.size("the number of nodes in a block");
-        for (long left = count; left > 0; left--) {
+        batch.read(fields, count, new NodeTags());
+        batch.read(fields, count, new Coordinates(parametric ? entity.dimension() : 0));
+        return count;
+    }
+
+    private final class NodeTags implements Batch.Records {
+        @Override
+        public void readOne(long left) throws IOException {
             contents.addNode(fields, fields.size("a node's number"));
         }
-        for (long left = count; left > 0; left--) {
+
+        @Override
+        public Layout layout() {
+            return new Layout(0, 1, 0);
+        }
+
+        @Override
+        public int take(Batch records) {
+            return contents.addNodes(records);
+        }
+    }
+
+    private final class Coordinates implements Batch.Records {
+        private final int parameters;
+
+        Coordinates(int parameters) {
+            this.parameters = parameters;
+        }
+
+        @Override
+        public void readOne(long left) throws IOException {
             fields.beginRecord();
             contents.readCoordinates(fields);
-            fields.skipReals(parametric ? entity.dimension() : 0);
+            fields.skipReals(parameters);
             fields.endRecord();
         }
-        return count;
+
+        @Override
+        public Layout layout() {
+            return new Layout(0, 0, 3 + parameters);
+        }
+
+        @Override
+        public int take(Batch records) {
+            contents.addCoordinates(records, records.count, 0);
+            return records.count;
+        }
+    }
+
+    private final class Elements implements Batch.Records {
+        private final ElementType type;
+
+        Elements(ElementType type) {
+            this.type = type;
+        }
+
+        @Override
+        public void readOne(long left) throws IOException {
+            fields.beginRecord();
+            contents.readElement(fields, type, fields.size("an element's number"), fields::size);
+            fields.endRecord();
+        }
+
+        @Override
+        public Layout layout() {
+            return new Layout(0, 1 + type.nodeCount(), 0);
+        }
+
+        @Override
+        public int take(Batch records) {
+            return contents.addElements(records, records.count, type, 0);
+        }
     }
 
     private long elements(Tag entity) throws IOException {
         ElementType type = GmshContents.readType(fields);
         long count = fields.size("the number of elements in a block");
         int first = contents.elementCount();
-        for (long left = count; left > 0; left--) {
-            fields.beginRecord();
-            contents.readElement(fields, type, fields.size("an element's number"), fields::size);
-            fields.endRecord();
-        }
+        batch.read(fields, count, new Elements(type));
         if (type.dimension() == entity.dimension()) {
             runs.add(new Run(entity, first, contents.elementCount()));
         } else if (groups.getOrDefault(entity, new int[0]).length > 0) {
@@ -200,8 +260,7 @@ final class Format4 implements Format {
         }
         for (Run run : runs) {
             for (int tag : groups.getOrDefault(run.entity(), new int[0])) {
-                IntStream.range(run.first(), run.end())
-                        .forEach(contents.group(run.entity().dimension(), tag));
+                contents.group(run.entity().dimension(), tag, run.first(), run.end());
             }
         }
     }

@@ -9,12 +9,19 @@ final class NodeNumbers {
     /** So many nodes keep the table, and their coordinates, within an array. */
     static final int MOST = 1 << 29;
 
+    /** The first numbers, as long as they count up from the first, need no table. */
+    private long first;
+
+    private int consecutive;
+
+    /** The numbers after those. */
     private long[] numbers = new long[16];
 
-    /** Open addressing, at most half full. An entry is a place plus 1. */
+    /** Open addressing, at most half full. An entry is a place in {@link #numbers} plus 1. */
     private int[] table = new int[32];
 
     private int count;
+    private long highest;
 
     int count() {
         return count;
@@ -22,30 +29,45 @@ final class NodeNumbers {
 
     /** Gives a number the next place, or returns false if it has one. */
     boolean add(long number) {
-        if (count == numbers.length) {
-            numbers = Arrays.copyOf(numbers, 2 * count);
-            table = new int[4 * count];
-            for (int place = 0; place < count; place++) {
+        if (count == 0) {
+            first = number;
+        }
+        if (count == consecutive && number - first == count) {
+            consecutive++;
+        } else if (place(number) == UNKNOWN) {
+            enter(number, count - consecutive);
+        } else {
+            return false;
+        }
+        count++;
+        highest = Math.max(highest, number);
+        return true;
+    }
+
+    private void enter(long number, int held) {
+        if (held == numbers.length) {
+            numbers = Arrays.copyOf(numbers, 2 * held);
+            table = new int[4 * held];
+            for (int place = 0; place < held; place++) {
                 table[slot(numbers[place])] = place + 1;
             }
         }
-        int slot = slot(number);
-        if (table[slot] != 0) {
-            return false;
-        }
-        numbers[count++] = number;
-        table[slot] = count;
-        return true;
+        table[slot(number)] = held + 1;
+        numbers[held] = number;
     }
 
     /** Whether the numbers are other than 1 to their count. */
     boolean hasGaps() {
-        return Arrays.stream(numbers, 0, count).anyMatch(number -> number > count);
+        return highest > count;
     }
 
     int place(long number) {
-        long guess = number - numbers[0];
-        return guess >= 0 && guess < count && numbers[(int) guess] == number ? (int) guess : table[slot(number)] - 1;
+        long guess = number - first;
+        if (guess >= 0 && guess < consecutive) {
+            return (int) guess;
+        }
+        int entry = table[slot(number)];
+        return entry == 0 ? UNKNOWN : consecutive + entry - 1;
     }
 
     private int slot(long number) {

@@ -16,6 +16,12 @@ sealed interface NumberReader permits TextReader, BinaryReader {
     /** Passes over {@code double}s of any value. */
     void skipReals(int count) throws IOException;
 
+    /** Decodes up to so many records without taking them. In text, each must fill one line. */
+    void peek(Batch.Layout layout, int most, Batch batch) throws IOException;
+
+    /** Takes the first records of the last batch. */
+    void pass(Batch.Layout layout, int records);
+
     /** In text, the fields from here to {@link #endRecord} must fill just one line. */
     default void beginRecord() throws IOException {}
 

@@ -13,6 +13,7 @@ final class TextReader implements NumberReader {
     private static final int MOST_QUOTED = 40;
 
     private final ByteInput bytes;
+    private final TextLines lines;
     private final String file;
     private final byte[] word = new byte[LONGEST];
     private int length;
@@ -23,6 +24,7 @@ final class TextReader implements NumberReader {
     TextReader(ByteInput bytes, String file) {
         this.bytes = bytes;
         this.file = file;
+        lines = new TextLines(bytes);
     }
 
     /** From here on lines mean nothing, so errors give the offset. */
@@ -82,18 +84,9 @@ final class TextReader implements NumberReader {
 
     private long whole(String what, long least, long most) throws IOException {
         read(what);
-        int first = word[0] == '-' || word[0] == '+' ? 1 : 0;
-        long value = 0;
-        for (int i = first; i < length; i++) {
-            int digit = word[i] - '0';
-            if (digit < 0 || digit > 9 || value > (Long.MAX_VALUE - digit) / 10) {
-                throw unexpected(what);
-            }
-            value = 10 * value + digit;
-        }
-        value = word[0] == '-' ? -value : value;
+        long value = Decimals.whole(word, 0, length);
         // No file ends with a number, so one that does has lost digits.
-        if (first == length || value < least || value > most || bytes.peek() == ByteInput.END) {
+        if (value < least || value > most || bytes.peek() == ByteInput.END) {
             throw unexpected(what);
         }
         return value;
@@ -109,25 +102,10 @@ final class TextReader implements NumberReader {
         return whole(what, 0, Long.MAX_VALUE);
     }
 
-    /** Commas never separate fields here, so one is a decimal comma. Fortran writes D for E. */
     @Override
     public double real(String what) throws IOException {
         read(what);
-        char[] plain = new char[length];
-        for (int i = 0; i < length; i++) {
-            plain[i] = switch (word[i]) {
-                case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '+', '-' -> (char) word[i];
-                case '.', ',' -> '.';
-                case 'e', 'E', 'd', 'D' -> 'e';
-                default -> throw unexpected(what);
-            };
-        }
-        double real;
-        try {
-            real = Double.parseDouble(new String(plain));
-        } catch (NumberFormatException e) {
-            real = Double.NaN;
-        }
+        double real = Decimals.real(word, 0, length);
         if (!Double.isFinite(real)) {
             throw unexpected(what);
         }
@@ -139,6 +117,17 @@ final class TextReader implements NumberReader {
         for (int i = 0; i < count; i++) {
             read("a number");
         }
+    }
+
+    @Override
+    public void peek(Batch.Layout layout, int most, Batch batch) throws IOException {
+        upcoming();
+        lines.peek(layout, most, batch);
+    }
+
+    @Override
+    public void pass(Batch.Layout layout, int records) {
+        lines.pass(records);
     }
 
     /** The rest of the line, without its quotes. Bytes that are not UTF-8 become the replacement character. */

@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.loop.Loops;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -67,11 +68,11 @@ final class BoundarySurface {
         double middle = shape.isTensor() ? 0 : 1.0 / 3;
         double[] centreWeights = weights(middle, middle);
         double rounding = rounding(nodes);
-        for (int facet = 0; facet < count; facet++) {
+        Loops.host().forEach(count, 100L * count, facet -> {
             store(node(facet, 0).plus(1, offset(facet, centreWeights)), centres, facet);
             measure(facet, rounding);
             bulges[facet] = order == 1 ? 0 : LEBESGUE * furthestFromStraight(facet);
-        }
+        });
     }
 
     /** Gathers the boundary on rank 0, and is empty elsewhere. The partition interface is no part of it. */
@@ -80,10 +81,14 @@ final class BoundarySurface {
         Collectives ranks = mesh.ranks();
         Shape shape = mesh.blocks().getFirst().shape().entityShape(dimension - 1);
         EntitySet boundary = mesh.boundary();
-        double[] nodes = new double[MeshData.length(3L * boundary.size() * (shape.nodeCount(mesh.order()) + 1))];
-        long[] labels = new long[boundary.size() * (shape.vertexCount() + 2)];
+        int nodeStride = 3 * (shape.nodeCount(mesh.order()) + 1);
+        int labelStride = shape.vertexCount() + 2;
+        double[] nodes = new double[MeshData.length((long) boundary.size() * nodeStride)];
+        long[] labels = new long[boundary.size() * labelStride];
         long firstOwn = (long) ranks.rank() << Integer.SIZE;
-        for (int facet = 0, at = 0, label = 0; facet < boundary.size(); facet++, at += 3) {
+        Loops.host().forEach(boundary.size(), 4L * nodes.length, facet -> {
+            int at = facet * nodeStride;
+            int label = facet * labelStride;
             int cell = boundary.cell(facet);
             int local = boundary.local(facet);
             CellBlock block = mesh.blockOf(cell);
@@ -99,21 +104,22 @@ final class BoundarySurface {
                 labels[label++] = name == Subdomain.UNSHARED ? ~(firstOwn + node) : name;
             }
             labels[label++] = mesh.cellNumber(cell);
-            labels[label++] = block.shape().facetSign(local);
-        }
-        if (!ranks.isAlone()) {
-            nodes = Collectives.doubles(ranks.gather(Collectives.bits(nodes)));
-            labels = ranks.gather(labels);
-        }
-        return labels.length == 0
+            labels[label] = block.shape().facetSign(local);
+        });
+        double[] allNodes = ranks.isAlone() ? nodes : Collectives.doubles(ranks.gather(Collectives.bits(nodes)));
+        long[] allLabels = ranks.isAlone() ? labels : ranks.gather(labels);
+        return allLabels.length == 0
                 ? Optional.empty()
-                : Optional.of(new BoundarySurface(shape, mesh.order(), nodes, labels));
+                : Optional.of(new BoundarySurface(shape, mesh.order(), allNodes, allLabels));
     }
 
     /** The distance under which points with such coordinates cannot be told apart. */
     static double rounding(double[] coordinates) {
-        return ROUNDING_ULPS
-                * Math.ulp(Arrays.stream(coordinates).map(Math::abs).max().orElse(0));
+        double largest = 0;
+        for (double x : coordinates) {
+            largest = Math.abs(x) > largest ? Math.abs(x) : largest;
+        }
+        return ROUNDING_ULPS * Math.ulp(largest);
     }
 
     private static void store(Point3 point, double[] into, int facet) {
@@ -273,7 +279,7 @@ final class BoundarySurface {
     /** A tree of boxes around the facets, each wider by its margin. */
     BoxTree tree(double[] margins) {
         double[] boxes = new double[BoxTree.BOX * count];
-        for (int facet = 0; facet < count; facet++) {
+        Loops.host().forEach(count, 20L * count, facet -> {
             for (int d = 0; d < 3; d++) {
                 double least = Double.POSITIVE_INFINITY;
                 double most = Double.NEGATIVE_INFINITY;
@@ -285,7 +291,7 @@ final class BoundarySurface {
                 boxes[BoxTree.BOX * facet + d] = least - bulges[facet] - margins[facet];
                 boxes[BoxTree.BOX * facet + 3 + d] = most + bulges[facet] + margins[facet];
             }
-        }
+        });
         return new BoxTree(boxes);
     }
 

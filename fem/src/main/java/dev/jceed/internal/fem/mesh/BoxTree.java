@@ -1,12 +1,22 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Loops;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 
 /** A bounding volume hierarchy over axis-aligned boxes. A box is its lower corner and then its upper. */
 public final class BoxTree {
     /** The number of values for one box. */
     public static final int BOX = 6;
+
+    /** The fewest items of a subtree that another thread builds. */
+    private static final int FEWEST_SHARED = 2000;
+
+    /** The nodes whose pairs one visitor gets. */
+    private static final int RUN = 1024;
 
     /** Receives a pair of items. */
     interface PairVisitor {
@@ -24,32 +34,36 @@ public final class BoxTree {
     /** A node's second child, or for a leaf the complement of its item. */
     private final int[] links;
 
-    private int nodeCount;
-
     /** @param boxes as {@code [item][BOX]}, for at least one item */
     public BoxTree(double[] boxes) {
         int[] items = new int[boxes.length / BOX];
         Arrays.setAll(items, item -> item);
         links = new int[2 * items.length - 1];
         bounds = new double[MeshData.length((long) BOX * links.length)];
-        build(boxes, items, 0, items.length);
+        build(0, boxes, items, 0, items.length);
     }
 
-    private int build(double[] boxes, int[] items, int from, int to) {
-        int node = nodeCount++;
+    private void build(int node, double[] boxes, int[] items, int from, int to) {
         if (to - from == 1) {
             links[node] = ~items[from];
             System.arraycopy(boxes, BOX * items[from], bounds, BOX * node, BOX);
-            return node;
+            return;
         }
         int middle = split(boxes, items, from, to);
-        int first = BOX * build(boxes, items, from, middle);
-        links[node] = build(boxes, items, middle, to);
-        for (int d = 0, second = BOX * links[node]; d < 3; d++) {
+        links[node] = node + 2 * (middle - from);
+        if (Math.min(middle - from, to - middle) < FEWEST_SHARED) {
+            build(node + 1, boxes, items, from, middle);
+            build(links[node], boxes, items, middle, to);
+        } else {
+            Loops.host().forEach(2, 100L * (to - from), half -> {
+                boolean first = half == 0;
+                build(first ? node + 1 : links[node], boxes, items, first ? from : middle, first ? middle : to);
+            });
+        }
+        for (int d = 0, first = BOX * (node + 1), second = BOX * links[node]; d < 3; d++) {
             bounds[BOX * node + d] = Math.min(bounds[first + d], bounds[second + d]);
             bounds[BOX * node + 3 + d] = Math.max(bounds[first + 3 + d], bounds[second + 3 + d]);
         }
-        return node;
     }
 
     /** Splits the items at the middle of the direction in which their centres spread most. */
@@ -88,7 +102,25 @@ public final class BoxTree {
 
     /** Visits each two items whose boxes meet, once. */
     void forEachPair(PairVisitor visitor) {
-        for (int node = links.length - 1; node >= 0; node--) {
+        forEachPair(0, links.length, visitor);
+    }
+
+    /** As {@link #forEachPair(PairVisitor)}, on all cores. The visitors, in turn, have seen the pairs in the same order. */
+    <V extends PairVisitor> List<V> sharePairs(Supplier<V> newVisitor) {
+        List<V> visitors = new ArrayList<>();
+        for (int first = 0; first < links.length; first += RUN) {
+            visitors.add(newVisitor.get());
+        }
+        Loops.host().forEach(visitors.size(), 200L * links.length, run -> {
+            int end = links.length - run * RUN;
+            forEachPair(Math.max(end - RUN, 0), end, visitors.get(run));
+        });
+        return visitors;
+    }
+
+    /** The pairs whose lowest common ancestor is in a range of nodes. */
+    private void forEachPair(int first, int end, PairVisitor visitor) {
+        for (int node = end - 1; node >= first; node--) {
             if (links[node] >= 0) {
                 pairs(node + 1, links[node], visitor);
             }

@@ -1,9 +1,12 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Sorts;
+import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -30,13 +33,8 @@ final class ContactSearch {
     private final BoxTree tree;
     private final OverlapProbe probe;
 
-    /** The pairs of facets that have a side in common, one after another, and how many such each facet has. */
-    private final IntStream.Builder neighbours = IntStream.builder();
-
+    /** For each facet, how many others have a side in common with it. */
     private final int[] neighbourCounts;
-
-    /** The pairs that have no vertex in common but may meet. */
-    private final IntStream.Builder strangers = IntStream.builder();
 
     /** For each facet, a bit for each vertex at which another facet closes in on it from outside. */
     private final byte[] pinched;
@@ -59,36 +57,81 @@ final class ContactSearch {
     /** One finding for each connected area of contact. */
     static List<SelfContacts.Finding> in(BoundarySurface surface) {
         ContactSearch search = new ContactSearch(surface);
-        search.tree.forEachPair(search::sort);
-        int[] strangers = search.strangers.build().toArray();
-        for (int i = 0; i < strangers.length; i += 2) {
-            search.compare(strangers[i], strangers[i + 1]);
+        List<Pairs> runs = search.tree.sharePairs(() -> search.new Pairs());
+        int[] neighbours = join(runs, run -> run.neighbours);
+        for (int facet : neighbours) {
+            search.neighbourCounts[facet]++;
+        }
+        int[] close = join(runs, run -> run.close);
+        for (int i = 0; i < close.length; i += 2) {
+            search.compareAdjoining(close[i], close[i + 1]);
+        }
+        if (runs.stream().anyMatch(run -> run.touches)) {
+            int[] strangers = join(runs, run -> run.strangers);
+            for (int i = 0; i < strangers.length; i += 2) {
+                search.compare(strangers[i], strangers[i + 1]);
+            }
         }
         search.findPinchedGaps();
-        int[] neighbours = search.neighbours.build().toArray();
         search.findBuriedSheets(neighbours);
         return search.findings(neighbours);
     }
 
-    private void sort(int facet, int other) {
-        int shared = surface.sharedVertices(facet, other);
-        if (surface.isSide(shared)) {
-            neighbours.add(facet).add(other);
-            neighbourCounts[facet]++;
-            neighbourCounts[other]++;
+    /**
+     * Sorts pairs of facets whose boxes meet into lists, one pair after another. It makes the tests that need no earlier
+     * evidence, so any thread may run it, and in a sound mesh it leaves little else to do.
+     */
+    private final class Pairs implements BoxTree.PairVisitor {
+        /** Those that have a side in common. */
+        final IntStream.Builder neighbours = IntStream.builder();
+
+        /** Those that have a vertex in common, and either touch elsewhere too or enclose a sharp wedge. */
+        final IntStream.Builder close = IntStream.builder();
+
+        /** Those that have no vertex in common but may meet. */
+        final IntStream.Builder strangers = IntStream.builder();
+
+        /** Whether any of the pairs touch. Only evidence from such a pair makes strangers worth a second look. */
+        boolean touches;
+
+        @Override
+        public void visit(int facet, int other) {
+            int shared = surface.sharedVertices(facet, other);
+            if (surface.isSide(shared)) {
+                neighbours.add(facet).add(other);
+            }
+            if (surface.sameCell(facet, other)) {
+                return;
+            }
+            double tolerance = tolerance(facet, other);
+            if (shared == 0) {
+                strangers.add(facet).add(other);
+                touches = touches || surface.pointNear(facet, other, tolerance) != null;
+                return;
+            }
+            boolean lies =
+                    surface.isCentreNear(facet, other, tolerance) || surface.isCentreNear(other, facet, tolerance);
+            if (lies || surface.cosine(facet, other) < SHARP) {
+                close.add(facet).add(other);
+            }
+            touches |= lies;
         }
-        if (surface.sameCell(facet, other)) {
-            return;
-        }
-        if (shared == 0) {
-            strangers.add(facet).add(other);
-            return;
-        }
-        // Facets with a vertex in common legitimately meet there, so the test is whether one lies upon the other.
+    }
+
+    private static int[] join(List<Pairs> runs, Function<Pairs, IntStream.Builder> list) {
+        List<int[]> parts = runs.stream().map(run -> list.apply(run).build().toArray()).toList();
+        IntBuffer all = IntBuffer.allocate(
+                MeshData.length(parts.stream().mapToLong(part -> part.length).sum()));
+        parts.forEach(all::put);
+        return all.array();
+    }
+
+    /** Facets with a vertex in common legitimately meet there, so the test is whether one lies upon the other. */
+    private void compareAdjoining(int facet, int other) {
         compareCentre(facet, other);
         compareCentre(other, facet);
         if (surface.cosine(facet, other) < SHARP) {
-            pinched[facet] |= (byte) (closesIn(other, facet) ? shared : 0);
+            pinched[facet] |= (byte) (closesIn(other, facet) ? surface.sharedVertices(facet, other) : 0);
             pinched[other] |= (byte) (closesIn(facet, other) ? surface.sharedVertices(other, facet) : 0);
         }
     }
@@ -195,6 +238,9 @@ final class ContactSearch {
     }
 
     private List<SelfContacts.Finding> findings(int[] pairs) {
+        if (Arrays.equals(evidence, new byte[evidence.length])) {
+            return List.of();
+        }
         for (int i = 0; i < pairs.length; i += 2) {
             if (evidence[pairs[i]] > 0 && evidence[pairs[i + 1]] > 0) {
                 areas.union(pairs[i], pairs[i + 1]);

@@ -74,6 +74,10 @@ public enum ElementType {
                 .orElseThrow();
     }
 
+    public int gmshNumber() {
+        return gmshNumber;
+    }
+
     public Shape shape() {
         return shape;
     }

@@ -4,18 +4,18 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a mesh touches or overlaps itself without being joined, and how the user wants that treated. It is the same on all
  * ranks, and refinement does not change it.
- *
- * @param apart whether parts that touch are meant to stay apart
- * @param glued whether coincident nodes have been merged already
  */
-public record SelfContacts(List<Finding> findings, boolean apart, boolean glued) {
+public final class SelfContacts {
     /** No contacts, for a mesh that is valid by construction. */
     public static final SelfContacts NONE = new SelfContacts(List.of(), false, false);
 
@@ -23,11 +23,57 @@ public record SelfContacts(List<Finding> findings, boolean apart, boolean glued)
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Finding(boolean overlap, double[] place) {}
 
-    /** Searches a mesh, on all of its ranks together. */
-    public static SelfContacts of(MeshData mesh) {
-        return new SelfContacts(search(mesh), false, false);
+    /** The search of a whole mesh. The first thread to ask runs it, and any other waits for that. */
+    private static final class Search implements Supplier<List<Finding>> {
+        private @Nullable MeshData mesh;
+        private List<Finding> findings = List.of();
+
+        Search(MeshData mesh) {
+            this.mesh = mesh;
+        }
+
+        @Override
+        public synchronized List<Finding> get() {
+            if (mesh != null) {
+                findings = search(mesh);
+                mesh = null;
+            }
+            return findings;
+        }
     }
 
+    private final Supplier<List<Finding>> findings;
+
+    /** Whether parts that touch are meant to stay apart. */
+    private final boolean apart;
+
+    /** Whether coincident nodes have been merged already. */
+    private final boolean glued;
+
+    private SelfContacts(Supplier<List<Finding>> findings, boolean apart, boolean glued) {
+        this.findings = findings;
+        this.apart = apart;
+        this.glued = glued;
+    }
+
+    private SelfContacts(List<Finding> findings, boolean apart, boolean glued) {
+        this(() -> findings, apart, glued);
+    }
+
+    /** Starts to search a mesh that is whole on this rank, while the caller goes on to refine it or number its nodes. */
+    @SuppressWarnings("FutureReturnValueIgnored") // a search that fails is run again by whoever asks for the findings
+    public static SelfContacts of(MeshData whole) {
+        Search search = new Search(whole);
+        ForkJoinPool.commonPool().submit(search::get);
+        return new SelfContacts(search, false, false);
+    }
+
+    /** Waits for the search, and returns the areas of contact. */
+    public List<Finding> findings() {
+        return findings.get();
+    }
+
+    /** Searches a mesh, on all of its ranks together. */
     private static List<Finding> search(MeshData mesh) {
         int each = 1 + mesh.dimension();
         double[] here = BoundarySurface.of(mesh).map(ContactSearch::in).orElse(List.of()).stream()
@@ -45,7 +91,7 @@ public record SelfContacts(List<Finding> findings, boolean apart, boolean glued)
     public SelfContacts afterMap(MeshData moved, UnaryOperator<double[]> map) {
         List<Finding> found = search(moved);
         if (found.isEmpty()) {
-            found = findings.stream()
+            found = findings().stream()
                     .map(old -> new Finding(
                             old.overlap, map.apply(old.place.clone()).clone()))
                     .toList();
@@ -65,7 +111,7 @@ public record SelfContacts(List<Finding> findings, boolean apart, boolean glued)
     /** Refuses a mesh on which a solve would be wrong. */
     public void check() {
         List<Finding> faults =
-                findings.stream().filter(finding -> finding.overlap || !apart).toList();
+                findings().stream().filter(finding -> finding.overlap || !apart).toList();
         if (faults.isEmpty()) {
             return;
         }
