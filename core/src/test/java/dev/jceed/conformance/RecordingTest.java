@@ -310,7 +310,9 @@ class RecordingTest {
                     .get(which);
             closed.close();
 
-            assertThatIllegalStateException().isThrownBy(recording::replay).withMessageContaining(closed + " is closed");
+            assertThatIllegalStateException()
+                    .isThrownBy(recording::replay)
+                    .withMessageContaining(closed + " is closed");
         }
     }
 

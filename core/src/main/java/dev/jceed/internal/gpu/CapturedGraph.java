@@ -28,7 +28,8 @@ final class CapturedGraph implements Graph {
         this.queue = queue;
         this.commands = commands;
         faultCount = (int) commands.stream().filter(Command::storesFaults).count();
-        faultWords = faultCount == 0 ? MemorySegment.NULL : gpu.allocatePinned((long) faultCount * Integer.BYTES, scope);
+        faultWords =
+                faultCount == 0 ? MemorySegment.NULL : gpu.allocatePinned((long) faultCount * Integer.BYTES, scope);
         executable = StreamCapture.capture(gpu, queue, commands, faultWords, scope);
         scope.onClose(queue::collectFaults);
         scope.onClose(() -> queue.awaitBeforeRelease(lastTicket));

@@ -31,7 +31,8 @@ final class StreamCapture {
         Scope temporary = new Scope();
         scope.onClose(temporary::close);
         StreamCapture capture = new StreamCapture(gpu, temporary);
-        MemorySegment graph = gpu.captureGraph(capture.stream, () -> capture.launch(queue, commands, faultWords), scope);
+        MemorySegment graph =
+                gpu.captureGraph(capture.stream, () -> capture.launch(queue, commands, faultWords), scope);
         temporary.close();
         return graph;
     }

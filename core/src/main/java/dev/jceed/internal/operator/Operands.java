@@ -86,7 +86,10 @@ final class Operands {
      * @param checksAccess false to leave out the vectors' views, loans and values, which a replay checks for all its calls
      */
     void prepare(
-            @Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation, boolean checksAccess) {
+            @Nullable VectorState input,
+            @Nullable VectorState output,
+            Accumulation accumulation,
+            boolean checksAccess) {
         boolean hasInput = inputLength != ABSENT;
         boolean hasOutput = outputLength != ABSENT;
         if ((input != null) != hasInput || (output != null) != hasOutput) {

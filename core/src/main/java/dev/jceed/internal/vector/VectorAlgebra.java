@@ -193,6 +193,7 @@ public final class VectorAlgebra implements LoopVector {
     @Override
     public void awaitValues() {
         self.life.run(() -> {
+            self.life.checkNotRecording("waiting for");
             self.check(Access.READ);
             self.storage.awaitValues();
         });
