@@ -10,7 +10,8 @@ namespace jceed_sim {
 
 // Running totals. What is live is counted where it is kept.
 struct Totals {
-  long long peak_bytes, allocations, copies, copied_bytes, device_waits, launches, graph_launches, recorded_events, calls;
+  long long peak_bytes, allocations, copies, copied_bytes, device_waits;
+  long long launches, graph_launches, recorded_events, calls;
   long long used_devices;  // a bit for each device that has had an allocation
 };
 
