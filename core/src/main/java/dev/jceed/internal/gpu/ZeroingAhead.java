@@ -8,6 +8,7 @@ import dev.jceed.internal.gpu.source.Argument;
 import dev.jceed.internal.gpu.source.KernelSource;
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Sorts;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +60,9 @@ final class ZeroingAhead {
         slot = output.slot();
         grid = LaunchShape.linear(blocks + plan.lead() + plan.tasks(), source.threads(), source.sharedBytes());
 
-        int[] starts = plan.starts();
-        int[] pages = plan.pages();
+        Sorts.Groups ofTasks = plan.pages();
+        int[] starts = ofTasks.starts().toArray();
+        int[] pages = ofTasks.members().toArray();
         long startsAt = (long) plan.tasks() * Long.BYTES;
         long pagesAt = startsAt + (long) starts.length * Integer.BYTES;
         MemorySegment image = MemorySegment.ofArray(new int[2 * plan.tasks() + starts.length + pages.length]);

@@ -1,7 +1,11 @@
 package dev.jceed.internal.gpu;
 
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Sorts;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.PageUse;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -62,32 +66,13 @@ record ZeroingSchedule(int shift, int lead, int tasks, int window, int[] taskOfP
     }
 
     private long largestTask() {
-        int[] starts = starts();
-        int largest = 0;
-        for (int task = 0; task < tasks; task++) {
-            largest = Math.max(largest, starts[task + 1] - starts[task]);
-        }
-        return largest;
+        int[] pageCounts = new int[tasks];
+        Arrays.stream(taskOfPage).forEach(task -> pageCounts[task]++);
+        return Arrays.stream(pageCounts).max().orElseThrow();
     }
 
-    /** Where each task's pages start in {@link #pages}, and then the end. */
-    int[] starts() {
-        int[] starts = new int[tasks + 1];
-        for (int task : taskOfPage) {
-            starts[task + 1]++;
-        }
-        for (int task = 0; task < tasks; task++) {
-            starts[task + 1] += starts[task];
-        }
-        return starts;
-    }
-
-    int[] pages() {
-        int[] next = starts();
-        int[] pages = new int[taskOfPage.length];
-        for (int page = 0; page < pages.length; page++) {
-            pages[next[taskOfPage[page]]++] = page;
-        }
-        return pages;
+    /** The pages of each task. */
+    Sorts.Groups pages() {
+        return Sorts.group(Loops.host(), Ints.of(taskOfPage), tasks);
     }
 }

@@ -1,6 +1,9 @@
 package dev.jceed.internal.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,12 @@ public abstract sealed class Buffer permits Ints, Longs, Floats, Doubles {
     /** Null on the host. */
     public final @Nullable DeviceMemory deviceMemory() {
         return memory;
+    }
+
+    /** Fills an array with the device's bytes from an offset on, and returns it. */
+    final <A> A download(long offset, A array, Function<A, MemorySegment> bytesOf) {
+        requireNonNull(memory).download(offset, bytesOf.apply(array));
+        return array;
     }
 
     /** The bytes on the host, as {@code toArray} gives them. */

@@ -37,13 +37,7 @@ public final class Doubles extends Buffer implements Reals {
 
     /** The array itself on the host, and a copy from a device. */
     public double[] toArray() {
-        DeviceMemory memory = deviceMemory();
-        if (memory == null) {
-            return array;
-        }
-        double[] copy = new double[length()];
-        memory.download(0, MemorySegment.ofArray(copy));
-        return copy;
+        return deviceMemory() == null ? array : download(0, new double[length()], MemorySegment::ofArray);
     }
 
     @Override

@@ -32,13 +32,7 @@ public final class Floats extends Buffer {
 
     /** The array itself on the host, and a copy from a device. */
     public float[] toArray() {
-        DeviceMemory memory = deviceMemory();
-        if (memory == null) {
-            return array;
-        }
-        float[] copy = new float[length()];
-        memory.download(0, MemorySegment.ofArray(copy));
-        return copy;
+        return deviceMemory() == null ? array : download(0, new float[length()], MemorySegment::ofArray);
     }
 
     @Override

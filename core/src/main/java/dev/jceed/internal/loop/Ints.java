@@ -79,24 +79,13 @@ public final class Ints extends Buffer {
 
     /** One entry, outside a loop. */
     public int read(int i) {
-        DeviceMemory memory = deviceMemory();
-        if (memory == null) {
-            return array[i];
-        }
-        int[] one = new int[1];
-        memory.download((long) Objects.checkIndex(i, length()) * Integer.BYTES, MemorySegment.ofArray(one));
-        return one[0];
+        long offset = (long) Objects.checkIndex(i, length()) * Integer.BYTES;
+        return deviceMemory() == null ? array[i] : download(offset, new int[1], MemorySegment::ofArray)[0];
     }
 
     /** The array itself on the host, and a copy from a device. */
     public int[] toArray() {
-        DeviceMemory memory = deviceMemory();
-        if (memory == null) {
-            return array;
-        }
-        int[] copy = new int[length()];
-        memory.download(0, MemorySegment.ofArray(copy));
-        return copy;
+        return deviceMemory() == null ? array : download(0, new int[length()], MemorySegment::ofArray);
     }
 
     @Override

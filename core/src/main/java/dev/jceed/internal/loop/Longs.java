@@ -33,24 +33,13 @@ public final class Longs extends Buffer {
 
     /** One entry, outside a loop. */
     public long read(int i) {
-        DeviceMemory memory = deviceMemory();
-        if (memory == null) {
-            return array[i];
-        }
-        long[] one = new long[1];
-        memory.download((long) Objects.checkIndex(i, length()) * Long.BYTES, MemorySegment.ofArray(one));
-        return one[0];
+        long offset = (long) Objects.checkIndex(i, length()) * Long.BYTES;
+        return deviceMemory() == null ? array[i] : download(offset, new long[1], MemorySegment::ofArray)[0];
     }
 
     /** The array itself on the host, and a copy from a device. */
     public long[] toArray() {
-        DeviceMemory memory = deviceMemory();
-        if (memory == null) {
-            return array;
-        }
-        long[] copy = new long[length()];
-        memory.download(0, MemorySegment.ofArray(copy));
-        return copy;
+        return deviceMemory() == null ? array : download(0, new long[length()], MemorySegment::ofArray);
     }
 
     @Override

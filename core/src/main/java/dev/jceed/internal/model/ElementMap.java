@@ -28,7 +28,13 @@ public sealed interface ElementMap {
     long position(long element, int node, int component);
 
     /** Whether it is known that no entry of the vector belongs to two nodes or components. */
-    boolean isInjective();
+    default boolean isInjective() {
+        return switch (this) {
+            case Offsets _ -> false;
+            case Strided map -> map.stridesKeepApart();
+            case Patterned _, PointData _, Points _ -> true;
+        };
+    }
 
     /** Whether each entry of the vector is known to belong to exactly one node and component. */
     default boolean isBijective() {
@@ -87,11 +93,6 @@ public sealed interface ElementMap {
         public long position(long element, int node, int component) {
             return offsets.at((int) element * nodes + node) + (long) component * componentStride;
         }
-
-        @Override
-        public boolean isInjective() {
-            return false;
-        }
     }
 
     /** Positions that are linear in the node, the component and the element. */
@@ -109,8 +110,7 @@ public sealed interface ElementMap {
             return node * nodeStride + component * componentStride + element * elementStride;
         }
 
-        @Override
-        public boolean isInjective() {
+        private boolean stridesKeepApart() {
             long[][] axes = {{nodeStride, nodes}, {componentStride, components}, {elementStride, elements}};
             Arrays.sort(axes, Comparator.comparingLong(axis -> axis[0]));
             long reach = 0;
@@ -135,11 +135,6 @@ public sealed interface ElementMap {
         public long position(long element, int node, int component) {
             return start + (element * components + component) * nodes() + places.at(node);
         }
-
-        @Override
-        public boolean isInjective() {
-            return true;
-        }
     }
 
     /** Data at the quadrature points, as {@code [element][component][point]}. */
@@ -153,17 +148,12 @@ public sealed interface ElementMap {
         public long position(long element, int node, int component) {
             return (element * components + component) * nodes + node;
         }
-
-        @Override
-        public boolean isInjective() {
-            return true;
-        }
     }
 
     /**
      * Data at points whose count differs from cell to cell, as {@code [point][component]}.
      *
-     * @param numbered whether points go by their numbers, rather than by their places
+     * @param numbered whether the vector has the points in the user's numbering, rather than cell by cell
      */
     record Points(CellPoints cells, int components, boolean numbered) implements ElementMap {
         @Override
@@ -195,11 +185,6 @@ public sealed interface ElementMap {
         public long position(long element, int node, int component) {
             int place = cells.place((int) element, node);
             return (long) (numbered ? cells.number(place) : place) * components + component;
-        }
-
-        @Override
-        public boolean isInjective() {
-            return true;
         }
     }
 }

@@ -39,6 +39,13 @@ public final class PhysicsBody {
 
     private record NoParameters() {}
 
+    /**
+     * A field or some array elements that a translation read, and that can change.
+     *
+     * @param advice follows "has changed" in a message: since when, and what to do about it
+     */
+    private record Captured(Snapshot snapshot, String advice) {}
+
     private final String name;
     private final @Nullable PointFunction<Record> function;
     private final ParameterLayout layout;
@@ -47,7 +54,7 @@ public final class PhysicsBody {
     private final Reflection access;
 
     /** Empty if nothing that it read can change. */
-    private final List<CapturedValues> captured;
+    private final List<Captured> captured;
 
     @SuppressWarnings("unchecked") // the layout makes records of the very type that the function takes
     private PhysicsBody(Source source) {
@@ -69,9 +76,10 @@ public final class PhysicsBody {
                         + " parameters, and change it with set(...). Or make the QFunction or build the form again");
     }
 
-    private static List<CapturedValues> captured(Constants constants, String since, String cure) {
-        List<Snapshot> snapshots = constants.snapshots();
-        return snapshots.isEmpty() ? List.of() : List.of(new CapturedValues(snapshots, since, cure));
+    private static List<Captured> captured(Constants constants, String since, String cure) {
+        return constants.snapshots().stream()
+                .map(snapshot -> new Captured(snapshot, " since " + since + ". " + cure))
+                .toList();
     }
 
     private PhysicsBody(PhysicsBody origin, Translation derived) {
@@ -79,10 +87,7 @@ public final class PhysicsBody {
     }
 
     private PhysicsBody(
-            PhysicsBody origin,
-            @Nullable PointFunction<Record> function,
-            Translation derived,
-            List<CapturedValues> more) {
+            PhysicsBody origin, @Nullable PointFunction<Record> function, Translation derived, List<Captured> more) {
         name = origin.name;
         this.function = function;
         layout = origin.layout;
@@ -200,7 +205,7 @@ public final class PhysicsBody {
 
     /** The number of fields, and of runs of array elements, that {@link #checkConstants} compares. */
     public int checkedValues() {
-        return captured.stream().mapToInt(values -> values.snapshots().size()).sum();
+        return captured.size();
     }
 
     /**
@@ -210,7 +215,10 @@ public final class PhysicsBody {
      */
     public void checkConstants() {
         for (int i = 0; i < captured.size(); i++) {
-            captured.get(i).check(name);
+            String change = captured.get(i).snapshot.change();
+            if (change != null) {
+                throw new IllegalStateException("QFunction '" + name + "': " + change + captured.get(i).advice);
+            }
         }
     }
 }

@@ -39,8 +39,8 @@ class ZeroingScheduleTest {
 
     /** The task of each page, as the device finds it. */
     private static int[] owners(ZeroingSchedule schedule, long length) {
-        int[] starts = schedule.starts();
-        int[] pages = schedule.pages();
+        int[] starts = schedule.pages().starts().toArray();
+        int[] pages = schedule.pages().members().toArray();
         int[] owners = new int[(int) Math.ceilDiv(length, PageUse.PAGE)];
         assertThat(starts)
                 .hasSize(schedule.tasks() + 1)

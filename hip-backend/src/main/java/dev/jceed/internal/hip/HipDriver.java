@@ -43,21 +43,9 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 
 /** The HIP calls behind a driver. They assume that the device is current. */
-final class HipDriver implements Driver {
+record HipDriver(@Override DeviceProperties properties, DevicePointers pointers) implements Driver {
     private static final long THREADS_PER_DIMENSION = 1L << 32;
     private static final long LEGACY_STREAM = 1;
-
-    private final DeviceProperties properties;
-    private final DevicePointers pointers = new DevicePointers();
-
-    HipDriver(DeviceProperties properties) {
-        this.properties = properties;
-    }
-
-    @Override
-    public DeviceProperties properties() {
-        return properties;
-    }
 
     @Override
     public long freeMemory() {

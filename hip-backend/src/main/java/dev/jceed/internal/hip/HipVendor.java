@@ -66,7 +66,7 @@ public final class HipVendor extends NativeVendor {
     protected Driver openDevice(int ordinal) {
         DeviceProperties properties = properties(ordinal);
         Comgr.rehearse(properties.architecture());
-        return bind(new HipDriver(properties), new SelectedDevice(ordinal));
+        return bind(new HipDriver(properties, new DevicePointers()), new SelectedDevice(ordinal));
     }
 
     @Override

@@ -12,7 +12,8 @@ import dev.jceed.internal.fem.solver.Workspace;
 import java.util.List;
 
 /** A form's operator, summed over the ranks. Interface cells run first, and interior cells overlap the communication. */
-public final class SummedOperator implements RecordableMap {
+public record SummedOperator(Ceed ceed, HaloExchange halo, Operator own, List<FormPart> parts, LinearMap sum)
+        implements RecordableMap {
     /** Some of the form's parts, as one operator. */
     private record Side(Operator operator, boolean readsUnknown) {
         static Side of(Operator operator, List<FormPart> parts) {
@@ -36,29 +37,21 @@ public final class SummedOperator implements RecordableMap {
         }
     }
 
-    private final Ceed ceed;
-    private final Operator own;
-    private final List<FormPart> parts;
-    private final HaloExchange halo;
-    private final LinearMap sum;
-
     /** @param own this rank's local operator, which consists of the parts */
     public SummedOperator(Workspace workspace, HaloExchange halo, Operator own, List<FormPart> parts) {
-        ceed = workspace.ceed();
-        this.own = own;
-        this.parts = parts;
-        this.halo = halo;
+        this(workspace.ceed(), halo, own, parts, sum(workspace, halo, own, parts));
+    }
+
+    private static LinearMap sum(Workspace workspace, HaloExchange halo, Operator own, List<FormPart> parts) {
         List<FormPart> atInterface =
                 parts.stream().filter(part -> !part.patch().isInterior()).toList();
         List<FormPart> rest =
                 parts.stream().filter(part -> part.patch().isInterior()).toList();
-        sum = rest.isEmpty()
+        return rest.isEmpty()
                 ? halo.summed(Side.of(own, parts)::apply)
-                : halo.summed(side(workspace, atInterface)::apply, side(workspace, rest)::add);
-    }
-
-    private Side side(Workspace workspace, List<FormPart> parts) {
-        return Side.of(join(workspace, own.name(), parts), parts);
+                : halo.summed(
+                        Side.of(join(workspace, own.name(), atInterface), atInterface)::apply,
+                        Side.of(join(workspace, own.name(), rest), rest)::add);
     }
 
     /** One operator of the parts, which closes with the workspace unless it is the only part. */
@@ -68,22 +61,6 @@ public final class SummedOperator implements RecordableMap {
         }
         List<Operator> operators = parts.stream().map(FormPart::operator).toList();
         return workspace.own(workspace.ceed().composite(operators).named(name).build(workspace.arena()));
-    }
-
-    public Ceed ceed() {
-        return ceed;
-    }
-
-    public List<FormPart> parts() {
-        return parts;
-    }
-
-    public Operator own() {
-        return own;
-    }
-
-    public HaloExchange halo() {
-        return halo;
     }
 
     @Override
