@@ -166,7 +166,7 @@ public final class ElementInverse {
                 });
     }
 
-    /** Arbitrary points have the weight 1, and here share the reference element's {@code volume}; otherwise that is 0. */
+    /** @param volume that of the reference element, which arbitrary points share equally; 0 for a quadrature rule */
     private static QFunctionDefinition division(int components, double volume) {
         return new QFunctionBuilder("element inverse")
                 .input("u", components, INTERP)

@@ -47,6 +47,7 @@ public final class Derivation {
     private final Map<Value, Compute> definitions;
     private final Map<Part<Value>, Value> values = new HashMap<>();
     private final Map<Part<Memory>, Memory.Scratch> arrays = new HashMap<>();
+    /** Tells what depends on the fields that the result does not have. Faults and control that do are left out. */
     private final Linearity onAbsent;
 
     /** The tests of a sign that the branches around the present statement make. */

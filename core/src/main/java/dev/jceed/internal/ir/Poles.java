@@ -77,7 +77,7 @@ final class Poles {
     }
 
     /**
-     * The condition that an infinity in a value may come from a pole.
+     * The run-time condition under which a value, if it is infinite, may be so because of a pole and not by overflow.
      *
      * @param anyOrder whether poles of an order above 1 count. The reciprocal of such a pole has the slope zero, but a root
      *     of that reciprocal need not.

@@ -92,7 +92,7 @@ public final class ProgramBuilder {
         return compute.result();
     }
 
-    /** A condition as a constant if the way here has settled it, else the value itself. */
+    /** True or false for a condition that enclosing branches or earlier checks decide, and else the value itself. */
     public Value known(Value value) {
         if (value.type() == Type.BOOLEAN) {
             for (Scope scope = current; scope != null; scope = scope.parent) {
@@ -186,7 +186,7 @@ public final class ProgramBuilder {
         current.facts.putAll(scope.facts);
     }
 
-    /** Adds a closed arm that never reaches its end, because it fails. Whatever follows is the other arm. */
+    /** Adds {@code if (condition) arm} for a closed scope that always fails, so the code after it needs no else. */
     public void deadEnd(Value condition, Scope arm) {
         List<Statement> effects = arm.statements.stream()
                 .filter(statement -> !(statement instanceof Compute || statement instanceof Statement.Load))
@@ -227,7 +227,7 @@ public final class ProgramBuilder {
         };
     }
 
-    /** Closes a scope and moves its statements to its parent, where what it assumed need not hold. */
+    /** Closes a scope and moves its statements to its parent, which does not learn the conditions that held in it. */
     void hoist(Scope scope) {
         close(scope);
         current.statements.addAll(scope.statements);

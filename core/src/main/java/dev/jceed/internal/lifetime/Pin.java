@@ -32,7 +32,7 @@ public final class Pin {
 
     /** Adds an off-heap segment to those that the next {@link #run} holds. One segment holds its whole arena. */
     public void add(MemorySegment segment) {
-        // Each one deepens the stack, and the parts of a composite bring the same few many times.
+        // Each held segment takes a nested call, and the parts of a composite repeat the same few arenas.
         for (int i = 0; i < waiting.size(); i++) {
             if (waiting.get(i).scope().equals(segment.scope())) {
                 return;

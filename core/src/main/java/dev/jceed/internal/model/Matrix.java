@@ -73,7 +73,7 @@ public final class Matrix {
         return rows == columns;
     }
 
-    /** Whether turning the matrix by half a turn multiplies it by {@code sign}, to rounding. */
+    /** Whether reversing the order of both rows and columns multiplies the matrix by {@code sign}, to rounding. */
     public boolean isCentrosymmetric(int sign) {
         double tolerance = 16 * Math.ulp(largest());
         for (int i = 0; i < values.length; i++) {

@@ -177,8 +177,8 @@ public final class NodeTable {
     }
 
     /**
-     * A byte for each element, whose nodes are rows of {@code side}. It has 1 if each row starts at the node where that
-     * row of the element before ends, plus 2 if the next element joins this one so.
+     * Which consecutive elements share a face, for elements whose nodes are rows of {@code side}. An element's byte has
+     * 1 if each row starts at the node where that row of the previous element ends, plus 2 if the next has that 1.
      */
     public synchronized Table joins(int nodes, int side) {
         return joins.computeIfAbsent(new Lattice(nodes, side), _ -> {
@@ -210,7 +210,9 @@ public final class NodeTable {
         Loops host = Loops.host();
         Sorts.Groups uses = Sorts.group(host, Ints.of(offsets), end());
         Ints counts = host.ints(end());
-        host.forEach(counts.length(), i -> counts.set(i, uses.starts().get(i + 1) - uses.starts().get(i)));
+        host.forEach(
+                counts.length(),
+                i -> counts.set(i, uses.starts().get(i + 1) - uses.starts().get(i)));
         int[] distinct = Scans.nonZero(host, counts).toArray();
         int[] starts = new int[distinct.length + 1];
         host.forEach(distinct.length, i -> starts[i + 1] = uses.starts().get(distinct[i] + 1));

@@ -28,7 +28,7 @@ record Branches(Execution execution, ProgramBuilder builder) {
         return split(condition, () -> whenTrue.apply(copy), () -> whenFalse.apply(state));
     }
 
-    /** Goes on with the path to one target, under its guard, while the other paths wait. */
+    /** Runs {@code rest} on the path that leads to a target, under that path's condition, and keeps the other paths. */
     Paths resume(Paths paths, int target, Function<JvmState, Paths> rest) {
         Path path = paths.remove(target);
         if (path == null) {

@@ -43,7 +43,7 @@ final class Execution {
     private int steps;
     private int objects;
 
-    /** The arrays that are known to need memory have one of the given shapes. */
+    /** Local arrays whose shape is {@code inMemory} are kept in memory, and all others as a value for each element. */
     Execution(
             ClassFiles classes, Constants constants, Set<Class<?>> adapters, Set<ObjectType> inMemory, int tripLimit) {
         this.classes = classes;

@@ -19,6 +19,7 @@ final class Heap {
         /** Whether this may be a copy of an object that something else still refers to. See {@link CarriedState}. */
         final boolean duplicate;
 
+        /** The identity that its heap had when it made this entry. Under any other, a write copies the entry first. */
         private final Object writer;
 
         private Entry(ObjectType shape, Datum[] slots, boolean duplicate, Object writer) {

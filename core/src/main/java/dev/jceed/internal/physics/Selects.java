@@ -48,7 +48,7 @@ record Selects(ProgramBuilder builder) {
                 : function.apply(reference);
     }
 
-    /** As {@link #map}, but by arithmetic alone, for a reference that may be meaningless at run time. */
+    /** As {@link #map}, but reads no table. So it is safe even where the reference has no valid value at run time. */
     Datum mapAnywhere(Datum reference, UnaryOperator<Datum> function) {
         return reference instanceof Choice choice
                 ? combine(

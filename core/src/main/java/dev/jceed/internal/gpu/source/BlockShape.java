@@ -50,8 +50,9 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
         }
 
         /**
-         * A barrier holds fewer elements up in a small block. A large one joins more of them before the scatter, which
-         * counts where there is little else to do, and leaves fewer lanes idle, which counts where nothing is streamed.
+         * The threads wanted in a block. In a small block, fewer elements wait at each barrier. A large block sums more
+         * shared nodes before it scatters, which pays in a light kernel, and leaves fewer lanes idle, which pays in one
+         * that loads no point data.
          */
         int blockThreads(int waveSize) {
             if (threads <= SMALL_ELEMENT) {

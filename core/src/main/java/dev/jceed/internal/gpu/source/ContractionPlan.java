@@ -116,7 +116,7 @@ final class ContractionPlan {
         return ElementLines.along(sweeps() ? 1 : context.lastDirection(), box);
     }
 
-    /** The walk of the {@link #nodeLines} of a route that {@link #sweeps}. */
+    /** The walk of the {@link #nodeLines} of a plan that {@link #sweeps}. */
     Walk nodeWalk() {
         return context.ofNodes(nodeLines());
     }

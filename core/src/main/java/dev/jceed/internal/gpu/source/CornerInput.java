@@ -20,8 +20,8 @@ final class CornerInput implements PointAccess.Input {
 
     static boolean suits(FieldSpace space, TensorBasis basis) {
         double[] points = basis.rule().points();
-        // With the corners as its points, an active field needs one load a node, and tiles that the outputs have
-        // anyway.
+        // An active field whose points are its corners is cheaper as a TensorInput, which loads each node once and
+        // uses the tiles that the outputs need anyway.
         boolean direct = basis.interp().isIdentity() && space.ports().getFirst().vector() == Port.ACTIVE;
         return space.has(Mode.GRAD)
                 && !direct

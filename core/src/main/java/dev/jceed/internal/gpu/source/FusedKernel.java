@@ -104,22 +104,22 @@ final class FusedKernel {
             physics.read(space, corners);
             heldForCorners += corners.heldDoubles();
         } else {
-            physics.read(space, new TensorInput(route(space, basis)));
+            physics.read(space, new TensorInput(planContractions(space, basis)));
         }
     }
 
-    private ContractionPlan route(FieldSpace space, Separable basis) {
-        ContractionPlan route = new ContractionPlan(context, space, basis);
-        sweeps |= route.sweeps();
-        if (route.derivesAtPoints()) {
+    private ContractionPlan planContractions(FieldSpace space, Separable basis) {
+        ContractionPlan plan = new ContractionPlan(context, space, basis);
+        sweeps |= plan.sweeps();
+        if (plan.derivesAtPoints()) {
             derived = Math.max(derived, space.components());
         }
         if (space.output()) {
-            heldByOutputs += route.heldDoubles();
+            heldByOutputs += plan.heldDoubles();
         } else {
-            heldByInputs += route.heldDoubles();
+            heldByInputs += plan.heldDoubles();
         }
-        return route;
+        return plan;
     }
 
     private int earlyPoints() {
@@ -132,7 +132,7 @@ final class FusedKernel {
     private void addOutput(FieldSpace space, boolean zeroes) {
         PointAccess.Output access;
         if (space.basis() instanceof Separable basis) {
-            TensorOutput tensor = new TensorOutput(route(space, basis));
+            TensorOutput tensor = new TensorOutput(planContractions(space, basis));
             if (zeroes && zeroed == null) {
                 tensor.lastBeforeScatter().ifPresent(phase -> addZeroing(space, phase));
             }

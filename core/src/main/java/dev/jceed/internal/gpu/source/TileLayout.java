@@ -91,13 +91,13 @@ final class TileLayout {
 
     private Strides search(int mostBytes) {
         Strides best = strides(0, 0, 0);
-        long tare = (WORTH_OF_MEMORY - 1L) * best.size;
-        long least = passes(best, Long.MAX_VALUE) * (tare + best.size);
+        long baseSize = (WORTH_OF_MEMORY - 1L) * best.size;
+        long least = passes(best, Long.MAX_VALUE) * (baseSize + best.size);
         for (int row = 0; row < (tiles.dimension == 3 ? ROW_PADDINGS : 1); row++) {
             for (int element = 0; element < (elements > 1 ? BANKS : 1); element++) {
                 for (int slowest = 0; slowest < BANKS; slowest++) {
                     Strides tried = strides(row, element, slowest);
-                    long weight = tare + tried.size;
+                    long weight = baseSize + tried.size;
                     if ((long) tried.size * Double.BYTES <= mostBytes) {
                         long cost = passes(tried, least / weight) * weight;
                         if (cost < least) {
