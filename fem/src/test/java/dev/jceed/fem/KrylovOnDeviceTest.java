@@ -10,6 +10,7 @@ import dev.jceed.Recording;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
+import dev.jceed.testing.SimulatedRuntime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -102,5 +103,24 @@ class KrylovOnDeviceTest {
         recording.replay();
 
         assertThat(distance(x.toArray(), quarter)).isLessThan(1e-13);
+    }
+
+    /** The wait after the expected ones is made to fail, and the solve must leave it to the next call. */
+    @BackendTest
+    void anIterationWaitsAtMostOnce(Ceed ceed, SimulatedRuntime runtime) {
+        LinearMap matrix = symmetric.on(ceed);
+        Jacobi jacobi = Jacobi.of(ceed, symmetric.diagonalOn(ceed));
+        CeedVector rightSide = ceed.vector(b);
+        CeedVector x = ceed.vector(SIZE);
+        String wait = ceed.resource().contains("hip") ? "hipStreamSynchronize" : "cuStreamSynchronize";
+        for (Solver.Builder method :
+                List.of(Solver.conjugateGradients(ceed, SIZE, matrix), Solver.gmres(ceed, SIZE, matrix))) {
+            Solver solver = method.preconditioner(jacobi).tolerance(0).build();
+            int forTheNormOfB = 1;
+            runtime.failCall(wait, forTheNormOfB + 8 + 1);
+
+            assertThat(solver.iterate(rightSide, x, 8).iterations()).isEqualTo(8);
+            assertThatThrownBy(() -> x.dot(x)).hasMessageContaining(wait);
+        }
     }
 }
