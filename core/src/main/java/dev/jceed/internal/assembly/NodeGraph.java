@@ -17,17 +17,17 @@ final class NodeGraph {
     private final BlockLayout layout;
     private final int rowCount;
 
-    /** The node columns of all elements. */
-    private final Ints listedColumns;
-
     /** The uses of each node row. */
     private final Sorts.Groups uses;
 
     /** Where each node row's terms start, and then the end. */
     private final Ints firstTerms;
 
-    /** A number for each term, of which each node row has its own range. */
-    private final Ints work;
+    /** For each node row a hash set of its columns, each plus 1, with a slot for each of its terms. */
+    private final Ints sets;
+
+    /** For each term, the slot of its column. */
+    private final Ints slots;
 
     /** The pattern in node rows and node columns. */
     private final CompressedRows nodes;
@@ -54,23 +54,40 @@ final class NodeGraph {
             }
             firstTerms.set(row, terms);
         });
-        Ints work = scratch.ints((int) Scans.exclusive(scratch, firstTerms));
-        CompressedRows nodes = connect(kept, layout, listedColumns, uses, firstTerms, work);
-        return new NodeGraph(layout, listedColumns, uses, firstTerms, work, nodes);
+        int terms = (int) Scans.exclusive(scratch, firstTerms);
+        Ints sets = kept.ints(terms);
+        Ints slots = scratch.ints(terms);
+        Ints starts = kept.ints(rowCount + 1);
+        scratch.forEach(rowCount, 4L * terms, row -> {
+            int from = firstTerms.get(row);
+            int to = firstTerms.get(row + 1);
+            int term = from;
+            int distinct = 0;
+            for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
+                int use = uses.members().get(u);
+                int block = layout.blockOfUse(use);
+                for (int j = layout.columnsOf(block, use), last = j + layout.columnsEach(block); j < last; j++) {
+                    int key = listedColumns.get(j) + 1;
+                    int slot = slotOf(sets, from, to, key);
+                    if (sets.get(slot) == 0) {
+                        sets.set(slot, key);
+                        distinct++;
+                    }
+                    slots.set(term++, slot);
+                }
+            }
+            starts.set(row, distinct);
+        });
+        return new NodeGraph(layout, uses, firstTerms, sets, slots, sorted(kept, firstTerms, sets, starts));
     }
 
     private NodeGraph(
-            BlockLayout layout,
-            Ints listedColumns,
-            Sorts.Groups uses,
-            Ints firstTerms,
-            Ints work,
-            CompressedRows nodes) {
+            BlockLayout layout, Sorts.Groups uses, Ints firstTerms, Ints sets, Ints slots, CompressedRows nodes) {
         this.layout = layout;
-        this.listedColumns = listedColumns;
         this.uses = uses;
         this.firstTerms = firstTerms;
-        this.work = work;
+        this.sets = sets;
+        this.slots = slots;
         this.nodes = nodes;
         rowCount = firstTerms.length() - 1;
     }
@@ -101,29 +118,22 @@ final class NodeGraph {
         }
     }
 
-    /** Each row's range of the zeroed work buffer is a hash set of its columns, each plus 1. */
-    private static CompressedRows connect(
-            Loops kept, BlockLayout layout, Ints listedColumns, Sorts.Groups uses, Ints firstTerms, Ints work) {
-        int rowCount = firstTerms.length() - 1;
-        Ints starts = kept.ints(rowCount + 1);
-        kept.forEach(rowCount, 4L * work.length(), row -> {
-            int from = firstTerms.get(row);
-            int to = firstTerms.get(row + 1);
-            int distinct = 0;
-            for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
-                int use = uses.members().get(u);
-                int block = layout.blockOfUse(use);
-                for (int j = layout.columnsOf(block, use), last = j + layout.columnsEach(block); j < last; j++) {
-                    distinct += insert(work, from, to, listedColumns.get(j) + 1);
-                }
-            }
-            starts.set(row, distinct);
-        });
+    /** The slot that has a key, or else the empty one that it would take, in a hash set with room for it. */
+    private static int slotOf(Ints set, int from, int to, int key) {
+        int slot = from + (int) ((((key * 0x9E3779B1) & 0xFFFFFFFFL) * (to - from)) >>> Integer.SIZE);
+        for (int found = set.get(slot); found != 0 && found != key; found = set.get(slot)) {
+            slot = slot + 1 == to ? from : slot + 1;
+        }
+        return slot;
+    }
+
+    /** The sets as compressed rows. {@code starts} has their sizes, and becomes the starts. */
+    private static CompressedRows sorted(Loops kept, Ints firstTerms, Ints sets, Ints starts) {
         Ints columns = kept.ints((int) Scans.exclusive(kept, starts));
-        kept.forEach(rowCount, 4L * work.length(), row -> {
+        kept.forEach(starts.length() - 1, 4L * sets.length(), row -> {
             int next = starts.get(row);
             for (int slot = firstTerms.get(row), end = firstTerms.get(row + 1); slot < end; slot++) {
-                int key = work.get(slot);
+                int key = sets.get(slot);
                 if (key != 0) {
                     columns.set(next++, key - 1);
                 }
@@ -131,21 +141,6 @@ final class NodeGraph {
             columns.sort(starts.get(row), next);
         });
         return new CompressedRows(starts, columns);
-    }
-
-    /** Adds a key to a hash set that has room for it. Returns 1 if it is new, and otherwise 0. */
-    private static int insert(Ints set, int from, int to, int key) {
-        int slot = from + (int) ((((key * 0x9E3779B1) & 0xFFFFFFFFL) * (to - from)) >>> Integer.SIZE);
-        int found = set.get(slot);
-        while (found != 0 && found != key) {
-            slot = slot + 1 == to ? from : slot + 1;
-            found = set.get(slot);
-        }
-        if (found == key) {
-            return 0;
-        }
-        set.set(slot, key);
-        return 1;
     }
 
     /** The pattern in single rows and columns. */
@@ -182,11 +177,13 @@ final class NodeGraph {
         return target;
     }
 
-    /** Sorts each row's terms by their columns, by counting. Those of one column keep the order of their elements. */
+    /**
+     * Sorts each row's terms by their columns, by counting. Those of one column keep the order of their elements. The
+     * result takes the place of the hash sets, so call this once.
+     */
     EntrySums sums(Loops kept, Ints runs) {
         Ints starts = kept.ints(nodes.columns().length() + 1);
-        Ints sources = kept.ints(work.length());
-        kept.forEach(rowCount, 8L * work.length(), row -> {
+        kept.forEach(rowCount, 4L * sets.length(), row -> {
             countTerms(row, starts);
             // Entry k + 1 becomes the start of column k, and then moves to its end as the terms are written.
             int next = firstTerms.get(row);
@@ -195,28 +192,27 @@ final class NodeGraph {
                 starts.set(k + 1, next);
                 next += count;
             }
-            writeTerms(row, starts, sources);
+            writeTerms(row, starts);
         });
-        return new EntrySums(layout.height(), layout.width(), nodes.starts(), starts, sources, runs);
+        return new EntrySums(layout.height(), layout.width(), nodes.starts(), starts, sets, runs);
     }
 
-    /** Leaves each term's place in the pattern, plus 1, in the work buffer. */
+    /** Replaces each term's slot by its place in the pattern plus 1, and counts the terms there. */
     private void countTerms(int row, Ints counts) {
-        int from = nodes.starts().get(row);
-        int to = nodes.starts().get(row + 1);
-        int term = firstTerms.get(row);
-        for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
-            int use = uses.members().get(u);
-            int block = layout.blockOfUse(use);
-            for (int j = layout.columnsOf(block, use), last = j + layout.columnsEach(block); j < last; j++) {
-                int counter = nodes.columns().lowerBound(from, to, listedColumns.get(j)) + 1;
-                counts.set(counter, counts.get(counter) + 1);
-                work.set(term++, counter);
-            }
+        int from = firstTerms.get(row);
+        int to = firstTerms.get(row + 1);
+        // A negative place differs from every key, so the later searches still find theirs.
+        for (int k = nodes.starts().get(row), end = nodes.starts().get(row + 1); k < end; k++) {
+            sets.set(slotOf(sets, from, to, nodes.columns().get(k) + 1), -(k + 1));
+        }
+        for (int term = from; term < to; term++) {
+            int counter = -sets.get(slots.get(term));
+            counts.set(counter, counts.get(counter) + 1);
+            slots.set(term, counter);
         }
     }
 
-    private void writeTerms(int row, Ints cursors, Ints sources) {
+    private void writeTerms(int row, Ints cursors) {
         int term = firstTerms.get(row);
         for (int u = uses.starts().get(row), end = uses.starts().get(row + 1); u < end; u++) {
             int use = uses.members().get(u);
@@ -225,10 +221,10 @@ final class NodeGraph {
             int entry = layout.entryOf(block, use);
             for (int left = layout.columnsEach(block); left > 0; left -= nodeCount) {
                 for (int node = 0; node < nodeCount; node++) {
-                    int cursor = work.get(term++);
+                    int cursor = slots.get(term++);
                     int place = cursors.get(cursor);
                     cursors.set(cursor, place + 1);
-                    sources.set(place, entry + node);
+                    sets.set(place, entry + node);
                 }
                 entry += layout.inStride(block);
             }
