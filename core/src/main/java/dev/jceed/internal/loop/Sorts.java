@@ -14,24 +14,22 @@ public final class Sorts {
     public static Groups group(Loops loops, Ints keys, int groups) {
         int length = keys.length();
         Ints starts = loops.ints(groups + 1);
-        return loops.inScope(scratch -> {
-            Ints arrivals = scratch.ints(length);
-            scratch.forEach(length, 4L * length, i -> {
-                int key = keys.get(i);
-                if (key >= 0) {
-                    arrivals.set(i, starts.getAndAdd(key, 1));
-                }
-            });
-            Ints members = loops.ints((int) Scans.exclusive(scratch, starts));
-            scratch.forEach(length, 4L * length, i -> {
-                int key = keys.get(i);
-                if (key >= 0) {
-                    members.set(starts.get(key) + arrivals.get(i), i);
-                }
-            });
-            scratch.forEach(groups, 4L * length, g -> members.sort(starts.get(g), starts.get(g + 1)));
-            return new Groups(starts, members);
+        // Entry g + 1 is first the size of group g, then its start, then its next free place, and so at last its end.
+        loops.forEach(length, 4L * length, i -> {
+            int key = keys.get(i);
+            if (key >= 0) {
+                starts.getAndAdd(key + 1, 1);
+            }
         });
+        Ints members = loops.ints((int) Scans.exclusive(loops, starts));
+        loops.forEach(length, 4L * length, i -> {
+            int key = keys.get(i);
+            if (key >= 0) {
+                members.set(starts.getAndAdd(key + 1, 1), i);
+            }
+        });
+        loops.forEach(groups, 4L * length, g -> members.sort(starts.get(g), starts.get(g + 1)));
+        return new Groups(starts, members);
     }
 
     /** The indices in the order of their keys' lowest {@code bits} bits, as unsigned numbers, by a radix sort. */

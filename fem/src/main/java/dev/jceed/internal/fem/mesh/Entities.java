@@ -21,6 +21,7 @@ public final class Entities {
 
     private static final int MOST_CORNERS = 8;
     private static final int DIMENSIONS = 4;
+    private static final int LONG_LIST = 128;
 
     /** A row of {@link #vertices} has {@code 1 << shift} entries. */
     private final int shift;
@@ -32,6 +33,12 @@ public final class Entities {
     private final Ints starts;
 
     private final Ints around;
+
+    /**
+     * For each node, a number that is low if a search of its list ends soon. That is so for the vertex that the cells reach
+     * last, since no cell before its first can have the entity. A long list comes after all others, to keep the work linear.
+     */
+    private final Ints costs;
 
     /** The number of a cell's entities, as {@code [block][dimension]}. */
     private final Ints counts;
@@ -53,6 +60,7 @@ public final class Entities {
         Sorts.Groups byNode = Sorts.group(loops, vertices, nodeCount);
         starts = byNode.starts();
         around = byNode.members();
+        costs = costs(loops, starts, around);
 
         int[] entityCounts = new int[blocks.size() * DIMENSIONS];
         int[] entityCorners = new int[entityCounts.length * MOST_LOCALS * 4];
@@ -78,6 +86,15 @@ public final class Entities {
         counts = loops.place(Ints.of(entityCounts));
         corners = loops.place(Ints.of(entityCorners));
         locals = loops.place(Ints.of(identified));
+    }
+
+    private static Ints costs(Loops loops, Ints starts, Ints around) {
+        Ints costs = loops.ints(starts.length() - 1);
+        loops.forEach(costs.length(), 4L * costs.length(), node -> {
+            int valence = starts.get(node + 1) - starts.get(node);
+            costs.set(node, valence == 0 || valence > LONG_LIST ? valence : ~around.get(starts.get(node)));
+        });
+        return costs;
     }
 
     private static int vertexNode(CellBlock block, int corner) {
@@ -117,8 +134,12 @@ public final class Entities {
 
     /** The {@link EntitySet#code} that an entity below the cell has in the first cell that has it. */
     public long first(int cell, int dimension, int local) {
-        int at = ((block(cell) * DIMENSIONS + dimension) * MOST_LOCALS + local) * 4;
         int row = cell << shift;
+        if (dimension == 0) {
+            int place = around.get(starts.get(vertices.get(row + local)));
+            return EntitySet.code(place >> shift, place & (width() - 1));
+        }
+        int at = ((block(cell) * DIMENSIONS + dimension) * MOST_LOCALS + local) * 4;
         return find(
                 dimension,
                 vertices.get(row + corners.get(at)),
@@ -134,8 +155,7 @@ public final class Entities {
         int a = v0 == dropped ? v3 : v0;
         int b = v1 == dropped ? v3 : v1;
         int c = v2 == dropped ? v3 : v2;
-        // The shortest list keeps the work small beside a vertex that very many cells share.
-        int pivot = (int) Math.min(byValence(a), Math.min(byValence(b), byValence(c)));
+        int pivot = (int) Math.min(byCost(a), Math.min(byCost(b), byCost(c)));
         for (int k = starts.get(pivot), end = starts.get(pivot + 1); k != end; k++) {
             int cell = around.get(k) >> shift;
             int bits = matches(cell << shift, a, b, c);
@@ -150,8 +170,8 @@ public final class Entities {
         return NONE;
     }
 
-    private long byValence(int node) {
-        return ((long) (starts.get(node + 1) - starts.get(node)) << Integer.SIZE) | node;
+    private long byCost(int node) {
+        return ((long) costs.get(node) << Integer.SIZE) | node;
     }
 
     /** A bit for each of four vertices from a place on that is a, b or c. */
