@@ -133,6 +133,26 @@ class NumberingTest {
         assertThat(raised.nodeCount()).isEqualTo(vertices + numbers.size());
     }
 
+    @Test
+    void aFanOfManyCellsAboutOneVertexHasEachEdgeOnce() {
+        int blades = 5000;
+        int[] rim = new Random(2).ints(0, blades).distinct().limit(blades).toArray();
+        double[] coordinates = new double[2 * (blades + 1)];
+        for (int i = 0; i < blades; i++) {
+            coordinates[2 * i] = Math.cos(2 * Math.PI * i / blades);
+            coordinates[2 * i + 1] = Math.sin(2 * Math.PI * i / blades);
+        }
+        int[] cells = Arrays.stream(rim)
+                .flatMap(i -> IntStream.of(i, (i + 1) % blades, blades))
+                .toArray();
+
+        Mesh fan = Mesh.builder(2, coordinates).cells(CellShape.TRIANGLE, cells).build();
+
+        assertThat(fan.boundary("boundary").size()).isEqualTo(blades);
+        assertThat(Space.scalar(fan, 2).nodeCount()).isEqualTo(3 * blades + 1);
+        assertThat(fan.contacts()).isEmpty();
+    }
+
     /** Strips of triangles side by side, with nodes and cells shuffled, so that the trees of the search grow deep. */
     @Test
     void separateBodiesAreNumberedInTheOrderOfTheirLowestNodes() {

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** Picks the cells out of a listing, each once, and the nodes that they use. Both keep their order within a shape. */
 final class ListedCells {
-    /** The number of an element that is no cell, and of a node that no cell uses. */
+    /** The number of a node that no cell uses, and the hash of an element that is no cell. */
     static final int NONE = -1;
 
     /** How far z may vary in a 2D mesh, as a share of the mesh's extent. */
