@@ -76,7 +76,7 @@ class CpuWarmUpTest {
         CeedVector v = ceed.vector(many);
         for (int built = 0; built < 12; built++) {
             try (Operator operator = affine(ceed, 0.529, many)) {
-                for (int i = 0; i < 85; i++) {
+                for (int i = 0; i < 35; i++) {
                     operator.apply(u, v);
                 }
             }
@@ -121,7 +121,7 @@ class CpuWarmUpTest {
 
         assertThat(log).noneMatch(line -> line.contains("SKIPPED") || line.contains("compilable"));
         assertThat(String.join("\n", log))
-                .contains("$Packed/", "$Part$Scalar/", "$CompiledSection$Scalar/", "$ADD4x", "$Even10x9/", "$Rows8/");
+                .contains("$Packed/", "$Part$Scalar/", "$CompiledSection$Scalar/", "$ADD4x", "$Even10x9/", "$Rows");
     }
 
     /** Runs the generated methods that have the most accesses to memory. */

@@ -8,13 +8,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Repeats a call until the JVM has compiled it, for at most 3 s.
+ * Repeats a call until the JVM has compiled it, for at most 5 s.
  *
  * <p>A time that has stopped falling does not show that by itself, since code stays equally slow while it waits for
  * the optimising compiler. But until then the JVM finishes other compilations, and vector code allocates its vectors.
  */
 final class WarmUp {
-    private static final double MOST_SECONDS = 3;
+    private static final double MOST_SECONDS = 5;
     private static final double WINDOW_SECONDS = 0.1;
     private static final double QUIET_SECONDS = 0.3;
     private static final double NOTABLE_GAIN = 0.95;

@@ -26,8 +26,8 @@ class WarmUpTest {
     }
 
     @Test
-    void itStartsNoWindowThatWouldEndAfterThreeSeconds() {
-        assertThat(seconds(_ -> new Window(0.125, 10, 1 << 20, 0))).isEqualTo(3);
-        assertThat(seconds(_ -> new Window(1.25, 1, 1 << 20, 0))).isEqualTo(2.5);
+    void itStartsNoWindowThatWouldEndAfterFiveSeconds() {
+        assertThat(seconds(_ -> new Window(0.125, 10, 1 << 20, 0))).isEqualTo(5);
+        assertThat(seconds(_ -> new Window(1.5, 1, 1 << 20, 0))).isEqualTo(4.5);
     }
 }

@@ -11,8 +11,11 @@ import java.util.stream.Stream;
 
 /** A sweep with a matrix of any size, which sums a band of rows at a time in registers. */
 final class BandedSweep extends Sweep {
-    /** Enough independent sums to hide the latency of a multiply-add. */
-    private static final int HEIGHT = 8;
+    /** The sums that fit into 16 registers. */
+    private static final int MOST_HEIGHT = 12;
+
+    /** The same for vectors of 512 bits, which have 32 registers. */
+    private static final int MOST_WIDE_HEIGHT = 16;
 
     /** Some rows of a sweep, whose coefficients are {@code [column][row]} from {@code first} on. */
     abstract static class Band {
@@ -23,6 +26,10 @@ final class BandedSweep extends Sweep {
     private final int rows;
     private final int columns;
     private final long pack;
+
+    /** Of each band but the last. They are about equal, since few sums cannot hide the latency of a multiply-add. */
+    private final int height;
+
     private final double[] coefficients;
     private final Band[] bands;
 
@@ -31,22 +38,21 @@ final class BandedSweep extends Sweep {
         columns = matrix.columns();
         pack = routines.simd.packBytes();
         coefficients = new double[rows * columns];
-        bands = new Band[Math.ceilDiv(rows, HEIGHT)];
-        for (int top = 0, next = 0; top < rows; top += HEIGHT) {
-            int height = Math.min(HEIGHT, rows - top);
-            bands[top / HEIGHT] =
-                    top > 0 && height == HEIGHT ? bands[0] : routines.load(write(height, adds, routines.simd));
-            for (int i = 0; i < columns * height; i++) {
-                coefficients[next++] = matrix.at(top + i % height, i / height);
+        bands = new Band[Math.ceilDiv(rows, routines.simd.lanes() == 8 ? MOST_WIDE_HEIGHT : MOST_HEIGHT)];
+        height = Math.ceilDiv(rows, bands.length);
+        for (int top = 0, next = 0; top < rows; top += height) {
+            int own = Math.min(height, rows - top);
+            bands[top / height] = top > 0 && own == height ? bands[0] : routines.load(write(own, adds, routines.simd));
+            for (int i = 0; i < columns * own; i++) {
+                coefficients[next++] = matrix.at(top + i % own, i / own);
             }
         }
     }
 
     @Override
     public void run(long from, long to, long inner, long outer) {
-        for (int top = 0; top < rows; top += HEIGHT) {
-            bands[top / HEIGHT].run(
-                    from, to + top * inner * pack, inner, outer, columns, rows, coefficients, top * columns);
+        for (int band = 0, top = 0; top < rows; band++, top += height) {
+            bands[band].run(from, to + top * inner * pack, inner, outer, columns, rows, coefficients, top * columns);
         }
     }
 

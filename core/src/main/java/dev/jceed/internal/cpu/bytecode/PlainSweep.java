@@ -114,12 +114,14 @@ final class PlainSweep extends Sweep {
     }
 
     private void multiply(Factor factor, double[] tile, int from, int to, int width) {
-        for (int row = 0; row < factor.rows; row++) {
-            int i = 0;
-            for (; i + 4 <= width; i += 4) {
-                sumFour(factor, row, tile, from + i, to + row * width + i, width);
+        int i = 0;
+        for (; i + 4 <= width; i += 4) {
+            for (int row = 0; row < factor.rows; row += 2) {
+                sumBlock(factor, row, Math.min(row + 1, factor.rows - 1), tile, from + i, to + i, width);
             }
-            for (; i < width; i++) {
+        }
+        for (; i < width; i++) {
+            for (int row = 0; row < factor.rows; row++) {
                 double sum = zero;
                 for (int c = 0; c < factor.columns; c++) {
                     sum = addProduct(sum, tile[from + c * width + i], factor.entries[row * factor.columns + c]);
@@ -129,24 +131,41 @@ final class PlainSweep extends Sweep {
         }
     }
 
-    /** Four sums at once hide most of the latency of a multiply-add. */
-    private void sumFour(Factor factor, int row, double[] tile, int from, int to, int width) {
-        double a = zero;
-        double b = zero;
-        double c = zero;
-        double d = zero;
+    /** Four sums in each of two rows, which share their loads and hide the latency of a multiply-add. */
+    private void sumBlock(Factor factor, int upper, int lower, double[] tile, int from, int to, int width) {
+        double a0 = zero;
+        double a1 = zero;
+        double a2 = zero;
+        double a3 = zero;
+        double b0 = zero;
+        double b1 = zero;
+        double b2 = zero;
+        double b3 = zero;
         double[] entries = factor.entries;
-        for (int k = row * factor.columns, end = k + factor.columns, at = from; k < end; k++, at += width) {
-            double coefficient = entries[k];
-            a = addProduct(a, tile[at], coefficient);
-            b = addProduct(b, tile[at + 1], coefficient);
-            c = addProduct(c, tile[at + 2], coefficient);
-            d = addProduct(d, tile[at + 3], coefficient);
+        int below = (lower - upper) * factor.columns;
+        int k = upper * factor.columns;
+        // The JIT cannot count the trips of this loop, and so makes no copies of it, which a short one would not repay.
+        for (int at = from, end = from + factor.columns * width; at != end; at += width, k++) {
+            double a = entries[k];
+            double b = entries[k + below];
+            a0 = addProduct(a0, tile[at], a);
+            b0 = addProduct(b0, tile[at], b);
+            a1 = addProduct(a1, tile[at + 1], a);
+            b1 = addProduct(b1, tile[at + 1], b);
+            a2 = addProduct(a2, tile[at + 2], a);
+            b2 = addProduct(b2, tile[at + 2], b);
+            a3 = addProduct(a3, tile[at + 3], a);
+            b3 = addProduct(b3, tile[at + 3], b);
         }
-        tile[to] = a;
-        tile[to + 1] = b;
-        tile[to + 2] = c;
-        tile[to + 3] = d;
+        put(tile, to + upper * width, a0, a1, a2, a3);
+        put(tile, to + lower * width, b0, b1, b2, b3);
+    }
+
+    private static void put(double[] tile, int to, double first, double second, double third, double fourth) {
+        tile[to] = first;
+        tile[to + 1] = second;
+        tile[to + 2] = third;
+        tile[to + 3] = fourth;
     }
 
     private double addProduct(double sum, double left, double right) {

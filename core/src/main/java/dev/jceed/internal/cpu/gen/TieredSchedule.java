@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Trial} on some of the batches until it is the faster.
  */
 final class TieredSchedule {
-    /** The classes of an operator's gathers, scatters and sweeps, of which others share some. */
-    private static final int SHARED_CLASSES = 4;
-
     /** What plain loops take to start a step or an operation of the physics, in flops. */
     private static final int CALL = 200;
 
@@ -65,7 +62,8 @@ final class TieredSchedule {
         latest = first;
         long calls = first.steps.length + first.physics.operations();
         workOfApply = flops + CALL * batches * calls;
-        classes = first.physics.generatedParts() + SHARED_CLASSES;
+        // Gathers, scatters and sweeps count as one, since they are small and other operators share them.
+        classes = first.physics.generatedParts() + 1;
         threshold = backend.threshold;
         work = workOf(first.scratchBytes() * 1_000_003 + calls);
         trials = new Trial[backend.team.size];
@@ -98,8 +96,8 @@ final class TieredSchedule {
     void beginApply() {
         if (onTrial) {
             onTrial = !won;
-        } else if (latest.isPlain && (work.getAndAdd(workOfApply) + workOfApply / 2) / classes >= threshold) {
-            // Only half of this apply counts, since the JIT is wasted on an operator that runs once.
+        } else if (latest.isPlain && (work.getAndAdd(workOfApply) + workOfApply / 4) / classes >= threshold) {
+            // Only a quarter of this apply counts, since the JIT is wasted on an operator that runs once.
             Schedule generated = builder.apply(new Routines(routines.simd, true));
             generated.physics.setParameters(parameters);
             for (int member = 0; member < trials.length; member++) {

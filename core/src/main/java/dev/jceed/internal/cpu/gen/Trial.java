@@ -5,8 +5,10 @@ package dev.jceed.internal.cpu.gen;
  * what runs, so the generated code gets half of the time. If that does not make it the faster, it then gets little.
  */
 final class Trial {
-    /** For each class, how long generated code gets half of the time. */
-    private static final long PATIENCE_NANOS = 300_000_000;
+    /** How long generated code gets half of the time: the first, and the second for each class. */
+    private static final long PATIENCE_NANOS = 2_000_000_000;
+
+    private static final long CLASS_NANOS = 300_000_000;
 
     /** After that, plain loops get this many times as long. */
     private static final int LATER_RATIO = 16;
@@ -21,7 +23,7 @@ final class Trial {
     private long bestGenerated = Long.MAX_VALUE;
 
     Trial(long classes) {
-        patience = classes * PATIENCE_NANOS;
+        patience = PATIENCE_NANOS + classes * CLASS_NANOS;
     }
 
     boolean isTurnOfGenerated() {

@@ -26,8 +26,8 @@ class TrialTest {
 
     @Test
     void slowGeneratedCodeGetsHalfOfTheTimeAndLaterLittle() {
-        assertThat(share(0.5, 30 * PLAIN)).isBetween(0.49, 0.51);
-        share(1, 30 * PLAIN);
+        assertThat(share(4, 30 * PLAIN)).isBetween(0.49, 0.51);
+        share(2, 30 * PLAIN);
         assertThat(share(5, 30 * PLAIN)).isBetween(0.05, 0.07);
     }
 
