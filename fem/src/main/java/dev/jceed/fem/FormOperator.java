@@ -28,7 +28,6 @@ public final class FormOperator implements RecordableMap, AutoCloseable {
     private final Workspace workspace;
     private final Space space;
     private final Operator operator;
-    private final List<FormPart> parts;
     private final List<String> fields;
     private final boolean linear;
     private final SummedOperator summed;
@@ -43,7 +42,6 @@ public final class FormOperator implements RecordableMap, AutoCloseable {
         this.workspace = workspace;
         this.space = space;
         this.operator = operator;
-        this.parts = parts;
         this.fields = fields;
         this.linear = linear;
         summed = new SummedOperator(workspace, space.distribution().exchange(workspace), operator, parts);
@@ -126,7 +124,7 @@ public final class FormOperator implements RecordableMap, AutoCloseable {
         if (!fields.contains(field)) {
             throw new IllegalArgumentException(this + " has no field '" + field + "', but " + fields);
         }
-        parts.forEach(part -> part.bind(1 + fields.indexOf(field), vector));
+        parts().forEach(part -> part.bind(1 + fields.indexOf(field), vector));
     }
 
     /**
@@ -146,7 +144,7 @@ public final class FormOperator implements RecordableMap, AutoCloseable {
         return Workspace.build("the Jacobian of " + this, ceed(), arena, own -> {
             Operator jacobian = own.own(operator.linearize().build(arena));
             List<FormPart> varying =
-                    parts.stream().filter(FormPart::readsUnknown).toList();
+                    parts().stream().filter(FormPart::readsUnknown).toList();
             return new FormOperator(own, space, jacobian, partsOf(jacobian, varying), fields, true);
         });
     }
@@ -210,7 +208,7 @@ public final class FormOperator implements RecordableMap, AutoCloseable {
     }
 
     List<FormPart> parts() {
-        return parts;
+        return summed.parts();
     }
 
     Ceed ceed() {

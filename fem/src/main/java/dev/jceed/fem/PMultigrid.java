@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
  */
 public final class PMultigrid implements RecordableMap, AutoCloseable {
     /** The form at one degree. */
-    private record Level(Space space, SummedOperator summed, List<FormPart> parts, EntryList fixed) {
+    private record Level(Space space, SummedOperator summed, EntryList fixed) {
         Operator operator() {
             return summed.own();
         }
@@ -59,18 +59,17 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
         ceed = workspace.ceed();
         Arena arena = workspace.arena();
         FormOperator form = options.form;
-        finest = level(form.space(), form.summed(), form.parts(), options.fixed);
+        finest = level(form.space(), form.summed(), options.fixed);
         List<Multigrid.Level> levels = new ArrayList<>();
         Level level = finest;
         while (level.space.degree() > 1) {
             Level fine = level;
             Space below = Timeline.timed("spaces", () -> fine.space.withDegree(fine.space.degree() / 2));
             CoarseLevel step = workspace.own(Timeline.timed("transfers", () -> coarsen(fine, below)));
-            List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.parts);
+            List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.summed.parts());
             Level next = level(
                     below,
                     new SummedOperator(workspace, below.distribution().exchange(workspace), step.coarse(), parts),
-                    parts,
                     options.fixed);
             levels.add(new Multigrid.Level(
                     level.space.length(),
@@ -82,7 +81,8 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
         }
         coarsest = level;
 
-        CompressedPattern pattern = Timeline.timed("pattern", coarsest.operator().assembly()::compressedPattern);
+        CompressedPattern pattern =
+                Timeline.timed("pattern", coarsest.operator().assembly()::compressedPattern);
         matrixValues = workspace.vector(pattern.size());
         assembleCoarsest();
         AlgebraicMultigrid.Builder builder = AlgebraicMultigrid.builder(ceed, pattern)
@@ -111,19 +111,19 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
         }
     }
 
-    private Level level(Space space, SummedOperator operator, List<FormPart> parts, Dirichlet fixed) {
+    private Level level(Space space, SummedOperator operator, Dirichlet fixed) {
         return new Level(
                 space,
                 operator,
-                parts,
                 workspace.entries(space.length(), fixed.in(space).entries()));
     }
 
     private CoarseLevel coarsen(Level level, Space below) {
         Coarsening coarsening = level.operator().coarsen();
-        boolean hasCells = level.parts.stream().anyMatch(part -> !part.patch().isFacets());
+        boolean hasCells =
+                level.summed.parts().stream().anyMatch(part -> !part.patch().isFacets());
         Set<Patch> transferred = new HashSet<>();
-        for (FormPart part : level.parts) {
+        for (FormPart part : level.summed.parts()) {
             Patch patch = part.patch();
             Element fine = level.space.numbering().element(patch.shape());
             Element coarse = below.numbering().element(patch.shape());

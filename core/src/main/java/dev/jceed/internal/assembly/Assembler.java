@@ -2,6 +2,7 @@ package dev.jceed.internal.assembly;
 
 import dev.jceed.device.DeviceException;
 import dev.jceed.internal.backend.Executable;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Scans;
 import dev.jceed.internal.loop.Sorts;
@@ -42,7 +43,7 @@ public final class Assembler {
 
     /** Starts to compile the loops that find a pattern. */
     public static void prepare(Loops loops) {
-        loops.prepare(NodeGraph.class, Sorts.class, Scans.class);
+        loops.prepare(NodeGraph.class, Sorts.class, Scans.class, CompressedRows.class);
     }
 
     public BuiltOperator diagonalSteps() {

@@ -12,32 +12,22 @@ import java.util.List;
 /**
  * Finds which nodes share an element, with a thread for each node row that goes through the elements around it. A
  * <em>term</em> is a pair of a node row and a node column of one element. {@link BlockLayout} has the other words.
+ *
+ * @param uses those of each node row
+ * @param firstTerms where each node row's terms start, and then the end
+ * @param sets for each node row a hash set of its columns, each plus 1, with a slot for each of its terms
+ * @param slots for each term, the slot of its column
+ * @param nodes the pattern in node rows and node columns
  */
-final class NodeGraph {
-    private final BlockLayout layout;
-    private final int rowCount;
-
-    /** The uses of each node row. */
-    private final Sorts.Groups uses;
-
-    /** Where each node row's terms start, and then the end. */
-    private final Ints firstTerms;
-
-    /** For each node row a hash set of its columns, each plus 1, with a slot for each of its terms. */
-    private final Ints sets;
-
-    /** For each term, the slot of its column. */
-    private final Ints slots;
-
-    /** The pattern in node rows and node columns. */
-    private final CompressedRows nodes;
+record NodeGraph(BlockLayout layout, Sorts.Groups uses, Ints firstTerms, Ints sets, Ints slots, CompressedRows nodes) {
 
     /** Builds the graph in buffers of {@code kept}. It is usable while {@code scratch}, in the same place, is open. */
     static NodeGraph of(List<MatrixBlock> blocks, BlockLayout onHost, int rows, Loops kept, Loops scratch) {
         BlockLayout layout = onHost.placedIn(scratch);
         int rowCount = rows / layout.height();
         Ints listedRows = scratch.ints(onHost.firstUse(blocks.size()));
-        boolean alike = blocks.stream().allMatch(block -> block.in().map().equals(block.out().map()));
+        boolean alike = blocks.stream()
+                .allMatch(block -> block.in().map().equals(block.out().map()));
         Ints listedColumns = alike ? listedRows : scratch.ints(onHost.firstColumn(blocks.size()));
         for (int b = 0; b < blocks.size(); b++) {
             list(scratch, blocks.get(b).out().map(), layout.height(), listedRows, onHost.firstUse(b));
@@ -79,17 +69,6 @@ final class NodeGraph {
             starts.set(row, distinct);
         });
         return new NodeGraph(layout, uses, firstTerms, sets, slots, sorted(kept, firstTerms, sets, starts));
-    }
-
-    private NodeGraph(
-            BlockLayout layout, Sorts.Groups uses, Ints firstTerms, Ints sets, Ints slots, CompressedRows nodes) {
-        this.layout = layout;
-        this.uses = uses;
-        this.firstTerms = firstTerms;
-        this.sets = sets;
-        this.slots = slots;
-        this.nodes = nodes;
-        rowCount = firstTerms.length() - 1;
     }
 
     /** Writes the node rows, or the node columns, of a restriction's elements from a place on. */
@@ -145,36 +124,7 @@ final class NodeGraph {
 
     /** The pattern in single rows and columns. */
     CompressedRows rows(Loops kept) {
-        int height = layout.height();
-        int width = layout.width();
-        if (height * width == 1) {
-            return nodes;
-        }
-        Ints starts = kept.ints(rowCount * height + 1);
-        Ints columns = kept.ints(nodes.columns().length() * height * width);
-        kept.forEach(rowCount * height, columns.length(), row -> {
-            int from = nodes.starts().get(row / height);
-            int to = nodes.starts().get(row / height + 1);
-            int next = (from * height + row % height * (to - from)) * width;
-            for (int k = from; k < to; k++) {
-                for (int c = 0; c < width; c++) {
-                    columns.set(next++, nodes.columns().get(k) * width + c);
-                }
-            }
-            starts.set(row + 1, next);
-        });
-        return new CompressedRows(starts, columns);
-    }
-
-    /** A copy of rows that are in the place of the loops. */
-    static CompressedRows copy(CompressedRows rows, Loops loops) {
-        return new CompressedRows(copy(rows.starts(), loops), copy(rows.columns(), loops));
-    }
-
-    private static Ints copy(Ints source, Loops loops) {
-        Ints target = loops.ints(source.length());
-        loops.forEach(source.length(), i -> target.set(i, source.get(i)));
-        return target;
+        return nodes.expanded(kept, layout.height(), layout.width());
     }
 
     /**
@@ -183,7 +133,7 @@ final class NodeGraph {
      */
     EntrySums sums(Loops kept, Ints runs) {
         Ints starts = kept.ints(nodes.columns().length() + 1);
-        kept.forEach(rowCount, 4L * sets.length(), row -> {
+        kept.forEach(firstTerms.length() - 1, 4L * sets.length(), row -> {
             countTerms(row, starts);
             // Entry k + 1 becomes the start of column k, and then moves to its end as the terms are written.
             int next = firstTerms.get(row);

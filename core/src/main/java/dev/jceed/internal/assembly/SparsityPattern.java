@@ -84,7 +84,9 @@ public final class SparsityPattern {
             if (source.operator.isClosed()) {
                 return null;
             }
-            return loops.isDevice() ? NodeGraph.copy(rows, loops) : rows.placedIn(loops);
+            return loops.isDevice()
+                    ? new CompressedRows(loops.copyOf(rows.starts()), loops.copyOf(rows.columns()))
+                    : rows.placedIn(loops);
         } finally {
             source.operator.exit();
         }

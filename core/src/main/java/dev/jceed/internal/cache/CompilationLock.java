@@ -18,18 +18,10 @@ import org.jspecify.annotations.Nullable;
  * One process's turn to compile a kernel, while the others wait for its file. The system frees the lock of a process that
  * dies. Nothing but time depends on it, so a process that cannot have the lock goes on without.
  */
-final class CompilationLock implements AutoCloseable {
+record CompilationLock(@Nullable Path file, @Nullable FileChannel channel) implements AutoCloseable {
     static final CompilationLock NONE = new CompilationLock(null, null);
 
     private static final long POLL_NANOS = 5_000_000;
-
-    private final @Nullable Path file;
-    private final @Nullable FileChannel channel;
-
-    private CompilationLock(@Nullable Path file, @Nullable FileChannel channel) {
-        this.file = file;
-        this.channel = channel;
-    }
 
     /** Polls, because a blocking lock has no time limit, and an interrupt would end it. */
     static CompilationLock acquire(Path file, Duration patience) throws IOException {

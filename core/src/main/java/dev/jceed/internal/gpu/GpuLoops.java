@@ -10,12 +10,7 @@ import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers of loops on a GPU, and the place of those loops in its queue. */
-final class GpuLoops implements LoopDevice {
-    private final GpuBackend backend;
-
-    GpuLoops(GpuBackend backend) {
-        this.backend = backend;
-    }
+record GpuLoops(GpuBackend backend) implements LoopDevice {
 
     @Override
     public void submit(Runnable launches) {

@@ -98,6 +98,13 @@ public final class Loops implements AutoCloseable {
         return zeros;
     }
 
+    /** A new buffer with the entries of one in this place. */
+    public Ints copyOf(Ints source) {
+        Ints target = ints(source.length());
+        forEach(source.length(), i -> target.set(i, source.get(i)));
+        return target;
+    }
+
     /** The buffer itself if it is already in this place, and otherwise a copy here. */
     @SuppressWarnings("unchecked") // each case keeps the class
     public <B extends Buffer> B place(B buffer) {
@@ -127,7 +134,8 @@ public final class Loops implements AutoCloseable {
         Entries entries = source.entries();
         Loop.Body body = i -> target.set(i, entries.get(i));
         int length = target.length();
-        locked(() -> source.submit(List.of(source), List.of(), List.of(), loops -> loops.forEach(length, length, body)));
+        locked(() ->
+                source.submit(List.of(source), List.of(), List.of(), loops -> loops.forEach(length, length, body)));
     }
 
     /** Overwrites a vector with a buffer of the same length in this place. */
@@ -140,7 +148,8 @@ public final class Loops implements AutoCloseable {
         Entries entries = target.entries();
         Loop.Body body = i -> entries.set(i, source.get(i));
         int length = source.length();
-        locked(() -> target.submit(List.of(), List.of(target), List.of(), loops -> loops.forEach(length, length, body)));
+        locked(() ->
+                target.submit(List.of(), List.of(target), List.of(), loops -> loops.forEach(length, length, body)));
     }
 
     private static void checkSameLength(LoopVector vector, Buffer buffer) {

@@ -32,6 +32,11 @@ public record FieldSpace(
         return map.components();
     }
 
+    /** Whether no other of these spaces, among which it is, has its vector. */
+    public boolean isAloneIn(List<FieldSpace> spaces) {
+        return spaces.stream().filter(other -> other.slot == slot).count() == 1;
+    }
+
     /** The same fields, through another vector. */
     public FieldSpace through(int otherSlot, ElementMap otherMap) {
         return new FieldSpace(index, otherSlot, output, otherMap, basis, ports);

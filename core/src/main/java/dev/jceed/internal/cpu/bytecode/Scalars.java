@@ -39,14 +39,8 @@ import dev.jceed.internal.ir.Value;
 import org.objectweb.asm.Type;
 
 /** The instructions for each operation on one lane. A boolean is the int 0 or 1. */
-final class Scalars {
+record Scalars(MethodCode code) {
     private static final int NONE = -1;
-
-    private final MethodCode code;
-
-    Scalars(MethodCode code) {
-        this.code = code;
-    }
 
     static Type typeOf(dev.jceed.internal.ir.Type type) {
         return switch (type) {

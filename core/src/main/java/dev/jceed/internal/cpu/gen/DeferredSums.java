@@ -52,10 +52,7 @@ final class DeferredSums {
         List<FieldSpace> contended = outputs.stream()
                 .filter(space -> !space.map().isInjective()
                         || (batches.inPieces && space.basis() != null)
-                        || outputs.stream()
-                                        .filter(other -> other.slot() == space.slot())
-                                        .count()
-                                > 1)
+                        || !space.isAloneIn(outputs))
                 .toList();
         boolean indexable = contended.isEmpty()
                 || (batches.count < Integer.MAX_VALUE

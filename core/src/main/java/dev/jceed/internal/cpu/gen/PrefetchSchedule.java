@@ -29,11 +29,7 @@ final class PrefetchSchedule {
         this.team = team;
         List<FieldSpace> spaces = plan.whole().neededSpaces();
         List<FieldSpace> listed = spaces.stream()
-                .filter(space -> isWorthPrefetching(space.map(), team)
-                        && spaces.stream()
-                                        .filter(other -> other.slot() == space.slot())
-                                        .count()
-                                == 1)
+                .filter(space -> isWorthPrefetching(space.map(), team) && space.isAloneIn(spaces))
                 .toList();
         long entries =
                 listed.stream().mapToLong(space -> entries(space.map())).max().orElse(0);

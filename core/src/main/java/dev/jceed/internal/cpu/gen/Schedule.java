@@ -81,10 +81,7 @@ final class Schedule {
             for (FieldSpace space : stage.neededSpaces()) {
                 if (space.output() == side.output) {
                     GatherScatter gatherScatter = new GatherScatter(space, batches, deferredSums, routines, team);
-                    if (stage.neededSpaces().stream()
-                                    .filter(other -> other.slot() == space.slot())
-                                    .count()
-                            == 1) {
+                    if (space.isAloneIn(stage.neededSpaces())) {
                         orders[space.slot()] = gatherScatter.interleaving.orElse(null);
                     }
                     connect(space, side, new BasisSteps(space, side, gatherScatter, points, slabPoints).lay(atPoints));

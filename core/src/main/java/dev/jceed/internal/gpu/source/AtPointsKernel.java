@@ -91,11 +91,8 @@ final class AtPointsKernel {
         }
 
         int bytes = threads * recordSize * Double.BYTES;
-        CppCode code = new CppCode();
-        code.block(
-                signature.head(NAME, threads, variant.residentBlocks(threads, bytes, device)), () -> code.append(body));
-        String text =
-                String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, physics.definitions(), code.toString());
+        String kernel = body.asFunction(signature.head(NAME, threads, variant.residentBlocks(threads, bytes, device)));
+        String text = String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, physics.definitions(), kernel);
         String summary =
                 CppCode.fill("one thread a point, $ points and $ bytes of shared memory a block", threads, bytes);
         return new KernelSource(NAME, text, signature.arguments(), cells.places(), threads, threads, bytes, summary);

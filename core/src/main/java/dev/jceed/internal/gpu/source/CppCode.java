@@ -30,10 +30,21 @@ final class CppCode {
 
     void block(String head, Runnable body) {
         line(head.isEmpty() ? "{" : head + " {");
+        indented(body);
+        line("}");
+    }
+
+    void indented(Runnable body) {
         depth++;
         body.run();
         depth--;
-        line("}");
+    }
+
+    /** The text of a function that has these lines as its body. */
+    String asFunction(String head) {
+        CppCode function = new CppCode();
+        function.block(head, () -> function.append(this));
+        return function.toString();
     }
 
     /** Runs the body under a condition, unless that is empty. */

@@ -99,11 +99,8 @@ final class DenseKernel {
         body.line("__syncthreads();");
         eachWithBasis(true, this::scatter);
 
-        CppCode code = new CppCode();
-        code.block(
-                signature.head(NAME, threads, variant.residentBlocks(threads, shared, device)),
-                () -> code.append(body));
-        String text = String.join("\n", DeviceCode.COMMON, TEMPLATES, physics.definitions(), code.toString());
+        String kernel = body.asFunction(signature.head(NAME, threads, variant.residentBlocks(threads, shared, device)));
+        String text = String.join("\n", DeviceCode.COMMON, TEMPLATES, physics.definitions(), kernel);
         String summary = CppCode.fill("dense bases, $ elements and $ bytes of shared memory a block", elements, shared);
         return new KernelSource(
                 NAME, text, signature.arguments(), stage.elements(), elements, threads, shared, summary);

@@ -27,8 +27,7 @@ public final class PhysicsSource {
     private final Map<Memory.Table, String> tables = new LinkedHashMap<>();
     private final Set<Value> usedOnceNearby = new HashSet<>();
     private final Map<Value, String> inlined = new HashMap<>();
-    private final StringBuilder body = new StringBuilder();
-    private String indent = "  ";
+    private final CppCode body = new CppCode();
 
     private PhysicsSource(Program program, boolean isLoop) {
         this.program = program;
@@ -52,8 +51,8 @@ public final class PhysicsSource {
         PhysicsSource source = new PhysicsSource(program, true);
         source.printBody();
         List<Value> results = program.body().yields();
-        source.line("return " + (results.isEmpty() ? "0.0" : source.text(results.getFirst())) + ";");
-        return source.definitions() + "INLINE double body(" + arguments + ") {\n" + source.body + "}\n";
+        source.body.line("return " + (results.isEmpty() ? "0.0" : source.text(results.getFirst())) + ";");
+        return source.definitions() + source.body.asFunction("INLINE double body(" + arguments + ")");
     }
 
     private void printBody() {
@@ -62,9 +61,9 @@ public final class PhysicsSource {
                 .filter(Statement.Clear.class::isInstance)
                 .map(clear -> ((Statement.Clear) clear).array())
                 .distinct()
-                .forEach(a -> line(PhysicsExpressions.name(a.type()) + " a" + a.id() + "[" + a.length() + "];"));
+                .forEach(a -> body.line(PhysicsExpressions.name(a.type()) + " a" + a.id() + "[" + a.length() + "];"));
         if (program.countsTrips()) {
-            line("int repeats_left = " + program.tripLimit() + ";");
+            body.line("int repeats_left = " + program.tripLimit() + ";");
         }
         print(program.body());
     }
@@ -78,6 +77,7 @@ public final class PhysicsSource {
     private String physics() {
         printBody();
         storeOutputs();
+        body.line("return 0;");
         StringBuilder text = definitions();
         if (!program.faults().isEmpty()) {
             text.append(failure());
@@ -86,7 +86,7 @@ public final class PhysicsSource {
         for (int field = 0; field < program.ports().size(); field++) {
             arguments.add((program.ports().get(field).output() ? "double* f" : "const double* f") + field);
         }
-        return text + "__device__ __forceinline__ int physics(" + arguments + ") {\n" + body + "  return 0;\n}\n";
+        return text + body.asFunction("__device__ __forceinline__ int physics(" + arguments + ")");
     }
 
     private void findSingleUses() {
@@ -117,11 +117,11 @@ public final class PhysicsSource {
                 case Statement.Compute compute -> print(compute);
                 case Statement.Load load -> define(load.result(), read(load.memory(), text(load.index())));
                 case Statement.Store store ->
-                    line(read(store.array(), text(store.index())) + " = " + text(store.value()) + ";");
+                    body.line(read(store.array(), text(store.index())) + " = " + text(store.value()) + ";");
                 case Statement.Clear clear ->
-                    line("for (int i = 0; i < " + clear.array().length() + "; i++) " + read(clear.array(), "i")
+                    body.line("for (int i = 0; i < " + clear.array().length() + "; i++) " + read(clear.array(), "i")
                             + " = 0;");
-                case Statement.Fail fail -> line("if (" + text(fail.condition()) + ") " + fail(fail.fault()));
+                case Statement.Fail fail -> body.line("if (" + text(fail.condition()) + ") " + fail(fail.fault()));
                 case Statement.BufferAccess access -> print(access);
                 case Statement.Branch branch -> print(branch);
                 case Statement.Loop loop -> print(loop);
@@ -143,22 +143,23 @@ public final class PhysicsSource {
         String value = text(access.operands().getLast());
         switch (access.kind()) {
             case LOAD -> define(access.result(), entry);
-            case STORE -> line(entry + " = " + value + ";");
+            case STORE -> body.line(entry + " = " + value + ";");
             case ATOMIC_ADD -> define(access.result(), "atomicAdd(&" + entry + ", " + value + ")");
-            case ATOMIC_MIN -> line("atomicMin(&" + entry + ", " + value + ");");
+            case ATOMIC_MIN -> body.line("atomicMin(&" + entry + ", " + value + ");");
         }
     }
 
     private void print(Statement.Branch branch) {
-        branch.results().forEach(result -> line(declaration(result) + " = 0;"));
+        branch.results().forEach(result -> body.line(declaration(result) + " = 0;"));
         boolean hasTrue = doesSomething(branch.whenTrue());
-        line("if (" + (hasTrue ? text(branch.condition()) : PhysicsExpressions.not(text(branch.condition()))) + ") {");
+        body.line("if (" + (hasTrue ? text(branch.condition()) : PhysicsExpressions.not(text(branch.condition())))
+                + ") {");
         arm(hasTrue ? branch.whenTrue() : branch.whenFalse(), branch.results());
         if (hasTrue && doesSomething(branch.whenFalse())) {
-            line("} else {");
+            body.line("} else {");
             arm(branch.whenFalse(), branch.results());
         }
-        line("}");
+        body.line("}");
     }
 
     private static boolean doesSomething(Region region) {
@@ -166,44 +167,40 @@ public final class PhysicsSource {
     }
 
     private void arm(Region region, List<Variable> results) {
-        indented(() -> {
+        body.indented(() -> {
             print(region);
             assign(results, region.yields());
         });
     }
 
     private void print(Statement.Loop loop) {
-        loop.results().forEach(result -> line(declaration(result) + " = 0;"));
+        loop.results().forEach(result -> body.line(declaration(result) + " = 0;"));
         for (int i = 0; i < loop.carried().size(); i++) {
-            line(declaration(loop.carried().get(i)) + " = "
+            body.line(declaration(loop.carried().get(i)) + " = "
                     + text(loop.initial().get(i)) + ";");
         }
-        line("for (;;) {");
-        indented(() -> {
+        body.block("for (;;)", () -> {
             print(loop.body());
-            line("if (" + PhysicsExpressions.not(text(loop.repeat())) + ") {");
-            indented(() -> {
+            body.when(PhysicsExpressions.not(text(loop.repeat())), () -> {
                 assign(loop.results(), loop.last());
-                line("break;");
+                body.line("break;");
             });
-            line("}");
             if (loop.fault() != 0) {
-                line("if (repeats_left-- == 0) " + fail(loop.fault()));
+                body.line("if (repeats_left-- == 0) " + fail(loop.fault()));
             }
             // Every next value is computed before any variable changes.
             for (int i = 0; i < loop.carried().size(); i++) {
-                line("const " + declaration(loop.carried().get(i)) + "_next = "
+                body.line("const " + declaration(loop.carried().get(i)) + "_next = "
                         + text(loop.next().get(i)) + ";");
             }
-            loop.carried().forEach(variable -> line(text(variable) + " = " + text(variable) + "_next;"));
+            loop.carried().forEach(variable -> body.line(text(variable) + " = " + text(variable) + "_next;"));
         });
-        line("}");
     }
 
     private void assign(List<Variable> targets, List<Value> values) {
         for (int i = 0; i < targets.size(); i++) {
             if (!(values.get(i) instanceof Value.Unused)) {
-                line(text(targets.get(i)) + " = " + text(values.get(i)) + ";");
+                body.line(text(targets.get(i)) + " = " + text(values.get(i)) + ";");
             }
         }
     }
@@ -215,13 +212,13 @@ public final class PhysicsSource {
                 Value value = program.body().yields().get(stores.size());
                 String text = text(value);
                 if (value instanceof Value.Input) {
-                    line("const double copy" + stores.size() + " = " + text + ";");
+                    body.line("const double copy" + stores.size() + " = " + text + ";");
                     text = "copy" + stores.size();
                 }
                 stores.add("f" + field + "[" + slot + "] = " + text + ";");
             }
         }
-        stores.forEach(this::line);
+        stores.forEach(body::line);
     }
 
     private String fail(int fault) {
@@ -234,15 +231,16 @@ public final class PhysicsSource {
     }
 
     private String failure() {
-        StringBuilder text = new StringBuilder("__device__ __forceinline__ int physics_fail(int fault");
-        outputs().forEach(field -> text.append(", double* f").append(field));
-        text.append(") {\n");
+        StringBuilder head = new StringBuilder("__device__ __forceinline__ int physics_fail(int fault");
+        CppCode zeroing = new CppCode();
         for (int field : outputs()) {
+            head.append(", double* f").append(field);
             for (int slot = 0; slot < program.ports().get(field).size(); slot++) {
-                text.append("  f" + field + "[" + slot + "] = 0.0;\n");
+                zeroing.line("f$[$] = 0.0;", field, slot);
             }
         }
-        return text + "  return fault;\n}\n\n";
+        zeroing.line("return fault;");
+        return zeroing.asFunction(head + ")") + "\n";
     }
 
     private List<Integer> outputs() {
@@ -267,21 +265,10 @@ public final class PhysicsSource {
     }
 
     private void define(Variable variable, String text) {
-        line("const " + declaration(variable) + " = " + text + ";");
+        body.line("const " + declaration(variable) + " = " + text + ";");
     }
 
     private String declaration(Variable variable) {
         return PhysicsExpressions.name(variable.type()) + " " + expressions.leaf(variable);
-    }
-
-    private void indented(Runnable lines) {
-        String outer = indent;
-        indent += "  ";
-        lines.run();
-        indent = outer;
-    }
-
-    private void line(String text) {
-        body.append(indent).append(text).append('\n');
     }
 }

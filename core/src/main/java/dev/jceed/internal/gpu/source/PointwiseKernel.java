@@ -37,9 +37,8 @@ final class PointwiseKernel {
             physics.writeCall(code);
         });
 
-        CppCode code = new CppCode();
-        code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
-        String text = String.join("\n", DeviceCode.COMMON, physics.definitions(), code.toString());
+        String kernel = body.asFunction(signature.head(NAME, THREADS, 1));
+        String text = String.join("\n", DeviceCode.COMMON, physics.definitions(), kernel);
         return new KernelSource(NAME, text, signature.arguments(), items, THREADS, THREADS, 0, "one thread a point");
     }
 }

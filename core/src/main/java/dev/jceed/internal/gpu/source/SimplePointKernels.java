@@ -86,9 +86,8 @@ final class SimplePointKernels {
     private KernelSource assemble(long items, Consumer<CppCode> work) {
         CppCode body = signature.oneThreadAnItem(items, THREADS);
         work.accept(body);
-        CppCode code = new CppCode();
-        code.block(signature.head(NAME, THREADS, 1), () -> code.append(body));
-        String text = String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, code.toString());
+        String kernel = body.asFunction(signature.head(NAME, THREADS, 1));
+        String text = String.join("\n", DeviceCode.COMMON, PointBasis.TEMPLATES, kernel);
         return new KernelSource(NAME, text, signature.arguments(), items, THREADS, THREADS, 0, "one thread an item");
     }
 }

@@ -48,7 +48,11 @@ final class Aggregation {
      * @param diagonal that of the global matrix, which the caller keeps up to date
      */
     Aggregation(
-            BlockMatrix matrix, Doubles diagonal, NodeDistribution distribution, NearNullSpace modes, double threshold) {
+            BlockMatrix matrix,
+            Doubles diagonal,
+            NodeDistribution distribution,
+            NearNullSpace modes,
+            double threshold) {
         loops = distribution.loops;
         int size = matrix.pattern.height();
         Ints followers = distribution.flags(node -> !distribution.leads(node));
@@ -58,19 +62,19 @@ final class Aggregation {
         BlockPattern united;
         try (Loops scratch = loops.scope()) {
             Aggregates aggregates = Aggregates.of(scratch, matrix, diagonal, followers, threshold);
-            columns = new ProlongationColumns(distribution, aggregates.count(), copy(loops, aggregates.of()));
+            columns = new ProlongationColumns(distribution, aggregates.count(), loops.copyOf(aggregates.of()));
             BlockPattern reached = reach(scratch, distribution, aggregates, columns, modes);
             united = columns.unite(Patterns.distinct(loops, reached, 1));
             coarseModes = tentative.orthonormalize(loops, aggregates, size, columns.count());
         }
         sharedRows = columns.sharedValues(united);
         BlockPattern pattern = united.on(loops);
-        coarseDistribution = columns.coarse(modes.count);
-        distribution.fromLeaders(tentative.values, size * modes.count);
-        coarseDistribution.fromLeaders(coarseModes.values, modes.count * modes.count);
+        coarseDistribution = columns.coarse(modes.count());
+        distribution.fromLeaders(tentative.values(), size * modes.count());
+        coarseDistribution.fromLeaders(coarseModes.values(), modes.count() * modes.count());
         prolongation = new BlockMatrix(loops, pattern);
         smoothing = new Smoothing(
-                matrix, diagonal, followers, columns.of, tentative.values, coarseModes.values, prolongation);
+                matrix, diagonal, followers, columns.of, tentative.values(), coarseModes.values(), prolongation);
         Patterns.Transpose transpose = Patterns.transpose(loops, pattern);
         flipped = transpose.places();
         restriction = new BlockMatrix(loops, transpose.pattern());
@@ -78,12 +82,6 @@ final class Aggregation {
         galerkin = new SparseProduct(loops, restriction, half.result);
         energies = loops.doubles(restriction.length());
         uncancelled = loops.doubles(restriction.length());
-    }
-
-    private static Ints copy(Loops loops, Ints source) {
-        Ints target = loops.ints(source.length());
-        loops.forEach(source.length(), i -> target.set(i, source.get(i)));
-        return target;
     }
 
     /** For each block of the matrix, the column of the prolongation that it reaches, or a negative number. */
@@ -103,7 +101,7 @@ final class Aggregation {
             sizes.set(node, aggregate == Aggregates.NONE ? 0 : starts.get(aggregate + 1) - starts.get(aggregate));
         });
         distribution.fromLeaders(sizes, 1);
-        int thin = modes.count == 1 ? THIN : 0;
+        int thin = modes.count() == 1 ? THIN : 0;
         Ints of = columns.of;
         Ints reached = scratch.ints(fine.blockCount());
         scratch.forEach(own.length(), 3L * fine.blockCount(), node -> {
@@ -113,7 +111,7 @@ final class Aggregation {
                 reached.set(k, !thins || strength.isStrong(k) || neighbour == node ? of.get(neighbour) : -1);
             }
         });
-        return new BlockPattern(fine.height(), modes.count, columns.count(), fine.starts(), reached);
+        return new BlockPattern(fine.height(), modes.count(), columns.count(), fine.starts(), reached);
     }
 
     /** Overwrites a buffer with the diagonal of the global matrix, at this rank's entries. */
@@ -261,7 +259,12 @@ final class Aggregation {
                 if (block >= 0) {
                     int source = fine.column(k) * size * modes;
                     blocks.add(
-                            pattern.offset(node, block), stride, fine.offset(node, k), fine.stride(node), source, modes);
+                            pattern.offset(node, block),
+                            stride,
+                            fine.offset(node, k),
+                            fine.stride(node),
+                            source,
+                            modes);
                 } else if (aggregate != Aggregates.NONE && own >= 0) {
                     lump(node, k, own, aggregate);
                 }

@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.amg;
 
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
 
@@ -25,6 +26,11 @@ record BlockPattern(int height, int width, int columnCount, Ints starts, Ints co
     /** The same pattern in the place of some loops. */
     BlockPattern on(Loops loops) {
         return new BlockPattern(height, width, columnCount, loops.place(starts), loops.place(columns));
+    }
+
+    /** The pattern of the same values with blocks of one. */
+    CompressedRows scalar(Loops loops) {
+        return new CompressedRows(starts, columns).expanded(loops, height, width);
     }
 
     int rowCount() {

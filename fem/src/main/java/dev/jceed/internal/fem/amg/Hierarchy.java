@@ -125,6 +125,7 @@ public final class Hierarchy {
         loops.prepare(
                 BlockConversion.class,
                 Patterns.class,
+                CompressedRows.class,
                 Scans.class,
                 NearNullSpace.class,
                 Aggregation.class,
@@ -237,8 +238,8 @@ public final class Hierarchy {
     private Applied applied(BlockMatrix matrix) {
         CeedVector values = workspace.vector(matrix.values.length());
         copy(loops, matrix, values);
-        BlockPattern rows = Patterns.scalar(loops, matrix.pattern);
-        return applied(CeedLoops.pattern(new CompressedRows(rows.starts(), rows.columns()), rows.columnCount()), values);
+        BlockPattern blocks = matrix.pattern;
+        return applied(CeedLoops.pattern(blocks.scalar(loops), blocks.columnCount() * blocks.width()), values);
     }
 
     private Applied applied(CompressedPattern pattern, CeedVector values) {

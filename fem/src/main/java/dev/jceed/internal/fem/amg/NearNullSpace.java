@@ -9,17 +9,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The modes v with A v ≈ 0, which the coarse levels must represent, as {@code [entry][mode]}. */
-public final class NearNullSpace {
+public record NearNullSpace(int count, Doubles values) {
     /** A mode that Gram-Schmidt shrinks under this fraction of its norm on an aggregate is linearly dependent there. */
     private static final double DEPENDENT = 1e-9;
-
-    final int count;
-    final Doubles values;
-
-    private NearNullSpace(int count, Doubles values) {
-        this.count = count;
-        this.values = values;
-    }
 
     static NearNullSpace zeros(Loops loops, int length, int count) {
         if ((long) length * count > Integer.MAX_VALUE - 8) {

@@ -6,7 +6,7 @@ import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Scans;
 import dev.jceed.internal.loop.Sorts;
 
-/** Makes sparsity patterns from others: products, transposes and scalar rows. */
+/** Makes sparsity patterns from others: products and transposes. */
 final class Patterns {
     /** The transpose of a pattern, and for each block of the original its place in the transpose. */
     record Transpose(BlockPattern pattern, Ints places) {}
@@ -51,8 +51,8 @@ final class Patterns {
                 collect(scratch, union, tables, work, starts, starts, false);
                 if (union.overflow.read(0) == 0) {
                     long blocks = Scans.exclusive(scratch, starts);
-                    Ints columns =
-                            loops.ints(BlockPattern.checkSize(blocks, left.height(), right.width(), right.columnCount()));
+                    Ints columns = loops.ints(
+                            BlockPattern.checkSize(blocks, left.height(), right.width(), right.columnCount()));
                     collect(scratch, union, tables, work, starts, columns, true);
                     return new BlockPattern(left.height(), right.width(), right.columnCount(), starts, columns);
                 }
@@ -140,28 +140,5 @@ final class Patterns {
         return new Transpose(
                 new BlockPattern(pattern.width(), pattern.height(), pattern.rowCount(), byColumn.starts(), members),
                 places);
-    }
-
-    /** The pattern of the same values with blocks of one. */
-    static BlockPattern scalar(Loops loops, BlockPattern pattern) {
-        int height = pattern.height();
-        int width = pattern.width();
-        if (height * width == 1) {
-            return pattern;
-        }
-        int rows = pattern.rowCount() * height;
-        Ints starts = loops.ints(rows + 1);
-        Ints columns = loops.ints(pattern.size());
-        loops.forEach(rows, pattern.size(), entry -> {
-            int row = entry / height;
-            int next = pattern.offset(row, pattern.start(row)) + entry % height * pattern.stride(row);
-            for (int k = pattern.start(row), end = pattern.end(row); k < end; k++) {
-                for (int c = 0, first = pattern.column(k) * width; c < width; c++) {
-                    columns.set(next++, first + c);
-                }
-            }
-            starts.set(entry + 1, next);
-        });
-        return new BlockPattern(1, 1, pattern.columnCount() * width, starts, columns);
     }
 }

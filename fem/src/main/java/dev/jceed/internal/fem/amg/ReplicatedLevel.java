@@ -82,8 +82,8 @@ final class ReplicatedLevel {
     }
 
     NearNullSpace modes(NearNullSpace here) {
-        NearNullSpace modes = NearNullSpace.zeros(Loops.host(), whole.length(), here.count);
-        join(here.values.toArray(), modes.values.toArray(), distribution.size() * here.count);
+        NearNullSpace modes = NearNullSpace.zeros(Loops.host(), whole.length(), here.count());
+        join(here.values().toArray(), modes.values().toArray(), distribution.size() * here.count());
         return modes;
     }
 

@@ -9,20 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds the elements of listed groups among the cells of a mesh, and among their faces, edges and vertices. */
-final class ListedGroups {
+record ListedGroups(Elements elements, ListedCells cells, MeshData mesh, Entities entities) {
     private static final List<String> ENTITIES = List.of("a vertex", "an edge", "a face");
-
-    private final Elements elements;
-    private final ListedCells cells;
-    private final MeshData mesh;
-    private final Entities entities;
-
-    ListedGroups(Elements elements, ListedCells cells, MeshData mesh, Entities entities) {
-        this.elements = elements;
-        this.cells = cells;
-        this.mesh = mesh;
-        this.entities = entities;
-    }
 
     List<MeshGroup> parts(List<ListedGroup> groups) {
         List<MeshGroup> parts = new ArrayList<>();

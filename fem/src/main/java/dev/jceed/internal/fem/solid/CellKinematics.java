@@ -9,6 +9,7 @@ import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Runs;
 import dev.jceed.internal.fem.space.Sampler;
+import dev.jceed.internal.loop.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,9 +55,9 @@ public final class CellKinematics {
         double[] weights = Integration.weights(patch, rule);
         double reference = referenceSteepness(numbering.element(patch.shape()), rule);
         JacobianSampler shared = new JacobianSampler(numbering, patch, rule);
-        Runs.forEach(patch.size(), 16 * weights.length, (from, to) -> {
+        Workers.COMMON.share(patch.size(), 16L * weights.length * patch.size(), (from, to) -> {
             JacobianSampler jacobians = shared.copy();
-            for (int element = from; element < to; element++) {
+            for (int element = (int) from; element < to; element++) {
                 jacobians.moveTo(element);
                 measure(patch.cell(element), weights, reference, jacobians);
             }
@@ -128,25 +129,30 @@ public final class CellKinematics {
             double[] weights = Integration.weights(patch, rule);
             JacobianSampler sharedJacobians = new JacobianSampler(numbering, patch, rule);
             Sampler sharedMoves = new Sampler(numbering, patch, rule, displacement);
-            all.addAll(Runs.map(patch.size(), 3 * numbering.element(patch.shape()).nodeCount(), (from, to) -> {
-                V visitor = visitors.get();
-                JacobianSampler jacobians = sharedJacobians.copy();
-                Sampler moves = sharedMoves.copy();
-                double[] h = new double[9];
-                for (int element = from; element < to; element++) {
-                    int cell = patch.cell(element);
-                    if (steepness[cell] * range(moves.nodalValues(element)) > threshold) {
-                        jacobians.moveTo(element);
-                        double[][] reference = moves.gradients(element);
-                        for (int point = 0; point < weights.length; point++) {
-                            jacobians.gradient(reference, point, 3, h);
-                            double rotation = length(h[7] - h[5], h[2] - h[6], h[3] - h[1]) / 2;
-                            visitor.at(cell, weights[point] * jacobians.measure(point), principalStrain(h), rotation);
+            all.addAll(Runs.map(
+                    patch.size(), 3 * numbering.element(patch.shape()).nodeCount(), (from, to) -> {
+                        V visitor = visitors.get();
+                        JacobianSampler jacobians = sharedJacobians.copy();
+                        Sampler moves = sharedMoves.copy();
+                        double[] h = new double[9];
+                        for (int element = from; element < to; element++) {
+                            int cell = patch.cell(element);
+                            if (steepness[cell] * range(moves.nodalValues(element)) > threshold) {
+                                jacobians.moveTo(element);
+                                double[][] reference = moves.gradients(element);
+                                for (int point = 0; point < weights.length; point++) {
+                                    jacobians.gradient(reference, point, 3, h);
+                                    double rotation = length(h[7] - h[5], h[2] - h[6], h[3] - h[1]) / 2;
+                                    visitor.at(
+                                            cell,
+                                            weights[point] * jacobians.measure(point),
+                                            principalStrain(h),
+                                            rotation);
+                                }
+                            }
                         }
-                    }
-                }
-                return visitor;
-            }));
+                        return visitor;
+                    }));
         }
         return all;
     }

@@ -11,8 +11,8 @@ import dev.jceed.internal.fem.space.JacobianSampler;
 import dev.jceed.internal.fem.space.NodeRanges;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
-import dev.jceed.internal.fem.space.Runs;
 import dev.jceed.internal.fem.space.Sampler;
+import dev.jceed.internal.loop.Loops;
 
 /** Works out a displacement's Cauchy stress at its nodes, on the host's cores. */
 public final class NodalStress {
@@ -42,22 +42,14 @@ public final class NodalStress {
         double[] counts = stress.counts;
         numbering.sharing().times(SIZE).sum(sums);
         numbering.sharing().sum(counts);
-        Runs.forEach(sums.length, 1, (from, to) -> {
-            for (int i = from; i < to; i++) {
-                sums[i] /= Math.max(counts[i / SIZE], 1);
-            }
-        });
+        Loops.host().forEach(sums.length, i -> sums[i] /= Math.max(counts[i / SIZE], 1));
         return sums;
     }
 
     /** The von Mises equivalent at each node. */
     public static double[] vonMises(double[] stresses) {
         double[] equivalents = new double[stresses.length / SIZE];
-        Runs.forEach(equivalents.length, SIZE, (from, to) -> {
-            for (int node = from; node < to; node++) {
-                equivalents[node] = vonMises(stresses, SIZE * node);
-            }
-        });
+        Loops.host().forEach(equivalents.length, stresses.length, i -> equivalents[i] = vonMises(stresses, SIZE * i));
         return equivalents;
     }
 

@@ -1,5 +1,7 @@
 package dev.jceed.internal.fem.space;
 
+import dev.jceed.internal.loop.Loops;
+
 /**
  * Loops over cells that write to their nodes, on the host's cores. Each thread takes a range of nodes, and visits the
  * cells that touch it. So each node gets its terms in the order of a serial loop, with no atomics. Nodes that are close
@@ -23,16 +25,12 @@ public final class NodeRanges {
         int[] nodes = patch.nodes(numbering);
         // Bit r is set if the element has a node in range r.
         long[] touched = new long[patch.size()];
-        Runs.forEach(touched.length, each, (from, to) -> {
-            for (int element = from; element < to; element++) {
-                touched[element] = ranges(nodes, element * each, each, width);
-            }
-        });
-        Runs.forEach(Math.ceilDiv(numbering.nodeCount(), width), Integer.MAX_VALUE, (from, to) -> {
-            for (int range = from; range < to; range++) {
-                int end = (int) Math.min((range + 1L) * width, numbering.nodeCount());
-                task.run(withBit(touched, range), range * width, end);
-            }
+        Loops host = Loops.host();
+        host.forEach(
+                touched.length, nodes.length, element -> touched[element] = ranges(nodes, element * each, each, width));
+        host.forEach(Math.ceilDiv(numbering.nodeCount(), width), Long.MAX_VALUE, range -> {
+            int end = (int) Math.min((range + 1L) * width, numbering.nodeCount());
+            task.run(withBit(touched, range), range * width, end);
         });
     }
 

@@ -6,18 +6,13 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Cuts a range of indices into runs for the host's cores, for loops that need scratch or return more than a number. The
+ * Cuts a range of indices into runs for the host's cores, for loops that need scratch and return a result. The
  * runs depend on the size of the work alone, so results that are joined in their order do not depend on the threads.
  */
 public final class Runs {
     /** Computes something of the indices from one up to another. */
     public interface Mapper<T> {
         T of(int from, int to);
-    }
-
-    /** Works on the indices from one up to another. */
-    public interface Task {
-        void run(int from, int to);
     }
 
     private static final int LEAST_WORK = 40_000;
@@ -37,14 +32,6 @@ public final class Runs {
                         run -> results.set(
                                 run, mapper.of((int) ((long) count * run / runs), (int) (count * (run + 1L) / runs))));
         return results;
-    }
-
-    /** As {@link #map}, with no results. */
-    public static void forEach(int count, int workEach, Task task) {
-        map(count, workEach, (from, to) -> {
-            task.run(from, to);
-            return true;
-        });
     }
 
     /** As {@link #map}, with the results added up. */

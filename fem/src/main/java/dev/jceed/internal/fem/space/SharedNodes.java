@@ -9,9 +9,9 @@ import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Scans;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Numbers nodes as a walk through the cells first meets them. A node belongs to the first cell that has its vertex, edge or
@@ -59,7 +59,7 @@ final class SharedNodes {
         int[] sizes = new int[elements.size()];
         int[] inside = new int[dimension];
         int[] offsets = new int[elements.size() * dimension * MOST_LOCALS];
-        List<int[]> ranked = new ArrayList<>();
+        IntStream.Builder ranked = IntStream.builder();
         int total = 0;
         for (int block = 0; block < sizes.length; block++) {
             Element element = elements.get(block);
@@ -68,20 +68,17 @@ final class SharedNodes {
                 inside[level] = element.nodesInside(level, 0).length;
                 for (int local = 0; local < element.shape().entityCount(level); local++) {
                     offsets[(block * dimension + level) * MOST_LOCALS + local] = total;
-                    ranked.add(rankings(element, level, local));
-                    total += ranked.getLast().length;
+                    for (int node : rankings(element, level, local)) {
+                        ranked.add(node);
+                        total++;
+                    }
                 }
             }
-        }
-        int[] all = new int[total];
-        for (int[] some : ranked.reversed()) {
-            total -= some.length;
-            System.arraycopy(some, 0, all, total, some.length);
         }
         nodeCounts = loops.place(Ints.of(sizes));
         insideCounts = loops.place(Ints.of(inside));
         starts = loops.place(Ints.of(offsets));
-        rankings = loops.place(Ints.of(all));
+        rankings = loops.place(Ints.of(ranked.build().toArray()));
     }
 
     private static int[] rankings(Element element, int level, int local) {

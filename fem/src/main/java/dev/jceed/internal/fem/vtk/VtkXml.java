@@ -59,22 +59,16 @@ public final class VtkXml {
     }
 
     void doubles(String name, int components, double[] values) throws IOException {
-        line("<DataArray" + heading("Float64", name, values.length / components)
-                + attribute("NumberOfComponents", components) + ">");
-        data(MemorySegment.ofArray(values));
-        line("</DataArray>");
+        String heading = heading("Float64", name, values.length / components);
+        array("DataArray", heading + attribute("NumberOfComponents", components), MemorySegment.ofArray(values));
     }
 
     void integers(String name, int[] values) throws IOException {
-        line("<DataArray" + heading("Int32", name, values.length) + ">");
-        data(MemorySegment.ofArray(values));
-        line("</DataArray>");
+        array("DataArray", heading("Int32", name, values.length), MemorySegment.ofArray(values));
     }
 
     void unsignedBytes(String name, byte[] values) throws IOException {
-        line("<DataArray" + heading("UInt8", name, values.length) + ">");
-        data(MemorySegment.ofArray(values));
-        line("</DataArray>");
+        array("DataArray", heading("UInt8", name, values.length), MemorySegment.ofArray(values));
     }
 
     /** Announces an array of the pieces of a .pvtu file. */
@@ -88,9 +82,7 @@ public final class VtkXml {
                 .map(value -> value.replace('\0', ' ') + '\0')
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
-        line("<Array" + heading("String", name, values.size()) + ">");
-        data(MemorySegment.ofArray(bytes));
-        line("</Array>");
+        array("Array", heading("String", name, values.size()), MemorySegment.ofArray(bytes));
     }
 
     private static String heading(String type, String name, int tuples) {
@@ -101,7 +93,8 @@ public final class VtkXml {
     }
 
     /** The length and the entries are one run of Base64, which all cores encode. */
-    private void data(MemorySegment entries) throws IOException {
+    private void array(String tag, String attributes, MemorySegment entries) throws IOException {
+        line("<" + tag + attributes + ">");
         int pieces = (int) Math.ceilDiv(Long.BYTES + entries.byteSize(), PIECE);
         for (int done = 0; done < pieces; done += BATCH) {
             int first = done;
@@ -111,7 +104,7 @@ public final class VtkXml {
                 out.write(encoded[slot]);
             }
         }
-        line("");
+        line("\n</" + tag + ">");
     }
 
     private void encode(MemorySegment entries, int piece, int slot) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.jceed.Ceed;
 import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.ranks.SharedEntries;
+import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Doubles;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
@@ -37,7 +38,8 @@ class AggregationOnDeviceTest {
         IntStream.Builder found = IntStream.builder();
         for (int i = 0; i < rows; i++) {
             int row = i;
-            int[] kept = IntStream.range(0, columns).filter(j -> has.test(row, j)).toArray();
+            int[] kept =
+                    IntStream.range(0, columns).filter(j -> has.test(row, j)).toArray();
             starts[i + 1] = starts[i] + kept.length;
             IntStream.of(kept).forEach(found);
         }
@@ -48,7 +50,9 @@ class AggregationOnDeviceTest {
     }
 
     private static DMatrixRMaj dense(Loops loops, BlockMatrix matrix) {
-        BlockPattern rows = Patterns.scalar(loops, matrix.pattern).on(Loops.host());
+        CompressedRows scalar = matrix.pattern.scalar(loops).placedIn(Loops.host());
+        int width = matrix.pattern.columnCount() * matrix.pattern.width();
+        BlockPattern rows = new BlockPattern(1, 1, width, scalar.starts(), scalar.columns());
         double[] values = matrix.values.toArray();
         DMatrixRMaj dense = new DMatrixRMaj(rows.rowCount(), rows.columnCount());
         for (int i = 0; i < rows.rowCount(); i++) {
@@ -142,7 +146,9 @@ class AggregationOnDeviceTest {
                 int[] around = IntStream.concat(IntStream.of(node), IntStream.of(strong))
                         .filter(j -> followers[j] == 0)
                         .toArray();
-                if (followers[node] == 0 && strong.length > 0 && IntStream.of(around).noneMatch(j -> taken[j])) {
+                if (followers[node] == 0
+                        && strong.length > 0
+                        && IntStream.of(around).noneMatch(j -> taken[j])) {
                     for (int member : around) {
                         taken[member] = true;
                         assertThat(of[member]).isEqualTo(count);
@@ -197,6 +203,9 @@ class AggregationOnDeviceTest {
     }
 
     private static DMatrixRMaj columns(NearNullSpace modes) {
-        return DMatrixRMaj.wrap(modes.values.length() / modes.count, modes.count, modes.values.toArray());
+        return DMatrixRMaj.wrap(
+                modes.values().length() / modes.count(),
+                modes.count(),
+                modes.values().toArray());
     }
 }
