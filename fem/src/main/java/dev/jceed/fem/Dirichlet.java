@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.space.ConnectedComponents;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,6 +23,9 @@ public final class Dirichlet {
 
     private final Space space;
     private final List<Condition> conditions;
+
+    /** The nodes of each group, which its components and every solver ask for. */
+    private final Map<Group, int[]> nodesOfGroups = new ConcurrentHashMap<>();
 
     private Dirichlet(Space space, List<Condition> conditions) {
         this.space = space;
@@ -98,20 +102,17 @@ public final class Dirichlet {
      * @throws IllegalArgumentException if a value is not finite
      */
     public double[] values() {
-        boolean uniform = conditions.stream().allMatch(condition -> condition.value instanceof Uniform);
-        double[] places = uniform ? new double[3] : space.coordinates();
         double[] values = new double[space.length()];
         for (Condition condition : conditions) {
             String subject = "the value on " + condition.group;
             int[] nodes = nodes(condition);
+            boolean uniform = condition.value instanceof Uniform;
+            double[] places = uniform ? new double[3] : space.numbering().coordinatesOf(nodes);
+            int dimension = space.mesh().dimension();
             double[] given = space.ranks()
-                    .checking(() -> Arrays.stream(nodes)
-                            .mapToDouble(node -> Uniform.finiteAt(
-                                    condition.value,
-                                    subject,
-                                    places,
-                                    uniform ? 0 : node,
-                                    space.mesh().dimension()))
+                    .checking(() -> IntStream.range(0, nodes.length)
+                            .mapToDouble(
+                                    i -> Uniform.finiteAt(condition.value, subject, places, uniform ? 0 : i, dimension))
                             .toArray());
             for (int i = 0; i < nodes.length; i++) {
                 values[nodes[i] * space.components() + condition.component] = given[i];
@@ -149,7 +150,8 @@ public final class Dirichlet {
     }
 
     private int[] nodes(Condition condition) {
-        return space.numbering().nodesOn(condition.group.members());
+        return nodesOfGroups.computeIfAbsent(condition.group, group -> space.numbering()
+                .nodesOn(group.members()));
     }
 
     @Override

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Random;
@@ -67,7 +65,8 @@ class GmshBatchesTest {
 
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Sectors.parse(file.out.toByteArray()))
-                .withMessage("a.msh, %s: element 3211 has node 999999, which no $Nodes section before it lists", file.fault);
+                .withMessage("a.msh, " + file.fault
+                        + ": element 3211 has node 999999, which no $Nodes section before it lists");
     }
 
     @ParameterizedTest
@@ -190,9 +189,10 @@ class GmshBatchesTest {
                 text(value + " ");
                 return;
             }
-            ByteBuffer buffer = ByteBuffer.allocate(bytes)
-                    .order(encoding == Encoding.BINARY_41_BIG_ENDIAN ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
-            out.writeBytes((bytes == Long.BYTES ? buffer.putLong(value) : buffer.putInt((int) value)).array());
+            for (int i = 0; i < bytes; i++) {
+                int place = encoding == Encoding.BINARY_41_BIG_ENDIAN ? bytes - 1 - i : i;
+                out.write((int) (value >> (Byte.SIZE * place)));
+            }
         }
 
         /** Writes a number, as text in one of many styles, and returns what the JDK reads that as. */

@@ -1,6 +1,7 @@
 package dev.jceed.fem;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.MeshData;
@@ -131,6 +132,22 @@ class NumberingTest {
 
         assertThat(found.build().toArray()).isEqualTo(expected.build().toArray());
         assertThat(raised.nodeCount()).isEqualTo(vertices + numbers.size());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theCoordinatesOfSomeNodesAreThoseAmongAll(Grid grid) {
+        Space space = Space.scalar(grid.mesh(3).secondOrder().mapped(Grid::warp), 3);
+        int[] nodes = new Random(4).ints(60, 0, space.nodeCount()).sorted().toArray();
+        double[] all = space.coordinates();
+        int dimension = grid.dimension();
+
+        assertThat(space.numbering().coordinatesOf(nodes))
+                .containsExactly(
+                        IntStream.range(0, nodes.length * dimension)
+                                .mapToDouble(i -> all[nodes[i / dimension] * dimension + i % dimension])
+                                .toArray(),
+                        within(1e-14));
     }
 
     @Test

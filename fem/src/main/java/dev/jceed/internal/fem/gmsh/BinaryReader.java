@@ -96,8 +96,8 @@ final class BinaryReader implements NumberReader {
         for (int column = 0, at = record * length(layout); column < batch.width; column++) {
             boolean signed = column < layout.integers();
             boolean narrow = signed || (sizeBytes == Integer.BYTES && column < batch.width - layout.reals());
-            batch.fields[record * batch.width + column] =
-                    !narrow ? source.getLong(at) : signed ? source.getInt(at) : Integer.toUnsignedLong(source.getInt(at));
+            long value = narrow ? source.getInt(at) : source.getLong(at);
+            batch.fields[record * batch.width + column] = narrow && !signed ? value & 0xFFFFFFFFL : value;
             at += narrow ? Integer.BYTES : Long.BYTES;
         }
     }

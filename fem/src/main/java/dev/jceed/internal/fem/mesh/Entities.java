@@ -49,7 +49,11 @@ public final class Entities {
     /** The entity that a set of up to three corners identifies, or -1, as {@code [block][dimension][bits]}. */
     private final Ints locals;
 
-    /** @param places each cell's place in the order, or null for the order of the blocks */
+    /**
+     * Lists the cells around each vertex.
+     *
+     * @param places each cell's place in the order, or null for the order of the blocks
+     */
     public Entities(Loops loops, List<CellBlock> blocks, int nodeCount, @Nullable Ints places) {
         shift = blocks.getLast().shape() == Shape.HEXAHEDRON ? 3 : 2;
         lastBlock = blocks.size() - 1;

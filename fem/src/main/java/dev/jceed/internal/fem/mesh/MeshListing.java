@@ -54,9 +54,8 @@ public final class MeshListing {
 
     /** Adds the element whose nodes, counted from 0, start at {@code from}. Errors call it by its label. */
     public void add(ElementType type, long label, int[] listed, int from) {
-        int start = entries;
         append(type, 1, listed, from);
-        starts[count - 1] = start;
+        starts[count - 1] = entries - type.nodeCount();
         labels[count - 1] = label;
     }
 
@@ -72,6 +71,7 @@ public final class MeshListing {
         });
     }
 
+    @SuppressWarnings("EnumOrdinal") // it indexes TYPES, and is never stored
     private void append(ElementType type, int added, int[] listed, int from) {
         if (added == 0) {
             return;

@@ -23,7 +23,6 @@ public final class RigidMotion {
 
     private RigidMotion(Numbering numbering, ConnectedComponents bodies, int[] fixed) {
         Collectives ranks = numbering.mesh().ranks();
-        double[] places = numbering.coordinates();
         int[] owned = Arrays.stream(fixed)
                 .filter(entry -> numbering.sharing().owns(entry / 3))
                 .toArray();
@@ -35,8 +34,8 @@ public final class RigidMotion {
         ranks.sum(counts);
 
         // Subtracting the minimum first gives exact zeros where the nodes of a set agree in a coordinate.
-        double[] offsets = new double[3 * owned.length];
-        Arrays.setAll(offsets, i -> places[owned[i / 3] / 3 * 3 + i % 3]);
+        double[] offsets = numbering.coordinatesOf(
+                Arrays.stream(owned).map(entry -> entry / 3).toArray());
         IntUnaryOperator slot = i -> 3 * sets[i / 3] + i % 3;
         double[] least = new double[3 * counts.length];
         Arrays.fill(least, Double.POSITIVE_INFINITY);
@@ -68,7 +67,7 @@ public final class RigidMotion {
     /**
      * Words such as "the body is free to slide along x", or nothing if every disconnected part is held.
      *
-     * @param fixed entries of a vector that is {@code [node][component]}
+     * @param fixed entries of a vector that is {@code [node][component]}, ascending
      */
     public static Optional<String> allowedBy(Numbering numbering, int[] fixed) {
         ConnectedComponents bodies = new ConnectedComponents(numbering);

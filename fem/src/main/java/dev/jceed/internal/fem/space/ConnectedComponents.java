@@ -58,10 +58,9 @@ public final class ConnectedComponents {
 
     /** The coordinates of one of a body's nodes, for a message. */
     public String point(int body) {
-        int dimension = numbering.mesh().dimension();
         Optional<double[]> here = IntStream.range(0, numbering.nodeCount())
                 .filter(node -> of(node) == body)
-                .mapToObj(node -> Arrays.copyOfRange(numbering.coordinates(), node * dimension, (node + 1) * dimension))
+                .mapToObj(node -> numbering.coordinatesOf(new int[] {node}))
                 .findFirst();
         return Arrays.toString(numbering.mesh().ranks().firstOf(here).orElseThrow());
     }

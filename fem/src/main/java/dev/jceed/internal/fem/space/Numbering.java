@@ -44,6 +44,10 @@ public final class Numbering {
     private final int[] table;
 
     private final int width;
+
+    /** For each place in {@link #order}, the lowest node that no earlier cell has. It is empty on the {@link #geometry}. */
+    private final int[] firstNodes;
+
     private final int nodeCount;
     private final Numbering geometry;
     private final @Nullable SharedEntries sharing;
@@ -77,6 +81,7 @@ public final class Numbering {
                         ? entities.vertices()
                         : CellTables.of(loops, mesh.blocks(), sorted.places(), width, Numbering::ownNode))
                 .toArray();
+        firstNodes = new int[0];
         nodeCount = mesh.nodeCount();
         geometry = this;
         sharing = null;
@@ -99,6 +104,7 @@ public final class Numbering {
         width = elements.getLast().nodeCount();
         SharedNodes.Numbers numbers = SharedNodes.number(loops, entities, elements);
         table = numbers.table().toArray();
+        firstNodes = numbers.firsts().toArray();
         nodeCount = numbers.nodeCount();
         sharing = mesh.ranks().isAlone() ? SharedEntries.alone(nodeCount) : findSharing();
         totalNodes = sharing.totalCount();
@@ -229,15 +235,56 @@ public final class Numbering {
 
     /** Where each node lies, as {@code [node][direction]}, in a new array. */
     public double[] coordinates() {
-        return tabulate(
-                patch -> Sampler.ofPositions(this, patch, element(patch.shape()).nodeRule()), mesh.dimension());
+        return tabulate(this::positions, mesh.dimension());
+    }
+
+    private Sampler positions(Patch patch) {
+        return Sampler.ofPositions(this, patch, element(patch.shape()).nodeRule());
+    }
+
+    /**
+     * Where some nodes lie, as {@code [i][direction]}, from their first cells alone. The nodes must ascend, and may repeat.
+     * This is not available on the {@link #geometry}.
+     */
+    public double[] coordinatesOf(int[] nodes) {
+        int dimension = mesh.dimension();
+        double[] result = new double[MeshData.length((long) nodes.length * dimension)];
+        for (Element element : elements) {
+            int[] cells = new int[nodes.length];
+            int[] starts = new int[nodes.length];
+            int count = 0;
+            for (int i = 0; i < nodes.length; i++) {
+                int cell = firstCell(nodes[i]);
+                if (elementOf(cell).shape() == element.shape() && (count == 0 || cells[count - 1] != cell)) {
+                    cells[count] = cell;
+                    starts[count++] = i;
+                }
+            }
+            Sampler sampler = positions(Patch.ofSome(element.shape(), Arrays.copyOf(cells, count)));
+            for (int k = 0; k < count; k++) {
+                double[] sampled = sampler.values(k);
+                // A cell's new nodes ascend with their places in it.
+                for (int i = starts[k], local = 0; i < nodes.length && local < element.nodeCount(); ) {
+                    if (node(cells[k], local) == nodes[i]) {
+                        System.arraycopy(sampled, local * dimension, result, i++ * dimension, dimension);
+                    } else {
+                        local++;
+                    }
+                }
+            }
+        }
+        return result;
+    }
+
+    private int firstCell(int node) {
+        return order[Ints.of(firstNodes).lowerBound(0, firstNodes.length, node + 1) - 1];
     }
 
     /**
      * Returns sampled values as {@code [node][size]}, each from the first element of the last patch that has its node.
      * Components that the samplers lack are 0.
      *
-     * @param samplers gives for a patch of cells a new sampler with one point for each node. Any thread may call it.
+     * @param samplers gives for a patch of cells a sampler with one point for each node
      */
     public double[] tabulate(Function<Patch, Sampler> samplers, int size) {
         double[] result = new double[MeshData.length((long) nodeCount * size)];
@@ -247,8 +294,9 @@ public final class Numbering {
             // Each node's first place among the patch's, less the number of those.
             Ints firsts = Ints.of(new int[nodeCount]);
             Loops.host().forEach(nodes.length, at -> firsts.lowerTo(nodes[at], at - nodes.length));
-            Workers.COMMON.share(patch.size(), nodes.length, (from, to) -> {
-                Sampler sampler = samplers.apply(patch);
+            Sampler original = samplers.apply(patch);
+            Workers.COMMON.share(patch.size(), 10L * nodes.length, (from, to) -> {
+                Sampler sampler = original.copy();
                 for (int element = (int) from; element < to; element++) {
                     double[] sampled = null;
                     for (int local = 0, at = element * each; local < each; local++, at++) {

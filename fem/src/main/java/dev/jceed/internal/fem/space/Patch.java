@@ -7,14 +7,11 @@ import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Scans;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +38,6 @@ public final class Patch {
     private final Extent extent;
     private final boolean interior;
 
-    /** The samplers of several threads ask for the same nodes. They are kept until the collector finds them unused. */
-    private final Map<Numbering, WeakReference<int[]>> gathered = Collections.synchronizedMap(new WeakHashMap<>());
-
     private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean interior) {
         this.shape = shape;
         this.cells = cells;
@@ -55,6 +49,11 @@ public final class Patch {
     /** All cells, a patch for each block. */
     public static List<Patch> ofCells(Numbering numbering) {
         return ofCells(numbering, numbering.mesh().allCells());
+    }
+
+    /** Some cells of one shape, in the given order. */
+    static Patch ofSome(Shape shape, int[] cells) {
+        return new Patch(shape, cells, null, Extent.SOME, false);
     }
 
     /** The patches of a set of cells or of facets. All ranks get as many, and each has an element on some rank. */
@@ -144,16 +143,6 @@ public final class Patch {
         if (extent == Extent.ALL && numbering.mesh().blocks().size() == 1) {
             return numbering.nodesInOrder();
         }
-        WeakReference<int[]> earlier = gathered.get(numbering);
-        int[] known = earlier == null ? null : earlier.get();
-        if (known == null) {
-            known = gather(numbering);
-            gathered.put(numbering, new WeakReference<>(known));
-        }
-        return known;
-    }
-
-    private int[] gather(Numbering numbering) {
         Element own = numbering.element(shape);
         int each = own.nodeCount();
         Map<Shape, int[][]> onFacets = isFacets() ? facetNodes(numbering, own) : Map.of();

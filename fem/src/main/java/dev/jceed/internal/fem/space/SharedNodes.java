@@ -26,8 +26,9 @@ final class SharedNodes {
      * The numbers of all cells' nodes.
      *
      * @param table as {@code [cell][width]}
+     * @param firsts for each cell, the lowest number that no earlier cell has
      */
-    record Numbers(Ints table, int nodeCount) {}
+    record Numbers(Ints table, Ints firsts, int nodeCount) {}
 
     /** An entity's <em>turn</em> is 4 times its lowest vertex plus the lower neighbour of that, both from 0 to 3. */
     private static final int TURNS = 16;
@@ -123,7 +124,7 @@ final class SharedNodes {
         Ints table = loops.ints((int) entries);
         try (Loops scratch = loops.scope()) {
             SharedNodes shared = new SharedNodes(scratch, entities, elements);
-            Ints firsts = scratch.ints(cells);
+            Ints firsts = loops.ints(cells);
             scratch.forEach(cells, 20 * entries, cell -> firsts.set(cell, shared.pointToOwners(cell, table)));
             int nodeCount = (int) Scans.exclusive(scratch, firsts);
             scratch.forEach(cells, entries, cell -> shared.numberOwn(cell, firsts.get(cell), table));
@@ -133,7 +134,7 @@ final class SharedNodes {
                 int borrowed = entry >> (Integer.SIZE - 1);
                 table.set(at, table.get((~entry & borrowed) | (at & ~borrowed)));
             });
-            return new Numbers(table, nodeCount);
+            return new Numbers(table, firsts, nodeCount);
         }
     }
 
