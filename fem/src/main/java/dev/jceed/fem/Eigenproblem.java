@@ -139,11 +139,7 @@ public final class Eigenproblem {
         EntryList entries = work.entries(length, fixed);
         HaloExchange halo = distribution.exchange(work);
         Subspace subspace = new Subspace(
-                halo,
-                () -> work.vector(length),
-                new ConstrainedMap(stiffness, entries),
-                new ConstrainedMap(mass, entries),
-                entries);
+                work, halo, new ConstrainedMap(stiffness, entries), new ConstrainedMap(mass, entries), entries);
         return halo.solving(() -> {
             checkSymmetric(subspace.asymmetries(), Solver.MATRIX_ASYMMETRY);
             Lobpcg method = new Lobpcg(subspace, preconditioner, count, free, tolerance, origin);

@@ -143,6 +143,20 @@ class EigenproblemTest {
     }
 
     @Test
+    void aCountThatCutsACloseClusterCostsNoMoreThanTheWholeCluster() {
+        double[] values = random.doubles(150, 8, 300).toArray();
+        System.arraycopy(new double[] {1, 2, 3, 3.0001}, 0, values, 0, 4);
+        HostMatrix k = HostMatrix.diagonal(values);
+        HostMatrix m = uniform(150, 1);
+        Eigenpairs cut = problem(cpu, k, m).lowest(3);
+        Eigenpairs whole = problem(cpu, k, m).lowest(4);
+
+        check(cut, k, m, new double[] {1, 2, 3});
+        assertThat(cut.convergence().iterations())
+                .isLessThan(whole.convergence().iterations() * 5 / 4);
+    }
+
+    @Test
     void tinyProblemsGiveAnyNumberOfTheirPairs() {
         for (int size = 1; size <= 11; size++) {
             HostMatrix k = HostMatrix.random(random, size, 0);

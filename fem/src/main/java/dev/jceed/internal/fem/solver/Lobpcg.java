@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 /**
  * Knyazev's locally optimal block preconditioned conjugate gradients (LOBPCG). The subspace holds the block X, the previous
  * directions P, and the preconditioned residuals W. A converged pair stays in X, with no P or W (soft locking).
+ * So does a guard vector, which is one beyond those asked for, while it is clearly apart from them and they converge fast.
  */
 public final class Lobpcg {
     /** After so many iterations that do not halve a residual, it is compared with rounding. */
@@ -27,8 +28,14 @@ public final class Lobpcg {
     /** The relative residual up to which a pair that rounding stops is accepted. Its eigenvalue's error is about the square. */
     private static final double ACCURATE = 3e-3;
 
+    /** A preconditioner that needs more iterations misses some smooth errors, so its norm cannot vouch for a pair. */
+    private static final int TRUSTED = 150;
+
     /** An eigenvalue counts as zero only under this share of the block's largest. */
     private static final double NEGLIGIBLE = 1e-6;
+
+    /** A guard vector rests while its residual is under this share of its value's distance from the last one asked for. */
+    private static final double APART = 0.1;
 
     /**
      * Where the spectrum's zero lies.
@@ -61,9 +68,10 @@ public final class Lobpcg {
         boolean converged;
         boolean rounded;
         boolean zero;
+        boolean resting;
 
         boolean active() {
-            return !converged && !rounded;
+            return !converged && !rounded && !resting;
         }
     }
 
@@ -98,7 +106,7 @@ public final class Lobpcg {
             subspace.rotate(ritz.columns(), ritz.projection());
             List<CeedVector> corrections = new ArrayList<>();
             for (int i = 0; i < block.size(); i++) {
-                judge(i, ritz.largest());
+                judge(i, ritz.largest(), iteration);
                 if (block.get(i).active()) {
                     corrections.add(subspace.correction(preconditioner));
                 }
@@ -145,7 +153,7 @@ public final class Lobpcg {
     }
 
     /** Updates one pair's convergence status. The block's largest eigenvalue sets the rounding error of Rayleigh-Ritz. */
-    private void judge(int index, double largest) {
+    private void judge(int index, double largest, int iteration) {
         Pair pair = block.get(index);
         Measure measure = subspace.measure(index);
         double residual = measure.residual();
@@ -159,12 +167,15 @@ public final class Lobpcg {
             pair.relative = 0;
         }
         pair.converged = pair.relative <= tolerance;
+        pair.resting = index >= count
+                && residual <= APART * (pair.value - block.get(count - 1).value) * measure.massNorm()
+                && block.subList(0, count).stream().noneMatch(wanted -> wanted.active() && wanted.stalled > 0);
         pair.stalled++;
         if (residual < pair.best / 2) {
             pair.best = residual;
             pair.stalled = 0;
         }
-        if (pair.converged || !(pair.rounded || (pair.stalled > 0 && pair.stalled % PATIENCE == 0))) {
+        if (pair.converged || pair.resting || !(pair.rounded || (pair.stalled > 0 && pair.stalled % PATIENCE == 0))) {
             return;
         }
         boolean settled = pair.rounded && Math.abs(pair.value - before) <= ACCURATE * ACCURATE * magnitude;
@@ -180,7 +191,8 @@ public final class Lobpcg {
         } else {
             pair.zero = false;
             // Rounding can hide a residual that is far from converged. Its smooth part still shows that.
-            pair.rounded = settled || subspace.smoothResidual(index, preconditioner) <= ACCURATE * magnitude;
+            pair.rounded = settled
+                    || (iteration <= TRUSTED && subspace.smoothResidual(index, preconditioner) <= ACCURATE * magnitude);
         }
     }
 

@@ -6,12 +6,12 @@ import dev.jceed.Norm;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.fem.ConvergenceException;
 import dev.jceed.fem.LinearMap;
+import dev.jceed.internal.fem.loop.CeedLoops;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
 import org.ejml.data.DMatrixRMaj;
 
 /**
@@ -26,12 +26,13 @@ public final class Subspace {
     private static final double DEPENDENT = 1e-26;
 
     private static final int MOST_PASSES = 4;
+    private static final int BATCH = 32;
 
     /** A pair's Rayleigh quotient, and the 2-norms of K x - λ M x and of M x. */
     record Measure(double value, double residual, double massNorm) {}
 
     private final HaloExchange halo;
-    private final Supplier<CeedVector> allocator;
+    private final Workspace workspace;
     private final LinearMap stiffness;
     private final LinearMap mass;
     private final EntryList fixed;
@@ -40,23 +41,24 @@ public final class Subspace {
     private final CeedVector probe;
     private final CeedVector product;
     private final CeedVector residual;
+    private final CeedVector scalars;
     private List<CeedVector> basis = new ArrayList<>();
 
     /** Row i has the entries up to the diagonal. */
     private final List<double[]> projected = new ArrayList<>();
 
     /** Both maps must give zero at the fixed entries. */
-    public Subspace(
-            HaloExchange halo, Supplier<CeedVector> allocator, LinearMap stiffness, LinearMap mass, EntryList fixed) {
+    public Subspace(Workspace workspace, HaloExchange halo, LinearMap stiffness, LinearMap mass, EntryList fixed) {
         this.halo = halo;
         random = halo.random();
-        this.allocator = allocator;
+        this.workspace = workspace;
         this.stiffness = stiffness;
         this.mass = mass;
         this.fixed = fixed;
-        product = allocator.get();
-        residual = allocator.get();
-        probe = allocator.get();
+        product = take();
+        residual = take();
+        probe = take();
+        scalars = workspace.vector(BATCH);
         halo.randomize(probe, random);
     }
 
@@ -74,7 +76,7 @@ public final class Subspace {
     }
 
     private CeedVector take() {
-        return spare.isEmpty() ? allocator.get() : spare.pop();
+        return spare.isEmpty() ? workspace.vector(halo.distribution().length()) : spare.pop();
     }
 
     boolean addRandom() {
@@ -99,7 +101,7 @@ public final class Subspace {
         }
         basis.add(vector);
         stiffness.apply(vector, product);
-        projected.add(productsWith(product));
+        projected.add(productsWith(product, 0));
         return true;
     }
 
@@ -121,12 +123,13 @@ public final class Subspace {
             if (square <= DEPENDENT * first) {
                 return false;
             }
-            double[] shares = productsWith(product);
+            double[] shares = productsWith(product, 0);
             double removed = 0;
             for (int j = 0; j < shares.length; j++) {
-                vector.axpy(-shares[j], basis.get(j));
                 removed += shares[j] * shares[j];
+                shares[j] = -shares[j];
             }
+            BlockLoops.multiply(basis, DMatrixRMaj.wrap(shares.length, 1, shares), List.of(vector), true);
             if (removed <= CLEAN * square) {
                 vector.scale(1 / Math.sqrt(square - removed));
                 return true;
@@ -135,18 +138,30 @@ public final class Subspace {
         return false;
     }
 
-    private double[] productsWith(CeedVector vector) {
-        return basis.stream()
-                .mapToDouble(other -> finite(halo.dot(other, vector)))
-                .toArray();
+    /** The dot products with the basis from one vector on. On one rank the host waits once for a batch of them. */
+    private double[] productsWith(CeedVector vector, int first) {
+        double[] products = new double[size() - first];
+        for (int done = 0; done < products.length; done += BATCH) {
+            double[] batch = new double[Math.min(BATCH, products.length - done)];
+            scalars.fill(0);
+            for (int k = 0; k < batch.length; k++) {
+                halo.dot(vector(first + done + k), vector, scalars, k);
+            }
+            CeedLoops.vector(scalars).fetch(batch);
+            for (int k = 0; k < batch.length; k++) {
+                products[done + k] = finite(batch[k]);
+            }
+        }
+        return products;
     }
 
     /** Computes a vector's residual, and its column of the projection from the diagonal down. */
     Measure measure(int index) {
         CeedVector x = vector(index);
         stiffness.apply(x, residual);
+        double[] column = productsWith(residual, index);
         for (int row = index; row < size(); row++) {
-            projected.get(row)[index] = finite(halo.dot(vector(row), residual));
+            projected.get(row)[index] = column[row - index];
         }
         mass.apply(x, product);
         double value = projected.get(index)[index] / halo.dot(x, product);
@@ -219,16 +234,12 @@ public final class Subspace {
         List<CeedVector> rotated = new ArrayList<>();
         projected.clear();
         for (int j = 0; j < columns.numCols; j++) {
-            CeedVector sum = take();
-            sum.scale(columns.get(0, j), vector(0));
-            for (int i = 1; i < size(); i++) {
-                sum.axpy(columns.get(i, j), vector(i));
-            }
-            rotated.add(sum);
+            rotated.add(take());
             double[] row = new double[j + 1];
             System.arraycopy(projection.data, projection.getIndex(j, 0), row, 0, row.length);
             projected.add(row);
         }
+        BlockLoops.multiply(basis, columns, rotated, false);
         spare.addAll(basis);
         basis = rotated;
     }
