@@ -6,14 +6,14 @@ import dev.jceed.JacobianCheck;
 import dev.jceed.JacobianCheck.Mismatch;
 import dev.jceed.Operator;
 import dev.jceed.PhysicsException;
-import dev.jceed.VectorView;
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loops;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -97,16 +97,18 @@ public final class FormOperator implements RecordableMap, AutoCloseable {
      * timesTest(c, f)} adds the integral of f to entry c.
      */
     public double[] integrals(CeedVector input) {
-        double[] sums = new double[space.components()];
-        SharedEntries entries = space.distribution().entries();
+        double[] values;
         try (CeedVector output = ceed().vector(space.length())) {
             apply(input, output);
-            try (VectorView values = output.read()) {
-                for (int i = 0; i < space.length(); i++) {
-                    sums[i % sums.length] += entries.owns(i) ? values.get(i) : 0;
-                }
-            }
+            values = output.toArray();
         }
+        for (int ghost : space.distribution().entries().ghosts()) {
+            values[ghost] = 0;
+        }
+        int components = space.components();
+        int nodes = space.nodeCount();
+        double[] sums = new double[components];
+        Arrays.setAll(sums, c -> Loops.host().reduce(Join.SUM, nodes, nodes, node -> values[node * components + c]));
         return space.ranks().sum(sums);
     }
 

@@ -7,7 +7,11 @@ import dev.jceed.fem.LinePlot;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.RunSettings;
 import dev.jceed.internal.fem.stepping.Stepper;
+import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.loop.Loop;
+import dev.jceed.internal.loop.Loops;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +48,7 @@ public final class History {
 
     private final BodyProblem body;
     private final Map<String, BitSet> held;
+    private final int[] fixed;
     private final List<Column> columns = new ArrayList<>();
     private final List<String> names;
     private final List<double[]> rows = new ArrayList<>();
@@ -51,6 +56,7 @@ public final class History {
     public History(BodyProblem body) {
         this.body = body;
         held = body.supports().entriesByGroup();
+        fixed = body.supports().values().entries();
         // Those with no panel are only for checkpoints.
         Stream.of(TIME, LOAD_FACTOR, FIXED_FACTOR, ITERATIONS, LINEAR)
                 .forEach(name -> columns.add(new Column("", name)));
@@ -86,25 +92,24 @@ public final class History {
                 .add(result.strainEnergy())
                 .add(result.kineticEnergy())
                 .add(API.ranks(body.space()).max(longest(u)));
-        Field field = body.space().field(u);
-        body.probes().values().forEach(point -> DoubleStream.of(field.at(point)).forEach(row));
+        if (!body.probes().isEmpty()) {
+            Field field = body.space().field(u);
+            body.probes().values().forEach(point -> DoubleStream.of(field.at(point)).forEach(row));
+        }
         for (String group : body.supports().groups()) {
             double[] sums = new double[3];
             held.getOrDefault(group, new BitSet()).stream()
                     .filter(API.numbering(body.space()).sharing().times(3)::owns)
-                    .forEach(entry -> sums[entry % 3] += result.residual()[entry]);
+                    .forEach(entry -> sums[entry % 3] += result.reactions()[Arrays.binarySearch(fixed, entry)]);
             DoubleStream.of(API.ranks(body.space()).sum(sums)).forEach(row);
         }
         rows.add(row.build().toArray());
     }
 
     private static double longest(double[] u) {
-        return Math.sqrt(IntStream.range(0, u.length / 3)
-                .mapToDouble(node -> u[3 * node] * u[3 * node]
-                        + u[3 * node + 1] * u[3 * node + 1]
-                        + u[3 * node + 2] * u[3 * node + 2])
-                .max()
-                .orElse(0));
+        Loop.Term square = node ->
+                u[3 * node] * u[3 * node] + u[3 * node + 1] * u[3 * node + 1] + u[3 * node + 2] * u[3 * node + 2];
+        return Math.sqrt(Math.max(Loops.host().reduce(Join.MAX, u.length / 3, u.length, square), 0));
     }
 
     double[] column(String name) {

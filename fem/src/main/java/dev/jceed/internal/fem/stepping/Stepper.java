@@ -33,14 +33,14 @@ public final class Stepper {
     /**
      * The end of a step.
      *
-     * @param residual with the reactions in the fixed entries
+     * @param reactions the residual at the fixed entries, in their order
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Result(
             State state,
             double strainEnergy,
             double kineticEnergy,
-            double[] residual,
+            double[] reactions,
             int iterations,
             int linearIterations) {}
 
@@ -66,6 +66,7 @@ public final class Stepper {
     private final CeedVector loads;
     private final CeedVector given;
     private final CeedVector target;
+    private final CeedVector reactions;
     private int iterations;
     private int linearIterations;
 
@@ -74,7 +75,9 @@ public final class Stepper {
         materials = body.materials();
         int size = body.space().length();
         Dirichlet values = body.supports().values();
-        fixed = workspace.entries(size, values.entries());
+        int[] places = values.entries();
+        fixed = workspace.entries(size, places);
+        reactions = workspace.vector(places.length);
         u = workspace.vector(size);
         before = workspace.vector(size);
         deadLoads = workspace.vector(size);
@@ -130,14 +133,16 @@ public final class Stepper {
 
     /** Sets the state at time 0, at which a static body is unloaded. */
     public Result begin() {
-        u.copyFrom(values(settings.displacement()));
         newton.residual().fill(0);
-        if (dynamics != null) {
-            load(0);
-            u.copyFrom(target, fixed);
-            dynamics.begin(values(settings.velocity()));
+        if (dynamics == null) {
+            u.fill(0);
+            return result(0);
         }
-        return result();
+        u.copyFrom(values(settings.displacement()));
+        load(0);
+        u.copyFrom(target, fixed);
+        dynamics.begin(values(settings.velocity()));
+        return result(strainEnergy.getAsDouble());
     }
 
     private double[] values(@Nullable Field field) {
@@ -203,7 +208,7 @@ public final class Stepper {
                 share /= 2;
             }
         }
-        Result result = result();
+        Result result = result(strainEnergy.getAsDouble());
         if (!Double.isFinite(result.strainEnergy + result.kineticEnergy)) {
             throw new ConvergenceException(
                     Outcome.NOT_FINITE,
@@ -253,15 +258,16 @@ public final class Stepper {
         target.scale(settings.fixedFactor().applyAsDouble(time), given);
     }
 
-    private Result result() {
+    private Result result(double energy) {
+        reactions.gather(newton.residual(), fixed);
         State state = dynamics == null
                 ? new State(u.toArray(), new double[0], new double[0], EnergyBalance.START)
                 : dynamics.state();
         return new Result(
                 state,
-                strainEnergy.getAsDouble(),
+                energy,
                 dynamics == null ? 0 : dynamics.kineticEnergy(),
-                newton.residual().toArray(),
+                reactions.toArray(),
                 iterations,
                 linearIterations);
     }
