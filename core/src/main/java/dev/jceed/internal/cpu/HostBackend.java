@@ -12,6 +12,7 @@ import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
 import dev.jceed.internal.loop.HostRunner;
 import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.PoolWorkers;
 import dev.jceed.internal.loop.Workers;
 import dev.jceed.internal.plan.OperatorPlan;
 import java.lang.foreign.Arena;
@@ -29,9 +30,11 @@ public abstract class HostBackend implements Backend {
     private final Algebra algebra;
     private long bytes;
 
-    protected HostBackend(Workers workers) {
-        runner = new HostRunner(workers);
-        algebra = new Algebra(queue, runner, Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, Algebra.RESULTS));
+    /** Vector updates, which are short and repeat, go to the team. A set-up's loops take as many threads from the pool. */
+    protected HostBackend(Workers team, int threads) {
+        runner = new HostRunner(new PoolWorkers(threads));
+        algebra = new Algebra(
+                queue, new HostRunner(team), Arena.ofAuto().allocate(ValueLayout.JAVA_DOUBLE, Algebra.RESULTS));
     }
 
     @Override

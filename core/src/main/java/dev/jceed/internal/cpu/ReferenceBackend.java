@@ -3,12 +3,13 @@ package dev.jceed.internal.cpu;
 import dev.jceed.internal.backend.Executable;
 import dev.jceed.internal.backend.Failure;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.PoolWorkers;
 import dev.jceed.internal.plan.OperatorPlan;
 
 /** {@code /cpu/self/ref}. */
 public final class ReferenceBackend extends HostBackend {
     public ReferenceBackend() {
-        super((count, _, stretch) -> stretch.run(0, count));
+        super(new PoolWorkers(1), 1);
     }
 
     @Override

@@ -11,7 +11,7 @@ public record HostRunner(Workers workers) implements LoopRunner {
     @Override
     public void forEach(long count, long work, Loop body) {
         SerialLoops serial = SerialLoops.of(body);
-        workers.share(count, work, (from, to) -> serial.forEach(body, from, to));
+        workers.share(count, work, body, (from, to) -> serial.forEach(body, from, to));
     }
 
     @Override
@@ -19,7 +19,7 @@ public record HostRunner(Workers workers) implements LoopRunner {
         SerialLoops serial = SerialLoops.of(term);
         int branches = Integer.highestOneBit(Math.clamp(Math.min(count, work / RUN), 1, MOST_BRANCHES));
         double[] partial = new double[branches];
-        workers.share(branches, work, (first, end) -> {
+        workers.share(branches, work, term, (first, end) -> {
             for (long i = first; i < end; i++) {
                 partial[(int) i] = subtree(serial, join, term, count * i / branches, count * (i + 1) / branches);
             }
@@ -44,6 +44,6 @@ public record HostRunner(Workers workers) implements LoopRunner {
     public void sumSegments(Ints starts, long work, Loop.SegmentTerm term, Reals sums, boolean adds) {
         SerialLoops serial = SerialLoops.of(term);
         workers.share(
-                starts.length() - 1L, work, (from, to) -> serial.sumSegments(starts, term, sums, adds, (int) from, (int) to));
+                starts.length() - 1L, work, term, (from, to) -> serial.sumSegments(starts, term, sums, adds, (int) from, (int) to));
     }
 }

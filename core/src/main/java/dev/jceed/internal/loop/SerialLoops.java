@@ -7,11 +7,13 @@ import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 
 /**
- * One thread's part of a loop. Each lambda gets its own copy of the class {@link Original}, since the JIT inlines a lambda
- * only into a loop that calls no other.
+ * One thread's part of a loop. The JIT inlines a lambda only into a loop that calls no other, so each vector update and
+ * segmented sum gets its own copy of the class {@link Original}. A set-up's loop runs too briefly to repay compiling a copy.
  */
 abstract class SerialLoops {
     private static final byte[] CLASS_FILE = classFile();
+
+    private static final SerialLoops SHARED = new Original();
 
     private static final ClassValue<SerialLoops> COPIES = new ClassValue<>() {
         @Override
@@ -28,7 +30,7 @@ abstract class SerialLoops {
     };
 
     static SerialLoops of(Loop loop) {
-        return COPIES.get(loop.getClass());
+        return loop instanceof Loop.Body || loop instanceof Loop.Term ? SHARED : COPIES.get(loop.getClass());
     }
 
     private static byte[] classFile() {

@@ -36,14 +36,17 @@ public final class Sorts {
     public static Ints order(Loops loops, Longs keys, int bits) {
         int length = keys.length();
         int mostBits = loops.isDevice() ? 4 : 11;
-        int chunk = 16 << mostBits;
+        int radix = 1 << mostBits;
+        int chunk = 16 * radix;
         int chunks = Math.ceilDiv(length, chunk);
         int passes = Math.ceilDiv(bits, mostBits);
         Ints result = loops.ints(length);
         try (Loops scratch = loops.scope()) {
             Ints other = scratch.ints(length);
             Ints digits = scratch.ints(length);
-            Ints places = scratch.ints(chunks << mostBits);
+            // By chunk, so that threads share no cache line, and by digit, which is the order of the result.
+            Ints places = scratch.ints(chunks * radix);
+            Ints byDigit = scratch.ints(chunks * radix);
             Ints first = passes % 2 == 0 ? result : other;
             scratch.forEach(length, i -> first.set(i, i));
             for (int pass = 0; pass < passes; pass++) {
@@ -55,14 +58,16 @@ public final class Sorts {
                 scratch.forEach(length, i -> digits.set(i, (int) (keys.get(source.get(i)) >>> shift) & mask));
                 scratch.forEach(chunks, length, c -> {
                     for (int i = c * chunk, end = i + Math.min(chunk, length - i); i < end; i++) {
-                        int counter = digits.get(i) * chunks + c;
+                        int counter = c * radix + digits.get(i);
                         places.set(counter, places.get(counter) + 1);
                     }
                 });
-                Scans.exclusive(scratch, places);
+                scratch.forEach(places.length(), i -> byDigit.set(i, places.get(i % chunks * radix + i / chunks)));
+                Scans.exclusive(scratch, byDigit);
+                scratch.forEach(places.length(), i -> places.set(i, byDigit.get(i % radix * chunks + i / radix)));
                 scratch.forEach(chunks, length, c -> {
                     for (int i = c * chunk, end = i + Math.min(chunk, length - i); i < end; i++) {
-                        int counter = digits.get(i) * chunks + c;
+                        int counter = c * radix + digits.get(i);
                         int place = places.get(counter);
                         places.set(counter, place + 1);
                         target.set(place, source.get(i));

@@ -1,19 +1,9 @@
 package dev.jceed.internal.loop;
 
-import java.util.stream.IntStream;
-
 /** Threads among which a range of indices is divided. */
 public interface Workers {
-    /** Java's common pool, which any number of callers may use at once. */
-    Workers COMMON = (count, work, stretch) -> {
-        long most = Math.min(count, 8L * Runtime.getRuntime().availableProcessors());
-        int tasks = (int) Math.min(work / 20_000, most);
-        if (tasks < 2) {
-            stretch.run(0, count);
-        } else {
-            IntStream.range(0, tasks).parallel().forEach(i -> stretch.run(count * i / tasks, count * (i + 1) / tasks));
-        }
-    };
+    /** All the host's cores, through Java's common pool. Any number of callers may use it at once. */
+    Workers COMMON = new PoolWorkers(Runtime.getRuntime().availableProcessors());
 
     /** Work on the indices from one up to another. */
     interface Stretch {
@@ -22,4 +12,9 @@ public interface Workers {
 
     /** Divides some indices, whose work touches so many entries in all, and returns when all are done. */
     void share(long count, long work, Stretch stretch);
+
+    /** The same for a stretch that serves many loops. The class of {@code lambda} tells which one this is. */
+    default void share(long count, long work, Object lambda, Stretch stretch) {
+        share(count, work, stretch);
+    }
 }

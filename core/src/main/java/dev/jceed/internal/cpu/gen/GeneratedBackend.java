@@ -37,7 +37,7 @@ public final class GeneratedBackend extends HostBackend {
     }
 
     private GeneratedBackend(Team team) {
-        super(team);
+        super(team, team.size);
         this.team = team;
     }
 

@@ -14,7 +14,7 @@ public final class Searches {
     /** The lowest index below the count that passes a test, which touches about {@code work} entries. */
     public static int first(int count, int work, IntPredicate test) {
         Ints lowest = Ints.of(new int[] {NONE});
-        Workers.COMMON.share(count, (long) count * work, (from, to) -> {
+        Workers.COMMON.share(count, (long) count * work, test, (from, to) -> {
             for (int i = (int) from; i < to; i++) {
                 if (test.test(i)) {
                     lowest.lowerTo(0, i);

@@ -1,6 +1,6 @@
 package dev.jceed.internal.fem.space;
 
-import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,8 +15,8 @@ public final class Runs {
         T of(int from, int to);
     }
 
-    private static final int LEAST_WORK = 40_000;
-    private static final int MOST_RUNS = 128;
+    private static final int LEAST_WORK = 20_000;
+    private static final int MOST_RUNS = 512;
 
     private Runs() {}
 
@@ -25,12 +25,11 @@ public final class Runs {
         long work = (long) count * workEach;
         int runs = Math.clamp(Math.min(work / LEAST_WORK, count), 1, MOST_RUNS);
         List<T> results = new ArrayList<>(Collections.nCopies(runs, null));
-        Loops.host()
-                .forEach(
-                        runs,
-                        work,
-                        run -> results.set(
-                                run, mapper.of((int) ((long) count * run / runs), (int) (count * (run + 1L) / runs))));
+        Workers.COMMON.share(runs, work, mapper, (first, end) -> {
+            for (long run = first; run < end; run++) {
+                results.set((int) run, mapper.of((int) (count * run / runs), (int) (count * (run + 1) / runs)));
+            }
+        });
         return results;
     }
 
