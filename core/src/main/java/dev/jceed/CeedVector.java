@@ -74,7 +74,8 @@ public final class CeedVector implements AutoCloseable {
 
     /** Copies the entries that {@link #fill(double, long, long, long)} would set from the same places of another vector. */
     public void copyFrom(CeedVector source, long start, long stop, long step) {
-        algebra.set(algebra.count(start, stop, step), VectorLoops.copy(values, source.values, start, step), source.state);
+        algebra.set(
+                algebra.count(start, stop, step), VectorLoops.copy(values, source.values, start, step), source.state);
     }
 
     /** Copies the listed entries from the same places of another vector. The others keep their values. */
@@ -197,7 +198,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** As {@link #copyFrom(double[])}, from a segment on or off the heap. */
     public void copyFrom(MemorySegment source) {
-        state.copyFrom(source);
+        algebra.copyFrom(source);
     }
 
     /**
@@ -211,7 +212,7 @@ public final class CeedVector implements AutoCloseable {
 
     /** As {@link #copyTo(double[])}, into a segment on or off the heap. */
     public void copyTo(MemorySegment target) {
-        state.copyTo(target);
+        algebra.copyTo(target);
     }
 
     /**

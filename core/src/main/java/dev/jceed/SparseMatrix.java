@@ -24,7 +24,6 @@ public final class SparseMatrix implements AutoCloseable {
     private final Algebra algebra;
     private final Ints starts;
     private final Ints columns;
-    private final int rowCount;
     private final int columnCount;
     private final VectorState values;
 
@@ -35,7 +34,6 @@ public final class SparseMatrix implements AutoCloseable {
         this.columnCount = columnCount;
         starts = rows.starts();
         columns = rows.columns();
-        rowCount = starts.length() - 1;
         checkFits("values", values, columns.length());
     }
 
@@ -52,7 +50,7 @@ public final class SparseMatrix implements AutoCloseable {
     private void multiply(VectorState input, VectorState output, Access access) {
         life.run(() -> {
             checkFits("input", input, columnCount);
-            checkFits("output", output, rowCount);
+            checkFits("output", output, starts.length() - 1);
             values.checkFor(life, Access.READ);
             input.check(Access.READ);
             output.check(access);

@@ -46,7 +46,7 @@ public record OperatorFactory(Lifetime owner, Backend backend, Failure.Kind phys
         return Scope.build(attempt -> {
             VectorState vector = vector(name, values.length, arena);
             attempt.onClose(vector.life::close);
-            vector.copyFrom(MemorySegment.ofArray(values));
+            vector.algebra.copyFrom(MemorySegment.ofArray(values));
             return vector;
         });
     }

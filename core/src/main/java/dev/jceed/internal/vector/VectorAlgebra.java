@@ -3,6 +3,7 @@ package dev.jceed.internal.vector;
 import dev.jceed.internal.backend.Algebra;
 import dev.jceed.internal.backend.Storage;
 import dev.jceed.internal.backend.VectorLoops;
+import dev.jceed.internal.lifetime.Segments;
 import dev.jceed.internal.loop.Entries;
 import dev.jceed.internal.loop.Join;
 import dev.jceed.internal.loop.Loop;
@@ -201,12 +202,32 @@ public final class VectorAlgebra implements LoopVector {
 
     @Override
     public void copyFrom(MemorySegment source) {
-        self.copyFrom(source);
+        self.life.run(() -> {
+            self.life.checkNotRecording("a copy to");
+            Segments.checkReadable(source, "the source of a copy");
+            checkSameLength(source);
+            self.check(Access.WRITE);
+            self.storage.copyFrom(source);
+        });
     }
 
     @Override
     public void copyTo(MemorySegment target) {
-        self.copyTo(target);
+        self.life.run(() -> {
+            self.life.checkNotRecording("a copy from");
+            Segments.checkWritable(target, "the target of a copy");
+            checkSameLength(target);
+            self.check(Access.READ);
+            self.storage.copyTo(target);
+        });
+    }
+
+    private void checkSameLength(MemorySegment segment) {
+        long bytes = segment.byteSize();
+        if (bytes != self.storage.bytes()) {
+            String size = bytes % Double.BYTES == 0 ? bytes / Double.BYTES + " entries" : bytes + " bytes";
+            throw new IllegalArgumentException("cannot copy between " + size + " and " + self.life);
+        }
     }
 
     @Override

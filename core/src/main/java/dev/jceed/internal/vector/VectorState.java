@@ -251,35 +251,6 @@ public final class VectorState implements VectorGuard {
         lentBuffer = null;
     }
 
-    /** Replaces the values by a copy of the segment's. This takes the lock itself. */
-    public void copyFrom(MemorySegment source) {
-        life.run(() -> {
-            life.checkNotRecording("a copy to");
-            Segments.checkReadable(source, "the source of a copy");
-            checkSameLength(source);
-            check(Access.WRITE);
-            storage.copyFrom(source);
-        });
-    }
-
-    public void copyTo(MemorySegment target) {
-        life.run(() -> {
-            life.checkNotRecording("a copy from");
-            Segments.checkWritable(target, "the target of a copy");
-            checkSameLength(target);
-            check(Access.READ);
-            storage.copyTo(target);
-        });
-    }
-
-    private void checkSameLength(MemorySegment segment) {
-        long bytes = segment.byteSize();
-        if (bytes != storage.bytes()) {
-            String size = bytes % Double.BYTES == 0 ? bytes / Double.BYTES + " entries" : bytes + " bytes";
-            throw new IllegalArgumentException("cannot copy between " + size + " and " + life);
-        }
-    }
-
     @Override
     public String toString() {
         return life.toString();

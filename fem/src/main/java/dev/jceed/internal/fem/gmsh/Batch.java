@@ -1,6 +1,8 @@
 package dev.jceed.internal.fem.gmsh;
 
 import java.io.IOException;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 
 /**
  * Records of one layout that lie ahead of a reader, decoded on all cores. A batch ends before the first record that is at
@@ -21,16 +23,9 @@ final class Batch {
         }
     }
 
-    /** A list of records, and what to do with them. */
-    interface Records {
-        /** Reads one record, which is the first of so many that are left. */
+    /** Reads one record, which is the first of so many that are left. */
+    interface SingleReader {
         void readOne(long left) throws IOException;
-
-        /** The layout that the next records are expected to have. */
-        Layout layout();
-
-        /** Takes a batch's first records, up to any that {@link #readOne} should judge, and returns their number. */
-        int take(Batch batch);
     }
 
     /** The fewest records that are worth a batch. */
@@ -65,20 +60,25 @@ final class Batch {
     /**
      * Reads so many records. A batch grows only while the last was taken whole, so the work that is wasted stays in
      * proportion to the file. The last record is read by itself, which leaves the reader's place exact.
+     *
+     * @param expected gives the layout that the next records are expected to have
+     * @param taker takes a batch's first records, up to any that {@code single} should judge, and returns their number
      */
-    void read(NumberReader reader, long total, Records records) throws IOException {
+    void read(
+            NumberReader reader, long total, Supplier<Layout> expected, SingleReader single, ToIntFunction<Batch> taker)
+            throws IOException {
         long wanted = 4 * FEWEST;
         int singles = 1;
         for (long left = total; left > 0; ) {
             if (singles > 0 || left <= FEWEST) {
-                records.readOne(left--);
+                single.readOne(left--);
                 singles--;
                 continue;
             }
-            Layout layout = records.layout();
+            Layout layout = expected.get();
             reader.peek(layout, (int) Math.min(Math.min(wanted, left - 1), MOST_FIELDS / layout.width()), this);
             int decoded = count;
-            int taken = decoded == 0 ? 0 : records.take(this);
+            int taken = decoded == 0 ? 0 : taker.applyAsInt(this);
             reader.pass(layout, taken);
             left -= taken;
             wanted = taken == decoded ? Math.max((long) GROWTH * taken, 4 * FEWEST) : 4 * FEWEST;

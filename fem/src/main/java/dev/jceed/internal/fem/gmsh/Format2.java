@@ -37,13 +37,13 @@ final class Format2 implements Format {
     @Override
     public boolean read(String section) throws IOException {
         switch (section) {
-            case "Nodes" -> batch.read(fields, count("the number of nodes"), new Nodes());
+            case "Nodes" -> nodes(count("the number of nodes"));
             case "ParametricNodes" -> {
                 for (long left = count("the number of nodes"); left > 0; left--) {
                     node(true);
                 }
             }
-            case "Elements" -> batch.read(fields, count("the number of elements"), new Elements());
+            case "Elements" -> new Elements().read(count("the number of elements"));
             default -> {
                 return false;
             }
@@ -97,38 +97,30 @@ final class Format2 implements Format {
         fields.endRecord();
     }
 
-    private final class Nodes implements Batch.Records {
-        @Override
-        public void readOne(long left) throws IOException {
-            node(false);
-        }
-
-        @Override
-        public Layout layout() {
-            return new Layout(1, 0, 3);
-        }
-
-        @Override
-        public int take(Batch records) {
+    private void nodes(long total) throws IOException {
+        batch.read(fields, total, () -> new Layout(1, 0, 3), _ -> node(false), records -> {
             int count = contents.addNodes(records);
             contents.addCoordinates(records, count, 1);
             return count;
-        }
+        });
     }
 
     /**
      * A batch has the elements with the type and the tags of the one before. In binary, a header gives the type and the
      * number of tags for a run of elements, and Gmsh makes every run 1 long.
      */
-    private final class Elements implements Batch.Records {
+    private final class Elements {
         private final boolean binary = fields instanceof BinaryReader;
         private final int[] tags = new int[MOST_ALIKE_TAGS];
         private ElementType type = ElementType.POINT;
         private int tagCount;
         private int leftInRun;
 
-        @Override
-        public void readOne(long left) throws IOException {
+        void read(long total) throws IOException {
+            batch.read(fields, total, this::layout, this::readOne, this::take);
+        }
+
+        private void readOne(long left) throws IOException {
             while (binary && leftInRun == 0) {
                 type = GmshContents.readType(fields);
                 leftInRun = fields.integer("the number of elements of a type");
@@ -188,13 +180,11 @@ final class Format2 implements Format {
                     : leftInRun == 0 ? new int[] {type.gmshNumber(), 1, tagCount, 0} : new int[] {0};
         }
 
-        @Override
-        public Layout layout() {
+        private Layout layout() {
             return new Layout(head().length + Math.min(tagCount, tags.length) + type.nodeCount(), 0, 0);
         }
 
-        @Override
-        public int take(Batch records) {
+        private int take(Batch records) {
             if (tagCount > tags.length) {
                 return 0;
             }

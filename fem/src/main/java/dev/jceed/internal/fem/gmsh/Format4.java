@@ -133,85 +133,39 @@ final class Format4 implements Format {
     private long nodes(Tag entity) throws IOException {
         boolean parametric = fields.integer("whether nodes are parametric") != 0;
         long count = fields.size("the number of nodes in a block");
-        batch.read(fields, count, new NodeTags());
-        batch.read(fields, count, new Coordinates(parametric ? entity.dimension() : 0));
+        int parameters = parametric ? entity.dimension() : 0;
+        batch.read(fields, count, () -> new Layout(0, 1, 0), _ -> nodeNumber(), contents::addNodes);
+        batch.read(fields, count, () -> new Layout(0, 0, 3 + parameters), _ -> coordinates(parameters), records -> {
+            contents.addCoordinates(records, records.count, 0);
+            return records.count;
+        });
         return count;
     }
 
-    private final class NodeTags implements Batch.Records {
-        @Override
-        public void readOne(long left) throws IOException {
-            contents.addNode(fields, fields.size("a node's number"));
-        }
-
-        @Override
-        public Layout layout() {
-            return new Layout(0, 1, 0);
-        }
-
-        @Override
-        public int take(Batch records) {
-            return contents.addNodes(records);
-        }
+    private void nodeNumber() throws IOException {
+        contents.addNode(fields, fields.size("a node's number"));
     }
 
-    private final class Coordinates implements Batch.Records {
-        private final int parameters;
-
-        Coordinates(int parameters) {
-            this.parameters = parameters;
-        }
-
-        @Override
-        public void readOne(long left) throws IOException {
-            fields.beginRecord();
-            contents.readCoordinates(fields);
-            fields.skipReals(parameters);
-            fields.endRecord();
-        }
-
-        @Override
-        public Layout layout() {
-            return new Layout(0, 0, 3 + parameters);
-        }
-
-        @Override
-        public int take(Batch records) {
-            contents.addCoordinates(records, records.count, 0);
-            return records.count;
-        }
+    private void coordinates(int parameters) throws IOException {
+        fields.beginRecord();
+        contents.readCoordinates(fields);
+        fields.skipReals(parameters);
+        fields.endRecord();
     }
 
-    private final class Elements implements Batch.Records {
-        private final ElementType type;
-
-        Elements(ElementType type) {
-            this.type = type;
-        }
-
-        @Override
-        public void readOne(long left) throws IOException {
-            fields.beginRecord();
-            contents.readElement(fields, type, fields.size("an element's number"), fields::size);
-            fields.endRecord();
-        }
-
-        @Override
-        public Layout layout() {
-            return new Layout(0, 1 + type.nodeCount(), 0);
-        }
-
-        @Override
-        public int take(Batch records) {
-            return contents.addElements(records, records.count, type, 0);
-        }
+    private void element(ElementType type) throws IOException {
+        fields.beginRecord();
+        contents.readElement(fields, type, fields.size("an element's number"), fields::size);
+        fields.endRecord();
     }
 
     private long elements(Tag entity) throws IOException {
         ElementType type = GmshContents.readType(fields);
         long count = fields.size("the number of elements in a block");
         int first = contents.elementCount();
-        batch.read(fields, count, new Elements(type));
+        Layout layout = new Layout(0, 1 + type.nodeCount(), 0);
+        batch.read(
+                fields, count, () -> layout, _ -> element(type), all -> contents.addElements(all, all.count, type, 0));
         if (type.dimension() == entity.dimension()) {
             runs.add(new Run(entity, first, contents.elementCount()));
         } else if (groups.getOrDefault(entity, new int[0]).length > 0) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -16,23 +15,16 @@ final class Protocol {
 
     private Protocol() {}
 
+    /** No option has a line break, so they travel as the lines of one text. */
     record Request(String source, List<String> options) {
         void write(DataOutputStream out) throws IOException {
             writeBytes(out, source.getBytes(UTF_8));
-            out.writeInt(options.size());
-            for (String option : options) {
-                writeBytes(out, option.getBytes(UTF_8));
-            }
+            writeBytes(out, String.join("\n", options).getBytes(UTF_8));
             out.flush();
         }
 
         static Request read(DataInputStream in) throws IOException {
-            String source = readText(in);
-            List<String> options = new ArrayList<>();
-            for (int left = in.readInt(); left > 0; left--) {
-                options.add(readText(in));
-            }
-            return new Request(source, options);
+            return new Request(readText(in), readText(in).lines().toList());
         }
     }
 
