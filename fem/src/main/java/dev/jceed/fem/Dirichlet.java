@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.internal.annotation.CheckReturnValue;
 import dev.jceed.internal.fem.space.ConnectedComponents;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +41,9 @@ public final class Dirichlet {
     /** Returns a copy that also fixes every component on a group to one number. */
     @CheckReturnValue
     public Dirichlet withFixed(String group, double value) {
-        return withFixed(
-                group,
-                Stream.generate(() -> SpatialFunction.constant(value))
-                        .limit(space.components())
-                        .toArray(SpatialFunction[]::new));
+        SpatialFunction[] values = new SpatialFunction[space.components()];
+        Arrays.fill(values, SpatialFunction.constant(value));
+        return withFixed(group, values);
     }
 
     /** Returns a copy that also fixes every component on a group, with a function for each. */
@@ -150,8 +149,8 @@ public final class Dirichlet {
     }
 
     private int[] nodes(Condition condition) {
-        return nodesOfGroups.computeIfAbsent(condition.group, group -> space.numbering()
-                .nodesOn(group.members()));
+        return nodesOfGroups.computeIfAbsent(
+                condition.group, group -> space.numbering().nodesOn(group.members()));
     }
 
     @Override

@@ -29,18 +29,18 @@ record CompressedAssembly(SparsityPattern pattern, EntrySums sums) {
         double count = blocks.stream().mapToDouble(MatrixBlock::entries).sum() / layout.height() / layout.width();
         int rowCount = (int) terms.rows();
         int columnCount = (int) terms.columns();
-        Supplier<CompressedRows> finder = () -> onHeap(count, () -> NodeGraph.of(
-                        blocks, layout, rowCount, Loops.host(), Loops.host())
-                .rows(Loops.host()));
+        Supplier<CompressedRows> finder = () -> onHeap(
+                count,
+                () -> NodeGraph.of(blocks, layout, rowCount, Loops.host(), Loops.host())
+                        .rows(Loops.host()));
         return Scope.build(attempt -> {
             Loops kept = factory.loops((long) count);
             attempt.onClose(kept::close);
             Assembler.prepare(kept);
             Supplier<CompressedAssembly> builder = () -> kept.inScope(scratch -> {
                 NodeGraph graph = NodeGraph.of(blocks, layout, rowCount, kept, scratch);
-                SparsityPattern pattern = kept.isDevice()
-                        ? new SparsityPattern(graph.rows(kept), columnCount, factory.owner(), finder)
-                        : new SparsityPattern(graph.rows(kept), columnCount);
+                var source = kept.isDevice() ? new SparsityPattern.Source(factory.owner(), finder) : null;
+                SparsityPattern pattern = new SparsityPattern(graph.rows(kept), columnCount, source);
                 return new CompressedAssembly(pattern, graph.sums(kept, layout.runs()));
             });
             return kept.isDevice() ? builder.get() : onHeap(count, builder);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SparsityPattern {
     /** The operator that holds the rows on a device, and how the host finds them without it. */
-    private record Source(Lifetime operator, Supplier<CompressedRows> finder) {}
+    record Source(Lifetime operator, Supplier<CompressedRows> finder) {}
 
     private final CompressedRows rows;
     private final int columnCount;
@@ -22,16 +22,14 @@ public final class SparsityPattern {
 
     /** Keeps the rows unchecked. On a device, the caller keeps them open for as long as anything uses this pattern. */
     public SparsityPattern(CompressedRows rows, int columnCount) {
-        this.rows = rows;
-        this.columnCount = columnCount;
-        source = null;
+        this(rows, columnCount, null);
     }
 
-    /** Rows that lie on a device until an operator closes. */
-    SparsityPattern(CompressedRows rows, int columnCount, Lifetime operator, Supplier<CompressedRows> finder) {
+    /** With a source, the rows lie on a device until its operator closes. */
+    SparsityPattern(CompressedRows rows, int columnCount, @Nullable Source source) {
         this.rows = rows;
         this.columnCount = columnCount;
-        source = new Source(operator, finder);
+        this.source = source;
     }
 
     public int rowCount() {

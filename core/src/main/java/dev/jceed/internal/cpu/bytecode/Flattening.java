@@ -50,10 +50,8 @@ final class Flattening {
                 addSide(branch.whenTrue(), reached, branch.condition(), true);
                 addSide(branch.whenFalse(), reached, branch.condition(), false);
                 for (int i = 0; i < branch.results().size(); i++) {
-                    List<Value> operands = List.of(
-                            branch.condition(),
-                            branch.whenTrue().yields().get(i),
-                            branch.whenFalse().yields().get(i));
+                    List<Value> options = branch.options(i);
+                    List<Value> operands = List.of(branch.condition(), options.getFirst(), options.getLast());
                     flat.add(new Compute(branch.results().get(i), Op.SELECT, operands));
                 }
             }

@@ -28,13 +28,6 @@ public final class CeedLoops {
         return LoopAccess.Installed.get().open(ceed, work);
     }
 
-    /** On a GPU, starts to compile the loops that are written in some classes. */
-    public static void prepare(Ceed ceed, Class<?>... owners) {
-        try (Loops loops = open(ceed, Long.MAX_VALUE)) {
-            loops.prepare(owners);
-        }
-    }
-
     public static LoopVector vector(CeedVector vector) {
         return LoopAccess.Installed.get().vector(vector);
     }
