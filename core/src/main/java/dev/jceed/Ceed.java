@@ -222,10 +222,16 @@ public final class Ceed implements AutoCloseable {
     /** As {@link #entries(long, int[])}, to be closed with the arena. */
     public EntryList entries(long length, int[] places, Arena arena) {
         Checks.range("the length of a vector", length, 0, Checks.MAX_LENGTH);
-        int[] distinct = Arrays.stream(places).sorted().distinct().toArray();
-        for (int place : distinct) {
+        int[] sorted = places.clone();
+        Arrays.sort(sorted);
+        int count = 0;
+        for (int place : sorted) {
             Checks.range("a listed entry", place, 0, length - 1);
+            if (count == 0 || sorted[count - 1] != place) {
+                sorted[count++] = place;
+            }
         }
+        int[] distinct = Arrays.copyOf(sorted, count);
         return life.child(
                 "the list of " + distinct.length + " among " + length + " entries",
                 arena,

@@ -44,8 +44,13 @@ public final class VectorUses {
 
     /** Leaves the sum of the terms in one entry of a vector, where later loops read it with no wait. */
     public void sum(long count, Loop.EntryTerm term, CeedVector scalars, int at) {
+        reduce(Join.SUM, count, term, scalars, at);
+    }
+
+    /** As {@link #sum}, for any way to join the terms. */
+    public void reduce(Join join, long count, Loop.EntryTerm term, CeedVector scalars, int at) {
         Entries results = updates(scalars);
-        submit(loops -> loops.reduce(Join.SUM, count, count, term, results, at));
+        submit(loops -> loops.reduce(join, count, count, term, results, at));
     }
 
     private void submit(Consumer<LoopRunner> loops) {

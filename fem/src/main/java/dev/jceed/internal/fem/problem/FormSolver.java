@@ -20,9 +20,9 @@ import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.problem.IterativeRefinement.Vectors;
 import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.SolverLoops;
 import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.foreign.Arena;
-import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
@@ -105,12 +105,10 @@ public final class FormSolver {
         try (Arena arena = Arena.ofConfined()) {
             HaloExchange halo = API.summed(matrix).halo();
             CeedVector work = ceed.vector(matrix.space().length(), arena);
-            double[] scales = API.summed(matrix).diagonal(work, entries).toArray();
-            Arrays.parallelSetAll(scales, i -> scales[i] == 0 ? 1 : 1 / Math.sqrt(Math.abs(scales[i])));
-            work.copyFrom(scales);
+            SolverLoops.inverseRoot(API.summed(matrix).diagonal(work, entries));
             work.fill(0, entries);
             SplittableRandom random = halo.random();
-            CeedVector[] probes = {ceed.vector(scales.length, arena), ceed.vector(scales.length, arena)};
+            CeedVector[] probes = {ceed.vector(work.length(), arena), ceed.vector(work.length(), arena)};
             for (CeedVector probe : probes) {
                 halo.randomize(probe, random);
                 probe.pointwiseProduct(probe, work);

@@ -170,10 +170,8 @@ public final class IterativeRefinement {
         problem.inverse.apply(residual, work);
         double errorEnergy = Math.abs(halo.dot(residual, work));
         double unbalanced = halo.norm(residual, Norm.TWO);
-        double[] onHost = work.toArray();
-        Interval[] errors = problem.ranges.of(onHost);
-        solution.copyTo(onHost);
-        Interval[] values = problem.ranges.of(onHost);
+        Interval[] errors = problem.ranges.of(ceed, work);
+        Interval[] values = problem.ranges.of(ceed, solution);
         double share = (problem.inverse instanceof Jacobi ? SLACK / 10 : SLACK) * tolerance;
         int together = problem.sameUnits ? problem.matrix.space().components() : 1;
         double excess = 0;

@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.solver;
 import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.loop.VectorUses;
 import dev.jceed.internal.loop.Entries;
+import dev.jceed.internal.loop.Join;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,25 @@ public final class SolverLoops {
             }
             y.set(i, (hash >>> 11) * 0x1p-53 - 0.5);
         });
+    }
+
+    /** Replaces each entry d by 1 / sqrt(|d|), or by 1 if it is zero. */
+    public static void inverseRoot(CeedVector vector) {
+        VectorUses uses = new VectorUses();
+        Entries y = uses.updates(vector);
+        uses.forEach(vector.length(), i -> {
+            double entry = y.get(i);
+            y.set(i, entry == 0 ? 1 : 1 / Math.sqrt(Math.abs(entry)));
+        });
+    }
+
+    /** scalars[at] = the largest of factor * vector[node * components + component], or NaN if one is */
+    public static void largest(
+            double factor, CeedVector vector, int components, int component, CeedVector scalars, int at) {
+        VectorUses uses = new VectorUses();
+        Entries x = uses.reads(vector);
+        long nodes = vector.length() / components;
+        uses.reduce(Join.MAX, nodes, i -> factor * x.get(i * components + component), scalars, at);
     }
 
     /** scalars[at] = left . right */

@@ -1,7 +1,9 @@
 package dev.jceed.internal.fem.space;
 
+import dev.jceed.Ceed;
+import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.loop.Workers;
+import dev.jceed.internal.fem.solver.SolverLoops;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -38,20 +40,26 @@ public final class ValueRanges {
     }
 
     /** The intervals of a vector that is {@code [node][component]}, as {@code [part][component]}. */
-    public Interval[] of(double[] values) {
+    public Interval[] of(Ceed ceed, CeedVector vector) {
+        if (bodies.count() != 1) {
+            // There may be thousands of parts, which is too many for a reduction each.
+            double[] values = vector.toArray();
+            return of(values, IntStream.range(0, values.length));
+        }
+        try (CeedVector ends = ceed.vector(noEnds())) {
+            for (int end = 0; end < 2 * components; end++) {
+                SolverLoops.largest(end % 2 == 0 ? -1 : 1, vector, components, end / 2, ends, end);
+            }
+            return intervals(ends.toArray());
+        }
+    }
+
+    private Interval[] of(double[] values, IntStream entries) {
         double[] ends = noEnds();
-        long nodes = values.length / components;
-        // With very many parts, the threads' own ends would be more work than the values.
-        Workers.COMMON.share(nodes, values.length / (1 + ends.length / 1024), (from, to) -> {
-            double[] own = noEnds();
-            for (int node = (int) from; node < to; node++) {
-                for (int c = 0, first = bodies.of(node) * components; c < components; c++) {
-                    include(own, first + c, values[node * components + c]);
-                }
-            }
-            synchronized (ends) {
-                Arrays.setAll(ends, i -> Math.max(ends[i], own[i]));
-            }
+        entries.forEach(entry -> {
+            int at = 2 * slot(entry);
+            ends[at] = Math.max(ends[at], -values[entry]);
+            ends[at + 1] = Math.max(ends[at + 1], values[entry]);
         });
         return intervals(ends);
     }
@@ -61,14 +69,6 @@ public final class ValueRanges {
         double[] ends = new double[2 * components * bodies.count()];
         Arrays.fill(ends, Double.NEGATIVE_INFINITY);
         return ends;
-    }
-
-    /** A NaN takes both ends. The tests keep the usual value, which changes neither, from waiting for a store. */
-    private static void include(double[] ends, int slot, double value) {
-        if (!(-value <= ends[2 * slot] && value <= ends[2 * slot + 1])) {
-            ends[2 * slot] = Math.max(ends[2 * slot], -value);
-            ends[2 * slot + 1] = Math.max(ends[2 * slot + 1], value);
-        }
     }
 
     private Interval[] intervals(double[] ends) {
@@ -84,11 +84,7 @@ public final class ValueRanges {
 
     /** A whole vector with the offset that these entries share in each part and component, unless all offsets are zero. */
     public Optional<double[]> offset(double[] values, int[] entries) {
-        double[] ends = noEnds();
-        for (int entry : entries) {
-            include(ends, slot(entry), values[entry]);
-        }
-        return offset(intervals(ends), values.length);
+        return offset(of(values, Arrays.stream(entries)), values.length);
     }
 
     /** As {@link #offset(double[], int[])}, from the intervals of a vector of this length. */
