@@ -4,18 +4,23 @@ import static dev.jceed.fem.HostMatrix.distance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Usage;
 import dev.jceed.device.DeviceException;
+import dev.jceed.fem.LinearProblem.Preconditioner;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.Ledger;
 import dev.jceed.testing.OneTier;
+import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.lang.foreign.Arena;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,6 +108,27 @@ class AlgebraicMultigridOnDeviceTest {
         assertThat(runtime.ledger().copiedBytes() - before)
                 .isPositive()
                 .isLessThan((2 * rows * rows + scalars) * Double.BYTES);
+    }
+
+    /** Enough nodes that the second level is still distributed. */
+    @BackendTest
+    @Tag("slow")
+    void threeRanksGiveTheAnswerOfThreeOnTheCpu(Platform platform) {
+        Function<Supplier<Ceed>, double[]> solve = backend -> ThreadRanks.run(3, (ranks, _) -> {
+                    try (Ceed ceed = backend.get()) {
+                        Solution solution = Poisson.on(RanksMeshTest.warped(ranks, CellShape.QUADRILATERAL, 160, 150), 1)
+                                .source((x, y, _) -> Math.sin(4 * x) + y)
+                                .fix("xmin", (_, y, _) -> y * y)
+                                .problem()
+                                .preconditioner(Preconditioner.MULTIGRID)
+                                .solve(ceed);
+                        Field u = solution.field();
+                        return new double[] {solution.convergence().iterations(), u.integral(), u.max()};
+                    }
+                })
+                .getFirst();
+
+        assertThat(solve.apply(platform::open)).containsExactly(solve.apply(() -> Ceed.open("/cpu/self")), within(1e-9));
     }
 
     @BackendTest

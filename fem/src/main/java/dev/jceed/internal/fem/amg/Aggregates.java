@@ -13,9 +13,8 @@ import dev.jceed.internal.loop.Sorts;
  * by itself.
  *
  * <p>A node's neighbourhood is itself and the nodes that it is strongly coupled to. The node is a root if that meets the
- * neighbourhood of no root with a lower number. This rule has one solution, which a greedy pass in the order of the nodes
- * would find, and whose aggregates are more compact than those of random priorities. Each other node joins the
- * neighbourhood to which it is most strongly coupled.
+ * neighbourhood of no root with an earlier {@linkplain #nodeAt turn}. This rule has one solution, which a serial greedy
+ * pass would find. Each other node joins the neighbourhood to which it is most strongly coupled.
  *
  * @param of each node's aggregate, or {@link #NONE}
  * @param members the nodes of each aggregate
@@ -23,10 +22,16 @@ import dev.jceed.internal.loop.Sorts;
 record Aggregates(Strength strength, Ints of, int count, Sorts.Groups members) {
     static final int NONE = -1;
 
-    /** A device runs so many rounds between two looks at whether any node is undecided. */
-    private static final int BATCH = 16;
+    /**
+     * Nodes take their turns in ascending order within tiles of so many, since random turns would double the size of the
+     * aggregates on a grid.
+     */
+    static final int TILE = 1 << 14;
 
-    /** The rounds follow chains of ascending nodes. Longer chains than this, as in 1D, are left to the host. */
+    /** A device runs so many rounds between two looks at whether any node is undecided. */
+    private static final int BATCH = 8;
+
+    /** The rounds follow chains of neighbours with ascending turns. Longer chains, as in 1D, are left to the host. */
     private static final int MOST_ROUNDS = 512;
 
     /** Couplings under the threshold, as a fraction of a node's strongest, are weak and join no nodes. */
@@ -62,8 +67,13 @@ record Aggregates(Strength strength, Ints of, int count, Sorts.Groups members) {
         }
     }
 
+    /** The node that has a turn. The tiles go from last to first, so a tile does not wait for the sweep through another. */
+    private static int nodeAt(int turn, int nodes) {
+        return Math.max(0, nodes - (turn & -TILE) - TILE) + (turn & (TILE - 1));
+    }
+
     /**
-     * Finds the roots in rounds. Each undecided node claims its neighbourhood. Then each chunk decides its nodes in order,
+     * Finds the roots in rounds. Each undecided node claims its neighbourhood. Then each chunk of turns decides its nodes,
      * up to the first whose neighbourhood an earlier chunk has claimed. On a device a chunk is one node. The host has a
      * single chunk, which needs no claims and one round.
      */
@@ -76,18 +86,20 @@ record Aggregates(Strength strength, Ints of, int count, Sorts.Groups members) {
         Ints odd = loops.ints(nodes);
         Doubles left = loops.doubles(1);
         for (int round = 1; round <= MOST_ROUNDS; round++) {
-            // A claim is the node's number less the count of nodes, so that zero is no claim.
+            // A claim is the node's turn less the count of nodes, so that zero is no claim.
             Ints claims = round % 2 == 0 ? even : odd;
             Ints nextClaims = round % 2 == 0 ? odd : even;
-            loops.forEach(Math.max(chunks - 1, 0) * chunk, work, node -> {
+            loops.forEach(Math.max(chunks - 1, 0) * chunk, work, turn -> {
+                int node = nodeAt(turn, nodes);
                 if (search.isCandidate(node)) {
-                    search.claim(node, claims, node - nodes);
+                    search.claim(node, claims, turn - nodes);
                 }
             });
             loops.forEach(chunks, work, c -> {
                 int first = c * chunk;
                 boolean waits = false;
-                for (int node = first, end = first + Math.min(chunk, nodes - first); node < end; node++) {
+                for (int turn = first, end = first + Math.min(chunk, nodes - first); turn < end; turn++) {
+                    int node = nodeAt(turn, nodes);
                     nextClaims.set(node, 0);
                     if (!waits && search.isCandidate(node)) {
                         waits = search.lowestClaim(node, claims) < first - nodes;

@@ -12,7 +12,7 @@ final class Patterns {
     record Transpose(BlockPattern pattern, Ints places) {}
 
     /** The hash tables of one product have at most so many slots in all, unless a single row needs more. */
-    private static final int MOST_SLOTS = 1 << 23;
+    private static final int MOST_SLOTS = 1 << 26;
 
     private Patterns() {}
 
@@ -39,13 +39,15 @@ final class Patterns {
     /** The pattern of a product. The right factor's columns may be in any order, and negative ones do not count. */
     static BlockPattern product(Loops loops, BlockPattern left, BlockPattern right) {
         int rows = left.rowCount();
-        long work = 4 * terms(left, right);
+        long terms = terms(left, right);
+        long work = 4 * terms;
         Ints starts = loops.ints(rows + 1);
-        // A device trades the size of its tables for their number. The tables grow if a row does not fit.
-        int affordable = Integer.numberOfTrailingZeros(Integer.highestOneBit(MOST_SLOTS / (rows + 1) | 1));
-        for (int bits = loops.isDevice() ? Math.clamp(affordable, 7, 10) : 10; ; bits += 2) {
-            int most = loops.isDevice() ? rows : 8 * Runtime.getRuntime().availableProcessors();
-            int tables = Math.max(1, Math.min(Math.min(most, rows), MOST_SLOTS >> bits));
+        // A device wants a table for each row, and so small ones. The tables grow if a row does not fit.
+        int most = Math.min(rows, loops.isDevice() ? rows : 8 * Runtime.getRuntime().availableProcessors());
+        int slots = Math.clamp(terms / 2, 1 << 20, MOST_SLOTS);
+        int guess = 4 + (Long.SIZE - Long.numberOfLeadingZeros(terms / (rows + 1))) / 2;
+        for (int bits = Math.max(guess, loops.isDevice() ? 6 : 11); ; bits += 2) {
+            int tables = Math.max(1, Math.min(most, slots >> bits));
             try (Loops scratch = loops.scope()) {
                 RowUnion union = new RowUnion(left, right, scratch.longs(tables << bits), bits, scratch.ints(1));
                 collect(scratch, union, tables, work, starts, starts, false);
@@ -91,13 +93,20 @@ final class Patterns {
         /** Returns the number of columns, and writes them from {@code first} on unless that is negative. */
         int collect(int row, int table, Ints found, int first) {
             long mark = (long) (first < 0 ? row + 1 : -row - 1) << Integer.SIZE;
-            int most = 1 << (bits - 1);
+            int base = table << bits;
             int count = 0;
             for (int k = left.start(row), end = left.end(row); k < end; k++) {
                 int middle = left.column(k);
-                for (int l = right.start(middle), last = right.end(middle); l < last && count <= most; l++) {
+                int last = right.end(middle);
+                int l = right.start(middle);
+                if (count + (last - l) > 3 << (bits - 2)) {
+                    overflow.set(0, 1);
+                    return 0;
+                }
+                for (; l < last; l++) {
                     int column = right.column(l);
-                    if (column >= 0 && isNew(table << bits, mark, column)) {
+                    int slot = (column * 0x9E3779B9) >>> (Integer.SIZE - bits);
+                    if (slots.get(base + slot) != (mark | column) && column >= 0 && add(base, slot, mark | column)) {
                         if (first >= 0) {
                             found.set(first + count, column);
                         }
@@ -105,17 +114,14 @@ final class Patterns {
                     }
                 }
             }
-            if (count > most) {
-                overflow.set(0, 1);
-            }
             return count;
         }
 
-        private boolean isNew(int base, long mark, int column) {
-            long wanted = mark | column;
-            int slot = (column * 0x9E3779B9) >>> (Integer.SIZE - bits);
+        /** Probes from a slot on, and returns whether the entry is new. */
+        private boolean add(int base, int start, long wanted) {
+            int slot = start;
             long seen = slots.get(base + slot);
-            while (seen != wanted && (seen ^ mark) >>> Integer.SIZE == 0) {
+            while (seen != wanted && (seen ^ wanted) >>> Integer.SIZE == 0) {
                 slot = (slot + 1) & ((1 << bits) - 1);
                 seen = slots.get(base + slot);
             }

@@ -13,8 +13,10 @@ import dev.jceed.internal.loop.Loops;
 import dev.jceed.testing.BackendTest;
 import dev.jceed.testing.OneTier;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,12 +36,19 @@ class AggregationOnDeviceTest {
     /** Values from -2 to 1, in the blocks that pass a test of their row and column. */
     private BlockMatrix matrix(
             Loops loops, int rows, int columns, int height, int width, BiPredicate<Integer, Integer> has) {
+        return matrix(loops, rows, columns, height, width, Math.max(rows, columns), has);
+    }
+
+    /** The same, within so many blocks of the diagonal. */
+    private BlockMatrix matrix(
+            Loops loops, int rows, int columns, int height, int width, int band, BiPredicate<Integer, Integer> has) {
         int[] starts = new int[rows + 1];
         IntStream.Builder found = IntStream.builder();
         for (int i = 0; i < rows; i++) {
             int row = i;
-            int[] kept =
-                    IntStream.range(0, columns).filter(j -> has.test(row, j)).toArray();
+            int[] kept = IntStream.range(Math.max(0, i - band), Math.min(columns, i + band + 1))
+                    .filter(j -> has.test(row, j))
+                    .toArray();
             starts[i + 1] = starts[i] + kept.length;
             IntStream.of(kept).forEach(found);
         }
@@ -111,24 +120,23 @@ class AggregationOnDeviceTest {
     }
 
     @BackendTest
-    void theAggregatesAreThoseOfAGreedyPassInTheOrderOfTheNodes(Ceed ceed) {
-        assertGreedy(ceed, 400, (i, j) -> i.equals(j) || (Math.abs(i - j) < 20 && isRare()));
+    void theAggregatesAreThoseOfASerialGreedyPass(Ceed ceed) {
+        assertGreedy(ceed, 400, 20, 0.5, (i, j) -> i.equals(j) || isRare());
     }
 
     @BackendTest
     @Tag("extended")
-    void soAreThoseOfAChainThatIsTooLongForTheDevicesRounds(Ceed ceed) {
-        assertGreedy(ceed, 4000, (i, j) -> Math.abs(i - j) <= 1);
+    void soAreThoseOfAChainOfTwoTilesThatIsTooLongForTheDevicesRounds(Ceed ceed) {
+        assertGreedy(ceed, Aggregates.TILE + 501, 1, 0, (_, _) -> true);
     }
 
-    /** Every eleventh node belongs to another rank. */
-    private void assertGreedy(Ceed ceed, int nodes, BiPredicate<Integer, Integer> has) {
+    /** Every eleventh of the first nodes belongs to another rank. */
+    private void assertGreedy(Ceed ceed, int nodes, int band, double threshold, BiPredicate<Integer, Integer> has) {
         try (Loops loops = open(ceed)) {
-            BlockMatrix matrix = matrix(loops, nodes, nodes, 2, 2, has);
+            BlockMatrix matrix = matrix(loops, nodes, nodes, 2, 2, band, has);
             int[] followers = new int[nodes];
             Arrays.setAll(followers, node -> node < 400 && node % 11 == 0 ? 1 : 0);
             Doubles diagonal = Doubles.of(random.doubles(2L * nodes, 1, 2).toArray());
-            double threshold = nodes > 400 ? 0 : 0.5;
 
             Aggregates found =
                     Aggregates.of(loops, matrix, loops.place(diagonal), loops.place(Ints.of(followers)), threshold);
@@ -137,8 +145,10 @@ class AggregationOnDeviceTest {
             BlockPattern graph = strength.graph();
             int[] of = found.of().toArray();
             boolean[] taken = new boolean[nodes];
-            int count = 0;
-            for (int node = 0; node < nodes; node++) {
+            Set<Integer> aggregates = new HashSet<>();
+            int lastTile = Math.max(0, nodes - Aggregates.TILE);
+            for (int turn = 0; turn < nodes; turn++) {
+                int node = (lastTile + turn) % nodes;
                 int[] strong = IntStream.range(graph.start(node), graph.end(node))
                         .filter(strength::isStrong)
                         .map(graph::column)
@@ -151,12 +161,12 @@ class AggregationOnDeviceTest {
                         && IntStream.of(around).noneMatch(j -> taken[j])) {
                     for (int member : around) {
                         taken[member] = true;
-                        assertThat(of[member]).isEqualTo(count);
+                        assertThat(of[member]).isEqualTo(of[node]).isNotNegative();
                     }
-                    count++;
+                    assertThat(aggregates.add(of[node])).isTrue();
                 }
             }
-            assertThat(found.count()).isEqualTo(count).isGreaterThan(nodes / 20);
+            assertThat(found.count()).isEqualTo(aggregates.size()).isGreaterThan(nodes / 20);
             BlockMatrix onHost = new BlockMatrix(graph, Loops.host().place(matrix.values));
             assertThat(of)
                     .isEqualTo(Aggregates.of(Loops.host(), onHost, diagonal, Ints.of(followers), threshold)
