@@ -5,11 +5,13 @@ public final class Sorts {
     /** The members of group g, ascending, are {@code members[starts[g]]} up to {@code members[starts[g + 1]]}. */
     public record Groups(Ints starts, Ints members) {}
 
+    private static final int MOST_LANES = 32;
+
     private Sorts() {}
 
     /**
-     * Lists the indices that have each key below {@code groups}, and leaves out those with a negative key. One thread sorts
-     * each group, so this suits many small groups, such as the cells around each node.
+     * Lists the indices that have each key below {@code groups}, and leaves out those with a negative key. This suits many
+     * small groups, such as the cells around each node.
      */
     public static Groups group(Loops loops, Ints keys, int groups) {
         int length = keys.length();
@@ -28,8 +30,42 @@ public final class Sorts {
                 members.set(starts.getAndAdd(key + 1, 1), i);
             }
         });
-        loops.forEach(groups, 4L * length, g -> members.sort(starts.get(g), starts.get(g + 1)));
+        segments(loops, starts, members);
         return new Groups(starts, members);
+    }
+
+    /**
+     * Sorts the values from {@code starts[s]} up to {@code starts[s + 1]}, which must be distinct, for each segment s. Each
+     * of a segment's lanes sorts one run, and then values go to their ranks among all runs. The host has one lane.
+     */
+    public static void segments(Loops loops, Ints starts, Ints values) {
+        int segments = starts.length() - 1;
+        int lanes = loops.isDevice() ? Math.clamp(values.length() / Math.max(segments, 1), 1, MOST_LANES) : 1;
+        loops.forEach(segments * lanes, 4L * values.length(), i -> {
+            int start = starts.get(i / lanes);
+            int length = starts.get(i / lanes + 1) - start;
+            int run = (length + lanes - 1) / lanes;
+            values.sort(start + Math.min(i % lanes * run, length), start + Math.min((i % lanes + 1) * run, length));
+        });
+        if (lanes == 1) {
+            return;
+        }
+        try (Loops scratch = loops.scope()) {
+            Ints runs = scratch.copyOf(values);
+            scratch.forEach(segments * lanes, i -> {
+                int start = starts.get(i / lanes);
+                int end = starts.get(i / lanes + 1);
+                int run = (end - start + lanes - 1) / lanes;
+                for (int k = start + i % lanes; k < end; k += lanes) {
+                    int value = runs.get(k);
+                    int place = start;
+                    for (int first = start; first < end; first += run) {
+                        place += runs.lowerBound(first, Math.min(first + run, end), value) - first;
+                    }
+                    values.set(place, value);
+                }
+            });
+        }
     }
 
     /** The indices in the order of their keys' lowest {@code bits} bits, as unsigned numbers, by a radix sort. */

@@ -33,6 +33,10 @@ record BlockPattern(int height, int width, int columnCount, Ints starts, Ints co
         return new CompressedRows(starts, columns).expanded(loops, height, width);
     }
 
+    BlockPattern withBlocks(int newHeight, int newWidth) {
+        return new BlockPattern(newHeight, newWidth, columnCount, starts, columns);
+    }
+
     int rowCount() {
         return starts.length() - 1;
     }

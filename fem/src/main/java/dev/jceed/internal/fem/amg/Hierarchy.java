@@ -17,6 +17,7 @@ import dev.jceed.internal.fem.solver.MultigridCycle;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.loop.CompressedRows;
 import dev.jceed.internal.loop.Doubles;
+import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Scans;
 import dev.jceed.internal.loop.Sorts;
@@ -24,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** The levels of an {@link AlgebraicMultigrid}, and their update when the matrix's values change. */
 public final class Hierarchy {
@@ -167,7 +167,8 @@ public final class Hierarchy {
         int length = matrix.length();
         BlockPattern onHost = matrix.pattern.on(Loops.host());
         double[] latest = matrix.dense(onHost);
-        Applied inverse = applied(densePattern(length), workspace.vector(Dense.inverse(latest, length)));
+        BlockPattern oneBlock = new BlockPattern(length, length, 1, Ints.of(new int[] {0, 1}), Ints.of(new int[1]));
+        Applied inverse = applied(oneBlock.on(loops), workspace.vector(Dense.inverse(latest, length)));
         Runnable update = () -> {
             System.arraycopy(matrix.dense(onHost), 0, latest, 0, latest.length);
             inverse.values.copyFrom(Dense.inverse(latest, length));
@@ -238,22 +239,15 @@ public final class Hierarchy {
     private Applied applied(BlockMatrix matrix) {
         CeedVector values = workspace.vector(matrix.values.length());
         copy(loops, matrix, values);
-        BlockPattern blocks = matrix.pattern;
-        return applied(CeedLoops.pattern(blocks.scalar(loops), blocks.columnCount() * blocks.width()), values);
+        return applied(matrix.pattern, values);
     }
 
-    private Applied applied(CompressedPattern pattern, CeedVector values) {
+    private Applied applied(BlockPattern blocks, CeedVector values) {
+        CompressedPattern pattern = CeedLoops.pattern(blocks.scalar(loops), blocks.columnCount() * blocks.width());
         return new Applied(workspace.own(workspace.ceed().matrix(pattern, values, workspace.arena())), values);
     }
 
     private static void copy(Loops loops, BlockMatrix matrix, CeedVector values) {
         loops.copy(matrix.values, CeedLoops.vector(values));
-    }
-
-    private static CompressedPattern densePattern(int length) {
-        return CompressedPattern.of(
-                IntStream.rangeClosed(0, length).map(row -> row * length).toArray(),
-                IntStream.range(0, length * length).map(k -> k % length).toArray(),
-                length);
     }
 }

@@ -14,6 +14,11 @@ final class Patterns {
     /** The hash tables of one product have at most so many slots in all, unless a single row needs more. */
     private static final int MOST_SLOTS = 1 << 26;
 
+    /** One thread of a device unites about so many columns at most. A longer row is cut into {@link #PIECES}. */
+    private static final int MOST_TERMS = 512;
+
+    private static final int PIECES = 8;
+
     private Patterns() {}
 
     /**
@@ -40,13 +45,16 @@ final class Patterns {
     static BlockPattern product(Loops loops, BlockPattern left, BlockPattern right) {
         int rows = left.rowCount();
         long terms = terms(left, right);
+        if (loops.isDevice() && terms > (long) MOST_TERMS * rows && left.blockCount() > 2L * PIECES * rows) {
+            return productInPieces(loops, left, right);
+        }
         long work = 4 * terms;
         Ints starts = loops.ints(rows + 1);
         // A device wants a table for each row, and so small ones. The tables grow if a row does not fit.
         int most = Math.min(rows, loops.isDevice() ? rows : 8 * Runtime.getRuntime().availableProcessors());
-        int slots = Math.clamp(terms / 2, 1 << 20, MOST_SLOTS);
-        int guess = 4 + (Long.SIZE - Long.numberOfLeadingZeros(terms / (rows + 1))) / 2;
-        for (int bits = Math.max(guess, loops.isDevice() ? 6 : 11); ; bits += 2) {
+        int slots = Math.clamp(terms / 2, 1 << 22, MOST_SLOTS);
+        int guess = 5 + (Long.SIZE - Long.numberOfLeadingZeros(terms / (rows + 1))) / 2;
+        for (int bits = loops.isDevice() ? guess : Math.max(guess, 11); ; bits += 2) {
             int tables = Math.max(1, Math.min(most, slots >> bits));
             try (Loops scratch = loops.scope()) {
                 RowUnion union = new RowUnion(left, right, scratch.longs(tables << bits), bits, scratch.ints(1));
@@ -56,9 +64,25 @@ final class Patterns {
                     Ints columns = loops.ints(
                             BlockPattern.checkSize(blocks, left.height(), right.width(), right.columnCount()));
                     collect(scratch, union, tables, work, starts, columns, true);
+                    Sorts.segments(scratch, starts, columns);
                     return new BlockPattern(left.height(), right.width(), right.columnCount(), starts, columns);
                 }
             }
+        }
+    }
+
+    /** Multiplies each piece of a left row by itself, and then unites the pieces. */
+    private static BlockPattern productInPieces(Loops loops, BlockPattern left, BlockPattern right) {
+        try (Loops scratch = loops.scope()) {
+            Ints starts = scratch.ints(left.rowCount() * PIECES + 1);
+            scratch.forEach(left.rowCount() * PIECES, piece -> {
+                int start = left.start(piece / PIECES);
+                long length = left.end(piece / PIECES) - start;
+                starts.set(piece + 1, start + (int) (length * (piece % PIECES + 1) / PIECES));
+            });
+            BlockPattern pieces = new BlockPattern(1, 1, left.columnCount(), starts, left.columns());
+            BlockPattern partial = product(scratch, pieces, right.withBlocks(1, 1));
+            return distinct(loops, partial.withBlocks(left.height(), right.width()), PIECES);
         }
     }
 
@@ -74,11 +98,8 @@ final class Patterns {
         int each = Math.ceilDiv(rows, tables);
         loops.forEach(tables, work, table -> {
             for (int row = table * each, end = Math.min(row + each, rows); row < end; row++) {
-                int first = lists ? starts.get(row) : -1;
-                int count = union.collect(row, table, columns, first);
-                if (lists) {
-                    columns.sort(first, first + count);
-                } else {
+                int count = union.collect(row, table, columns, lists ? starts.get(row) : -1);
+                if (!lists) {
                     starts.set(row, count);
                 }
             }

@@ -120,6 +120,20 @@ class AggregationOnDeviceTest {
     }
 
     @BackendTest
+    void rowsThatADeviceCutsIntoPiecesTwiceAreComplete(Ceed ceed) {
+        try (Loops loops = open(ceed)) {
+            BlockMatrix left = matrix(loops, 4, 700, 2, 1, (i, j) -> i > 1 || (i == 1 && j < 3));
+            BlockMatrix right = matrix(loops, 700, 300, 1, 3, (i, j) -> Math.abs(i / 3 - j) < 60 && isRare());
+            SparseProduct product = new SparseProduct(loops, left, right);
+
+            product.multiply(loops);
+
+            assertSame(dense(loops, product.result), times(dense(loops, left), dense(loops, right)));
+            assertThat(product.result.values.toArray()).doesNotContain(0);
+        }
+    }
+
+    @BackendTest
     void theAggregatesAreThoseOfASerialGreedyPass(Ceed ceed) {
         assertGreedy(ceed, 400, 20, 0.5, (i, j) -> i.equals(j) || isRare());
     }

@@ -8,6 +8,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DenseTest {
+    /** Its diagonal is tiny, so elimination must exchange rows. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 7, 40})
+    void theInverseOfAnUnsymmetricMatrixUndoesIt(int size) {
+        double[] matrix = new Random(size).doubles((long) size * size, -1, 2).toArray();
+        for (int i = 0; i < size; i++) {
+            matrix[i * size + i] = 1e-6;
+        }
+
+        double[] inverse = Dense.inverse(matrix, size);
+
+        for (int i = 0; i < size; i++) {
+            for (int j = 0; j < size; j++) {
+                double sum = 0;
+                for (int k = 0; k < size; k++) {
+                    sum += matrix[i * size + k] * inverse[k * size + j];
+                }
+                assertThat(sum).isCloseTo(i == j ? 1 : 0, within(1e-11));
+            }
+        }
+    }
+
     /**
      * Springs that are tied to nothing. Each pivot of a null vector is exactly 0, and with two springs each minor too. A
      * spring of stiffness k has the pseudoinverse of its own matrix over 4k^2.
