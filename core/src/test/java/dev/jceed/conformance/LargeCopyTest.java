@@ -42,7 +42,7 @@ final class LargeCopyTest {
         double[] values = Numbers.random(random, PIECE + 77);
         int call = 0;
         for (boolean failed = true; failed; ) {
-            try (Ceed ceed = platform.open()) {
+            try (Ceed ceed = platform.open("memory=separate")) {
                 CeedVector vector = ceed.vector(values.length);
                 runtime.failCall(++call);
                 Throwable thrown = catchThrowable(() -> {
@@ -57,6 +57,6 @@ final class LargeCopyTest {
             }
             assertThat(runtime.ledger()).matches(Ledger::isEmpty);
         }
-        assertThat(call).isGreaterThan(2);
+        assertThat(call).isGreaterThan(8);
     }
 }
