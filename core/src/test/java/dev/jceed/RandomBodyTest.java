@@ -36,8 +36,8 @@ class RandomBodyTest {
         CompiledSnippets.compile(folder, members.toString(), "-g");
         List<QFunction> functions = new ArrayList<>();
         try (URLClassLoader loader = CompiledSnippets.loader(folder);
-                Ceed plain = FastCpu.Code.PLAIN.open();
-                Ceed generating = FastCpu.Code.GENERATED.open()) {
+                Ceed plain = FastCpu.Execution.PLAIN.open();
+                Ceed generating = FastCpu.Execution.GENERATED.open()) {
             for (int seed = 0; seed < COUNT; seed++) {
                 QFunction function;
                 try {

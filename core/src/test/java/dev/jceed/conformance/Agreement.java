@@ -62,7 +62,7 @@ final class Agreement {
     }
 
     private void compareWithGeneratedCode(Problem problem) {
-        try (Ceed generating = FastCpu.Code.GENERATED.open();
+        try (Ceed generating = FastCpu.Execution.GENERATED.open();
                 Instance twin = new Instance(generating, problem, values)) {
             twin.apply();
             for (String name : action.keySet()) {

@@ -163,7 +163,7 @@ class CpuCodeTest {
     void physicsOfThousandsOfOperationsGivesTheBitsOfItsLambda(Ceed ceed) {
         double[] input = random.doubles(9 * 50 * SIZE, -2, 2).toArray();
         try (Ceed reference = Ceed.open(Agreement.REFERENCE);
-                Ceed generating = FastCpu.Code.GENERATED.open()) {
+                Ceed generating = FastCpu.Execution.GENERATED.open()) {
             for (QFunction physics : List.of(STRAIGHT, IN_A_LOOP)) {
                 assertThat(use(reference, physics, input, Runnable::run))
                         .isEqualTo(use(ceed, physics, input, Runnable::run))
@@ -187,7 +187,7 @@ class CpuCodeTest {
     @Tag("slow")
     void largePhysicsAndHighDegreesStayUnboxedAndKeepTheirBits(Platform platform) {
         assumeTrue(FastCpu.hasSimd(), "only vectors can be boxed");
-        try (Ceed ceed = FastCpu.Code.GENERATED.open(platform::openLean)) {
+        try (Ceed ceed = FastCpu.Execution.GENERATED.open(platform::openLean)) {
             double[] input = random.doubles(160 * 50 * SIZE, -2, 2).toArray();
             double[] cold = use(ceed, STRAIGHT, input, Runnable::run);
             assertThat(use(ceed, STRAIGHT, input, CpuCodeTest::assertComesToAllocateLittle))
@@ -206,8 +206,8 @@ class CpuCodeTest {
     @BackendTest
     @Tag("slow")
     void whatAWarmApplyAllocatesDoesNotGrowWithTheMesh(Platform platform) {
-        for (FastCpu.Code code : List.of(FastCpu.Code.PLAIN, FastCpu.Code.GENERATED)) {
-            try (Ceed ceed = code.open(platform::openLean)) {
+        for (FastCpu.Execution execution : List.of(FastCpu.Execution.PLAIN, FastCpu.Execution.GENERATED)) {
+            try (Ceed ceed = execution.open(platform::openLean)) {
                 Problem problem = onHexahedra(8000, 1, 2);
                 assertComesToAllocateLittle(new Instance(ceed, problem, problem.randomValues(1))::apply);
             }
@@ -220,7 +220,7 @@ class CpuCodeTest {
                 .output("v", 1, NONE)
                 .body((u, v) -> v[0] = constant * u[0]);
         Restriction each = Restriction.pointData(9, 1, 1);
-        try (Ceed ceed = FastCpu.Code.GENERATED.open()) {
+        try (Ceed ceed = FastCpu.Execution.GENERATED.open()) {
             return ceed.operator(scale)
                     .active("u", each)
                     .active("v", each)

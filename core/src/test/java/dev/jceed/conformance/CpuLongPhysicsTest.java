@@ -47,7 +47,7 @@ class CpuLongPhysicsTest {
 
     private void assertGivesTheBitsOfItsLambda(Ceed ceed, QFunction physics) {
         try (Ceed reference = Ceed.open(Agreement.REFERENCE);
-                Ceed generating = FastCpu.Code.GENERATED.open()) {
+                Ceed generating = FastCpu.Execution.GENERATED.open()) {
             assertThat(apply(reference, physics, input))
                     .isEqualTo(apply(ceed, physics, input))
                     .isEqualTo(apply(generating, physics, input));

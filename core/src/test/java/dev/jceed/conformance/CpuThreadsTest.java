@@ -45,11 +45,11 @@ class CpuThreadsTest {
     private static void assertSameBits(double[] expected, Function<Ceed, double[]> computation) {
         double[] first = null;
         for (int threads : new int[] {1, 2, 3, 7, 200}) {
-            for (FastCpu.Code code : FastCpu.Code.values()) {
-                try (Ceed ceed = code.open(() -> FastCpu.onThreads(threads))) {
+            for (FastCpu.Execution execution : FastCpu.Execution.values()) {
+                try (Ceed ceed = execution.open(() -> FastCpu.onThreads(threads))) {
                     double[] result = computation.apply(ceed);
                     first = first == null ? result : first;
-                    assertThat(result).as("%s on %d threads", code, threads).isEqualTo(first);
+                    assertThat(result).as("%s on %d threads", execution, threads).isEqualTo(first);
                 }
             }
         }

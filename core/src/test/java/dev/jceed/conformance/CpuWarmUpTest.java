@@ -52,7 +52,7 @@ class CpuWarmUpTest {
     }
 
     private static boolean wasGenerated(double factor, Restriction points) {
-        try (Ceed ceed = FastCpu.Code.GENERATED.open()) {
+        try (Ceed ceed = FastCpu.Execution.GENERATED.open()) {
             return !affine(ceed, factor, points).plan().compiled();
         }
     }
@@ -70,14 +70,16 @@ class CpuWarmUpTest {
     /** Each operator alone does about a fifth of the work that it takes. */
     @BackendTest
     @Tag("extended")
-    void workAddsUpOverOperatorsThatAreBuiltAgain(Ceed ceed) {
+    void workAddsUpOverOperatorsThatAreBuiltAgain(Platform platform) {
         Restriction many = Restriction.pointData(1000, 99, 1);
-        CeedVector u = ceed.vector(new Random(4).doubles(many.length()).toArray());
-        CeedVector v = ceed.vector(many);
-        for (int built = 0; built < 12; built++) {
-            try (Operator operator = affine(ceed, 0.529, many)) {
-                for (int i = 0; i < 35; i++) {
-                    operator.apply(u, v);
+        try (Ceed ceed = platform.openLean()) {
+            CeedVector u = ceed.vector(new Random(4).doubles(many.length()).toArray());
+            CeedVector v = ceed.vector(many);
+            for (int built = 0; built < 12; built++) {
+                try (Operator operator = affine(ceed, 0.529, many)) {
+                    for (int i = 0; i < 35; i++) {
+                        operator.apply(u, v);
+                    }
                 }
             }
         }
@@ -87,7 +89,7 @@ class CpuWarmUpTest {
 
     @BackendTest
     void parametersReachBothKindsOfCodeWheneverTheyAreSet() {
-        try (Ceed ceed = FastCpu.Code.ON_TRIAL.open()) {
+        try (Ceed ceed = FastCpu.Execution.ON_TRIAL.open()) {
             Operator operator = affine(ceed, 0.638, POINTS);
             CeedVector v = ceed.vector(POINTS);
             for (double shift : new double[] {2.5, -7, 0.125}) {
@@ -145,7 +147,7 @@ class CpuWarmUpTest {
 
         public static void main(String[] arguments) {
             Random random = new Random(9);
-            try (Ceed ceed = FastCpu.Code.GENERATED.open(() -> FastCpu.onThreads(1))) {
+            try (Ceed ceed = FastCpu.Execution.GENERATED.open(() -> FastCpu.onThreads(1))) {
                 run(ceed, random, physics().body(Heavy::mix));
                 run(ceed, random, physics().body((u, v) -> {
                     for (int i = 0; i < SIZE; i++) {

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 /** Opens {@code /cpu/self/gen} in the ways that only system properties can ask for. */
 public final class FastCpu {
     /** What runs an operator. Left to itself, a small one never leaves the plain loops. */
-    public enum Code {
+    public enum Execution {
         PLAIN(Long.MAX_VALUE),
         /** The first batch is plain, the second is generated, and the clock decides the rest. */
         ON_TRIAL(1),
@@ -20,7 +20,7 @@ public final class FastCpu {
 
         private final long threshold;
 
-        Code(long threshold) {
+        Execution(long threshold) {
             this.threshold = threshold;
         }
 
@@ -42,7 +42,7 @@ public final class FastCpu {
             check.accept(ceed);
         }
         if (platform.resource().equals(Agreement.FAST_CPU)) {
-            try (Ceed ceed = Code.GENERATED.open()) {
+            try (Ceed ceed = Execution.GENERATED.open()) {
                 check.accept(ceed);
             }
         }

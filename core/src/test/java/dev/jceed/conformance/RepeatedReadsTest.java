@@ -99,7 +99,7 @@ class RepeatedReadsTest {
             double[] factors = Numbers.random(random, points.length());
             List<double[]> results = new ArrayList<>();
             try (Ceed reference = Ceed.open(Agreement.REFERENCE);
-                    Ceed generating = FastCpu.Code.GENERATED.open()) {
+                    Ceed generating = FastCpu.Execution.GENERATED.open()) {
                 for (Ceed each : List.of(reference, ceed, generating)) {
                     CeedVector q = each.vector(factors);
                     CeedVector u = each.vector(input);

@@ -7,6 +7,9 @@ final class HeapScratch {
     /** The doubles in a column, which is a whole number of packs. */
     static final int COLUMN = 256;
 
+    /** A longer tile is not kept. Its sweep takes far longer than allocating it. */
+    private static final int MOST_KEPT = 1 << 17;
+
     private static final ThreadLocal<HeapScratch> CURRENT = ThreadLocal.withInitial(HeapScratch::new);
 
     private double[] tile = {};
@@ -20,6 +23,9 @@ final class HeapScratch {
 
     /** At least so many doubles. */
     double[] tile(int length) {
+        if (length > MOST_KEPT) {
+            return new double[length];
+        }
         if (tile.length < length) {
             tile = new double[length];
         }

@@ -30,7 +30,7 @@ final class PlainSection extends Pointwise.Part {
 
     private record Parameter(int column, int slot) implements Instruction {}
 
-    private record Field(int column, Place place, boolean stores) implements Instruction {}
+    private record FieldAccess(int column, Place place, boolean stores) implements Instruction {}
 
     private record Temporary(int column, int index, boolean stores) implements Instruction {}
 
@@ -43,9 +43,9 @@ final class PlainSection extends Pointwise.Part {
     private final long frameSize;
 
     PlainSection(Section section, Addresses addresses) {
-        Assembler assembler = new Assembler(section, addresses);
-        instructions = assembler.instructions.toArray(new Instruction[0]);
-        columnCount = assembler.columnCount;
+        InstructionList list = new InstructionList(section, addresses);
+        instructions = list.instructions.toArray(new Instruction[0]);
+        columnCount = list.columnCount;
         pack = addresses.pack;
         lanes = (int) pack / Double.BYTES;
         frameSize = addresses.sections.frame.size();
@@ -63,7 +63,7 @@ final class PlainSection extends Pointwise.Part {
             for (Instruction next : instructions) {
                 if (next instanceof Operation it) {
                     Columns.compute(it.op, columns[it.result], columns[it.a], columns[it.b], columns[it.c], n);
-                } else if (next instanceof Field it) {
+                } else if (next instanceof FieldAccess it) {
                     long address = it.place.address(whole + shift, local + shift, streams);
                     move(address, it.place.width(), columns[it.column], count, it.stores);
                 } else if (next instanceof Constant it) {
@@ -89,7 +89,7 @@ final class PlainSection extends Pointwise.Part {
     }
 
     /** Lists the instructions, and gives each value a column until its last use, so that the columns stay in the cache. */
-    private static final class Assembler {
+    private static final class InstructionList {
         final List<Instruction> instructions = new ArrayList<>();
         int columnCount;
 
@@ -98,7 +98,7 @@ final class PlainSection extends Pointwise.Part {
         private final Map<Value, Integer> held = new HashMap<>();
         private final Deque<Integer> free = new ArrayDeque<>();
 
-        Assembler(Section section, Addresses addresses) {
+        InstructionList(Section section, Addresses addresses) {
             this.addresses = addresses;
             List<Value> yields = addresses.sections.program.body().yields();
             for (Statement statement : section.statements) {
@@ -117,7 +117,7 @@ final class PlainSection extends Pointwise.Part {
                 read(yields.get(output));
             }
             for (int output : section.outputs) {
-                instructions.add(new Field(read(yields.get(output)), addresses.outputs.get(output), true));
+                instructions.add(new FieldAccess(read(yields.get(output)), addresses.outputs.get(output), true));
             }
         }
 
@@ -159,7 +159,7 @@ final class PlainSection extends Pointwise.Part {
                         case Value.Constant constant -> new Constant(column, ParameterArray.asDouble(constant));
                         case Value.Unused _ -> new Constant(column, 0);
                         case Value.Parameter parameter -> new Parameter(column, parameter.slot());
-                        case Value.Input input -> new Field(column, addresses.of(input), false);
+                        case Value.Input input -> new FieldAccess(column, addresses.of(input), false);
                         case Value.Variable variable ->
                             new Temporary(
                                     column,

@@ -15,9 +15,15 @@ final class PlainSweep extends Sweep {
     private static final int TILE = 1024;
 
     /** Row-major coefficients. */
-    private record Factor(double[] entries, int rows, int columns) {
+    private static final class Factor {
+        final double[] entries;
+        final int rows;
+        final int columns;
+
         Factor(Matrix matrix) {
-            this(matrix.toArray(), matrix.rows(), matrix.columns());
+            entries = matrix.toArray();
+            rows = matrix.rows();
+            columns = matrix.columns();
         }
     }
 
@@ -58,8 +64,8 @@ final class PlainSweep extends Sweep {
         int longest = Math.max(rows, columns);
         int group = stride > MOST_WIDTH ? 1 : (int) Math.min(outer, Math.max(1, TILE / longest / stride));
         int region = group * longest * (int) Math.min(stride, MOST_WIDTH);
-        // Four regions: the lines, the results, the lines' sums and differences, and the odd half's results.
-        double[] tile = HeapScratch.current().tile(4 * region);
+        // The regions hold the lines and the results, and with halves the lines' sums and differences, and the odd results.
+        double[] tile = HeapScratch.current().tile((odd == null ? 2 : 4) * region);
         for (long done = 0; done < outer; done += group) {
             int count = (int) Math.min(group, outer - done);
             for (long offset = 0; offset < stride; offset += MOST_WIDTH) {

@@ -23,7 +23,7 @@ public final class GeneratedBackend extends HostBackend {
     /** About 50 milliseconds. */
     private static final long THRESHOLD = 400_000_000;
 
-    /** The flops that an operator does in plain loops, for each class that generated code would take. */
+    /** The flops that each thread of an operator does in plain loops, for each class that generated code would take. */
     final long threshold = Long.getLong(THRESHOLD_PROPERTY, THRESHOLD);
 
     final Simd simd = Simd.choose();

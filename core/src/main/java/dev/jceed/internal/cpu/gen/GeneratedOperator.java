@@ -25,9 +25,9 @@ final class GeneratedOperator extends HostOperator {
     private final Batches batches;
     private final DeferredSums deferredSums;
     private final PrefetchSchedule prefetch;
-    private final TieredSchedule tiers;
+    private final AdaptiveSchedule adaptive;
 
-    /** For the layout, which all tiers share. */
+    /** For the layout, which plain loops and generated code share. */
     private final Schedule schedule;
 
     private final Batch.Targets targets;
@@ -64,13 +64,14 @@ final class GeneratedOperator extends HostOperator {
                         .address());
         prefetch = new PrefetchSchedule(plan, batches, deferredSums.ranges, probe, team);
         Sections sections = new Sections(plan.physics().program(), backend.simd);
-        tiers = new TieredSchedule(
+        adaptive = new AdaptiveSchedule(
                 backend,
                 routines -> new Schedule(plan, sections, batches, deferredSums, routines, team),
                 WorkEstimate.flops(plan) + ENTRY * entries(stage),
                 batches.count,
+                Math.min(team.size, deferredSums.ranges),
                 plan.physics().defaults());
-        schedule = tiers.first;
+        schedule = adaptive.first;
 
         faults = new int[deferredSums.ranges];
         scratches = new long[Math.min(team.size, deferredSums.ranges)];
@@ -87,7 +88,7 @@ final class GeneratedOperator extends HostOperator {
         }
         String reason = (lanes == 1 ? "one element" : lanes + " elements") + " at a time on "
                 + (scratches.length == 1 ? "one thread" : "each of " + scratches.length + " threads");
-        description = new Description("gen", reason, "", tiers.definedAny());
+        description = new Description("gen", reason, "", adaptive.definedAny());
     }
 
     private static long entries(Stage stage) {
@@ -115,12 +116,12 @@ final class GeneratedOperator extends HostOperator {
 
     @Override
     public void setParameters(double[] slots) {
-        tiers.setParameters(slots);
+        adaptive.setParameters(slots);
     }
 
     @Override
     protected void compute(Storage[] vectors, boolean[] keeps) {
-        tiers.beginApply();
+        adaptive.beginApply();
         setTargets(vectors, keeps);
         boolean repeats = outputsRepeat();
         for (int slot = 0; slot < vectors.length; slot++) {
@@ -198,7 +199,7 @@ final class GeneratedOperator extends HostOperator {
             for (long index = batches.start(chunk, prefetch.count); index < end && batch.fault == 0; index++) {
                 batches.select(index, batch);
                 batch.defersSums = range > 0 && deferredSums.isNeededBy(index);
-                tiers.run(batch, member);
+                adaptive.run(batch, member);
             }
         }
         return batch.fault;

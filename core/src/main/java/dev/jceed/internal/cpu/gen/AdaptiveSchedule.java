@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * than the plain loops. So it is written only once the operator has done about as much work as that, and then has a
  * {@link Trial} on some of the batches until it is the faster.
  */
-final class TieredSchedule {
+final class AdaptiveSchedule {
     /** What plain loops take to start a step or an operation of the physics, in flops. */
     private static final int CALL = 200;
 
@@ -29,7 +29,10 @@ final class TieredSchedule {
     private final Function<Routines, Schedule> builder;
     private final Routines routines;
     private final double[] parameters;
+
+    /** Of one thread, in flops. */
     private final long workOfApply;
+
     private final long classes;
     private final long threshold;
     private final AtomicLong work;
@@ -45,13 +48,15 @@ final class TieredSchedule {
 
     /**
      * @param flops the work of one apply, with what gathers and scatters are worth
+     * @param threads how many share that work, which the JIT's time does not shrink with
      * @param parameters the physics' defaults
      */
-    TieredSchedule(
+    AdaptiveSchedule(
             GeneratedBackend backend,
             Function<Routines, Schedule> builder,
             long flops,
             long batches,
+            int threads,
             double[] parameters) {
         this.builder = builder;
         this.parameters = parameters.clone();
@@ -60,10 +65,10 @@ final class TieredSchedule {
         first = builder.apply(routines);
         first.physics.setParameters(parameters);
         latest = first;
-        long calls = first.steps.length + first.physics.operations();
-        workOfApply = flops + CALL * batches * calls;
+        long calls = (long) first.steps.length + first.physics.operations();
+        workOfApply = (flops + CALL * batches * calls) / threads;
         // Gathers, scatters and sweeps count as one, since they are small and other operators share them.
-        classes = first.physics.generatedParts() + 1;
+        classes = first.physics.generatedParts() + 1L;
         threshold = backend.threshold;
         work = workOf(first.scratchBytes() * 1_000_003 + calls);
         trials = new Trial[backend.team.size];
