@@ -40,7 +40,10 @@ final class ClassCode<T> {
                 .filter(declared -> Modifier.isAbstract(declared.getModifiers()))
                 .findFirst()
                 .orElseThrow();
-        write(ACC_PUBLIC, method.getName(), Type.getMethodDescriptor(method), body);
+        write(ACC_PUBLIC, method.getName(), Type.getMethodDescriptor(method), code -> {
+            code.hastenCompilation();
+            body.accept(code);
+        });
         return this;
     }
 

@@ -9,6 +9,7 @@ import static org.objectweb.asm.Opcodes.IADD;
 import static org.objectweb.asm.Opcodes.IAND;
 import static org.objectweb.asm.Opcodes.IFEQ;
 import static org.objectweb.asm.Opcodes.IFGE;
+import static org.objectweb.asm.Opcodes.IF_ICMPLT;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.IMUL;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
@@ -33,6 +34,7 @@ final class MethodCode {
     private static final String LAYOUT = "Ljava/lang/foreign/ValueLayout$OfDouble;";
     private static final String PLACE = "L" + SEGMENT + ";" + LAYOUT + "J";
     private static final String HANDLE = "java/lang/invoke/MethodHandle";
+    private static final int HASTENING_TRIPS = 24;
 
     /** A value, whose instructions are written each time that it is used. */
     record Expression(Type type, Runnable instructions) {
@@ -275,6 +277,20 @@ final class MethodCode {
             body.accept(address(cursor.value));
             advance(cursor, step);
         });
+    }
+
+    /**
+     * An empty loop, which C2 removes. HotSpot gives a method to C2 after 5,000 calls, or after 600 if its loops have made
+     * 15,000 trips, and each of those calls is slow.
+     */
+    void hastenCompilation() {
+        Local trip = variable(of(0));
+        Label top = new Label();
+        out.visitLabel(top);
+        out.visitIincInsn(trip.index, 1);
+        trip.value.push();
+        of(HASTENING_TRIPS).push();
+        out.visitJumpInsn(IF_ICMPLT, top);
     }
 
     /** Runs the body for ever. It gets the means to leave unless a condition holds. */
