@@ -56,7 +56,7 @@ public final class Space {
      */
     public static Space scalar(Mesh mesh, int degree) {
         checkDegree(mesh, degree);
-        return new Space(mesh, new Numbering(mesh.data()).withDegree(degree), 1);
+        return new Space(mesh, Numbering.of(mesh.data(), degree), 1);
     }
 
     /** As {@link #scalar}, with a component for each direction. */

@@ -1,10 +1,6 @@
 package dev.jceed.internal.fem.mesh;
 
-import dev.jceed.internal.loop.Ints;
-import dev.jceed.internal.loop.Loops;
-import dev.jceed.internal.loop.Scans;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -52,24 +48,6 @@ public final class EntitySet {
     /** All the cells of a mesh of this dimension. */
     static EntitySet ofCells(int dimension, int count) {
         return new EntitySet(dimension, count, null);
-    }
-
-    /** @param locals gives a bit for each of a cell's entities that is a member. Any thread may call it. */
-    static EntitySet select(int dimension, int cellCount, IntUnaryOperator locals) {
-        Loops host = Loops.host();
-        short[] chosen = new short[cellCount];
-        int[] starts = new int[cellCount];
-        host.forEach(cellCount, 8L * cellCount, cell -> {
-            chosen[cell] = (short) locals.applyAsInt(cell);
-            starts[cell] = Integer.bitCount(chosen[cell]);
-        });
-        long[] codes = new long[MeshData.length(Scans.exclusive(host, Ints.of(starts)))];
-        host.forEach(cellCount, cell -> {
-            for (int left = chosen[cell], at = starts[cell]; left != 0; left &= left - 1) {
-                codes[at++] = code(cell, Integer.numberOfTrailingZeros(left));
-            }
-        });
-        return new EntitySet(dimension, codes.length, codes);
     }
 
     /** The entities that lie in at least one of some sets of this dimension. */

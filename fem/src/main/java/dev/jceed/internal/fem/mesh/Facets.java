@@ -5,6 +5,7 @@ import dev.jceed.internal.loop.Loops;
 import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.LongStream;
 
 /** Matches the facets of a mesh's cells with each other, which gives its boundary and shows cells that overlap. */
 public final class Facets {
@@ -37,7 +38,7 @@ public final class Facets {
         Loops.host().forEach(mesh.cellCount(), 30L * neighbours.length, cell -> link(cell, links));
     }
 
-    /** The facets between the cells that pass a test and those that do not, or the outside. Any thread may run the test. */
+    /** The facets between the cells that pass a test and those that do not, or the outside. */
     public static EntitySet around(MeshData mesh, IntPredicate chosen) {
         return new Facets(mesh, new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null)).around(chosen);
     }
@@ -58,17 +59,34 @@ public final class Facets {
         return neighbours[side] > 0 ? neighbours[side] - 1 : neighbours[side] + Integer.MAX_VALUE;
     }
 
-    EntitySet around(IntPredicate chosen) {
-        return EntitySet.select(dimension, mesh.cellCount(), cell -> {
-            int exposed = 0;
-            for (int local = 0, count = chosen.test(cell) ? entities.count(cell, dimension) : 0;
-                    local < count;
-                    local++) {
-                int side = cell * each + local;
-                exposed |= neighbours[side] == ALONE || !chosen.test(neighbour(side) / each) ? 1 << local : 0;
+    private EntitySet around(IntPredicate chosen) {
+        LongStream.Builder codes = LongStream.builder();
+        for (int cell = 0, cells = mesh.cellCount(); cell < cells; cell++) {
+            for (int side = cell * each, end = chosen.test(cell) ? side + each : side; side < end; side++) {
+                if (neighbours[side] == ALONE || !chosen.test(neighbour(side) / each)) {
+                    add(side, codes);
+                }
             }
-            return exposed;
-        });
+        }
+        return EntitySet.of(dimension, codes.build());
+    }
+
+    /** The facets that have one cell. */
+    EntitySet boundary() {
+        LongStream.Builder codes = LongStream.builder();
+        for (int side = 0; side < neighbours.length; side++) {
+            if (neighbours[side] == ALONE) {
+                add(side, codes);
+            }
+        }
+        return EntitySet.of(dimension, codes.build());
+    }
+
+    /** Beside quadrilaterals, a triangle has a side to spare, which is no facet. */
+    private void add(int side, LongStream.Builder codes) {
+        if (side % each < entities.count(side / each, dimension)) {
+            codes.add(EntitySet.code(side / each, side % each));
+        }
     }
 
     /**

@@ -1,20 +1,21 @@
 package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.internal.fem.mesh.MeshListing.Elements;
-import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
-import dev.jceed.internal.loop.Scans;
-import dev.jceed.internal.loop.Sorts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Picks the cells out of a listing, each once, and the nodes that they use. Both keep their order within a shape. */
 final class ListedCells {
-    /** The number of a node that no cell uses, and the hash of an element that is no cell. */
+    /** The number of a node that no cell uses, and the slot of an element that has none. */
     static final int NONE = -1;
+
+    /** The slot of an element that has a vertex twice. */
+    private static final int COLLAPSED = -2;
 
     /** How far z may vary in a 2D mesh, as a share of the mesh's extent. */
     private static final double FLATNESS = 1e-6;
@@ -31,6 +32,9 @@ final class ListedCells {
     private final int order;
     private final int[] nodeNumbers;
     private int nodeCount;
+
+    /** If any cell is of order 2 then all are. */
+    final List<CellBlock> blocks;
 
     ListedCells(Elements elements, int listedNodes) {
         this.elements = elements;
@@ -60,14 +64,19 @@ final class ListedCells {
         }
         order = anyCell(type -> type.order() == 2) ? 2 : 1;
         nodeNumbers = new int[listedNodes];
+        blocks = listedBlocks();
         numberNodes();
     }
 
     private boolean anyCell(Predicate<ElementType> test) {
         for (ElementType type : elements.present()) {
             if (type.dimension() == dimension && test.test(type)) {
-                return Searches.first(cellCount(), 1, cell -> test.test(elements.type(elementOfCell[cell])))
-                        != Searches.NONE;
+                // A cell of that type may be one that is listed again, as another type.
+                for (int cell = 0; cell < cellCount(); cell++) {
+                    if (test.test(elements.type(elementOfCell[cell]))) {
+                        return true;
+                    }
+                }
             }
         }
         return false;
@@ -79,56 +88,62 @@ final class ListedCells {
 
     /**
      * Numbers a shape's cells from the first on, and returns the next number. A cell that is listed again, as format 2.2
-     * does for each of its groups, is found among those with the same hash of their vertices.
+     * does for each of its groups, is found by hashing its vertices.
      */
     private int numberCells(Shape shape, int first) {
-        Loops host = Loops.host();
         int count = elements.count();
-        int vertices = shape.vertexCount();
-        int[] hashes = new int[count];
-        Ints collapsed = Ints.of(new int[] {count});
-        host.forEach(count, 10L * count, element -> {
-            hashes[element] = elements.type(element).shape() == shape ? hash(element, vertices, collapsed) : NONE;
+        AtomicIntegerArray table = new AtomicIntegerArray(MeshData.length(2L * count));
+        int[] slots = new int[count];
+        Loops.host().forEach(count, 20L * count, element -> {
+            slots[element] = elements.type(element).shape() == shape ? enter(element, table) : NONE;
         });
-        if (collapsed.read(0) < count) {
-            throw new IllegalArgumentException(
-                    elements.name(collapsed.read(0)) + " is collapsed: it has the same node at two of its vertices");
-        }
-        Sorts.Groups alike = Sorts.group(host, Ints.of(hashes), count);
-        int[] originals = new int[count];
-        int[] ranks = new int[count];
-        host.forEach(count, 10L * count, element -> {
-            originals[element] = hashes[element] == NONE ? NONE : original(element, vertices, alike, hashes[element]);
-            ranks[element] = originals[element] == element ? 1 : 0;
-        });
-        int end = first + (int) Scans.exclusive(host, Ints.of(ranks));
-        host.forEach(count, 2L * count, element -> {
-            if (originals[element] != NONE) {
-                int cell = first + ranks[originals[element]];
-                cellOfElement[element] = cell;
-                elementOfCell[cell] = originals[element];
+        int next = first;
+        for (int element = 0; element < count; element++) {
+            if (slots[element] == COLLAPSED) {
+                throw new IllegalArgumentException(
+                        elements.name(element) + " is collapsed: it has the same node at two of its vertices");
             }
-        });
-        return end;
+            if (slots[element] != NONE) {
+                int original = table.getPlain(slots[element]) - 1;
+                cellOfElement[element] = original == element ? next++ : cellOfElement[original];
+                elementOfCell[cellOfElement[element]] = original;
+            }
+        }
+        return next;
     }
 
-    /** A number below the count of elements, whatever the order of the vertices. It notes the first collapsed element. */
-    private int hash(int element, int vertices, Ints collapsed) {
-        long sum = 0;
-        for (int i = 0; i < vertices; i++) {
+    /** Returns the slot of an element's vertices, which in the end holds the first element that has them, plus 1. */
+    private int enter(int element, AtomicIntegerArray table) {
+        int vertices = elements.type(element).shape().vertexCount();
+        long hash = 0;
+        for (int i = 0; i != vertices; i++) {
             int node = elements.node(element, i);
             if (has(element, i, node)) {
-                collapsed.lowerTo(0, element);
+                return COLLAPSED;
             }
-            long mixed = (node + 1) * 0x9E3779B97F4A7C15L;
-            sum += (mixed ^ (mixed >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
+            long mixed = (node + 1L) * 0x9E3779B97F4A7C15L;
+            hash += (mixed ^ (mixed >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
         }
-        return (int) Math.unsignedMultiplyHigh(sum, elements.count());
+        int start = (int) (((hash >>> Integer.SIZE) * table.length()) >>> Integer.SIZE);
+        for (int slot = start; ; slot = (slot + 1) % table.length()) {
+            int other = table.compareAndExchange(slot, 0, element + 1) - 1;
+            if (other < 0) {
+                return slot;
+            }
+            int same = 0;
+            while (same != vertices && has(other, vertices, elements.node(element, same))) {
+                same++;
+            }
+            if (same == vertices) {
+                table.accumulateAndGet(slot, element + 1, Math::min);
+                return slot;
+            }
+        }
     }
 
     /** Whether a node is among an element's first few. */
     private boolean has(int element, int few, int node) {
-        for (int i = 0; i < few; i++) {
+        for (int i = 0; i != few; i++) {
             if (elements.node(element, i) == node) {
                 return true;
             }
@@ -136,32 +151,43 @@ final class ListedCells {
         return false;
     }
 
-    /** The first element with the same vertices. */
-    private int original(int element, int vertices, Sorts.Groups alike, int hash) {
-        for (int k = alike.starts().get(hash); ; k++) {
-            int other = alike.members().get(k);
-            int same = other == element ? vertices : 0;
-            while (same < vertices && has(other, vertices, elements.node(element, same))) {
-                same++;
-            }
-            if (same == vertices) {
-                return other;
-            }
+    /** The blocks, with the listing's numbers of their nodes, each of which it marks in {@link #nodeNumbers}. */
+    private List<CellBlock> listedBlocks() {
+        List<CellBlock> listed = new ArrayList<>();
+        for (int b = 0; b < ends.length; b++) {
+            int first = b == 0 ? 0 : ends[b - 1];
+            int each = shapes.get(b).nodeCount(order);
+            int[] nodes = new int[MeshData.length((long) (ends[b] - first) * each)];
+            Loops.host().forEach(ends[b] - first, 4L * nodes.length, cell -> {
+                int element = elementOfCell[first + cell];
+                ElementType type = elements.type(element);
+                if (type.nodeCount() < each) {
+                    Arrays.fill(nodes, cell * each, (cell + 1) * each, CellTables.MISSING);
+                }
+                for (int i = 0; i != type.nodeCount(); i++) {
+                    int node = elements.node(element, i);
+                    nodes[cell * each + type.place(order, i)] = node;
+                    // A write would take the cache line from the other cores.
+                    if (nodeNumbers[node] == 0) {
+                        nodeNumbers[node] = 1;
+                    }
+                }
+            });
+            listed.add(new CellBlock(shapes.get(b), order, first, nodes));
         }
+        return List.copyOf(listed);
     }
 
+    /** Leaves out the nodes that are not marked. */
     private void numberNodes() {
-        Loops.host().forEach(cellCount(), 10L * cellCount(), cell -> {
-            int element = elementOfCell[cell];
-            for (int i = 0, count = elements.type(element).nodeCount(); i < count; i++) {
-                // A write would take the cache line from the other cores.
-                if (nodeNumbers[elements.node(element, i)] == 0) {
-                    nodeNumbers[elements.node(element, i)] = 1;
-                }
-            }
-        });
         for (int node = 0; node < nodeNumbers.length; node++) {
             nodeNumbers[node] = nodeNumbers[node] == 0 ? NONE : nodeCount++;
+        }
+        for (int b = 0; b < blocks.size() && nodeCount < nodeNumbers.length; b++) {
+            int[] nodes = blocks.get(b).nodes();
+            Loops.host().forEach(nodes.length, at -> {
+                nodes[at] = nodes[at] == CellTables.MISSING ? CellTables.MISSING : nodeNumbers[nodes[at]];
+            });
         }
     }
 
@@ -213,27 +239,5 @@ final class ListedCells {
     /** Whether the {@link #blocks} have nodes that are {@link CellTables#MISSING}, since they were not listed. */
     boolean lacksNodes() {
         return anyCell(type -> type.nodeCount() < type.shape().nodeCount(order));
-    }
-
-    /** If any cell is of order 2 then all are. */
-    List<CellBlock> blocks() {
-        List<CellBlock> blocks = new ArrayList<>();
-        for (int b = 0; b < ends.length; b++) {
-            int first = b == 0 ? 0 : ends[b - 1];
-            int each = shapes.get(b).nodeCount(order);
-            int[] nodes = new int[MeshData.length((long) (ends[b] - first) * each)];
-            Loops.host().forEach(ends[b] - first, 4L * nodes.length, cell -> {
-                int element = elementOfCell[first + cell];
-                ElementType type = elements.type(element);
-                if (type.nodeCount() < each) {
-                    Arrays.fill(nodes, cell * each, (cell + 1) * each, CellTables.MISSING);
-                }
-                for (int i = 0; i < type.nodeCount(); i++) {
-                    nodes[cell * each + type.place(order, i)] = node(elements.node(element, i));
-                }
-            });
-            blocks.add(new CellBlock(shapes.get(b), order, first, nodes));
-        }
-        return List.copyOf(blocks);
     }
 }

@@ -59,16 +59,16 @@ public final class MeshListing {
         labels[count - 1] = label;
     }
 
-    /** Adds elements of one type, whose nodes are {@code [element][node]}. Any thread may ask for an element's label. */
+    /** Adds elements of one type, whose nodes are {@code [element][node]}. */
     public void addAll(ElementType type, int added, IntToLongFunction label, int[] listed) {
         int first = count;
         int start = entries;
         int each = type.nodeCount();
         append(type, added, listed, 0);
-        Loops.host().forEach(added, 2L * added, i -> {
+        for (int i = 0; i < added; i++) {
             starts[first + i] = start + i * each;
             labels[first + i] = label.applyAsLong(i);
-        });
+        }
     }
 
     @SuppressWarnings("EnumOrdinal") // it indexes TYPES, and is never stored
@@ -112,7 +112,7 @@ public final class MeshListing {
         MeshData mesh = new MeshData(
                 cells.dimension,
                 cells.coordinates(directions, coordinates),
-                cells.blocks(),
+                cells.blocks,
                 List.of(),
                 EntitySet.ofCells(0, 0),
                 periodic,
@@ -122,14 +122,20 @@ public final class MeshListing {
         }
         BitSet turned = Orientation.mend(mesh, cells::name);
         Entities entities = new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null);
+        // The groups need no facets, so the two are found side by side.
+        ListedGroups listed = new ListedGroups(elements, cells, mesh, entities);
+        Background<List<MeshGroup>> parts = new Background<>(() -> listed.parts(groups));
+        parts.start();
         Facets facets = new Facets(mesh, entities);
+        Background<EntitySet> boundary = new Background<>(facets::boundary);
+        boundary.start();
         facets.check(turned, cells::name);
         return new MeshData(
                 mesh.dimension(),
                 mesh.coordinates(),
                 mesh.blocks(),
-                new ListedGroups(elements, cells, mesh, entities).parts(groups),
-                facets.around(_ -> true),
+                parts.get(),
+                boundary.get(),
                 periodic,
                 Subdomain.WHOLE);
     }

@@ -4,12 +4,10 @@ import dev.jceed.internal.fem.ranks.Collectives;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.ForkJoinPool;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a mesh touches or overlaps itself without being joined, and how the user wants that treated. It is the same on all
@@ -22,25 +20,6 @@ public final class SelfContacts {
     /** One connected area of contact, with a point in it. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Finding(boolean overlap, double[] place) {}
-
-    /** The search of a whole mesh. The first thread to ask runs it, and any other waits for that. */
-    private static final class Search implements Supplier<List<Finding>> {
-        private @Nullable MeshData mesh;
-        private List<Finding> findings = List.of();
-
-        Search(MeshData mesh) {
-            this.mesh = mesh;
-        }
-
-        @Override
-        public synchronized List<Finding> get() {
-            if (mesh != null) {
-                findings = search(mesh);
-                mesh = null;
-            }
-            return findings;
-        }
-    }
 
     private final Supplier<List<Finding>> findings;
 
@@ -61,10 +40,9 @@ public final class SelfContacts {
     }
 
     /** Starts to search a mesh that is whole on this rank, while the caller goes on to refine it or number its nodes. */
-    @SuppressWarnings("FutureReturnValueIgnored") // a search that fails is run again by whoever asks for the findings
     public static SelfContacts of(MeshData whole) {
-        Search search = new Search(whole);
-        ForkJoinPool.commonPool().submit(search::get);
+        Background<List<Finding>> search = new Background<>(() -> search(whole));
+        search.start();
         return new SelfContacts(search, false, false);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jceed.Restriction;
 import dev.jceed.internal.fem.loop.CeedLoops;
+import dev.jceed.internal.fem.mesh.Background;
 import dev.jceed.internal.fem.mesh.CellBlock;
 import dev.jceed.internal.fem.mesh.CellTables;
 import dev.jceed.internal.fem.mesh.Entities;
@@ -59,8 +60,7 @@ public final class Numbering {
     /** By degree, the numberings under this one, which each multigrid on it needs with their restrictions. */
     private final Map<Integer, Numbering> coarser = new ConcurrentHashMap<>();
 
-    /** The geometry keeps this once it is needed. */
-    private volatile @Nullable VertexComponents bodies;
+    private final Background<VertexComponents> bodies;
 
     /** The mesh's own nodes. */
     public Numbering(MeshData mesh) {
@@ -75,6 +75,8 @@ public final class Numbering {
         order = sorted.cells().toArray();
         places = sorted.places().toArray();
         entities = new Entities(loops, mesh.blocks(), mesh.nodeCount(), sorted.places());
+        Entities vertices = entities;
+        bodies = new Background<>(() -> VertexComponents.of(loops, vertices, mesh.nodeCount()));
         elements = elements(mesh, mesh.order());
         width = elements.getLast().nodeCount();
         table = (mesh.order() == 1 && width == entities.width()
@@ -86,6 +88,13 @@ public final class Numbering {
         geometry = this;
         sharing = null;
         totalNodes = 0;
+    }
+
+    /** A space's nodes. Nearly every solve needs the connected components too, so they are found meanwhile. */
+    public static Numbering of(MeshData mesh, int degree) {
+        Numbering geometry = new Numbering(mesh);
+        geometry.bodies.start();
+        return geometry.withDegree(degree);
     }
 
     private static int ownNode(CellBlock block, int node) {
@@ -100,6 +109,7 @@ public final class Numbering {
         order = geometry.order;
         places = geometry.places;
         entities = geometry.entities;
+        bodies = geometry.bodies;
         elements = elements(mesh, degree);
         width = elements.getLast().nodeCount();
         SharedNodes.Numbers numbers = SharedNodes.number(loops, entities, elements);
@@ -122,12 +132,7 @@ public final class Numbering {
 
     /** The connected components of this rank's cells, in {@link #order}. */
     VertexComponents bodies() {
-        VertexComponents known = geometry.bodies;
-        if (known == null) {
-            known = VertexComponents.of(loops, entities, mesh.nodeCount());
-            geometry.bodies = known;
-        }
-        return known;
+        return bodies.get();
     }
 
     /** The nodes that other ranks have too. This is not available on the {@link #geometry}. */

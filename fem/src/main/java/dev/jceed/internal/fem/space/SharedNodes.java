@@ -128,12 +128,7 @@ final class SharedNodes {
             scratch.forEach(cells, 20 * entries, cell -> firsts.set(cell, shared.pointToOwners(cell, table)));
             int nodeCount = (int) Scans.exclusive(scratch, firsts);
             scratch.forEach(cells, entries, cell -> shared.numberOwn(cell, firsts.get(cell), table));
-            scratch.forEach(table.length(), at -> {
-                // An owner's entry is its own source, which spares a branch that could not be predicted.
-                int entry = table.get(at);
-                int borrowed = entry >> (Integer.SIZE - 1);
-                table.set(at, table.get((~entry & borrowed) | (at & ~borrowed)));
-            });
+            scratch.forEach(cells, entries, cell -> shared.copyFromOwners(cell, table));
             return new Numbers(table, firsts, nodeCount);
         }
     }
@@ -191,6 +186,15 @@ final class SharedNodes {
             int own = ~entry >> (Integer.SIZE - 1);
             table.set(at, entry | (next & own));
             next -= own;
+        }
+    }
+
+    private void copyFromOwners(int cell, Ints table) {
+        for (int at = cell * width, end = at + width; at != end; at++) {
+            // An owner's entry is its own source, which spares a branch that could not be predicted.
+            int entry = table.get(at);
+            int borrowed = entry >> (Integer.SIZE - 1);
+            table.set(at, table.get((~entry & borrowed) | (at & ~borrowed)));
         }
     }
 }
