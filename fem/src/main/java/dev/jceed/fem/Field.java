@@ -6,7 +6,7 @@ import dev.jceed.internal.fem.sample.Nodal;
 import dev.jceed.internal.fem.space.Integration;
 import dev.jceed.internal.fem.space.Locator;
 import dev.jceed.internal.fem.space.Patch;
-import dev.jceed.internal.loop.Join;
+import dev.jceed.internal.fem.space.Runs;
 import dev.jceed.internal.loop.Loops;
 import java.util.List;
 import java.util.Optional;
@@ -55,13 +55,26 @@ public final class Field {
     private Ends ends() {
         Ends known = ends;
         if (known == null) {
-            Loops host = Loops.host();
-            known = new Ends(
-                    -host.reduce(Join.MAX, values.length, values.length, i -> -values[i]),
-                    host.reduce(Join.MAX, values.length, values.length, i -> values[i]));
+            known = new Ends(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+            for (Ends run : Runs.map(values.length, 1, this::ends)) {
+                known = new Ends(Math.min(known.least, run.least), Math.max(known.greatest, run.greatest));
+            }
             ends = known;
         }
         return known;
+    }
+
+    private Ends ends(int from, int to) {
+        double least = Double.POSITIVE_INFINITY;
+        double greatest = Double.NEGATIVE_INFINITY;
+        for (int i = from; i < to; i++) {
+            // A NaN fails this test, and takes both ends.
+            if (!(values[i] >= least && values[i] <= greatest)) {
+                least = Math.min(least, values[i]);
+                greatest = Math.max(greatest, values[i]);
+            }
+        }
+        return new Ends(least, greatest);
     }
 
     /**

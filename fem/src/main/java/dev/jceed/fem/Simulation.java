@@ -48,6 +48,7 @@ public final class Simulation implements AutoCloseable {
         this.workspace = workspace;
         this.body = body;
         this.settings = settings;
+        smallStrain = new SmallStrainCheck(body);
         stepper = new Stepper(workspace, body, settings);
         laws = body.materials().laws();
         sampledFunctions = new SampledFunctionsCheck(body);
@@ -61,8 +62,9 @@ public final class Simulation implements AutoCloseable {
             format = new Checkpoint(body, settings, stepper.fullLoads());
             state = format.read(from, history);
         }
-        smallStrain = new SmallStrainCheck(body);
-        checkSmallStrain();
+        if (settings.dynamic() || history.step() > 0) {
+            checkSmallStrain();
+        }
     }
 
     private void checkSmallStrain() {

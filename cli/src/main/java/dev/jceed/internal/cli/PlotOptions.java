@@ -1,9 +1,14 @@
 package dev.jceed.internal.cli;
 
+import dev.jceed.fem.Ranks;
 import dev.jceed.fem.SurfacePlot;
+import dev.jceed.internal.fem.ranks.Collectives.FileWork;
+import dev.jceed.internal.lifetime.Futures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -32,8 +37,35 @@ final class PlotOptions {
         Destination.check("--plot", file, ".png");
     }
 
-    /** Does nothing without {@code --plot}. */
-    void write(SurfacePlot plain) throws IOException {
+    /** Writes a command's other files, and the plot if there is one. On one rank the two overlap. */
+    void writeWith(FileWork others, SurfacePlot plain) throws IOException {
+        if (file == null || Ranks.world().count() > 1) {
+            others.run();
+            write(plain);
+            return;
+        }
+        CompletableFuture<Optional<IOException>> drawing = CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        write(plain);
+                        return Optional.empty();
+                    } catch (IOException failure) {
+                        return Optional.of(failure);
+                    }
+                },
+                task -> Thread.ofPlatform().name("jceed-plot").start(task));
+        try {
+            others.run();
+        } finally {
+            drawing.exceptionally(_ -> Optional.empty()).join();
+        }
+        Optional<IOException> failure = Futures.join(drawing);
+        if (failure.isPresent()) {
+            throw failure.get();
+        }
+    }
+
+    private void write(SurfacePlot plain) throws IOException {
         if (file == null) {
             return;
         }

@@ -126,10 +126,8 @@ final class PoissonCommand implements Callable<Integer> {
 
     private void write(Field u) throws IOException {
         try (var _ = Timeline.phase("output")) {
-            if (output != null) {
-                Vtu.of("u", u).write(output);
-            }
-            plot.write(SurfacePlot.of("u", u));
+            Path file = output;
+            plot.writeWith(file == null ? () -> {} : () -> Vtu.of("u", u).write(file), SurfacePlot.of("u", u));
         }
     }
 }

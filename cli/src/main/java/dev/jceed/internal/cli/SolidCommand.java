@@ -182,9 +182,9 @@ final class SolidCommand implements Callable<Integer> {
             job.report(Timeline.timed(
                     "results", () -> new SolidReport(ceed.resource(), solid.space()).of(run, last, probes)));
             try (var _ = Timeline.phase("output")) {
-                files.write(run, last);
-                plot.write(SurfacePlot.of("von Mises stress", last.vonMises())
-                        .displacedBy(last.displacement(), Objects.requireNonNullElse(magnification, 1.0)));
+                SurfacePlot stresses = SurfacePlot.of("von Mises stress", last.vonMises())
+                        .displacedBy(last.displacement(), Objects.requireNonNullElse(magnification, 1.0));
+                plot.writeWith(() -> files.write(run, last), stresses);
             }
         }
     }
@@ -247,11 +247,11 @@ final class SolidCommand implements Callable<Integer> {
     }
 
     private void writeModes(Vtu all, int count, IntFunction<Field> shape) throws IOException {
-        files.writeModes(all, IntStream.range(0, count).mapToObj(shape).toList());
         Field first = shape.apply(0);
         // Half the side of a cube of the body's volume.
         double visible = Math.cbrt(first.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
-        plot.write(
+        plot.writeWith(
+                () -> files.writeModes(all, IntStream.range(0, count).mapToObj(shape).toList()),
                 SurfacePlot.of("mode 1", first).displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
     }
 

@@ -6,9 +6,9 @@ import static dev.jceed.internal.fem.plot.Surface.RIGHT;
 import static dev.jceed.internal.fem.plot.Surface.UP;
 
 import dev.jceed.internal.fem.ranks.Collectives;
-import dev.jceed.internal.loop.Join;
 import dev.jceed.internal.loop.Loops;
 import java.nio.LongBuffer;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -36,6 +36,9 @@ final class DepthBuffer {
     /** 0 where there is none. */
     private final int[] elements;
 
+    /** For each row, the samples that have an element. */
+    private final int[] coveredInRow;
+
     DepthBuffer(Axes axes, Range levels) {
         this.axes = axes;
         this.levels = levels;
@@ -44,6 +47,7 @@ final class DepthBuffer {
         nearness = new double[columns * rows];
         colours = new int[nearness.length];
         elements = new int[nearness.length];
+        coveredInRow = new int[rows];
     }
 
     void draw(Surface surface) {
@@ -96,6 +100,7 @@ final class DepthBuffer {
     }
 
     private void set(int at, double near, int element, int colour) {
+        coveredInRow[at / columns] += elements[at] == 0 ? 1 : 0;
         nearness[at] = near;
         elements[at] = element;
         colours[at] = colour;
@@ -163,11 +168,12 @@ final class DepthBuffer {
 
     /** @param facing about how many elements can be seen */
     void copyTo(Canvas canvas, long facing) {
-        Loops host = Loops.host();
-        double covered = host.reduce(Join.SUM, elements.length, elements.length, at -> elements[at] > 0 ? 1 : 0);
-        boolean outlined = covered >= (double) LEAST_OUTLINED * facing;
-        int width = axes.width();
-        host.forEach(width * axes.height(), elements.length, i -> copy(i % width, i / width, outlined, canvas));
+        boolean outlined = Arrays.stream(coveredInRow).sum() >= LEAST_OUTLINED * facing;
+        Loops.host().forEach(axes.height(), elements.length, y -> {
+            for (int x = 0; x < axes.width(); x++) {
+                copy(x, y, outlined, canvas);
+            }
+        });
     }
 
     private void copy(int x, int y, boolean outlined, Canvas canvas) {

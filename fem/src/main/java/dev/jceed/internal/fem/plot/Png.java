@@ -53,16 +53,21 @@ final class Png {
 
     private static byte[] filter(int[] pixels, int width, int firstRow, int rows) {
         byte[] bytes = new byte[rows * (1 + 3 * width)];
-        int next = 0;
-        for (int start = firstRow * width; next < bytes.length; start += width) {
-            bytes[next++] = DIFFERENCE_FROM_LEFT;
-            for (int x = 0, left = 0; x < width; left = pixels[start + x], x++) {
-                for (int shift = 16; shift >= 0; shift -= 8) {
-                    bytes[next++] = (byte) ((pixels[start + x] >> shift) - (left >> shift));
-                }
-            }
+        for (int row = 0; row < rows; row++) {
+            filterRow(pixels, (firstRow + row) * width, width, bytes, row * (1 + 3 * width));
         }
         return bytes;
+    }
+
+    private static void filterRow(int[] pixels, int start, int width, byte[] bytes, int first) {
+        bytes[first] = DIFFERENCE_FROM_LEFT;
+        for (int x = 0, left = 0; x < width; x++) {
+            int pixel = pixels[start + x];
+            bytes[first + 3 * x + 1] = (byte) ((pixel >> 16) - (left >> 16));
+            bytes[first + 3 * x + 2] = (byte) ((pixel >> 8) - (left >> 8));
+            bytes[first + 3 * x + 3] = (byte) (pixel - left);
+            left = pixel;
+        }
     }
 
     /** A flush ends a band on a whole byte, so the bands join to one stream. */

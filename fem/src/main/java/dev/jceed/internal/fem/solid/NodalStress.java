@@ -42,7 +42,11 @@ public final class NodalStress {
         double[] counts = stress.counts;
         numbering.sharing().times(SIZE).sum(sums);
         numbering.sharing().sum(counts);
-        Loops.host().forEach(sums.length, i -> sums[i] /= Math.max(counts[i / SIZE], 1));
+        Loops.host().forEach(counts.length, sums.length, node -> {
+            for (int i = SIZE * node; i < SIZE * (node + 1) && counts[node] > 0; i++) {
+                sums[i] /= counts[node];
+            }
+        });
         return sums;
     }
 
@@ -68,7 +72,7 @@ public final class NodalStress {
         Sampler moves = new Sampler(numbering, patch, rule, displacement);
         NodeRanges.forEach(numbering, patch, (elements, firstNode, endNode) -> {
             Adder adder = new Adder(jacobians.copy(), moves.copy(), firstNode, endNode);
-            for (int element : elements) {
+            for (int element = elements.nextSetBit(0); element >= 0; element = elements.nextSetBit(element + 1)) {
                 adder.add(element, patch.cell(element));
             }
         });

@@ -5,11 +5,15 @@ import static dev.jceed.internal.fem.access.ApiAccess.API;
 import dev.jceed.fem.LargeDeformation;
 import dev.jceed.fem.Material;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Runs;
+import dev.jceed.internal.lifetime.Futures;
 import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +36,11 @@ public final class SmallStrainCheck {
     private final Materials materials;
     private final Collectives ranks;
     private final List<Material> watched;
-    private final @Nullable CellKinematics kinematics;
-    private final double[] volumes;
+    private final int cellCount;
+
+    /** The host measures the cells while the caller sets up the solver. Null if no material is watched. */
+    private final @Nullable CompletableFuture<CellKinematics> kinematics;
+
     private @Nullable LargeDeformation worst;
 
     /** The excess that was logged last. */
@@ -45,24 +52,9 @@ public final class SmallStrainCheck {
         watched = materials.all().stream()
                 .filter(material -> !material.isFiniteStrain())
                 .toList();
-        kinematics = watched.isEmpty() ? null : new CellKinematics(API.numbering(body.space()));
-        volumes = kinematics == null
-                ? new double[0]
-                : volumes(kinematics, (int) body.space().mesh().cellCount());
-    }
-
-    private double[] volumes(CellKinematics cells, int count) {
-        double[] sums = new double[watched.size()];
-        Arrays.setAll(
-                sums,
-                index -> Runs.sum(count, 2, (from, to) -> {
-                    double sum = 0;
-                    for (int cell = from; cell < to; cell++) {
-                        sum += watched.indexOf(materials.in(cell)) == index ? cells.volume(cell) : 0;
-                    }
-                    return sum;
-                }));
-        return ranks.sum(sums);
+        cellCount = (int) body.space().mesh().cellCount();
+        Numbering numbering = API.numbering(body.space());
+        kinematics = watched.isEmpty() ? null : CompletableFuture.supplyAsync(() -> new CellKinematics(numbering));
     }
 
     public Optional<LargeDeformation> worst() {
@@ -74,7 +66,7 @@ public final class SmallStrainCheck {
         if (kinematics == null) {
             return;
         }
-        LargeDeformation now = measure(kinematics, displacement, time);
+        LargeDeformation now = measure(Futures.join(kinematics), displacement, time);
         if (excess(now) > (worst == null ? 0 : excess(worst))) {
             worst = now;
         }
@@ -92,8 +84,27 @@ public final class SmallStrainCheck {
         Findings all = new Findings();
         cells.visit(displacement, STRAIN_LIMIT, Findings::new).forEach(all::add);
         double[] greatest = ranks.max(new double[] {all.greatestRotation, all.greatestStrain});
+        if (greatest[0] <= ROTATION_LIMIT && greatest[1] <= STRAIN_LIMIT) {
+            return new LargeDeformation(time, 0, 0);
+        }
+        double[] volumes = volumes(cells);
         double bending = greatest[0] > Math.max(ROTATION_LIMIT, BENDING * greatest[1]) ? greatest[0] : 0;
-        return new LargeDeformation(time, Math.max(bending, widespread(all.rotations)), widespread(all.strains));
+        return new LargeDeformation(
+                time, Math.max(bending, widespread(all.rotations, volumes)), widespread(all.strains, volumes));
+    }
+
+    private double[] volumes(CellKinematics cells) {
+        double[] sums = new double[watched.size()];
+        Arrays.setAll(
+                sums,
+                index -> Runs.sum(cellCount, 2, (from, to) -> {
+                    double sum = 0;
+                    for (int cell = from; cell < to; cell++) {
+                        sum += watched.indexOf(materials.in(cell)) == index ? cells.volume(cell) : 0;
+                    }
+                    return sum;
+                }));
+        return ranks.sum(sums);
     }
 
     /** What some cells show, with histograms for each watched material. */
@@ -109,8 +120,8 @@ public final class SmallStrainCheck {
         public void at(int cell, double volume, double strain, double rotation) {
             int index = watched.indexOf(materials.in(cell));
             if (index >= 0) {
-                strains.get(index).add(strain, volume / volumes[index]);
-                rotations.get(index).add(rotation, volume / volumes[index]);
+                strains.get(index).add(strain, volume);
+                rotations.get(index).add(rotation, volume);
                 greatestStrain = Math.max(greatestStrain, strain);
                 greatestRotation = Math.max(greatestRotation, rotation);
             }
@@ -126,48 +137,48 @@ public final class SmallStrainCheck {
         }
     }
 
-    private double widespread(List<Histogram> ofMaterials) {
-        return ofMaterials.stream()
-                .mapToDouble(each -> each.reachedByShare(ranks))
+    private double widespread(List<Histogram> ofMaterials, double[] volumes) {
+        return IntStream.range(0, volumes.length)
+                .mapToDouble(index -> ofMaterials.get(index).reachedBy(VOLUME_SHARE * volumes[index], ranks))
                 .max()
                 .orElse(0);
     }
 
-    /** The shares of a material's volume in which a measure exceeds its limit, in bins of equal ratio. */
+    /** The volume of a material in which a measure exceeds its limit, in bins of equal ratio. */
     private static final class Histogram {
         private static final double BINS_PER_E_FOLD = 16;
         private static final int BINS = 512;
 
         private final double limit;
-        private final double[] shares = new double[BINS];
+        private final double[] sizes = new double[BINS];
         private final double[] greatest = new double[BINS];
 
         Histogram(double limit) {
             this.limit = limit;
         }
 
-        void add(double value, double share) {
+        void add(double value, double volume) {
             if (value > limit) {
                 int bin = (int) Math.min(BINS_PER_E_FOLD * Math.log(value / limit), BINS - 1);
-                shares[bin] += share;
+                sizes[bin] += volume;
                 greatest[bin] = Math.max(greatest[bin], value);
             }
         }
 
         void add(Histogram other) {
             for (int bin = 0; bin < BINS; bin++) {
-                shares[bin] += other.shares[bin];
+                sizes[bin] += other.sizes[bin];
                 greatest[bin] = Math.max(greatest[bin], other.greatest[bin]);
             }
         }
 
-        /** The value that {@link #VOLUME_SHARE} of the volume reaches on all ranks, to 6%, or 0 if that is within the limit. */
-        double reachedByShare(Collectives ranks) {
-            ranks.sum(shares);
+        /** The value that so much volume reaches on all ranks, to 6%, or 0 if that is within the limit. */
+        double reachedBy(double volume, Collectives ranks) {
+            ranks.sum(sizes);
             double sum = 0;
             for (int bin = BINS - 1; bin >= 0; bin--) {
-                sum += shares[bin];
-                if (sum >= VOLUME_SHARE) {
+                sum += sizes[bin];
+                if (sum >= volume) {
                     return ranks.max(greatest[bin]);
                 }
             }

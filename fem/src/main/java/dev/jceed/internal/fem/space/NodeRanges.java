@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.space;
 
 import dev.jceed.internal.loop.Loops;
+import java.util.BitSet;
 
 /**
  * Loops over cells that write to their nodes, on the host's cores. Each thread takes a range of nodes, and visits the
@@ -8,50 +9,40 @@ import dev.jceed.internal.loop.Loops;
  * have close numbers, so few cells are visited twice.
  */
 public final class NodeRanges {
-    /** Visits some of a patch's elements, which are ascending, and writes only to the nodes from one up to another. */
+    /** Visits some of a patch's elements in ascending order, and writes only to the nodes from one up to another. */
     public interface Task {
-        void run(int[] elements, int firstNode, int endNode);
+        void run(BitSet elements, int firstNode, int endNode);
     }
 
     private static final int LEAST_NODES = 2048;
+    private static final int MOST_RANGES = 64;
 
     private NodeRanges() {}
 
     /** Runs a task for each range of nodes, on a patch of cells. */
     public static void forEach(Numbering numbering, Patch patch, Task task) {
-        int most = Math.min(4 * Runtime.getRuntime().availableProcessors(), Long.SIZE);
+        int most = Math.min(4 * Runtime.getRuntime().availableProcessors(), MOST_RANGES);
         int width = Math.max(Math.ceilDiv(numbering.nodeCount(), most), LEAST_NODES);
         int each = numbering.element(patch.shape()).nodeCount();
         int[] nodes = patch.nodes(numbering);
-        // Bit r is set if the element has a node in range r.
-        long[] touched = new long[patch.size()];
-        Loops host = Loops.host();
-        host.forEach(
-                touched.length, nodes.length, element -> touched[element] = ranges(nodes, element * each, each, width));
-        host.forEach(Math.ceilDiv(numbering.nodeCount(), width), Long.MAX_VALUE, range -> {
+        // For each range, a bit for each element that has a node in it. One thread makes each word.
+        int words = Math.ceilDiv(patch.size(), Long.SIZE);
+        long[][] touched = new long[Math.ceilDiv(numbering.nodeCount(), width)][words];
+        Loops.host().forEach(words, nodes.length, word -> {
+            int first = word * Long.SIZE;
+            for (int element = first; element < Math.min(first + Long.SIZE, patch.size()); element++) {
+                mark(touched, element, nodes, each, width);
+            }
+        });
+        Loops.host().forEach(touched.length, 64L * nodes.length, range -> {
             int end = (int) Math.min((range + 1L) * width, numbering.nodeCount());
-            task.run(withBit(touched, range), range * width, end);
+            task.run(BitSet.valueOf(touched[range]), range * width, end);
         });
     }
 
-    private static long ranges(int[] nodes, int start, int count, int width) {
-        long bits = 0;
-        for (int at = start; at < start + count; at++) {
-            bits |= 1L << (nodes[at] / width);
+    private static void mark(long[][] touched, int element, int[] nodes, int each, int width) {
+        for (int at = element * each; at < (element + 1) * each; at++) {
+            touched[nodes[at] / width][element / Long.SIZE] |= 1L << (element % Long.SIZE);
         }
-        return bits;
-    }
-
-    private static int[] withBit(long[] words, int bit) {
-        long count = 0;
-        for (long word : words) {
-            count += (word >>> bit) & 1;
-        }
-        int[] indices = new int[(int) count];
-        for (int i = 0, found = 0; found < indices.length; i++) {
-            indices[found] = i;
-            found += (int) (words[i] >>> bit) & 1;
-        }
-        return indices;
     }
 }

@@ -143,6 +143,10 @@ public final class GridFile {
         int[] numbers = new int[mesh.cellCount()];
         for (MeshGroup region : largestFirst) {
             int number = number(region);
+            if (mesh.isAllCells(region.members())) {
+                Arrays.fill(numbers, number);
+                continue;
+            }
             for (int member = 0; member < region.members().size(); member++) {
                 numbers[region.members().cell(member)] = number;
             }
