@@ -1,8 +1,9 @@
 package dev.jceed.internal.cli;
 
-import dev.jceed.fem.Ranks;
 import dev.jceed.fem.SurfacePlot;
 import dev.jceed.internal.fem.ranks.Collectives.FileWork;
+import dev.jceed.internal.fem.ranks.SerialCommunicator;
+import dev.jceed.internal.fem.ranks.World;
 import dev.jceed.internal.lifetime.Futures;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,9 +38,9 @@ final class PlotOptions {
         Destination.check("--plot", file, ".png");
     }
 
-    /** Writes a command's other files, and the plot if there is one. On one rank the two overlap. */
+    /** Writes a command's other files, and the plot if there is one. Without MPI the two overlap. */
     void writeWith(FileWork others, SurfacePlot plain) throws IOException {
-        if (file == null || Ranks.world().count() > 1) {
+        if (file == null || World.get() != SerialCommunicator.RANK) {
             others.run();
             write(plain);
             return;

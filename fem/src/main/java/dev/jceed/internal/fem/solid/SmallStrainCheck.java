@@ -150,15 +150,25 @@ public final class SmallStrainCheck {
         private static final int BINS = 512;
 
         private final double limit;
-        private final double[] sizes = new double[BINS];
-        private final double[] greatest = new double[BINS];
+
+        // Most histograms stay empty, so these get their bins when they are needed.
+        private double[] sizes = {};
+        private double[] greatest = {};
 
         Histogram(double limit) {
             this.limit = limit;
         }
 
+        private void makeBins() {
+            if (sizes.length == 0) {
+                sizes = new double[BINS];
+                greatest = new double[BINS];
+            }
+        }
+
         void add(double value, double volume) {
             if (value > limit) {
+                makeBins();
                 int bin = (int) Math.min(BINS_PER_E_FOLD * Math.log(value / limit), BINS - 1);
                 sizes[bin] += volume;
                 greatest[bin] = Math.max(greatest[bin], value);
@@ -166,7 +176,8 @@ public final class SmallStrainCheck {
         }
 
         void add(Histogram other) {
-            for (int bin = 0; bin < BINS; bin++) {
+            for (int bin = 0; bin < other.sizes.length; bin++) {
+                makeBins();
                 sizes[bin] += other.sizes[bin];
                 greatest[bin] = Math.max(greatest[bin], other.greatest[bin]);
             }
@@ -174,6 +185,7 @@ public final class SmallStrainCheck {
 
         /** The value that so much volume reaches on all ranks, to 6%, or 0 if that is within the limit. */
         double reachedBy(double volume, Collectives ranks) {
+            makeBins();
             ranks.sum(sizes);
             double sum = 0;
             for (int bin = BINS - 1; bin >= 0; bin--) {
