@@ -4,7 +4,6 @@ import dev.jceed.Ceed;
 import dev.jceed.fem.Field;
 import dev.jceed.fem.LinearProblem;
 import dev.jceed.fem.LinearProblem.Preconditioner;
-import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Poisson;
 import dev.jceed.fem.Solution;
 import dev.jceed.fem.Space;
@@ -98,8 +97,7 @@ final class PoissonCommand implements Callable<Integer> {
     }
 
     private LinearProblem pose() {
-        Mesh mesh = input.readMesh();
-        Poisson poisson = Timeline.timed("space", () -> Poisson.on(mesh, input.degree()));
+        Poisson poisson = input.pose(Poisson::on);
         try (var _ = Timeline.phase("fixed values")) {
             terms.pose(poisson);
         }

@@ -5,7 +5,6 @@ import dev.jceed.fem.Analysis;
 import dev.jceed.fem.Buckling;
 import dev.jceed.fem.Deformation;
 import dev.jceed.fem.Field;
-import dev.jceed.fem.Mesh;
 import dev.jceed.fem.Simulation;
 import dev.jceed.fem.Solid;
 import dev.jceed.fem.Solver;
@@ -111,9 +110,7 @@ final class SolidCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         checkOptions();
         try (Job job = new Job(backend, reporting, spec.commandLine().getOut())) {
-            Mesh mesh = input.readMesh();
-            Solid solid = Timeline.timed("space", () -> materials.pose(mesh, input.degree()))
-                    .ignorePeriodic();
+            Solid solid = input.pose(materials::pose).ignorePeriodic();
             try (var _ = Timeline.phase("fixed values")) {
                 terms.pose(solid);
             }
