@@ -1,11 +1,11 @@
 package dev.jceed.internal.cpu.gen;
 
 import dev.jceed.internal.cpu.bytecode.Routines;
+import dev.jceed.internal.plan.OperatorPlan;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an operator's batches in plain loops that all operators share, and later in generated code. Both give the same bits.
@@ -20,7 +20,7 @@ final class AdaptiveSchedule {
 
     private static final int MOST_REMEMBERED = 256;
 
-    /** The work that plain loops have done, by a hash of structure, so that it adds up for operators that are built again. */
+    /** The work that plain loops have done, by a hash of name and structure, so that it adds up for operators that are built again. */
     private static final SequencedMap<Long, AtomicLong> WORK = new LinkedHashMap<>();
 
     /** The schedule to start with. The other has the same layout, in no more scratch. */
@@ -49,17 +49,16 @@ final class AdaptiveSchedule {
     /**
      * @param flops the work of one apply, with what gathers and scatters are worth
      * @param threads how many share that work, which the JIT's time does not shrink with
-     * @param parameters the physics' defaults
      */
     AdaptiveSchedule(
             GeneratedBackend backend,
+            OperatorPlan plan,
             Function<Routines, Schedule> builder,
             long flops,
             long batches,
-            int threads,
-            double[] parameters) {
+            int threads) {
         this.builder = builder;
-        this.parameters = parameters.clone();
+        parameters = plan.physics().defaults().clone();
         // With one lane, generated code does without the Vector API, and is soon compiled.
         routines = new Routines(backend.simd, backend.threshold == 0 || backend.simd.lanes() == 1);
         first = builder.apply(routines);
@@ -70,7 +69,7 @@ final class AdaptiveSchedule {
         // Gathers, scatters and sweeps count as one, since they are small and other operators share them.
         classes = first.physics.generatedParts() + 1L;
         threshold = backend.threshold;
-        work = workOf(first.scratchBytes() * 1_000_003 + calls);
+        work = workOf((first.scratchBytes() * 1_000_003 + calls) * 31 + plan.label().hashCode());
         trials = new Trial[backend.team.size];
     }
 

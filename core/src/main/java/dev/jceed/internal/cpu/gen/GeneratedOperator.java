@@ -66,11 +66,11 @@ final class GeneratedOperator extends HostOperator {
         Sections sections = new Sections(plan.physics().program(), backend.simd);
         adaptive = new AdaptiveSchedule(
                 backend,
+                plan,
                 routines -> new Schedule(plan, sections, batches, deferredSums, routines, team),
                 WorkEstimate.flops(plan) + ENTRY * entries(stage),
                 batches.count,
-                Math.min(team.size, deferredSums.ranges),
-                plan.physics().defaults());
+                Math.min(team.size, deferredSums.ranges));
         schedule = adaptive.first;
 
         faults = new int[deferredSums.ranges];
