@@ -15,8 +15,10 @@ public final class Facets {
     private static final int ALONE = 0;
 
     private final MeshData mesh;
-    private final Entities entities;
     private final int dimension;
+
+    /** On the host, and in the mesh's order. */
+    final Entities entities;
 
     /** The facets of a cell. A facet's <em>side</em> is its cell times this, plus its local number. */
     private final int each;
@@ -27,10 +29,9 @@ public final class Facets {
      */
     private final int[] neighbours;
 
-    /** @param entities of the mesh, on the host and in its order */
-    Facets(MeshData mesh, Entities entities) {
+    Facets(MeshData mesh) {
         this.mesh = mesh;
-        this.entities = entities;
+        entities = new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null);
         dimension = mesh.dimension() - 1;
         each = mesh.blocks().getLast().shape().facetCount();
         neighbours = new int[MeshData.length((long) mesh.cellCount() * each)];
@@ -40,7 +41,7 @@ public final class Facets {
 
     /** The facets between the cells that pass a test and those that do not, or the outside. */
     public static EntitySet around(MeshData mesh, IntPredicate chosen) {
-        return new Facets(mesh, new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null)).around(chosen);
+        return new Facets(mesh).around(chosen);
     }
 
     private void link(int cell, Ints links) {

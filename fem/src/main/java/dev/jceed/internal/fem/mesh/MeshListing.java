@@ -109,7 +109,7 @@ public final class MeshListing {
     public MeshData toMesh(int directions, double[] coordinates, boolean periodic) {
         Elements elements = new Elements(count, present, types, starts, nodes, labels);
         ListedCells cells = new ListedCells(elements, coordinates.length / directions);
-        MeshData mesh = new MeshData(
+        MeshData given = new MeshData(
                 cells.dimension,
                 cells.coordinates(directions, coordinates),
                 cells.blocks,
@@ -117,16 +117,19 @@ public final class MeshListing {
                 EntitySet.ofCells(0, 0),
                 periodic,
                 Subdomain.WHOLE);
-        if (cells.lacksNodes()) {
-            mesh = OrderElevation.complete(Loops.host(), mesh);
+        MeshData mesh = cells.lacksNodes() ? OrderElevation.complete(Loops.host(), given) : given;
+        // Steps that need nothing from each other run side by side. Few meshes have a cell to turn.
+        Background<BitSet> negative = new Background<>(() -> Orientation.negative(mesh, cells::name));
+        negative.start();
+        Facets facets = new Facets(mesh);
+        BitSet turned = negative.get();
+        if (!turned.isEmpty()) {
+            Orientation.mend(mesh, turned);
+            facets = new Facets(mesh);
         }
-        BitSet turned = Orientation.mend(mesh, cells::name);
-        Entities entities = new Entities(Loops.host(), mesh.blocks(), mesh.nodeCount(), null);
-        // The groups need no facets, so the two are found side by side.
-        ListedGroups listed = new ListedGroups(elements, cells, mesh, entities);
+        ListedGroups listed = new ListedGroups(elements, cells, mesh, facets.entities);
         Background<List<MeshGroup>> parts = new Background<>(() -> listed.parts(groups));
         parts.start();
-        Facets facets = new Facets(mesh, entities);
         Background<EntitySet> boundary = new Background<>(facets::boundary);
         boundary.start();
         facets.check(turned, cells::name);

@@ -48,13 +48,9 @@ final class Orientation {
         return negative;
     }
 
-    /** Turns the negative cells of a mesh that is still being made and has no members yet, and returns them. */
-    static BitSet mend(MeshData mesh, IntFunction<String> names) {
-        BitSet negative = negative(mesh, names);
-        if (!negative.isEmpty()) {
-            mesh.blocks().forEach(block -> turn(block, negative));
-        }
-        return negative;
+    /** Turns the negative cells of a mesh that is still being made and has no members yet. */
+    static void mend(MeshData mesh, BitSet negative) {
+        mesh.blocks().forEach(block -> turn(block, negative));
     }
 
     /** The mesh with every cell turned. */
