@@ -116,7 +116,8 @@ class AlgebraicMultigridOnDeviceTest {
     void threeRanksGiveTheAnswerOfThreeOnTheCpu(Platform platform) {
         Function<Supplier<Ceed>, double[]> solve = backend -> ThreadRanks.run(3, (ranks, _) -> {
                     try (Ceed ceed = backend.get()) {
-                        Solution solution = Poisson.on(RanksMeshTest.warped(ranks, CellShape.QUADRILATERAL, 160, 150), 1)
+                        Mesh mesh = RanksMeshTest.warped(ranks, CellShape.QUADRILATERAL, 160, 150);
+                        Solution solution = Poisson.on(mesh, 1)
                                 .source((x, y, _) -> Math.sin(4 * x) + y)
                                 .fix("xmin", (_, y, _) -> y * y)
                                 .problem()
@@ -128,7 +129,8 @@ class AlgebraicMultigridOnDeviceTest {
                 })
                 .getFirst();
 
-        assertThat(solve.apply(platform::open)).containsExactly(solve.apply(() -> Ceed.open("/cpu/self")), within(1e-9));
+        assertThat(solve.apply(platform::open))
+                .containsExactly(solve.apply(() -> Ceed.open("/cpu/self")), within(1e-9));
     }
 
     @BackendTest

@@ -39,7 +39,8 @@ public final class BlockConversion {
                 targets.set(k, fixed.get(row) + fixed.get(column) == 0 ? column / size : -1);
             }
         });
-        BlockPattern blocks = Patterns.distinct(loops, new BlockPattern(size, size, rows / size, starts, targets), size);
+        BlockPattern blocks =
+                Patterns.distinct(loops, new BlockPattern(size, size, rows / size, starts, targets), size);
         loops.forEach(rows, 3L * count, row -> {
             int node = row / size;
             int block = blocks.start(node);

@@ -77,8 +77,8 @@ final class Patterns {
             Ints starts = scratch.ints(left.rowCount() * PIECES + 1);
             scratch.forEach(left.rowCount() * PIECES, piece -> {
                 int start = left.start(piece / PIECES);
-                long length = left.end(piece / PIECES) - start;
-                starts.set(piece + 1, start + (int) (length * (piece % PIECES + 1) / PIECES));
+                int length = left.end(piece / PIECES) - start;
+                starts.set(piece + 1, start + (int) ((long) length * (piece % PIECES + 1) / PIECES));
             });
             BlockPattern pieces = new BlockPattern(1, 1, left.columnCount(), starts, left.columns());
             BlockPattern partial = product(scratch, pieces, right.withBlocks(1, 1));
