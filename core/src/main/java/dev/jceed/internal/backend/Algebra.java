@@ -26,7 +26,7 @@ public final class Algebra {
         this.queue = queue;
         this.runner = runner;
         this.results = results;
-        result.moveTo(results.address());
+        result.moveTo(results.address(), true);
     }
 
     /** Queues loops over the {@link Storage#entries} of some vectors. The lists are those of a {@link Command}. */

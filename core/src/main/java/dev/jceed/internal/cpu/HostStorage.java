@@ -81,7 +81,7 @@ public final class HostStorage extends Storage {
         if (!keepsValues) {
             forgetOrder();
         }
-        entries.moveTo(memory().address());
+        entries.moveTo(memory().address(), true);
     }
 
     @Override

@@ -66,7 +66,7 @@ public final class GpuStorage extends Storage {
 
     @Override
     protected void locateEntries(boolean keepsValues) {
-        entries.moveTo(address);
+        entries.moveTo(address, false);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import dev.jceed.internal.driver.LaunchShape;
 import dev.jceed.internal.gpu.source.LoopSource;
 import dev.jceed.internal.lifetime.Scope;
+import dev.jceed.internal.loop.DeviceAccess;
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Join;
 import dev.jceed.internal.loop.Loop;
@@ -13,10 +14,9 @@ import dev.jceed.internal.loop.LoopRunner;
 import dev.jceed.internal.loop.Reals;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Launches loops as kernels on the queue's stream. It loads a class's module on first use, and keeps it. */
 final class LoopKernels implements LoopRunner {
@@ -95,8 +95,8 @@ final class LoopKernels implements LoopRunner {
 
     @Override
     public void forEach(long count, long work, Loop body) {
-        if (count > 0) {
-            Kernel kernel = kernel(body);
+        Kernel kernel = count > 0 ? findKernel(body, count) : null;
+        if (kernel != null) {
             int blocks = blocks(count, body instanceof Loop.EntryBody ? ENTRIES_PER_THREAD : 1);
             launch(kernel, shape(kernel, blocks), count, body, 1);
         }
@@ -105,13 +105,13 @@ final class LoopKernels implements LoopRunner {
     /** As {@link #forEach(long, long, Loop)}, on a grid from {@link #shape(long)}. */
     void forEach(long count, LaunchShape shape, Loop.EntryBody body) {
         if (count > 0) {
-            launch(kernel(body), shape, count, body, 1);
+            launch(kernel(body, count), shape, count, body, 1);
         }
     }
 
     @Override
     public void reduce(Join join, long count, long work, Loop term, Reals results, int at) {
-        Kernel kernel = kernel(term);
+        Kernel kernel = kernel(term, count);
         kernel.arguments.set(1, join == Join.MAX ? 1 : 0);
         kernel.arguments.set(2, LoopArguments.address(results) + (long) at * Double.BYTES);
         int blocks = Math.clamp(Math.ceilDiv(count, THREADS), 1, LoopSource.MOST_PARTIAL_RESULTS);
@@ -124,7 +124,7 @@ final class LoopKernels implements LoopRunner {
         if (count > 0) {
             int lanes = Math.clamp(work / (TERMS_PER_LANE * count), 1, MOST_LANES);
             int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(lanes));
-            Kernel kernel = kernel(term);
+            Kernel kernel = kernel(term, 1);
             kernel.arguments.set(1, LoopArguments.address(starts));
             kernel.arguments.set(2, shift);
             kernel.arguments.set(3, adds ? 1 : 0);
@@ -151,41 +151,41 @@ final class LoopKernels implements LoopRunner {
 
     /** Looks a lambda's kernel up now, so that launching it later loads nothing. */
     void load(Loop lambda) {
-        kernels.computeIfAbsent(lambda.getClass(), type -> {
-            SerializedLambda form = describe(lambda);
-            Class<?> owner = owner(type, form);
-            LoopModule.Entry entry = LoopModule.of(owner).entry(form.getImplMethodName());
-            return new Kernel(
+        kernel(lambda, 1);
+    }
+
+    private Kernel kernel(Loop lambda, long count) {
+        Kernel kernel = findKernel(lambda, count);
+        if (kernel == null) {
+            throw new IllegalStateException("the terms of a loop on a device must come from a buffer there");
+        }
+        return kernel;
+    }
+
+    /** Null if the loop reaches no memory of the device at any index, and so has nothing to do there. */
+    private @Nullable Kernel findKernel(Loop lambda, long count) {
+        Class<?> type = lambda.getClass();
+        Kernel kernel = kernels.get(type);
+        String method = kernel == null ? DeviceAccess.methodOf(lambda, count).orElse(null) : null;
+        if (method != null) {
+            Class<?> owner = owner(type);
+            LoopModule.Entry entry = LoopModule.of(owner).entry(method);
+            kernel = new Kernel(
                     gpu.driver().function(module(owner), entry.kernelName()),
                     new LoopArguments(type, entry.loop().captures()),
                     Arguments.ofWords(
                             arena, FORM_ARGUMENTS + entry.loop().captures().size()),
                     !entry.loop().program().faults().isEmpty());
-        });
-    }
-
-    private Kernel kernel(Loop lambda) {
-        Kernel known = kernels.get(lambda.getClass());
-        if (known != null) {
-            return known;
+            kernels.put(type, kernel);
         }
-        load(lambda);
-        return kernel(lambda);
+        return kernel;
     }
 
-    private static SerializedLambda describe(Loop lambda) {
+    /** The class in which a lambda is written. */
+    private static Class<?> owner(Class<?> lambda) {
+        String name = lambda.getName();
         try {
-            Method replacement = lambda.getClass().getDeclaredMethod("writeReplace");
-            replacement.setAccessible(true);
-            return (SerializedLambda) replacement.invoke(lambda);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException("a loop on a device must be a lambda, unlike " + lambda.getClass(), e);
-        }
-    }
-
-    private static Class<?> owner(Class<?> lambda, SerializedLambda form) {
-        try {
-            return Class.forName(form.getCapturingClass().replace('/', '.'), false, lambda.getClassLoader());
+            return Class.forName(name.substring(0, name.lastIndexOf("$$Lambda")), false, lambda.getClassLoader());
         } catch (ClassNotFoundException e) {
             throw new LinkageError(e.getMessage(), e);
         }

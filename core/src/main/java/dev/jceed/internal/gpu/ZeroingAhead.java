@@ -85,7 +85,7 @@ final class ZeroingAhead {
     void prepare() {
         if (backend.queue.capture != null) {
             Entries states = new Entries();
-            states.moveTo(words[STATES]);
+            states.moveTo(words[STATES], false);
             backend.loopKernels.forEach(tasks, tasks, VectorLoops.fill(states, 0, 0, 1));
         }
     }

@@ -1,11 +1,12 @@
 package dev.jceed.internal.loop;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Buffer} of doubles. */
 public final class Doubles extends Buffer implements Reals {
-    /** Empty on a device. */
-    private final double[] array;
+    /** Null on a device. */
+    private final double @Nullable [] array;
 
     private Doubles(double[] array) {
         super(array.length, null);
@@ -14,7 +15,7 @@ public final class Doubles extends Buffer implements Reals {
 
     Doubles(int length, DeviceMemory memory) {
         super(length, memory);
-        array = new double[0];
+        array = null;
     }
 
     /** A buffer on the host that is this array, and not a copy. */
@@ -22,22 +23,29 @@ public final class Doubles extends Buffer implements Reals {
         return new Doubles(array);
     }
 
+    private double[] onHost() {
+        if (array == null) {
+            throw new DeviceAccess();
+        }
+        return array;
+    }
+
     public double get(int i) {
-        return array[i];
+        return onHost()[i];
     }
 
     public void set(int i, double value) {
-        array[i] = value;
+        onHost()[i] = value;
     }
 
     @Override
     public void put(long i, double value, boolean adds) {
-        array[(int) i] = adds ? array[(int) i] + value : value;
+        set((int) i, adds ? get((int) i) + value : value);
     }
 
     /** The array itself on the host, and a copy from a device. */
     public double[] toArray() {
-        return deviceMemory() == null ? array : download(0, new double[length()], MemorySegment::ofArray);
+        return array != null ? array : download(0, new double[length()], MemorySegment::ofArray);
     }
 
     @Override

@@ -16,21 +16,30 @@ public final class Entries implements Reals {
     private static final long ADDRESS_MASK = (1L << 62) - 1;
 
     private long address;
+    private boolean onHost;
 
     public long address() {
         return address;
     }
 
-    public void moveTo(long newAddress) {
+    public void moveTo(long newAddress, boolean isOnHost) {
         address = newAddress;
+        onHost = isOnHost;
+    }
+
+    private long onHost(long i) {
+        if (!onHost) {
+            throw new DeviceAccess();
+        }
+        return (address + i * Double.BYTES) & ADDRESS_MASK;
     }
 
     public double get(long i) {
-        return ALL.get(JAVA_DOUBLE_UNALIGNED, (address + i * Double.BYTES) & ADDRESS_MASK);
+        return ALL.get(JAVA_DOUBLE_UNALIGNED, onHost(i));
     }
 
     public void set(long i, double value) {
-        ALL.set(JAVA_DOUBLE_UNALIGNED, (address + i * Double.BYTES) & ADDRESS_MASK, value);
+        ALL.set(JAVA_DOUBLE_UNALIGNED, onHost(i), value);
     }
 
     @Override

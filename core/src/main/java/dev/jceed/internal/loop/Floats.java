@@ -1,11 +1,12 @@
 package dev.jceed.internal.loop;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Buffer} of floats. */
 public final class Floats extends Buffer {
-    /** Empty on a device. */
-    private final float[] array;
+    /** Null on a device. */
+    private final float @Nullable [] array;
 
     private Floats(float[] array) {
         super(array.length, null);
@@ -14,7 +15,7 @@ public final class Floats extends Buffer {
 
     Floats(int length, DeviceMemory memory) {
         super(length, memory);
-        array = new float[0];
+        array = null;
     }
 
     /** A buffer on the host that is this array, and not a copy. */
@@ -22,17 +23,24 @@ public final class Floats extends Buffer {
         return new Floats(array);
     }
 
+    private float[] onHost() {
+        if (array == null) {
+            throw new DeviceAccess();
+        }
+        return array;
+    }
+
     public float get(int i) {
-        return array[i];
+        return onHost()[i];
     }
 
     public void set(int i, float value) {
-        array[i] = value;
+        onHost()[i] = value;
     }
 
     /** The array itself on the host, and a copy from a device. */
     public float[] toArray() {
-        return deviceMemory() == null ? array : download(0, new float[length()], MemorySegment::ofArray);
+        return array != null ? array : download(0, new float[length()], MemorySegment::ofArray);
     }
 
     @Override

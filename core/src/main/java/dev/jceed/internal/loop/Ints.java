@@ -4,13 +4,14 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Buffer} of ints. */
 public final class Ints extends Buffer {
     private static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(int[].class);
 
-    /** Empty on a device. */
-    private final int[] array;
+    /** Null on a device. */
+    private final int @Nullable [] array;
 
     private Ints(int[] array) {
         super(array.length, null);
@@ -19,7 +20,7 @@ public final class Ints extends Buffer {
 
     Ints(int length, DeviceMemory memory) {
         super(length, memory);
-        array = new int[0];
+        array = null;
     }
 
     /** A buffer on the host that is this array, and not a copy. */
@@ -27,24 +28,31 @@ public final class Ints extends Buffer {
         return new Ints(array);
     }
 
+    private int[] onHost() {
+        if (array == null) {
+            throw new DeviceAccess();
+        }
+        return array;
+    }
+
     public int get(int i) {
-        return array[i];
+        return onHost()[i];
     }
 
     public void set(int i, int value) {
-        array[i] = value;
+        onHost()[i] = value;
     }
 
     /** Adds atomically, and returns the value before. */
     public int getAndAdd(int i, int value) {
-        return (int) ELEMENT.getAndAdd(array, i, value);
+        return (int) ELEMENT.getAndAdd(onHost(), i, value);
     }
 
     /** Atomically replaces an entry by the smaller of itself and a value. */
     public void lowerTo(int i, int value) {
-        int seen = array[i];
-        while (value < seen && !ELEMENT.compareAndSet(array, i, seen, value)) {
-            seen = (int) ELEMENT.getVolatile(array, i);
+        int seen = get(i);
+        while (value < seen && !ELEMENT.compareAndSet(onHost(), i, seen, value)) {
+            seen = (int) ELEMENT.getVolatile(onHost(), i);
         }
     }
 
@@ -80,12 +88,12 @@ public final class Ints extends Buffer {
     /** One entry, outside a loop. */
     public int read(int i) {
         long offset = (long) Objects.checkIndex(i, length()) * Integer.BYTES;
-        return deviceMemory() == null ? array[i] : download(offset, new int[1], MemorySegment::ofArray)[0];
+        return array != null ? array[i] : download(offset, new int[1], MemorySegment::ofArray)[0];
     }
 
     /** The array itself on the host, and a copy from a device. */
     public int[] toArray() {
-        return deviceMemory() == null ? array : download(0, new int[length()], MemorySegment::ofArray);
+        return array != null ? array : download(0, new int[length()], MemorySegment::ofArray);
     }
 
     @Override

@@ -2,11 +2,12 @@ package dev.jceed.internal.loop;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Buffer} of longs. */
 public final class Longs extends Buffer {
-    /** Empty on a device. */
-    private final long[] array;
+    /** Null on a device. */
+    private final long @Nullable [] array;
 
     private Longs(long[] array) {
         super(array.length, null);
@@ -15,7 +16,7 @@ public final class Longs extends Buffer {
 
     Longs(int length, DeviceMemory memory) {
         super(length, memory);
-        array = new long[0];
+        array = null;
     }
 
     /** A buffer on the host that is this array, and not a copy. */
@@ -23,23 +24,30 @@ public final class Longs extends Buffer {
         return new Longs(array);
     }
 
+    private long[] onHost() {
+        if (array == null) {
+            throw new DeviceAccess();
+        }
+        return array;
+    }
+
     public long get(int i) {
-        return array[i];
+        return onHost()[i];
     }
 
     public void set(int i, long value) {
-        array[i] = value;
+        onHost()[i] = value;
     }
 
     /** One entry, outside a loop. */
     public long read(int i) {
         long offset = (long) Objects.checkIndex(i, length()) * Long.BYTES;
-        return deviceMemory() == null ? array[i] : download(offset, new long[1], MemorySegment::ofArray)[0];
+        return array != null ? array[i] : download(offset, new long[1], MemorySegment::ofArray)[0];
     }
 
     /** The array itself on the host, and a copy from a device. */
     public long[] toArray() {
-        return deviceMemory() == null ? array : download(0, new long[length()], MemorySegment::ofArray);
+        return array != null ? array : download(0, new long[length()], MemorySegment::ofArray);
     }
 
     @Override

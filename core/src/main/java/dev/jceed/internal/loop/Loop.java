@@ -1,18 +1,14 @@
 package dev.jceed.internal.loop;
 
-import java.io.Serializable;
-
 /**
  * The lambda of a parallel loop. Its indices run in any order and at the same time.
  *
- * <p>To run on a device it must be a lambda expression in the Java that physics may use. It may capture numbers, enums,
+ * <p>To run on a device it must be a lambda expression in the Java that physics may use, and use a buffer. It may capture numbers, enums,
  * {@link Buffer}s and {@link Entries}, and records or final classes that hold these, {@code this} included. Nothing that
  * it reads may be null. Captured values become the kernel's arguments, so the kernel depends on their types alone. A
  * device does not check a buffer's bounds.
- *
- * <p>It is serializable only because that is how a lambda tells which method it stands for.
  */
-public sealed interface Loop extends Serializable {
+public sealed interface Loop {
     /** The work for one index. */
     @FunctionalInterface
     non-sealed interface Body extends Loop {

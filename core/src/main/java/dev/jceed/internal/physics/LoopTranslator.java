@@ -11,13 +11,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** Translates all the {@link Loop} lambdas that are written in a class. It needs no instance of them, so it can run ahead of need. */
 public final class LoopTranslator {
-    /** Both maps are by the name of the method that implements a lambda. A lambda that only the host runs may be refused. */
+    /** Both maps are by the qualified name of the method that implements a lambda. A lambda that only the host runs may be refused. */
     public record Translations(Map<String, LoopProgram> programs, Map<String, String> refusals) {}
 
     private static final String FORMS = Type.getInternalName(Loop.class) + "$";
@@ -29,11 +30,12 @@ public final class LoopTranslator {
         ClassFiles classes = new ClassFiles();
         Constants constants = new Constants(new Reflection(MethodHandles.lookup()), false);
         for (Bytecode code : classes.file(owner).methods()) {
-            for (int i = 0; i < code.length() && !code.method.name.equals("$deserializeLambda$"); i++) {
+            for (int i = 0; i < code.length(); i++) {
                 if (code.instruction(i) instanceof InvokeDynamicInsnNode site
                         && Lambda.isMadeBy(site)
                         && Type.getReturnType(site.desc).getInternalName().startsWith(FORMS)) {
-                    String name = Lambda.of(owner, site).implementation().getName();
+                    Handle method = Lambda.of(owner, site).implementation();
+                    String name = method.getOwner().replace('/', '.') + "." + method.getName();
                     try {
                         all.programs.put(
                                 name,
