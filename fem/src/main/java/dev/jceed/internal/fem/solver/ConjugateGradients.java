@@ -8,6 +8,9 @@ import dev.jceed.fem.LinearMap;
 import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.solver.SolverLoops.Cg;
 import dev.jceed.internal.lifetime.Lifetime;
+import dev.jceed.internal.lifetime.Scope;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +35,8 @@ public final class ConjugateGradients implements KrylovMethod {
     private final CeedVector scalars;
     private final double[] seen = new double[Cg.LENGTH];
 
-    /** One iteration on the vector {@link #recordedFor}. */
-    private @Nullable Recording recording;
+    /** By their number of iterations, which are on the vector {@link #recordedFor}. */
+    private final Map<Integer, Recording> recordings = new HashMap<>();
 
     private @Nullable CeedVector recordedFor;
 
@@ -49,9 +52,9 @@ public final class ConjugateGradients implements KrylovMethod {
         work = workspace.vector(length);
         scalars = workspace.vector(Cg.LENGTH);
         // A solve may come from a thread that cannot tie anything to a confined arena, so the tie is made now.
-        Lifetime recordings = Lifetime.root("a solver's recordings", workspace.arena(), life -> life);
-        recordings.scope().onClose(this::dropRecording);
-        workspace.onClose(recordings::close);
+        Lifetime life = Lifetime.root("a solver's recordings", workspace.arena(), own -> own);
+        life.scope().onClose(this::dropRecordings);
+        workspace.onClose(life::close);
     }
 
     @Override
@@ -71,18 +74,18 @@ public final class ConjugateGradients implements KrylovMethod {
         r.scale(1 / unit);
         p.fill(0);
         SolverLoops.startCg(scalars, (norm / unit) * (norm / unit), unit, progress.target);
-        Recording recorded = recordingFor(x);
-        boolean runsAhead =
-                recorded != null && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
+        boolean records = Replays.payOn(workspace.ceed())
+                && halo.ranks().isAlone()
+                && Replays.takes(matrix)
+                && Replays.takes(preconditioner);
+        boolean runsAhead = records && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
         Outcome outcome = null;
         for (int done = 0; outcome == null; ) {
-            int batch = runsAhead ? Math.clamp(progress.remaining(), 1, Cg.LOGGED) : 1;
-            for (int i = 0; i < batch; i++) {
-                if (recorded == null) {
-                    iterate(x);
-                } else {
-                    recorded.replay();
-                }
+            int batch = runsAhead && progress.remaining() >= Cg.LOGGED ? Cg.LOGGED : 1;
+            if (records) {
+                recording(x, batch).replay();
+            } else {
+                iterate(x);
             }
             CeedLoops.vector(scalars).fetch(seen);
             for (int end = done + batch; outcome == null && done < end; done++) {
@@ -116,28 +119,24 @@ public final class ConjugateGradients implements KrylovMethod {
         halo.subtractAndDot(r, Cg.ALPHA, work, r, scalars, Cg.SQUARES);
     }
 
-    private @Nullable Recording recordingFor(CeedVector x) {
-        if (!(Replays.payOn(workspace.ceed())
-                && halo.ranks().isAlone()
-                && Replays.takes(matrix)
-                && Replays.takes(preconditioner))) {
-            return null;
-        }
+    private Recording recording(CeedVector x, int iterations) {
         if (!x.equals(recordedFor)) {
-            dropRecording();
-            recording = workspace.ceed().record(() -> iterate(x));
+            dropRecordings();
             recordedFor = x;
         }
-        return recording;
+        return recordings.computeIfAbsent(iterations, _ -> workspace.ceed().record(() -> {
+            for (int i = 0; i < iterations; i++) {
+                iterate(x);
+            }
+        }));
     }
 
-    private void dropRecording() {
-        Recording old = recording;
-        recording = null;
+    private void dropRecordings() {
+        Scope closing = new Scope();
+        recordings.values().forEach(recording -> closing.onClose(recording::close));
+        recordings.clear();
         recordedFor = null;
-        if (old != null) {
-            old.close();
-        }
+        closing.close();
     }
 
     static @Nullable Outcome unlessPositive(double product, Outcome negative) {
