@@ -167,7 +167,8 @@ final class SolidCommand implements Callable<Integer> {
             solid.probe(String.valueOf(i + 1), place[0], place[1], place[2]);
         }
         boolean dynamic = kind == Kind.DYNAMIC;
-        Analysis analysis = steps.analysis(solid, dynamic).monitor(monitor(job.progress));
+        Analysis analysis =
+                Timeline.timed("supports", () -> steps.analysis(solid, dynamic)).monitor(monitor(job.progress));
         if (tolerance != null) {
             analysis.tolerance(tolerance);
         }
