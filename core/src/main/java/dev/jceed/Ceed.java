@@ -235,8 +235,7 @@ public final class Ceed implements AutoCloseable {
         return life.child(
                 "the list of " + distinct.length + " among " + length + " entries",
                 arena,
-                own -> new EntryList(
-                        new ListedEntries(own, length, backend.indices(distinct, own))));
+                own -> new EntryList(new ListedEntries(own, length, backend.indices(distinct, own))));
     }
 
     /**

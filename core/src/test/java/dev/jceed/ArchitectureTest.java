@@ -31,8 +31,16 @@ class ArchitectureTest {
             internal("derived"));
 
     /** What the stages stand on. It knows nothing of operators. */
-    private static final String[] SERVICES =
-            internal("driver..", "vendor..", "cache..", "lifetime..", "loop", "launcher", "timing", "differences..", "annotation");
+    private static final String[] SERVICES = internal(
+            "driver..",
+            "vendor..",
+            "cache..",
+            "lifetime..",
+            "loop",
+            "launcher",
+            "timing",
+            "differences..",
+            "annotation");
 
     @Test
     void everyInternalPackageHasAPlaceInTheseRules() {

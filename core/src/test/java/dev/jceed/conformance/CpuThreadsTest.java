@@ -49,7 +49,9 @@ class CpuThreadsTest {
                 try (Ceed ceed = execution.open(() -> FastCpu.onThreads(threads))) {
                     double[] result = computation.apply(ceed);
                     first = first == null ? result : first;
-                    assertThat(result).as("%s on %d threads", execution, threads).isEqualTo(first);
+                    assertThat(result)
+                            .as("%s on %d threads", execution, threads)
+                            .isEqualTo(first);
                 }
             }
         }

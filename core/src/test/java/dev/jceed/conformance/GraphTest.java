@@ -114,7 +114,9 @@ class GraphTest {
 
         assertThat(replayWith(recording, 1, 2, 3, 4)).isEqualTo("----");
         assertThat(replayWith(recording, 5, 5, 5, 6, 6)).isEqualTo("-GG-G");
-        assertThat(replayWith(recording, 7, 7, 8, 8, 9, 9, 9)).as("after a wasted capture").isEqualTo("------G");
+        assertThat(replayWith(recording, 7, 7, 8, 8, 9, 9, 9))
+                .as("after a wasted capture")
+                .isEqualTo("------G");
     }
 
     @BackendTest
@@ -205,8 +207,8 @@ class GraphTest {
                 IntStream.range(0, 70).mapToObj(_ -> ceed.vector(mixer.u)).toList();
         List<CeedVector> outputs =
                 inputs.stream().map(_ -> ceed.vector(mixer.length)).toList();
-        Recording recording = captured(
-                ceed, () -> IntStream.range(0, 70).forEach(i -> fragile.apply(inputs.get(i), outputs.get(i))));
+        Recording recording =
+                captured(ceed, () -> IntStream.range(0, 70).forEach(i -> fragile.apply(inputs.get(i), outputs.get(i))));
         inputs.get(2).copyFrom(Fragile.Poison.THROW.in(mixer.u));
         inputs.get(67).copyFrom(Fragile.Poison.INDEX.in(mixer.u));
 
@@ -354,7 +356,9 @@ class GraphTest {
 
         runtime.failCall(launch, 1);
 
-        assertThatExceptionOfType(DeviceException.class).isThrownBy(recording::replay).withMessageContaining(launch);
+        assertThatExceptionOfType(DeviceException.class)
+                .isThrownBy(recording::replay)
+                .withMessageContaining(launch);
         assertThatExceptionOfType(DeviceException.class).isThrownBy(v::toArray).withMessageContaining(launch);
         recording.replay();
         assertClose(v.toArray(), mixer.answer(mixer.u));

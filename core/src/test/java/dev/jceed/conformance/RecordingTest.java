@@ -219,9 +219,8 @@ class RecordingTest {
 
             Recording recording = ceed.record(() -> {
                 operator.apply(u, v);
-                refused.forEach(call -> assertThatIllegalStateException()
-                        .isThrownBy(call)
-                        .withMessageContaining("cannot be recorded"));
+                refused.forEach(call ->
+                        assertThatIllegalStateException().isThrownBy(call).withMessageContaining("cannot be recorded"));
                 v.axpy(2, u);
             });
 

@@ -53,8 +53,9 @@ class AlgebraicMultigridOnDeviceTest {
     }
 
     private static AlgebraicMultigrid.Builder options(Ceed ceed, GridMatrix grid, int coarsest) {
-        AlgebraicMultigrid.Builder options =
-                AlgebraicMultigrid.builder(ceed, grid.pattern).fixed(grid.face(0)).coarsestSize(coarsest);
+        AlgebraicMultigrid.Builder options = AlgebraicMultigrid.builder(ceed, grid.pattern)
+                .fixed(grid.face(0))
+                .coarsestSize(coarsest);
         return grid.length == grid.coordinates.length ? options.rigidBodyModes(3, grid.coordinates) : options;
     }
 

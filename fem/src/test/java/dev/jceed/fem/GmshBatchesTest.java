@@ -74,9 +74,11 @@ class GmshBatchesTest {
     void aFileCutWithinABatchIsCalledTruncated(Encoding encoding) {
         byte[] bytes = new MeshFile(encoding, NONE).out.toByteArray();
 
-        new Random(3).ints(4, 1000, bytes.length - 20).forEach(length -> assertThatIllegalArgumentException()
-                .isThrownBy(() -> Sectors.parse(Arrays.copyOf(bytes, length)))
-                .withMessageContaining("truncated"));
+        new Random(3)
+                .ints(4, 1000, bytes.length - 20)
+                .forEach(length -> assertThatIllegalArgumentException()
+                        .isThrownBy(() -> Sectors.parse(Arrays.copyOf(bytes, length)))
+                        .withMessageContaining("truncated"));
     }
 
     /** The mesh as a file. Its node numbers count up at first and then jump about. */

@@ -23,8 +23,7 @@ record Calculix(Run run, List<Double> answer) {
     /** For each node of a C3D10, its place among {@link Space#cellNodes}. */
     private static final int[] C3D10 = {0, 2, 5, 9, 1, 4, 3, 6, 7, 8};
 
-    private static final String STEEL =
-            """
+    private static final String STEEL = """
             *MATERIAL,NAME=STEEL
             *ELASTIC
             210e3,0.3
@@ -35,8 +34,7 @@ record Calculix(Run run, List<Double> answer) {
             FIXED,1,3
             *STEP
             """;
-    private static final String WEIGHT =
-            """
+    private static final String WEIGHT = """
             *STATIC
             *DLOAD
             CELLS,GRAV,9810,0,0,-1

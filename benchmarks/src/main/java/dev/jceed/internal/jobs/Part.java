@@ -44,7 +44,10 @@ enum Part {
                 InputStream text = requireNonNull(Part.class.getResourceAsStream(geometry))) {
             Files.copy(text, scratch.folder().resolve(geometry));
             String gmsh = "gmsh -v 2 -3 -bin -setnumber h %s -order %d -o %s %s";
-            Run.of(new ProcessBuilder(gmsh.formatted(cellSize, order, name, geometry).split(" ", -1)), scratch);
+            Run.of(
+                    new ProcessBuilder(
+                            gmsh.formatted(cellSize, order, name, geometry).split(" ", -1)),
+                    scratch);
             return Files.move(scratch.folder().resolve(name), mesh);
         } catch (IOException | IllegalStateException failure) {
             throw new IOException(mesh + " is missing, and Gmsh did not make it: " + failure.getMessage(), failure);

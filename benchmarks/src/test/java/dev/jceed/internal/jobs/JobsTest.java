@@ -37,8 +37,8 @@ class JobsTest {
     /** The bracket's meshes become a bar of section 2 by 3, which is held at x = 0. */
     @BeforeEach
     void writeMeshesAndLauncher() throws IOException {
-        Mesh bar = Mesh.box(CellShape.TETRAHEDRON, 4, 1, 1)
-                .mapped(x -> new double[] {LENGTH * x[0], 2 * x[1], 3 * x[2]});
+        Mesh bar =
+                Mesh.box(CellShape.TETRAHEDRON, 4, 1, 1).mapped(x -> new double[] {LENGTH * x[0], 2 * x[1], 3 * x[2]});
         double[] x = bar.coordinates();
         StringBuilder nodes = new StringBuilder();
         for (int node = 0; node < bar.nodeCount(); node++) {
@@ -133,7 +133,8 @@ class JobsTest {
     @Test
     void answersThatDisagreeFailTheRun() throws IOException {
         script("jceed", "echo '{\"unknowns\": 9, \"iterations\": 2, \"frequencies\": [1, 2, 3, 4, 5, 6.01]}'");
-        Path ccx = script("ccx", "for i in 1 2 3 4 5 6; do echo \"  $i  0.1E+01  0.1E+01  0.${i}E+01  0.0E+00\"; done >job.dat");
+        Path ccx = script(
+                "ccx", "for i in 1 2 3 4 5 6; do echo \"  $i  0.1E+01  0.1E+01  0.${i}E+01  0.0E+00\"; done >job.dat");
 
         assertThat(time("H", "--ccx=" + ccx)).isOne();
         assertThat(out.toString()).contains("differs by 2e-03");

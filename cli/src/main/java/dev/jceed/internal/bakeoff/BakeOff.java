@@ -55,8 +55,7 @@ public final class BakeOff {
         inputValues = share.input();
         input = ceed.vector(inputValues, arena);
         output = ceed.vector(posed.task() == Task.MATRIX ? share.matrixValues() : inputValues.length, arena);
-        iterations =
-                posed.task() == Task.CG ? new CgIterations(ceed, halo.distribution(), input, arena) : null;
+        iterations = posed.task() == Task.CG ? new CgIterations(ceed, halo.distribution(), input, arena) : null;
     }
 
     /** Builds the operator of this rank's elements, which the caller closes. */

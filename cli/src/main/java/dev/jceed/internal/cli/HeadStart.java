@@ -13,8 +13,10 @@ final class HeadStart {
     private HeadStart() {}
 
     static void begin(List<String> arguments) {
-        Thread runtime =
-                Thread.ofPlatform().daemon().name("jceed-runtime").start(() -> Backends.startRuntime(backend(arguments)));
+        Thread runtime = Thread.ofPlatform()
+                .daemon()
+                .name("jceed-runtime")
+                .start(() -> Backends.startRuntime(backend(arguments)));
         // Bad usage ends the process at once, and a driver must not be finalised while it starts.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             try {

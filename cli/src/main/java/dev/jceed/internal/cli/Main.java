@@ -37,14 +37,16 @@ public final class Main {
     private static CommandLine commandLine(List<String> commands) {
         CommandSpec jceed = CommandSpec.forAnnotatedObject(new Main());
         for (String name : commands) {
-            jceed.addSubcommand(name, CommandSpec.forAnnotatedObject(
-                    switch (name) {
-                        case "mesh" -> new MeshCommand();
-                        case "poisson" -> new PoissonCommand();
-                        case "solid" -> new SolidCommand();
-                        case "bp" -> new BpCommand();
-                        default -> new DoctorCommand();
-                    }));
+            jceed.addSubcommand(
+                    name,
+                    CommandSpec.forAnnotatedObject(
+                            switch (name) {
+                                case "mesh" -> new MeshCommand();
+                                case "poisson" -> new PoissonCommand();
+                                case "solid" -> new SolidCommand();
+                                case "bp" -> new BpCommand();
+                                default -> new DoctorCommand();
+                            }));
         }
         return Conventions.commandLine(jceed);
     }

@@ -249,7 +249,8 @@ final class SolidCommand implements Callable<Integer> {
         // Half the side of a cube of the body's volume.
         double visible = Math.cbrt(first.space().mesh().volume()) / 2 / Math.max(first.max(), -first.min());
         plot.writeWith(
-                () -> files.writeModes(all, IntStream.range(0, count).mapToObj(shape).toList()),
+                () -> files.writeModes(
+                        all, IntStream.range(0, count).mapToObj(shape).toList()),
                 SurfacePlot.of("mode 1", first).displacedBy(first, Objects.requireNonNullElse(magnification, visible)));
     }
 

@@ -92,10 +92,13 @@ public record EntryScatter(int[] pairs, int[] sources, int[] targets, double[] f
         BitSet needed = new BitSet();
         Workers.COMMON.share(elements, work, (from, to) -> {
             BitSet met = new BitSet();
-            search.run((int) from, (int) to, (e, _, row, column, _) -> block.orient(e, row, column, (m, n, _) -> {
-                next[e]++;
-                met.set(m * block.columns() + n);
-            }));
+            search.run(
+                    (int) from,
+                    (int) to,
+                    (e, _, row, column, _) -> block.orient(e, row, column, (m, n, _) -> {
+                        next[e]++;
+                        met.set(m * block.columns() + n);
+                    }));
             synchronized (needed) {
                 needed.or(met);
             }

@@ -114,9 +114,9 @@ final class DiskStore {
         } catch (IOException | DirectoryIteratorException | UnsupportedOperationException e) {
             if (!warned.getAndSet(true)) {
                 log().log(
-                        Level.WARNING,
-                        "The kernel cache in " + folder + " cannot be used, so the next process compiles again."
-                                + " Set JCEED_CACHE to a folder of your own that has room. Cause: " + e);
+                                Level.WARNING,
+                                "The kernel cache in " + folder + " cannot be used, so the next process compiles again."
+                                        + " Set JCEED_CACHE to a folder of your own that has room. Cause: " + e);
             }
             return false;
         }

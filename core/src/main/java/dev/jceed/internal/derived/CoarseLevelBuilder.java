@@ -128,7 +128,8 @@ public record CoarseLevelBuilder(
                         "the multiplicity of " + fine + " needs " + length + " entries, but got " + multiplicity);
             }
             Entries entries = counts.storage.entries;
-            counts.algebra.set(VectorLoops.product(entries, entries, multiplicity.storage.entries), counts, multiplicity);
+            counts.algebra.set(
+                    VectorLoops.product(entries, entries, multiplicity.storage.entries), counts, multiplicity);
         }
         counts.algebra.set(VectorLoops.reciprocal(counts.storage.entries, Math.ulp(1.0)), counts);
         return counts;

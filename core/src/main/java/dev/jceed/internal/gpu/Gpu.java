@@ -167,7 +167,9 @@ public final class Gpu {
     /** Begins to translate the loops of a class, and to compile them into the cache, on another thread. */
     void prefetchLoops(Class<?> owner) {
         compilations.prefetch(
-                owner.getName(), () -> inDialect(LoopModule.of(owner).source()), properties().architecture());
+                owner.getName(),
+                () -> inDialect(LoopModule.of(owner).source()),
+                properties().architecture());
     }
 
     /** Whether an open scope has this source's module from {@link #compileShared}. */

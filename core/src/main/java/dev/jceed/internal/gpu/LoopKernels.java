@@ -80,9 +80,10 @@ final class LoopKernels implements LoopRunner {
     }
 
     private MemorySegment module(Class<?> owner) {
-        return modules.computeIfAbsent(owner, _ -> gpu.compile(
-                        gpu.inDialect(LoopModule.of(owner).source()), loaded)
-                .module());
+        return modules.computeIfAbsent(
+                owner,
+                _ -> gpu.compile(gpu.inDialect(LoopModule.of(owner).source()), loaded)
+                        .module());
     }
 
     /** Throws if a loop that has run met what would have been an exception on the host. */

@@ -20,5 +20,6 @@ public record LoopProgram(String method, Class<?> form, Program program, List<Ca
      * @param field the field of the capture number {@code source} that holds it, or null if it is the lambda's own
      *     captured value number {@code source}
      */
-    public record Capture(Class<?> type, int source, @Nullable Field field) {}
+    public record Capture(
+            Class<?> type, int source, @Nullable Field field) {}
 }

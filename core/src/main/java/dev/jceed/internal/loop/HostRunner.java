@@ -44,6 +44,9 @@ public record HostRunner(Workers workers) implements LoopRunner {
     public void sumSegments(Ints starts, long work, Loop.SegmentTerm term, Reals sums, boolean adds) {
         SerialLoops serial = SerialLoops.of(term);
         workers.share(
-                starts.length() - 1L, work, term, (from, to) -> serial.sumSegments(starts, term, sums, adds, (int) from, (int) to));
+                starts.length() - 1L,
+                work,
+                term,
+                (from, to) -> serial.sumSegments(starts, term, sums, adds, (int) from, (int) to));
     }
 }

@@ -62,7 +62,12 @@ final class LoopCaptures {
 
     /** The result of a buffer's method that reaches its memory, or null for any other method. */
     static @Nullable Datum access(
-            Execution execution, Class<?> owner, String name, String descriptor, List<Datum> arguments, JvmState state) {
+            Execution execution,
+            Class<?> owner,
+            String name,
+            String descriptor,
+            List<Datum> arguments,
+            JvmState state) {
         BufferAccess.Kind kind = ACCESSES.get(name);
         if (kind == null || !(owner == Entries.class || Buffer.class.isAssignableFrom(owner))) {
             return null;

@@ -66,7 +66,8 @@ public final class LoopTranslator {
         List<Datum> arguments = new ArrayList<>();
         arguments.add(execution.allocate(state, new ObjectType.Closure(form, lambda), captured));
         for (Type index : lambda.type().getArgumentTypes()) {
-            Value zero = FieldAccess.zero(execution.classes.resolve(owner, index)).value();
+            Value zero =
+                    FieldAccess.zero(execution.classes.resolve(owner, index)).value();
             arguments.add(new Datum.Scalar(new Value.Parameter(zero.type(), arguments.size() - 1)));
         }
         String descriptor = lambda.type().getDescriptor();

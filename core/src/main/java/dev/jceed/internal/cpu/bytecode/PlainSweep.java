@@ -64,7 +64,8 @@ final class PlainSweep extends Sweep {
         int longest = Math.max(rows, columns);
         int group = stride > MOST_WIDTH ? 1 : (int) Math.min(outer, Math.max(1, TILE / longest / stride));
         int region = group * longest * (int) Math.min(stride, MOST_WIDTH);
-        // The regions hold the lines and the results, and with halves the lines' sums and differences, and the odd results.
+        // The regions hold the lines and the results, and with halves the lines' sums and differences, and the odd
+        // results.
         double[] tile = HeapScratch.current().tile((odd == null ? 2 : 4) * region);
         for (long done = 0; done < outer; done += group) {
             int count = (int) Math.min(group, outer - done);

@@ -70,7 +70,8 @@ public record Simd(int lanes, boolean fuses) {
 
     /** By reflection, so that nothing but generated classes links to the incubator. */
     private static int preferredLanes() {
-        Module module = ModuleLayer.boot().findModule(MODULE).or(Simd::loadModule).orElse(null);
+        Module module =
+                ModuleLayer.boot().findModule(MODULE).or(Simd::loadModule).orElse(null);
         if (module == null) {
             return 0;
         }

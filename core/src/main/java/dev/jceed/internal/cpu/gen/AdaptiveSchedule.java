@@ -69,7 +69,8 @@ final class AdaptiveSchedule {
         // Gathers, scatters and sweeps count as one, since they are small and other operators share them.
         classes = first.physics.generatedParts() + 1L;
         threshold = backend.threshold;
-        work = workOf((first.scratchBytes() * 1_000_003 + calls) * 31 + plan.label().hashCode());
+        work = workOf(
+                (first.scratchBytes() * 1_000_003 + calls) * 31 + plan.label().hashCode());
         trials = new Trial[backend.team.size];
     }
 

@@ -51,7 +51,8 @@ final class Patterns {
         long work = 4 * terms;
         Ints starts = loops.ints(rows + 1);
         // A device wants a table for each row, and so small ones. The tables grow if a row does not fit.
-        int most = Math.min(rows, loops.isDevice() ? rows : 8 * Runtime.getRuntime().availableProcessors());
+        int most = Math.min(
+                rows, loops.isDevice() ? rows : 8 * Runtime.getRuntime().availableProcessors());
         int slots = Math.clamp(terms / 2, 1 << 22, MOST_SLOTS);
         int guess = 5 + (Long.SIZE - Long.numberOfLeadingZeros(terms / (rows + 1))) / 2;
         for (int bits = loops.isDevice() ? guess : Math.max(guess, 11); ; bits += 2) {

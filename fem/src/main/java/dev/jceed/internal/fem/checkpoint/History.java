@@ -94,7 +94,9 @@ public final class History {
                 .add(API.ranks(body.space()).max(longest(u)));
         if (!body.probes().isEmpty()) {
             Field field = body.space().field(u);
-            body.probes().values().forEach(point -> DoubleStream.of(field.at(point)).forEach(row));
+            body.probes()
+                    .values()
+                    .forEach(point -> DoubleStream.of(field.at(point)).forEach(row));
         }
         for (String group : body.supports().groups()) {
             double[] sums = new double[3];

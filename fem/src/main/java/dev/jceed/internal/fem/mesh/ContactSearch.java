@@ -1,6 +1,5 @@
 package dev.jceed.internal.fem.mesh;
 
-import dev.jceed.internal.loop.Sorts;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -119,7 +118,8 @@ final class ContactSearch {
     }
 
     private static int[] join(List<Pairs> runs, Function<Pairs, IntStream.Builder> list) {
-        List<int[]> parts = runs.stream().map(run -> list.apply(run).build().toArray()).toList();
+        List<int[]> parts =
+                runs.stream().map(run -> list.apply(run).build().toArray()).toList();
         IntBuffer all = IntBuffer.allocate(
                 MeshData.length(parts.stream().mapToLong(part -> part.length).sum()));
         parts.forEach(all::put);

@@ -54,7 +54,9 @@ final class Surface {
                     before,
                     triangles(patch.shape(), divisions),
                     field.sampler(patch, divisions),
-                    position.stream().map(part -> part.sampler(patch, divisions)).toList(),
+                    position.stream()
+                            .map(part -> part.sampler(patch, divisions))
+                            .toList(),
                     new double[patch.size()],
                     new double[patch.size()]);
             sheets.add(sheet);

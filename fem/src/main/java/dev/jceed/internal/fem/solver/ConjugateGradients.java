@@ -78,7 +78,8 @@ public final class ConjugateGradients implements KrylovMethod {
                 && halo.ranks().isAlone()
                 && Replays.takes(matrix)
                 && Replays.takes(preconditioner);
-        boolean runsAhead = records && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
+        boolean runsAhead =
+                records && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
         Outcome outcome = null;
         for (int done = 0; outcome == null; ) {
             int batch = runsAhead && progress.remaining() >= Cg.LOGGED ? Cg.LOGGED : 1;
@@ -91,7 +92,9 @@ public final class ConjugateGradients implements KrylovMethod {
             for (int end = done + batch; outcome == null && done < end; done++) {
                 double squares = done + 1 == end ? seen[Cg.SQUARES] : logged(done + 1, Cg.SQUARES);
                 outcome = unlessPositive(logged(done, Cg.RZ), Outcome.INDEFINITE_PRECONDITIONER);
-                outcome = outcome != null ? outcome : unlessPositive(logged(done, Cg.CURVATURE), Outcome.INDEFINITE_MATRIX);
+                outcome = outcome != null
+                        ? outcome
+                        : unlessPositive(logged(done, Cg.CURVATURE), Outcome.INDEFINITE_MATRIX);
                 outcome = outcome != null ? outcome : progress.step(unit * Math.sqrt(squares));
             }
         }
@@ -124,11 +127,13 @@ public final class ConjugateGradients implements KrylovMethod {
             dropRecordings();
             recordedFor = x;
         }
-        return recordings.computeIfAbsent(iterations, _ -> workspace.ceed().record(() -> {
-            for (int i = 0; i < iterations; i++) {
-                iterate(x);
-            }
-        }));
+        return recordings.computeIfAbsent(
+                iterations,
+                _ -> workspace.ceed().record(() -> {
+                    for (int i = 0; i < iterations; i++) {
+                        iterate(x);
+                    }
+                }));
     }
 
     private void dropRecordings() {

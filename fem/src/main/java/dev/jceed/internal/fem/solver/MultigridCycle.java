@@ -36,7 +36,8 @@ public final class MultigridCycle {
         }
         Stage last = stages.isEmpty() ? null : stages.getLast();
         coarseSolve = last != null && Replays.payOn(workspace.ceed()) && Replays.takes(coarsest)
-                ? workspace.own(workspace.ceed().record(() -> coarsest.apply(last.coarseB, last.coarseX), workspace.arena()))
+                ? workspace.own(
+                        workspace.ceed().record(() -> coarsest.apply(last.coarseB, last.coarseX), workspace.arena()))
                 : null;
     }
 
