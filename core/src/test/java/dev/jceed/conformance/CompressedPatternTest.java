@@ -25,6 +25,7 @@ import dev.jceed.testing.Platform;
 import dev.jceed.testing.SimulatedRuntime;
 import java.nio.IntBuffer;
 import java.util.Random;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -60,7 +61,7 @@ final class CompressedPatternTest {
         return BilinearForm.on(Layout.interleaved(6, components, NODES, numbers(6 * 600)), TRIANGLE, Eval.INTERP);
     }
 
-    private static TreeMap<Long, Double> summed(Ceed ceed, Assembly assembly) {
+    private static SortedMap<Long, Double> summed(Ceed ceed, Assembly assembly) {
         CoordinatePattern coordinates = assembly.coordinatePattern();
         IntBuffer rows = coordinates.rows();
         IntBuffer columns = coordinates.columns();
@@ -71,7 +72,7 @@ final class CompressedPatternTest {
         return sums;
     }
 
-    private static void assertPlaces(CompressedPattern pattern, TreeMap<Long, Double> expected) {
+    private static void assertPlaces(CompressedPattern pattern, SortedMap<Long, Double> expected) {
         IntBuffer starts = pattern.rowStarts();
         IntBuffer columns = pattern.columns();
         LongStream.Builder places = LongStream.builder();
@@ -86,7 +87,7 @@ final class CompressedPatternTest {
 
     private static void check(Ceed ceed, Operator operator) {
         Assembly assembly = operator.assembly();
-        TreeMap<Long, Double> expected = summed(ceed, assembly);
+        SortedMap<Long, Double> expected = summed(ceed, assembly);
         assertPlaces(assembly.compressedPattern(), expected);
         double[] values = written(ceed, expected.size(), assembly::compressedValues);
         assertClose(
@@ -122,7 +123,7 @@ final class CompressedPatternTest {
     @Tag("extended")
     void aPatternIsFirstReadAfterItsCeedHasClosed(Platform platform) {
         CompressedPattern pattern;
-        TreeMap<Long, Double> expected;
+        SortedMap<Long, Double> expected;
         try (Ceed ceed = platform.open()) {
             Assembly assembly = cells(1).build(ceed).assembly();
             expected = summed(ceed, assembly);

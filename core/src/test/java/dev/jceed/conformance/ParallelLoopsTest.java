@@ -67,7 +67,7 @@ class ParallelLoopsTest {
                 double[][] results = {even.toArray(), odd.toArray()};
                 float[] floats = narrow.toArray();
                 for (int i = 0; i < values.length; i++) {
-                    double product = factors[i % factors.length] * (values[reverses ? 699 - i : i] + shift);
+                    double product = factors[i % factors.length] * (double) (values[reverses ? 699 - i : i] + shift);
                     double expected = (sign == Sign.MINUS ? -product : product) + map.offset;
                     assertThat(results[i % 2][i]).isCloseTo(expected, within(1e-15 * Math.abs(expected)));
                     assertThat(results[1 - i % 2][i]).isZero();

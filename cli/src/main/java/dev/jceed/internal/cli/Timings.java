@@ -78,7 +78,7 @@ record Timings(double seconds, List<Total> phases) {
     }
 
     private static String row(String name, Object seconds, Object calls) {
-        Object time = seconds instanceof Double ? String.format(Locale.ROOT, "%.3f", seconds) : seconds;
+        Object time = seconds instanceof Double value ? String.format(Locale.ROOT, "%.3f", value) : seconds;
         return String.format(Locale.ROOT, "%-28s %8s %7s", name, time, calls).stripTrailing();
     }
 

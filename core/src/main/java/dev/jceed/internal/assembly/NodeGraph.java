@@ -99,7 +99,8 @@ record NodeGraph(BlockLayout layout, Sorts.Groups uses, Ints firstTerms, Ints se
 
     /** The slot that has a key, or else the empty one that it would take, in a hash set with room for it. */
     private static int slotOf(Ints set, int from, int to, int key) {
-        int slot = from + (int) ((((key * 0x9E3779B1) & 0xFFFFFFFFL) * (to - from)) >>> Integer.SIZE);
+        int hash = key * 0x9E3779B1;
+        int slot = from + (int) (((hash & 0xFFFFFFFFL) * (to - from)) >>> Integer.SIZE);
         for (int found = set.get(slot); found != 0 && found != key; found = set.get(slot)) {
             slot = slot + 1 == to ? from : slot + 1;
         }

@@ -25,7 +25,7 @@ public abstract class CommandQueue {
 
     private final Pin loans = new Pin();
     private final Consumer<List<Command>> runToCompletion = this::runToCompletion;
-    private final Consumer<Graph> runGraphToCompletion = graph -> run(graph, true);
+    private final Consumer<Graph> runGraphToCompletion = this::runToCompletion;
     private long issued;
 
     /** {@code faultWords} has {@link PendingFaults#BYTES} bytes that kernels can write, unless no physics has codes. */
@@ -132,6 +132,10 @@ public abstract class CommandQueue {
             }
         }
         return !loans.isEmpty();
+    }
+
+    private void runToCompletion(Graph graph) {
+        run(graph, true);
     }
 
     private void runToCompletion(List<Command> commands) {

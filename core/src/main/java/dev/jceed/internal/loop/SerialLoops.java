@@ -13,8 +13,6 @@ import java.util.Objects;
 abstract class SerialLoops {
     private static final byte[] CLASS_FILE = classFile();
 
-    private static final SerialLoops SHARED = new Original();
-
     private static final ClassValue<SerialLoops> COPIES = new ClassValue<>() {
         @Override
         protected SerialLoops computeValue(Class<?> lambda) {
@@ -30,7 +28,7 @@ abstract class SerialLoops {
     };
 
     static SerialLoops of(Loop loop) {
-        return loop instanceof Loop.Body || loop instanceof Loop.Term ? SHARED : COPIES.get(loop.getClass());
+        return loop instanceof Loop.Body || loop instanceof Loop.Term ? Shared.LOOPS : COPIES.get(loop.getClass());
     }
 
     private static byte[] classFile() {
@@ -46,6 +44,10 @@ abstract class SerialLoops {
     abstract double reduce(Join join, Loop term, long from, long to);
 
     abstract void sumSegments(Ints starts, Loop.SegmentTerm term, Reals sums, boolean adds, int from, int to);
+
+    private static final class Shared {
+        static final SerialLoops LOOPS = new Original();
+    }
 
     static final class Original extends SerialLoops {
         @Override

@@ -14,7 +14,5 @@ public interface Workers {
     void share(long count, long work, Stretch stretch);
 
     /** The same for a stretch that serves many loops. The class of {@code lambda} tells which one this is. */
-    default void share(long count, long work, Object lambda, Stretch stretch) {
-        share(count, work, stretch);
-    }
+    void share(long count, long work, Object lambda, Stretch stretch);
 }

@@ -100,6 +100,11 @@ final class Team implements Workers {
     }
 
     @Override
+    public void share(long count, long entries, Object lambda, Stretch stretch) {
+        share(count, entries, stretch);
+    }
+
+    @Override
     public void share(long count, long entries, Stretch stretch) {
         if (entries < grain) {
             stretch.run(0, count);

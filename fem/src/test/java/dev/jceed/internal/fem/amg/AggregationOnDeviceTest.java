@@ -109,7 +109,7 @@ class AggregationOnDeviceTest {
     @BackendTest
     void aRowThatOverflowsTheHashTablesIsComplete(Ceed ceed) {
         try (Loops loops = open(ceed)) {
-            BlockMatrix left = matrix(loops, 5, 12, 1, 1, (i, j) -> i == 3 || i == j);
+            BlockMatrix left = matrix(loops, 5, 12, 1, 1, (i, j) -> i == 3 || i.equals(j));
             BlockMatrix right = matrix(loops, 12, 1400, 1, 1, (_, _) -> isRare());
             SparseProduct product = new SparseProduct(loops, left, right);
 
