@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  * iteration with {@link java.util.concurrent.CancellationException}, on all ranks, and the thread stays interrupted.
  */
 public final class Solver implements LinearMap, AutoCloseable {
-    /** Observes a solve. An exception that it throws ends the solve. */
+    /**
+     * Observes a solve. An exception that it throws ends the solve. Until the solve returns, x may belong to an earlier or
+     * a later iteration than the one reported.
+     */
     @FunctionalInterface
     public interface Monitor {
         /** Called before the first iteration, with 0, and after each, with the relative residual |b - A x| / |b|. */

@@ -10,6 +10,8 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A body so slender that rounding hides its residuals gives the right answer, or none. */
 class SlenderBodyTest {
@@ -42,7 +44,56 @@ class SlenderBodyTest {
     void aFrequencyIsFoundUnderAResidualOfRoundingIfTheCellsAreNearlyCubes() {
         double[] frequencies = beam(300, 2, 1000).clamp("xmin").modes(CEED, 1).frequencies();
 
-        assertThat(frequencies[0]).isCloseTo(Math.pow(1.8751040687, 2) / 1000 / (2 * Math.PI), withinPercentage(1e-3));
+        assertThat(frequencies[0]).isCloseTo(cantileverFrequency(1000), withinPercentage(1e-3));
+    }
+
+    /** Multigrid is weak on flat cells, so these take hundreds of iterations, or never converge. */
+    @ParameterizedTest
+    @CsvSource({"4, 3, 30001", "4, 3, 30002", "1, 3, 3000", "1, 3, 1e4", "2, 3, 1e6", "2, 3, 3e6", "2, 4, 1e8"})
+    @Tag("slow")
+    void aBeamOfFlatCellsHasTheFrequencyOfBeamTheoryOrNone(int cells, int degree, double slenderness) {
+        assertRightOrRefused(beam(cells, degree, slenderness), slenderness);
+    }
+
+    /** With a Poisson's ratio of 0, a plate that is clamped along one edge bends as a beam does. */
+    @ParameterizedTest
+    @CsvSource({"1, 1e4", "2, 3000", "4, 1e5"})
+    @Tag("slow")
+    void soHasAThinPlate(int cells, double slenderness) {
+        Mesh plate = Specimens.bar(cells, 1, 0.5, 1 / slenderness);
+
+        assertRightOrRefused(Solid.on(plate, 3, Material.linear(12, 0)), slenderness);
+    }
+
+    /** One cubic cell is 0.5% too stiff. */
+    private static void assertRightOrRefused(Solid body, double slenderness) {
+        try {
+            assertThat(body.clamp("xmin").modes(CEED, 1).frequencies()[0])
+                    .isCloseTo(cantileverFrequency(slenderness), withinPercentage(0.6));
+        } catch (ConvergenceException refusal) {
+            assertThat(refusal).hasMessageContaining("closer to cubes");
+        }
+    }
+
+    private static double cantileverFrequency(double slenderness) {
+        return Math.pow(1.8751040687, 2) / slenderness / (2 * Math.PI);
+    }
+
+    @Test
+    @Tag("slow")
+    void aFrequencyIsFoundHoweverManyIterationsThePreconditionerNeeds() {
+        Vibrations found = beam(40, 2, 500).clamp("xmin").modes(CEED, 1);
+
+        assertThat(found.convergence().iterations()).isGreaterThan(200);
+        assertThat(found.frequencies()[0]).isCloseTo(cantileverFrequency(500), withinPercentage(0.02));
+    }
+
+    /** One quadratic cell can only bend as x^2, whose Rayleigh quotient is 20. */
+    @Test
+    void theFrequencyOfOneFlatCellIsExact() {
+        Vibrations found = beam(1, 2, 7000).clamp("xmin").modes(CEED, 1);
+
+        assertThat(found.frequencies()[0]).isCloseTo(Math.sqrt(20) / 7000 / (2 * Math.PI), withinPercentage(1e-3));
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.jceed.fem.ConvergenceException;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.solver.Subspace.Measure;
+import dev.jceed.internal.fem.solver.Subspace.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,9 +28,6 @@ public final class Lobpcg {
 
     /** The relative residual up to which a pair that rounding stops is accepted. Its eigenvalue's error is about the square. */
     private static final double ACCURATE = 3e-3;
-
-    /** A preconditioner that needs more iterations misses some smooth errors, so its norm cannot vouch for a pair. */
-    private static final int TRUSTED = 150;
 
     /** An eigenvalue counts as zero only under this share of the block's largest. */
     private static final double NEGLIGIBLE = 1e-6;
@@ -62,6 +60,12 @@ public final class Lobpcg {
 
         /** The magnitude up to which the value was found to count as zero. */
         double zeroBound;
+
+        /** The last value that was confirmed under a residual that rounding hides. */
+        double confirmed = Double.NaN;
+
+        /** The first iteration that may try to confirm it again. So those tries take no more steps than the method. */
+        long nextTry;
 
         double best = Double.POSITIVE_INFINITY;
         int stalled;
@@ -106,7 +110,7 @@ public final class Lobpcg {
             subspace.rotate(ritz.columns(), ritz.projection());
             List<CeedVector> corrections = new ArrayList<>();
             for (int i = 0; i < block.size(); i++) {
-                judge(i, ritz.largest(), iteration);
+                judge(i, ritz.largest(), iteration, maxIterations);
                 if (block.get(i).active()) {
                     corrections.add(subspace.correction(preconditioner));
                 }
@@ -153,11 +157,10 @@ public final class Lobpcg {
     }
 
     /** Updates one pair's convergence status. The block's largest eigenvalue sets the rounding error of Rayleigh-Ritz. */
-    private void judge(int index, double largest, int iteration) {
+    private void judge(int index, double largest, int iteration, int maxIterations) {
         Pair pair = block.get(index);
         Measure measure = subspace.measure(index);
         double residual = measure.residual();
-        double before = pair.value;
         pair.value = measure.value() - origin.shift;
         double magnitude = Math.abs(pair.value);
         double reference = magnitude * measure.massNorm();
@@ -178,21 +181,29 @@ public final class Lobpcg {
         if (pair.converged || pair.resting || !(pair.rounded || (pair.stalled > 0 && pair.stalled % PATIENCE == 0))) {
             return;
         }
-        boolean settled = pair.rounded && Math.abs(pair.value - before) <= ACCURATE * ACCURATE * magnitude;
         double rounding = subspace.rounding(index) + Math.ulp(1.0) * largest * measure.massNorm();
         pair.noise = rounding / reference;
         pair.rounded = residual <= ROUNDINGS * rounding;
         if (!pair.rounded || pair.relative <= ACCURATE) {
             return;
         }
-        if (pair.zero ? magnitude <= pair.zeroBound : isZero(index, largest)) {
-            pair.zero = true;
+        pair.zero = pair.zero ? magnitude <= pair.zeroBound : isZero(index, largest);
+        if (pair.zero) {
             pair.relative = 0;
-        } else {
-            pair.zero = false;
-            // Rounding can hide a residual that is far from converged. Its smooth part still shows that.
-            pair.rounded = settled
-                    || (iteration <= TRUSTED && subspace.smoothResidual(index, preconditioner) <= ACCURATE * magnitude);
+            return;
+        }
+        // Rounding can hide a residual that is far from converged, so the value must be confirmed in another way.
+        double error = ACCURATE * ACCURATE * magnitude;
+        pair.rounded = Math.abs(pair.value - pair.confirmed) <= error;
+        if (!pair.rounded && index < count && iteration >= pair.nextTry && subspace.quotientRounding(index) <= error) {
+            Verdict verdict =
+                    subspace.confirm(measure, block.size(), magnitude, ACCURATE, preconditioner, maxIterations);
+            pair.rounded = verdict.passed();
+            if (pair.rounded) {
+                pair.confirmed = pair.value;
+            } else {
+                pair.nextTry = (long) iteration + verdict.steps();
+            }
         }
     }
 

@@ -31,6 +31,9 @@ public final class Subspace {
     /** A pair's Rayleigh quotient, and the 2-norms of K x - λ M x and of M x. */
     record Measure(double value, double residual, double massNorm) {}
 
+    /** The result of {@link #confirm}, and the steps of conjugate gradients that it took. */
+    record Verdict(boolean passed, int steps) {}
+
     private final HaloExchange halo;
     private final Workspace workspace;
     private final LinearMap stiffness;
@@ -101,7 +104,7 @@ public final class Subspace {
         }
         basis.add(vector);
         stiffness.apply(vector, product);
-        projected.add(productsWith(product, 0));
+        projected.add(productsWith(product, 0, size()));
         return true;
     }
 
@@ -123,13 +126,7 @@ public final class Subspace {
             if (square <= DEPENDENT * first) {
                 return false;
             }
-            double[] shares = productsWith(product, 0);
-            double removed = 0;
-            for (int j = 0; j < shares.length; j++) {
-                removed += shares[j] * shares[j];
-                shares[j] = -shares[j];
-            }
-            BlockLoops.multiply(basis, DMatrixRMaj.wrap(shares.length, 1, shares), List.of(vector), true);
+            double removed = subtractCombination(productsWith(product, 0, size()), vector);
             if (removed <= CLEAN * square) {
                 vector.scale(1 / Math.sqrt(square - removed));
                 return true;
@@ -138,9 +135,9 @@ public final class Subspace {
         return false;
     }
 
-    /** The dot products with the basis from one vector on. On one rank the host waits once for a batch of them. */
-    private double[] productsWith(CeedVector vector, int first) {
-        double[] products = new double[size() - first];
+    /** The dot products with a range of the basis. On one rank the host waits once for a batch of them. */
+    private double[] productsWith(CeedVector vector, int first, int end) {
+        double[] products = new double[end - first];
         for (int done = 0; done < products.length; done += BATCH) {
             double[] batch = new double[Math.min(BATCH, products.length - done)];
             scalars.fill(0);
@@ -159,7 +156,7 @@ public final class Subspace {
     Measure measure(int index) {
         CeedVector x = vector(index);
         stiffness.apply(x, residual);
-        double[] column = productsWith(residual, index);
+        double[] column = productsWith(residual, index, size());
         for (int row = index; row < size(); row++) {
             projected.get(row)[index] = column[row - index];
         }
@@ -189,19 +186,80 @@ public final class Subspace {
     }
 
     /**
-     * The residual of the vector that was measured last over M x, both in the preconditioner's norm. That norm gives
-     * little weight to the rough part of a residual, which is where rounding errors lie and which hardly moves an
-     * eigenvalue.
+     * Tests the vector x that was measured last, whose residual r rounding may hide. Rounding limits the residual of a
+     * stored vector, but not that of a difference x - z that is never formed. So conjugate gradients solve the correction
+     * equation (K - λ M) z = r, for a z that is M-orthogonal to the block, and the residual of x - z is what is left of r.
+     * The Rayleigh quotient of x - z is lower than λ by r . z, which grows with each step.
+     *
+     * <p>The pair passes if that residual's 2-norm falls to {@code accuracy * magnitude * |M x|}, while r . z stays under
+     * {@code accuracy^2 * magnitude}. A weak preconditioner can delay the answer, but cannot make a wrong pair pass.
+     *
+     * @param block the number of Ritz vectors, with which the basis starts
      */
-    double smoothResidual(int index, LinearMap preconditioner) {
-        mass.apply(vector(index), product);
-        CeedVector smooth = take();
-        preconditioner.apply(product, smooth);
-        double reference = halo.dot(product, smooth);
-        preconditioner.apply(residual, smooth);
-        double square = halo.dot(residual, smooth);
-        spare.push(smooth);
-        return Math.sqrt(Math.abs(square / reference));
+    Verdict confirm(
+            Measure pair, int block, double magnitude, double accuracy, LinearMap preconditioner, int maxSteps) {
+        CeedVector left = take();
+        CeedVector direction = take();
+        CeedVector work = take();
+        try {
+            left.copyFrom(residual);
+            direction.fill(0);
+            // No z removes the part of r that couples x to the other Ritz vectors.
+            if (removeBlockFromResidual(left, block, work) > accuracy * magnitude) {
+                return new Verdict(false, 0);
+            }
+            double fall = 0;
+            double previous = Double.POSITIVE_INFINITY;
+            int steps = 0;
+            while (finite(halo.norm(left, Norm.TWO)) > accuracy * magnitude * pair.massNorm) {
+                if (steps++ == maxSteps) {
+                    return new Verdict(false, steps);
+                }
+                halo.checkInterrupt("the eigensolver");
+                preconditioner.apply(left, work);
+                work.fill(0, fixed);
+                mass.apply(work, product);
+                subtractCombination(productsWith(product, 0, block), work);
+                double square = halo.dot(left, work);
+                direction.axpby(1, work, square / previous);
+                previous = square;
+                stiffness.apply(direction, work);
+                mass.apply(direction, product);
+                work.axpy(-pair.value, product);
+                double step = square / halo.dot(direction, work);
+                fall += step * square;
+                // A negative curvature shows an eigenvalue under λ that the block lacks.
+                if (!(square > 0 && step > 0 && fall <= accuracy * accuracy * magnitude)) {
+                    return new Verdict(false, steps);
+                }
+                left.axpy(-step, work);
+                removeBlockFromResidual(left, block, work);
+            }
+            return new Verdict(true, steps);
+        } finally {
+            spare.addAll(List.of(left, direction, work));
+        }
+    }
+
+    /** Subtracts M X c from a residual r, for the block X and c = X^T r, and returns the 2-norm of c. */
+    private double removeBlockFromResidual(CeedVector r, int block, CeedVector work) {
+        work.fill(0);
+        double squares = subtractCombination(productsWith(r, 0, block), work);
+        mass.apply(work, product);
+        r.axpy(1, product);
+        return Math.sqrt(squares);
+    }
+
+    /** Subtracts these multiples of the first vectors of the basis from a vector, and returns the sum of their squares. */
+    private double subtractCombination(double[] shares, CeedVector vector) {
+        DMatrixRMaj negated = new DMatrixRMaj(shares.length, 1);
+        double squares = 0;
+        for (int j = 0; j < shares.length; j++) {
+            squares += shares[j] * shares[j];
+            negated.set(j, -shares[j]);
+        }
+        BlockLoops.multiply(basis.subList(0, shares.length), negated, List.of(vector), true);
+        return squares;
     }
 
     /** As {@link HaloExchange#asymmetry}, for K and for M. */
