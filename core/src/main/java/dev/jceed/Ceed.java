@@ -166,12 +166,9 @@ public final class Ceed implements AutoCloseable {
 
     /** What is held now. After closing that is nothing, but for the bytes behind a view that is still open. */
     public Usage usage() {
-        life.enterEvenIfClosed();
-        try {
+        try (var _ = life.enterEvenIfClosed()) {
             Backend.Holdings holdings = backend.holdings();
             return new Usage(holdings.bytes(), holdings.modules(), holdings.streams());
-        } finally {
-            life.exit();
         }
     }
 
@@ -302,11 +299,8 @@ public final class Ceed implements AutoCloseable {
      * @throws PhysicsException for a failure of queued physics that nobody has seen
      */
     public void finish() {
-        life.enter();
-        try {
+        try (var _ = life.enter()) {
             backend.queue().finish();
-        } finally {
-            life.exit();
         }
     }
 

@@ -287,12 +287,9 @@ public final class CeedVector implements AutoCloseable {
     }
 
     private VectorLoan borrow(MemorySegment memory, Access access) {
-        life.enter();
-        try {
+        try (var _ = life.enter()) {
             state.borrow(memory, access);
             return loan;
-        } finally {
-            life.exit();
         }
     }
 
@@ -318,12 +315,9 @@ public final class CeedVector implements AutoCloseable {
     }
 
     private VectorLoan borrow(DeviceBuffer memory, DeviceStream owner, Access access) {
-        life.enter();
-        try {
+        try (var _ = life.enter()) {
             state.borrow((BridgeBuffer) memory, (BridgeStream) owner, access);
             return loan;
-        } finally {
-            life.exit();
         }
     }
 
@@ -336,14 +330,11 @@ public final class CeedVector implements AutoCloseable {
      */
     @Override
     public void close() {
-        life.enterEvenIfClosed();
-        try {
+        try (var _ = life.enterEvenIfClosed()) {
             if (!life.isClosed()) {
                 state.checkNoView("closed");
             }
             life.close();
-        } finally {
-            life.exit();
         }
     }
 

@@ -28,11 +28,8 @@ public final class VectorLoan implements AutoCloseable {
      */
     @Override
     public void close() {
-        vector.life.enterEvenIfClosed();
-        try {
+        try (var _ = vector.life.enterEvenIfClosed()) {
             vector.endLoan();
-        } finally {
-            vector.life.exit();
         }
     }
 

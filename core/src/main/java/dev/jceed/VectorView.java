@@ -101,13 +101,10 @@ public final class VectorView implements AutoCloseable {
      */
     @Override
     public void close() {
-        vector.life.enterEvenIfClosed();
-        try {
+        try (var _ = vector.life.enterEvenIfClosed()) {
             if (segment.scope().isAlive()) {
                 end();
             }
-        } finally {
-            vector.life.exit();
         }
     }
 

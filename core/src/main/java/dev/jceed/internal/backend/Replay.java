@@ -37,8 +37,7 @@ public final class Replay {
 
     /** Takes the lock, and queues the calls or adds them to the recording that is being made. */
     public void run() {
-        life.enterToQueue();
-        try {
+        try (var _ = life.enterToQueue()) {
             Recorder outer = queue.recorder;
             if (outer != null) {
                 calls.forEach(outer::add);
@@ -50,8 +49,6 @@ public final class Replay {
             }
             checkVectors();
             submission.submit();
-        } finally {
-            life.exit();
         }
     }
 

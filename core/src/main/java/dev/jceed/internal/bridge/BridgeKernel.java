@@ -32,8 +32,8 @@ public final class BridgeKernel implements Kernel {
 
     @Override
     public void launch(DeviceStream stream, Grid grid, Object... arguments) {
-        module.enter();
-        try (Arena arena = Arena.ofConfined()) {
+        try (var _ = module.enter();
+                Arena arena = Arena.ofConfined()) {
             BridgeStream queue = (BridgeStream) stream;
             MemorySegment handle = queue.usedBy(module);
             checkFits(grid);
@@ -50,8 +50,6 @@ public final class BridgeKernel implements Kernel {
             }
             moduleUses.add(queue);
             driver.launch(function, shape(grid), handle, packed.pointers());
-        } finally {
-            module.exit();
         }
     }
 

@@ -21,6 +21,7 @@ public final class Lifetime {
     private final Lifetime root;
     private final Set<Lifetime> children = new LinkedHashSet<>();
     private final Scope scope = new Scope();
+    private final Entered entered = this::exit;
     private boolean closed;
 
     /** Of a root, while a recording is made: where to note the objects that calls use. */
@@ -40,30 +41,24 @@ public final class Lifetime {
 
     /** Builds an object that closes before this one at the latest. If that fails, nothing is left. */
     public <T> T child(String childName, Arena arena, Function<Lifetime, T> builder) {
-        enterToQueue();
-        try {
+        try (var _ = enterToQueue()) {
             if (isRecording()) {
                 throw notRecordable("building " + childName);
             }
             Lifetime child = new Lifetime(childName, this);
             children.add(child);
             return child.start(arena, builder);
-        } finally {
-            exit();
         }
     }
 
     private <T> T start(Arena arena, Function<Lifetime, T> builder) {
-        lock.lock();
-        try {
+        try (var _ = enterEvenIfClosed()) {
             return Scope.build(attempt -> {
                 attempt.onClose(this::close);
                 // Tied first: an arena that closes meanwhile waits for the lock, and then finds the whole object.
                 scope.onClose(ArenaTies.tie(arena, this));
                 return builder.apply(this);
             });
-        } finally {
-            lock.unlock();
         }
     }
 
@@ -78,22 +73,24 @@ public final class Lifetime {
     }
 
     /** Takes the lock for a call on an object that must be open. The call cannot be recorded. */
-    public void enter() {
+    public Entered enter() {
         enterToQueue();
         if (isRecording()) {
-            lock.unlock();
+            exit();
             throw notRecordable("this call on " + name);
         }
+        return entered;
     }
 
     /** As {@link #enter}, for a call that only checks its arguments and submits commands, and so can be recorded. */
-    public void enterToQueue() {
+    public Entered enterToQueue() {
         lock.lock();
         if (closed) {
-            lock.unlock();
+            exit();
             throw closedError();
         }
         noteUse();
+        return entered;
     }
 
     /** Runs code whose calls are recorded, and adds each object that they find open to a set. The caller holds the lock. */
@@ -132,8 +129,9 @@ public final class Lifetime {
     }
 
     /** Takes the lock for a call that is also allowed after closing. */
-    public void enterEvenIfClosed() {
+    public Entered enterEvenIfClosed() {
         lock.lock();
+        return entered;
     }
 
     public void exit() {
@@ -142,21 +140,15 @@ public final class Lifetime {
 
     /** Runs a call on an object that must be open. One that cannot be recorded starts with {@link #checkNotRecording}. */
     public void run(Runnable call) {
-        enterToQueue();
-        try {
+        try (var _ = enterToQueue()) {
             call.run();
-        } finally {
-            exit();
         }
     }
 
     /** Runs a call on an object that must be open. It gives a result, and so cannot be recorded. */
     public <T> T call(Supplier<T> call) {
-        enter();
-        try {
+        try (var _ = enter()) {
             return call.get();
-        } finally {
-            exit();
         }
     }
 
@@ -182,8 +174,7 @@ public final class Lifetime {
 
     /** Closes the children, newest first, and then the object. Does nothing the second time. */
     public void close() {
-        lock.lock();
-        try {
+        try (var _ = enterEvenIfClosed()) {
             if (closed) {
                 return;
             }
@@ -194,8 +185,6 @@ public final class Lifetime {
             }
             children.forEach(child -> scope.onClose(child::close));
             scope.close();
-        } finally {
-            lock.unlock();
         }
     }
 

@@ -89,8 +89,7 @@ public final class BuiltOperator {
 
     /** Takes the lock, checks the vectors and queues the work. A repeated apply allocates nothing. */
     public void apply(@Nullable VectorState input, @Nullable VectorState output, Accumulation accumulation) {
-        life.enterToQueue();
-        try {
+        try (var _ = life.enterToQueue()) {
             Recorder recorder = queue.recorder();
             operands.prepare(input, output, accumulation, recorder == null);
             if (recorder == null) {
@@ -98,8 +97,6 @@ public final class BuiltOperator {
             } else {
                 recorder.add(() -> replayed(input, output, accumulation));
             }
-        } finally {
-            life.exit();
         }
     }
 

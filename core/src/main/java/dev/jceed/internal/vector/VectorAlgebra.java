@@ -232,13 +232,10 @@ public final class VectorAlgebra implements LoopVector {
 
     @Override
     public void fetch(double[] target) {
-        self.life.enter();
-        try {
+        try (var _ = self.life.enter()) {
             self.check(Access.READ);
             Checks.range("the number of values to fetch", target.length, 0, length());
             algebra.fetch(self.storage, target);
-        } finally {
-            self.life.exit();
         }
     }
 

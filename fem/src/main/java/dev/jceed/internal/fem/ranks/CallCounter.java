@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.ranks;
 
+import dev.jceed.internal.lifetime.Entered;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -9,16 +10,18 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class CallCounter {
     private final ReentrantLock lock = new ReentrantLock();
+    private final Entered entered = this::exit;
     private long begun;
     private long completed;
     private volatile boolean closed;
 
-    void enter() {
+    Entered enter() {
         lock.lock();
         if (closed) {
-            lock.unlock();
+            exit();
             throw new IllegalStateException("The run over the ranks has ended");
         }
+        return entered;
     }
 
     /** Enters even when closed. Returns false if another thread stays inside for a second. */

@@ -100,8 +100,7 @@ final class MpiCommunicator implements Communicator {
 
     /** Puts the words in {@link #in}, starts a call with a request, waits, and returns as many words of {@link #out}. */
     private long[] collective(long[] words, Consumer<MemorySegment> start) {
-        calls.enter();
-        try {
+        try (var _ = calls.enter()) {
             if (in.byteSize() < (long) Long.BYTES * words.length) {
                 in = Arena.ofAuto().allocate(JAVA_LONG, words.length);
                 out = Arena.ofAuto().allocate(JAVA_LONG, words.length);
@@ -113,8 +112,6 @@ final class MpiCommunicator implements Communicator {
             await(request);
             calls.complete();
             return out.asSlice(0, (long) Long.BYTES * words.length).toArray(JAVA_LONG);
-        } finally {
-            calls.exit();
         }
     }
 
@@ -122,8 +119,7 @@ final class MpiCommunicator implements Communicator {
     public Exchange start(List<Message> sends, List<Message> receives) {
         sends.forEach(this::check);
         receives.forEach(this::check);
-        calls.enter();
-        try {
+        try (var _ = calls.enter()) {
             Underway exchange = new Underway(List.copyOf(sends), List.copyOf(receives), new ArrayDeque<>());
             exchanges.add(exchange);
             traffic = traffic.withExchange(sends);
@@ -138,8 +134,6 @@ final class MpiCommunicator implements Communicator {
                 channel.send(message.bytes(), message.peer(), exchange.requests.getLast());
             }
             return () -> finish(exchange);
-        } finally {
-            calls.exit();
         }
     }
 
@@ -153,8 +147,7 @@ final class MpiCommunicator implements Communicator {
     }
 
     private void finish(Underway exchange) {
-        calls.enter();
-        try {
+        try (var _ = calls.enter()) {
             while (!exchange.requests.isEmpty()) {
                 await(exchange.requests.getFirst());
                 exchange.requests.removeFirst();
@@ -162,8 +155,6 @@ final class MpiCommunicator implements Communicator {
             if (exchanges.remove(exchange)) {
                 calls.complete();
             }
-        } finally {
-            calls.exit();
         }
     }
 
