@@ -12,7 +12,6 @@ import dev.jceed.internal.qfunction.QFunctionField;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -82,12 +81,8 @@ public final class QFunction {
      * @throws IllegalArgumentException if one of them is no input
      */
     public boolean isLinearIn(String... inputs) {
-        List<Integer> outputs = IntStream.range(0, fields.size())
-                .filter(i -> fields.get(i).output())
-                .boxed()
-                .toList();
-        return physics.nonlinearity(Stream.of(inputs).map(this::indexOf).toList(), outputs)
-                .isEmpty();
+        List<Integer> active = Stream.of(inputs).map(this::indexOf).toList();
+        return physics.nonlinearity(active, physics.program().outputs()).isEmpty();
     }
 
     /**

@@ -13,15 +13,10 @@ public abstract class Executable extends QueueResource {
 
     public final OperatorPlan plan;
     public final Failure.Kind physicsFailure;
-    private final boolean[] outputs;
 
     protected Executable(OperatorPlan plan, Failure.Kind physicsFailure) {
         this.plan = plan;
         this.physicsFailure = physicsFailure;
-        outputs = new boolean[plan.slots().size()];
-        for (int slot = 0; slot < outputs.length; slot++) {
-            outputs[slot] = plan.slots().get(slot).output();
-        }
     }
 
     public abstract Description description();
@@ -30,7 +25,7 @@ public abstract class Executable extends QueueResource {
     public abstract void setParameters(double[] slots);
 
     public final boolean isOutput(int slot) {
-        return outputs[slot];
+        return plan.slots().get(slot).output();
     }
 
     /** Adds what an apply to these vectors reads, writes and uses to a command. */

@@ -3,32 +3,20 @@ package dev.jceed.internal.backend;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Why some work failed. It stays with the vectors that were computed from that work, until they are overwritten. */
-public final class Failure {
+/**
+ * Why some work failed. It stays with the vectors that were computed from that work, until they are overwritten.
+ *
+ * @param seen shared with the failure's repeats
+ */
+public record Failure(Kind kind, String message, @Nullable Throwable cause, long order, AtomicBoolean seen) {
     /** Makes the exception that users get. */
     public interface Kind {
         RuntimeException create(String message, @Nullable Throwable cause);
     }
 
-    private final Kind kind;
-    private final String message;
-    private final @Nullable Throwable cause;
-    private final long order;
-
-    /** Shared with the failure's repeats. */
-    private final AtomicBoolean seen;
-
     /** Of two failures, the one with the lower {@code order} came first. */
     public Failure(Kind kind, String message, @Nullable Throwable cause, long order) {
         this(kind, message, cause, order, new AtomicBoolean());
-    }
-
-    private Failure(Kind kind, String message, @Nullable Throwable cause, long order, AtomicBoolean seen) {
-        this.kind = kind;
-        this.message = message;
-        this.cause = cause;
-        this.order = order;
-        this.seen = seen;
     }
 
     /** The same failure in later work. Whoever sees one of the two has seen both. */

@@ -65,12 +65,7 @@ public final class Derivation {
     public Derivation(Program source, List<Integer> fields, List<Seed> seeds) {
         this.source = source;
         this.fields = List.copyOf(fields);
-        onAbsent = new Linearity(
-                source,
-                IntStream.range(0, source.ports().size())
-                        .filter(field -> !fields.contains(field))
-                        .boxed()
-                        .toList());
+        onAbsent = new Linearity(source, source.fields(field -> !fields.contains(field)));
         definitions = source.body().definitions();
         Map<Input, BitSet> seeded = new HashMap<>();
         for (Seed seed : seeds) {

@@ -2,6 +2,7 @@ package dev.jceed.internal.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -27,6 +28,15 @@ public record Program(List<Port> ports, Region body, int variableCount, List<Str
     /** The number of statements, with a loop's body counted once. */
     public int operationCount() {
         return statements().size();
+    }
+
+    /** The numbers of the fields that pass a test, ascending. */
+    public List<Integer> fields(IntPredicate test) {
+        return IntStream.range(0, ports.size()).filter(test).boxed().toList();
+    }
+
+    public List<Integer> outputs() {
+        return fields(field -> ports.get(field).output());
     }
 
     /** Whether some parameter slot is read at an index that is known only at run time. */

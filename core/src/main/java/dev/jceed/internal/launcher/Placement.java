@@ -1,5 +1,6 @@
 package dev.jceed.internal.launcher;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -111,13 +112,8 @@ public record Placement(String variable, int rank, int ranks) {
 
     private static OptionalInt allowedCpus(ProcessHandle process) {
         Matcher mask = CPU_MASK.matcher(Launchers.read(process, "status"));
-        if (!mask.find()) {
-            return OptionalInt.empty();
-        }
-        return OptionalInt.of(mask.group(1)
-                .replace(",", "")
-                .chars()
-                .map(digit -> Integer.bitCount(Character.digit(digit, 16)))
-                .sum());
+        return mask.find()
+                ? OptionalInt.of(new BigInteger(mask.group(1).replace(",", ""), 16).bitCount())
+                : OptionalInt.empty();
     }
 }

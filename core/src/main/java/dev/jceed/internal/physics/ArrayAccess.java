@@ -88,7 +88,8 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
                         array, row -> at.bits() < size(row, state) ? element(row, index, state) : NONE);
             }
             if (rows.stream().allMatch(row -> row instanceof Parameter(ParameterNode.Sequence node) && node.isRow())) {
-                Datum start = execution.selects.map(array, row -> Scalar.ofInt(((Parameter) row).node().offset));
+                Datum start = execution.selects.map(
+                        array, row -> Scalar.ofInt(((Parameter) row).node().offset()));
                 return parameterAt(((Parameter) rows.getFirst()).node(), start.value(), index);
             }
             if (rows.stream().allMatch(Captured.class::isInstance)) {
@@ -205,7 +206,7 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
                 return execution.fields.parameter(sequence.element((int) at.bits()));
             }
             if (sequence.isRow()) {
-                return parameterAt(sequence, Value.ofInt(sequence.offset), index);
+                return parameterAt(sequence, Value.ofInt(sequence.offset()), index);
             }
             List<Datum> elements = IntStream.range(0, size)
                     .mapToObj(i -> execution.fields.parameter(sequence.element(i)))
@@ -225,7 +226,7 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
     }
 
     private Datum parameterAt(ParameterNode row, Value start, Value index) {
-        Class<?> type = row.type.getComponentType();
+        Class<?> type = row.type().getComponentType();
         Memory memory = new Memory.Parameters(type == double.class ? Type.DOUBLE : Type.INT);
         return execution.fields.single(type, builder.load(memory, builder.compute(Op.ADD, start, index)));
     }
@@ -262,7 +263,7 @@ record ArrayAccess(Execution execution, ProgramBuilder builder, Set<ObjectType> 
                     : entry.slots.length;
         }
         return array instanceof Parameter(ParameterNode.Sequence sequence)
-                ? sequence.length
+                ? sequence.length()
                 : java.lang.reflect.Array.getLength(((Captured) array).object());
     }
 }

@@ -23,16 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads captured and static values, each once, and takes a {@link Snapshot} of each that can change. */
 final class Constants {
-    private static final Set<Class<?>> BOXES = Set.of(
-            Double.class,
-            Float.class,
-            Long.class,
-            Integer.class,
-            Short.class,
-            Character.class,
-            Byte.class,
-            Boolean.class,
-            Void.class);
 
     /** Whether the code may read static fields that are not final, as a function that runs on the host may. */
     final boolean readsMutableStatics;
@@ -59,7 +49,7 @@ final class Constants {
     }
 
     static boolean isBox(Class<?> type) {
-        return BOXES.contains(type);
+        return MethodType.methodType(type).hasWrappers();
     }
 
     static Class<?> unboxed(Class<?> type) {

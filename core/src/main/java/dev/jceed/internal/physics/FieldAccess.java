@@ -66,7 +66,8 @@ record FieldAccess(Execution execution) {
         if (!(node instanceof ParameterNode.Single)) {
             return new Datum.Parameter(node);
         }
-        return single(node.type, new Value.Parameter(node.type == double.class ? Type.DOUBLE : Type.INT, node.offset));
+        return single(
+                node.type(), new Value.Parameter(node.type() == double.class ? Type.DOUBLE : Type.INT, node.offset()));
     }
 
     /** A parameter of one slot, from that slot's value. */

@@ -50,11 +50,11 @@ public final class ParameterLayout {
      */
     public int slotOfDouble(String name) {
         ParameterNode node = named(name);
-        if (node.type != double.class) {
-            throw new IllegalArgumentException(
-                    "Parameter '" + name + "' has type " + node.type.getSimpleName() + ", not double. " + validNames());
+        if (node.type() != double.class) {
+            throw new IllegalArgumentException("Parameter '" + name + "' has type "
+                    + node.type().getSimpleName() + ", not double. " + validNames());
         }
-        return node.offset;
+        return node.offset();
     }
 
     /**
@@ -72,7 +72,7 @@ public final class ParameterLayout {
             checked = read(changed);
         } catch (RuntimeException e) {
             throw new IllegalArgumentException(
-                    root.type.getSimpleName() + " rejects this value of parameter '" + name + "': " + e.getMessage(),
+                    root.type().getSimpleName() + " rejects this value of parameter '" + name + "': " + e.getMessage(),
                     e);
         }
         setAll(slots, checked);
@@ -104,12 +104,12 @@ public final class ParameterLayout {
         return switch (node) {
             case Single _ -> read(node, slots).toString();
             case Group group ->
-                group.components.stream()
+                group.components().stream()
                         .map(component -> component.name() + "=" + text(component.node(), slots))
-                        .collect(Collectors.joining(", ", group.type.getSimpleName() + "[", "]"));
+                        .collect(Collectors.joining(", ", group.type().getSimpleName() + "[", "]"));
             case ParameterNode.Sequence array -> {
-                int hidden = array.length - ENTRIES_SHOWN;
-                yield IntStream.range(0, Math.min(array.length, ENTRIES_SHOWN))
+                int hidden = array.length() - ENTRIES_SHOWN;
+                yield IntStream.range(0, Math.min(array.length(), ENTRIES_SHOWN))
                         .mapToObj(index -> text(array.element(index), slots))
                         .collect(Collectors.joining(", ", "[", hidden > 0 ? ", and " + hidden + " more]" : "]"));
             }
@@ -176,7 +176,7 @@ public final class ParameterLayout {
             // Normalising a vector twice may move it by a rounding error.
             if (Math.abs(given[i] - rebuilt[i]) > 8 * Math.ulp(given[i])) {
                 throw new Refusal(
-                        "the record " + root.type.getSimpleName() + ", which changes when it is rebuilt from its own"
+                        "the record " + root.type().getSimpleName() + ", which changes when it is rebuilt from its own"
                                 + " components",
                         "Move the conversion out of its constructor or accessor, into a static factory");
             }
@@ -199,7 +199,7 @@ public final class ParameterLayout {
         Matcher element = ELEMENT.matcher(name);
         if (element.matches() && nodes.get(element.group(1)) instanceof Sequence row && row.isRow()) {
             int index = Integer.parseInt(element.group(2));
-            return index < row.length ? row.element(index) : null;
+            return index < row.length() ? row.element(index) : null;
         }
         return null;
     }
@@ -209,38 +209,39 @@ public final class ParameterLayout {
             return "This physics has no parameters";
         }
         return nodes.values().stream()
-                .filter(node -> !node.name.replace("[0]", "").contains("[") && !node.name.endsWith("]"))
-                .map(node -> node instanceof Sequence array && array.length > 0
-                        ? node.name + ", " + node.name + "[0.." + (array.length - 1) + "]"
-                        : node.name)
+                .filter(node -> !node.name().replace("[0]", "").contains("[")
+                        && !node.name().endsWith("]"))
+                .map(node -> node instanceof Sequence array && array.length() > 0
+                        ? node.name() + ", " + node.name() + "[0.." + (array.length() - 1) + "]"
+                        : node.name())
                 .collect(Collectors.joining(", ", "The names are ", ""));
     }
 
     @SuppressWarnings("EnumOrdinal") // slots never outlive the process
     private void write(ParameterNode node, @Nullable Object value, double[] slots) {
         if (node instanceof Single) {
-            slots[node.offset] = switch (value) {
-                case Double real when node.type == double.class -> real;
-                case Float real when node.type == double.class -> real;
-                case Integer whole when node.type == double.class || node.type == int.class -> whole;
-                case Boolean truth when node.type == boolean.class -> truth ? 1 : 0;
-                case Enum<?> constant when node.type.isInstance(constant) -> constant.ordinal();
+            slots[node.offset()] = switch (value) {
+                case Double real when node.type() == double.class -> real;
+                case Float real when node.type() == double.class -> real;
+                case Integer whole when node.type() == double.class || node.type() == int.class -> whole;
+                case Boolean truth when node.type() == boolean.class -> truth ? 1 : 0;
+                case Enum<?> constant when node.type().isInstance(constant) -> constant.ordinal();
                 case null, default -> throw mismatch(node, value);
             };
-        } else if (value == null || !node.type.isInstance(value)) {
+        } else if (value == null || !node.type().isInstance(value)) {
             throw mismatch(node, value);
         } else if (node instanceof Group group) {
-            group.components.forEach(part -> write(part.node(), part.getter().get(value), slots));
+            group.components().forEach(part -> write(part.node(), part.getter().get(value), slots));
         } else if (node instanceof Sequence array) {
-            if (Array.getLength(value) != array.length) {
-                throw new IllegalArgumentException("Parameter '" + node.name + "' has length " + array.length + ", not "
-                        + Array.getLength(value) + ". The default record fixes every length");
+            if (Array.getLength(value) != array.length()) {
+                throw new IllegalArgumentException("Parameter '" + node.name() + "' has length " + array.length()
+                        + ", not " + Array.getLength(value) + ". The default record fixes every length");
             }
             if (value instanceof double[] reals) {
-                System.arraycopy(reals, 0, slots, node.offset, reals.length);
+                System.arraycopy(reals, 0, slots, node.offset(), reals.length);
                 return;
             }
-            for (int i = 0; i < array.length; i++) {
+            for (int i = 0; i < array.length(); i++) {
                 write(array.element(i), Array.get(value, i), slots);
             }
         }
@@ -248,30 +249,31 @@ public final class ParameterLayout {
 
     private IllegalArgumentException mismatch(ParameterNode node, @Nullable Object value) {
         String given = value == null ? "null" : value.getClass().getSimpleName();
-        if (node.name.isEmpty() && nodes.isEmpty()) {
+        if (node.name().isEmpty() && nodes.isEmpty()) {
             return new IllegalArgumentException("This physics has no parameters, so it cannot take a " + given);
         }
         return new IllegalArgumentException(
-                (node.name.isEmpty() ? "The parameters have" : "Parameter '" + node.name + "' has") + " type "
-                        + node.type.getSimpleName() + ", not " + given);
+                (node.name().isEmpty() ? "The parameters have" : "Parameter '" + node.name() + "' has") + " type "
+                        + node.type().getSimpleName() + ", not " + given);
     }
 
     private static Object read(ParameterNode node, double[] slots) {
         return switch (node) {
-            case Single _ when node.type == double.class -> Double.valueOf(slots[node.offset]);
-            case Single _ when node.type == int.class -> Integer.valueOf((int) slots[node.offset]);
-            case Single _ when node.type == boolean.class -> Boolean.valueOf(slots[node.offset] != 0);
-            case Single _ -> node.type.getEnumConstants()[(int) slots[node.offset]];
+            case Single _ when node.type() == double.class -> Double.valueOf(slots[node.offset()]);
+            case Single _ when node.type() == int.class -> Integer.valueOf((int) slots[node.offset()]);
+            case Single _ when node.type() == boolean.class -> Boolean.valueOf(slots[node.offset()] != 0);
+            case Single _ -> node.type().getEnumConstants()[(int) slots[node.offset()]];
             case Group group ->
-                group.constructor.apply(group.components.stream()
-                        .map(component -> read(component.node(), slots))
-                        .toArray());
+                group.make()
+                        .apply(group.components().stream()
+                                .map(component -> read(component.node(), slots))
+                                .toArray());
             case Sequence sequence -> {
-                Object array = Array.newInstance(node.type.getComponentType(), sequence.length);
+                Object array = Array.newInstance(node.type().getComponentType(), sequence.length());
                 if (array instanceof double[] reals) {
-                    System.arraycopy(slots, node.offset, reals, 0, reals.length);
+                    System.arraycopy(slots, node.offset(), reals, 0, reals.length);
                 } else {
-                    for (int i = 0; i < sequence.length; i++) {
+                    for (int i = 0; i < sequence.length(); i++) {
                         Array.set(array, i, read(sequence.element(i), slots));
                     }
                 }

@@ -20,7 +20,7 @@ record References(Execution execution) {
         return switch (object) {
             case Local local -> state.heap.get(local).shape.type();
             case Captured captured -> captured.object().getClass();
-            case Datum.Parameter parameter -> parameter.node().type;
+            case Datum.Parameter parameter -> parameter.node().type();
             case Datum.Argument argument -> argument.type();
             case Datum.Text _ -> String.class;
             default -> throw new IllegalStateException(object + " is not one object");
@@ -88,7 +88,7 @@ record References(Execution execution) {
             throw new Refusal("a store to " + captured.name(), "What the body captures is constant. " + copy);
         }
         if (object instanceof Datum.Parameter parameter) {
-            throw new Refusal("a store to parameter '" + parameter.node().name + "'", copy);
+            throw new Refusal("a store to parameter '" + parameter.node().name() + "'", copy);
         }
         if (object instanceof Datum.Argument) {
             throw new Refusal("a store to an object that a loop has captured", "Write to a buffer");

@@ -18,8 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +31,7 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
     Translation linearize(List<Integer> activeInputs, List<Integer> activeOutputs, List<Variation> variations) {
         check(activeInputs, false);
         check(activeOutputs, true);
-        List<Integer> inputs = fields(field -> !isOutput(field));
+        List<Integer> inputs = program.fields(field -> !isOutput(field));
         List<Seed> seeds = new ArrayList<>();
         activeInputs.forEach(field -> seed(seeds, field, ONE, inputs.size() + activeInputs.indexOf(field)));
         Set<Integer> varying = new HashSet<>(activeInputs);
@@ -85,7 +83,8 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
         }
         List<Seed> seeds = new ArrayList<>();
         columns.forEach((input, direction) -> seeds.add(new Seed(input, direction, ONE, ONE)));
-        Derived derived = new Derived(fields(field -> !isOutput(field) && !activeInputs.contains(field)), seeds);
+        Derived derived =
+                new Derived(program.fields(field -> !isOutput(field) && !activeInputs.contains(field)), seeds);
         for (List<List<Entry>> port : outputs) {
             derived.add("coefficients", port.size(), true);
             for (List<Entry> summands : port) {
@@ -99,8 +98,8 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
 
     Translation withoutOutputs(List<Integer> dropped) {
         check(dropped, true);
-        Derived derived = new Derived(fields(field -> !dropped.contains(field)), List.of());
-        for (int field : fields(field -> isOutput(field) && !dropped.contains(field))) {
+        Derived derived = new Derived(program.fields(field -> !dropped.contains(field)), List.of());
+        for (int field : program.fields(field -> isOutput(field) && !dropped.contains(field))) {
             for (int slot = 0; slot < size(field); slot++) {
                 derived.yields.add(derived.derivation.output(field, slot));
             }
@@ -119,7 +118,7 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
     }
 
     private void check(List<Integer> fields, boolean outputs) {
-        if (!fields(field -> isOutput(field) == outputs).containsAll(fields)
+        if (!program.fields(field -> isOutput(field) == outputs).containsAll(fields)
                 || Set.copyOf(fields).size() < fields.size()) {
             throw new IllegalArgumentException(
                     "Fields " + fields + " are not distinct " + (outputs ? "outputs" : "inputs") + " among " + names);
@@ -138,10 +137,6 @@ record Translation(Program program, List<String> names, List<EarlyExit> earlyExi
             throw new IllegalArgumentException(field + " has size " + size(variation.field())
                     + ", so it cannot vary with " + follows + " of size " + size(variation.follows()));
         }
-    }
-
-    private List<Integer> fields(IntPredicate test) {
-        return IntStream.range(0, names.size()).filter(test).boxed().toList();
     }
 
     private boolean isOutput(int field) {

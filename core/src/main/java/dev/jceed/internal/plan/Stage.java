@@ -8,6 +8,7 @@ import dev.jceed.internal.physics.PhysicsBody;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,13 +67,11 @@ public record Stage(
 
     /** The distinct bases of the spaces. */
     public List<Tabulation> bases() {
-        List<Tabulation> bases = new ArrayList<>();
-        for (FieldSpace space : spaces) {
-            if (space.basis() != null && !bases.contains(space.basis())) {
-                bases.add(space.basis());
-            }
-        }
-        return bases;
+        return spaces.stream()
+                .map(FieldSpace::basis)
+                .flatMap(Stream::ofNullable)
+                .distinct()
+                .toList();
     }
 
     public List<Port> weights() {

@@ -76,7 +76,7 @@ final class Addressing {
         if (space.map() instanceof ElementMap.Offsets map && map.orientation() == null) {
             String name = "held" + space.index();
             code.line("int $[$];", name, count);
-            code.when(condition, () -> code.line("$ $[n] = $;", CppCode.loop("n", count), name, offset(map, node)));
+            code.when(condition, () -> code.each("n", count, "$[n] = $;", name, offset(map, node)));
             held.put(space, name + "[n]");
         }
     }

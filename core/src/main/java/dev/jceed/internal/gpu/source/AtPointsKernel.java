@@ -129,7 +129,7 @@ final class AtPointsKernel {
         int field = PointBasis.of(space).field();
         int start = requireNonNull(outputs.get(space.index()));
         if (!space.has(Mode.INTERP)) {
-            code.line("$ record[$ + c * $] = 0.0;", CppCode.loop("c", space.components()), start, field);
+            code.each("c", space.components(), "record[$ + c * $] = 0.0;", start, field);
         }
         physics.write(
                 space,
@@ -159,12 +159,8 @@ final class AtPointsKernel {
                         basis.field());
             });
             code.line("const long long e = $;", inPieces ? "(long long)rank + begin / " + threads : "cell");
-            addressing.scoped(
-                    code,
-                    body -> body.line(
-                            "$ $",
-                            CppCode.loop("n", nodes),
-                            addressing.write(space, new NodeIndex("line * " + nodes, "n"), "c", "nodes[n]")));
+            NodeIndex node = new NodeIndex("line * " + nodes, "n");
+            addressing.scoped(code, body -> body.each("n", nodes, addressing.write(space, node, "c", "nodes[n]")));
         });
     }
 }

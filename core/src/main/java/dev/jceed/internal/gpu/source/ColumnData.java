@@ -29,9 +29,7 @@ final class ColumnData implements PointAccess.Input {
             code.when(
                     context.has(context.columns()),
                     () -> code.unrolled(
-                            "k",
-                            earlyPoints,
-                            () -> code.line("$ $[c][k] = $;", CppCode.loop("c", space.components()), name, load)));
+                            "k", earlyPoints, () -> code.each("c", space.components(), "$[c][k] = $;", name, load)));
         } else if (space.map() instanceof ElementMap.PointData data) {
             code.line(
                     "for (int n = line * $; n < $; n += $) jceed_prefetch($ + n);",

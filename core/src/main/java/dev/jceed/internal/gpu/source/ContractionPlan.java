@@ -8,7 +8,6 @@ import dev.jceed.internal.model.Separable;
 import dev.jceed.internal.model.TensorBasis;
 import dev.jceed.internal.plan.FieldSpace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -111,9 +110,7 @@ final class ContractionPlan {
 
     /** The lines along which nodes are gathered or scattered. */
     ElementLines nodeLines() {
-        int[] box = new int[context.dimension];
-        Arrays.fill(box, nodes);
-        return ElementLines.along(sweeps() ? 1 : context.lastDirection(), box);
+        return ElementLines.ofCube(sweeps() ? 1 : context.lastDirection(), context.dimension, nodes);
     }
 
     /** The walk of the {@link #nodeLines} of a plan that {@link #sweeps}. */
@@ -123,7 +120,7 @@ final class ContractionPlan {
 
     /** The lines along x, once y runs over points. */
     private ElementLines sweepLines() {
-        return ElementLines.along(0, Arrays.copyOf(new int[] {nodes, context.points, nodes}, context.dimension));
+        return new ElementLines(0, List.of(context.points, nodes).subList(0, context.lastDirection()));
     }
 
     /** The start and the step of the thread's line in the {@code index}th tile of the component {@code c}. */

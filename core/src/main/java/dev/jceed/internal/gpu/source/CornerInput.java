@@ -41,9 +41,10 @@ final class CornerInput implements PointAccess.Input {
         String place = context.dimension == 2 ? x : CppCode.fill("$, $[$]", x, abscissae, columns.index(1));
         context.eachComponent(Phase.COLUMN, context.has(columns), space.components(), code -> {
             code.line("double corners[$];", basis.nodes());
-            code.line(
-                    "$ corners[n] = $;",
-                    CppCode.loop("n", basis.nodes()),
+            code.each(
+                    "n",
+                    basis.nodes(),
+                    "corners[n] = $;",
                     context.addressing.load(space, new NodeIndex("0", "n"), "c"));
             code.line("column_of_corners(corners, $, $[c]);", place, name);
         });

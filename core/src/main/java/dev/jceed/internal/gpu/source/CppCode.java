@@ -60,6 +60,11 @@ final class CppCode {
         block(loop(index, count), body);
     }
 
+    /** An unrolled loop around one statement. */
+    void each(String index, int count, String template, Object... values) {
+        line(loop(index, count) + " " + fill(template, values));
+    }
+
     /** The head of an unrolled loop. */
     static String loop(String index, int count) {
         return fill("UNROLL for (int $ = 0; $ < $; $++)", index, index, count, index);

@@ -125,15 +125,10 @@ final class DenseKernel {
 
     private void gather(FieldSpace space) {
         int nodes = space.map().nodes();
-        tasks(
-                "node",
-                nodes,
-                code -> code.line(
-                        "$ ($)[c * $ + node] = $;",
-                        CppCode.loop("c", space.components()),
-                        region(space, Mode.NONE),
-                        nodes,
-                        addressing.load(space, new NodeIndex("node", "0"), "c")));
+        tasks("node", nodes, code -> {
+            String entry = addressing.load(space, new NodeIndex("node", "0"), "c");
+            code.each("c", space.components(), "($)[c * $ + node] = $;", region(space, Mode.NONE), nodes, entry);
+        });
     }
 
     private void atPoint(CppCode code, PointStage physics) {
@@ -177,7 +172,7 @@ final class DenseKernel {
                 code.line("add_to_node<$>($ + node, $, sums);", sizes(space, mode), table, region(space, mode));
             }
             String write = addressing.write(space, new NodeIndex("node", "0"), "c", "sums[c]");
-            code.line("$ $", CppCode.loop("c", space.components()), write);
+            code.each("c", space.components(), write);
         });
     }
 

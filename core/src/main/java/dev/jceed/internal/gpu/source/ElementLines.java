@@ -1,6 +1,7 @@
 package dev.jceed.internal.gpu.source;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
 
@@ -10,15 +11,9 @@ import java.util.function.IntFunction;
  * @param extents how many lines there are along each of the other directions, the faster first
  */
 record ElementLines(int direction, List<Integer> extents) {
-    /** The lines through a box of these sizes, one for each direction. */
-    static ElementLines along(int direction, int... box) {
-        List<Integer> extents = new ArrayList<>();
-        for (int d = 0; d < box.length; d++) {
-            if (d != direction) {
-                extents.add(box[d]);
-            }
-        }
-        return new ElementLines(direction, List.copyOf(extents));
+    /** The lines through a cube with so many entries along each side. */
+    static ElementLines ofCube(int direction, int dimension, int side) {
+        return new ElementLines(direction, Collections.nCopies(dimension - 1, side));
     }
 
     int count() {

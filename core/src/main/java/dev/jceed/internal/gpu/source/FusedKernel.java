@@ -145,11 +145,7 @@ final class FusedKernel {
     }
 
     private void addZeroing(FieldSpace space, Phase beforeScatter) {
-        boolean alone = stage.spaces().stream()
-                        .filter(other -> other.slot() == space.slot())
-                        .count()
-                == 1;
-        if (alone && space.map() instanceof ElementMap.Offsets map) {
+        if (space.isAloneIn(stage.spaces()) && space.map() instanceof ElementMap.Offsets map) {
             zeroed = space;
             long entries = stage.neededSpaces().stream()
                     .mapToLong(each -> each.map().length())

@@ -1,6 +1,5 @@
 package dev.jceed.internal.gpu.source;
 
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -41,9 +40,7 @@ final class KernelContext {
 
     /** The lines through the quadrature points along one direction. */
     ElementLines pointLines(int direction) {
-        int[] box = new int[dimension];
-        Arrays.fill(box, points);
-        return ElementLines.along(direction, box);
+        return ElementLines.ofCube(direction, dimension, points);
     }
 
     ElementLines columns() {

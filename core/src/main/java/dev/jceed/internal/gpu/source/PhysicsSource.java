@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 
 /** Prints a program as C++17 that NVRTC, hipRTC and a host compiler all accept. */
 public final class PhysicsSource {
@@ -207,7 +206,7 @@ public final class PhysicsSource {
 
     private void storeOutputs() {
         List<String> stores = new ArrayList<>();
-        for (int field : outputs()) {
+        for (int field : program.outputs()) {
             for (int slot = 0; slot < program.ports().get(field).size(); slot++) {
                 Value value = program.body().yields().get(stores.size());
                 String text = text(value);
@@ -226,14 +225,14 @@ public final class PhysicsSource {
             return "return *fault = " + fault + ";";
         }
         StringJoiner call = new StringJoiner(", f", "return physics_fail(", ");").add(Integer.toString(fault));
-        outputs().forEach(field -> call.add(field.toString()));
+        program.outputs().forEach(field -> call.add(field.toString()));
         return call.toString();
     }
 
     private String failure() {
         StringBuilder head = new StringBuilder("__device__ __forceinline__ int physics_fail(int fault");
         CppCode zeroing = new CppCode();
-        for (int field : outputs()) {
+        for (int field : program.outputs()) {
             head.append(", double* f").append(field);
             for (int slot = 0; slot < program.ports().get(field).size(); slot++) {
                 zeroing.line("f$[$] = 0.0;", field, slot);
@@ -241,13 +240,6 @@ public final class PhysicsSource {
         }
         zeroing.line("return fault;");
         return zeroing.asFunction(head + ")") + "\n";
-    }
-
-    private List<Integer> outputs() {
-        return IntStream.range(0, program.ports().size())
-                .filter(field -> program.ports().get(field).output())
-                .boxed()
-                .toList();
     }
 
     private String read(Memory memory, String index) {

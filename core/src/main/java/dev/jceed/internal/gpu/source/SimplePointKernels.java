@@ -52,7 +52,7 @@ final class SimplePointKernels {
                 tabulate(body);
                 body.block(CppCode.fill("for (int c = 0; c < $; c++)", elements.components()), () -> {
                     body.line(basis.evaluate(addressing, elements, "factors", "field"));
-                    body.line("$ $ = $;", CppCode.loop("part", parts), atPoints, inField);
+                    body.each("part", parts, "$ = $;", atPoints, inField);
                 });
             });
         });
@@ -71,10 +71,10 @@ final class SimplePointKernels {
             code.line("double nodes[$] = {};", nodes);
             code.block(CppCode.fill("for (int place = $[e]; place < $[e + 1]; place++)", starts, starts), () -> {
                 tabulate(code);
-                code.line("$ $ = $;", CppCode.loop("part", parts), inField, atPoints);
+                code.each("part", parts, "$ = $;", inField, atPoints);
                 code.line("$::integrate(factors, field, line, nodes);", basis.type());
             });
-            code.line("$ $[item * $ + n] $ nodes[n];", CppCode.loop("n", nodes), vector, nodes, adds ? "+=" : "=");
+            code.each("n", nodes, "$[item * $ + n] $ nodes[n];", vector, nodes, adds ? "+=" : "=");
         });
     }
 

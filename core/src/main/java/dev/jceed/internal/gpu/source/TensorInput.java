@@ -29,7 +29,7 @@ final class TensorInput implements PointAccess.Input {
     private void gather(Phase phase, String condition, String entry, Consumer<CppCode> use) {
         context.eachComponent(phase, condition, components, code -> {
             code.line("double nodes[$];", plan.nodes);
-            code.line("$ nodes[n] = $;", CppCode.loop("n", plan.nodes), entry);
+            code.each("n", plan.nodes, "nodes[n] = $;", entry);
             use.accept(code);
         });
     }

@@ -57,12 +57,7 @@ final class TensorOutput implements PointAccess.Output {
             String assign = plan.space.has(Mode.INTERP) ? "+=" : "=";
             code.line("double along[$];", context.points);
             code.line("$::apply($[c], along);", plan.derivative(), plan.column(context.lastDirection()));
-            code.line(
-                    "$ $ $ $;",
-                    CppCode.loop("k", context.points),
-                    plan.atPoint(ContractionPlan.VALUE, "c"),
-                    assign,
-                    sum);
+            code.each("k", context.points, "$ $ $;", plan.atPoint(ContractionPlan.VALUE, "c"), assign, sum);
         });
     }
 
@@ -149,7 +144,7 @@ final class TensorOutput implements PointAccess.Output {
                 sum.append(i == 0 ? "" : " + ").append(CppCode.fill("nodes[$][n]", i));
             }
             String write = addressing.write(plan.space, node, "c", sum.toString());
-            code.line("$ $", CppCode.loop("n", plan.nodes), write);
+            code.each("n", plan.nodes, write);
         });
     }
 
