@@ -14,7 +14,6 @@ import dev.jceed.Restriction;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /**
  * Mass and diffusion in one lambda, which becomes one kernel, with coefficients that change without recompiling.
@@ -134,10 +133,6 @@ public final class Example3MassAndDiffusion {
 
     private static double energy(Operator operator, CeedVector u, CeedVector v) {
         operator.apply(u, v);
-        double[] left = u.toArray();
-        double[] right = v.toArray();
-        return IntStream.range(0, left.length)
-                .mapToDouble(i -> left[i] * right[i])
-                .sum();
+        return u.dot(v);
     }
 }

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.EntryList;
-import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.problem.FormSolver;
 import dev.jceed.internal.fem.problem.FormSolver.Symmetry;
 import dev.jceed.internal.fem.problem.IterativeRefinement;
+import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.space.ValueRanges;
-import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Optional;
@@ -165,9 +164,7 @@ public final class LinearProblem {
                     new FormSolver.Options(preconditioner, symmetry, rigid, tolerance, maxIterations, monitor);
             Convergence convergence = new FormSolver(operator, fixed, entries, ranges, options)
                     .solve(new IterativeRefinement.Vectors(source, start, b, x));
-            if (convergence.outcome() != Outcome.CONVERGED) {
-                System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + convergence);
-            }
+            StoppingTest.warnUnlessConverged("the solver", convergence);
             // The array of the given values has served, and a new one of this length takes longer than the copy.
             double[] u = given;
             x.copyTo(u);

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -78,11 +79,7 @@ public final class PointSnapshot {
     }
 
     private double[] vectors(Component value) {
-        return points().mapMultiToDouble((point, values) -> {
-                    for (int d = 0; d < 3; d++) {
-                        values.accept(value.of(point, d));
-                    }
-                })
+        return points().flatMapToDouble(p -> DoubleStream.of(value.of(p, 0), value.of(p, 1), value.of(p, 2)))
                 .toArray();
     }
 

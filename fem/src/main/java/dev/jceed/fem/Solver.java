@@ -16,7 +16,6 @@ import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.timing.Timeline;
 import java.lang.foreign.Arena;
-import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -198,21 +197,14 @@ public final class Solver implements LinearMap, AutoCloseable {
     /** Probes the maps with random vectors that are zero where the residual is, since that is where entries are fixed. */
     private @Nullable Outcome findAsymmetry() {
         try (Arena arena = Arena.ofConfined()) {
-            CeedVector x = workspace.ceed().vector(length, arena);
-            CeedVector y = workspace.ceed().vector(length, arena);
             CeedVector work = workspace.ceed().vector(length, arena);
             indicate(method.residual(), work);
-            SplittableRandom random = halo.random();
-            for (CeedVector probe : new CeedVector[] {x, y}) {
-                halo.randomize(probe, random);
-                probe.pointwiseProduct(probe, work);
-            }
-            if (halo.asymmetry(matrix, x, y, work) > MATRIX_ASYMMETRY) {
+            CeedVector[] probes = halo.probes(work, arena);
+            if (halo.asymmetry(matrix, probes[0], probes[1], work) > MATRIX_ASYMMETRY) {
                 return Outcome.UNSYMMETRIC_MATRIX;
             }
-            return preconditioner != null && halo.asymmetry(preconditioner, x, y, work) > PRECONDITIONER_ASYMMETRY
-                    ? Outcome.UNSYMMETRIC_PRECONDITIONER
-                    : null;
+            double asymmetry = preconditioner == null ? 0 : halo.asymmetry(preconditioner, probes[0], probes[1], work);
+            return asymmetry > PRECONDITIONER_ASYMMETRY ? Outcome.UNSYMMETRIC_PRECONDITIONER : null;
         }
     }
 

@@ -1,13 +1,12 @@
 package dev.jceed.fem;
 
 import dev.jceed.Ceed;
-import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.internal.fem.problem.Newton;
 import dev.jceed.internal.fem.solid.BodyProblem;
 import dev.jceed.internal.fem.solid.IllConditioning;
 import dev.jceed.internal.fem.solid.Materials;
 import dev.jceed.internal.fem.solver.ArgumentChecks;
-import java.lang.System.Logger.Level;
+import dev.jceed.internal.fem.solver.StoppingTest;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -57,9 +56,7 @@ public final class Vibrations {
                             .rigidBodyModes()
                             .build(arena))
                     .lowest(count, arena);
-            if (pairs.convergence().outcome() != Outcome.CONVERGED) {
-                System.getLogger("dev.jceed").log(Level.WARNING, "the eigensolver " + pairs.convergence());
-            }
+            StoppingTest.warnUnlessConverged("the eigensolver", pairs.convergence());
             return new Vibrations(space, pairs);
         } catch (ConvergenceException failure) {
             throw IllConditioning.explain(failure);

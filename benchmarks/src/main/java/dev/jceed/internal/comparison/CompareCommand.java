@@ -16,6 +16,7 @@ import dev.jceed.internal.cli.BackendOption;
 import dev.jceed.internal.cli.Conventions;
 import dev.jceed.internal.cli.Numbers;
 import dev.jceed.internal.comparison.RunFolder.Program;
+import dev.jceed.internal.jobs.Scratch;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -25,7 +26,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -156,11 +156,8 @@ public final class CompareCommand implements Callable<Integer> {
                 target();
             }
             folder.requireUnused();
-            Path scratch = Files.createTempDirectory("jceed-compare");
-            try {
-                measure(Libceed.at(libceed, scratch), folder);
-            } finally {
-                delete(scratch);
+            try (var scratch = new Scratch(Files.createTempDirectory("jceed-compare"))) {
+                measure(Libceed.at(libceed, scratch.folder()), folder);
             }
         }
         spec.commandLine().getOut().print(folder.report());
@@ -270,13 +267,5 @@ public final class CompareCommand implements Callable<Integer> {
     private void keep(RunFolder folder, Sample sample) {
         folder.append(sample);
         spec.commandLine().getErr().println(sample);
-    }
-
-    private static void delete(Path scratch) throws IOException {
-        try (Stream<Path> files = Files.walk(scratch)) {
-            for (Path file : files.toList().reversed()) {
-                Files.delete(file);
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.jceed.internal.comparison;
 
 import static dev.jceed.internal.comparison.StudyTables.format;
+import static dev.jceed.internal.comparison.StudyTables.row;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A comparison as Markdown: a grid of ratios, then a grid of the rates behind them. */
 final class RatioTable {
@@ -64,24 +66,19 @@ final class RatioTable {
         List<String> heads =
                 comparison.degrees().stream().map(degree -> "p = " + degree).toList();
         List<String> lines = new ArrayList<>();
-        lines.add(row("Problem", heads, "Mean ratio"));
-        lines.add(row("---", Collections.nCopies(heads.size(), "---:"), "---:"));
+        lines.add(row("Problem", Stream.concat(heads.stream(), Stream.of("Mean ratio"))));
+        lines.add(row("---", Collections.nCopies(heads.size() + 1, "---:").stream()));
         for (Problem problem : comparison.problems()) {
             Comparison part = comparison.only(problem);
-            List<String> cells = comparison.degrees().stream()
+            Stream<String> cells = comparison.degrees().stream()
                     .map(degree -> part.pairs().stream()
                             .filter(pair -> pair.degree() == degree)
                             .findFirst()
                             .map(cell)
-                            .orElse(""))
-                    .toList();
-            lines.add(row(problem.name(), cells, format("%.2f", part.geometricMean())));
+                            .orElse(""));
+            lines.add(row(problem.name(), Stream.concat(cells, Stream.of(format("%.2f", part.geometricMean())))));
         }
         return lines;
-    }
-
-    private static String row(String first, List<String> cells, String last) {
-        return "| " + first + " | " + String.join(" | ", cells) + " | " + last + " |";
     }
 
     private static String rate(Result result) {

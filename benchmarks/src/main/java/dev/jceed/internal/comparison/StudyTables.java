@@ -119,7 +119,7 @@ final class StudyTables {
         }
     }
 
-    private static String row(String start, Stream<String> cells) {
+    static String row(String start, Stream<String> cells) {
         return cells.collect(joining(" | ", "| " + start + " | ", " |"));
     }
 

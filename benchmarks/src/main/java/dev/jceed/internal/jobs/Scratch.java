@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder, which closing deletes with all that it holds. */
-record Scratch(Path folder) implements AutoCloseable {
+public record Scratch(Path folder) implements AutoCloseable {
     static Scratch in(Path parent) throws IOException {
         return new Scratch(Files.createTempDirectory(parent, "jceed-job").toAbsolutePath());
     }

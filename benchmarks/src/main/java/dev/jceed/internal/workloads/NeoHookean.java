@@ -5,6 +5,7 @@ import static dev.jceed.Eval.NONE;
 import static dev.jceed.Eval.WEIGHT;
 
 import dev.jceed.QFunction;
+import dev.jceed.fem.Tensor;
 
 /**
  * A compressible solid whose first Piola stress is mu (F - F^-T) + lambda ln(det F) F^-T. Only the residual is written
@@ -26,7 +27,10 @@ final class NeoHookean {
                 .input("dx", 9, GRAD)
                 .input("weights", 1, WEIGHT)
                 .output("qdata", FACTORS, NONE)
-                .body((dx, weights, qdata) -> qdata[9] = weights[0] * invertTransposed(dx, qdata));
+                .body((dx, weights, qdata) -> {
+                    store(matrix(dx).inverse().transpose(), qdata);
+                    qdata[9] = weights[0] * matrix(dx).determinant();
+                });
     }
 
     static QFunction residual() {
@@ -35,36 +39,20 @@ final class NeoHookean {
                 .input("qdata", FACTORS, NONE)
                 .output("dv", 9, GRAD)
                 .body((du, qdata, dv) -> {
-                    double[] f = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-                    for (int i = 0; i < 9; i++) {
-                        for (int r = 0; r < 3; r++) {
-                            f[i] += du[3 * r + i / 3] * qdata[3 * r + i % 3];
-                        }
-                    }
-                    double[] inverse = new double[9];
-                    double pressure = LAMBDA * Math.log(invertTransposed(f, inverse)) - MU;
-                    for (int i = 0; i < 9; i++) {
-                        double stress = qdata[9] * (MU * f[i] + pressure * inverse[i]);
-                        for (int r = 0; r < 3; r++) {
-                            dv[3 * r + i / 3] += stress * qdata[3 * r + i % 3];
-                        }
-                    }
+                    Tensor f = matrix(du).transpose().times(matrix(qdata)).plusIdentity(1);
+                    double pressure = LAMBDA * Math.log(f.determinant()) - MU;
+                    Tensor stress = f.times(MU).plus(f.inverse().transpose().times(pressure));
+                    store(matrix(qdata).times(stress.times(qdata[9]).transpose()), dv);
                 });
     }
 
-    /** Fills the first nine entries of the result, and returns the determinant. */
-    private static double invertTransposed(double[] m, double[] result) {
-        for (int i = 0; i < 9; i++) {
-            int below = (i / 3 + 1) % 3 * 3;
-            int above = (i / 3 + 2) % 3 * 3;
-            result[i] =
-                    m[below + (i + 1) % 3] * m[above + (i + 2) % 3] - m[below + (i + 2) % 3] * m[above + (i + 1) % 3];
+    private static Tensor matrix(double[] values) {
+        return Tensor.of((i, j) -> values[3 * i + j]);
+    }
+
+    private static void store(Tensor matrix, double[] values) {
+        for (int k = 0; k < 9; k++) {
+            values[k] = matrix.get(k / 3, k % 3);
         }
-        double determinant = m[0] * result[0] + m[1] * result[1] + m[2] * result[2];
-        double reciprocal = 1 / determinant;
-        for (int i = 0; i < 9; i++) {
-            result[i] *= reciprocal;
-        }
-        return determinant;
     }
 }

@@ -1,7 +1,5 @@
 package dev.jceed.internal.bakeoff;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.Operator;
@@ -9,6 +7,7 @@ import dev.jceed.fem.Halo;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.fem.Ranks;
 import dev.jceed.fem.RecordableMap;
+import dev.jceed.fem.Solver;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * constructor returns.
  */
 public final class BakeOff {
+    /** Enough to hide the start of a solve, and too few for rounding to lead two backends far apart. */
+    private static final int ITERATIONS = 20;
+
     private final Ceed ceed;
     private final Case posed;
     private final Arena arena;
@@ -34,11 +36,14 @@ public final class BakeOff {
     private final CeedVector input;
     private final CeedVector output;
 
-    /** Null unless the task is {@link Task#CG}. */
-    private final @Nullable CgIterations iterations;
+    /** Empty unless the task is {@link Task#CG}. */
+    private final CeedVector rightSide;
 
     /** On several ranks, the last operator summed over them. */
     private @Nullable LinearMap summed;
+
+    /** Solves with the last operator. Its first solve builds it. */
+    private @Nullable Solver solver;
 
     public BakeOff(Ceed ceed, Case posed, Arena arena) {
         this.ceed = ceed;
@@ -55,11 +60,12 @@ public final class BakeOff {
         inputValues = share.input();
         input = ceed.vector(inputValues, arena);
         output = ceed.vector(posed.task() == Task.MATRIX ? share.matrixValues() : inputValues.length, arena);
-        iterations = posed.task() == Task.CG ? new CgIterations(ceed, halo.distribution(), input, arena) : null;
+        rightSide = ceed.vector(posed.task() == Task.CG ? input.length() : 0, arena);
     }
 
     /** Builds the operator of this rank's elements, which the caller closes. */
     public Operator newOperator() {
+        solver = null;
         if (elements.size() == 1) {
             return elements.getFirst().operator().build();
         }
@@ -69,7 +75,7 @@ public final class BakeOff {
         return ceed.composite(parts).named(posed.problem().name()).build();
     }
 
-    /** Queues the case's task, which overwrites {@link #output}, and gives how many timed steps that is. */
+    /** Queues the task with the last operator, which overwrites {@link #output}, and gives how many timed steps that is. */
     public int perform(Operator operator) {
         switch (posed.task()) {
             case APPLY -> apply(operator, input, output);
@@ -79,11 +85,24 @@ public final class BakeOff {
             }
             case MATRIX -> operator.assembly().coordinateValues(output);
             case CG -> {
-                RecordableMap local = operator::apply;
-                return requireNonNull(iterations).run(operator, summed == null ? local : summed, output);
+                return iterate(operator);
             }
         }
         return 1;
+    }
+
+    /**
+     * Plain conjugate gradients on A v = A u, which has a solution although the Laplacian has no boundary condition.
+     * Gives the number of iterations, which is under {@link #ITERATIONS} only if a tiny problem is solved sooner.
+     */
+    private int iterate(Operator operator) {
+        if (solver == null) {
+            LinearMap product = summed == null ? (RecordableMap) operator::apply : summed;
+            solver = Solver.conjugateGradients(ceed, halo.distribution(), product)
+                    .build(arena);
+            product.apply(input, rightSide);
+        }
+        return solver.iterate(rightSide, output, ITERATIONS).iterations();
     }
 
     private void apply(Operator operator, CeedVector x, CeedVector y) {

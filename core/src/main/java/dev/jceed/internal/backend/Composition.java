@@ -15,15 +15,7 @@ public abstract class Composition extends QueueResource {
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and never changed
     private record CachedApply(Storage[][] vectors, boolean[][] keeps, List<Command> commands) {
         boolean matches(Storage[][] otherVectors, boolean[][] otherKeeps) {
-            for (int part = 0; part < vectors.length; part++) {
-                for (int slot = 0; slot < vectors[part].length; slot++) {
-                    if (!vectors[part][slot].equals(otherVectors[part][slot])
-                            || keeps[part][slot] != otherKeeps[part][slot]) {
-                        return false;
-                    }
-                }
-            }
-            return true;
+            return Arrays.deepEquals(vectors, otherVectors) && Arrays.deepEquals(keeps, otherKeeps);
         }
     }
 

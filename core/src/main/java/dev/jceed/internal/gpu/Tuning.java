@@ -60,11 +60,9 @@ final class Tuning {
     /** Chooses a variant during the first apply, whose vectors the bindings hold. */
     void run(Bindings bindings) {
         if (!recall()) {
-            Scope.build(scope -> {
-                        withTrialOutputs(bindings, scope).ifPresent(trial -> search(trial, scope));
-                        return scope;
-                    })
-                    .close();
+            try (Scope scope = new Scope()) {
+                withTrialOutputs(bindings, scope).ifPresent(trial -> search(trial, scope));
+            }
         }
     }
 

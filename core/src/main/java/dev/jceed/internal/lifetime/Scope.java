@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.function.Function;
 
 /** Releases that run once, newest first, and all of them even when some fail. */
-public final class Scope {
+public final class Scope implements AutoCloseable {
     private final Deque<Runnable> releases = new ArrayDeque<>();
 
     /** Builds something in a new scope, which is closed if the building fails. */
@@ -24,6 +24,7 @@ public final class Scope {
     }
 
     /** Runs the releases, and throws the first failure with the others suppressed. */
+    @Override
     public void close() {
         try {
             while (!releases.isEmpty()) {

@@ -18,6 +18,9 @@ import dev.jceed.fem.MaterialPointException;
 import dev.jceed.fem.Tensor;
 import dev.jceed.internal.fem.material.Corotation;
 import dev.jceed.internal.fem.solver.Workspace;
+import dev.jceed.internal.loop.Ints;
+import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Sorts;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -135,16 +138,9 @@ public final class DevicePoints {
 
     /** Empty cells are listed too, so that the grid's tables and the kernels never change. */
     private Restriction sortedByCell() {
-        int[] starts = new int[nodes.grid.cellCount() + 1];
-        for (int cell : cells) {
-            starts[cell]++;
-        }
-        Arrays.parallelPrefix(starts, Integer::sum);
-        int[] order = new int[cells.length];
-        for (int point = cells.length - 1; point >= 0; point--) {
-            order[--starts[cells[point]]] = point;
-        }
-        return Restriction.atPoints(3, cells.length, starts, order);
+        Sorts.Groups byCell = Sorts.group(Loops.host(), Ints.of(cells), axes.cellCount());
+        int[] starts = byCell.starts().toArray();
+        return Restriction.atPoints(3, cells.length, starts, byCell.members().toArray());
     }
 
     private Operators build() {

@@ -23,7 +23,6 @@ import dev.jceed.internal.fem.solver.HaloExchange;
 import dev.jceed.internal.fem.solver.SolverLoops;
 import dev.jceed.internal.fem.space.ValueRanges;
 import java.lang.foreign.Arena;
-import java.util.SplittableRandom;
 
 /**
  * Chooses the Krylov method and the preconditioner for one solve of a {@link LinearProblem}. Multigrid smooths as if the
@@ -107,12 +106,7 @@ public final class FormSolver {
             CeedVector work = ceed.vector(matrix.space().length(), arena);
             SolverLoops.inverseRoot(API.summed(matrix).diagonal(work, entries));
             work.fill(0, entries);
-            SplittableRandom random = halo.random();
-            CeedVector[] probes = {ceed.vector(work.length(), arena), ceed.vector(work.length(), arena)};
-            for (CeedVector probe : probes) {
-                halo.randomize(probe, random);
-                probe.pointwiseProduct(probe, work);
-            }
+            CeedVector[] probes = halo.probes(work, arena);
             return !(halo.asymmetry(matrix, probes[0], probes[1], work) > HaloExchange.ROUNDING_ASYMMETRY);
         }
     }

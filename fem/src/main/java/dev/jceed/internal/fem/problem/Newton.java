@@ -17,9 +17,9 @@ import dev.jceed.fem.Solver;
 import dev.jceed.internal.fem.form.FormPart;
 import dev.jceed.internal.fem.solver.ConstrainedMap;
 import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.ValueRanges;
-import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
 import java.util.Locale;
 
@@ -260,7 +260,7 @@ public final class Newton {
             iterations = end.iterations();
             if (isLinear() && end.outcome() != Outcome.CONVERGED && !warned && !isOnlyTranslated(u, b)) {
                 warned = true;
-                System.getLogger("dev.jceed").log(Level.WARNING, "the solver " + end);
+                StoppingTest.warnUnlessConverged("the solver", end);
             }
         } catch (ConvergenceException failure) {
             // Rounding in a slender body's forces can stop the solver early, with a step that is as good as any.

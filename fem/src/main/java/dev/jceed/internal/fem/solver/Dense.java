@@ -19,12 +19,17 @@ public final class Dense {
 
     private Dense() {}
 
+    /** EJML reports an iteration that did not converge by returning false. */
+    static void checkFound(boolean converged, String what) {
+        if (!converged) {
+            throw new ArithmeticException(what + " were not found");
+        }
+    }
+
     /** The largest eigenvalue of the symmetric tridiagonal matrix in the first entries of the arrays, which it overwrites. */
     public static double largestEigenvalue(double[] diagonal, double[] beside, int size) {
         SymmetricQrAlgorithm_DDRM qr = new SymmetricQrAlgorithm_DDRM();
-        if (!qr.process(size, diagonal, beside)) {
-            throw new ArithmeticException("the eigenvalues of a tridiagonal matrix were not found");
-        }
+        checkFound(qr.process(size, diagonal, beside), "the eigenvalues of a tridiagonal matrix");
         double largest = Double.NEGATIVE_INFINITY;
         for (int i = 0; i < size; i++) {
             largest = Math.max(largest, qr.getEigenvalue(i));
@@ -48,9 +53,7 @@ public final class Dense {
             SolvePseudoInverseSvd_DDRM svd = new SolvePseudoInverseSvd_DDRM(size, size);
             // EJML multiplies its threshold by the size.
             svd.setThreshold(SINGULAR / size);
-            if (!svd.setA(matrix)) {
-                throw new ArithmeticException("the singular values of the coarsest matrix were not found");
-            }
+            checkFound(svd.setA(matrix), "the singular values of the coarsest matrix");
             svd.invert(inverse);
         }
         scale(inverse, scales);

@@ -218,6 +218,18 @@ public final class HaloExchange {
         return size == 0 ? 0 : Math.abs(difference) / size;
     }
 
+    /** Two new random vectors for {@link #asymmetry}, with each entry multiplied by its weight. */
+    public CeedVector[] probes(CeedVector weights, Arena arena) {
+        SplittableRandom random = random();
+        CeedVector[] probes = new CeedVector[2];
+        for (int i = 0; i < probes.length; i++) {
+            probes[i] = workspace.ceed().vector(weights.length(), arena);
+            randomize(probes[i], random);
+            probes[i].pointwiseProduct(probes[i], weights);
+        }
+        return probes;
+    }
+
     /** For {@link #randomize}: each rank has a sequence of its own. */
     public SplittableRandom random() {
         return new SplittableRandom(1L + ranks.rank());

@@ -32,9 +32,7 @@ public final class Hessenberg {
         double scale = Math.max(CommonOps_DDRM.elementMaxAbs(square), Double.MIN_NORMAL);
         CommonOps_DDRM.divide(square, scale);
         EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(size(), false, false);
-        if (!eigen.decompose(square)) {
-            throw new ArithmeticException("the eigenvalues of a Hessenberg matrix were not found");
-        }
+        Dense.checkFound(eigen.decompose(square), "the eigenvalues of a Hessenberg matrix");
         return IntStream.range(0, size())
                 .mapToObj(eigen::getEigenvalue)
                 .map(value -> new Complex_F64(scale * value.real, scale * value.imaginary))
@@ -55,9 +53,7 @@ public final class Hessenberg {
         }
         CommonOps_DDRM.divide(shifted, value);
         SingularValueDecomposition_F64<DMatrixRMaj> svd = DecompositionFactory_DDRM.svd(false, true, true);
-        if (!svd.decompose(shifted)) {
-            throw new ArithmeticException("the singular values of a Hessenberg matrix were not found");
-        }
+        Dense.checkFound(svd.decompose(shifted), "the singular values of a Hessenberg matrix");
         DMatrixRMaj vectors = svd.getV(null, false);
         SingularOps_DDRM.descendingOrder(null, false, svd.getW(null), vectors, false);
         return CommonOps_DDRM.extractColumn(vectors, size() - 1 - repeat, null).getData();

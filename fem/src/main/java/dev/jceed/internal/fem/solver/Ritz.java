@@ -40,9 +40,7 @@ public record Ritz(DMatrixRMaj columns, DMatrixRMaj projection, double largest) 
         DMatrixRMaj scaled = matrix.copy();
         CommonOps_DDRM.divide(scaled, scale);
         EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(size, true, true);
-        if (!eigen.decompose(scaled)) {
-            throw new ArithmeticException("the eigenvalues of a projected matrix were not found");
-        }
+        Dense.checkFound(eigen.decompose(scaled), "the eigenvalues of a projected matrix");
         int[] order = IntStream.range(0, size)
                 .boxed()
                 .sorted(Comparator.comparingDouble(i -> eigen.getEigenvalue(i).real))

@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.solver;
 import dev.jceed.fem.Convergence;
 import dev.jceed.fem.Convergence.Outcome;
 import dev.jceed.fem.Solver;
+import java.lang.System.Logger.Level;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -91,5 +92,12 @@ public final class StoppingTest {
 
     public Convergence end(Outcome outcome) {
         return new Convergence(outcome, iterations, relative);
+    }
+
+    /** Logs a warning if a solve stopped short of its tolerance, as it may at the limit of rounding. */
+    public static void warnUnlessConverged(String solver, Convergence end) {
+        if (end.outcome() != Outcome.CONVERGED) {
+            System.getLogger("dev.jceed").log(Level.WARNING, solver + " " + end);
+        }
     }
 }

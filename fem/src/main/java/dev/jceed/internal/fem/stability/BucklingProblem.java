@@ -25,9 +25,9 @@ import dev.jceed.internal.fem.solid.CellKinematics;
 import dev.jceed.internal.fem.solid.IllConditioning;
 import dev.jceed.internal.fem.solver.BlockArnoldi;
 import dev.jceed.internal.fem.solver.HaloExchange;
+import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.ValueRanges;
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -223,9 +223,7 @@ public final class BucklingProblem {
                 .tolerance(tolerance)
                 .monitor(monitor)
                 .lowest(count, workspace.arena());
-        if (pairs.convergence().outcome() != Outcome.CONVERGED) {
-            System.getLogger("dev.jceed").log(Level.WARNING, "the eigensolver " + pairs.convergence());
-        }
+        StoppingTest.warnUnlessConverged("the eigensolver", pairs.convergence());
         double[] values = pairs.values();
         List<Mode> modes = IntStream.range(0, count)
                 .mapToObj(i -> new Mode(strainOf(-values[i], shift), pairs.vector(i)))
