@@ -75,16 +75,14 @@ public final class MaterialPoints implements AutoCloseable {
                 .orElseThrow(() -> new IllegalStateException("there are no material points; add a body first"));
         nodes = new GridNodes(workspace, options.grid.axes(), options.grid.freedom(), options.gravity, lightest);
         int first = 0;
+        double fastestWave = 0;
         for (InitialPoints body : options.bodies) {
             bodies.add(new DevicePoints(workspace, nodes, body, first, options.lookup));
             first += body.count();
+            fastestWave = Math.max(fastestWave, body.waveSpeed());
+            pointSpeed = Math.max(pointSpeed, body.speed());
         }
-        waveSpeed = options.bodies.stream()
-                .mapToDouble(InitialPoints::waveSpeed)
-                .max()
-                .orElseThrow();
-        pointSpeed =
-                options.bodies.stream().mapToDouble(InitialPoints::speed).max().orElseThrow();
+        waveSpeed = fastestWave;
         double kinetic = options.bodies.stream()
                 .mapToDouble(InitialPoints::kineticEnergy)
                 .sum();

@@ -3,7 +3,6 @@ package dev.jceed.internal.benchmarks;
 import dev.jceed.internal.bakeoff.Problem;
 import dev.jceed.internal.bakeoff.Size;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -27,7 +26,7 @@ public class MultigridBenchmark extends BackendBenchmark {
     @Param("auto")
     public String size;
 
-    private @Nullable FixedLaplace posed;
+    private FixedLaplace posed;
 
     @State(Scope.Thread)
     @AuxCounters(AuxCounters.Type.EVENTS)
@@ -40,22 +39,16 @@ public class MultigridBenchmark extends BackendBenchmark {
     }
 
     @Override
-    void prepare() {}
+    void prepare() {
+        Size wanted = size.equals("auto") ? dev.jceed.internal.bakeoff.Measurement.defaultSize(ceed) : Size.parse(size);
+        posed = new FixedLaplace(ceed, wanted.box(Problem.numbered(3), degree), degree, arena);
+    }
 
-    /** The warm-up has done the set-up. */
     @Benchmark
     @Warmup(iterations = 2)
     public void solve(Counts counts) {
-        if (posed == null) {
-            posed = pose();
-        }
         counts.iterations = posed.solve();
         counts.unknowns = posed.distribution().totalLength();
         counts.setUpSeconds = posed.setUpSeconds;
-    }
-
-    private FixedLaplace pose() {
-        Size wanted = size.equals("auto") ? dev.jceed.internal.bakeoff.Measurement.defaultSize(ceed) : Size.parse(size);
-        return new FixedLaplace(ceed, wanted.box(Problem.numbered(3), degree), degree, arena);
     }
 }

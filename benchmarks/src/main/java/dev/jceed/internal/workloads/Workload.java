@@ -38,32 +38,24 @@ public enum Workload {
     }
 
     public WorkloadInstance pose(Size.Target size, Layout layout) {
-        CubeMesh box = size.box(Problem.BP3, degree);
-        Physics laplace = new Physics.Laplace(1);
-        return switch (this) {
-            case QUADRILATERALS_2, QUADRILATERALS_6 -> {
-                int side = (int) Math.max(1, Math.round((Math.sqrt(size.unknowns()) - 1) / degree));
-                yield new WorkloadInstance(laplace, Cells.quadrilaterals(side, degree, degree + 2), layout);
-            }
-            case TETRAHEDRA_2, TETRAHEDRA_3 -> new WorkloadInstance(laplace, Cells.tetrahedra(box, degree), layout);
-            case JACOBIAN_2, JACOBIAN_3 -> {
-                CubeMesh solid = size.box(Problem.BP4, degree);
-                yield new WorkloadInstance(
-                        new Physics.Elasticity(displacement(solid.x() * degree + 1, layout)),
-                        Cells.hexahedra(solid, degree, degree + 1),
-                        layout);
-            }
-            case POINT_MASS -> {
-                Cells cells = Cells.hexahedra(box, degree, degree + 1);
-                yield new WorkloadInstance(scatter(cells.count()), cells, layout);
-            }
-            case SHUFFLED ->
-                new WorkloadInstance(
-                        laplace, Cells.hexahedra(box, degree, degree + 2).shuffled(new Random(SEED)), layout);
-            case COMPOSITE ->
-                new WorkloadInstance(
-                        new Physics.Laplace(16), Cells.hexahedra(new CubeMesh(8, 8, 16), degree, degree + 2), layout);
-        };
+        boolean solid = this == JACOBIAN_2 || this == JACOBIAN_3;
+        CubeMesh box = size.box(solid ? Problem.BP4 : Problem.BP3, degree);
+        int planeSide = (int) Math.max(1, Math.round((Math.sqrt(size.unknowns()) - 1) / degree));
+        Cells cells =
+                switch (this) {
+                    case QUADRILATERALS_2, QUADRILATERALS_6 -> Cells.quadrilaterals(planeSide, degree, degree + 2);
+                    case TETRAHEDRA_2, TETRAHEDRA_3 -> Cells.tetrahedra(box, degree);
+                    case JACOBIAN_2, JACOBIAN_3, POINT_MASS -> Cells.hexahedra(box, degree, degree + 1);
+                    case SHUFFLED -> Cells.hexahedra(box, degree, degree + 2).shuffled(new Random(SEED));
+                    case COMPOSITE -> Cells.hexahedra(new CubeMesh(8, 8, 16), degree, degree + 2);
+                };
+        Physics physics =
+                switch (this) {
+                    case JACOBIAN_2, JACOBIAN_3 -> new Physics.Elasticity(displacement(box.x() * degree + 1, layout));
+                    case POINT_MASS -> scatter(cells.count());
+                    default -> new Physics.Laplace(this == COMPOSITE ? 16 : 1);
+                };
+        return new WorkloadInstance(physics, cells, layout);
     }
 
     /** Smooth over a cube of so many nodes a side, so that the strain stays moderate on any mesh. */

@@ -42,13 +42,11 @@ public record Command(
         private final List<Storage> writes = new ArrayList<>();
 
         /** A vector that the command has already overwritten is no input, so its earlier failure is not passed on. */
-        public Builder reads(Storage... vectors) {
-            for (Storage vector : vectors) {
-                if (!overwrites.contains(vector)) {
-                    reads.add(vector);
-                }
+        public Builder reads(Storage vector) {
+            if (!overwrites.contains(vector)) {
+                reads.add(vector);
             }
-            return uses(vectors);
+            return uses(vector);
         }
 
         /** The first write to a vector decides whether it keeps its earlier values. */
@@ -60,8 +58,8 @@ public record Command(
             return uses(vector);
         }
 
-        public Builder uses(QueueResource... used) {
-            Collections.addAll(resources, used);
+        public Builder uses(QueueResource used) {
+            resources.add(used);
             return this;
         }
 

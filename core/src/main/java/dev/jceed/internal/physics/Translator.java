@@ -66,13 +66,10 @@ final class Translator {
 
         List<Value> outputs = new ArrayList<>();
         for (int field = 0; field < fields.length; field++) {
-            for (int slot = 0;
-                    ports.get(field).output() && slot < ports.get(field).size();
-                    slot++) {
-                outputs.add(execution
-                        .arrays
-                        .load(fields[field], Value.ofInt(slot), state)
-                        .value());
+            int size = ports.get(field).output() ? ports.get(field).size() : 0;
+            for (int slot = 0; slot < size; slot++) {
+                Datum output = execution.arrays.load(fields[field], Value.ofInt(slot), state);
+                outputs.add(output.value());
             }
         }
         Program program = execution.builder.build(ports, outputs, source.tripLimit());

@@ -139,10 +139,7 @@ public final class VectorAlgebra implements LoopVector {
         List<Storage> reads = new ArrayList<>(operands.length);
         for (VectorState operand : operands) {
             checkOperand(operand);
-            if (!operand.equals(self) && self.overlaps(operand)) {
-                throw new IllegalArgumentException(self.life + " is written and overlaps " + operand.life
-                        + ", which is read; pass one vector as both, or separate memory");
-            }
+            self.checkApartFrom(operand);
             reads.add(operand.storage);
         }
         return reads;

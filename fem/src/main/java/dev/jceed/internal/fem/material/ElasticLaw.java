@@ -104,11 +104,6 @@ public record ElasticLaw(
         return isFiniteStrain ? greenStrain(gradient) : gradient.symmetricPart();
     }
 
-    /** The stress that does work on that {@link #strain}, which at finite strain is the second Piola stress. */
-    Tensor stressOfStrain(Record values, Tensor strain) {
-        return ofStrain.at(values, strain);
-    }
-
     public static Tensor greenStrain(Tensor gradient) {
         return gradient.symmetricPart()
                 .plus(gradient.transpose().times(gradient).times(0.5));

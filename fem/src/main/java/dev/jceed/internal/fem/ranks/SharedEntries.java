@@ -7,8 +7,15 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Which of a rank's items, such as nodes, other ranks have too. The lowest rank that has an item owns it. Immutable. */
-public final class SharedEntries {
+/**
+ * Which of a rank's items, such as nodes, other ranks have too. The lowest rank that has an item owns it.
+ *
+ * @param shared the shared items, ascending. Never write to the array.
+ * @param peers in ascending order
+ * @param foreign the items that another rank owns. Never change the set.
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record SharedEntries(Collectives ranks, int count, int[] shared, List<Peer> peers, BitSet foreign) {
     /**
      * Another rank that has some of the items.
      *
@@ -17,21 +24,11 @@ public final class SharedEntries {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Peer(int rank, int[] places) {}
 
-    private final Collectives ranks;
-    private final int count;
-    private final int[] shared;
-    private final List<Peer> peers;
-    private final BitSet ghosts = new BitSet();
-
-    /** @param peers in ascending order */
     SharedEntries(Collectives ranks, int count, int[] shared, List<Peer> peers) {
-        this.ranks = ranks;
-        this.count = count;
-        this.shared = shared;
-        this.peers = peers;
+        this(ranks, count, shared, peers, new BitSet());
         for (Peer peer : peers) {
             if (peer.rank < ranks.rank()) {
-                Arrays.stream(peer.places).forEach(place -> ghosts.set(shared[place]));
+                Arrays.stream(peer.places).forEach(place -> foreign.set(shared[place]));
             }
         }
     }
@@ -41,30 +38,13 @@ public final class SharedEntries {
         return new SharedEntries(Collectives.ALONE, count, new int[0], List.of());
     }
 
-    public Collectives ranks() {
-        return ranks;
-    }
-
-    public int count() {
-        return count;
-    }
-
-    /** The shared items, ascending. Never write to the array. */
-    public int[] shared() {
-        return shared;
-    }
-
-    public List<Peer> peers() {
-        return peers;
-    }
-
     /** The items that another rank owns, ascending. */
     public int[] ghosts() {
-        return ghosts.stream().toArray();
+        return foreign.stream().toArray();
     }
 
     public boolean owns(int item) {
-        return !ghosts.get(item);
+        return !foreign.get(item);
     }
 
     /** The items of all ranks, each counted once. Every rank calls this together. */
@@ -73,7 +53,7 @@ public final class SharedEntries {
     }
 
     private int ownedCount() {
-        return count - ghosts.cardinality();
+        return count - foreign.cardinality();
     }
 
     /** The sharing of the entries, if each item has so many consecutive ones. */
@@ -129,7 +109,7 @@ public final class SharedEntries {
     /** Replaces each ghost's value by its owner's. */
     public double[] fromOwners(double[] values) {
         // Adding this zero keeps every bit, even the sign of another zero.
-        ghosts.stream().forEach(ghost -> values[ghost] = -0.0);
+        foreign.stream().forEach(ghost -> values[ghost] = -0.0);
         return sum(values);
     }
 
