@@ -51,9 +51,4 @@ public record Formula(String text, Term term, boolean constant) implements ToDou
                 ? SpatialFunction.constant(applyAsDouble(new double[0]))
                 : (x, y, z) -> applyAsDouble(new double[] {x, y, z});
     }
-
-    @Override
-    public String toString() {
-        return text;
-    }
 }

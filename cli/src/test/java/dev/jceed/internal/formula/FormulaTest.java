@@ -49,7 +49,7 @@ class FormulaTest {
     void aListSplitsAtItsOuterCommasAndMayHaveOtherVariables() {
         List<Formula> list = Formula.parseList(" max(1, 2) ,t*x", List.of("t", "x"));
 
-        assertThat(list).extracting(Formula::toString).containsExactly("max(1, 2)", "t*x");
+        assertThat(list).extracting(Formula::text).containsExactly("max(1, 2)", "t*x");
         assertThat(list.getFirst().inSpace()).isEqualTo(SpatialFunction.constant(2));
         assertThat(list.getLast().applyAsDouble(POINT)).isEqualTo(-1.5);
     }

@@ -68,8 +68,7 @@ public record Stage(
     /** The distinct bases of the spaces. */
     public List<Tabulation> bases() {
         return spaces.stream()
-                .map(FieldSpace::basis)
-                .flatMap(Stream::ofNullable)
+                .flatMap(space -> Stream.ofNullable(space.basis()))
                 .distinct()
                 .toList();
     }

@@ -149,12 +149,10 @@ public record Resource(
     }
 
     private static MemoryRequest memory(String value) {
-        for (MemoryRequest request : MemoryRequest.values()) {
-            if (request.name().toLowerCase(Locale.ROOT).equals(value)) {
-                return request;
-            }
+        if (!value.matches("auto|separate|unified")) {
+            throw new IllegalArgumentException("memory must be auto, separate or unified, but is '" + value + "'");
         }
-        throw new IllegalArgumentException("memory must be auto, separate or unified, but is '" + value + "'");
+        return MemoryRequest.valueOf(value.toUpperCase(Locale.ROOT));
     }
 
     private static boolean flag(String name, String value) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The parallel lines of an element along one direction. The thread with the number {@code line} takes one.
@@ -20,9 +21,12 @@ record ElementLines(int direction, List<Integer> extents) {
         return extents.stream().reduce(1, (a, b) -> a * b);
     }
 
-    /** The direction of the {@code i}th extent. */
-    int across(int i) {
-        return i < direction ? i : i + 1;
+    /** The direction of each extent. */
+    List<Integer> across() {
+        return IntStream.rangeClosed(0, extents.size())
+                .filter(d -> d != direction)
+                .boxed()
+                .toList();
     }
 
     /** The expression for the thread's index along the {@code i}th extent. */
@@ -34,7 +38,8 @@ record ElementLines(int direction, List<Integer> extents) {
     String start(IntFunction<String> stride) {
         List<String> terms = new ArrayList<>();
         for (int i = 0; i < extents.size(); i++) {
-            terms.add(across(i) == 0 ? index(i) : index(i) + " * " + stride.apply(across(i)));
+            int d = across().get(i);
+            terms.add(d == 0 ? index(i) : index(i) + " * " + stride.apply(d));
         }
         return terms.isEmpty() ? "0" : String.join(" + ", terms);
     }

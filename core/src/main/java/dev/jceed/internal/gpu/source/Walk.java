@@ -17,7 +17,7 @@ record Walk(String name, ElementLines lines, List<List<Integer>> orders) {
 
     /** For lines of nodes. Neighbouring threads run along x through all elements, and so often along the vector. */
     static Walk ofNodes(String name, ElementLines lines) {
-        List<Integer> order = across(lines);
+        List<Integer> order = new ArrayList<>(lines.across());
         order.add(1, ELEMENT);
         return new Walk(name, lines, List.of(order));
     }
@@ -26,21 +26,14 @@ record Walk(String name, ElementLines lines, List<List<Integer>> orders) {
     static Walk inAnyOrder(String name, ElementLines lines) {
         List<List<Integer>> orders = new ArrayList<>();
         for (int place = lines.extents().size(); place >= 0; place--) {
-            for (List<Integer> directions : List.of(across(lines), across(lines).reversed())) {
+            for (List<Integer> directions :
+                    List.of(lines.across(), lines.across().reversed())) {
                 List<Integer> order = new ArrayList<>(directions);
                 order.add(place, ELEMENT);
                 orders.add(order);
             }
         }
         return new Walk(name, lines, orders.stream().distinct().toList());
-    }
-
-    private static List<Integer> across(ElementLines lines) {
-        List<Integer> directions = new ArrayList<>();
-        for (int i = 0; i < lines.extents().size(); i++) {
-            directions.add(lines.across(i));
-        }
-        return directions;
     }
 
     /** The variable that holds the thread's place along a direction, or its {@link #ELEMENT}. */
@@ -55,7 +48,7 @@ record Walk(String name, ElementLines lines, List<List<Integer>> orders) {
     /** Entry {@code n} of the thread's line in a dense cube of this side, x fastest. */
     NodeIndex inCube(int side, String n) {
         List<String> terms = new ArrayList<>();
-        across(lines).forEach(d -> terms.add(index(d) + (d == 0 ? "" : " * " + (int) Math.pow(side, d))));
+        lines.across().forEach(d -> terms.add(index(d) + (d == 0 ? "" : " * " + (int) Math.pow(side, d))));
         return new NodeIndex(String.join(" + ", terms), n + " * " + (int) Math.pow(side, lines.direction()));
     }
 

@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.solver;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
@@ -30,11 +31,7 @@ public final class Dense {
     public static double largestEigenvalue(double[] diagonal, double[] beside, int size) {
         SymmetricQrAlgorithm_DDRM qr = new SymmetricQrAlgorithm_DDRM();
         checkFound(qr.process(size, diagonal, beside), "the eigenvalues of a tridiagonal matrix");
-        double largest = Double.NEGATIVE_INFINITY;
-        for (int i = 0; i < size; i++) {
-            largest = Math.max(largest, qr.getEigenvalue(i));
-        }
-        return largest;
+        return IntStream.range(0, size).mapToDouble(qr::getEigenvalue).max().orElseThrow();
     }
 
     /**

@@ -58,17 +58,13 @@ public record Ritz(DMatrixRMaj columns, DMatrixRMaj projection, double largest) 
     private static DMatrixRMaj steps(DMatrixRMaj vectors, int block, int[] moving) {
         int rest = vectors.numRows - block;
         int count = Math.min(moving.length, rest);
-        DMatrixRMaj steps = new DMatrixRMaj(rest, count);
         if (count == 0) {
-            return steps;
+            return new DMatrixRMaj(rest, 0);
         }
-        for (int k = 0; k < rest; k++) {
-            for (int j = 0; j < count; j++) {
-                for (int i = block; i < vectors.numRows; i++) {
-                    steps.add(k, j, vectors.get(i, block + k) * vectors.get(i, moving[j]));
-                }
-            }
-        }
+        int[] others = IntStream.range(block, vectors.numRows).toArray();
+        DMatrixRMaj beyondBlock = CommonOps_DDRM.extract(vectors, others, rest, others, rest, null);
+        DMatrixRMaj moved = CommonOps_DDRM.extract(vectors, others, rest, moving, count, null);
+        DMatrixRMaj steps = CommonOps_DDRM.multTransA(beyondBlock, moved, null);
         QRDecomposition<DMatrixRMaj> qr = DecompositionFactory_DDRM.qr(rest, count);
         // It reports a column of zeros as a failure, and leaves out that reflection.
         qr.decompose(steps);
