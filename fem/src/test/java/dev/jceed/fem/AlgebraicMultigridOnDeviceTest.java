@@ -166,4 +166,46 @@ class AlgebraicMultigridOnDeviceTest {
             assertThat(ceed.usage()).isEqualTo(before);
         }
     }
+
+    /** A failed capture costs only speed, so the solve may also succeed, with the right answer. */
+    @BackendTest
+    @Tag("slow")
+    void aFailedNativeCallOfAWholePoissonSolveLeavesNothing(Ceed ceed, SimulatedRuntime runtime) {
+        Mesh mesh = Mesh.box(CellShape.QUADRILATERAL, 3, 2);
+        double[] integral = {0};
+        Runnable program = () -> integral[0] = Poisson.on(mesh, 2)
+                .source((x, y, _) -> Math.sin(4 * x) + y)
+                .fix("xmin", (_, y, _) -> y * y)
+                .problem()
+                .preconditioner(Preconditioner.MULTIGRID)
+                .solve(ceed)
+                .field()
+                .integral();
+        program.run();
+        double expected = integral[0];
+        long handles = runtime.ledger().handles();
+        Usage before = ceed.usage();
+        for (int nth = 1; ; nth++) {
+            runtime.failCall(nth);
+            Throwable thrown = catchThrowable(program::run);
+            Optional<String> symbol = runtime.disarm();
+            if (symbol.isEmpty()) {
+                assertThat(thrown).isNull();
+                assertThat(nth).isGreaterThan(200);
+                return;
+            }
+            String call = "call " + nth + ", " + symbol.get();
+            if (thrown == null) {
+                assertThat(integral[0]).as(call).isCloseTo(expected, within(1e-10));
+            } else {
+                assertThat(thrown).as(call).isInstanceOf(DeviceException.class);
+            }
+            assertThat(runtime.takeViolations()).as(call).isEmpty();
+            assertThat(runtime.ledger())
+                    .as(call)
+                    .returns(handles, Ledger::handles)
+                    .returns(0L, Ledger::queued);
+            assertThat(ceed.usage()).as(call).isEqualTo(before);
+        }
+    }
 }
