@@ -1,16 +1,17 @@
 package dev.jceed.internal.model;
 
+import static dev.jceed.internal.loop.Searches.NONE;
+
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Runs;
 import dev.jceed.internal.loop.Scans;
+import dev.jceed.internal.loop.Searches;
 import dev.jceed.internal.loop.Sorts;
-import dev.jceed.internal.loop.Workers;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The offset of each node of each element, as {@code [element][node]}. Equal only to itself. */
@@ -43,11 +44,6 @@ public final class NodeTable {
     private record Lattice(int nodes, int side) {}
 
     private record Components(int count, int stride) {}
-
-    /** A test of the indices from one up to another. */
-    private interface RangeTest {
-        boolean holdsIn(int from, int to);
-    }
 
     /** Keeps the array. */
     public NodeTable(int[] offsets) {
@@ -85,28 +81,17 @@ public final class NodeTable {
     /** One more than the largest offset. */
     synchronized int end() {
         if (end < 0) {
-            AtomicInteger largest = new AtomicInteger(-1);
-            Workers.COMMON.share(offsets.length, offsets.length, (from, to) -> {
-                int most = -1;
-                for (int i = (int) from, last = (int) to; i < last; i++) {
-                    most = Math.max(most, offsets[i]);
-                }
-                largest.accumulateAndGet(most, Math::max);
-            });
-            end = largest.get() + 1;
+            end = 1 + Collections.max(Runs.map(offsets.length, 1, this::largestAmong));
         }
         return end;
     }
 
-    /** Whether a test holds in any of the ranges that threads make of a pass over the table, in so many steps. */
-    private boolean anywhere(int steps, RangeTest test) {
-        AtomicBoolean found = new AtomicBoolean();
-        Workers.COMMON.share(steps, offsets.length, (from, to) -> {
-            if (!found.get() && test.holdsIn((int) from, (int) to)) {
-                found.set(true);
-            }
-        });
-        return found.get();
+    private int largestAmong(int from, int to) {
+        int largest = -1;
+        for (int i = from; i < to; i++) {
+            largest = Math.max(largest, offsets[i]);
+        }
+        return largest;
     }
 
     /** For each offset up to the largest, whether the table has it. */
@@ -118,10 +103,7 @@ public final class NodeTable {
 
     /** Whether a number divides every offset. */
     public boolean hasFactor(int number) {
-        return factor % number == 0
-                || !anywhere(
-                        offsets.length,
-                        (from, to) -> Arrays.stream(offsets, from, to).anyMatch(offset -> offset % number != 0));
+        return factor % number == 0 || Searches.first(offsets.length, 1, i -> offsets[i] % number != 0) == NONE;
     }
 
     /** Whether two components of different offsets fall on one entry, or two of the same. */
@@ -131,12 +113,10 @@ public final class NodeTable {
         }
         return collisions.computeIfAbsent(new Components(components, stride), _ -> {
             boolean[] listed = listed();
-            return anywhere(listed.length, (from, to) -> {
-                for (int offset = from; offset < to; offset++) {
-                    for (int c = 1; listed[offset] && c < components && (long) c * stride <= offset; c++) {
-                        if (listed[offset - c * stride]) {
-                            return true;
-                        }
+            return NONE != Searches.first(listed.length, components, offset -> {
+                for (int c = 1; listed[offset] && c < components && (long) c * stride <= offset; c++) {
+                    if (listed[offset - c * stride]) {
+                        return true;
                     }
                 }
                 return false;
@@ -146,12 +126,14 @@ public final class NodeTable {
 
     /** Whether some element of so many nodes lists an offset twice. */
     public synchronized boolean repeatsInAnElement(int nodes) {
-        return repeats.computeIfAbsent(
-                nodes, _ -> anywhere(offsets.length / nodes, (from, to) -> repeatsAmong(from, to, nodes)));
+        return repeats.computeIfAbsent(nodes, _ -> {
+            int elements = offsets.length / nodes;
+            return Searches.firstByRanges(elements, nodes, (from, to) -> firstWithRepeat(from, to, nodes)) != NONE;
+        });
     }
 
     /** A hash table holds indices plus 1. Those of earlier elements count as empty, so it is never cleared. */
-    private boolean repeatsAmong(int fromElement, int toElement, int nodes) {
+    private int firstWithRepeat(int fromElement, int toElement, int nodes) {
         int shift = Math.max(2, Integer.numberOfLeadingZeros(nodes) - (nodes < 1 << 10 ? 4 : 1));
         int[] slots = new int[1 << (Integer.SIZE - shift)];
         for (int first = fromElement * nodes, last = toElement * nodes; first < last; first += nodes) {
@@ -159,13 +141,13 @@ public final class NodeTable {
                 int slot = (offsets[i] * 0x9E3779B1) >>> shift;
                 for (; slots[slot] > first; slot = (slot + 1) & (slots.length - 1)) {
                     if (offsets[slots[slot] - 1] == offsets[i]) {
-                        return true;
+                        return first / nodes;
                     }
                 }
                 slots[slot] = i + 1;
             }
         }
-        return false;
+        return NONE;
     }
 
     public synchronized Optional<OffsetPatterns> patterns(int nodes) {

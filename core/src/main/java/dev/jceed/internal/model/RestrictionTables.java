@@ -1,8 +1,7 @@
 package dev.jceed.internal.model;
 
-import dev.jceed.internal.loop.Workers;
+import dev.jceed.internal.loop.Searches;
 import java.util.BitSet;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Copies and checks the tables of a restriction. It is the copy that is checked, which no other thread can change. */
 public final class RestrictionTables {
@@ -19,22 +18,20 @@ public final class RestrictionTables {
             throw new IllegalArgumentException(
                     table.length + " " + what + "s do not make whole elements of " + nodesPerElement + " nodes");
         }
-        AtomicInteger firstWrong = new AtomicInteger(copy.length);
-        Workers.COMMON.share(copy.length, copy.length, (from, to) -> {
-            for (int i = (int) from, end = (int) to; i < end; i++) {
-                int entry = table[i];
+        int i = Searches.firstByRanges(copy.length, 1, (from, to) -> {
+            for (int at = from; at < to; at++) {
+                int entry = table[at];
                 if (entry < 0 || entry >= bound) {
-                    copy[i] = entry;
-                    firstWrong.accumulateAndGet(i, Math::min);
-                    return;
+                    copy[at] = entry;
+                    return at;
                 }
                 if (copy != table) {
-                    copy[i] = entry * factor;
+                    copy[at] = entry * factor;
                 }
             }
+            return Searches.NONE;
         });
-        int i = firstWrong.get();
-        if (i < copy.length) {
+        if (i != Searches.NONE) {
             throw new IllegalArgumentException(what + " " + copy[i] + " at node " + i % nodesPerElement + " of element "
                     + i / nodesPerElement + " is out of range: " + (copy[i] < 0 ? "it is negative" : limit));
         }

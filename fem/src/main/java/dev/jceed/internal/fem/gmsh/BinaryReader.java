@@ -1,8 +1,8 @@
 package dev.jceed.internal.fem.gmsh;
 
 import dev.jceed.internal.fem.gmsh.Batch.Layout;
-import dev.jceed.internal.fem.mesh.Searches;
 import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Searches;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

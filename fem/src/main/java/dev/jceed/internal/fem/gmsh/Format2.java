@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.gmsh;
 
 import dev.jceed.internal.fem.gmsh.Batch.Layout;
 import dev.jceed.internal.fem.mesh.ElementType;
-import dev.jceed.internal.fem.mesh.Searches;
+import dev.jceed.internal.loop.Searches;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;

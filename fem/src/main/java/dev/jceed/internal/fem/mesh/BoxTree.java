@@ -1,7 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.internal.loop.Loops;
-import java.util.ArrayList;
+import dev.jceed.internal.loop.Runs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
@@ -14,9 +14,6 @@ public final class BoxTree {
 
     /** The fewest items of a subtree that another thread builds. */
     private static final int FEWEST_SHARED = 2000;
-
-    /** The nodes whose pairs one visitor gets. */
-    private static final int RUN = 1024;
 
     /** Receives a pair of items. */
     interface PairVisitor {
@@ -107,15 +104,11 @@ public final class BoxTree {
 
     /** As {@link #forEachPair(PairVisitor)}, on all cores. The visitors, in turn, have seen the pairs in the same order. */
     <V extends PairVisitor> List<V> sharePairs(Supplier<V> newVisitor) {
-        List<V> visitors = new ArrayList<>();
-        for (int first = 0; first < links.length; first += RUN) {
-            visitors.add(newVisitor.get());
-        }
-        Loops.host().forEach(visitors.size(), 200L * links.length, run -> {
-            int end = links.length - run * RUN;
-            forEachPair(Math.max(end - RUN, 0), end, visitors.get(run));
+        return Runs.map(links.length, 200, (from, to) -> {
+            V visitor = newVisitor.get();
+            forEachPair(links.length - to, links.length - from, visitor);
+            return visitor;
         });
-        return visitors;
     }
 
     /** The pairs whose lowest common ancestor is in a range of nodes. */

@@ -1,5 +1,6 @@
 package dev.jceed.internal.fem.mesh;
 
+import dev.jceed.internal.loop.Searches;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;

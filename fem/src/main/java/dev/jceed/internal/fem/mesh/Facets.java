@@ -2,6 +2,7 @@ package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.internal.loop.Ints;
 import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Searches;
 import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;

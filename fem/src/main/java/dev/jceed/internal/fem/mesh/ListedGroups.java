@@ -3,6 +3,7 @@ package dev.jceed.internal.fem.mesh;
 import dev.jceed.internal.fem.mesh.MeshListing.Elements;
 import dev.jceed.internal.fem.mesh.MeshListing.ListedGroup;
 import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Searches;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

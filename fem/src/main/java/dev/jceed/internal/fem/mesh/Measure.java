@@ -1,8 +1,7 @@
 package dev.jceed.internal.fem.mesh;
 
 import dev.jceed.Quadrature;
-import dev.jceed.internal.loop.Loops;
-import java.util.Arrays;
+import dev.jceed.internal.loop.Runs;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -11,9 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The volume, area or length of entities. The rule is exact for cells, and of a high degree for what bounds them. */
 public final class Measure {
     private static final int CURVED_DEGREE = 11;
-
-    /** The members that one thread sums. It is fixed, so that the bits do not depend on the threads. */
-    private static final int RUN = 1024;
 
     /** There are few of these, and a mesh may have very many groups. */
     private static final Map<Kind, Measure> RULES = new ConcurrentHashMap<>();
@@ -59,20 +55,19 @@ public final class Measure {
         int dimension = members.dimension();
         Kind kind = new Kind(block.shape().entityShape(dimension), block.order(), dimension == mesh.dimension());
         Measure rule = RULES.computeIfAbsent(kind, Measure::new);
-        double[] sums = new double[Math.ceilDiv(members.size(), RUN)];
-        Loops.host().forEach(sums.length, 30L * members.size() * rule.weights.length, run -> {
+        List<Double> sums = Runs.map(members.size(), 30 * rule.weights.length, (from, to) -> {
             double[] nodes = new double[3 * block.nodesPerCell()];
             double[] jacobians = rule.tangents.buffer();
             DoubleSummaryStatistics compensated = new DoubleSummaryStatistics();
-            for (int member = run * RUN; member < Math.min((run + 1L) * RUN, members.size()); member++) {
+            for (int member = from; member < to; member++) {
                 if (mesh.blockOf(members.cell(member)).shape() == block.shape()) {
                     mesh.gather(members.cell(member), dimension, members.local(member), nodes);
                     compensated.accept(rule.integrate(nodes, jacobians));
                 }
             }
-            sums[run] = compensated.getSum();
+            return compensated.getSum();
         });
-        return Arrays.stream(sums).sum();
+        return sums.stream().mapToDouble(Double::doubleValue).sum();
     }
 
     private double integrate(double[] nodes, double[] jacobians) {

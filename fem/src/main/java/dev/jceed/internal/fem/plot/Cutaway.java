@@ -5,8 +5,8 @@ import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.mesh.Facets;
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.mesh.PartitionInterface;
-import dev.jceed.internal.fem.mesh.Searches;
 import dev.jceed.internal.loop.Loops;
+import dev.jceed.internal.loop.Searches;
 import java.util.stream.IntStream;
 
 /** Opens a 3D mesh, by taking away the cells whose middles lie in the eighth of its box that is nearest the eye. */

@@ -2,7 +2,7 @@ package dev.jceed.internal.fem.plot;
 
 import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.sample.Nodal;
-import dev.jceed.internal.fem.space.Runs;
+import dev.jceed.internal.loop.Runs;
 import java.util.List;
 
 /**

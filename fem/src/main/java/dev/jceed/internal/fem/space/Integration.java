@@ -4,6 +4,7 @@ import dev.jceed.Eval;
 import dev.jceed.Quadrature;
 import dev.jceed.internal.fem.mesh.Shape;
 import dev.jceed.internal.fem.ranks.Collectives;
+import dev.jceed.internal.loop.Runs;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 

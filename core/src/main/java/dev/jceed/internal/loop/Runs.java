@@ -1,6 +1,5 @@
-package dev.jceed.internal.fem.space;
+package dev.jceed.internal.loop;
 
-import dev.jceed.internal.loop.Workers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
