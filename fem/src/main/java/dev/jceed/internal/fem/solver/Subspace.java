@@ -187,12 +187,13 @@ public final class Subspace {
 
     /**
      * Tests the vector x that was measured last, whose residual r rounding may hide. Rounding limits the residual of a
-     * stored vector, but not that of a difference x - z that is never formed. So conjugate gradients solve the correction
-     * equation (K - λ M) z = r, for a z that is M-orthogonal to the block, and the residual of x - z is what is left of r.
-     * The Rayleigh quotient of x - z is lower than λ by r . z, which grows with each step.
+     * stored vector, but not that of a difference x - z that is never formed. So conjugate gradients solve the
+     * correction equation (K - λ M) z = r, for a z that is M-orthogonal to the block, and the residual of x - z is what
+     * is left of r. The Rayleigh quotient of x - z is lower than λ by r . z, which grows with each step.
      *
-     * <p>The pair passes if that residual's 2-norm falls to {@code accuracy * magnitude * |M x|}, while r . z stays under
-     * {@code accuracy^2 * magnitude}. A weak preconditioner can delay the answer, but cannot make a wrong pair pass.
+     * <p>The pair passes if that residual's 2-norm falls to {@code accuracy * magnitude * |M x|}, while r . z stays
+     * under {@code accuracy^2 * magnitude}. A weak preconditioner can delay the answer, but cannot make a wrong pair
+     * pass.
      *
      * @param block the number of Ritz vectors, with which the basis starts
      */

@@ -60,11 +60,15 @@ public final class Workspace {
     /** Loops for a set-up that touches about so many entries. A GPU leaves a small one to the host. */
     public Loops loops(long work) {
         Loops loops = own(CeedLoops.open(ceed, work));
-        return Lifetime.root(name, arena, tie -> {
-            tie.scope().onClose(loops::close);
-            onClose(tie::close);
-            return loops;
-        });
+        onCloseOrWithArena(loops::close);
+        return loops;
+    }
+
+    /** Runs a release once, when this workspace or its arena closes. It is for what the arena does not own itself. */
+    void onCloseOrWithArena(Runnable release) {
+        Lifetime tie = Lifetime.root(name, arena, life -> life);
+        tie.scope().onClose(release);
+        onClose(tie::close);
     }
 
     /** Returns the resource, which from now on closes with this workspace. */
