@@ -7,7 +7,6 @@ import dev.jceed.fem.Jacobi;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.solver.SolverLoops.Cg;
-import dev.jceed.internal.lifetime.Lifetime;
 import dev.jceed.internal.lifetime.Scope;
 import java.util.HashMap;
 import java.util.Map;
@@ -52,9 +51,7 @@ public final class ConjugateGradients implements KrylovMethod {
         work = workspace.vector(length);
         scalars = workspace.vector(Cg.LENGTH);
         // A solve may come from a thread that cannot tie anything to a confined arena, so the tie is made now.
-        Lifetime life = Lifetime.root("a solver's recordings", workspace.arena(), own -> own);
-        life.scope().onClose(this::dropRecordings);
-        workspace.onClose(life::close);
+        workspace.onCloseOrWithArena(this::dropRecordings);
     }
 
     @Override

@@ -66,8 +66,10 @@ public final class Workspace {
 
     /** Runs a release once, when this workspace or its arena closes. It is for what the arena does not own itself. */
     void onCloseOrWithArena(Runnable release) {
-        Lifetime tie = Lifetime.root(name, arena, life -> life);
-        tie.scope().onClose(release);
+        Lifetime tie = Lifetime.root(name, arena, life -> {
+            life.scope().onClose(release);
+            return life;
+        });
         onClose(tie::close);
     }
 
