@@ -1,5 +1,7 @@
 package dev.jceed.internal.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -70,7 +72,6 @@ public final class PoolWorkers implements Workers {
         private final long count;
         private final int chunks;
         private final double chunkWork;
-        private final Stretch stretch;
         private final History history;
         private final Thread caller = Thread.currentThread();
         private final AtomicInteger next = new AtomicInteger();
@@ -78,6 +79,9 @@ public final class PoolWorkers implements Workers {
         private final AtomicInteger helping = new AtomicInteger();
         private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
         private volatile int wanted;
+
+        /** Null once the loop has ended, so that a helper that waits in a busy pool keeps none of its arrays alive. */
+        private @Nullable Stretch stretch;
 
         SharedLoop(long count, long work, Stretch stretch, History history) {
             this.count = count;
@@ -105,6 +109,7 @@ public final class PoolWorkers implements Workers {
                     LockSupport.park(this);
                 }
             }
+            stretch = null;
             switch (failure.get()) {
                 case null -> {}
                 case Error error -> throw error;
@@ -157,7 +162,7 @@ public final class PoolWorkers implements Workers {
             }
             try {
                 if (failure.get() == null) {
-                    stretch.run(count * chunk / chunks, count * (chunk + 1) / chunks);
+                    requireNonNull(stretch).run(count * chunk / chunks, count * (chunk + 1) / chunks);
                 }
             } catch (RuntimeException | Error e) {
                 failure.compareAndSet(null, e);

@@ -119,8 +119,7 @@ public final class MeshListing {
                 Subdomain.WHOLE);
         MeshData mesh = cells.lacksNodes() ? OrderElevation.complete(Loops.host(), given) : given;
         // Steps that need nothing from each other run side by side. Few meshes have a cell to turn.
-        Background<BitSet> negative = new Background<>(() -> Orientation.negative(mesh, cells::name));
-        negative.start();
+        Background<BitSet> negative = Background.started(() -> Orientation.negative(mesh, cells::name));
         Facets facets = new Facets(mesh);
         BitSet turned = negative.get();
         if (!turned.isEmpty()) {
@@ -128,10 +127,8 @@ public final class MeshListing {
             facets = new Facets(mesh);
         }
         ListedGroups listed = new ListedGroups(elements, cells, mesh, facets.entities);
-        Background<List<MeshGroup>> parts = new Background<>(() -> listed.parts(groups));
-        parts.start();
-        Background<EntitySet> boundary = new Background<>(facets::boundary);
-        boundary.start();
+        Background<List<MeshGroup>> parts = Background.started(() -> listed.parts(groups));
+        Background<EntitySet> boundary = Background.started(facets::boundary);
         facets.check(turned, cells::name);
         return new MeshData(
                 mesh.dimension(),

@@ -41,9 +41,7 @@ public final class SelfContacts {
 
     /** Starts to search a mesh that is whole on this rank, while the caller goes on to refine it or number its nodes. */
     public static SelfContacts of(MeshData whole) {
-        Background<List<Finding>> search = new Background<>(() -> search(whole));
-        search.start();
-        return new SelfContacts(search, false, false);
+        return new SelfContacts(Background.started(() -> search(whole)), false, false);
     }
 
     /** Waits for the search, and returns the areas of contact. */

@@ -4,15 +4,14 @@ import static dev.jceed.internal.fem.access.ApiAccess.API;
 
 import dev.jceed.fem.LargeDeformation;
 import dev.jceed.fem.Material;
+import dev.jceed.internal.fem.mesh.Background;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.space.Numbering;
-import dev.jceed.internal.lifetime.Futures;
 import dev.jceed.internal.loop.Runs;
 import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,7 @@ public final class SmallStrainCheck {
     private final int cellCount;
 
     /** The host measures the cells while the caller sets up the solver. Null if no material is watched. */
-    private final @Nullable CompletableFuture<CellKinematics> kinematics;
+    private final @Nullable Background<CellKinematics> kinematics;
 
     private @Nullable LargeDeformation worst;
 
@@ -54,7 +53,7 @@ public final class SmallStrainCheck {
                 .toList();
         cellCount = (int) body.space().mesh().cellCount();
         Numbering numbering = API.numbering(body.space());
-        kinematics = watched.isEmpty() ? null : CompletableFuture.supplyAsync(() -> new CellKinematics(numbering));
+        kinematics = watched.isEmpty() ? null : Background.started(() -> new CellKinematics(numbering));
     }
 
     public Optional<LargeDeformation> worst() {
@@ -66,7 +65,7 @@ public final class SmallStrainCheck {
         if (kinematics == null) {
             return;
         }
-        LargeDeformation now = measure(Futures.join(kinematics), displacement, time);
+        LargeDeformation now = measure(kinematics.get(), displacement, time);
         if (excess(now) > (worst == null ? 0 : excess(worst))) {
             worst = now;
         }
