@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a command that solves. It opens the backend while the mesh is read, times the phases and shows them as
- * progress. It prints the report as it closes, so the time covers the files, and a full disk does not cost the numbers.
+ * progress. It prints the report as it closes, so the time covers the files. Neither a full disk nor a signal that ends the
+ * process while it writes costs the numbers.
  */
 final class Job implements AutoCloseable {
     final ProgressBar progress = ProgressBar.onStandardError();
@@ -19,7 +20,11 @@ final class Job implements AutoCloseable {
     private final CompletableFuture<Ceed> opening;
     private final ReportOptions options;
     private final PrintWriter out;
+
+    /** The report until it has been printed. */
     private @Nullable Report report;
+
+    private @Nullable Thread shutdownHook;
 
     Job(BackendOption backend, ReportOptions options, PrintWriter out) {
         this.options = options;
@@ -36,9 +41,20 @@ final class Job implements AutoCloseable {
         }
     }
 
+    /** Takes the results, before the files are written. */
     void report(Report results) {
         report = results;
+        Timings soFar = Timings.until(timeline, begun);
+        shutdownHook = new Thread(() -> printOnce(soFar));
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
         progress.stage("Writing");
+    }
+
+    private synchronized void printOnce(Timings timings) {
+        if (report != null) {
+            report.print(options, timings, out);
+            report = null;
+        }
     }
 
     @Override
@@ -51,9 +67,18 @@ final class Job implements AutoCloseable {
                 opening.join().close();
             }
         } finally {
-            if (report != null) {
-                report.print(options, Timings.until(timeline, begun), out);
+            if (shutdownHook != null) {
+                printOnce(Timings.until(timeline, begun));
+                remove(shutdownHook);
             }
+        }
+    }
+
+    private static void remove(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException _) {
+            // The process is ending, and the hook finds nothing left to print.
         }
     }
 }
