@@ -96,7 +96,7 @@ make_class_archive() {
   exec {lock}>>"$1.lock"
   flock "$lock" && [[ ! -e $1.jsa ]] && is_complete "$1.list" || return 0
 
-  if ((java_release >= 24)); then linking=(-XX:+AOTClassLinking); fi
+  if ((java_release >= 25)); then linking=(-XX:+AOTClassLinking); fi
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS JCEED_JAVA_OPTIONS
   set_java_options
   rm -f "$1.partial"

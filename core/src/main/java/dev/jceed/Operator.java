@@ -304,12 +304,13 @@ public final class Operator implements AutoCloseable {
         }
 
         /**
-         * Builds the operator, and compiles its kernel unless the cache has it. If this fails, nothing is left behind.
+         * Builds the operator. If this fails, nothing is left behind. A GPU kernel that the cache lacks compiles in the
+         * background: the first apply waits for it, and throws {@link DeviceException} if the compiler failed.
          *
          * @throws IllegalStateException if a field is not connected, or a passive vector is closed
          * @throws IllegalArgumentException if a passive vector is another {@code Ceed}'s or is both read and written, or
          *     the {@code Ceed} is strict and the operator does not fit its tier
-         * @throws DeviceException if the compiler or the device fails
+         * @throws DeviceException if the device fails
          */
         public Operator build() {
             return build(Arena.global());
