@@ -52,8 +52,8 @@ class BusyPoolTest {
 
     @Test
     void theWaitingTasksKeepNoMeshAlive() {
-        WeakReference<double[]> coordinates = new WeakReference<>(
-                Space.scalar(triangle(), 2).mesh().data().coordinates());
+        WeakReference<double[]> coordinates =
+                new WeakReference<>(Space.scalar(triangle(), 2).mesh().data().coordinates());
 
         assertIsCollected(coordinates);
     }
