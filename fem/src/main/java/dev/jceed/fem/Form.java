@@ -16,6 +16,7 @@ import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.mesh.EntitySet;
 import dev.jceed.internal.fem.solver.Workspace;
 import dev.jceed.internal.fem.space.Integration;
+import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.timing.Timeline;
@@ -24,11 +25,13 @@ import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -303,27 +306,37 @@ public final class Form {
 
     private List<FormPart> parts(Discretization discretization) {
         Variables variables = variables();
-        // Terms on one group share its patches, and so their tables and stored geometry.
-        Map<Optional<EntitySet>, List<Patch>> patches = new HashMap<>();
-        List<FormPart> parts = new ArrayList<>();
+        List<Integrand<?>> integrands = new ArrayList<>();
+        Set<Optional<EntitySet>> toSplit = new HashSet<>();
         for (Entry<?> term : terms) {
             String label = name + term.group.map(group -> " on " + group.name()).orElse("");
             Integrand<?> integrand = integrand(
                     new Integrand.Setting(label, variables, lookup, List.of(Form.class, FormPoint.class)), term);
-            Optional<EntitySet> members = term.group.map(Group::members);
+            integrands.add(integrand);
+            if (discretization.gainsFromStraightSides(integrand)) {
+                toSplit.add(term.group.map(Group::members));
+            }
+        }
+        // Terms on one group share its patches, and so their tables and stored geometry.
+        Map<Optional<EntitySet>, List<Patch>> patches = new HashMap<>();
+        List<FormPart> parts = new ArrayList<>();
+        for (int i = 0; i < terms.size(); i++) {
+            Optional<EntitySet> members = terms.get(i).group.map(Group::members);
             boolean hasNormal = members.filter(space.mesh().data()::onBoundary).isPresent();
-            for (Patch patch : patches.computeIfAbsent(members, this::patches)) {
-                parts.add(discretization.part(integrand, patch, hasNormal));
+            for (Patch patch : patches.computeIfAbsent(members, key -> patches(key, toSplit.contains(key)))) {
+                parts.add(discretization.part(integrands.get(i), patch, hasNormal));
             }
         }
         return parts;
     }
 
-    private List<Patch> patches(Optional<EntitySet> members) {
+    private List<Patch> patches(Optional<EntitySet> members, boolean byCurvature) {
+        Numbering nodes = space.numbering().geometry();
         return members
                 .map(some -> Patch.of(space.numbering(), some))
                 .orElseGet(() -> Patch.ofCells(space.numbering()))
                 .stream()
+                .flatMap(patch -> byCurvature ? patch.splitByCurvature(nodes).stream() : Stream.of(patch))
                 .flatMap(patch -> patch.splitAtInterface(space.mesh().data()).stream())
                 .toList();
     }

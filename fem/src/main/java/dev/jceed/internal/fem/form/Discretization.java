@@ -119,14 +119,34 @@ public final class Discretization {
     /** By default, exact for a mass matrix on an affine cell, or for the term itself where less will do. */
     private Quadrature rule(Integrand<?> integrand, Patch patch) {
         int degree = definition.numbering.degree();
-        boolean lower = !patch.shape().isTensor()
-                && geometry.degree() == 1
-                && integrand.linear
-                && !integrand.readsValue[Variables.UNKNOWN]
-                && !integrand.writesSource
-                && !varies(integrand, patch);
+        boolean lower = patch.isAffine(geometry) && isStiffness(integrand) && !varies(integrand, patch);
         return patch.shape()
                 .rule(definition.quadratureDegree.orElse(lower ? 2 * degree - 2 : 2 * degree + geometry.degree() - 1));
+    }
+
+    /** Whether the term is a matrix between gradients alone. */
+    private static boolean isStiffness(Integrand<?> integrand) {
+        return integrand.linear && !integrand.readsValue[Variables.UNKNOWN] && !integrand.writesSource;
+    }
+
+    /**
+     * Whether a term needs fewer points on straight-sided simplices, and that repays another operator. On a GPU it does not,
+     * since each part is more kernels to load and to launch. All ranks get the same answer.
+     */
+    public boolean gainsFromStraightSides(Integrand<?> integrand) {
+        return isStiffness(integrand)
+                && definition.quadratureDegree.isEmpty()
+                && !isOnGpu()
+                && !integrand.readsPosition
+                && !readsFields(integrand)
+                && IntStream.range(0, definition.coefficients.size())
+                        .filter(i -> integrand.reads(firstCoefficient + i))
+                        .allMatch(i ->
+                                definition.coefficients.get(i).pieces().stream().allMatch(Coefficient.Piece::uniform));
+    }
+
+    private boolean isOnGpu() {
+        return workspace.ceed().resource().startsWith("/gpu/");
     }
 
     /** On a GPU, computing a first-order cell's Jacobian is faster than reading it, unless storing saves other work too. */
@@ -135,7 +155,7 @@ public final class Discretization {
             return false;
         }
         boolean cheap = geometry.degree() == 1
-                && workspace.ceed().resource().startsWith("/gpu/")
+                && isOnGpu()
                 && !(varies(integrand, patch) && isFixedMatrix(integrand));
         return definition.stores.orElse(integrand.reads(Variables.UNKNOWN) && !cheap);
     }

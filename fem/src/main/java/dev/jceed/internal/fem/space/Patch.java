@@ -37,13 +37,19 @@ public final class Patch {
 
     private final Extent extent;
     private final boolean interior;
+    private final boolean affine;
 
     private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean interior) {
+        this(shape, cells, facets, extent, interior, false);
+    }
+
+    private Patch(Shape shape, int[] cells, int @Nullable [] facets, Extent extent, boolean interior, boolean affine) {
         this.shape = shape;
         this.cells = cells;
         this.facets = facets;
         this.extent = extent;
         this.interior = interior;
+        this.affine = affine;
     }
 
     /** All cells, a patch for each block. */
@@ -109,7 +115,36 @@ public final class Patch {
     private Patch side(MeshData mesh, boolean off) {
         int[] chosen = filter(cells, cell -> mesh.touchesInterface(cell) != off);
         Extent part = extent != Extent.ALL ? Extent.SOME : off ? Extent.ALL_INTERIOR : Extent.ALL_AT_INTERFACE;
-        return new Patch(shape, chosen, null, part, off);
+        return new Patch(shape, chosen, null, part, off, affine);
+    }
+
+    /**
+     * Splits simplices of a higher order into the straight-sided and the curved ones, if most are straight-sided. Meshers
+     * usually curve only the cells at the boundary. All ranks must call it, and get as many patches.
+     */
+    public List<Patch> splitByCurvature(Numbering geometry) {
+        if (isFacets() || shape.isTensor() || geometry.degree() == 1) {
+            return List.of(this);
+        }
+        boolean[] isStraight = new boolean[geometry.mesh().cellCount()];
+        StraightSides test = new StraightSides(geometry, shape);
+        Loops.host().forEach(size(), 100L * size(), element -> isStraight[cells[element]] = test.holdIn(cells[element]));
+        int[] straight = filter(cells, cell -> isStraight[cell]);
+        int[] curved = filter(cells, cell -> !isStraight[cell]);
+        long allCurved = geometry.mesh().ranks().count(curved.length);
+        if (allCurved == 0) {
+            return List.of(new Patch(shape, cells, null, extent, interior, true));
+        }
+        return geometry.mesh().ranks().count(straight.length) < allCurved
+                ? List.of(this)
+                : List.of(
+                        new Patch(shape, straight, null, Extent.SOME, interior, true),
+                        new Patch(shape, curved, null, Extent.SOME, interior, false));
+    }
+
+    /** Whether each element is known to have a constant Jacobian. */
+    public boolean isAffine(Numbering geometry) {
+        return affine || (!shape.isTensor() && geometry.degree() == 1);
     }
 
     /** Whether this is the interior half of a split, whose cells have no node of another rank. */
