@@ -17,14 +17,17 @@ import java.util.List;
  */
 public abstract class IndexedMover {
     /** More would make the method too large. */
-    public static final int MOST_COMPONENTS = 4;
+    private static final int MOST_COMPONENTS = 4;
 
     /** The stride is in bytes, and the first element's offsets start at {@code first}. */
     public abstract void run(long vector, long componentStride, int[] offsets, int first, long packs);
 
-    /** The packs of one component start {@code componentBytes} after those of the one before. */
+    /** Gathers or adds. The packs of one component start {@code componentBytes} after those of the one before. */
     public static IndexedMover of(Move move, int nodes, int components, long componentBytes, Routines routines) {
         Simd simd = routines.simd;
+        if (!routines.generates || components > MOST_COMPONENTS) {
+            return new PlainMover(move == Move.GATHER, nodes, components, componentBytes, simd.lanes());
+        }
         String role = move.name() + components + "x" + nodes;
         return routines.load(new ClassCode<>(IndexedMover.class, role).implement(code -> {
             code.accessScalars();

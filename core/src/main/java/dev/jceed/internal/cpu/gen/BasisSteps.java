@@ -54,7 +54,7 @@ final class BasisSteps {
             case Separable tensor ->
                 byChannels((mode, part, nodes, values, shared) ->
                         side.addProduct(factors(tensor, mode, part), nodes, values, shared));
-            default -> byChannels(dense(basis));
+            default -> dense(basis);
         }
         return parts;
     }
@@ -90,14 +90,28 @@ final class BasisSteps {
                         .toList());
     }
 
-    private Sweeper dense(Tabulation basis) {
-        return (mode, part, nodes, values, shared) -> {
+    /**
+     * One sweep for each mode, from {@code [component][node]} to {@code [component][part][point]}. A sweep for each part would
+     * be more classes for the JIT, and on a small element a call costs as much as its products.
+     */
+    private void dense(Tabulation basis) {
+        long pack = side.scratch.pack;
+        long nodes = side.scratch
+                .temporary("nodes", 1, (long) components * basis.nodes())
+                .offset();
+        side.add(gatherScatter.step(new Block(nodes, components, basis.nodes() * pack, false)));
+        List<Mode> modes = space.modes();
+        for (Mode mode : modes) {
             Matrix table = basis.table(mode);
-            Matrix rows = table.rows() == points
-                    ? table
-                    : new Matrix(points, table.columns(), (point, node) -> table.at(part * points + point, node));
-            side.add(side.sweep(rows, nodes, values, 1, 1, shared));
-        };
+            long values = side.field(1, (long) components * table.rows(), false).offset();
+            side.add(side.sweep(table, nodes, values, 1, components, mode != modes.getLast()));
+            keep(
+                    mode,
+                    IntStream.range(0, basis.parts(mode))
+                            .mapToObj(part ->
+                                    new Block(values + pack * part * points, components, table.rows() * pack, false))
+                            .toList());
+        }
     }
 
     /** Each part straight from the nodes. */

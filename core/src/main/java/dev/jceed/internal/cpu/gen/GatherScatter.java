@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The gather or the scatter of one space. Generated routines take the regular batches, and plain loops the rest. Both add
+ * The gather or the scatter of one space. Movers take the regular batches, and general loops the rest. Both add
  * to an entry in the same order, so that its bits do not depend on which ran.
  */
 final class GatherScatter {
@@ -71,7 +71,7 @@ final class GatherScatter {
     Step step(Block block, Slab slab) {
         long[] starts = starts(block);
         Step general = space.output() ? batch -> scatter(batch, block) : batch -> gather(batch, starts, slab);
-        Step fast = positions.inPieces || !routines.generates ? null : generated(block, slab);
+        Step fast = positions.inPieces ? null : regular(block, slab);
         boolean output = space.output();
         if (fast == null) {
             return general;
@@ -79,11 +79,13 @@ final class GatherScatter {
         return batch -> (batch.regular && !(output && batch.defersSums) ? fast : general).run(batch);
     }
 
-    private @Nullable Step generated(Block block, Slab slab) {
-        if (space.map() instanceof ElementMap.Offsets offsets && components <= IndexedMover.MOST_COMPONENTS) {
+    private @Nullable Step regular(Block block, Slab slab) {
+        if (space.map() instanceof ElementMap.Offsets offsets) {
             return indexed(offsets, block);
         }
-        return positions.isStrided() && (!space.output() || space.map().isInjective()) ? strided(block, slab) : null;
+        return routines.generates && positions.isStrided() && (!space.output() || space.map().isInjective())
+                ? strided(block, slab)
+                : null;
     }
 
     /**

@@ -157,11 +157,12 @@ public record Materials(Space space, MethodHandles.Lookup lookup, List<Layer> la
         return Tensor.of((i, j) -> p.gradient(BEFORE, i, j));
     }
 
-    /** Its first integral is the strain energy. */
+    /** Its first integral is the strain energy. It runs once a step, too seldom to repay stored geometry. */
     public Form energy() {
         return byMaterial(
                 "strain energy",
-                law -> (parameters, p) -> p.timesTest(0, law.energy(parameters, Tensor.of(p::gradient))));
+                law -> (parameters, p) -> p.timesTest(0, law.energy(parameters, Tensor.of(p::gradient))))
+                .geometry(Form.Geometry.ON_THE_FLY);
     }
 
     public Form mass() {
