@@ -113,15 +113,15 @@ public final class NodeTable {
         }
         return collisions.computeIfAbsent(new Components(components, stride), _ -> {
             boolean[] listed = listed();
-            return NONE
-                    != Searches.first(listed.length, components, offset -> {
-                        for (int c = 1; listed[offset] && c < components && (long) c * stride <= offset; c++) {
-                            if (listed[offset - c * stride]) {
-                                return true;
-                            }
-                        }
-                        return false;
-                    });
+            int collision = Searches.first(listed.length, components, offset -> {
+                for (int c = 1; listed[offset] && c < components && (long) c * stride <= offset; c++) {
+                    if (listed[offset - c * stride]) {
+                        return true;
+                    }
+                }
+                return false;
+            });
+            return collision != NONE;
         });
     }
 
