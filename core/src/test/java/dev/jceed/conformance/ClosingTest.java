@@ -206,7 +206,7 @@ class ClosingTest {
     void closingAnOperatorsArenaReturnsUsageAndFreeMemoryToTheirEarlierValues(Ceed ceed, Platform platform) {
         assumeTrue(platform.isGpu(), "only a GPU reports free memory");
         // A card hands memory out in blocks of 2 MiB, and keeps some for itself after a kernel's first launch.
-        Mixer large = new Mixer(12, platform.name().contains("sim-") ? 200 : 400_000);
+        Mixer large = new Mixer(12, platform.isGpuOnHost() ? 200 : 400_000);
         large.assertWorksOn(ceed);
         Usage before = ceed.usage();
         long freeBefore = ceed.device().freeMemory();

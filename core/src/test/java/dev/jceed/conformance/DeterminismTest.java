@@ -50,7 +50,7 @@ class DeterminismTest {
     @BeforeEach
     void chooseSize(Platform given) {
         platform = given;
-        elements = platform.isGpu() && !platform.name().contains("sim-") ? 10_000 : 100;
+        elements = platform.isGpu() && !platform.isGpuOnHost() ? 10_000 : 100;
         length = elements * 18;
     }
 

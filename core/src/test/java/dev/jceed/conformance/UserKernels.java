@@ -43,7 +43,7 @@ final class UserKernels {
 
     UserKernels(Platform platform, DeviceModule module) {
         this.module = module;
-        delay = platform.name().contains("sim-") ? 1 : 1_000_000;
+        delay = platform.isGpuOnHost() ? 1 : 1_000_000;
     }
 
     UserKernels(Platform platform, Device device, Arena arena) {

@@ -48,19 +48,24 @@ public final class Installations {
 
     /** The folders in which the real libcuda and NVRTC are sought before the loader's own, one a line. */
     public static String nvidiaFolders() {
-        return Stream.of(
+        return libraryFolders(
                         System.getProperty("jceed.cuda.path"),
                         System.getenv("JCEED_CUDA_PATH"),
                         System.getenv("CUDA_HOME"),
                         System.getenv("CUDA_PATH"),
                         "/usr/local/cuda")
+                .map(Path::toString)
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** The folders of some settings, each of which is null or a list, with their {@code lib64} and {@code lib}. */
+    static Stream<Path> libraryFolders(String... settings) {
+        return Stream.of(settings)
                 .filter(Objects::nonNull)
                 .flatMap(list -> Arrays.stream(list.split(File.pathSeparator)))
                 .filter(folder -> !folder.isBlank())
                 .map(folder -> Path.of(folder).toAbsolutePath())
-                .flatMap(folder -> Stream.of(folder, folder.resolve("lib64"), folder.resolve("lib")))
-                .map(Path::toString)
-                .collect(Collectors.joining("\n"));
+                .flatMap(folder -> Stream.of(folder, folder.resolve("lib64"), folder.resolve("lib")));
     }
 
     private static Path forwarder(Map<String, String> settings) {

@@ -51,7 +51,7 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
         }
     }
 
-    /** Whether the backend talks to a simulated runtime directly, so that its ledger is the backend's own. */
+    /** Whether the backend talks to a simulated runtime and its compiler directly, so that a test may steer them. */
     static boolean isSimulated() {
         return NAME.startsWith("sim-");
     }
@@ -82,14 +82,16 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
             case "sim-cuda" -> installed("cuda", Installations.simulatedCuda(), Optional.of(simulatedCuda()));
             case "sim-mi250x" -> simulatedRocm(6, Card.MI250X);
             case "sim-mi300a" -> simulatedRocm(7, Card.MI300A);
+            case "emulated-mi300a" -> emulated(Card.MI300A);
+            case "emulated-mi300x" -> emulated(Card.MI300X);
             case "hip-over-cuda", "hip-over-cuda-apu" -> forwarded(Installations.nvidiaFolders(), Optional.empty());
             case "hip-over-sim-cuda", "hip-over-sim-cuda-apu" ->
                 forwarded(Installations.simulatedCuda().toString(), Optional.of(simulatedCuda()));
             default ->
                 throw new IllegalArgumentException(
                         "jceed.test.platform is " + NAME + ". The platforms are cpu, cuda, hip,"
-                                + " sim-cuda, sim-mi250x, sim-mi300a, hip-over-cuda, hip-over-cuda-apu, hip-over-sim-cuda and"
-                                + " hip-over-sim-cuda-apu.");
+                                + " sim-cuda, sim-mi250x, sim-mi300a, emulated-mi300a, emulated-mi300x,"
+                                + " hip-over-cuda, hip-over-cuda-apu, hip-over-sim-cuda and hip-over-sim-cuda-apu.");
         };
     }
 
@@ -101,6 +103,11 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
         Path folder = Installations.simulatedRocm(major, card);
         return installed(
                 "hip", folder, Optional.of(new SimulatedRuntime(folder.resolve("libamdhip64.so." + major), card)));
+    }
+
+    private static Machine emulated(Card card) {
+        Path runtime = Emulator.install(card);
+        return installed("hip", runtime.getParent(), Optional.of(new SimulatedRuntime(runtime, card)));
     }
 
     private static Machine forwarded(String nvidiaFolders, Optional<SimulatedRuntime> simulation) {

@@ -28,6 +28,7 @@ final class NativeBuild {
     enum Library {
         CUDA("runtime/cuda.cpp", "-O1"),
         HIP("runtime/hip.cpp", "-O1"),
+        EMULATOR("emulator/hip.cpp", "-O2"),
         NVRTC("compiler/nvrtc.cpp", "-O0"),
         HIPRTC("compiler/hiprtc.cpp", "-O0"),
         HIP_OVER_CUDA("forward/hip.cpp", "-O0"),
@@ -43,7 +44,8 @@ final class NativeBuild {
     }
 
     /** What the libraries read at run time. */
-    private static final List<String> DEVICE_CODE = List.of("compiler/prelude.h", "forward/shim.h");
+    private static final List<String> RUN_TIME_FILES =
+            List.of("compiler/prelude.h", "forward/shim.h", "emulator/translator.py", "emulator/generator.py");
 
     private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"(.+)\"");
 
@@ -144,7 +146,7 @@ final class NativeBuild {
     /** A class path cannot be listed, so the files are found by following their includes. */
     private static Map<String, String> sources() throws IOException {
         Map<String, String> sources = new TreeMap<>();
-        List<String> pending = new ArrayList<>(DEVICE_CODE);
+        List<String> pending = new ArrayList<>(RUN_TIME_FILES);
         for (Library library : Library.values()) {
             pending.add(library.source);
         }

@@ -76,6 +76,11 @@ public final class Platform {
         return !Machine.isCpu();
     }
 
+    /** Whether a simulation or the emulator plays the GPU. Its kernels are then slow, and run only at a wait. */
+    public boolean isGpuOnHost() {
+        return machine.simulation().isPresent();
+    }
+
     /** The GPU's vendor, for tests below the operator API. */
     public Vendor vendor() {
         return machine.vendor();
@@ -97,7 +102,7 @@ public final class Platform {
 
     /** The options for {@link #open} that give each memory mode of this platform, its own first. */
     public List<String> memoryModes() {
-        boolean apu = name().equals("sim-mi300a") || machine.lendsPinnedMemory();
+        boolean apu = name().endsWith("-mi300a") || machine.lendsPinnedMemory();
         if (name().equals("hip")) {
             try (Ceed ceed = open()) {
                 apu = ceed.memory() == MemoryMode.UNIFIED;
@@ -140,7 +145,14 @@ public final class Platform {
                 .findModule("jdk.incubator.vector")
                 .filter(_ -> !isGpu())
                 .ifPresent(module -> arguments.add("--add-modules=" + module.getName()));
-        Stream.of("jceed.test.platform", "jceed.test.folder", "jceed.cuda.path", "jceed.hip.path", "jceed.cache")
+        Stream.of(
+                        "jceed.test.platform",
+                        "jceed.test.folder",
+                        Emulator.TINYGRAD,
+                        Emulator.CLANG,
+                        "jceed.cuda.path",
+                        "jceed.hip.path",
+                        "jceed.cache")
                 .filter(property -> System.getProperty(property) != null)
                 .forEach(property -> arguments.add("-D" + property + "=" + System.getProperty(property)));
         return arguments;

@@ -21,7 +21,7 @@ class PlatformTest {
         assertThat(ceed.resource()).startsWith(platform.resource());
         assumeFalse(List.of("cpu", "hip").contains(platform.name()), "the memory mode is the machine's own");
 
-        boolean apu = platform.name().equals("sim-mi300a") || platform.name().endsWith("-apu");
+        boolean apu = platform.name().endsWith("-mi300a") || platform.name().endsWith("-apu");
         assertThat(ceed.memory()).isEqualTo(apu ? MemoryMode.UNIFIED : MemoryMode.SEPARATE);
     }
 

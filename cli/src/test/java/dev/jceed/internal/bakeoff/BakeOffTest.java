@@ -25,7 +25,7 @@ class BakeOffTest {
 
     /** A simulated runtime compiles each kernel with g++, so there the quick suite takes one degree a problem. */
     private static IntPredicate quickDegrees(Problem problem, Platform platform) {
-        return degree -> !platform.name().contains("sim-") || degree == 7 - problem.number();
+        return degree -> !platform.isGpuOnHost() || degree == 7 - problem.number();
     }
 
     @ParameterizedTest
@@ -50,7 +50,7 @@ class BakeOffTest {
     @ParameterizedTest
     @EnumSource
     void soDoTheOtherDegreesInSimulation(Problem problem, Platform platform) {
-        assumeTrue(platform.name().contains("sim-"), "the quick test takes every degree here");
+        assumeTrue(platform.isGpuOnHost(), "the quick test takes every degree here");
         checkSmall(problem, quickDegrees(problem, platform).negate());
     }
 

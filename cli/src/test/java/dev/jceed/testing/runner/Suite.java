@@ -48,7 +48,7 @@ record Suite(
 
     /** Whether its JVMs all use the same real device. Each simulated device belongs to one JVM. */
     boolean isOnCard() {
-        return !platform.equals("cpu") && !platform.contains("sim-");
+        return !platform.equals("cpu") && !platform.contains("sim-") && !platform.startsWith("emulated-");
     }
 
     String name() {

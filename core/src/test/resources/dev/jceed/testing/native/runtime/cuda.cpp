@@ -1,5 +1,6 @@
 // The simulated runtime as libcuda.so.1. Each device has its primary context and no other.
 #include "control.h"
+#include "host_module.h"
 
 using namespace jceed_sim;
 
@@ -120,7 +121,7 @@ EXPORT int cuModuleGetFunction(Handle* function, Handle module, const char* name
 EXPORT int cuFuncGetAttribute(int* value, int which, Handle function) {
   constexpr int static_shared_bytes = 1;
   return CALL(work, require_attribute(which, static_shared_bytes);
-              *value = functions.get(function)->static_shared_bytes);
+              *value = functions.get(function)->kernel.static_shared_bytes);
 }
 
 EXPORT int cuFuncSetAttribute(Handle function, int which, int value) {

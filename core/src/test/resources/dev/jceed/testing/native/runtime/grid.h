@@ -2,50 +2,34 @@
 // barrier or ends. The order of both is drawn from the seed.
 #pragma once
 
-#include <numeric>
-
 #include "fibers.h"
-#include "modules.h"
+#include "launch.h"
 #include "traps.h"
 
 namespace jceed_sim {
 
-constexpr unsigned max_threads = 1024;
-
-inline uint64_t volume(Dim size) { return uint64_t(size.x) * size.y * size.z; }
-
-inline Dim position(uint64_t index, Dim size) {
-  return {unsigned(index % size.x), unsigned(index / size.x % size.y), unsigned(index / size.x / size.y)};
-}
-
-inline uint64_t order_state;
-
-inline uint64_t draw_below(uint64_t bound) {
-  order_state = order_state * 6364136223846793005 + 1442695040888963407;
-  return (order_state >> 24) % bound;
-}
-
 class Grid {
  public:
-  Grid(const Module& module, const Kernel& kernel, Dim blocks, Dim threads, size_t shared_bytes, void* const* arguments)
-      : module(module),
-        kernel(kernel),
-        arguments(arguments),
-        lanes(volume(threads)),
-        static_shared(module.static_shared()) {
-    char* shared = shared_end() - round_up(shared_bytes, 8);
-    *module.thread = {{}, {}, threads, blocks, shared, barrier, hardware_atomic_lands};
+  Grid(const Kernel& kernel, Thread& thread, char* static_shared, size_t static_shared_bytes, const Launch& launch)
+      : kernel(kernel),
+        thread(thread),
+        launch(launch),
+        lanes(volume(launch.threads)),
+        static_shared(static_shared),
+        static_shared_bytes(static_shared_bytes) {
+    char* shared = shared_end() - round_up(launch.shared_bytes, 8);
+    thread = {{}, {}, launch.threads, launch.blocks, shared, barrier, hardware_atomic_lands};
     for (size_t i = 0; i < lanes.size(); i++) {
-      lanes[i].index = position(i, threads);
+      lanes[i].index = position(i, launch.threads);
       order.push_back(&lanes[i]);
     }
   }
 
   // Throws a DeviceFault for a crash or a divergent barrier.
-  void run(const std::string& name) {
+  void run() {
     running = this;
     const int signal = trapped([this] { run_blocks(); });
-    const Thread& thread = *module.thread;
+    const std::string& name = launch.kernel;
     const std::string where = "kernel " + name + ", block " + text(thread.block) + ", thread " + text(thread.index);
     if (dropped_atomic) violations.push_back("kernel " + name + " lost a hardware atomic on fine-grained memory");
     if (signal == SIGSEGV || signal == SIGBUS) throw DeviceFault{illegal_address, where + " went out of bounds"};
@@ -67,20 +51,17 @@ class Grid {
 
   static inline Grid* running;
 
-  const Module& module;
   const Kernel& kernel;
-  void* const* arguments;
+  Thread& thread;
+  const Launch& launch;
   std::vector<Lane> lanes;
   std::vector<Lane*> order;
   char* static_shared;
+  size_t static_shared_bytes;
   Fiber scheduler;
   Lane* active = nullptr;
   int divergent_line = 0;
   bool dropped_atomic = false;
-
-  static std::string text(Dim at) {
-    return "(" + std::to_string(at.x) + ", " + std::to_string(at.y) + ", " + std::to_string(at.z) + ")";
-  }
 
   // Accessible bytes between two guard pages.
   static char* guarded(size_t bytes) {
@@ -107,7 +88,7 @@ class Grid {
   }
 
   static void enter() {
-    running->kernel.run(running->arguments);
+    running->kernel.run(running->launch.arguments);
     barrier(ended, 0);
   }
 
@@ -118,29 +99,26 @@ class Grid {
     if (!drops) return true;
     const char* fixed = running->static_shared;
     if (target >= shared_end() - shared_span && target < shared_end()) return true;
-    if (target >= fixed && target < fixed + running->module.static_shared_bytes) return true;
+    if (target >= fixed && target < fixed + running->static_shared_bytes) return true;
     const auto allocation = allocation_at(target);
     if (allocation ? allocation->space == Space::device : range.holds(target)) return true;  // a stray one must fault
     running->dropped_atomic = true;
     return false;
   }
 
-  // A stride that is coprime to the count visits every block once.
   void run_blocks() {
-    const uint64_t count = volume(module.thread->grid_size);
-    uint64_t block = draw_below(count), stride = 1 + draw_below(count);
-    while (std::gcd(stride, count) != 1) stride++;
-    for (uint64_t done = 0; done < count && !divergent_line; done++, block = (block + stride) % count) {
-      module.thread->block = position(block, module.thread->grid_size);
+    for_each_block(thread.grid_size, [this](Dim block) {
+      thread.block = block;
       run_block();
-    }
+      return !divergent_line;
+    });
   }
 
   void run_block() {
-    char* dynamic_shared = static_cast<char*>(module.thread->dynamic_shared);
+    char* dynamic_shared = static_cast<char*>(thread.dynamic_shared);
     poison(dynamic_shared, shared_end() - dynamic_shared);
-    poison(static_shared, module.static_shared_bytes);
-    for (size_t i = order.size(); i > 1; i--) std::swap(order[i - 1], order[draw_below(i)]);
+    poison(static_shared, static_shared_bytes);
+    shuffle(order);
     size_t stacks_in_use = 0;
     for (Lane* lane : order) {
       // The stacks are staggered, so that their tops do not compete for the same cache lines.
@@ -158,7 +136,7 @@ class Grid {
   // Returns whether the lane stopped where the first one did.
   bool resume(Lane& lane) {
     active = &lane;
-    module.thread->index = lane.index;
+    thread.index = lane.index;
     scheduler.switch_to(lane.fiber);
     if (lane.site != order[0]->site) divergent_line = std::max(lane.line, order[0]->line);
     return !divergent_line;

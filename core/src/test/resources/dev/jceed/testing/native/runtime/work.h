@@ -1,8 +1,9 @@
 // Checks and queues launches and copies, and releases what they use.
 #pragma once
 
-#include "grid.h"
+#include "modules.h"
 #include "queues.h"
+#include "traps.h"
 
 namespace jceed_sim {
 
@@ -12,7 +13,7 @@ inline void check_shape(const Function& function, Dim blocks, Dim threads, size_
   require(std::max({threads.x, threads.y, threads.z}) <= max_threads && volume(threads) <= max_threads, invalid_value);
   require(card->is_amd() ? uint64_t(blocks.x) * threads.x < 1ULL << 32 : threads.z <= 64, invalid_value);
   require((long long)shared_bytes <= function.dynamic_shared_limit, invalid_value);
-  require((long long)volume(threads) <= function.kernel->thread_bound, out_of_resources);
+  require((long long)volume(threads) <= function.kernel.thread_bound, out_of_resources);
 }
 
 // A launch's own copy of its arguments, and the memory that they point to.
@@ -27,8 +28,8 @@ struct Arguments {
 
   Arguments(const Function& function, void* const* sources) {
     size_t bytes = 0;
-    for (unsigned i = 0; i < function.kernel->parameter_count; i++) {
-      const Parameter& parameter = function.kernel->parameters[i];
+    for (unsigned i = 0; i < function.kernel.parameters.size(); i++) {
+      const Parameter& parameter = function.kernel.parameters[i];
       bytes += parameter.bytes;
       auto& value = values.emplace_back(round_up(parameter.bytes, sizeof(Slot)) / sizeof(Slot));
       if (trapped([&] { memcpy(value.data(), sources[i], parameter.bytes); }))
@@ -68,7 +69,7 @@ inline void launch(Handle handle, Dim blocks, Dim threads, size_t shared_bytes, 
     if (!flaw.empty()) throw DeviceFault{illegal_address, flaw};
     std::vector<void*> pointers;
     for (auto& value : values) pointers.push_back(value.data());
-    Grid(*module, *function->kernel, blocks, threads, shared_bytes, pointers.data()).run(function->name);
+    function->kernel.run({function->name, blocks, threads, shared_bytes, pointers.data()});
   };
   enqueue(stream, {std::move(work), std::move(arguments.touched)});
 }
