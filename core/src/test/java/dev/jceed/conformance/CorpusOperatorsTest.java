@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.Eval;
 import dev.jceed.Operator;
 import dev.jceed.PhysicsException;
+import dev.jceed.QFunction;
 import dev.jceed.Restriction;
 import dev.jceed.Restriction.Strides;
 import dev.jceed.testing.OnPlatform;
@@ -20,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -31,6 +34,43 @@ class CorpusOperatorsTest {
     };
 
     private final Random random = new Random(7);
+
+    /** The corpus keeps its arguments within each function's domain, and so passes no negative zero to some. */
+    @Test
+    void eachFunctionKeepsJavasResultsAtTheEdgesOfItsDomain() {
+        QFunction function = QFunction.named("unguarded functions")
+                .input("x", INPUT_SIZE, Eval.NONE)
+                .output("y", 26, Eval.NONE)
+                .body((x, y) -> {
+                    y[0] = Math.exp(x[0]);
+                    y[1] = Math.expm1(x[0]);
+                    y[2] = Math.log(x[0]);
+                    y[3] = Math.log10(x[0]);
+                    y[4] = Math.log1p(x[0]);
+                    y[5] = Math.sin(x[0]);
+                    y[6] = Math.cos(x[0]);
+                    y[7] = Math.tan(x[0]);
+                    y[8] = Math.asin(x[0]);
+                    y[9] = Math.acos(x[0]);
+                    y[10] = Math.atan(x[0]);
+                    y[11] = Math.sinh(x[0]);
+                    y[12] = Math.cosh(x[0]);
+                    y[13] = Math.tanh(x[0]);
+                    y[14] = Math.sqrt(x[0]);
+                    y[15] = Math.cbrt(x[0]);
+                    y[16] = Math.floor(x[0]);
+                    y[17] = Math.ceil(x[0]);
+                    y[18] = Math.rint(x[0]);
+                    y[19] = Math.scalb(x[0], 3);
+                    y[20] = Math.atan2(x[0], x[1]);
+                    y[21] = Math.hypot(x[0], x[1]);
+                    y[22] = Math.pow(x[0], x[1]);
+                    y[23] = Math.IEEEremainder(x[0], x[1]);
+                    y[24] = x[0] % x[1];
+                    y[25] = x[0] / x[1];
+                });
+        aBodyKeepsJavasResultsWithNanInfinityAndSignedZero(new Case(function, 26));
+    }
 
     @ParameterizedTest
     @MethodSource("dev.jceed.testing.PhysicsCorpus#cases")

@@ -25,3 +25,11 @@ __device__ __forceinline__ double jceed_load_once(const double* source) {
 
 // CDNA has no prefetch instruction.
 __device__ __forceinline__ void jceed_prefetch(const void*) {}
+
+// Each of these has the sign of its argument, which ROCm's lose at -0.0.
+#ifdef __AMDGCN__
+__device__ __forceinline__ double jceed_expm1(double x) { return copysign(expm1(x), x); }
+__device__ __forceinline__ double jceed_log1p(double x) { return copysign(log1p(x), x); }
+#define expm1 jceed_expm1
+#define log1p jceed_log1p
+#endif
