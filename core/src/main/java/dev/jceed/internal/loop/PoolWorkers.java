@@ -2,6 +2,7 @@ package dev.jceed.internal.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jceed.internal.launcher.Placement;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -46,9 +47,9 @@ public final class PoolWorkers implements Workers {
         }
     };
 
-    private final int threads;
+    private volatile int threads;
 
-    /** {@code threads} counts the caller. */
+    /** {@code threads} counts the caller. 0 stands for this rank's share of the cores, which the first large loop looks up. */
     public PoolWorkers(int threads) {
         this.threads = threads;
     }
@@ -60,11 +61,18 @@ public final class PoolWorkers implements Workers {
 
     @Override
     public void share(long count, long work, Object lambda, Stretch stretch) {
-        if (work < LEAST_SHARED_WORK || count < 2 || threads < 2) {
+        if (work < LEAST_SHARED_WORK || count < 2 || threads() < 2) {
             stretch.run(0, count);
         } else {
             new SharedLoop(count, work, stretch, HISTORIES.get(lambda.getClass())).lead();
         }
+    }
+
+    private int threads() {
+        if (threads == 0) {
+            threads = Placement.current().threads();
+        }
+        return threads;
     }
 
     /** One call. Its threads take chunks in order. */

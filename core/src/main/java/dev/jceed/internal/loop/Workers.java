@@ -2,8 +2,8 @@ package dev.jceed.internal.loop;
 
 /** Threads among which a range of indices is divided. */
 public interface Workers {
-    /** All the host's cores, through Java's common pool. Any number of callers may use it at once. */
-    Workers COMMON = new PoolWorkers(Runtime.getRuntime().availableProcessors());
+    /** This rank's share of the host's cores, through Java's common pool. Any number of callers may use it at once. */
+    Workers COMMON = new PoolWorkers(0);
 
     /** Work on the indices from one up to another. */
     interface Stretch {
