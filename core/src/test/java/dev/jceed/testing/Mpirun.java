@@ -1,5 +1,6 @@
 package dev.jceed.testing;
 
+import static java.util.stream.Collectors.toMap;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jceed.internal.vendor.ChildJvm;
@@ -89,6 +90,13 @@ public enum Mpirun {
         ProcessBuilder builder = new ProcessBuilder(java(List.of(), main, arguments));
         builder.environment().putAll(variables);
         return complete(builder);
+    }
+
+    /** Reads variables in the form {@code A=1 B=2}. */
+    public static Map<String, String> variables(String settings) {
+        return Stream.of(settings.split(" ", -1))
+                .map(setting -> setting.split("=", 2))
+                .collect(toMap(pair -> pair[0], pair -> pair[1]));
     }
 
     private static List<String> java(List<String> javaOptions, Class<?> main, Object... arguments) {

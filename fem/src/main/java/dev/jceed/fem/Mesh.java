@@ -14,6 +14,7 @@ import dev.jceed.internal.fem.mesh.Partition;
 import dev.jceed.internal.fem.mesh.Refinement;
 import dev.jceed.internal.fem.mesh.Selection;
 import dev.jceed.internal.fem.mesh.SelfContacts;
+import dev.jceed.internal.fem.ranks.BroadcastInput;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.loop.Loops;
 import java.io.IOException;
@@ -115,11 +116,36 @@ public final class Mesh {
      *     the byte or the element
      */
     public static Mesh read(Path file) {
+        try (InputStream stream = open(file)) {
+            return read(stream, file.toString());
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
+    /**
+     * As {@link #read(Path)}, but only rank 0 opens the file, and sends its bytes to the others. So the file need not
+     * be on a shared file system. All ranks call it, and a failure is thrown on all.
+     */
+    public static Mesh readOnFirstRank(Path file) {
+        return readOnFirstRank(world(), file);
+    }
+
+    static Mesh readOnFirstRank(Collectives ranks, Path file) {
+        try (InputStream source =
+                ranks.checking(() -> ranks.rank() == 0 ? open(file) : InputStream.nullInputStream())) {
+            return among(ranks, GmshFile.read(new BroadcastInput(ranks, source), file.toString()));
+        } catch (IOException e) {
+            throw unreadable(file.toString(), e);
+        }
+    }
+
+    private static InputStream open(Path file) {
         if (Files.isDirectory(file)) {
             throw new IllegalArgumentException(file + ": this is a folder, not a mesh file");
         }
-        try (InputStream stream = Files.newInputStream(file)) {
-            return read(stream, file.toString());
+        try {
+            return Files.newInputStream(file);
         } catch (IOException e) {
             throw unreadable(file.toString(), e);
         }

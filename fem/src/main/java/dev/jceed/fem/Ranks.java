@@ -3,6 +3,7 @@ package dev.jceed.fem;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.ranks.Communicator;
 import dev.jceed.internal.fem.ranks.World;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /**
@@ -40,6 +41,37 @@ public final class Ranks {
      */
     public static Ranks world() {
         return new Ranks(World.get());
+    }
+
+    /**
+     * Makes jceed run on a communicator of the program's own, from MPICH or an MPI with its binary interface, such as
+     * Cray's. Its ranks call this together, before any mesh is made, and {@link #world} gives them from then on.
+     *
+     * <p>The program initialises MPI, with {@code MPI_THREAD_SERIALIZED} unless one thread makes all calls, and it
+     * finalises MPI. jceed keeps duplicates of the communicator, so the program may go on using it, or free it.
+     *
+     * @param communicator the value of an {@code MPI_Comm} in C, and not {@code MPI_COMM_NULL}
+     * @return the ranks of the communicator
+     * @throws IllegalStateException if jceed has its ranks already, or the library that it finds is not initialised
+     */
+    public static Ranks adoptMpich(int communicator) {
+        World.adoptMpich(communicator);
+        return world();
+    }
+
+    /**
+     * As {@link #adoptMpich}, for Open MPI, where an {@code MPI_Comm} is a pointer.
+     *
+     * @param communicator a segment at that address, of any size
+     * @return the ranks of the communicator
+     * @throws IllegalArgumentException if the segment is null or on the heap
+     */
+    public static Ranks adoptOpenMpi(MemorySegment communicator) {
+        if (!communicator.isNative() || communicator.address() == 0) {
+            throw new IllegalArgumentException("an MPI_Comm of Open MPI is a native address, not " + communicator);
+        }
+        World.adoptOpenMpi(communicator.address());
+        return world();
     }
 
     /** {@return the number of this process, from 0} */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -28,6 +29,19 @@ public final class Launchers {
             throw new IllegalArgumentException(name + " is '" + text + "', and must be a whole number");
         }
         return OptionalInt.of(Integer.parseInt(text));
+    }
+
+    /**
+     * The variables, less those of PALS inside Flux. Flux starts an allocation's own daemons as a job, with PALS_RANKID
+     * on a Cray. It then takes its own variables out of the allocation's shell, but leaves those of PALS.
+     */
+    public static Map<String, String> withoutLeftovers(Map<String, String> variables) {
+        if (!variables.containsKey("FLUX_URI")) {
+            return variables;
+        }
+        Map<String, String> kept = new HashMap<>(variables);
+        kept.keySet().removeIf(name -> name.startsWith("PALS_"));
+        return kept;
     }
 
     /** A process's file under /proc. It is empty where the system has no such file, or keeps it from this user. */

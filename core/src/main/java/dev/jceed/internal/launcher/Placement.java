@@ -3,7 +3,9 @@ package dev.jceed.internal.launcher;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,13 +20,11 @@ import java.util.regex.Pattern;
 public record Placement(String variable, int rank, int ranks) {
     private static final Placement ALONE = new Placement("", 0, 1);
 
-    /** The variables of the rank and of the count. Slurm's come last, since another launcher's ranks inherit them. */
+    /** The variables of the rank and of the count, for launchers that may run inside a job of Flux or Slurm. */
     private static final List<Map.Entry<String, String>> LAUNCHERS = List.of(
             Map.entry("OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"),
             Map.entry("MPI_LOCALRANKID", "MPI_LOCALNRANKS"),
-            Map.entry("MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE"),
-            Map.entry("PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE"),
-            Map.entry("FLUX_TASK_LOCAL_ID", ""));
+            Map.entry("MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE"));
 
     /** In {@code 4(x2),3}, two nodes have four tasks each, and the third has three. */
     private static final Pattern SLURM_NODES = Pattern.compile("([0-9]{1,9})(?:\\(x([0-9]{1,9})\\))?");
@@ -35,22 +35,48 @@ public record Placement(String variable, int rank, int ranks) {
         return of(System.getenv());
     }
 
-    public static Placement of(Map<String, String> variables) {
-        for (Map.Entry<String, String> launcher : LAUNCHERS) {
-            OptionalInt rank = number(variables, launcher.getKey());
-            if (rank.isPresent()) {
-                int ranks = number(variables, launcher.getValue()).orElse(1);
-                return new Placement(launcher.getKey(), rank.getAsInt(), Math.max(1, ranks));
-            }
-        }
-        // A batch script has SLURM_LOCALID too, but only srun's tasks have the variables of a step.
-        String tasks = variables.get("SLURM_STEP_TASKS_PER_NODE");
-        OptionalInt rank = number(variables, "SLURM_LOCALID");
-        if (tasks == null || rank.isEmpty()) {
-            return ALONE;
-        }
-        int node = number(variables, "SLURM_NODEID").orElse(0);
-        return new Placement("SLURM_LOCALID", rank.getAsInt(), tasksOn(node, tasks));
+    public static Placement of(Map<String, String> environment) {
+        Map<String, String> variables = Launchers.withoutLeftovers(environment);
+        return LAUNCHERS.stream()
+                .flatMap(launcher -> named(variables, launcher.getKey(), launcher.getValue()).stream())
+                .findFirst()
+                .or(() -> underFlux(variables))
+                // Slurm's Cray plugin sets PALS_LOCAL_RANKID too, but only PALS itself sets PALS_LOCAL_SIZE.
+                .or(() -> variables.containsKey("PALS_LOCAL_SIZE")
+                        ? named(variables, "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE")
+                        : underSrun(variables))
+                .or(() -> named(variables, "PALS_LOCAL_RANKID", "PMI_LOCAL_SIZE"))
+                .orElse(ALONE);
+    }
+
+    private static Optional<Placement> named(Map<String, String> variables, String rank, String count) {
+        return named(variables, rank, () -> number(variables, count).orElse(1));
+    }
+
+    private static Optional<Placement> named(Map<String, String> variables, String name, IntSupplier count) {
+        OptionalInt rank = number(variables, name);
+        return rank.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Placement(name, rank.getAsInt(), Math.max(1, count.getAsInt())));
+    }
+
+    /** Flux gives no count for a node, so the tasks are taken to be spread evenly. */
+    private static Optional<Placement> underFlux(Map<String, String> variables) {
+        return named(
+                variables,
+                "FLUX_TASK_LOCAL_ID",
+                () -> Math.ceilDiv(
+                        number(variables, "FLUX_JOB_SIZE").orElse(1),
+                        Math.max(1, number(variables, "FLUX_JOB_NNODES").orElse(1))));
+    }
+
+    /** A batch script has SLURM_LOCALID too, but only srun's tasks have the variables of a step. */
+    private static Optional<Placement> underSrun(Map<String, String> variables) {
+        return Optional.ofNullable(variables.get("SLURM_STEP_TASKS_PER_NODE"))
+                .flatMap(tasks -> named(
+                        variables,
+                        "SLURM_LOCALID",
+                        () -> tasksOn(number(variables, "SLURM_NODEID").orElse(0), tasks)));
     }
 
     /** Hydra gives -1 for what it does not know. */
@@ -63,7 +89,7 @@ public record Placement(String variable, int rank, int ranks) {
         for (Matcher alike = SLURM_NODES.matcher(tasks); alike.find(); ) {
             nodes += alike.group(2) == null ? 1 : Integer.parseInt(alike.group(2));
             if (node < nodes) {
-                return Math.max(1, Integer.parseInt(alike.group(1)));
+                return Integer.parseInt(alike.group(1));
             }
         }
         return 1;

@@ -1,6 +1,5 @@
 package dev.jceed.internal.launcher;
 
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -8,7 +7,6 @@ import dev.jceed.Ceed;
 import dev.jceed.testing.Mpirun;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class PlacementTest {
     private static final String SRUN = "SLURM_STEP_TASKS_PER_NODE=4(x2),3,2(x10) SLURM_LOCALID=1 ";
+    private static final String FLUX = "FLUX_URI=local:///run/flux/local FLUX_TASK_LOCAL_ID=3 ";
 
     @ParameterizedTest
     @CsvSource(
@@ -26,7 +25,10 @@ class PlacementTest {
                 "OMPI_COMM_WORLD_LOCAL_RANK=2 OMPI_COMM_WORLD_LOCAL_SIZE=4 OMPI_COMM_WORLD_RANK=6; 2; 4",
                 "MPI_LOCALRANKID=3 MPI_LOCALNRANKS=5 PMI_RANK=8; 3; 5",
                 "PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=8; 1; 8",
-                "FLUX_TASK_LOCAL_ID=3; 3; 1",
+                "PALS_LOCAL_RANKID=1 PMI_LOCAL_SIZE=8; 1; 8",
+                FLUX + "FLUX_JOB_SIZE=8 FLUX_JOB_NNODES=2; 3; 4",
+                FLUX + "FLUX_JOB_SIZE=9 FLUX_JOB_NNODES=2 PALS_LOCAL_RANKID=0 PALS_LOCAL_SIZE=1; 3; 5",
+                "FLUX_URI=local:///run/flux/local PALS_RANKID=1 PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=2; 0; 1",
                 "MPI_LOCALRANKID=-1 MPI_LOCALNRANKS=-1; 0; 1",
                 "SLURM_LOCALID=0 SLURM_TASKS_PER_NODE=4; 0; 1",
                 SRUN + "SLURM_NODEID=1; 1; 4",
@@ -35,13 +37,17 @@ class PlacementTest {
                 SRUN + "SLURM_NODEID=0 MPI_LOCALRANKID=5 MPI_LOCALNRANKS=6; 5; 6"
             })
     void theInnermostLauncherGivesTheRankOnTheNode(String settings, int rank, int ranks) {
-        Map<String, String> variables = Stream.of(settings.split(" ", -1))
-                .map(setting -> setting.split("=", 2))
-                .collect(toMap(pair -> pair[0], pair -> pair[1]));
-
-        assertThat(Placement.of(variables))
+        assertThat(Placement.of(Mpirun.variables(settings)))
                 .extracting(Placement::rank, Placement::ranks)
                 .containsExactly(rank, ranks);
+    }
+
+    /** Only as Slurm's does a rank take the step's cores from SLURM_CPUS_ON_NODE. */
+    @Test
+    void aTaskOfSlurmsCrayPluginIsSlurms() {
+        String plugin = "SLURM_NODEID=1 PALS_RANKID=5 PALS_LOCAL_RANKID=1 PMI_LOCAL_RANK=1 PMI_LOCAL_SIZE=4";
+
+        assertThat(Placement.of(Mpirun.variables(SRUN + plugin))).isEqualTo(new Placement("SLURM_LOCALID", 1, 4));
     }
 
     @Test

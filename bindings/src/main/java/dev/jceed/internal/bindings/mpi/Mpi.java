@@ -34,9 +34,12 @@ public interface Mpi {
 
     int errorString(int code, MemorySegment text, MemorySegment length);
 
-    int duplicateWorld(MemorySegment copy);
+    /** MPI_COMM_WORLD. */
+    long world();
 
-    /** Reads what {@link #duplicateWorld} wrote. */
+    int duplicate(long communicator, MemorySegment copy);
+
+    /** Reads what {@link #duplicate} wrote. */
     long communicator(MemorySegment copy);
 
     int returnErrors(long communicator);

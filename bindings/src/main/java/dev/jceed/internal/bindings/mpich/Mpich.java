@@ -17,6 +17,7 @@ record Mpich(Path file) implements Mpi {
 
     @Override
     public int init(MemorySegment provided) {
+        CrayGpuSupport.turnOffUnlessLinked();
         return mpich_h.MPI_Init_thread(NULL, NULL, serializedLevel(), provided);
     }
 
@@ -41,8 +42,13 @@ record Mpich(Path file) implements Mpi {
     }
 
     @Override
-    public int duplicateWorld(MemorySegment copy) {
-        return mpich_h.MPI_Comm_dup(mpich_h.MPI_COMM_WORLD(), copy);
+    public long world() {
+        return mpich_h.MPI_COMM_WORLD();
+    }
+
+    @Override
+    public int duplicate(long communicator, MemorySegment copy) {
+        return mpich_h.MPI_Comm_dup((int) communicator, copy);
     }
 
     @Override

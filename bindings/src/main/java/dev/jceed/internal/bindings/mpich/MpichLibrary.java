@@ -22,7 +22,8 @@ public final class MpichLibrary {
             "libmpi_gnu_112.so.12",
             "libmpi_gnu_103.so.12",
             "libmpi_gnu_91.so.12",
-            "libmpi_amd.so.12");
+            "libmpi_amd.so.12",
+            "libmpi_nvidia.so.12");
 
     private MpichLibrary() {}
 

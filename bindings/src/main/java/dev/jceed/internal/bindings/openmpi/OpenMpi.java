@@ -48,8 +48,13 @@ record OpenMpi(Path file) implements Mpi {
     }
 
     @Override
-    public int duplicateWorld(MemorySegment copy) {
-        return openmpi_h.MPI_Comm_dup(WORLD, copy);
+    public long world() {
+        return WORLD.address();
+    }
+
+    @Override
+    public int duplicate(long communicator, MemorySegment copy) {
+        return openmpi_h.MPI_Comm_dup(MemorySegment.ofAddress(communicator), copy);
     }
 
     @Override

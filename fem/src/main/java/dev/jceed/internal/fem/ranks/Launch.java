@@ -20,7 +20,8 @@ record Launch(String launcher, int rank, OptionalInt size, List<Abi> abis) {
 
     /**
      * An mpirun in a Slurm job starts its daemons with srun, whose variables the ranks inherit, so Slurm comes late. A
-     * batch script has SLURM_PROCID too, but only srun's tasks have SLURM_STEP_NUM_TASKS.
+     * batch script has SLURM_PROCID too, but only srun's tasks have SLURM_STEP_NUM_TASKS. Slurm's Cray plugin sets
+     * PALS_RANKID, but not PALS_LOCAL_SIZE.
      */
     private static final List<LauncherVariables> SIGNS = List.of(
             new LauncherVariables(
@@ -31,16 +32,20 @@ record Launch(String launcher, int rank, OptionalInt size, List<Abi> abis) {
                     List.of(OPEN_MPI)),
             new LauncherVariables("Hydra", "MPI_LOCALNRANKS", "PMI_RANK", "PMI_SIZE", List.of(MPICH)),
             new LauncherVariables("Hydra", "MPI_LOCALNRANKS", "PMI_ID", "PMI_SIZE", List.of(MPICH)),
-            new LauncherVariables("PALS", "PALS_RANKID", "PALS_RANKID", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
+            new LauncherVariables("Flux", "FLUX_JOB_SIZE", "PMIX_RANK", "FLUX_JOB_SIZE", List.of(OPEN_MPI, MPICH)),
+            new LauncherVariables("Flux", "FLUX_JOB_SIZE", "FLUX_TASK_RANK", "FLUX_JOB_SIZE", List.of(MPICH, OPEN_MPI)),
+            new LauncherVariables("PALS", "PALS_LOCAL_SIZE", "PALS_RANKID", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
             new LauncherVariables(
                     "srun", "SLURM_STEP_NUM_TASKS", "PMIX_RANK", "SLURM_STEP_NUM_TASKS", List.of(OPEN_MPI, MPICH)),
             new LauncherVariables(
                     "srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", List.of(MPICH, OPEN_MPI)),
+            new LauncherVariables("PALS", "PALS_RANKID", "PALS_RANKID", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
             new LauncherVariables("A PMI launcher", "PMI_SIZE", "PMI_RANK", "PMI_SIZE", List.of(MPICH, OPEN_MPI)),
             new LauncherVariables("A PMIx launcher", "PMIX_RANK", "PMIX_RANK", "PMI_SIZE", List.of(OPEN_MPI, MPICH)));
 
     /** Nothing if the process is on its own: with no launcher, as a launcher's only rank, or with JCEED_MPI=off. */
-    static Optional<Launch> of(Map<String, String> variables) {
+    static Optional<Launch> of(Map<String, String> environment) {
+        Map<String, String> variables = Launchers.withoutLeftovers(environment);
         String choice = variables.getOrDefault("JCEED_MPI", "");
         if (choice.equals("off")) {
             return Optional.empty();

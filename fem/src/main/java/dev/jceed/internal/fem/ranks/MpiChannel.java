@@ -7,7 +7,7 @@ import dev.jceed.internal.bindings.mpi.Mpi;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** A duplicate of MPI_COMM_WORLD, which isolates its messages. No call blocks, and each one's status is checked. */
+/** A duplicate of a communicator, which isolates its messages. No call blocks, and each one's status is checked. */
 final class MpiChannel {
     private final Mpi mpi;
     private final long handle;
@@ -15,9 +15,9 @@ final class MpiChannel {
     private final int rank;
     private final int size;
 
-    MpiChannel(Mpi mpi) {
+    MpiChannel(Mpi mpi, long original) {
         this.mpi = mpi;
-        check(mpi, "MPI_Comm_dup", mpi.duplicateWorld(answer));
+        check(mpi, "MPI_Comm_dup", mpi.duplicate(original, answer));
         handle = mpi.communicator(answer);
         check(mpi, "MPI_Comm_set_errhandler", mpi.returnErrors(handle));
         rank = answerOf("MPI_Comm_rank", mpi.rank(handle, answer));

@@ -33,9 +33,7 @@ final class MpiProcess {
     /** Initialises MPI unless the program has. The watchdog is called each second, and may throw. */
     MpiProcess(Mpi mpi, IntConsumer watch) {
         this.mpi = mpi;
-        MemorySegment flag = Arena.global().allocate(JAVA_INT);
-        MpiChannel.check(mpi, "MPI_Initialized", mpi.initialized(flag));
-        if (flag.get(JAVA_INT, 0) != 0) {
+        if (isInitialized(mpi)) {
             owner = null;
             return;
         }
@@ -44,9 +42,18 @@ final class MpiProcess {
                 .daemon()
                 .stackSize(STACK_BYTES)
                 .factory());
+        MemorySegment flag = Arena.global().allocate(JAVA_INT);
         call(owner, "MPI_Init_thread", () -> JvmSignals.keptDuring(() -> mpi.init(flag)), watch);
         if (flag.get(JAVA_INT, 0) < mpi.serializedLevel()) {
             throw new IllegalStateException(mpi.file() + " does not offer MPI_THREAD_SERIALIZED");
+        }
+    }
+
+    static boolean isInitialized(Mpi mpi) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment flag = arena.allocate(JAVA_INT);
+            MpiChannel.check(mpi, "MPI_Initialized", mpi.initialized(flag));
+            return flag.get(JAVA_INT, 0) != 0;
         }
     }
 

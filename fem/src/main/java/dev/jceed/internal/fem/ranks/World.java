@@ -1,6 +1,7 @@
 package dev.jceed.internal.fem.ranks;
 
 import dev.jceed.internal.bindings.mpi.Mpi;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,32 @@ public final class World {
             Exit.with(1);
             throw e;
         }
+    }
+
+    /** Makes the run that of a communicator of MPICH's interface, which the program has made. */
+    public static void adoptMpich(int communicator) {
+        adopt(Abi.MPICH, communicator);
+    }
+
+    /** As {@link #adoptMpich}, for Open MPI. */
+    public static void adoptOpenMpi(long communicator) {
+        adopt(Abi.OPEN_MPI, communicator);
+    }
+
+    private static synchronized void adopt(Abi abi, long communicator) {
+        if (world != null) {
+            throw new IllegalStateException("jceed has its ranks already. Give it a communicator once, before the first"
+                    + " mesh and the first call of Ranks.world()");
+        }
+        Mpi mpi = Abi.loadFirst(List.of(abi));
+        if (!MpiProcess.isInitialized(mpi)) {
+            throw new IllegalStateException("MPI_Init has not been called in " + mpi.file()
+                    + ". If the program uses another library, set JCEED_MPI_PATH to its folder");
+        }
+        MpiChannel channel = new MpiChannel(mpi, communicator);
+        world = channel.size() == 1
+                ? SerialCommunicator.RANK
+                : connect(new MpiProcess(mpi, _ -> {}), channel, new MpiChannel(mpi, communicator));
     }
 
     /** Ends the run, and does not return. */
@@ -48,19 +75,23 @@ public final class World {
         try {
             Mpi mpi = Abi.loadFirst(launch.abis());
             MpiProcess process = new MpiProcess(mpi, watch);
-            MpiChannel channel = new MpiChannel(mpi);
+            MpiChannel channel = new MpiChannel(mpi, mpi.world());
             if (!launch.agreesWith(channel.rank(), channel.size())) {
                 process.finish();
                 throw new IllegalStateException("But " + mpi.file() + " sees a world of " + channel.size()
                         + ", so it is not this launcher's MPI. Choose another with JCEED_MPI=mpich, JCEED_MPI=openmpi"
                         + " or JCEED_MPI_PATH, or give srun the right --mpi. JCEED_MPI=off runs independent copies.");
             }
-            CallCounter calls = new CallCounter();
-            MpiShutdown shutdown = new MpiShutdown(process, new MpiChannel(mpi), calls);
-            shutdown.install();
-            return new MpiCommunicator(channel, calls, shutdown);
+            return connect(process, channel, new MpiChannel(mpi, mpi.world()));
         } catch (IllegalStateException e) {
             throw new IllegalStateException(launch + ". " + e.getMessage(), e);
         }
+    }
+
+    private static Communicator connect(MpiProcess process, MpiChannel channel, MpiChannel control) {
+        CallCounter calls = new CallCounter();
+        MpiShutdown shutdown = new MpiShutdown(process, control, calls);
+        shutdown.install();
+        return new MpiCommunicator(channel, calls, shutdown);
     }
 }
