@@ -35,9 +35,18 @@ class CompositeLifetimeTest {
     /** More parts than streams. */
     private final Sum sum = new Sum(5, 3);
 
+    /** HIP has four hardware queues, and one is for copies. */
+    private static int sideStreams(Ceed ceed) {
+        if (ceed.isDeterministic()) {
+            return 0;
+        }
+        return ceed.resource().startsWith("/gpu/hip") ? 2 : 3;
+    }
+
     @BackendTest
     @Tag("rule2")
-    void aCompositeMakesItsStreamsOnceAndGivesThemBack(Ceed ceed) {
+    void compositesShareStreamsThatFitTheHardwareQueuesAndGiveThemBack(Ceed ceed) {
+        int side = sideStreams(ceed);
         List<Operator> parts = sum.parts(ceed, Arena.global());
         CeedVector u = ceed.vector(sum.u);
         CeedVector v = ceed.vector(sum.u.length);
@@ -48,14 +57,18 @@ class CompositeLifetimeTest {
         }
         try (Arena arena = Arena.ofConfined()) {
             Operator composite = ceed.composite(parts).build(arena);
-            assertThat(composite.plan().reason()).contains(ceed.isDeterministic() ? "in order" : "on 4 streams");
+            assertThat(composite.plan().reason()).contains(side == 0 ? "in order" : "on " + (side + 1) + " streams");
             composite.apply(u, v);
+            try (Operator another = ceed.composite(parts).build()) {
+                another.add(u, v);
+                assertThat(ceed.usage().streams()).isEqualTo(before.streams() + side);
+            }
             composite.add(u, v);
-            int streams = before.streams() + (ceed.isDeterministic() ? 0 : 3);
+            int streams = before.streams() + side;
             assertThat(ceed.usage()).isEqualTo(new Usage(before.bytes(), before.modules(), streams));
         }
         assertThat(ceed.usage()).isEqualTo(before);
-        assertClose(v.toArray(), Numbers.times(2, sum.answer(sum.u)));
+        assertClose(v.toArray(), Numbers.times(3, sum.answer(sum.u)));
     }
 
     @BackendTest
@@ -81,7 +94,8 @@ class CompositeLifetimeTest {
         Operator composite = sum.build(ceed, Arena.global());
         CeedVector u = ceed.vector(sum.u);
         CeedVector v = ceed.vector(sum.u.length);
-        runtime.failCall(platform.resource().contains("cuda") ? "cuStreamWaitEvent" : "hipStreamWaitEvent", 2 * 3L);
+        String wait = platform.resource().contains("cuda") ? "cuStreamWaitEvent" : "hipStreamWaitEvent";
+        runtime.failCall(wait, 2L * sideStreams(ceed));
         assertThatExceptionOfType(DeviceException.class)
                 .isThrownBy(() -> composite.apply(u, v))
                 .withMessageContaining("StreamWaitEvent");

@@ -114,7 +114,7 @@ class VendorLibrariesTest {
         Path renamed = build("libamdhip64.so.6", version(call, 50_731_921));
         search("hip", root, renamed);
         assertThatThrownBy(HipLibrary::load)
-                .hasMessageContainingAll("libamdhip64.so.5: this is ROCm 5,", "this is ROCm 5.7", "needs ROCm 6 or 7");
+                .hasMessageContainingAll("libamdhip64.so.5: this is HIP 5,", "this is HIP 5.7", "needs ROCm 6 or 7");
 
         Path seven = build("libamdhip64.so.7", version(call, 70_125_424) + functions(hip_h.class, call));
         search("hip", root, seven);

@@ -16,6 +16,9 @@ public interface Vendor {
     /** Opens a device, or throws with the reason: no library and the paths tried, no device, or the valid ordinals. */
     Driver open(int ordinal);
 
+    /** How many streams of a device can run side by side. More share these queues, and wait for each other. */
+    int hardwareQueues();
+
     /** Opens the compiler, which needs no device, or throws with the paths tried. */
     KernelCompiler openCompiler();
 
@@ -30,7 +33,8 @@ public interface Vendor {
      *                                 a load that need not stay in the cache
      * void jceed_prefetch(const void* source)
      *                                 a hint that source will be read soon
-     * void jceed_release()            makes earlier stores reach atomics anywhere on the device before later ones;
+     * void jceed_release(), void jceed_acquire()
+     *                                 a release and an acquire fence for the whole device;
      *                                 needed only where {@link DeviceProperties#zeroingLead} is not 0
      * </pre>
      *

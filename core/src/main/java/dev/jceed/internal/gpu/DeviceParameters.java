@@ -45,7 +45,7 @@ final class DeviceParameters {
     void uploadAfter(long ticket) {
         if (changed && address != 0) {
             backend.queue.await(ticket);
-            backend.transfers.upload(address, MemorySegment.ofArray(values));
+            backend.transfers.write(address, MemorySegment.ofArray(values));
         }
         changed = false;
     }

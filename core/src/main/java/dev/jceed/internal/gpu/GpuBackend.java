@@ -45,8 +45,10 @@ public final class GpuBackend implements Backend {
 
     private final Algebra algebra;
     private final boolean unified;
+    private final int compositeStreams;
     private final Pipeline.Options options;
     private final ReferenceCounted<Table, Long> tables = new ReferenceCounted<>();
+    private final ReferenceCounted<Integer, MemorySegment> sideStreams = new ReferenceCounted<>();
 
     /** Opens a device. The scope takes whatever must be released, also if this fails half-way. */
     public GpuBackend(Vendor vendor, int ordinal, MemoryRequest memory, Pipeline.Options options, Scope scope) {
@@ -55,7 +57,9 @@ public final class GpuBackend implements Backend {
         gpu = new Gpu(vendor, ordinal, scope);
         unified = isUnified(memory, gpu.properties());
         queue = new GpuQueue(gpu, scope);
-        transfers = new Transfers(gpu, queue, scope);
+        transfers = new Transfers(gpu, queue, unified, scope);
+        // The stream for copies has a hardware queue too.
+        compositeStreams = Math.clamp(vendor.hardwareQueues() - 1L, 1, MOST_STREAMS);
         MemorySegment words = gpu.allocatePinned((1L + Algebra.RESULTS) * Long.BYTES, scope);
         loopKernels = new LoopKernels(gpu, queue, words.asSlice(0, Long.BYTES), scope);
         loopKernels.load(VectorLoops.fill(new Entries(), 0, 0, 1));
@@ -128,7 +132,12 @@ public final class GpuBackend implements Backend {
         queue.checkUsable();
         List<GpuOperator> parts =
                 executables.stream().map(GpuOperator.class::cast).toList();
-        return new GpuComposition(this, label, parts, sequential || isDeterministic() ? 1 : MOST_STREAMS, scope);
+        return new GpuComposition(this, label, parts, sequential || isDeterministic() ? 1 : compositeStreams, scope);
+    }
+
+    /** All composites share their side streams, since more streams would share a hardware queue with the main one. */
+    MemorySegment sideStream(int index, Scope user) {
+        return sideStreams.acquire(index, user, gpu::createStream);
     }
 
     @Override
@@ -140,7 +149,7 @@ public final class GpuBackend implements Backend {
     long addressOf(Table table, Scope user) {
         return tables.acquire(table, user, scope -> {
             long address = gpu.allocate(table.data().byteSize(), scope);
-            transfers.upload(address, table.data());
+            transfers.write(address, table.data());
             return address;
         });
     }

@@ -40,7 +40,8 @@ final class GpuComposition extends Composition {
         int count = Math.min(mostStreams, distinct.size());
         streamOfPart =
                 parts.stream().mapToInt(part -> distinct.indexOf(part) % count).toArray();
-        sideStreams = count == 1 ? null : new SideStreams(backend.gpu, count - 1, scope);
+        sideStreams =
+                count == 1 ? null : new SideStreams(backend.gpu, count - 1, i -> backend.sideStream(i, scope), scope);
 
         List<String> faults =
                 parts.stream().flatMap(part -> faultsOf(part, label)).toList();

@@ -26,7 +26,7 @@ record GpuLoops(GpuBackend backend) implements LoopDevice {
         long address = backend.gpu.allocate(bytes, scope);
         scope.onClose(() -> backend.queue.awaitBeforeRelease(backend.queue.issued()));
         if (contents != null) {
-            backend.transfers.upload(address, contents);
+            backend.transfers.write(address, contents);
         }
         return address;
     }
@@ -35,7 +35,7 @@ record GpuLoops(GpuBackend backend) implements LoopDevice {
     public void download(long address, MemorySegment target) {
         backend.queue.await(backend.queue.issued());
         backend.loopKernels.checkNoFault();
-        backend.transfers.download(target, address);
+        backend.transfers.read(target, address);
     }
 
     @Override

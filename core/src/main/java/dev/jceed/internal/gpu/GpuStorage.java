@@ -35,12 +35,11 @@ public final class GpuStorage extends Storage {
     private @Nullable MemorySegment lent;
     private @Nullable OwnerStream owner;
 
-    @SuppressWarnings("restricted")
     GpuStorage(GpuBackend backend, long length, Scope scope) {
         super(backend.queue, length, backend.gpu.allocate(length * Double.BYTES, scope), scope);
         this.backend = backend;
         address = ownAddress();
-        ownOnHost = backend.isUnified() ? MemorySegment.ofAddress(address).reinterpret(bytes()) : MemorySegment.NULL;
+        ownOnHost = backend.isUnified() ? Transfers.onHost(address, bytes()) : MemorySegment.NULL;
         shape = LoopKernels.shape(length);
         zeroing = VectorLoops.fill(entries, 0, 0, 1);
     }

@@ -5,6 +5,7 @@ import dev.jceed.internal.driver.Driver;
 import dev.jceed.internal.lifetime.Scope;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 
 /** Streams that fork from a main stream, and join it again, by events. */
 final class SideStreams {
@@ -13,11 +14,11 @@ final class SideStreams {
     private final MemorySegment fork;
     private final MemorySegment[] joins;
 
-    SideStreams(Gpu gpu, int count, Scope scope) {
+    SideStreams(Gpu gpu, int count, IntFunction<MemorySegment> stream, Scope scope) {
         driver = gpu.driver();
         streams = new MemorySegment[count];
         joins = new MemorySegment[count];
-        Arrays.setAll(streams, _ -> gpu.createStream(scope));
+        Arrays.setAll(streams, stream);
         fork = gpu.createEvent(scope);
         Arrays.setAll(joins, _ -> gpu.createEvent(scope));
     }

@@ -57,6 +57,7 @@ final class StreamCapture {
 
     /** What takes the place of a composite's side streams. */
     SideStreams inPlaceOf(SideStreams own) {
-        return sideStreams.computeIfAbsent(own.count(), count -> new SideStreams(gpu, count, temporary));
+        return sideStreams.computeIfAbsent(
+                own.count(), count -> new SideStreams(gpu, count, _ -> gpu.createStream(temporary), temporary));
     }
 }

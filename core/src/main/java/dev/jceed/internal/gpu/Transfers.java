@@ -27,6 +27,7 @@ public final class Transfers {
     private final Gpu gpu;
     private final Driver driver;
     private final GpuQueue queue;
+    private final boolean unified;
     private final MemorySegment stream;
     private final Pin pin = new Pin();
 
@@ -40,10 +41,11 @@ public final class Transfers {
     private long device;
     private boolean toDevice;
 
-    Transfers(Gpu gpu, GpuQueue queue, Scope scope) {
+    Transfers(Gpu gpu, GpuQueue queue, boolean unified, Scope scope) {
         this.gpu = gpu;
         driver = gpu.driver();
         this.queue = queue;
+        this.unified = unified;
         stream = gpu.createStream(scope);
         scope.onClose(stagingScope::close);
     }
@@ -54,6 +56,39 @@ public final class Transfers {
 
     public void download(MemorySegment target, long source) {
         transfer(source, target, false);
+    }
+
+    /** As {@link #upload}, into an allocation of this backend. With unified memory the host stores there itself. */
+    void write(long target, MemorySegment source) {
+        if (unified) {
+            copyInPlace(source, onHost(target, source.byteSize()));
+        } else {
+            upload(target, source);
+        }
+    }
+
+    /** As {@link #write}, the other way. */
+    void read(MemorySegment target, long source) {
+        if (unified) {
+            copyInPlace(onHost(source, target.byteSize()), target);
+        } else {
+            download(target, source);
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    static MemorySegment onHost(long address, long bytes) {
+        return MemorySegment.ofAddress(address).reinterpret(bytes);
+    }
+
+    private void copyInPlace(MemorySegment source, MemorySegment target) {
+        queue.checkUsable();
+        if (source.isNative() && target.isNative()) {
+            // One of them may be confined to this thread.
+            target.copyFrom(source);
+        } else {
+            copyOnHost(source, 0, target, 0, source.byteSize());
+        }
     }
 
     private void transfer(long address, MemorySegment segment, boolean upload) {

@@ -69,7 +69,7 @@ final class ZeroingAhead {
         MemorySegment.copy(starts, 0, image, JAVA_INT, startsAt, starts.length);
         MemorySegment.copy(pages, 0, image, JAVA_INT, pagesAt, pages.length);
         long address = backend.gpu.allocate(image.byteSize(), scope);
-        backend.transfers.upload(address, image);
+        backend.transfers.write(address, image);
         words = new long[] {
             address,
             address + startsAt,

@@ -27,6 +27,9 @@ public final class CudaVendor extends NativeVendor {
     /** For each multiprocessor. On an H100 less makes the sums wait, and more lets the zeros leave the cache. */
     private static final int ZEROING_LEAD = 40 << 10;
 
+    /** The default of CUDA_DEVICE_MAX_CONNECTIONS. */
+    private static final int USUAL_CONNECTIONS = 8;
+
     public CudaVendor() {}
 
     @Override
@@ -37,6 +40,11 @@ public final class CudaVendor extends NativeVendor {
     @Override
     public String dialect() {
         return text(CudaVendor.class.getResourceAsStream("dialect.cuh"));
+    }
+
+    @Override
+    public int hardwareQueues() {
+        return USUAL_CONNECTIONS;
     }
 
     @Override

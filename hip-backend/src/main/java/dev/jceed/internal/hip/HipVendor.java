@@ -19,6 +19,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** AMD's runtime, compiler and dialect. */
 public final class HipVendor extends NativeVendor {
@@ -27,6 +28,9 @@ public final class HipVendor extends NativeVendor {
      * tighten the launch bounds beyond those under which the kernels are known not to spill.
      */
     private static final int MOST_REGISTERS = 64 << 10;
+
+    /** ROCm's default for GPU_MAX_HW_QUEUES. */
+    private static final int USUAL_QUEUES = 4;
 
     public HipVendor() {}
 
@@ -38,6 +42,15 @@ public final class HipVendor extends NativeVendor {
     @Override
     public String dialect() {
         return text(HipVendor.class.getResourceAsStream("dialect.hip"));
+    }
+
+    @Override
+    public int hardwareQueues() {
+        return hardwareQueues(System.getenv("GPU_MAX_HW_QUEUES"));
+    }
+
+    static int hardwareQueues(@Nullable String setting) {
+        return setting != null && setting.matches("[1-9][0-9]{0,3}") ? Integer.parseInt(setting) : USUAL_QUEUES;
     }
 
     @Override
@@ -57,7 +70,7 @@ public final class HipVendor extends NativeVendor {
 
     @Override
     public int countDevices() {
-        String absence = "ROCm " + runtime().version() + " is installed, but it finds no AMD GPU";
+        String absence = "HIP " + runtime().version() + " is installed, but it finds no AMD GPU";
         IntSupplier count = () -> HIP.intFrom("hipGetDeviceCount", hip_h::hipGetDeviceCount);
         return countDevices(HIP, "hipInit", hip_h.hipInit(0), hip_h.hipErrorNoDevice(), count, absence);
     }

@@ -13,6 +13,10 @@ record MemoryTraits(String architecture, boolean integrated, boolean pageableAcc
     private static final String XNACK_CURE = "Set HSA_XNACK=1 before the JVM starts";
 
     UnifiedSupport unifiedSupport(Release runtime) {
+        // The name of an architecture lists xnack, on or off, only if it has the feature. RDNA 2 and later do not.
+        if (integrated && !pageableAccess && !architecture.contains(":xnack")) {
+            return new UnifiedSupport.Unavailable("This APU has no XNACK, which unified memory needs.");
+        }
         if (integrated) {
             return pageableAccess
                     ? new UnifiedSupport.Detected()
@@ -23,7 +27,7 @@ record MemoryTraits(String architecture, boolean integrated, boolean pageableAcc
         if (couldBeApu && !runtime.isAtLeast(6, 2)) {
             return pageableAccess
                     ? new UnifiedSupport.OnRequest()
-                    : new UnifiedSupport.Unavailable("XNACK is off, and ROCm " + runtime.version()
+                    : new UnifiedSupport.Unavailable("XNACK is off, and HIP " + runtime.version()
                             + " cannot tell whether this is an APU. " + XNACK_CURE
                             + " and ask for memory=unified, if it is an MI300A.");
         }

@@ -16,6 +16,7 @@ class MemoryTraitsTest {
         MI300X on ROCm 7.0,      gfx942:sramecc+:xnack+, 7, 0, false, true,  discrete
         MI300 on ROCm 6.1,       gfx942:sramecc+:xnack+, 6, 1, false, true,  OnRequest
         MI300 on 6.1 - no XNACK, gfx942:sramecc+:xnack-, 6, 1, false, false, HSA_XNACK=1
+        RDNA 3 APU,              gfx1103,                6, 3, true,  false, has no XNACK
         MI250X on ROCm 6.1,      gfx90a:sramecc+:xnack+, 6, 1, false, true,  discrete
         """)
     void onlyAnApuWithXnackHasUnifiedMemory(

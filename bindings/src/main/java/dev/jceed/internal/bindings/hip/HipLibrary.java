@@ -53,6 +53,6 @@ public final class HipLibrary {
 
     private static LibraryException tooOld(String version) {
         return new LibraryException(
-                "this is ROCm " + version + ", whose device properties have another layout; jceed needs ROCm 6 or 7");
+                "this is HIP " + version + ", whose device properties have another layout; jceed needs ROCm 6 or 7");
     }
 }

@@ -50,8 +50,16 @@ public final class SharedLibrary {
             dlerror.call();
             dlopen.call(arena.allocateFrom(name), RTLD_LAZY);
             String error = Pointers.string((long) dlerror.call());
-            return error.isEmpty() ? "cannot be loaded" : error.replace(name + ": ", "");
+            return error.isEmpty() ? "cannot be loaded" : withCure(error.replace(name + ": ", ""));
         }
+    }
+
+    /** Adds the cure to a message of the loader, if one is known. ROCm 6.0's libraries ask for an executable stack. */
+    static String withCure(String error) {
+        return error.contains("cannot enable executable stack")
+                ? error + ". From glibc 2.41 on, a running program cannot load a library that needs one. Install a"
+                        + " later release of the library, or start Java with GLIBC_TUNABLES=glibc.rtld.execstack=2"
+                : error;
     }
 
     /** Shows a loaded library's symbols to those loaded later, which the JDK does not. */
