@@ -54,7 +54,8 @@ class EmulatorTest {
 
             device.launch(kernel, twoWaves, y, 1);
             assertThat(device.read(y, 128))
-                    .isEqualTo(IntStream.range(0, 128).mapToDouble(i -> x[127 - i]).toArray());
+                    .isEqualTo(
+                            IntStream.range(0, 128).mapToDouble(i -> x[127 - i]).toArray());
             device.launch(kernel, twoWaves, y, 0);
             assertThat(Arrays.stream(device.read(y, 128)).filter(Double::isNaN)).hasSize(64);
         }

@@ -83,7 +83,9 @@ final class GatherScatter {
         if (space.map() instanceof ElementMap.Offsets offsets) {
             return indexed(offsets, block);
         }
-        return routines.generates && positions.isStrided() && (!space.output() || space.map().isInjective())
+        return routines.generates
+                        && positions.isStrided()
+                        && (!space.output() || space.map().isInjective())
                 ? strided(block, slab)
                 : null;
     }

@@ -154,9 +154,7 @@ public final class Discretization {
         if (patch.isFacets()) {
             return false;
         }
-        boolean cheap = geometry.degree() == 1
-                && isOnGpu()
-                && !(varies(integrand, patch) && isFixedMatrix(integrand));
+        boolean cheap = geometry.degree() == 1 && isOnGpu() && !(varies(integrand, patch) && isFixedMatrix(integrand));
         return definition.stores.orElse(integrand.reads(Variables.UNKNOWN) && !cheap);
     }
 

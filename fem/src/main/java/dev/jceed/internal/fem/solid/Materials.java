@@ -160,8 +160,8 @@ public record Materials(Space space, MethodHandles.Lookup lookup, List<Layer> la
     /** Its first integral is the strain energy. It runs once a step, too seldom to repay stored geometry. */
     public Form energy() {
         return byMaterial(
-                "strain energy",
-                law -> (parameters, p) -> p.timesTest(0, law.energy(parameters, Tensor.of(p::gradient))))
+                        "strain energy",
+                        law -> (parameters, p) -> p.timesTest(0, law.energy(parameters, Tensor.of(p::gradient))))
                 .geometry(Form.Geometry.ON_THE_FLY);
     }
 

@@ -128,7 +128,8 @@ public final class Patch {
         }
         boolean[] isStraight = new boolean[geometry.mesh().cellCount()];
         StraightSides test = new StraightSides(geometry, shape);
-        Loops.host().forEach(size(), 100L * size(), element -> isStraight[cells[element]] = test.holdIn(cells[element]));
+        Loops.host()
+                .forEach(size(), 100L * size(), element -> isStraight[cells[element]] = test.holdIn(cells[element]));
         int[] straight = filter(cells, cell -> isStraight[cell]);
         int[] curved = filter(cells, cell -> !isStraight[cell]);
         long allCurved = geometry.mesh().ranks().count(curved.length);
