@@ -59,7 +59,7 @@ class ParallelLoopsTest {
                 Floats narrow = loops.floats(values.length);
 
                 loops.forEach(values.length, i -> {
-                    double value = map.of(i, input.get(reverses ? input.length() - 1 - i : i) + shift);
+                    double value = map.of(i, (double) (input.get(reverses ? input.length() - 1 - i : i) + shift));
                     (i % 2 == 0 ? even : odd).set(i, value);
                     narrow.set(i, (float) value);
                 });

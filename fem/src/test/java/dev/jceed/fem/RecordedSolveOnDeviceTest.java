@@ -67,6 +67,7 @@ class RecordedSolveOnDeviceTest {
     }
 
     /** Compares four iterations, since a converged solve would hide a stale preconditioner. */
+    @SuppressWarnings("UnnecessaryMethodReference") // the references hide that the maps are recordable
     private void assertIteratesAsAPlainSolver(Ceed ceed) {
         try (Solver plain = Solver.conjugateGradients(ceed, space.length(), jacobian::apply)
                         .preconditioner(multigrid::apply)

@@ -33,7 +33,8 @@ class JobTest {
         private EndlessWriting() {}
 
         public static void main(String[] arguments) {
-            try (Job _ = solved(new PrintWriter(System.out, true, System.out.charset()))) {
+            PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
+            try (Job _ = solved(out)) {
                 System.out.println("writing");
                 new Semaphore(0).acquireUninterruptibly();
             }
