@@ -113,28 +113,54 @@ public final class BoxTree {
 
     /** The pairs whose lowest common ancestor is in a range of nodes. */
     private void forEachPair(int first, int end, PairVisitor visitor) {
+        int[] pending = new int[16];
         for (int node = end - 1; node >= first; node--) {
             if (links[node] >= 0) {
-                pairs(node + 1, links[node], visitor);
+                pending = pairs(node + 1, links[node], pending, visitor);
             }
         }
     }
 
-    private void pairs(int a, int b, PairVisitor visitor) {
-        for (int d = 0; d < 3; d++) {
-            if (bounds[BOX * a + d] > bounds[BOX * b + 3 + d] || bounds[BOX * b + d] > bounds[BOX * a + 3 + d]) {
-                return;
+    /**
+     * Keeps its own stack of pairs, and returns that, since it may grow. The JIT would inline a recursion into itself, with
+     * a copy of the visitor at each call.
+     */
+    private int[] pairs(int first, int second, int[] stack, PairVisitor visitor) {
+        int[] pending = stack;
+        pending[0] = first;
+        pending[1] = second;
+        for (int size = 2; size > 0; ) {
+            int b = pending[--size];
+            int a = pending[--size];
+            if (areApart(a, b)) {
+                continue;
+            }
+            if (size + 4 > pending.length) {
+                pending = Arrays.copyOf(pending, 2 * pending.length);
+            }
+            if (links[b] >= 0) {
+                // The two change places, so that they descend in turn.
+                pending[size++] = links[b];
+                pending[size++] = a;
+                pending[size++] = b + 1;
+                pending[size++] = a;
+            } else if (links[a] >= 0) {
+                pending[size++] = b;
+                pending[size++] = a;
+            } else {
+                visitor.visit(~links[a], ~links[b]);
             }
         }
-        if (links[b] >= 0) {
-            // The two change places, so that they descend in turn.
-            pairs(b + 1, a, visitor);
-            pairs(links[b], a, visitor);
-        } else if (links[a] >= 0) {
-            pairs(b, a, visitor);
-        } else {
-            visitor.visit(~links[a], ~links[b]);
+        return pending;
+    }
+
+    private boolean areApart(int a, int b) {
+        for (int d = 0; d < 3; d++) {
+            if (bounds[BOX * a + d] > bounds[BOX * b + 3 + d] || bounds[BOX * b + d] > bounds[BOX * a + 3 + d]) {
+                return true;
+            }
         }
+        return false;
     }
 
     /** Visits the items whose boxes come within a distance of a point, in each direction. */
