@@ -88,9 +88,23 @@ public final class Coarsening {
 
     /** As {@link #build()}, to be closed with the arena. */
     public CoarseLevel build(Arena arena) {
-        CoarseLevelBuilder builder = new CoarseLevelBuilder(fine.built, spaces, transfers, skipped, multiplicity);
         String name = "the multigrid level under " + fine;
         OperatorFactory factory = fine.built.factory.root();
-        return factory.within(name, arena, own -> new CoarseLevel(own.owner(), builder.build(own)));
+        return factory.within(name, arena, own -> new CoarseLevel(own.owner(), builder().build(own)));
+    }
+
+    /**
+     * Builds only the level's {@link CoarseLevel#coarse} operator, for a caller that has its own transfers.
+     *
+     * @throws IllegalStateException if a part has no coarse space
+     * @throws IllegalArgumentException if a coarse space does not fit
+     */
+    public Operator buildCoarse(Arena arena) {
+        String name = "coarse " + fine.built.name;
+        return fine.built.factory.root().operator(name, arena, own -> new Operator(builder().asCoarse(own, name)));
+    }
+
+    private CoarseLevelBuilder builder() {
+        return new CoarseLevelBuilder(fine.built, spaces, transfers, skipped, multiplicity);
     }
 }

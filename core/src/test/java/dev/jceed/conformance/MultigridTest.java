@@ -231,6 +231,26 @@ class MultigridTest {
     }
 
     @Test
+    void aCoarseOperatorAloneIsThatOfTheLevelAndGoesWithItsArena() {
+        try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
+            Part part = quadrilaterals();
+            Coarsening coarsening = part.coarsen(part.build(ceed));
+            CeedVector input = ceed.vector(Numbers.random(random, COARSE));
+            CeedVector expected = ceed.vector(COARSE);
+            CeedVector found = ceed.vector(COARSE);
+            coarsening.build().coarse().apply(input, expected);
+            Usage before = ceed.usage();
+
+            try (Arena arena = Arena.ofConfined()) {
+                coarsening.buildCoarse(arena).apply(input, found);
+            }
+
+            assertThat(found.toArray()).isEqualTo(expected.toArray());
+            assertThat(ceed.usage()).isEqualTo(before);
+        }
+    }
+
+    @Test
     void aPartThatOnlyKeepsStateNeedsNoCoarseSpace() {
         try (Ceed ceed = Ceed.open(Agreement.REFERENCE)) {
             Part part = quadrilaterals();

@@ -8,6 +8,7 @@ import dev.jceed.CompressedPattern;
 import dev.jceed.EntryList;
 import dev.jceed.Operator;
 import dev.jceed.internal.fem.form.FormPart;
+import dev.jceed.internal.fem.form.NodalTransfer;
 import dev.jceed.internal.fem.form.SummedOperator;
 import dev.jceed.internal.fem.ranks.SharedEntries;
 import dev.jceed.internal.fem.solver.ConstrainedMap;
@@ -18,7 +19,7 @@ import dev.jceed.internal.timing.Timeline;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -39,6 +40,8 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
             return summed.own();
         }
     }
+
+    private record Step(Operator coarse, LinearMap prolongation, LinearMap restriction) {}
 
     private record Smoothing(Level level, Jacobi jacobi, Chebyshev chebyshev) {}
 
@@ -65,7 +68,7 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
         while (level.space.degree() > 1) {
             Level fine = level;
             Space below = Timeline.timed("spaces", () -> fine.space.withDegree(fine.space.degree() / 2));
-            CoarseLevel step = workspace.own(Timeline.timed("transfers", () -> coarsen(fine, below)));
+            Step step = Timeline.timed("transfers", () -> coarsen(fine, below));
             List<FormPart> parts = FormOperator.partsOf(step.coarse(), level.summed.parts());
             Level next = level(
                     below,
@@ -75,8 +78,8 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
                     level.space.length(),
                     level.summed,
                     smoother(level, options.smootherDegree),
-                    next.summed.halo().summed(step.restriction()::apply),
-                    level.summed.halo().summed(step.prolongation()::apply)));
+                    next.summed.halo().summed(step.restriction()),
+                    level.summed.halo().summed(step.prolongation())));
             level = next;
         }
         coarsest = level;
@@ -118,11 +121,11 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
                 workspace.entries(space.length(), fixed.in(space).entries()));
     }
 
-    private CoarseLevel coarsen(Level level, Space below) {
+    private Step coarsen(Level level, Space below) {
         Coarsening coarsening = level.operator().coarsen();
         boolean hasCells =
                 level.summed.parts().stream().anyMatch(part -> !part.patch().isFacets());
-        Set<Patch> transferred = new HashSet<>();
+        Set<Patch> transferred = new LinkedHashSet<>();
         for (FormPart part : level.summed.parts()) {
             Patch patch = part.patch();
             Element fine = level.space.numbering().element(patch.shape());
@@ -137,18 +140,39 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
                 coarsening.skipTransfer(part.operator());
             }
         }
-        if (below.ranks().isAlone()) {
+        if (below.degree() == 1 && ceed.resource().startsWith("/cpu/")) {
+            NodalTransfer prolongation = NodalTransfer.prolongation(
+                    List.copyOf(transferred),
+                    level.space.numbering(),
+                    below.numbering(),
+                    below.components(),
+                    sharers(level.space, transferred));
+            return new Step(
+                    workspace.own(coarsening.buildCoarse(workspace.arena())), prolongation, prolongation.transposed());
+        }
+        CoarseLevel built = workspace.own(withTransfers(coarsening, level.space, transferred));
+        return new Step(built.coarse(), built.prolongation()::apply, built.restriction()::apply);
+    }
+
+    private CoarseLevel withTransfers(Coarsening coarsening, Space fine, Set<Patch> transferred) {
+        if (fine.ranks().isAlone()) {
             return coarsening.build(workspace.arena());
         }
-        try (CeedVector counts = ceed.vector(sharers(level.space, transferred))) {
+        double[] sharers = sharers(fine, transferred);
+        try (CeedVector counts = ceed.vector(IntStream.range(0, fine.length())
+                .mapToDouble(entry -> sharers[entry / fine.components()])
+                .toArray())) {
             return coarsening.multiplicity(counts).build(workspace.arena());
         }
     }
 
-    /** For each entry, the number of ranks whose patches have it. */
+    /** For each node, the number of ranks whose patches have it. */
     private static double[] sharers(Space space, Set<Patch> patches) {
         double[] counts = new double[space.nodeCount()];
         Arrays.fill(counts, 1);
+        if (space.ranks().isAlone()) {
+            return counts;
+        }
         SharedEntries nodes = space.numbering().sharing();
         Arrays.stream(nodes.shared()).forEach(node -> counts[node] = 0);
         patches.stream()
@@ -156,9 +180,7 @@ public final class PMultigrid implements RecordableMap, AutoCloseable {
                 .flatMapToInt(patch -> Arrays.stream(patch.nodes(space.numbering())))
                 .forEach(node -> counts[node] = 1);
         nodes.sum(counts);
-        return IntStream.range(0, space.length())
-                .mapToDouble(entry -> counts[entry / space.components()])
-                .toArray();
+        return counts;
     }
 
     private Smoother smoother(Level level, int degree) {

@@ -42,15 +42,25 @@ public record CoarseLevelBuilder(
     /** The operators of a level. */
     public record Operators(BuiltOperator coarse, BuiltOperator prolongation, BuiltOperator restriction) {}
 
-    /** Builds operators that close with the factory's owner. */
-    public Operators build(OperatorFactory factory) {
-        // A term with no active output only updates state, which is left to the fine operator.
+    /** A term with no active output only updates state, which is left to the fine operator. */
+    private List<OperatorTerm> terms() {
         List<OperatorTerm> terms = fine.independentTerms().stream()
                 .filter(term -> term.definition.hasActive(true))
                 .toList();
         if (terms.isEmpty()) {
             throw new IllegalArgumentException(fine + " has no active output");
         }
+        return terms;
+    }
+
+    /** Makes the factory's owner the coarse operator, with no transfers. */
+    public BuiltOperator asCoarse(OperatorFactory factory, String name) {
+        return factory.asDerived(fine, name, terms().stream().map(this::coarse).toList());
+    }
+
+    /** Builds operators that close with the factory's owner. */
+    public Operators build(OperatorFactory factory) {
+        List<OperatorTerm> terms = terms();
         List<OperatorTerm> transferred = terms.stream()
                 .distinct()
                 .filter(term -> !skipped.contains(term))

@@ -131,18 +131,19 @@ public final class Discretization {
 
     /**
      * Whether a term needs fewer points on straight-sided simplices, and that repays another operator. On a GPU it does not,
-     * since each part is more kernels to load and to launch. All ranks get the same answer.
+     * since each part is more kernels to load and to launch. All ranks must call it, and get one answer.
      */
     public boolean gainsFromStraightSides(Integrand<?> integrand) {
         return isStiffness(integrand)
                 && definition.quadratureDegree.isEmpty()
-                && !isOnGpu()
+                && geometry.degree() > 1
                 && !integrand.readsPosition
                 && !readsFields(integrand)
                 && IntStream.range(0, definition.coefficients.size())
                         .filter(i -> integrand.reads(firstCoefficient + i))
                         .allMatch(i ->
-                                definition.coefficients.get(i).pieces().stream().allMatch(Coefficient.Piece::uniform));
+                                definition.coefficients.get(i).pieces().stream().allMatch(Coefficient.Piece::uniform))
+                && geometry.mesh().ranks().all(!isOnGpu());
     }
 
     private boolean isOnGpu() {

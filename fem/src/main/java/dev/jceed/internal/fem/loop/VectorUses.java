@@ -39,7 +39,12 @@ public final class VectorUses {
     }
 
     public void forEach(long count, Loop.EntryBody body) {
-        submit(loops -> loops.forEach(count, count, body));
+        forEach(count, count, body);
+    }
+
+    /** For a loop that touches about so many entries in all. */
+    public void forEach(long count, long work, Loop.EntryBody body) {
+        submit(loops -> loops.forEach(count, work, body));
     }
 
     /** Leaves the sum of the terms in one entry of a vector, where later loops read it with no wait. */
