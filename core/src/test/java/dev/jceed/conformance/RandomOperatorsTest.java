@@ -9,6 +9,7 @@ import static dev.jceed.conformance.Problem.V;
 import static dev.jceed.conformance.RandomOperator.space;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jceed.Basis;
 import dev.jceed.Ceed;
@@ -163,6 +164,25 @@ class RandomOperatorsTest {
                     assertLastBlockIsNotFull(plan, operator.elements());
                 }
             }
+        }
+    }
+
+    /** The fields differ in their numbers of components, so some sit out the last turns. */
+    static Stream<RandomOperator> crowdedOperators() {
+        return Stream.of(
+                shape(14, 2, gauss(7), 23, List.of(space(4, 3, GRAD), space(2, 1, INTERP)), space(3, 2, GRAD)),
+                shape(15, 3, gauss(4), 11, List.of(space(2, 2, GRAD)), space(2, 3, GRAD), space(1, 1, INTERP)),
+                shape(16, 3, gaussLobatto(5), 7, List.of(space(4, 2, INTERP, GRAD)), space(4, 2, INTERP, GRAD)),
+                shape(17, 3, gauss(4), 9, List.of(space(3, 3, GRAD)), space(4, 3, INTERP)));
+    }
+
+    @OnPlatform
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("crowdedOperators")
+    void componentsTakeTurnsInTheTilesWhereSharedMemoryIsScarce(RandomOperator operator, Platform platform) {
+        assumeTrue(platform.resource().equals("/gpu/hip/gen"), "an H100 has room for all components");
+        try (Ceed ceed = platform.open()) {
+            assertThat(Agreement.check(ceed, operator.problem()).reason()).contains("in turn");
         }
     }
 

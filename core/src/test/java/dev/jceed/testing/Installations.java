@@ -38,12 +38,17 @@ public final class Installations {
 
     /** HIP on whatever {@link #nvidiaFolders} holds, playing a discrete card. */
     public static Path hipOverCuda(String nvidiaFolders) {
-        return forwarder(Map.of("nvidia-folders", nvidiaFolders));
+        return forwarder("hip-over-cuda", Map.of("nvidia-folders", nvidiaFolders));
     }
 
     /** The same, playing an APU: every allocation is pinned host memory. */
     public static Path hipOverCudaAsApu(String nvidiaFolders) {
-        return forwarder(Map.of("nvidia-folders", nvidiaFolders, "apu", ""));
+        return forwarder("hip-over-cuda-apu", Map.of("nvidia-folders", nvidiaFolders, "apu", ""));
+    }
+
+    /** A discrete card with CDNA's limits: kernels are shaped for 64-wide waves, and share 64 KiB a multiprocessor. */
+    public static Path hipOverCudaAsCdna(String nvidiaFolders) {
+        return forwarder("hip-over-cuda-cdna", Map.of("nvidia-folders", nvidiaFolders, "cdna", ""));
     }
 
     /** The folders in which the real libcuda and NVRTC are sought before the loader's own, one a line. */
@@ -68,11 +73,9 @@ public final class Installations {
                 .flatMap(folder -> Stream.of(folder, folder.resolve("lib64"), folder.resolve("lib")));
     }
 
-    private static Path forwarder(Map<String, String> settings) {
+    private static Path forwarder(String name, Map<String, String> settings) {
         return new NativeBuild()
                 .install(
-                        "hip-over-cuda",
-                        Map.of("libamdhip64.so.6", HIP_OVER_CUDA, "libhiprtc.so.6", HIPRTC_OVER_NVRTC),
-                        settings);
+                        name, Map.of("libamdhip64.so.6", HIP_OVER_CUDA, "libhiprtc.so.6", HIPRTC_OVER_NVRTC), settings);
     }
 }

@@ -78,13 +78,23 @@ public final class KernelCollection {
 
     /** Every kernel with {@code -Djceed.test.kernels=all}, else a sample. Fails if there is none. */
     public List<Kernel> kernels() {
+        return select(all());
+    }
+
+    /** Every kernel, the shortest first. Fails if there is none. */
+    public List<Kernel> all() {
         try (Stream<Path> files = Files.list(folder)) {
             List<Path> found =
                     files.filter(file -> file.toString().endsWith(SUFFIX)).toList();
             if (found.isEmpty()) {
                 throw new AssertionError("Tests ran on the simulated runtime, but " + folder + " holds no kernel");
             }
-            return select(found);
+            return found.stream()
+                    .map(KernelCollection::read)
+                    .sorted(Comparator.comparingInt(
+                                    (Kernel kernel) -> kernel.source().length())
+                            .thenComparing(Kernel::file))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -104,13 +114,7 @@ public final class KernelCollection {
      * A sample is the shortest source, the longest, and others at even steps in the order of length; and for each name
      * of a kernel that those lack, the longest source that has it.
      */
-    private List<Kernel> select(List<Path> files) {
-        List<Kernel> sorted = files.stream()
-                .map(KernelCollection::read)
-                .sorted(Comparator.comparingInt(
-                                (Kernel kernel) -> kernel.source().length())
-                        .thenComparing(Kernel::file))
-                .toList();
+    private List<Kernel> select(List<Kernel> sorted) {
         if (choice.equals("all") || sorted.size() <= SAMPLE) {
             return sorted;
         }

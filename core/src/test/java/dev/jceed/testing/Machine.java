@@ -84,14 +84,15 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
             case "sim-mi300a" -> simulatedRocm(7, Card.MI300A);
             case "emulated-mi300a" -> emulated(Card.MI300A);
             case "emulated-mi300x" -> emulated(Card.MI300X);
-            case "hip-over-cuda", "hip-over-cuda-apu" -> forwarded(Installations.nvidiaFolders(), Optional.empty());
-            case "hip-over-sim-cuda", "hip-over-sim-cuda-apu" ->
+            case "hip-over-cuda", "hip-over-cuda-apu", "hip-over-cuda-cdna" ->
+                forwarded(Installations.nvidiaFolders(), Optional.empty());
+            case "hip-over-sim-cuda", "hip-over-sim-cuda-apu", "hip-over-sim-cuda-cdna" ->
                 forwarded(Installations.simulatedCuda().toString(), Optional.of(simulatedCuda()));
             default ->
                 throw new IllegalArgumentException(
                         "jceed.test.platform is " + NAME + ". The platforms are cpu, cuda, hip,"
                                 + " sim-cuda, sim-mi250x, sim-mi300a, emulated-mi300a, emulated-mi300x,"
-                                + " hip-over-cuda, hip-over-cuda-apu, hip-over-sim-cuda and hip-over-sim-cuda-apu.");
+                                + " hip-over-cuda and hip-over-sim-cuda, and those two with -apu or -cdna.");
         };
     }
 
@@ -113,7 +114,9 @@ record Machine(String name, Optional<String> vendorName, Optional<SimulatedRunti
     private static Machine forwarded(String nvidiaFolders, Optional<SimulatedRuntime> simulation) {
         Path folder = NAME.endsWith("-apu")
                 ? Installations.hipOverCudaAsApu(nvidiaFolders)
-                : Installations.hipOverCuda(nvidiaFolders);
+                : NAME.endsWith("-cdna")
+                        ? Installations.hipOverCudaAsCdna(nvidiaFolders)
+                        : Installations.hipOverCuda(nvidiaFolders);
         return installed("hip", folder, simulation);
     }
 

@@ -10,10 +10,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jceed.Ceed;
 import dev.jceed.testing.BackendTest;
+import dev.jceed.testing.KernelCollection;
 import dev.jceed.testing.OneTier;
 import dev.jceed.testing.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Solids on each GPU platform. Every kernel costs a compilation there, so the cases are few. */
@@ -54,6 +56,26 @@ class SolidOnDeviceTest {
             assertAlike(solid.solve(ceed), solid.solve(cpu));
             assertThat(solid.modes(ceed, 1).frequencies())
                     .containsExactly(solid.modes(cpu, 1).frequencies(), within(1e-10));
+        }
+    }
+
+    /** {@link CollectedKernelsTest} looks at the registers of these kernels. */
+    @Tag("extended")
+    @BackendTest
+    void kernelsShapedForAmdGiveTheEquilibriumOfTheCpuAtEachDegree(Platform platform) {
+        assumeTrue(platform.resource().startsWith("/gpu/hip"), "other devices have other shapes");
+        KernelCollection.setApart(platform, "solid");
+        try (Ceed ceed = platform.open();
+                Ceed cpu = Ceed.open("/cpu/self")) {
+            for (int degree = 1; degree <= 3; degree++) {
+                Solid solid = Solid.on(Mesh.box(CellShape.HEXAHEDRON, 2, 1, 1), degree, NEO_HOOKEAN)
+                        .clamp("xmin")
+                        .fixComponent("xmax", 1, 0.05)
+                        .traction("xmax", 0.03, 0, -0.005)
+                        .pressure("zmax", 0.002)
+                        .gravity(0, 0.001, -0.002);
+                assertAlike(solid.solve(ceed), solid.solve(cpu));
+            }
         }
     }
 

@@ -1,16 +1,17 @@
 package dev.jceed.internal.bakeoff;
 
+import static dev.jceed.testing.AmdResources.MI300A;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jceed.internal.driver.KernelCompiler;
 import dev.jceed.internal.driver.Vendor;
 import dev.jceed.internal.vendor.InstalledCompiler;
+import dev.jceed.testing.AmdResources;
 import dev.jceed.testing.KernelCollection;
 import dev.jceed.testing.KernelCollection.Kernel;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
@@ -23,9 +24,6 @@ import org.junit.jupiter.api.function.ThrowingConsumer;
 @Tag("real-compiler")
 @Tag("collected-kernels")
 class BakeOffKernelsTest {
-    private static final String MI300A = "gfx942:xnack+";
-    private static final Pattern SCRATCH = Pattern.compile("ScratchSize \\[bytes/lane]: (\\d+)");
-
     @AutoClose
     private KernelCompiler compiler;
 
@@ -94,9 +92,6 @@ class BakeOffKernelsTest {
     }
 
     private static List<Integer> scratchBytes(KernelCompiler.Output output) {
-        return SCRATCH.matcher(output.log())
-                .results()
-                .map(remark -> Integer.valueOf(remark.group(1)))
-                .toList();
+        return AmdResources.of(output).stream().map(AmdResources::scratchBytes).toList();
     }
 }

@@ -41,8 +41,8 @@ public final class TestCommand implements Callable<Integer> {
             names = "--platform",
             paramLabel = "NAME",
             description = "Run the conformance suite, the bake-off, fem's device tests and the examples on one of cpu,"
-                    + " cuda, hip, sim-cuda, sim-mi250x, sim-mi300a, emulated-mi300a, emulated-mi300x, hip-over-cuda"
-                    + " and hip-over-cuda-apu. It is a failure if the platform cannot start.")
+                    + " cuda, hip, sim-cuda, sim-mi250x, sim-mi300a, emulated-mi300a, emulated-mi300x, hip-over-cuda,"
+                    + " hip-over-cuda-apu and hip-over-cuda-cdna. It is a failure if the platform cannot start.")
     private String platform;
 
     @Option(

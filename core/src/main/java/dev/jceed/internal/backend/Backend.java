@@ -36,7 +36,7 @@ public interface Backend {
     /** Allocates a vector that has no values yet. */
     Storage allocate(long length);
 
-    /** Whether an operator would run on the tier that was asked for. Nothing is compiled or allocated. */
+    /** Whether an operator would run on the tier that was asked for, with no need to split it. Nothing is compiled. */
     boolean fits(OperatorPlan plan);
 
     /**

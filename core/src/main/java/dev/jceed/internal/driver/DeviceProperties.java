@@ -6,6 +6,8 @@ package dev.jceed.internal.driver;
  * @param architecture the compiler's target, features included, such as {@code sm_90} or {@code gfx942:xnack+}
  * @param sharedPerBlock the most shared memory that one block can have, with an opt-in where one is needed
  * @param registersPerMultiprocessor in 32-bit registers
+ * @param scalarRegisters the 32-bit registers that a wave's threads share, through which constants reach arithmetic;
+ *     0 if instructions read constant memory themselves
  * @param zeroingLead how many bytes ahead of its sums a kernel zeroes its output, or 0 if a separate kernel must
  */
 public record DeviceProperties(
@@ -19,5 +21,6 @@ public record DeviceProperties(
         int sharedPerBlock,
         int sharedPerMultiprocessor,
         int registersPerMultiprocessor,
+        int scalarRegisters,
         int zeroingLead,
         UnifiedSupport unified) {}

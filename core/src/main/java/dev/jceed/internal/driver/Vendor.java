@@ -36,6 +36,7 @@ public interface Vendor {
      * void jceed_release(), void jceed_acquire()
      *                                 a release and an acquire fence for the whole device;
      *                                 needed only where {@link DeviceProperties#zeroingLead} is not 0
+     * JCEED_SETTLED(value)            optional: the double, which the compiler must compute here and no later
      * </pre>
      *
      * The engine defines {@code JCEED_WAVE}, the wave size, before it.

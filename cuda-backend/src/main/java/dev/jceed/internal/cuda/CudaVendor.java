@@ -94,6 +94,7 @@ public final class CudaVendor extends NativeVendor {
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR()),
                 attribute.applyAsInt(cuda_h.CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR()),
+                0,
                 // The fence, and a thread that waits while others of its warp go on, came with Volta.
                 major >= 7 ? multiprocessors * ZEROING_LEAD : 0,
                 SEPARATE);

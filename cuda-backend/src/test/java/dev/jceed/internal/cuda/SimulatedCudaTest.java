@@ -36,6 +36,7 @@ class SimulatedCudaTest {
                             227 << 10,
                             228 << 10,
                             65536,
+                            0,
                             132 * (40 << 10),
                             unified));
             assertThat(runtime.ledger().contexts()).isEqualTo(1);

@@ -29,6 +29,9 @@ public final class HipVendor extends NativeVendor {
      */
     private static final int MOST_REGISTERS = 64 << 10;
 
+    /** What a wave can address on CDNA. The runtime does not report it. */
+    private static final int SCALAR_REGISTERS = 102;
+
     /** ROCm's default for GPU_MAX_HW_QUEUES. */
     private static final int USUAL_QUEUES = 4;
 
@@ -103,6 +106,7 @@ public final class HipVendor extends NativeVendor {
                     (int) hipDeviceProp_tR0600.sharedMemPerBlock(device),
                     (int) hipDeviceProp_tR0600.maxSharedMemoryPerMultiProcessor(device),
                     Math.min(hipDeviceProp_tR0600.regsPerMultiprocessor(device), MOST_REGISTERS),
+                    SCALAR_REGISTERS,
                     // An MI300 has a cache for each die, so a store that all must see costs a write-back.
                     0,
                     traits.unifiedSupport(runtime()));

@@ -33,3 +33,12 @@ __device__ __forceinline__ double jceed_log1p(double x) { return copysign(log1p(
 #define expm1 jceed_expm1
 #define log1p jceed_log1p
 #endif
+
+// Left alone, the compiler puts off arithmetic until its result is used, and keeps all the operands in registers.
+#ifdef __AMDGCN__
+__device__ __forceinline__ double jceed_settled(double value) {
+  asm volatile("" : "+v"(value));
+  return value;
+}
+#define JCEED_SETTLED jceed_settled
+#endif

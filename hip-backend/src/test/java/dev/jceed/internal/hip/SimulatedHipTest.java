@@ -48,6 +48,7 @@ class SimulatedHipTest {
                         65536,
                         65536,
                         65536,
+                        102,
                         0,
                         card.unified()));
     }

@@ -1,10 +1,13 @@
 package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.driver.DeviceProperties;
+import java.util.Comparator;
+import java.util.stream.IntStream;
 
 /**
  * How many elements a block takes, and how many blocks the compiler must leave registers for. The rule was fitted to
- * timings of the bake-off operators on an H100, and scales with a device's limits.
+ * timings of the bake-off operators on an H100, and scales with a device's limits. Where shared memory is scarce, it
+ * gives way to the nearest shape that keeps enough waves resident.
  *
  * @param sharedBudget the bytes that a block may have, padding included, without crowding another block out
  */
@@ -17,6 +20,15 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
 
     /** What the runtime keeps of a multiprocessor's shared memory for each block. */
     static final int RESERVED_BYTES = 1024;
+
+    /** With this many waves, a register file has one to run while another waits. Each can have all 255 registers. */
+    private static final int ENOUGH_WAVES_PER_FILE = 2;
+
+    /** The least share of its waves' lanes that a block should fill. */
+    private static final double LEAST_BUSY = 0.75;
+
+    /** Scarce shared memory is handed out in multiples of this many bytes. */
+    private static final int GRANULE = 512;
 
     /**
      * What a thread keeps while the physics runs, in doubles.
@@ -41,12 +53,21 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
 
         /** What the compiler wants so as to have several loads in flight, and no fewer than hold everything. */
         int registers() {
+            return (int) Math.clamp(unlimitedRegisters(), FEWEST, MOST);
+        }
+
+        /** Whether a thread has all the registers that it wants. */
+        boolean fitsRegisters() {
+            return unlimitedRegisters() <= MOST;
+        }
+
+        private double unlimitedRegisters() {
             double wanted = held.derived == 0
                     ? 3.0 * (held.columns + held.streamed - 1) + 1.5 * held.corners
                     : Math.max(88, 64 + 1.5 * (held.columns + held.streamed) + 7.0 * held.derived);
             double needed = FOR_ADDRESSES + 2.0 * (held.columns + held.corners);
             double temporaries = Math.max(0, operations - 200) / 4.0;
-            return (int) Math.clamp(Math.max(wanted, needed) + temporaries, FEWEST, MOST);
+            return Math.max(wanted, needed) + temporaries;
         }
 
         /**
@@ -63,30 +84,95 @@ record BlockShape(int elements, int residentBlocks, int sharedBudget) {
         }
 
         private double busy(int blockThreads, int waveSize) {
-            int used = Math.max(1, blockThreads / threads) * threads;
-            return (double) used / (Math.ceilDiv(used, waveSize) * waveSize);
+            int elements = Math.max(1, blockThreads / threads);
+            return (double) elements * threads / (waves(elements, waveSize) * waveSize);
+        }
+
+        private int waves(int elements, int waveSize) {
+            return Math.ceilDiv(elements * threads, waveSize);
+        }
+
+        /** The shared memory of a block, with an allowance for padding. */
+        private long paddedBytes(int elements) {
+            return elements * Math.max(1, sharedBytes + sharedBytes / 16);
         }
     }
 
-    static BlockShape choose(Demand demand, Variant variant, DeviceProperties device) {
-        long bytes = Math.max(1, demand.sharedBytes);
-        int wanted = Math.max(1, demand.blockThreads(device.waveSize()) / demand.threads);
-        int elements = variant.scale(
-                Math.clamp(device.sharedPerBlock() / 2 / bytes, 1, wanted),
-                1,
-                Math.min(device.sharedPerBlock() / bytes, device.threadsPerBlock() / demand.threads));
-        int waves = Math.ceilDiv(elements * demand.threads, device.waveSize());
+    /** Whether shared memory is at most a third of the registers, and so limits the resident waves before they do. */
+    static boolean isSharedScarce(DeviceProperties device) {
+        return 3L * device.sharedPerMultiprocessor() <= (long) Integer.BYTES * device.registersPerMultiprocessor();
+    }
 
+    static BlockShape choose(Demand demand, Variant variant, DeviceProperties device) {
+        long most = Math.min(
+                device.sharedPerBlock() / Math.max(1, demand.sharedBytes), device.threadsPerBlock() / demand.threads);
+        return isSharedScarce(device)
+                ? boundedByShared(demand, variant.scale(elementsForWaves(demand, device), 1, most), variant, device)
+                : boundedByRegisters(demand, variant.scale(fittedElements(demand, device), 1, most), variant, device);
+    }
+
+    /** The waves of the rule's shape that scarce shared memory lets a multiprocessor hold, up to enough of them. */
+    static int residentWaves(Demand demand, DeviceProperties device) {
+        return residentWaves(demand, elementsForWaves(demand, device), device);
+    }
+
+    private static int fittedElements(Demand demand, DeviceProperties device) {
+        int wanted = Math.max(1, demand.blockThreads(device.waveSize()) / demand.threads);
+        return Math.clamp(device.sharedPerBlock() / 2 / Math.max(1, demand.sharedBytes), 1, wanted);
+    }
+
+    private static BlockShape boundedByRegisters(
+            Demand demand, int elements, Variant variant, DeviceProperties device) {
+        int waves = demand.waves(elements, device.waveSize());
         int wavesPerFile =
                 device.registersPerMultiprocessor() / REGISTER_FILES / (demand.registers() * device.waveSize());
         double fit = (double) REGISTER_FILES * wavesPerFile / waves;
         // With so few blocks, one more gains more than a few spilled registers cost.
         long byRegisters = fit < 3 ? Math.round(fit) : (long) fit;
-        long byShared = device.sharedPerMultiprocessor() / (elements * (bytes + bytes / 16) + RESERVED_BYTES);
-        int byThreads = Math.max(1, device.threadsPerMultiprocessor() / (waves * device.waveSize()));
+        long byShared = device.sharedPerMultiprocessor() / (demand.paddedBytes(elements) + RESERVED_BYTES);
+        int byThreads = blocksByThreads(waves, device);
         int blocks = variant.residentBlocks(
                 Math.clamp(Math.min(byRegisters, byShared), 1, byThreads), Math.min(byShared, byThreads));
         int budget = Math.min(device.sharedPerBlock(), device.sharedPerMultiprocessor() / blocks - RESERVED_BYTES);
         return new BlockShape(elements, blocks, budget);
+    }
+
+    /** Of the blocks that fill their waves, those with the most resident waves, and of those the nearest to the fit. */
+    private static int elementsForWaves(Demand demand, DeviceProperties device) {
+        int fitted = fittedElements(demand, device);
+        int most =
+                Math.clamp(device.sharedPerBlock() / demand.paddedBytes(1), 1, Math.max(1, 2 * BLOCK / demand.threads));
+        Comparator<Integer> merit = Comparator.<Integer>comparingDouble(
+                        elements -> Math.min(LEAST_BUSY, demand.busy(elements * demand.threads, device.waveSize())))
+                .thenComparingInt(elements -> residentWaves(demand, elements, device))
+                .thenComparingInt(elements -> -Math.abs(elements - fitted));
+        return IntStream.rangeClosed(1, most).boxed().max(merit).orElseThrow();
+    }
+
+    private static int residentWaves(Demand demand, int elements, DeviceProperties device) {
+        int waves = demand.waves(elements, device.waveSize());
+        return Math.min(blocksByShared(demand, elements, device) * waves, enoughWaves(demand));
+    }
+
+    private static int enoughWaves(Demand demand) {
+        return REGISTER_FILES * (demand.fitsRegisters() ? ENOUGH_WAVES_PER_FILE : 1);
+    }
+
+    /** The bounds ask for no more than enough waves, so the compiler spills nothing to make room for others. */
+    private static BlockShape boundedByShared(Demand demand, int elements, Variant variant, DeviceProperties device) {
+        int waves = demand.waves(elements, device.waveSize());
+        int room = Math.min(blocksByShared(demand, elements, device), blocksByThreads(waves, device));
+        int blocks = variant.residentBlocks(Math.clamp(enoughWaves(demand) / waves, 1, room), room);
+        int budget = Math.min(device.sharedPerBlock(), device.sharedPerMultiprocessor() / room / GRANULE * GRANULE);
+        return new BlockShape(elements, blocks, budget);
+    }
+
+    private static int blocksByShared(Demand demand, int elements, DeviceProperties device) {
+        long granules = Math.ceilDiv(demand.paddedBytes(elements), GRANULE);
+        return (int) Math.max(1, device.sharedPerMultiprocessor() / GRANULE / granules);
+    }
+
+    private static int blocksByThreads(int waves, DeviceProperties device) {
+        return Math.max(1, device.threadsPerMultiprocessor() / (waves * device.waveSize()));
     }
 }

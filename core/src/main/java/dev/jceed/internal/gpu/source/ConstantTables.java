@@ -8,11 +8,15 @@ import java.util.stream.Collectors;
 
 /**
  * Defines a kernel's matrices and rules in constant memory. All threads want the same coefficient at the same time, so
- * it costs no load.
+ * it costs no load. Where constants pass through scalar registers, a matrix too large for those is made of literals,
+ * which the compiler repeats rather than spills.
  */
 final class ConstantTables {
     /** Folding a line costs more than it saves up to this many entries of a matrix. */
     private static final int MOST_DENSE_ENTRIES = 9;
+
+    /** A kernel keeps two tables at a time, beside its arguments, so each may have one in this many registers. */
+    private static final int TABLES_PER_SCALAR_FILE = 3;
 
     private static final int VALUES_PER_LINE = 4;
 
@@ -22,7 +26,12 @@ final class ConstantTables {
     private final CppCode code = new CppCode();
     private final Map<Matrix, String> matrices = new HashMap<>();
     private final Map<String, String> arrays = new HashMap<>();
+    private final int scalarRegisters;
     private int bytes;
+
+    ConstantTables(int scalarRegisters) {
+        this.scalarRegisters = scalarRegisters;
+    }
 
     /** The name of a matrix type, as {@code lines.cuh} describes them. A new one is named for its role. */
     String matrix(String role, Matrix matrix) {
@@ -40,7 +49,7 @@ final class ConstantTables {
     String array(String role, double[] values) {
         return arrays.computeIfAbsent(role + Arrays.toString(values), _ -> {
             String name = role + arrays.size();
-            defineArray(name, values);
+            defineArray("__constant__", name, values);
             return name;
         });
     }
@@ -50,7 +59,8 @@ final class ConstantTables {
         int columns = matrix.columns();
         boolean foldable = rows * columns > MOST_DENSE_ENTRIES && rows > 1 && columns > 1;
         int sign = !foldable ? 0 : matrix.isCentrosymmetric(1) ? 1 : matrix.isCentrosymmetric(-1) ? -1 : 0;
-        defineArray(name + "_table", (sign == 0 ? matrix : fold(matrix)).toArray());
+        double[] table = (sign == 0 ? matrix : fold(matrix)).toArray();
+        defineArray(wouldSpill(table) ? "__device__ constexpr" : "__constant__", name + "_table", table);
         String multiply = sign == 0
                 ? CppCode.fill("multiply_dense<$, $>", rows, columns)
                 : CppCode.fill("multiply_folded<$, $, $>", rows, columns, sign);
@@ -59,6 +69,10 @@ final class ConstantTables {
         code.line("  static INLINE void apply(const double* in, double* out) { $($_table, in, out); }", multiply, name);
         code.line("};");
         return name;
+    }
+
+    private boolean wouldSpill(double[] table) {
+        return scalarRegisters > 0 && 2 * table.length > scalarRegisters / TABLES_PER_SCALAR_FILE;
     }
 
     private static Matrix fold(Matrix matrix) {
@@ -72,12 +86,12 @@ final class ConstantTables {
         });
     }
 
-    private void defineArray(String name, double[] values) {
+    private void defineArray(String storage, String name, double[] values) {
         bytes += values.length * Double.BYTES;
         if (bytes > MOST_BYTES) {
             throw new ElementTooLarge("the bases need more than " + MOST_BYTES + " bytes of constant memory");
         }
-        code.line("__constant__ double $[$] = {", name, values.length);
+        code.line("$ double $[$] = {", storage, name, values.length);
         for (int from = 0; from < values.length; from += VALUES_PER_LINE) {
             code.line(Arrays.stream(values, from, Math.min(values.length, from + VALUES_PER_LINE))
                     .mapToObj(Double::toString)

@@ -56,13 +56,14 @@ final class ContractionPlan {
         int tiles = Math.max(sweeps() ? channels.size() : 0, derivesAtPoints() ? context.lastDirection() : 0);
         firstTile = context.tiles.reserve(
                 space.output(),
-                tiles * space.components(),
+                tiles * componentsInTiles(),
                 Math.max(sweeps() ? nodes : 0, derivesAtPoints() ? context.points : 0));
         for (int channel : channels) {
             declareColumn(channel);
         }
         if (derivesAtPoints()) {
-            declareColumn(context.lastDirection());
+            IntStream.range(parksDerivatives() ? 0 : context.lastDirection(), context.dimension)
+                    .forEach(this::declareColumn);
         }
     }
 
@@ -76,6 +77,20 @@ final class ContractionPlan {
 
     boolean derivesAtPoints() {
         return collocatedGrad != null;
+    }
+
+    private int componentsInTiles() {
+        return context.takesTurns() ? 1 : space.components();
+    }
+
+    /** Whether derivatives across the columns wait in registers while other components have the tiles. */
+    private boolean parksDerivatives() {
+        return derivesAtPoints() && componentsInTiles() < space.components();
+    }
+
+    /** Of components that take turns, the one that has the tiles while the physics runs. */
+    private int residentComponent() {
+        return space.output() ? 0 : space.components() - 1;
     }
 
     /** Whether the nodes go through tiles, rather than straight to each thread's column. */
@@ -96,16 +111,28 @@ final class ContractionPlan {
     }
 
     /** Where the physics finds an input, or leaves an output, at point {@code k} of the column. */
-    String atPoint(int direction, String component) {
-        return derivesAtPoints() && direction != VALUE && direction != context.lastDirection()
-                ? context.tiles.entry(CppCode.fill("($ + $)", tile(direction), component))
-                : CppCode.fill("$[$][k]", column(direction), component);
+    String atPoint(int direction, int component) {
+        boolean across = derivesAtPoints() && direction != VALUE && direction != context.lastDirection();
+        return across && (!parksDerivatives() || component == residentComponent())
+                ? inTile(direction, Integer.toString(component))
+                : inColumn(direction, Integer.toString(component));
+    }
+
+    /** Point {@code k} of the thread's column in the {@code index}th tile of a component. */
+    String inTile(int index, String component) {
+        return context.tiles.entry(tile(index, component));
+    }
+
+    /** Point {@code k} of a {@link #column}. */
+    String inColumn(int direction, String component) {
+        return CppCode.fill("$[$][k]", column(direction), component);
     }
 
     /** What a thread holds for it while the physics runs. */
     int heldDoubles() {
         int columns = derivesAtPoints() && space.has(Mode.INTERP) ? 2 : channels.size();
-        return columns * space.components() * context.points;
+        int parked = parksDerivatives() ? context.lastDirection() * (space.components() - 1) : 0;
+        return (columns * space.components() + parked) * context.points;
     }
 
     /** The lines along which nodes are gathered or scattered. */
@@ -125,16 +152,17 @@ final class ContractionPlan {
 
     /** The start and the step of the thread's line in the {@code index}th tile of the component {@code c}. */
     String tileLine(int index, Walk walk, int times) {
-        return context.tiles.line(tile(index), walk, times * space.components());
+        return context.tiles.line(tile(index, "c"), walk, times * space.components());
     }
 
     /** As {@link #tileLine}, for the thread's column. */
     String tileColumn(int index) {
-        return context.tiles.column(tile(index), space.components());
+        return context.tiles.column(tile(index, "c"), space.components());
     }
 
-    private int tile(int index) {
-        return firstTile + index * space.components();
+    private String tile(int index, String component) {
+        int first = firstTile + index * componentsInTiles();
+        return context.takesTurns() ? Integer.toString(first) : CppCode.fill("($ + $)", first, component);
     }
 
     /** A channel's matrix along a direction, transposed for an output. */
@@ -172,6 +200,20 @@ final class ContractionPlan {
         context.eachComponent(phase, context.has(walk), space.components(), code -> {
             for (int i = 0; i < channels.size(); i++) {
                 code.line("within_tile<$>($);", matrix(channels.get(i), 0), tileLine(i, walk, 2));
+            }
+        });
+    }
+
+    /** Moves the derivatives of all but the resident component: an input's to registers, an output's to the tiles. */
+    void moveParkedDerivatives(Phase phase) {
+        if (!parksDerivatives()) {
+            return;
+        }
+        context.eachComponent(phase, context.has(context.columns()), space.components(), code -> {
+            for (int d = 0; d < context.lastDirection(); d++) {
+                String from = space.output() ? inColumn(d, "c") : inTile(d, "c");
+                String to = space.output() ? inTile(d, "c") : inColumn(d, "c");
+                code.when("c != " + residentComponent(), () -> code.each("k", context.points, "$ = $;", to, from));
             }
         });
     }

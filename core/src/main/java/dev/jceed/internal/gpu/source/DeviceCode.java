@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 public final class DeviceCode {
     static final String COMMON = read("common.cuh");
     static final String LINES = read("lines.cuh");
+    static final String TURNS = read("turns.cuh");
     static final String ZEROING = read("zeroing.cuh");
 
     private DeviceCode() {}

@@ -58,11 +58,40 @@ final class FusedKernel {
 
     /** With {@code zeroes}, no other kernel writes the outputs, so this one may zero one of them as it goes. */
     static KernelSource generate(Stage stage, boolean zeroes, Variant variant, DeviceProperties device) {
+        return choose(stage, zeroes, device).assemble(variant, device);
+    }
+
+    /** Whether a thread's columns stay in its registers, rather than going to its slow, private memory. */
+    static boolean keepsColumnsInRegisters(Stage stage, DeviceProperties device) {
+        FusedKernel kernel = choose(stage, false, device);
+        return kernel.unrolled && kernel.demand().fitsRegisters();
+    }
+
+    /** Components take turns in the tiles only where that keeps more waves resident, since it costs barriers. */
+    private static FusedKernel choose(Stage stage, boolean zeroes, DeviceProperties device) {
+        FusedKernel together = new FusedKernel(stage, context(stage, 1, device), zeroes && device.zeroingLead() > 0);
+        // A loop over the points would index the derivatives that wait in registers.
+        if (!BlockShape.isSharedScarce(device) || !together.unrolled) {
+            return together;
+        }
+        int components = stage.neededSpaces().stream()
+                .filter(space -> space.basis() != null)
+                .mapToInt(FieldSpace::components)
+                .reduce(1, Math::max);
+        FusedKernel inTurn = new FusedKernel(stage, context(stage, components, device), false);
+        boolean gains = inTurn.demand().fitsRegisters()
+                && BlockShape.residentWaves(inTurn.demand(), device)
+                        > BlockShape.residentWaves(together.demand(), device);
+        return gains ? inTurn : together;
+    }
+
+    private static KernelContext context(Stage stage, int turns, DeviceProperties device) {
         List<Separable> bases =
                 stage.bases().stream().map(Separable.class::cast).toList();
         int points = bases.getFirst().points1d();
         int side = bases.stream().mapToInt(Separable::nodes1d).reduce(points, Math::max);
-        KernelContext context = new KernelContext(bases.getFirst().dimension(), points, side);
+        ConstantTables tables = new ConstantTables(device.scalarRegisters());
+        KernelContext context = new KernelContext(bases.getFirst().dimension(), points, side, turns, tables);
         if (side > LONGEST_LINE) {
             throw new ElementTooLarge("a line of " + side + " nodes or points does not fit a thread's registers");
         }
@@ -70,7 +99,7 @@ final class FusedKernel {
             throw new ElementTooLarge("an element needs " + context.threadsPerElement + " threads, and a block has "
                     + device.threadsPerBlock());
         }
-        return new FusedKernel(stage, context, zeroes && device.zeroingLead() > 0).assemble(variant, device);
+        return context;
     }
 
     private FusedKernel(Stage stage, KernelContext context, boolean zeroes) {
@@ -175,16 +204,19 @@ final class FusedKernel {
         code.when(context.has(context.columns()), () -> code.block(loop, () -> physics.writeCall(code)));
     }
 
-    private KernelSource assemble(Variant variant, DeviceProperties device) {
-        ElementTooLarge.checkShared("an element", context.tiles.leastBytes(), device);
-        BlockShape.Demand demand = new BlockShape.Demand(
+    private BlockShape.Demand demand() {
+        return new BlockShape.Demand(
                 context.threadsPerElement,
                 context.tiles.leastBytes(),
                 sweeps,
                 new BlockShape.Held(
                         Math.max(heldByInputs, heldByOutputs) + context.points, heldForCorners, streamed, derived),
                 physics.operations());
-        BlockShape shape = BlockShape.choose(demand, variant, device);
+    }
+
+    private KernelSource assemble(Variant variant, DeviceProperties device) {
+        ElementTooLarge.checkShared("an element", context.tiles.leastBytes(), device);
+        BlockShape shape = BlockShape.choose(demand(), variant, device);
         int threads = shape.elements() * context.threadsPerElement;
         TileLayout layout = context.tiles.count() == 0
                 ? null
@@ -207,7 +239,9 @@ final class FusedKernel {
         String text = String.join(
                 "\n",
                 DeviceCode.COMMON,
-                DeviceCode.LINES + (zeroed == null ? "" : "\n" + DeviceCode.ZEROING),
+                DeviceCode.LINES
+                        + (zeroed == null ? "" : "\n" + DeviceCode.ZEROING)
+                        + (context.takesTurns() ? "\n" + DeviceCode.TURNS : ""),
                 context.tables.toString(),
                 physics.definitions(),
                 code.toString());
@@ -216,6 +250,9 @@ final class FusedKernel {
                 context.threadsPerElement,
                 shape.elements(),
                 sharedBytes);
+        if (context.takesTurns()) {
+            summary += ", which the components take in turn";
+        }
         return new KernelSource(
                 NAME,
                 text,

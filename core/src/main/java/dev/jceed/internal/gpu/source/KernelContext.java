@@ -2,14 +2,16 @@ package dev.jceed.internal.gpu.source;
 
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** What the stages of one fused kernel share: the shape of its threads, its tables, its tiles and its phases. */
 final class KernelContext {
     final Signature signature = new Signature();
     final Addressing addressing = new Addressing(signature, map -> Integer.toString(map.nodes()));
-    final ConstantTables tables = new ConstantTables();
+    final ConstantTables tables;
     final CppCode prefetches = new CppCode();
     final Tiles tiles;
     final int dimension;
@@ -19,15 +21,25 @@ final class KernelContext {
 
     final int threadsPerElement;
 
+    /** How often the phases around the physics run: once for all components, or once for each. */
+    private final int turns;
+
     private final Map<Phase, CppCode> phases = new EnumMap<>(Phase.class);
     private final Map<Walk, Addressing> nodeAddressing = new LinkedHashMap<>();
 
     /** {@code side} is the most nodes or points that any field has along one direction. */
-    KernelContext(int dimension, int points, int side) {
+    KernelContext(int dimension, int points, int side, int turns, ConstantTables tables) {
         this.dimension = dimension;
         this.points = points;
+        this.turns = turns;
+        this.tables = tables;
         tiles = new Tiles(dimension, side, points, columns());
         threadsPerElement = (int) Math.pow(side, dimension - 1);
+    }
+
+    /** Whether the tiles of a space hold one of its components at a time. */
+    boolean takesTurns() {
+        return turns > 1;
     }
 
     CppCode phase(Phase phase) {
@@ -91,26 +103,58 @@ final class KernelContext {
         });
     }
 
-    /** Adds a loop over the components {@code c} to a phase, for the threads that meet the condition. */
+    /** Adds code for each component {@code c} to a phase, for the threads that meet the condition. */
     void eachComponent(Phase phase, String condition, int components, Consumer<CppCode> body) {
         CppCode code = phase(phase);
-        code.when(condition, () -> code.unrolled("c", components, () -> body.accept(code)));
+        code.when(condition, () -> {
+            if (takesTurns() && phase.repeatsForEachTurn()) {
+                code.block(components < turns ? "if (c < " + components + ")" : "", () -> body.accept(code));
+            } else {
+                code.unrolled("c", components, () -> body.accept(code));
+            }
+        });
     }
 
     /** Writes the phases that have work, with a barrier wherever threads change lines. */
     void writePhases(CppCode code) {
         Phase previous = Phase.DECLARE;
-        for (Phase phase : Phase.values()) {
-            if (phase(phase).isEmpty()) {
+        for (Set<Phase> run : Phase.RUNS) {
+            List<Phase> busy =
+                    run.stream().filter(each -> !phase(each).isEmpty()).toList();
+            if (busy.isEmpty()) {
                 continue;
             }
-            if (previous != Phase.DECLARE && (previous.crossesColumns() || phase.crossesColumns())) {
+            if (busy.getFirst().needsBarrierAfter(previous)) {
+                code.line("__syncthreads();");
+            }
+            if (takesTurns() && busy.getFirst().repeatsForEachTurn()) {
+                writeInTurns(code, busy);
+            } else {
+                write(code, busy);
+            }
+            previous = busy.getLast();
+        }
+    }
+
+    private void writeInTurns(CppCode code, List<Phase> run) {
+        code.line("");
+        code.line("// The components take turns in the tiles.");
+        code.unrolled("c", turns, () -> {
+            if (run.getFirst().needsBarrierAfter(run.getLast())) {
+                code.line("if (c > 0) __syncthreads();");
+            }
+            write(code, run);
+        });
+    }
+
+    private void write(CppCode code, List<Phase> run) {
+        for (int i = 0; i < run.size(); i++) {
+            if (i > 0 && run.get(i).needsBarrierAfter(run.get(i - 1))) {
                 code.line("__syncthreads();");
             }
             code.line("");
-            code.line("// " + phase.comment());
-            code.append(phase(phase));
-            previous = phase;
+            code.line("// " + run.get(i).comment());
+            code.append(phase(run.get(i)));
         }
     }
 }

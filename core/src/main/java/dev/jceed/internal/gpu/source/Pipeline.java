@@ -1,7 +1,9 @@
 package dev.jceed.internal.gpu.source;
 
 import dev.jceed.internal.driver.DeviceProperties;
+import dev.jceed.internal.model.Mode;
 import dev.jceed.internal.plan.OperatorPlan;
+import dev.jceed.internal.plan.Stage;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -21,14 +23,26 @@ public record Pipeline(
         }
     }
 
-    /** Whether an operator fits the tier that was asked for. */
+    /**
+     * Whether an operator fits the tier that was asked for. Where shared memory is scarce, too few waves are resident
+     * to hide the latency of private memory, so a tensor kernel that could be split must also fit the registers.
+     */
     public static boolean fits(OperatorPlan plan, Options options, DeviceProperties device) {
         try {
             new PipelineBuilder(plan, options.tier, options.deterministic, Variant.RULE, device).build("");
-            return true;
+            return options.tier != Tier.GEN
+                    || !BlockShape.isSharedScarce(device)
+                    || !isDivisibleTensorKernel(plan.whole())
+                    || FusedKernel.keepsColumnsInRegisters(plan.whole(), device);
         } catch (ElementTooLarge e) {
             return false;
         }
+    }
+
+    private static boolean isDivisibleTensorKernel(Stage stage) {
+        return stage.locations() == null
+                && stage.bases().stream().anyMatch(basis -> basis.parts(Mode.INTERP) > 1)
+                && FusedKernel.suits(stage);
     }
 
     /** The one kernel of an operator that fits {@code gen} and need not be deterministic, in any variant. */

@@ -23,6 +23,7 @@ final class TensorInput implements PointAccess.Input {
         if (plan.derivesAtPoints()) {
             startDerivatives();
             plan.derive(Phase.DERIVE);
+            plan.moveParkedDerivatives(Phase.COLLECT);
         }
     }
 
@@ -47,12 +48,24 @@ final class TensorInput implements PointAccess.Input {
     private void gatherToTiles() {
         Walk walk = plan.nodeWalk();
         String entry = context.addressing(walk).load(plan.space, walk.inCube(plan.nodes, "n"), "c");
+        if (context.takesTurns()) {
+            entry = loadAhead(context.has(walk), entry);
+        }
         gather(Phase.GATHER, context.has(walk), entry, code -> {
             for (int i = 0; i < plan.channels.size(); i++) {
                 String matrix = plan.matrix(plan.channels.get(i), 1);
                 code.line("to_tile<$>(nodes, $);", matrix, plan.tileLine(i, walk, 1));
             }
         });
+    }
+
+    /** Loads all components before the first turn, so that no later turn waits for memory. */
+    private String loadAhead(String condition, String entry) {
+        String name = "gathered" + plan.space.index();
+        context.phase(Phase.DECLARE).line("double $[$][$];", name, components, plan.nodes);
+        context.eachComponent(
+                Phase.DECLARE, condition, components, code -> code.each("n", plan.nodes, "$[c][n] = $;", name, entry));
+        return name + "[c][n]";
     }
 
     private void readColumns() {
@@ -79,6 +92,6 @@ final class TensorInput implements PointAccess.Input {
 
     @Override
     public String read(Mode mode, int part, int component) {
-        return plan.atPoint(ContractionPlan.channel(mode, part), Integer.toString(component));
+        return plan.atPoint(ContractionPlan.channel(mode, part), component);
     }
 }

@@ -17,6 +17,7 @@ final class TensorOutput implements PointAccess.Output {
         components = plan.space.components();
         lastBeforeScatter().ifPresent(this::holdOffsets);
         if (plan.derivesAtPoints()) {
+            plan.moveParkedDerivatives(Phase.DEPOSIT);
             plan.derive(Phase.DERIVE_BACK);
             sumDerivatives();
         }
@@ -52,12 +53,12 @@ final class TensorOutput implements PointAccess.Output {
         context.eachComponent(Phase.COLUMN_BACK, context.has(context.columns()), components, code -> {
             StringBuilder sum = new StringBuilder("along[k]");
             for (int d = 0; d < context.lastDirection(); d++) {
-                sum.append(" + ").append(plan.atPoint(d, "c"));
+                sum.append(" + ").append(plan.inTile(d, "c"));
             }
             String assign = plan.space.has(Mode.INTERP) ? "+=" : "=";
             code.line("double along[$];", context.points);
             code.line("$::apply($[c], along);", plan.derivative(), plan.column(context.lastDirection()));
-            code.each("k", context.points, "$ $ $;", plan.atPoint(ContractionPlan.VALUE, "c"), assign, sum);
+            code.each("k", context.points, "$ $ $;", plan.inColumn(ContractionPlan.VALUE, "c"), assign, sum);
         });
     }
 
@@ -150,6 +151,7 @@ final class TensorOutput implements PointAccess.Output {
 
     @Override
     public String write(Mode mode, int part, int component, String value) {
-        return plan.atPoint(ContractionPlan.channel(mode, part), Integer.toString(component)) + " = " + value + ";";
+        String result = context.takesTurns() ? "JCEED_SETTLED(" + value + ")" : value;
+        return plan.atPoint(ContractionPlan.channel(mode, part), component) + " = " + result + ";";
     }
 }

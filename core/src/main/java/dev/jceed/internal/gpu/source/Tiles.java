@@ -57,20 +57,20 @@ final class Tiles {
         return Math.max(forInputs, forOutputs);
     }
 
-    /** The start and the step of the thread's line in the tile {@code first + c}, for a stage that walks it so often. */
-    String line(int first, Walk walk, int times) {
+    /** The start and the step of the thread's line in a tile, for a stage that walks it so often. */
+    String line(String tile, Walk walk, int times) {
         walks.merge(walk, times, Integer::sum);
-        return line(walk.name(), first, walk.lines());
+        return line(walk.name(), tile, walk.lines());
     }
 
     /** As {@link #line}, for the thread's column. */
-    String column(int first, int times) {
+    String column(String tile, int times) {
         columnWalks += times;
-        return line("column", first, columns);
+        return line("column", tile, columns);
     }
 
-    private static String line(String pointer, int first, ElementLines lines) {
-        return CppCode.fill("$ + ($ + c) * TILE, $", pointer, first, STRIDES.get(lines.direction()));
+    private static String line(String pointer, String tile, ElementLines lines) {
+        return CppCode.fill("$ + $ * TILE, $", pointer, tile, STRIDES.get(lines.direction()));
     }
 
     /** Entry {@code k} of the thread's column in a tile. */

@@ -1,5 +1,8 @@
 // HIP's runtime on an NVIDIA card, as libamdhip64.so.6. Streams, events, modules and statuses are CUDA's own.
 // With a file "apu" beside the library, hipMalloc gives pinned, mapped host memory, and the device claims to be an APU.
+// With a file "cdna", it claims 64-wide waves, and holds no more blocks than 64 KiB of shared memory would.
+#include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -11,6 +14,7 @@ using namespace jceed_sim;
 
 static void* const driver = open_nvidia({"libcuda.so.1"});
 static const bool apu = read_file(library_folder() + "/apu").has_value();
+static const bool cdna = read_file(library_folder() + "/cdna").has_value();
 static thread_local int current_device = 0;
 
 constexpr unsigned portable_and_mapped = 3;
@@ -90,6 +94,7 @@ EXPORT int hipGetDevicePropertiesR0600(char* target, int ordinal) {
   TRY(CU(cuDeviceGetAttribute, &properties.multiprocessors, multiprocessor_count, device));
   TRY(CU(cuDeviceGetAttribute, &major, capability_major, device));
   TRY(CU(cuDeviceGetAttribute, &minor, capability_minor, device));
+  if (cdna) properties.wave_size = 64;
   const std::string title = std::string("HIP over ") + name,
                     architecture = "gfx-sm" + std::to_string(10 * major + minor);
   properties.name = title.c_str();
@@ -156,18 +161,32 @@ EXPORT int hipEventSynchronize(void* event) { return FORWARD(cuEventSynchronize,
 EXPORT int hipModuleLoad(void** module, const char* path) { return FORWARD(cuModuleLoad, module, path); }
 EXPORT int hipModuleUnload(void* module) { return FORWARD(cuModuleUnload, module); }
 
+static std::atomic<int> shared_per_multiprocessor;
+
+// The request of shared memory that keeps out of the card's multiprocessor the first block that CDNA has no room for.
+static unsigned crowding(unsigned bytes) {
+  constexpr int granule = 512, reserved = 1024, card_granule = 128;
+  if (!cdna || bytes == 0) return bytes;
+  const int blocks = HipProperties::shared_bytes / granule / ((bytes + granule - 1) / granule);
+  return blocks ? std::max<int>(bytes, shared_per_multiprocessor / (blocks + 1) - reserved + card_granule) : bytes;
+}
+
 // HIP has no opt-in for large shared memory, so every function gets CUDA's.
 EXPORT int hipModuleGetFunction(void** function, void* module, const char* name) {
-  constexpr int static_shared_bytes = 1, max_dynamic_shared_bytes = 8;
-  int fixed;
+  constexpr int static_shared_bytes = 1, max_dynamic_shared_bytes = 8, max_shared_per_multiprocessor = 81;
+  int device, card_bytes, fixed;
+  TRY(CU(cuDeviceGet, &device, current_device));
+  TRY(CU(cuDeviceGetAttribute, &card_bytes, max_shared_per_multiprocessor, device));
+  shared_per_multiprocessor = card_bytes;
   TRY(FORWARD(cuModuleGetFunction, function, module, name));
   TRY(FORWARD(cuFuncGetAttribute, &fixed, static_shared_bytes, *function));
-  return FORWARD(cuFuncSetAttribute, *function, max_dynamic_shared_bytes, HipProperties::shared_bytes - fixed);
+  return FORWARD(cuFuncSetAttribute, *function, max_dynamic_shared_bytes,
+                 int(crowding(HipProperties::shared_bytes - fixed)));
 }
 
 EXPORT int hipModuleLaunchKernel(void* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,
                                  unsigned bz, unsigned shared_bytes, void* stream, void** arguments, void** extra) {
-  return FORWARD(cuLaunchKernel, function, gx, gy, gz, bx, by, bz, shared_bytes, stream, arguments, extra);
+  return FORWARD(cuLaunchKernel, function, gx, gy, gz, bx, by, bz, crowding(shared_bytes), stream, arguments, extra);
 }
 
 // The modes of a capture have the same values in both.
