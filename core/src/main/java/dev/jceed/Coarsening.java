@@ -90,7 +90,8 @@ public final class Coarsening {
     public CoarseLevel build(Arena arena) {
         String name = "the multigrid level under " + fine;
         OperatorFactory factory = fine.built.factory.root();
-        return factory.within(name, arena, own -> new CoarseLevel(own.owner(), builder().build(own)));
+        return factory.within(
+                name, arena, own -> new CoarseLevel(own.owner(), builder().build(own)));
     }
 
     /**
@@ -101,7 +102,10 @@ public final class Coarsening {
      */
     public Operator buildCoarse(Arena arena) {
         String name = "coarse " + fine.built.name;
-        return fine.built.factory.root().operator(name, arena, own -> new Operator(builder().asCoarse(own, name)));
+        return fine.built
+                .factory
+                .root()
+                .operator(name, arena, own -> new Operator(builder().asCoarse(own, name)));
     }
 
     private CoarseLevelBuilder builder() {
