@@ -7,9 +7,6 @@ import dev.jceed.fem.Jacobi;
 import dev.jceed.fem.LinearMap;
 import dev.jceed.internal.fem.loop.CeedLoops;
 import dev.jceed.internal.fem.solver.SolverLoops.Cg;
-import dev.jceed.internal.lifetime.Scope;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +31,8 @@ public final class ConjugateGradients implements KrylovMethod {
     private final CeedVector scalars;
     private final double[] seen = new double[Cg.LENGTH];
 
-    /** By their number of iterations, which are on the vector {@link #recordedFor}. */
-    private final Map<Integer, Recording> recordings = new HashMap<>();
+    /** One iteration on the vector {@link #recordedFor}. */
+    private @Nullable Recording recording;
 
     private @Nullable CeedVector recordedFor;
 
@@ -51,7 +48,7 @@ public final class ConjugateGradients implements KrylovMethod {
         work = workspace.vector(length);
         scalars = workspace.vector(Cg.LENGTH);
         // A solve may come from a thread that cannot tie anything to a confined arena, so the tie is made now.
-        workspace.onCloseOrWithArena(this::dropRecordings);
+        workspace.onCloseOrWithArena(this::dropRecording);
     }
 
     @Override
@@ -71,19 +68,18 @@ public final class ConjugateGradients implements KrylovMethod {
         r.scale(1 / unit);
         p.fill(0);
         SolverLoops.startCg(scalars, (norm / unit) * (norm / unit), unit, progress.target);
-        boolean records = Replays.payOn(workspace.ceed())
-                && halo.ranks().isAlone()
-                && Replays.takes(matrix)
-                && Replays.takes(preconditioner);
+        Recording recorded = recordingFor(x);
         boolean runsAhead =
-                records && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
+                recorded != null && r.length() <= SHORT && (preconditioner == null || preconditioner instanceof Jacobi);
         Outcome outcome = null;
         for (int done = 0; outcome == null; ) {
-            int batch = runsAhead && progress.remaining() >= Cg.LOGGED ? Cg.LOGGED : 1;
-            if (records) {
-                recording(x, batch).replay();
-            } else {
-                iterate(x);
+            int batch = runsAhead ? Math.clamp(progress.remaining(), 1, Cg.LOGGED) : 1;
+            for (int i = 0; i < batch; i++) {
+                if (recorded == null) {
+                    iterate(x);
+                } else {
+                    recorded.replay();
+                }
             }
             CeedLoops.vector(scalars).fetch(seen);
             for (int end = done + batch; outcome == null && done < end; done++) {
@@ -119,26 +115,28 @@ public final class ConjugateGradients implements KrylovMethod {
         halo.subtractAndDot(r, Cg.ALPHA, work, r, scalars, Cg.SQUARES);
     }
 
-    private Recording recording(CeedVector x, int iterations) {
+    private @Nullable Recording recordingFor(CeedVector x) {
+        if (!(Replays.payOn(workspace.ceed())
+                && halo.ranks().isAlone()
+                && Replays.takes(matrix)
+                && Replays.takes(preconditioner))) {
+            return null;
+        }
         if (!x.equals(recordedFor)) {
-            dropRecordings();
+            dropRecording();
+            recording = workspace.ceed().record(() -> iterate(x));
             recordedFor = x;
         }
-        return recordings.computeIfAbsent(
-                iterations,
-                _ -> workspace.ceed().record(() -> {
-                    for (int i = 0; i < iterations; i++) {
-                        iterate(x);
-                    }
-                }));
+        return recording;
     }
 
-    private void dropRecordings() {
-        Scope closing = new Scope();
-        recordings.values().forEach(recording -> closing.onClose(recording::close));
-        recordings.clear();
+    private void dropRecording() {
+        Recording old = recording;
+        recording = null;
         recordedFor = null;
-        closing.close();
+        if (old != null) {
+            old.close();
+        }
     }
 
     static @Nullable Outcome unlessPositive(double product, Outcome negative) {

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The solvers' fused vector updates. Their coefficients are entries of a short vector of <i>scalars</i>, so the host need
  * not wait for a dot product, and a recorded update takes the coefficients of the time of its replay.
- *
- * <p>The passes of an iteration run forwards and backwards in turn, so that each starts on entries that are still in the cache.
  */
 public final class SolverLoops {
     /** The scalars of conjugate gradients. {@code STEP} is the multiple of the direction that x still lacks. */
@@ -74,8 +72,7 @@ public final class SolverLoops {
         VectorUses uses = new VectorUses();
         Entries x = uses.reads(left);
         Entries y = uses.reads(right);
-        long last = left.length() - 1;
-        uses.sum(left.length(), i -> x.get(last - i) * y.get(last - i), scalars, at);
+        uses.sum(left.length(), i -> x.get(i) * y.get(i), scalars, at);
     }
 
     /** target -= scalars[factor] * subtracted, and then scalars[at] = target . other */
@@ -123,9 +120,7 @@ public final class SolverLoops {
         Entries p = uses.updates(direction);
         Entries preconditioned = uses.reads(z);
         Entries s = uses.reads(scalars);
-        long last = solution.length() - 1;
-        uses.forEach(solution.length(), n -> {
-            long i = last - n;
+        uses.forEach(solution.length(), i -> {
             double before = p.get(i);
             double step = s.get(Cg.STEP);
             double next = preconditioned.get(i) + s.get(rz) / s.get(Cg.PREVIOUS_RZ) * before;
