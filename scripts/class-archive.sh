@@ -26,12 +26,25 @@ use_class_archive() {
     mesh | poisson | solid)
       archive=$stem-$command-$place.jsa
       [[ -e $archive ]] || learn_classes "${archive%.jsa}" || true
+      if [[ $place == gpu && -s $archive ]]; then favour_set_up "${archive%.jsa}.list"; fi
       ;;
     *) for archive in "$stem"-*.jsa; do :; done ;;
   esac
   if [[ -s $archive ]]; then
     options+=("-XX:SharedArchiveFile=$archive" '-Xlog:cds*=off')
     if ((${java_release:?} >= 25)); then options+=('-Xlog:aot*=off'); fi
+  fi
+}
+
+# favour_set_up LIST: where a GPU does the arithmetic, the host runs each loop too briefly to repay profiling it for the
+# optimising compiler. The CPU backend needs that compiler, so the listed run must have used a GPU that is not hidden now.
+favour_set_up() {
+  local devices=" ${CUDA_VISIBLE_DEVICES-0} ${HIP_VISIBLE_DEVICES-0} ${ROCR_VISIBLE_DEVICES-0} "
+  [[ $devices != *'  '* && $devices != *' -1 '* && $(user_java_options) != *Tier* ]] || return 0
+  grep -qs '^dev/jceed/internal/gpu/LoadedKernel ' "$1" || return 0
+  options+=(-XX:TieredStopAtLevel=1)
+  if [[ $(user_java_options) != *Pages* ]] && grep -qs '\[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    options+=(-XX:+UseTransparentHugePages)
   fi
 }
 

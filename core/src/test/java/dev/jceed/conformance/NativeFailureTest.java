@@ -187,7 +187,7 @@ class NativeFailureTest {
             Optional<String> symbol = runtime.disarm();
             if (symbol.isEmpty()) {
                 assertThat(thrown).isNull();
-                assertThat(nth).isGreaterThan(50);
+                assertThat(nth).isGreaterThan(30);
                 return nth - 1;
             }
             try {

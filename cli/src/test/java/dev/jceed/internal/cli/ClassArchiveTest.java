@@ -114,6 +114,29 @@ class ClassArchiveTest {
     }
 
     @Test
+    void onlyAfterARunOnAGpuThatIsStillVisibleIsTheOptimisingCompilerLeftOut() throws Exception {
+        Path onCpu = root.resolve("cpu.list");
+        String listing = "-XX:DumpLoadedClassList=" + onCpu;
+        output(start(listing, "poisson", MESH, "--fix", "inlet=1", "--source", "1", "--backend", "/cpu/self"));
+        String kernel = Class.forName("dev.jceed.internal.gpu.LoadedKernel").getName();
+        Path onGpu = Files.writeString(root.resolve("gpu.list"), kernel.replace('.', '/') + " id: 7\n");
+
+        assertThat(optionsAfter(onGpu, Map.of("CUDA_VISIBLE_DEVICES", "2"))).contains("-XX:TieredStopAtLevel=1");
+        assertThat(optionsAfter(onCpu, Map.of())).isEmpty();
+        assertThat(optionsAfter(onGpu, Map.of("CUDA_VISIBLE_DEVICES", ""))).isEmpty();
+        assertThat(optionsAfter(onGpu, Map.of("HIP_VISIBLE_DEVICES", "-1"))).isEmpty();
+        assertThat(optionsAfter(onGpu, Map.of("JCEED_JAVA_OPTIONS", "-XX:TieredStopAtLevel=4")))
+                .isEmpty();
+    }
+
+    private static String optionsAfter(Path list, Map<String, String> variables) throws Exception {
+        String script = "set -euo pipefail; source \"$0\"; options=(); favour_set_up \"$1\"; echo \"${options[*]}\"";
+        ProcessBuilder command = new ProcessBuilder("bash", "-c", script, LAUNCHER.toString(), list.toString());
+        command.environment().putAll(variables);
+        return output(command.start());
+    }
+
+    @Test
     void aFolderThatCannotBeMadeCostsNothingButTime() throws Exception {
         Files.writeString(archives.getParent(), "a file");
 

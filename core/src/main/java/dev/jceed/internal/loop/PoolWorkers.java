@@ -22,7 +22,7 @@ public final class PoolWorkers implements Workers {
     private static final int MOST_CHUNKS = 512;
 
     /** How long the caller works alone before the first trial, and at most before a later one. */
-    private static final long FIRST_PATIENCE_NANOS = Long.getLong("jceed.x.patience", 2) * 1_000_000;
+    private static final long FIRST_PATIENCE_NANOS = 8_000_000;
 
     private static final long LONGEST_PATIENCE_NANOS = 4 * FIRST_PATIENCE_NANOS;
 
