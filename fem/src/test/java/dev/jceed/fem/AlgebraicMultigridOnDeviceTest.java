@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
+import dev.jceed.MemoryMode;
 import dev.jceed.Usage;
 import dev.jceed.device.DeviceException;
 import dev.jceed.fem.LinearProblem.Preconditioner;
@@ -106,9 +107,9 @@ class AlgebraicMultigridOnDeviceTest {
         cycle.update(values);
 
         long scalars = 100L * cycle.levels().size();
-        assertThat(runtime.ledger().copiedBytes() - before)
-                .isPositive()
-                .isLessThan((2 * rows * rows + scalars) * Double.BYTES);
+        long copied = runtime.ledger().copiedBytes() - before;
+        assertThat(copied).isLessThan((2 * rows * rows + scalars) * Double.BYTES);
+        assertThat(copied == 0).isEqualTo(ceed.memory() == MemoryMode.UNIFIED);
     }
 
     /** Enough nodes that the second level is still distributed. */

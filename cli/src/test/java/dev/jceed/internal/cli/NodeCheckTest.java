@@ -17,9 +17,9 @@ class NodeCheckTest {
 
         assertThat(result.out())
                 .as(result.err())
-                .containsPattern("Rank 0: /gpu/hip/gen .*MI300A.*unified memory.*MPI_LOCALRANKID=0")
-                .containsPattern("Rank 1: /gpu/hip/gen .*MI300A.*unified memory.*MPI_LOCALRANKID=1")
-                .contains("GDOF/s", "All checks passed on /gpu/hip/gen");
+                .containsPattern("Rank 0: /gpu/hip .*MI300A.*unified memory.*MPI_LOCALRANKID=0")
+                .containsPattern("Rank 1: /gpu/hip .*MI300A.*unified memory.*MPI_LOCALRANKID=1")
+                .contains("GDOF/s", "All checks passed on /gpu/hip");
         assertThat(result.out().lines().filter(line -> line.contains(" ok "))).hasSize(10);
         assertThat(result.status()).isZero();
     }
