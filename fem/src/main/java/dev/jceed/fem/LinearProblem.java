@@ -11,6 +11,7 @@ import dev.jceed.internal.fem.problem.FormSolver.Symmetry;
 import dev.jceed.internal.fem.problem.IterativeRefinement;
 import dev.jceed.internal.fem.solver.StoppingTest;
 import dev.jceed.internal.fem.space.ValueRanges;
+import dev.jceed.internal.loop.Loops;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Optional;
@@ -168,7 +169,7 @@ public final class LinearProblem {
             // The array of the given values has served, and a new one of this length takes longer than the copy.
             double[] u = given;
             x.copyTo(u);
-            offset.ifPresent(whole -> Arrays.parallelSetAll(u, entry -> u[entry] + whole[entry]));
+            offset.ifPresent(whole -> Loops.host().forEach(u.length, entry -> u[entry] += whole[entry]));
             for (int i = 0; i < places.length; i++) {
                 u[places[i]] = prescribed[i];
             }

@@ -1,7 +1,7 @@
 package dev.jceed.internal.assembly;
 
+import dev.jceed.internal.loop.Loops;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** The row and the column of each value of a sparse matrix. Pairs may repeat. */
 @SuppressWarnings("ArrayRecordComponent") // a carrier that is never compared
@@ -13,7 +13,11 @@ public record CoordinateList(int[] rows, int[] columns) {
         for (MatrixBlock block : blocks) {
             long first = start;
             long each = (long) block.componentPairs() * block.rows() * block.columns();
-            LongStream.range(0, block.elements()).parallel().forEach(e -> all.list(block, e, (int) (first + e * each)));
+            Loops.host()
+                    .forEach(
+                            Math.toIntExact(block.elements()),
+                            block.elements() * each,
+                            e -> all.list(block, e, (int) (first + e * each)));
             start += block.elements() * each;
         }
         return all;

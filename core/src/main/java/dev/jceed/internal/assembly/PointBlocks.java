@@ -1,5 +1,6 @@
 package dev.jceed.internal.assembly;
 
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.model.ElementMap;
 import dev.jceed.internal.model.NodeTable;
 import java.util.Arrays;
@@ -88,7 +89,7 @@ public final class PointBlocks implements EntrySelection {
     /** The restriction of the blocks of one space's nodes, whose components are a block's entries. */
     public ElementMap of(ElementMap.Offsets map) {
         int[] table = new int[map.offsets().size()];
-        Arrays.parallelSetAll(table, i -> starts[map.offsets().at(i)]);
+        Loops.host().forEach(table.length, i -> table[i] = starts[map.offsets().at(i)]);
         return new ElementMap.Offsets(
                 map.nodes(), map.components() * map.components(), 1, length, new NodeTable(table), null);
     }

@@ -9,6 +9,7 @@ import dev.jceed.internal.fem.mesh.MeshData;
 import dev.jceed.internal.fem.space.Numbering;
 import dev.jceed.internal.fem.space.Patch;
 import dev.jceed.internal.fem.space.Sampler;
+import dev.jceed.internal.loop.Loops;
 import dev.jceed.internal.loop.Workers;
 import java.util.Arrays;
 import java.util.List;
@@ -97,7 +98,7 @@ final class CoefficientOnPatch {
             vector.fill(constants[pieceIn(0)]);
         } else if (isUniform()) {
             double[] values = new double[patch.size()];
-            Arrays.parallelSetAll(values, element -> constants[pieceOf[element]]);
+            Loops.host().forEach(values.length, element -> values[element] = constants[pieceOf[element]]);
             vector.copyFrom(values);
         } else {
             fillPoints(Sampler.ofPositions(geometry, patch, rule), constants, vector);

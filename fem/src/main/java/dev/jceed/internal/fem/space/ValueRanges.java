@@ -4,6 +4,7 @@ import dev.jceed.Ceed;
 import dev.jceed.CeedVector;
 import dev.jceed.internal.fem.ranks.Collectives;
 import dev.jceed.internal.fem.solver.SolverLoops;
+import dev.jceed.internal.loop.Loops;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -95,7 +96,7 @@ public final class ValueRanges {
             return Optional.empty();
         }
         double[] whole = new double[length];
-        Arrays.parallelSetAll(whole, entry -> offsets[slot(entry)]);
+        Loops.host().forEach(length, entry -> whole[entry] = offsets[slot(entry)]);
         return Optional.of(whole);
     }
 }
