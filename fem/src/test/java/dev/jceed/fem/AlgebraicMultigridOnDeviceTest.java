@@ -147,25 +147,14 @@ class AlgebraicMultigridOnDeviceTest {
         };
         // The Ceed keeps the kernels that this loads.
         program.run();
-        long handles = runtime.ledger().handles();
-        Usage before = ceed.usage();
-        for (int nth = 1; ; nth++) {
-            runtime.failCall(nth);
-            Throwable thrown = catchThrowable(program::run);
-            Optional<String> symbol = runtime.disarm();
-            if (symbol.isEmpty()) {
-                assertThat(thrown).isNull();
-                assertThat(nth).isGreaterThan(200);
-                return;
-            }
-            assertThat(thrown).as("call %d", nth).isInstanceOf(DeviceException.class);
-            assertThat(thrown).hasMessageContaining(symbol.get());
-            assertThat(runtime.ledger())
-                    .as("call %d, %s", nth, symbol.get())
-                    .returns(handles, Ledger::handles)
-                    .returns(0L, Ledger::queued);
-            assertThat(ceed.usage()).isEqualTo(before);
-        }
+        failEachCallInTurn(
+                ceed,
+                runtime,
+                program,
+                (call, symbol, thrown) -> assertThat(thrown)
+                        .as(call)
+                        .isInstanceOf(DeviceException.class)
+                        .hasMessageContaining(symbol));
     }
 
     /** A failed capture costs only speed, so the solve may also succeed, with the right answer. */
@@ -184,6 +173,21 @@ class AlgebraicMultigridOnDeviceTest {
                 .integral();
         program.run();
         double expected = integral[0];
+        failEachCallInTurn(ceed, runtime, program, (call, _, thrown) -> {
+            if (thrown == null) {
+                assertThat(integral[0]).as(call).isCloseTo(expected, within(1e-10));
+            } else {
+                assertThat(thrown).as(call).isInstanceOf(DeviceException.class);
+            }
+        });
+    }
+
+    private interface FailedRun {
+        void check(String call, String symbol, @Nullable Throwable thrown);
+    }
+
+    /** Runs a program with each of its native calls failing in turn, and checks that no run leaves anything behind. */
+    private static void failEachCallInTurn(Ceed ceed, SimulatedRuntime runtime, Runnable program, FailedRun outcome) {
         long handles = runtime.ledger().handles();
         Usage before = ceed.usage();
         for (int nth = 1; ; nth++) {
@@ -196,11 +200,7 @@ class AlgebraicMultigridOnDeviceTest {
                 return;
             }
             String call = "call " + nth + ", " + symbol.get();
-            if (thrown == null) {
-                assertThat(integral[0]).as(call).isCloseTo(expected, within(1e-10));
-            } else {
-                assertThat(thrown).as(call).isInstanceOf(DeviceException.class);
-            }
+            outcome.check(call, symbol.get(), thrown);
             assertThat(runtime.takeViolations()).as(call).isEmpty();
             assertThat(runtime.ledger())
                     .as(call)
